@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+DEVELOPING := .venv/.developing
+TESTED_EXTRAS := parquet pdfplumber pymupdf pymupdf4llm
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+
+.PHONY: run install test test-real lint bench lock
+
+run: $(INSTALLED)
+	@exec $(BIN)/pdfmill run $(ARGS)
+
+install: $(INSTALLED)
+
+test: $(DEVELOPING)
+	$(BIN)/pytest --quiet --numprocesses auto $(ARGS)
+
+# Needs root, and the services that .ci/services installs.
+test-real: $(DEVELOPING)
+	$(BIN)/pytest tests/real $(ARGS)
+
+lint: $(DEVELOPING)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		$(TESTED_EXTRAS:%=--extra %) --group dev --output-file requirements-dev.txt pyproject.toml
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml requirements-dev.txt | $(BIN)/pip
+	@echo "Installing pdfmill into .venv, which takes a minute the first time."
+	@$(PIP_INSTALL) --constraint requirements-dev.txt --editable .
+	@touch $@
+
+$(DEVELOPING): $(INSTALLED)
+	@echo "Installing the development tools into .venv."
+	@$(PIP_INSTALL) --no-compile --requirement requirements-dev.txt
+	@touch $@
+
+-include systemd/install.mk

@@ -1,0 +1,3 @@
+"""Drop a PDF into a folder, get its Markdown as JSON."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,71 @@
+"""The base of every engine that runs on this machine, in child processes."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pdfmill.children.pool import ChildPool
+from pdfmill.engines.protocol import Job, fingerprint
+from pdfmill.errors import MissingExtraError
+from pdfmill.model import EngineInfo, Page
+from pdfmill.settings import Settings
+
+
+class LocalEngine:
+    """Subclasses name a function from `Request` to pages. Only children ever import it."""
+
+    name: str
+    reader: ClassVar[str]
+    """That function, as `module:function`."""
+    packages: ClassVar[tuple[str, ...]] = ()
+    """The distributions whose versions shape the output, the main one first."""
+
+    remote = False
+    can_ocr = False
+    reads_formulas = False
+    chunk_pages = 10
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.slots = settings.max_inflight or usable_cores()
+        try:
+            self._versions = [metadata.version(package) for package in self.packages]
+        except metadata.PackageNotFoundError:
+            raise MissingExtraError(f"The engine {self.name}", self.name) from None
+        # Numerical libraries start a thread for each core, which the other children need.
+        threads = str(max(1, usable_cores() // self.slots))
+        self._children = ChildPool(
+            settings.chunk_memory, {"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads}
+        )
+
+    def options(self) -> Mapping[str, Any]:
+        """Settings of its own that shape the output. The reader finds them in the request."""
+        return {}
+
+    def identify(self) -> EngineInfo:
+        version = self._versions[0] if self._versions else ""
+        return EngineInfo(self.name, version, fingerprint(self._versions, self.options()))
+
+    def convert(self, job: Job) -> Sequence[Page]:
+        request = replace(job.request, options=self.options())
+        pages: Sequence[Page] = self._children.call(
+            self.reader, request, timeout=job.timeout, cancel=job.cancel
+        )
+        return pages
+
+    def close(self) -> None:
+        self._children.close()
+
+
+def usable_cores() -> int:
+    """The cores that we may run on, or a container's CPU quota if that is less."""
+    cores = len(os.sched_getaffinity(0))
+    try:
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return min(cores, math.ceil(int(quota) / int(period)))
+    except (OSError, ValueError):
+        return cores

@@ -1,0 +1,23 @@
+"""Finding an engine by name."""
+
+from importlib.metadata import entry_points
+
+from pdfmill.engines.protocol import Engine
+from pdfmill.errors import ConfigError, UnknownEngineError
+from pdfmill.settings import Settings
+
+HYBRID = "hybrid"
+"""Named like an engine, but a way of routing pages between two: see `work.route`."""
+
+
+def load_engine(name: str, settings: Settings) -> Engine:
+    known = entry_points(group="pdfmill.engines")
+    if name not in known.names:
+        names = ", ".join(sorted({*known.names, HYBRID} - {name}))
+        raise UnknownEngineError(f"Unknown engine {name!r}. The known ones are: {names}.")
+    try:
+        build = known[name].load()
+    except (ImportError, AttributeError) as error:
+        raise ConfigError(f"The engine {name} cannot be loaded: {error}.") from error
+    engine: Engine = build(settings)
+    return engine

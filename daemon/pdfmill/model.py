@@ -1,0 +1,189 @@
+"""The vocabulary: what a PDF holds, what an engine makes of it, and what is published."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import groupby
+from typing import Any, Literal
+
+Ocr = Literal["auto", "off", "force"]
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom, in points from the top left corner of the upright page."""
+
+BlockKind = Literal[
+    "heading", "paragraph", "list_item", "table", "code", "formula", "image", "header", "footer"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One unit of a page. `header` and `footer` are margin text that the engine is sure of."""
+
+    kind: BlockKind
+    text: str = ""
+    """Inline Markdown, with no `#`, bullet or fence. Verbatim for `code`, LaTeX for `formula`."""
+    level: int = 0
+    """A heading's level from 1, as the engine guessed it; a list item's depth from 0."""
+    marker: str = ""
+    """A numbered list item's own marker, such as `3.` or `b)`. Empty for a bullet."""
+    rows: tuple[tuple[str, ...], ...] = ()
+    """A table's cells as inline Markdown with `|` unescaped, the header row first."""
+    box: Box | None = None
+    font_size: float | None = None
+    bold: bool = False
+    png: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What a page holds, whatever an engine made of it."""
+
+    characters: int = 0
+    """Characters in the text layer, less white space."""
+    unreadable: int = 0
+    """How many of those map to no real character."""
+    image_cover: float = 0.0
+    """The share of the page under images."""
+    inked: bool = False
+    """Whether anything at all is drawn. A page that is not inked is known to be blank."""
+    needs_ocr: bool = False
+    """Whether it shows text that its text layer lacks: a scan, outlines, a junk layer."""
+    tables: bool = False
+    formulas: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """One converted page, with its blocks in reading order."""
+
+    number: int
+    blocks: tuple[Block, ...] = ()
+    width: float = 0.0
+    height: float = 0.0
+    ocr: bool = False
+    """Whether the text came from OCR."""
+    confidence: float | None = None
+    """The OCR's own confidence, from 0 to 1."""
+    survey: Survey | None = None
+    """Filled in by the pipeline when the engine leaves it out."""
+    engine: str = ""
+    """Filled in by the pipeline."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning or an error in a result. `page` is None when it concerns the whole document."""
+
+    page: int | None
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    title: str
+    level: int
+    page: int
+
+
+@dataclass(frozen=True, slots=True)
+class FormValue:
+    page: int
+    label: str
+    value: str
+    box: Box | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PdfInfo:
+    """What is known of a PDF before any page is converted."""
+
+    pages: int
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    bookmarks: tuple[Bookmark, ...] = ()
+    form: tuple[FormValue, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    password: str | None = field(default=None, repr=False)
+    cuttable: bool = True
+    """False when pypdf cannot read the file or miscounts it, so only the whole file will do."""
+
+
+@dataclass(frozen=True, slots=True)
+class EngineInfo:
+    name: str
+    version: str
+    fingerprint: str
+    """Changes whenever the same PDF might convert differently."""
+
+
+@dataclass(frozen=True, slots=True)
+class PageSpan:
+    """`markdown[start:end]` is the text of this page."""
+
+    page: int
+    start: int
+    end: int
+    engine: str
+    ocr: bool
+    repaired: bool = False
+    """Whether a doubtful first reading was replaced by forced OCR."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """`markdown[start:end]` runs from this heading to the next one of any level."""
+
+    heading: str
+    level: int
+    start: int
+    end: int
+    first_page: int
+    last_page: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    """A converted document: the fields of its JSON, with the short ones first."""
+
+    schema_version: int = 1
+    source_file: str
+    completed_file: str | None
+    sha256: str
+    status: Literal["success", "partial"]
+    pages: int
+    chunks: int
+    processing_time: float
+    received_at: str
+    converted_at: str
+    engine: EngineInfo
+    cached: bool
+    metadata: dict[str, Any]
+    errors: tuple[Notice, ...]
+    warnings: tuple[Notice, ...]
+    markdown: str = field(repr=False)
+    page_map: tuple[PageSpan, ...] = field(repr=False)
+    sections: tuple[Section, ...] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """Bytes in use against the bytes allowed, for a container or the host."""
+
+    used: int
+    limit: int
+
+
+def page_ranges(pages: Iterable[int]) -> list[tuple[int, int]]:
+    """The runs of consecutive pages, first and last: 1, 2, 3, 7 gives (1, 3), (7, 7)."""
+    runs = (list(run) for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0]))
+    return [(run[0][1], run[-1][1]) for run in runs]
+
+
+def timestamp(seconds: float) -> str:
+    """A Unix time as it is written in results: `2026-10-08T16:22:10Z`."""
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def shown(name: object) -> str:
+    r"""A file name as valid Unicode. Bytes that are not UTF-8 are spelled out, as in `\xe9`."""
+    return str(name).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")

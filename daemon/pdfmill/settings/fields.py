@@ -1,0 +1,148 @@
+"""Every setting, declared once. Flags, variables, TOML keys and their help all derive from this."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ByteSize, ConfigDict, Field, SecretStr
+
+from pdfmill.model import Ocr
+from pdfmill.settings.values import Address, Headers, Hook, Names, Options, Patterns, Url, Words
+
+COMMON = "Common"
+ARRIVAL = "Arriving files"
+CONVERSION = "Conversion"
+OUTPUT = "Output"
+SERVER = "docling-serve"
+LIMITS = "Limits"
+SERVICE = "Service"
+
+DEFAULT_URL = "http://localhost:5001"
+
+Seconds = Annotated[float, Field(ge=0, le=1e7)]
+Period = Annotated[float, Field(gt=0, le=1e7)]
+Count = Annotated[int, Field(ge=0)]
+Positive = Annotated[int, Field(gt=0)]
+
+
+def setting(group: str, default: Any, value: str, description: str) -> Any:
+    """`group` is its place in `--help`, and `value` what stands after the flag there."""
+    extra: dict[str, Any] = {"group": group, "value": value}
+    return Field(default, description=description, json_schema_extra=extra)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", validate_default=True, allow_inf_nan=False
+    )
+
+    input: Path = setting(COMMON, "input", "DIR", "The folder to watch.")
+    output: Path = setting(COMMON, "outputs", "DIR", "Where the JSON goes.")
+    completed: Path = setting(COMMON, "completed", "DIR", "Where converted PDFs are moved.")
+    failed: Path | None = setting(
+        COMMON, None, "DIR", "Move files that are given up here, each beside its reason."
+    )
+    engine: str | None = setting(
+        COMMON, None, "NAME", "The engine. Default: docling-serve if --url is set, else builtin."
+    )
+    url: Url | None = setting(
+        COMMON, None, "URL", f"Where docling-serve is. Default, if it is needed: {DEFAULT_URL}."
+    )
+    ocr: Ocr = setting(COMMON, "auto", "auto|off|force", "Which pages to read by OCR.")
+    listen: Address | None = setting(
+        COMMON, None, "HOST:PORT", "Serve the status page and HTTP API, e.g. 127.0.0.1:8080."
+    )
+
+    settle: Seconds = setting(ARRIVAL, 5, "SECS", "Time without change before a file is taken.")
+    grace: Seconds = setting(
+        ARRIVAL, 600, "SECS", "The same for a file that looks unfinished: empty, or with no end."
+    )
+    scan_interval: Period = setting(ARRIVAL, 5, "SECS", "Time between scans of the input folder.")
+    ignore: Patterns = setting(ARRIVAL, (), "GLOB", "Leave matching files and folders alone.")
+    priority: Patterns = setting(ARRIVAL, (), "GLOB", "Convert matching files ahead of the rest.")
+
+    hard_engine: str = setting(
+        CONVERSION, "docling-serve", "NAME", "With --engine hybrid, the engine for hard pages."
+    )
+    ocr_lang: Words = setting(CONVERSION, (), "LANG", "Languages for OCR, such as en,fr.")
+    ocr_engine: Literal["rapidocr", "tesseract"] = setting(
+        CONVERSION, "rapidocr", "rapidocr|tesseract", "The OCR of the built-in engine."
+    )
+    password_file: Path | None = setting(
+        CONVERSION, None, "FILE", "Passwords to try on locked PDFs, one a line."
+    )
+    max_inflight: Positive | None = setting(
+        CONVERSION, None, "N", "Chunks at once. Default: 3 for a server, else the usable cores."
+    )
+    chunk_pages: Count | None = setting(
+        CONVERSION, None, "N", "Pages in a chunk; 0 never splits. Default: the engine's choice."
+    )
+    retries: Count = setting(CONVERSION, 2, "N", "Retries of a chunk before it is halved.")
+    allow_partial: bool = setting(
+        CONVERSION, False, "", "Publish a document even if some pages fail, and name them."
+    )
+
+    formats: Annotated[tuple[Literal["json", "md", "txt"], ...], Names] = setting(
+        OUTPUT, ("json",), "json,md,txt", "The files to write. JSON is always written."
+    )
+    on_collision: Literal["keep", "overwrite"] = setting(
+        OUTPUT, "keep", "keep|overwrite", "When a different document already has the name."
+    )
+    page_markers: bool = setting(OUTPUT, False, "", "Put <!-- page:N --> before each page.")
+    join_pages: bool = setting(OUTPUT, True, "", "Join tables and paragraphs across pages.")
+    images: bool = setting(OUTPUT, False, "", "Save embedded images as PNG, and link to them.")
+
+    api_key: SecretStr | None = setting(SERVER, None, "", "The server's API key.")
+    headers: Headers | None = setting(
+        SERVER, None, "", "Extra request headers, as one `Name: value` a line."
+    )
+    ca_bundle: Path | None = setting(SERVER, None, "FILE", "Trust these certificates for TLS.")
+    docling_option: Options = setting(
+        SERVER, {}, "KEY=VALUE", "Pass a conversion option on, such as table_mode=fast."
+    )
+    rate_limit: Count = setting(SERVER, 900, "N", "Requests a minute; 0 for no limit.")
+    queue_timeout: Period = setting(
+        SERVER, 3600, "SECS", "Time that a chunk may wait in the server's own queue."
+    )
+    container: Annotated[tuple[str, ...], Names] = setting(
+        SERVER, ("docling_ocr_worker_cpu",), "NAME", "The server's container, to watch its memory."
+    )
+
+    mem_high: Annotated[float, Field(gt=0, le=1)] = setting(
+        LIMITS, 0.85, "SHARE", "Above this share of memory, convert one chunk at a time."
+    )
+    max_size: ByteSize = setting(LIMITS, "2GiB", "SIZE", "Refuse larger files.")
+    max_pages: Positive = setting(LIMITS, 20_000, "N", "Refuse PDFs with more pages.")
+    chunk_timeout: Period = setting(
+        LIMITS, 600, "SECS", "Time for a chunk of up to 10 pages; more in proportion."
+    )
+    chunk_memory: ByteSize = setting(LIMITS, "4GiB", "SIZE", "Memory for one child process.")
+    max_failures: Positive = setting(LIMITS, 3, "N", "Give a file up after failing this many runs.")
+    cache_size: ByteSize = setting(LIMITS, "1GiB", "SIZE", "Converted pages kept for reuse.")
+    history: Positive = setting(LIMITS, 100_000, "N", "Finished documents to remember.")
+    log_size: ByteSize = setting(LIMITS, "50MiB", "SIZE", "The log, with its rotated files.")
+    min_free: ByteSize = setting(
+        LIMITS, "1GiB", "SIZE", "Below this much free disk, warn and empty the cache."
+    )
+
+    state: Path = setting(SERVICE, ".pdfmill", "DIR", "The queue and cache. Keep it on local disk.")
+    log: Path = setting(SERVICE, "logs/extract.log", "FILE", "The log of events.")
+    heartbeat: Period = setting(SERVICE, 30, "SECS", "Time between PROGRESS events.")
+    on_done: Hook | None = setting(
+        SERVICE, None, "COMMAND|URL", "Deliver each DOC_DONE event to a command or webhook."
+    )
+    on_failed: Hook | None = setting(
+        SERVICE, None, "COMMAND|URL", "The same for DOC_FAILED, and for long pauses."
+    )
+    http_key: SecretStr | None = setting(SERVICE, None, "", "The key that --listen asks for.")
+
+    @property
+    def engine_name(self) -> str:
+        return self.engine or ("docling-serve" if self.url else "builtin")
+
+    @property
+    def server_url(self) -> str:
+        return self.url or DEFAULT_URL
+
+
+SECRETS = ("api_key", "headers", "http_key")
+"""Never flags, since any user of the machine can read a command line."""

@@ -1,0 +1,94 @@
+"""The kinds of value that settings take, and how each is read from what a user typed."""
+
+import json
+import re
+import shlex
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, SecretStr
+
+
+def _listed(separators: str) -> BeforeValidator:
+    """A list may be repeated flags, a TOML or JSON array, or one string with separators."""
+
+    def split(value: Any) -> Any:
+        if isinstance(value, str):
+            value = json.loads(value) if re.match(r'\s*\[\s*["\]]', value) else [value]
+        if not isinstance(value, list | tuple) or not all(isinstance(v, str) for v in value):
+            return value
+        parts = (part.strip() for item in value for part in re.split(separators, item))
+        return tuple(dict.fromkeys(filter(None, parts)))
+
+    return BeforeValidator(split)
+
+
+def _options(value: Any) -> Any:
+    if isinstance(value, str):
+        value = json.loads(value) if value.lstrip().startswith("{") else [value]
+    if not isinstance(value, list | tuple):
+        return value
+    options = {}
+    for pair in value:
+        key, equals, text = (part.strip() for part in str(pair).partition("="))
+        if not key or not equals:
+            raise ValueError("write it as KEY=VALUE")
+        try:
+            options[key] = json.loads(text)
+        except ValueError:
+            options[key] = text
+    return options
+
+
+def _url(value: str) -> str:
+    parts = urlsplit(value.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("write it as http://HOST:PORT or https://HOST")
+    if parts.username or parts.query:
+        raise ValueError("put credentials in PDFMILL_API_KEY or PDFMILL_HEADERS, not in the URL")
+    return parts.geturl().rstrip("/")
+
+
+def host_and_port(address: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):(\d{1,5})", address)
+    if not found or int(found[3]) > 65535:
+        raise ValueError("write it as HOST:PORT, such as 127.0.0.1:8080")
+    return found[1] or found[2], int(found[3])
+
+
+def _address(value: str) -> str:
+    host_and_port(value)
+    return value
+
+
+def header_pairs(headers: SecretStr) -> dict[str, str]:
+    lines = filter(str.strip, headers.get_secret_value().splitlines())
+    matches = [re.fullmatch(r"\s*([\w-]+)\s*:\s*([ -~]*?)\s*", line, re.ASCII) for line in lines]
+    if not all(matches):
+        raise ValueError("write one `Name: value` a line, in ASCII")
+    return {match[1]: match[2] for match in matches if match}
+
+
+def _headers(value: SecretStr) -> SecretStr:
+    header_pairs(value)
+    return value
+
+
+def is_webhook(hook: str) -> bool:
+    return hook.lower().startswith(("http://", "https://"))
+
+
+def _hook(value: str) -> str:
+    if not (urlsplit(value).hostname if is_webhook(value) else shlex.split(value)):
+        raise ValueError("give a command, or a URL with a host")
+    return value
+
+
+Names = _listed(r"[,\s]+")
+Words = Annotated[tuple[str, ...], _listed(r"[,+\s]+")]
+Patterns = Annotated[tuple[str, ...], _listed(r"[,\n]")]
+Options = Annotated[dict[str, Any], BeforeValidator(_options)]
+Url = Annotated[str, AfterValidator(_url)]
+Address = Annotated[str, AfterValidator(_address)]
+Headers = Annotated[SecretStr, AfterValidator(_headers)]
+Hook = Annotated[str, AfterValidator(_hook)]
