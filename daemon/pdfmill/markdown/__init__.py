@@ -1,0 +1,1 @@
+"""Pure functions from pages to a document."""

@@ -1,0 +1,66 @@
+"""One block as Markdown."""
+
+import re
+from collections.abc import Sequence
+
+from pdfmill.markdown.inline import escape, one_line, printable
+from pdfmill.model import Block
+
+_OPENS_A_BLOCK = re.compile(
+    r"""
+      (?=\#{1,6}(?:[ ]|$) | > | \| | [-+*](?:[ ]|$) | [-*_][-*_ ]+$ | ~~~ | ```[^`]*$ | \[.*\]:)
+    | \d{1,9}(?=[.)](?:[ ]|$))
+    """,
+    re.VERBOSE,
+)
+_CLOSING_HASHES = re.compile(r"(?<!\S)(?=#+$)")
+_NUMBER = re.compile(r"\d{1,9}[.)]")
+_MARKUP_IN_FORMULA = re.compile(r"<(?=\S)|\](?=[(:])")
+
+
+def line(text: str) -> str:
+    """Inline Markdown that opens no heading, list, quote or table at the start of a line."""
+    text = one_line(text).strip()
+    opener = _OPENS_A_BLOCK.match(text)
+    return f"{opener[0]}\\{text[opener.end() :]}" if opener else text
+
+
+def heading(block: Block) -> str:
+    text = _CLOSING_HASHES.sub(r"\\", one_line(block.text).strip())
+    return f"{'#' * min(max(block.level, 1), 6)} {text}"
+
+
+def list_item(block: Block, indent: int) -> tuple[str, int]:
+    """The item, and how far to indent the items under it."""
+    if _NUMBER.fullmatch(block.marker):
+        marker, text = block.marker, block.text
+    else:  # Markdown has no lettered lists, so `b)` stays in the text.
+        marker, text = "-", f"{escape(block.marker)} {block.text}"
+    return f"{' ' * indent}{marker} {line(text)}", indent + len(marker) + 1
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    columns = max(map(len, rows))
+    return "\n".join(table_rows([rows[0], ["---"] * columns, *rows[1:]], columns))
+
+
+def table_rows(rows: Sequence[Sequence[str]], columns: int) -> list[str]:
+    """Cells are not padded: one wide cell would otherwise swell every row."""
+    written = (
+        [one_line(cell).strip().replace("|", r"\|") for cell in row] + [""] * (columns - len(row))
+        for row in rows
+    )
+    return [f"| {' | '.join(cells)} |" for cells in written]
+
+
+def code(block: Block) -> str:
+    # A program that splits at page markers knows nothing of fences.
+    text = printable(block.text).replace("<!-- page:", "<!--page:")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return "\n".join([fence, *text.strip("\r\n").splitlines(), fence])
+
+
+def formula(block: Block) -> str:
+    # LaTeX ignores these spaces. A reader that knows no formulas would see a tag or a link.
+    text = _MARKUP_IN_FORMULA.sub(r"\g<0> ", one_line(block.text).strip())
+    return f"$${text}$$"
