@@ -1,0 +1,25 @@
+# docker compose up -d        See docs/docling.md for sizing, and docker-compose.rq.yml to scale out.
+services:
+  docling:
+    # Pinned: speed and output change between releases.
+    image: quay.io/docling-project/docling-serve-cpu:v1.38.2
+    container_name: docling_ocr_worker_cpu # The name that pdfmill watches by default.
+    ports:
+      - 127.0.0.1:5001:5001
+    environment:
+      DOCLING_SERVE_ENG_LOC_NUM_WORKERS: 3 # Keep --max-inflight the same.
+      UVICORN_WORKERS: 1 # A task is known only to the process that took it.
+      DOCLING_SERVE_API_KEY: ${PDFMILL_API_KEY:-}
+    # The server leaks. At the limit it is killed and restarted, and pdfmill carries on.
+    mem_limit: 13g
+    memswap_limit: 13g # No swap, in which it would crawl instead.
+    restart: unless-stopped
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request; urllib.request.urlopen("http://127.0.0.1:5001/ready", timeout=20)
+      interval: 30s
+      timeout: 25s
+      start_period: 5m
