@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pdfmill.markdown.inline import escape, one_line, printable
+from pdfmill.markdown.inline import escape, one_line, printable, words_of
 from pdfmill.model import Block
 
 _OPENS_A_BLOCK = re.compile(
@@ -14,8 +14,13 @@ _OPENS_A_BLOCK = re.compile(
     re.VERBOSE,
 )
 _CLOSING_HASHES = re.compile(r"(?<!\S)(?=#+$)")
+_BRACKETS = str.maketrans({"[": r"\[", "]": r"\]"})
 _NUMBER = re.compile(r"\d{1,9}[.)]")
 _MARKUP_IN_FORMULA = re.compile(r"<(?=\S)|\](?=[(:])")
+
+
+def has_text(block: Block) -> bool:
+    return block.text[:1].isalnum() or bool(printable(block.text).strip())
 
 
 def line(text: str) -> str:
@@ -41,10 +46,17 @@ def list_item(block: Block, indent: int) -> tuple[str, int]:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     columns = max(map(len, rows))
-    return "\n".join(table_rows([rows[0], ["---"] * columns, *rows[1:]], columns))
+    return "\n".join(_rows([rows[0], ["---"] * columns, *rows[1:]], columns))
 
 
-def table_rows(rows: Sequence[Sequence[str]], columns: int) -> list[str]:
+def continuation(block: Block) -> str:
+    """The further rows of a table, or the rest of a paragraph."""
+    if block.kind == "table":
+        return "\n".join(_rows(block.rows, max(map(len, block.rows))))
+    return one_line(block.text).strip()
+
+
+def _rows(rows: Sequence[Sequence[str]], columns: int) -> list[str]:
     """Cells are not padded: one wide cell would otherwise swell every row."""
     written = (
         [one_line(cell).strip().replace("|", r"\|") for cell in row] + [""] * (columns - len(row))
@@ -64,3 +76,7 @@ def formula(block: Block) -> str:
     # LaTeX ignores these spaces. A reader that knows no formulas would see a tag or a link.
     text = _MARKUP_IN_FORMULA.sub(r"\g<0> ", one_line(block.text).strip())
     return f"$${text}$$"
+
+
+def image(block: Block, link: str) -> str:
+    return f"![{escape(words_of(block.text)).translate(_BRACKETS)}]({link})"

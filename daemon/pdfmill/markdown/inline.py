@@ -52,9 +52,10 @@ def escape(text: str) -> str:
     return _MARKUP.sub(_disarm, text) if _SUSPECT.search(text) else text
 
 
-def unescape(markdown: str) -> str:
+def words_of(markdown: str) -> str:
     """The words of a block's inline Markdown, without its escapes, emphasis and link targets."""
-    return _WRITTEN.sub(_read, markdown) if re.search(r"[\\&*`\[<]", markdown) else markdown
+    text = one_line(markdown)
+    return (_WRITTEN.sub(_read, text) if _SUSPECT.search(text) else text).strip()
 
 
 def _disarm(match: re.Match[str]) -> str:
@@ -63,5 +64,5 @@ def _disarm(match: re.Match[str]) -> str:
 
 def _read(match: re.Match[str]) -> str:
     if match["entity"]:
-        return html.unescape(match["entity"])
-    return " " if match["gap"] else match["escaped"] or unescape(match["label"] or "")
+        return printable(html.unescape(match["entity"]))
+    return " " if match["gap"] else match["escaped"] or words_of(match["label"] or "")

@@ -1,17 +1,146 @@
-"""The values that were typed into a PDF's form."""
+"""The values that were typed into a PDF's form. Runs in a child."""
 
-from pypdf import PdfReader
+import re
+from itertools import islice
+from typing import Any
 
-from pdfmill.model import FormValue, Notice
+from pypdf import PageObject, PdfReader
+from pypdf.generic import (
+    DictionaryObject,
+    NameObject,
+    NullObject,
+    StreamObject,
+    create_string_object,
+)
+
+from pdfmill.model import Box, FormValue, Notice
+
+_HIDDEN = 1 << 1
+_PASSWORD, _RADIO, _PUSH_BUTTON = 1 << 13, 1 << 15, 1 << 16
+_XFA_ONLY = Notice(
+    None,
+    "xfa_form",
+    "This is an XFA form, whose fields and values cannot be read. "
+    "Open it in Adobe Reader, print it to a PDF, and convert that.",
+)
 
 
 def read_form(reader: PdfReader) -> tuple[tuple[FormValue, ...], tuple[Notice, ...]]:
-    if "/AcroForm" not in reader.root_object:
-        return (), ()
-    values = []
-    for number, page in enumerate(reader.pages, 1):
-        for reference in page.annotations or ():
+    """The filled fields, from the top of each page down, and warnings of what cannot be read."""
+    form = _entry(reader.root_object, "/AcroForm")
+    dynamic = getattr(_entry(reader.root_object, "/NeedsRendering"), "value", False)
+    fields = _entry(form, "/Fields")
+    notices = [_XFA_ONLY] if dynamic or (_entry(form, "/XFA") and not fields) else []
+    values: list[FormValue] = []
+    if fields or _has_stray_fields(reader):
+        for number, page in enumerate(reader.pages, 1):
+            found, damaged = _page_values(page, number)
+            values += found
+            if damaged:
+                message = "A form field is damaged, so its value may be missing."
+                notices.append(Notice(number, "damaged_form", message))
+    return tuple(values), tuple(notices)
+
+
+def _has_stray_fields(reader: PdfReader) -> bool:
+    """Tools that merge PDFs often keep the fields but drop the form. A glance must do here, since
+    reading every link of every PDF would take longer than converting it."""
+    annotations = (_entry(page, "/Annots") for page in islice(reader.pages, 20))
+    return any(
+        isinstance(found, list)
+        and found
+        and _entry(found[-1].get_object(), "/Subtype") == "/Widget"
+        for found in annotations
+    )
+
+
+def _page_values(page: PageObject, number: int) -> tuple[list[FormValue], bool]:
+    values, damaged = [], False
+    annotations = _entry(page, "/Annots")
+    for reference in annotations if isinstance(annotations, list) else ():
+        try:
             widget = reference.get_object()
-            if widget.get("/V") and widget.get("/T"):
-                values.append(FormValue(number, str(widget["/T"]), str(widget["/V"])))
-    return tuple(values), ()
+            if _entry(widget, "/Subtype") == "/Widget" and (value := _value(widget).strip()):
+                values.append(FormValue(number, _label(widget), value, _box(widget, page)))
+        except Exception:  # pypdf raises all kinds, and one field must not cost the others.
+            damaged = True
+    values.sort(key=lambda value: (value.box[1] // 8, value.box[0]) if value.box else (0, 0))
+    return values, damaged
+
+
+def _value(widget: DictionaryObject) -> str:
+    flags, value = _inherited(widget, "/Ff") or 0, _inherited(widget, "/V")
+    if (_entry(widget, "/F") or 0) & _HIDDEN or flags & (_PASSWORD | _PUSH_BUTTON):
+        return ""
+    match _inherited(widget, "/FT"):
+        case "/Tx":
+            return _text(value)
+        case "/Ch":
+            options = _inherited(widget, "/Opt") or ()
+            pairs = (pair for option in options if isinstance(pair := option.get_object(), list))
+            shown = {_text(pair[0]): _text(pair[-1]) for pair in pairs if pair}
+            chosen = map(_text, value if isinstance(value, list) else [value])
+            return ", ".join(shown.get(choice, choice) for choice in chosen)
+        case "/Btn":
+            return _tick(widget, value, radio=bool(flags & _RADIO))
+    return ""
+
+
+def _tick(widget: DictionaryObject, value: object, *, radio: bool) -> str:
+    """Every button of a group shares the value. Its own state tells whether it is the one."""
+    state = _text(_entry(widget, "/AS") or value)
+    if state in ("", "Off"):
+        return ""
+    options = _inherited(widget, "/Opt") or ()
+    if state.isdecimal() and int(state) < len(options):
+        state = _text(options[int(state)])
+    shared = (
+        radio or len(_entry(_entry(widget, "/Parent"), "/Kids") or ()) > 1 and "/T" not in widget
+    )
+    return f"{state} (selected)" if shared or state not in ("Yes", "On", "1") else "checked"
+
+
+def _label(widget: DictionaryObject) -> str:
+    """The text that a screen reader would speak, or else the field's name less its counter."""
+    name = re.sub(r"\[\d+\]$", "", _text(_inherited(widget, "/T")))
+    return _text(_inherited(widget, "/TU")).strip() or name
+
+
+def _box(widget: DictionaryObject, page: PageObject) -> Box | None:
+    rectangle = _entry(widget, "/Rect")
+    if not isinstance(rectangle, list) or len(rectangle) != 4:
+        return None
+    x0, y0, x1, y1 = (float(number.get_object()) for number in rectangle)
+    crop = page.cropbox
+    width, height = float(crop.width), float(crop.height)
+    left, right = sorted((x0 - float(crop.left), x1 - float(crop.left)))
+    top, bottom = sorted((float(crop.top) - y0, float(crop.top) - y1))
+    for _ in range(page.rotation // 90 % 4):
+        left, top, right, bottom = height - bottom, left, height - top, right
+        width, height = height, width
+    return left, top, right, bottom
+
+
+def _text(value: Any) -> str:
+    value = value.get_object() if hasattr(value, "get_object") else value
+    if isinstance(value, StreamObject):
+        value = create_string_object(value.get_data())
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    if isinstance(value, NameObject):
+        return value[1:]
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def _inherited(field: object, key: str) -> Any:
+    for _ in range(32):  # Parents can form a loop.
+        if (value := _entry(field, key)) is not None or field is None:
+            return value
+        field = _entry(field, "/Parent")
+    return None
+
+
+def _entry(dictionary: object, key: str) -> Any:
+    if not isinstance(dictionary, DictionaryObject) or key not in dictionary:
+        return None
+    return None if isinstance(value := dictionary[key], NullObject) else value

@@ -1,0 +1,81 @@
+"""Putting a form's values into its pages, each with its label, where it was filled in."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from pdfmill.markdown.inline import escape, words_of
+from pdfmill.model import Block, Box, FormValue, Page
+
+_MADE_UP_NAME = re.compile(
+    r"(?:text|field|text ?field|text ?box|check ?box|cb|radio(?: ?button)?|group|dropdown"
+    r"|combo ?box|untitled|undefined|fill|[a-z])?[\W\d_]*",
+    re.IGNORECASE,
+)
+
+
+def with_form(pages: Sequence[Page], form: Iterable[FormValue]) -> list[Page]:
+    values: dict[int, list[FormValue]] = defaultdict(list)
+    for value in form:
+        values[value.page].append(value)
+    return [_filled(page, values[page.number]) if page.number in values else page for page in pages]
+
+
+def _filled(page: Page, values: Sequence[FormValue]) -> Page:
+    # Some engines read the values too, as loose words. The labelled ones take their place.
+    blocks = [block for block in page.blocks if not _holds_only(block, values)]
+    texts = [words_of(" ".join([block.text, *map(" ".join, block.rows)])) for block in blocks]
+    after: dict[int, list[Block]] = defaultdict(list)
+    for value in values:
+        if any(_shows(block, text, value) for block, text in zip(blocks, texts, strict=True)):
+            continue
+        at = _nearest(blocks, value.box)
+        label = value.label
+        if _MADE_UP_NAME.fullmatch(label) and value.box and at >= 0 and 0 < len(texts[at]) <= 80:
+            label = texts[at]
+        text = f"{label.rstrip(': ')}: {value.value}" if label else value.value
+        after[at].append(Block("list_item", escape(text)))
+    filled = list(after[-1])
+    for at, block in enumerate(blocks):
+        filled += [block, *after[at]]
+    return replace(page, blocks=tuple(filled))
+
+
+def _holds_only(block: Block, values: Sequence[FormValue]) -> bool:
+    if not block.box or block.rows or not block.text:
+        return False
+    typed = " ".join(value.value for value in values if _touches(block.box, value.box))
+    return set(words_of(block.text).split()) <= set(typed.split())
+
+
+def _shows(block: Block, text: str, value: FormValue) -> bool:
+    """Whether the engine has read the value in place, among the form's printed words."""
+    if block.box and value.box and not _touches(block.box, value.box):
+        return False
+    typed = " ".join(value.value.split())
+    # "No" or "1" may just as well be printed on the form.
+    sure = len(typed) > 3 and block.box and value.box
+    labelled = re.escape(typed) if sure else rf"{re.escape(value.label)}\W+{re.escape(typed)}"
+    return typed in text and bool(re.search(rf"(?<!\w){labelled}(?!\w)", text))
+
+
+def _touches(box: Box, field: Box | None) -> bool:
+    return field is not None and _distance(box, field) == 0
+
+
+def _nearest(blocks: Sequence[Block], field: Box | None) -> int:
+    """The place of the closest block that does not come after the field, or else the last."""
+    distances = [
+        (_distance(block.box, field), at)
+        for at, block in enumerate(blocks)
+        if field and block.box and block.box[1] < field[3]
+    ]
+    return min(distances)[1] if distances else len(blocks) - 1
+
+
+def _distance(box: Box, other: Box) -> float:
+    across = max(box[0] - other[2], other[0] - box[2], 0)
+    down = max(box[1] - other[3], other[1] - box[3], 0)
+    return math.hypot(across / 4, down)  # A label is more often beside its field than above it.

@@ -1,0 +1,97 @@
+"""Whether a paragraph or table goes on over the page. When in doubt, it does not."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from pdfmill.markdown.inline import words_of
+from pdfmill.model import Block, Page
+
+_CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
+_ENDS_SENTENCE = re.compile(r"[.!?:…。！？][\"'”’)\]]*(?: ?\d{1,3})?$")
+_BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad]")
+_ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
+_FIGURE = re.compile(r"[^\w]*\d[\d\W]*\w{0,3}")
+
+
+def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
+    """The pages less their repeated header rows and breaking hyphens, and for each page whose
+    first block continues the page before, what goes between the two."""
+    blocks = [list(page.blocks) for page in pages]
+    seams: dict[int, str] = {}
+    table: Block | None = None  # The piece that holds the header of the table being joined.
+    for at, (before, page) in enumerate(pairwise(pages), 1):
+        if not before.blocks or not page.blocks:
+            continue
+        last, first = before.blocks[-1], page.blocks[0]
+        if last.kind == first.kind == "table":
+            if not (table and before.number in seams and len(before.blocks) == 1):
+                table = last
+            if rows := _further_rows(table, before, page):
+                blocks[at][0], seams[page.number] = replace(first, rows=rows), "\n"
+        elif (seam := _seam(last, first)) is not None:
+            seams[page.number] = seam
+            if not seam:
+                blocks[at - 1][-1] = replace(last, text=last.text.rstrip().rstrip("-\xad"))
+    return [replace(p, blocks=tuple(own)) for p, own in zip(pages, blocks, strict=True)], seams
+
+
+def _seam(last: Block, first: Block) -> str | None:
+    if last.kind not in ("paragraph", "list_item") or first.kind != "paragraph":
+        return None
+    if last.font_size and first.font_size and abs(last.font_size / first.font_size - 1) > 0.08:
+        return None  # A footnote or a caption.
+    end, start = words_of(last.text), words_of(first.text)
+    if not end or not start or _ENDS_SENTENCE.search(end[-12:]) or _ITEM.match(start):
+        return None
+    if len(end) >= 15 and _CJK.match(end[-1]) and _CJK.match(start):
+        return ""
+    if end.count(" ") < 4 or not (start[0].islower() or end[-1] == ","):
+        return None
+    broken = _BROKEN_WORD.fullmatch(last.text.rstrip()[-3:]) and first.text[0].islower()
+    return "" if broken else " "
+
+
+def _further_rows(table: Block, before: Page, page: Page) -> tuple[tuple[str, ...], ...]:
+    """The rows that the first table of `page` adds to `table`. None do, if it is another table."""
+    last, first = before.blocks[-1], page.blocks[0]
+    if max(map(len, table.rows)) != max(map(len, first.rows)):
+        return ()
+    if repeated := sum(1 for _ in _repeated_header(table, first)):
+        return first.rows[repeated:]
+    if not last.box or not first.box:
+        return ()
+    cut = last.box[3] > 0.75 * before.height and first.box[1] < 0.25 * page.height
+    widths = last.box[2] - last.box[0], first.box[2] - first.box[0]
+    rows = first.rows if any(first.rows[0]) else first.rows[1:]
+    if cut and rows and min(widths) >= 0.9 * max(widths) and _is_data(rows[0], table, last):
+        return rows
+    return ()
+
+
+def _repeated_header(table: Block, piece: Block) -> Iterator[Sequence[str]]:
+    for at, (row, again) in enumerate(zip(table.rows[:3], piece.rows, strict=False)):
+        same = any(row) and _letters(row) == _letters(again)
+        # A further row is a header's only if the first has spans. Data may well repeat.
+        if not same or (at and all(table.rows[at - 1])):
+            return
+        yield row
+
+
+def _is_data(row: Sequence[str], table: Block, last: Block) -> bool:
+    """Whether it has figures where the rows before it do, or more text than a header would."""
+    figures = _figures(row)
+    if figures and figures == _figures(table.rows[0]) != _figures(last.rows[-1]):
+        return False
+    alike = any(figures == _figures(above) for above in last.rows[-3:])
+    years = all(re.fullmatch(r"(19|20)\d\d", row[at]) for at in figures - {0}) and figures - {0}
+    return alike and not years and (bool(figures) or max(map(len, row)) > 40)
+
+
+def _figures(row: Sequence[str]) -> set[int]:
+    return {at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell[:40])}
+
+
+def _letters(row: Sequence[str]) -> list[str]:
+    return [words_of(cell).replace(" ", "").casefold() for cell in row]
