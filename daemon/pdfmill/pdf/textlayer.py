@@ -1,32 +1,55 @@
-"""A page's text layer, drawing and layout, as liteparse finds them. Runs in a child."""
+"""A page's text layer and drawing, as liteparse finds them. Runs in a child."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from liteparse import LiteParse, ParsedPage, ParseError
+from liteparse import TextItem, VectorGraphics
+
+# The public wrapper copies every word and line into dataclasses of the same shape, which takes
+# a third as long again as the parsing. We look at few of them.
+from liteparse._liteparse import LiteParse
 
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import page_ranges
 
+_AT_ONCE = 50
+"""Pages held in memory together, however large the chunk."""
 
-def parse(path: Path, pages: tuple[int, ...], password: str | None) -> list[ParsedPage]:
+
+class Layer(NamedTuple):
+    number: int
+    width: float
+    height: float
+    items: list[TextItem]
+    drawing: VectorGraphics
+
+
+def layers(path: Path, pages: tuple[int, ...], password: str | None) -> Iterator[Layer]:
+    for start in range(0, len(pages), _AT_ONCE):
+        yield from _parse(path, pages[start : start + _AT_ONCE], password)
+
+
+def _parse(path: Path, pages: tuple[int, ...], password: str | None) -> Iterator[Layer]:
     parser = LiteParse(
         target_pages=",".join(f"{first}-{last}" for first, last in page_ranges(pages)),
         max_pages=pages[-1],
         password=password,
         ocr_enabled=False,
         quiet=True,
-        extract_blocks=True,
+        emit_word_boxes=True,
         extract_links=False,
-        include_complexity=True,
-        keep_headers_footers=True,
+        extract_vector_graphics=True,
+        preserve_very_small_text=True,
         continue_on_page_error=True,
     )
     try:
-        parsed = parser.parse(path).pages
-    except ParseError as error:
+        parsed = parser.parse(str(path)).pages
+    except RuntimeError as error:
         if "password" in str(error):
             raise DocumentError("needs_password") from error
         raise DocumentError("corrupt", str(error).removeprefix("PDF error: ")) from error
     if missing := set(pages) - {page.page_num for page in parsed}:
         raise AttemptError("engine_error", f"page {min(missing)} cannot be loaded")
-    return parsed
+    for page in parsed:
+        yield Layer(page.page_num, page.width, page.height, page.text_items, page.vector_graphics)

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pdfmill.engines.builtin.languages import check_rapidocr, check_tesseract
 from pdfmill.engines.local import LocalEngine
+from pdfmill.settings import Settings
 
-REVISION = 1
+REVISION = 2
 """Raise this whenever the same page would be read differently, so that caches miss."""
 
 
@@ -15,5 +17,13 @@ class Builtin(LocalEngine):
     packages = ("liteparse", "rapidocr", "pypdfium2")
     can_ocr = True
 
+    def __init__(self, settings: Settings) -> None:
+        self._options = {"revision": REVISION, "ocr_engine": settings.ocr_engine}
+        if settings.ocr != "off" and settings.ocr_engine == "tesseract":
+            self._options["tesseract"] = check_tesseract(settings.ocr_lang)
+        elif settings.ocr != "off":
+            check_rapidocr(settings.ocr_lang)
+        super().__init__(settings)
+
     def options(self) -> Mapping[str, Any]:
-        return {"revision": REVISION, "ocr_engine": self.settings.ocr_engine}
+        return self._options

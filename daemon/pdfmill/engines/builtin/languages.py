@@ -1,0 +1,76 @@
+"""Which languages each OCR can read, and what it calls them."""
+
+import re
+import subprocess
+from collections.abc import Iterable
+
+from pdfmill.errors import ConfigError
+
+_PAIR = re.compile(r"(\w+):(\w+)")
+_RAPIDOCR = dict(
+    _PAIR.findall(
+        """af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus
+        fi:fin fr:fra ga:gle gl:glg hr:hrv hu:hun id:ind is:isl it:ita ja:jpn ku:kmr la:lat lb:ltz
+        lt:lit lv:lav mi:mri ms:msa mt:mlt nb:nor nl:nld no:nor oc:oci pl:pol pt:por qu:que ro:ron
+        sk:slk sl:slv sq:sqi sv:swe sw:swa tl:fil tr:tur uz:uzb vi:vie zh:chi_sim zh_tw:chi_tra"""
+    )
+)
+"""What its one model reads, by ISO 639-1 code and Tesseract's name."""
+_NAMES = _RAPIDOCR | dict(
+    _PAIR.findall(
+        """am:amh ar:ara be:bel bg:bul bn:ben el:ell fa:fas gu:guj he:heb hi:hin hy:hye ka:kat
+        kk:kaz km:khm kn:kan ko:kor mk:mkd ml:mal mr:mar ne:nep pa:pan ru:rus sr:srp ta:tam te:tel
+        th:tha uk:ukr ur:urd ch:chi_sim zho:chi_sim zh_hant:chi_tra ger:deu fre:fra dut:nld"""
+    )
+)
+
+
+def tesseract_languages(codes: Iterable[str]) -> list[str]:
+    """`en`, `en-GB` and `eng` are all `eng`. Any other name is taken to be Tesseract's own."""
+    names = []
+    for code in (part for code in codes for part in code.split("+")):
+        key = code.lower().replace("-", "_")
+        short = key[:2] if key[2:3] == "_" else key
+        names.append(_NAMES.get(key) or _NAMES.get(short) or (key if len(key) == 3 else code))
+    return list(dict.fromkeys(names)) or ["eng"]
+
+
+def check_rapidocr(codes: Iterable[str]) -> None:
+    for code in codes:
+        for name in set(tesseract_languages([code])) - set(_RAPIDOCR.values()):
+            if name not in _NAMES.values():
+                raise ConfigError(
+                    f"--ocr-lang: RapidOCR knows no language {code!r}. Use a code such as en or "
+                    "eng, or --ocr-engine tesseract for any language that it has data for."
+                )
+            raise ConfigError(
+                f"--ocr-lang: RapidOCR cannot read {code!r}, only Latin script, Chinese and "
+                f"Japanese. {_install(name)}, and set --ocr-engine tesseract."
+            )
+
+
+def check_tesseract(codes: Iterable[str]) -> str:
+    """Tesseract's version, if it is there and has these languages."""
+    try:
+        version, listed = (
+            subprocess.run(
+                ["tesseract", flag], capture_output=True, text=True, check=True, timeout=30
+            ).stdout.splitlines()
+            for flag in ("--version", "--list-langs")
+        )
+    except (OSError, subprocess.SubprocessError) as error:
+        raise ConfigError(
+            f"--ocr-engine: Tesseract cannot be run ({error}). "
+            "Install it (apt install tesseract-ocr), or set --ocr-engine rapidocr."
+        ) from error
+    for name in tesseract_languages(codes):
+        if name not in listed[1:]:
+            raise ConfigError(
+                f"--ocr-lang: Tesseract has no data for {name!r}, only for "
+                f"{', '.join(listed[1:]) or 'no language'}. {_install(name)}."
+            )
+    return "".join(version[:1])
+
+
+def _install(name: str) -> str:
+    return f"Install Tesseract's data (apt install tesseract-ocr-{name.replace('_', '-')})"

@@ -1,0 +1,108 @@
+"""A page's text layer, as spans and rules to lay out."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache, partial
+from itertools import pairwise
+
+from liteparse import TextItem
+
+from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span
+from pdfmill.pdf.textlayer import Layer
+
+_BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(ital)?$|[-.,]b[di]?$|(cm|sf|ec)(ss)?bx?\d")
+_MONO = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|typewriter|(cm|sf|ec|tx)s?l?tt|monl")
+_TWO_FIGURES = re.compile(r"[\d%)] [-–−($]?\.?\d")
+_LIGATURES = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+)
+_THIN = 3.0
+"""A filled bar up to this many points thick is a rule, and a thicker one is shading."""
+
+
+def spans_by_turn(layer: Layer) -> dict[int, list[Span]]:
+    """The page's text, by how many quarter turns clockwise it is written at."""
+    found: dict[int, list[Span]] = defaultdict(list)
+    for item in layer.items:
+        text = item.text
+        if not text or text.isspace():
+            continue
+        turn = round(item.rotation / 90) % 4
+        span = _span(item, text if text.isascii() else text.translate(_LIGATURES), turn)
+        # liteparse runs close cells together. Where it may have, the words are taken singly.
+        loose = span.mono or span.right - span.left > 0.62 * span.size * len(text)
+        if span.words and (loose or _TWO_FIGURES.search(text)):
+            found[turn] += span.words()
+        else:
+            found[turn].append(span)
+    return found
+
+
+def _span(item: TextItem, text: str, turn: int) -> Span:
+    left, top, width, height = item.x, item.y, item.width, item.height
+    size, thickness = item.font_size or 0, width if turn % 2 else height
+    if 10 < item.rotation % 90 < 80:
+        thickness = size if size > 1 else min(width, height) / 3
+    elif not 0.6 * size < thickness < 2.2 * size:
+        size = thickness  # The font was set at one size and then scaled to another.
+    size = max(round(size if size > 1 else thickness, 1), 0.5)
+    if not turn:
+        height = min(max(height, 0.5 * size), 1.25 * size)  # Maths fonts claim two lines.
+    span = Span(text, left, top, left + width, top + height, size, *_style(item.font_name or ""))
+    if not turn and " " in text:
+        span.words = partial(_words, item, span)
+    return span
+
+
+def _words(item: TextItem, whole: Span) -> list[Span]:
+    top, bottom, style = whole.top, whole.bottom, (whole.size, whole.bold, whole.mono)
+    words = [
+        Span(
+            word.text.translate(_LIGATURES) + " ", word.x, top, word.x + word.width, bottom, *style
+        )
+        for word in item.words
+    ]
+    if "".join(word.text for word in words).split() != whole.text.split():
+        return [whole]
+    words[-1].text = words[-1].text.rstrip()
+    return words
+
+
+@lru_cache(maxsize=256)
+def _style(font: str) -> tuple[bool, bool]:
+    return bool(_BOLD.search(font)), bool(_MONO.search(font))
+
+
+def drawn_rules(layer: Layer) -> Rules:
+    rules: tuple[list[Rule], list[Rule]] = [], []
+    edges: dict[tuple[bool, str | None], list[Rule]] = defaultdict(list)
+    for line in layer.drawing.lines:
+        x1, y1, x2, y2 = line.x1, line.y1, line.x2, line.y2
+        standing = abs(x2 - x1) < abs(y2 - y1)
+        at, start, end = (x1, y1, y2) if standing else (y1, x1, x2)
+        if start > end:
+            start, end = end, start
+        if end - start < _THIN:
+            continue
+        if line.stroke:
+            rules[standing].append(Rule(at, start, end))
+        else:
+            edges[standing, line.fill_color].append(Rule(at, start, end))
+    for (standing, _), sides in edges.items():
+        rules[standing].extend(_bars(sides))
+    return Rules(*rules)
+
+
+def _bars(sides: list[Rule]) -> list[Rule]:
+    """The thin bars among the sides of one colour's filled shapes: two sides close together."""
+    tracks: dict[float, list[Rule]] = defaultdict(list)
+    for side in sides:
+        tracks[round(side.at, 1)].append(side)
+    return [
+        Rule(near, max(a.start, b.start), min(a.end, b.end))
+        for near, far in pairwise(sorted(tracks))
+        if far - near <= _THIN
+        for a in tracks[near]
+        for b in tracks[far]
+        if a.start < b.end and b.start < a.end
+    ]

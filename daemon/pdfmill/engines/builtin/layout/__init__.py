@@ -1,0 +1,65 @@
+"""From placed text to blocks in reading order. The same for a text layer and for OCR.
+
+Only the page itself is looked at, so it reads the same whichever chunk it was in.
+"""
+
+from dataclasses import replace
+
+from pdfmill.engines.builtin.layout import aligned, prose, ruled
+from pdfmill.engines.builtin.layout.columns import pieces, text_columns
+from pdfmill.engines.builtin.layout.sheet import Sheet
+from pdfmill.engines.builtin.layout.spans import (
+    Rules,
+    Span,
+    phrases,
+    reads_leftward,
+    rows_of,
+    usual_size,
+)
+from pdfmill.model import Block
+
+
+def lay_out(sheet: Sheet) -> list[Block]:
+    if not sheet.spans:
+        return []
+    if not reads_leftward("".join([span.text for span in sheet.spans])):
+        return _blocks(sheet)
+    return [replace(b, box=b.box and sheet.mirror(b.box)) for b in _blocks(sheet.mirrored())]
+
+
+def _blocks(sheet: Sheet) -> list[Block]:
+    body = _body_size(sheet.spans)
+    rules = Rules(*map(ruled.mended, sheet.rules))
+    spans = ruled.with_tables(_with_initials(sheet.spans, body), rules)
+    spans = [phrase for row in rows_of(spans) for phrase in phrases(row)]
+    return [
+        block
+        for column in text_columns(spans, rules.flat)
+        for piece in pieces(aligned.with_tables([*map(phrases, rows_of(column))], rules.flat))
+        for block in prose.blocks(piece, body)
+    ]
+
+
+def _body_size(spans: list[Span]) -> float:
+    """The size of the page's prose, even where small print in tables and figures outweighs it."""
+    size = usual_size(spans)
+    sentences = [s for s in spans if len(s.text) > 40 and s.text[0].islower()]
+    if len(sentences) > 1:
+        return max(size, usual_size(sentences))
+    # A title page has no body text to compare with.
+    return min(size, 14) if len(spans) < 6 else size
+
+
+def _with_initials(spans: list[Span], body: float) -> list[Span]:
+    """Give each dropped capital back to the first line beside it."""
+    for initial in [s for s in spans if s.size > 2 * body and len(s.text.strip()) == 1]:
+        beside = [
+            s
+            for s in spans
+            if abs(s.left - initial.right) < body and initial.top < s.middle < initial.bottom
+        ]
+        if len(beside) > 1 and initial.text.isupper() and initial not in beside:
+            first = min(beside, key=lambda s: s.top)
+            whole = replace(first, text=initial.text.strip() + first.text, words=None)
+            spans = [whole if s is first else s for s in spans if s is not initial]
+    return spans

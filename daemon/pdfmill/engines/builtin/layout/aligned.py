@@ -1,0 +1,258 @@
+"""Tables that are held together by alignment, with few rules or none."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pdfmill.engines.builtin.layout.prose import CAPTION
+from pdfmill.engines.builtin.layout.spans import (
+    FIGURE,
+    Row,
+    Rule,
+    Span,
+    bounds,
+    placed,
+    unwrapped,
+)
+from pdfmill.markdown.inline import escape
+from pdfmill.model import Block, Box
+
+_MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}]")
+_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
+
+
+@dataclass(slots=True)
+class _Line:
+    """A row of the table in the making: the lines of text in each column."""
+
+    cells: dict[int, list[str]]
+    top: float
+    bottom: float
+    figures: set[int]
+    spanning: bool
+
+
+def with_tables(rows: list[Row], rules: Sequence[Rule]) -> list[Span]:
+    """The rows' phrases, with those that form a table replaced by it."""
+    spans: list[Span] = []
+    at = done = 0
+    while at < len(rows):
+        if not _has_cells(rows[at]):
+            at += 1
+            continue
+        end = _last_row(rows, at) + 1
+        start = at
+        while start > max(done, at - 2) and _heads(rows[start - 1], rows[start:end]):
+            start -= 1
+        if end - at > 1 and (table := tabulate(rows[start:end], rules)):
+            spans += [*(s for row in rows[done:start] for s in row), table]
+            done = end
+        at = end
+    return spans + [s for row in rows[done:] for s in row]
+
+
+def _is_figure(span: Span) -> bool:
+    return bool(FIGURE.fullmatch(span.text.strip()))
+
+
+def _has_cells(row: Row) -> bool:
+    """Whether the row's gaps are more than those of a loosely justified line."""
+    return (
+        len(row) > 1
+        and not CAPTION.match(row[0].text)
+        and any(b.left - a.right > 1.3 * b.size or _is_figure(b) for a, b in pairwise(row))
+    )
+
+
+def _last_row(rows: list[Row], first: int) -> int:
+    last = first
+    left, _, right, bottom = bounds(rows[first])
+    second_column = rows[first][1].left
+    for at in range(first + 1, len(rows)):
+        row, em = rows[at], rows[at][0].size
+        gap = min(s.top for s in row) - bottom
+        if gap > 2.6 * em or row[0].block or CAPTION.match(row[0].text):
+            break
+        if _has_cells(row):
+            if gap > 1.5 * em and last - first > 1 and not _lines_up(row, rows[first : last + 1]):
+                break
+            last, second_column = at, row[1].left
+            left, right = min(left, row[0].left), max(right, row[-1].right)
+        elif row[0].left < second_column - em and row[-1].right > max(
+            second_column, left + 0.6 * (right - left)
+        ):
+            break  # Prose, or a note under the table.
+        elif last == at - 1 and gap < 0.45 * em and _is_overflow(row[0], left):
+            last = at
+        elif at - last > 3:
+            break
+        bottom = max(s.bottom for s in row)
+    return last
+
+
+def _is_overflow(span: Span, left: float) -> bool:
+    return span.left > left + 3 * span.size or span.text[:1].islower()
+
+
+def _lines_up(row: Row, above: list[Row]) -> bool:
+    fullest = max(above, key=len)
+    hits = [sum(s.left < cell.right and cell.left < s.right for cell in fullest) for s in row]
+    return hits.count(1) >= 0.7 * len(row)
+
+
+def _heads(row: Row, table: list[Row]) -> bool:
+    """Whether this lone phrase is a heading over some of the columns."""
+    fullest, span = max(table, key=len), row[0]
+    return (
+        not span.block
+        and span.left > fullest[0].right
+        and span.size < 1.15 * fullest[0].size
+        and row[-1].right < fullest[-1].right + 2 * span.size
+        and table[0][0].top - span.bottom < span.size
+        and not CAPTION.match(span.text)
+    )
+
+
+def tabulate(rows: list[Row], rules: Sequence[Rule]) -> Span | None:
+    """The rows as one table, unless they only look like one."""
+    columns = _columns(rows)
+    if len(columns) < 2:
+        return None
+    box = bounds(s for row in rows for s in row)
+    rules = [r for r in rules if box[1] < r.at < box[3] and r.start < box[2] and r.end > box[0]]
+    head = _header_depth(rows, rules, box)
+    lines = [_line(row, columns, rules, at < head) for at, row in enumerate(rows)]
+    merged = _merged(lines, head, rules, rows[0][0].size)
+    grid = [[unwrapped(line.cells.get(c, ())) for c in range(len(columns))] for line in merged]
+    return table_span(grid, box) if _is_table(grid, rows, bool(rules)) else None
+
+
+def table_span(grid: list[list[str]], box: Box) -> Span:
+    rows = tuple(tuple(map(escape, row)) for row in grid)
+    return placed(Block("table", rows=rows, box=box), box)
+
+
+def _columns(rows: list[Row]) -> list[list[float]]:
+    """Each column's left and right. The fullest rows say where they are, the rest widen them."""
+    columns: list[list[float]] = []
+    for row in sorted(rows, key=lambda row: (-len(row), sum(s.width for s in row))):
+        for span in row if len(row) > 1 else ():
+            hit = _under(span, columns)
+            if not hit:
+                columns = sorted([*columns, [span.left, span.right]])
+            elif len(hit) == 1:
+                column = columns[hit[0]]
+                column[:] = min(column[0], span.left), max(column[1], span.right)
+    # A heading set left over figures set right makes two columns that never share a row.
+    used = [{c for s in row for c in _under(s, columns)[:1]} for row in rows]
+    for c in range(len(columns) - 1, 0, -1):
+        if not any({c - 1, c} <= row for row in used):
+            columns[c - 1][1] = columns.pop(c)[1]
+            used = [{k - (k >= c) for k in row} for row in used]
+    return columns
+
+
+def _under(span: Span, columns: list[list[float]]) -> list[int]:
+    return [c for c, (left, right) in enumerate(columns) if span.left < right and left < span.right]
+
+
+def _header_depth(rows: list[Row], rules: Sequence[Rule], box: Box) -> int:
+    """How many lines the header has: those above the first full rule, or the first figures."""
+    full = [r.at for r in rules if r.end - r.start > 0.9 * (box[2] - box[0])]
+    ruled = sum(row[0].middle < min(full) for row in rows) if full else 0
+    if 0 < ruled <= min(6, len(rows) / 2):
+        return ruled
+    for at, row in enumerate(rows[:7]):
+        if at and (len(row) > 1 and any(map(_is_figure, row[1:]))):
+            return at
+        if at and len(row) == 1 and row[0].left < box[0] + row[0].size:
+            return at
+    return 1
+
+
+def _line(row: Row, columns: list[list[float]], rules: Sequence[Rule], header: bool) -> _Line:
+    _, top, _, bottom = bounds(row)
+    line = _Line({}, top, bottom, set(), spanning=False)
+    for span in row:
+        nearest = min(range(len(columns)), key=lambda c: abs(sum(columns[c]) / 2 - span.centre))
+        under = _under(span, columns) or [nearest]
+        if header and under[0]:
+            under = _underlined(span, row, columns, rules) or under
+            line.spanning |= len(under) > 1
+        else:
+            under = under[:1]
+        for c in under:
+            line.cells.setdefault(c, []).append(span.text)
+        if under[0] and _is_figure(span):
+            line.figures.add(under[0])
+    return line
+
+
+def _underlined(
+    span: Span, row: Row, columns: list[list[float]], rules: Sequence[Rule]
+) -> list[int]:
+    """The columns that a heading spans, as told by the short rule below it."""
+    for rule in rules:
+        if span.middle < rule.at < span.bottom + span.size and rule.start > columns[0][1] - 1:
+            over = [s for s in row if rule.start < s.centre < rule.end]
+            if over == [span]:
+                return [c for c, at in enumerate(columns) if rule.start < sum(at) / 2 < rule.end]
+    return []
+
+
+def _merged(lines: list[_Line], head: int, rules: Sequence[Rule], em: float) -> list[_Line]:
+    """Lines as rows: the lines of a wrapped cell belong to one."""
+    rows = [lines[0]]
+    for at, (above, line) in enumerate(pairwise(lines), 1):
+        row = rows[-1]
+        ruled = any(above.top + above.bottom < 2 * r.at < line.top + line.bottom for r in rules)
+        if at < head:
+            joins = not above.spanning or (line.spanning and not ruled)
+        else:
+            joins = at > head and not ruled and _wraps(row, line, (line.top - above.bottom) / em)
+        if not joins:
+            rows.append(line)
+            continue
+        for c, texts in line.cells.items():
+            row.cells.setdefault(c, []).extend(texts)
+        row.figures |= line.figures
+    return rows
+
+
+def _wraps(row: _Line, line: _Line, gap: float) -> bool:
+    if row.figures & line.figures or gap > 0.6:
+        return False
+    if gap < -0.3:
+        return True  # Cells that are centred beside a taller one.
+    if 0 not in line.cells:
+        return not line.figures or not row.figures
+    label = line.cells[0][0].lstrip()
+    carried_on = label[:1].islower() or (label[:1] == "(" and not line.figures)
+    full_row = len(line.cells) >= len(row.cells) > 1 and row.cells.get(0, [""])[0][:1].islower()
+    return carried_on and not full_row
+
+
+def _is_table(grid: list[list[str]], rows: list[Row], ruled: bool) -> bool:
+    width = len(grid[0])
+    cells = [cell for row in grid for cell in row if cell]
+    full = [row for row in grid if sum(map(bool, row)) > 1]
+    figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
+    if len(full) < (2 if width > 2 and (ruled or figures > 1) else 3):
+        return False
+    if sum(bool(cell) for row in full for cell in row) < 0.55 * width * len(full):
+        return False
+    if sum(bool(_MATHS.search(cell)) for cell in cells) > (0.5 if ruled else 0.15) * len(cells):
+        return False
+    if figures < 0.3 * len(cells) and all(s.mono for row in rows for s in row):
+        return False  # A listing, with its comments lined up.
+    worded = sum(bool(re.search(r"[^\W\d]{2}", cell)) for cell in cells)
+    return (worded > 1 or (width > 2 and len(full) > 3)) and not _is_contents(full)
+
+
+def _is_contents(grid: list[list[str]]) -> bool:
+    ends = [row[-1] for row in grid if row[-1]]
+    if len(grid[0]) > 3 or not all(map(_PAGE_NUMBER.fullmatch, ends)):
+        return False
+    pages = [int(end) for end in ends if end.isdecimal()]
+    return pages == sorted(pages)

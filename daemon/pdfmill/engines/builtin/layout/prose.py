@@ -1,0 +1,153 @@
+"""Lines of one column as paragraphs, list items, code and headings."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from pdfmill.engines.builtin.layout.spans import (
+    MARKER,
+    Row,
+    Span,
+    bounds,
+    joined,
+    rows_of,
+    unwrapped,
+    usual_size,
+)
+from pdfmill.markdown.inline import escape, printable
+from pdfmill.model import Block
+
+CAPTION = re.compile(
+    r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
+)
+_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff]{2}")
+_NOT_A_TITLE = re.compile(r"[.,;]$|[=∈∀→≤≥@]|://|\.{4}")
+
+
+def blocks(spans: list[Span], body: float) -> list[Block]:
+    """`body` is the size of the page's ordinary text."""
+    rows = rows_of(spans)
+    lines = [joined(row) for row in rows]
+    right = max(line.right for line in lines)
+    spacing = _line_spacing(lines)
+    groups = [[lines[0]]]
+    for row, line in zip(rows, lines[1:], strict=False):
+        if _carries_on(groups[-1], line, right, spacing) and not _is_entry(row):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return _nested([_block(group, body) for group in groups], body)
+
+
+def _line_spacing(lines: list[Span]) -> float:
+    """The usual step from line to line within a paragraph, in ems."""
+    steps = sorted(
+        step
+        for above, below in pairwise(lines)
+        if above.width > 12 * above.size
+        and not below.text[:1].isupper()
+        and 0.8 < (step := (below.middle - above.middle) / above.size) < 2.8
+    )
+    return steps[len(steps) // 2] if steps else 1.3
+
+
+def _is_entry(row: Row) -> bool:
+    """Whether the row ends in something set far to the right, as in a table of contents."""
+    return len(row) > 1 and not row[-1].mono and row[-1].left - row[-2].right > 3 * row[-1].size
+
+
+def _carries_on(group: list[Span], line: Span, right: float, spacing: float) -> bool:
+    last = group[-1]
+    if last.block or line.block:
+        return False
+    em = max(last.size, line.size)
+    step = (line.middle - last.middle) / em
+    if line.mono and all(s.mono for s in group):
+        return step < 2.9
+    if step > spacing + 0.3 or line.left > last.right or line.right < last.left:
+        return False
+    text = line.text.strip()
+    wrapped = last.right + (len(text.partition(" ")[0][:15]) + 4) * 0.6 * em > right
+    marker = MARKER.match(text)
+    if marker and (marker["bullet"] or not wrapped or _ends_item(group)):
+        return False
+    if text[:1].islower() and (wrapped or abs(last.size - line.size) < 0.1 * em) and not line.mono:
+        return True
+    return _same_style(group, line) and _same_paragraph(group, line, wrapped)
+
+
+def _ends_item(group: list[Span]) -> bool:
+    return bool(MARKER.match(group[0].text)) or group[-1].text.rstrip().endswith((".", ":", ";"))
+
+
+def _same_style(group: list[Span], line: Span) -> bool:
+    last = group[-1]
+    if abs(last.size - line.size) > 0.12 * line.size or last.mono != line.mono:
+        return False
+    # A line takes its weight from its first word, so a long bold line may be only a lead-in.
+    return last.bold == line.bold or (
+        last.bold and last.width > max(line.width * 0.9, 20 * last.size)
+    )
+
+
+def _same_paragraph(group: list[Span], line: Span, wrapped: bool) -> bool:
+    last, em = group[-1], line.size
+    ended = last.text.rstrip().endswith((".", "!", "?", ":", "。", ".”", '."'))
+    indent = line.left - last.left
+    if abs(indent) > 0.6 * em and abs(line.centre - last.centre) < 0.5 * em:
+        return not ended  # Centred lines.
+    if len(group) > 1 and abs(indent) > 0.6 * em and (ended or indent < 0):
+        return False  # A first line, indented or hanging.
+    if ended and len(group) > 1 and last.right < group[-2].right - 3 * em - 0.1 * last.width:
+        return False
+    return wrapped or (not ended and last.width > max(18 * em, 0.8 * line.width))
+
+
+def _block(lines: list[Span], body: float) -> Block:
+    if lines[0].block:
+        return lines[0].block
+    size, bold = usual_size(lines), all(line.bold for line in lines)
+    box = bounds(lines)
+    if len(lines) > 1 and all(line.mono for line in lines):
+        return Block("code", _listing(lines), box=box, font_size=size)
+    text = unwrapped(line.text for line in lines)
+    marker = MARKER.match(text)
+    if len(lines) <= 3 and not (marker and marker["bullet"]) and _is_title(text, size / body, bold):
+        level = 1 if size > 1.6 * body else 2 if size > 1.12 * body else 3
+        return Block("heading", escape(text), level, box=box, font_size=size, bold=bold)
+    if marker and (rest := text[marker.end() :].strip()):
+        number = marker["number"] or ""
+        return Block("list_item", escape(rest), marker=number, box=box, font_size=size, bold=bold)
+    return Block("paragraph", escape(text), box=box, font_size=size, bold=bold)
+
+
+def _is_title(text: str, scale: float, bold: bool) -> bool:
+    stands_out = (scale > 1.15 and len(text) < 160) or (bold and scale > 0.95 and len(text) < 90)
+    return (
+        stands_out
+        and (scale > 1.5 or not text[:1].islower())
+        and bool(_WORD.search(text))
+        and not (_NOT_A_TITLE.search(text) or CAPTION.match(text))
+    )
+
+
+def _listing(lines: list[Span]) -> str:
+    left = min(line.left for line in lines)
+    return "\n".join(
+        " " * round((line.left - left) / (0.6 * line.size)) + printable(line.text).strip()
+        for line in lines
+    )
+
+
+def _nested(blocks: list[Block], em: float) -> list[Block]:
+    """List items get their depth from how far each is set in."""
+    indents: list[float] = []
+    for at, block in enumerate(blocks):
+        if block.kind != "list_item" or not block.box:
+            indents.clear()
+            continue
+        left = block.box[0]
+        indents = [*(indent for indent in indents if indent < left - 0.8 * em), left]
+        if len(indents) > 1:
+            blocks[at] = replace(block, level=len(indents) - 1)
+    return blocks

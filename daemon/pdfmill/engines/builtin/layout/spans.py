@@ -1,0 +1,188 @@
+"""Pieces of text with their places, and how they join into phrases and rows."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pdfmill.model import Block, Box
+
+BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤❖◆♦✓✔\ue000-\uf8ff"
+MARKER = re.compile(
+    rf"(?P<bullet>[{BULLETS}]|[-–—*](?=\s|$))"
+    r"|(?P<number>\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})\)|\(\d{1,2}\)|[a-z]\.)(?=\s|$)"
+)
+FIGURE = re.compile(r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶]*[a-zA-Z]?|[-–—]+")
+"""What a cell of numbers holds."""
+LEFTWARD = re.compile(r"[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+"""The letters of scripts that are written from right to left. Their digits are not."""
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+
+
+@dataclass(slots=True, eq=False)
+class Span:
+    """Text on one line, in one style. Distances are in points, and `size` is the font's em."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    size: float
+    bold: bool = False
+    mono: bool = False
+    words: Callable[[], list["Span"]] | None = None
+    """The same text word by word. Seldom needed, so it is fetched on demand."""
+    block: Block | None = None
+    """A finished table or picture, which only waits for its place in the reading order."""
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+
+Row = list[Span]
+"""Spans that share a line, from the left."""
+
+
+class Rule(NamedTuple):
+    """A drawn line. `at` is its y if it lies flat and its x if it stands."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Rules(NamedTuple):
+    flat: Sequence[Rule] = ()
+    standing: Sequence[Rule] = ()
+
+
+def placed(block: Block, box: Box) -> Span:
+    return Span("", *box, size=10, block=block)
+
+
+def reads_leftward(text: str) -> bool:
+    letters = 0 if text.isascii() else len(LEFTWARD.findall(text))
+    return letters > 0 and letters > 0.4 * sum(map(str.isalpha, text))
+
+
+def bounds(spans: Iterable[Span]) -> Box:
+    lefts, tops, rights, bottoms = zip(
+        *[(s.left, s.top, s.right, s.bottom) for s in spans], strict=True
+    )
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def usual_size(spans: Iterable[Span]) -> float:
+    """The size that most of the characters have."""
+    sizes: Counter[float] = Counter()
+    for span in spans:
+        sizes[span.size] += len(span.text)
+    return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def rows_of(spans: Iterable[Span]) -> list[Row]:
+    rows: list[Row] = []
+    widest = None
+    for span in sorted(spans, key=lambda s: s.top + s.bottom):
+        if widest and level(span, widest):
+            rows[-1].append(span)
+            if span.right - span.left > widest.right - widest.left:
+                widest = span
+        else:
+            rows.append([span])
+            widest = span
+    for row in rows:
+        if len(row) > 1:
+            row.sort(key=lambda s: s.left)
+    return rows
+
+
+def level(a: Span, b: Span) -> bool:
+    """Whether the two stand on the same line."""
+    shared = min(a.bottom, b.bottom) - max(a.top, b.top)
+    return shared > 0.5 * min(a.bottom - a.top, b.bottom - b.top) and not (a.block or b.block)
+
+
+def phrases(row: Row) -> Row:
+    """The row with only its wide gaps left: those between cells or columns."""
+    if len(row) == 1:
+        return row
+    groups = [[row[0]]]
+    for span in row[1:]:
+        if _belongs(groups[-1], span):
+            groups[-1].append(span)
+        else:
+            groups.append([span])
+    return [joined(group) for group in groups]
+
+
+def _belongs(group: Row, span: Span) -> bool:
+    last = group[-1]
+    gap = (span.left - last.right) / max(last.size, span.size)
+    if gap < 0.4:
+        return True
+    before, after = last.text.strip(), span.text.strip()
+    if after in ("$", "€", "£") and gap > 0.6:
+        return False
+    if len(group) == 1:
+        if before in ("$", "€", "£"):
+            return gap < 8 and bool(FIGURE.fullmatch(after))
+        if gap < 3 and MARKER.fullmatch(before) and not FIGURE.fullmatch(after):
+            return True
+    if last.mono and span.mono:
+        return gap < 1
+    return gap < 0.8 and not (FIGURE.fullmatch(before) and FIGURE.fullmatch(after))
+
+
+def joined(row: Row) -> Span:
+    """One span for a row, in the style of its longest part."""
+    if len(row) == 1:
+        return row[0]
+    main = max(row, key=lambda s: len(s.text))
+    text, right = row[0].text, row[0].right
+    for span in row[1:]:
+        text += " " + span.text if span.left - right > 0.13 * main.size else span.text
+        right = max(right, span.right)
+    lettered = [s for s in row if len(s.text) > 2] or row
+    bold, mono = all(s.bold for s in lettered), all(s.mono for s in lettered)
+    return Span(text, row[0].left, main.top, right, main.bottom, main.size, bold, mono)
+
+
+def unwrapped(lines: Iterable[str]) -> str:
+    """Wrapped lines as one, with the words that were broken at a line's end made whole."""
+    text = ""
+    for line in filter(None, map(str.strip, lines)):
+        if text.endswith("\xad"):
+            text = text[:-1] + line
+        elif text.endswith(("-", "‐")) and text[-2:-1].isalnum():
+            word = text[text.rfind(" ") + 1 : -1]
+            broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
+            text = (text[:-1] if broken else text) + line
+        elif not text or (_UNSPACED.match(line) and _UNSPACED.match(text[-1])):
+            text += line
+        else:
+            text += " " + line
+    return text.replace("\xad", "")
+
+
+def slabs(spans: Iterable[Span], gap: float) -> list[list[Span]]:
+    """The spans, parted wherever white space of this height runs right across them."""
+    parts: list[list[Span]] = []
+    bottom = float("-inf")
+    for span in sorted(spans, key=lambda s: s.top):
+        if span.top - bottom >= gap:
+            parts.append([])
+        parts[-1].append(span)
+        bottom = max(bottom, span.bottom)
+    return parts
