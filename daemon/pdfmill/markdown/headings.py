@@ -96,20 +96,15 @@ def _spellings(title: str) -> list[str]:
 
 def _set_styles(headings: Sequence[_Heading]) -> None:
     sizes = _alike(heading.block.font_size for heading in headings)
-    sized = [(sizes[h.block.font_size], h.depth) for h in headings if h.block.font_size in sizes]
-    size_at = _usual((depth, size) for size, depth in sized)
+    sized = [(h.depth, sizes[h.block.font_size]) for h in headings if h.block.font_size in sizes]
+    size_at = _usual(pair for at, pair in enumerate(sized) if at or pair[0])  # Not the title's.
     bookmarked = any(heading.bookmarked for heading in headings)
     for heading in headings:
         size = sizes.get(heading.block.font_size)
-        if heading.depth in size_at and (heading.depth > 1 or (heading.depth and not size)):
-            size = size_at[heading.depth]  # Numbering is surer than size, and every engine has it.
-        elif not size and sized:
-            size = math.inf if heading.block.level == 1 and not heading.page else None
-            size = size or (0 if bookmarked else size_at.get(0, sized[0][0]))
-        elif not size:  # No engine gave sizes, so their levels are all there is.
-            minor = bookmarked and heading.page and not heading.depth and not heading.bookmarked
-            size = -7 if minor else -heading.block.level
-        heading.style = _Style(-size, heading.depth)
+        # Numbering is surer than size, and every engine has it.
+        if heading.depth in size_at and heading.depth > (1 if size else 0):
+            size = size_at[heading.depth]
+        heading.style = _Style(-(size or _guess_size(heading, size_at, bookmarked)), heading.depth)
     # "References" is the peer of "1 Introduction" if it looks the same.
     peers: dict[float, int] = {}
     for smallness, depth in sorted({heading.style for heading in headings if heading.depth}):
@@ -117,6 +112,15 @@ def _set_styles(headings: Sequence[_Heading]) -> None:
     for heading in headings:
         if not heading.depth:
             heading.style = _Style(heading.style.smallness, peers.get(heading.style.smallness, 0))
+
+
+def _guess_size(heading: _Heading, size_at: dict[int, float], bookmarked: bool) -> float:
+    """A stand-in that ranks a heading whose engine gives no font sizes among the others."""
+    if heading.block.level == 1 and heading.page == 0 and not heading.depth:
+        return math.inf
+    if bookmarked and not heading.bookmarked and not heading.depth:
+        return -math.inf
+    return size_at[min(size_at)] if size_at else -heading.block.level
 
 
 def _alike(sizes: Iterable[float | None]) -> dict[float | None, float]:

@@ -12,7 +12,7 @@ _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
 _ENDS_SENTENCE = re.compile(r"[.!?:…。！？][\"'”’)\]]*(?: ?\d{1,3})?$")
 _BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad]")
 _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
-_FIGURE = re.compile(r"[^\w]*\d[\d\W]*\w{0,3}")
+_FIGURE = re.compile(r"(?!\W*(?:19|20)\d\d\W*$)\W*\d[\d\W]*\w{0,3}")
 
 
 def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
@@ -65,7 +65,7 @@ def _further_rows(table: Block, before: Page, page: Page) -> tuple[tuple[str, ..
     cut = last.box[3] > 0.75 * before.height and first.box[1] < 0.25 * page.height
     widths = last.box[2] - last.box[0], first.box[2] - first.box[0]
     rows = first.rows if any(first.rows[0]) else first.rows[1:]
-    if cut and rows and min(widths) >= 0.9 * max(widths) and _is_data(rows[0], table, last):
+    if cut and rows and min(widths) >= 0.9 * max(widths) and _is_data(rows[0], last):
         return rows
     return ()
 
@@ -74,22 +74,20 @@ def _repeated_header(table: Block, piece: Block) -> Iterator[Sequence[str]]:
     for at, (row, again) in enumerate(zip(table.rows[:3], piece.rows, strict=False)):
         same = any(row) and _letters(row) == _letters(again)
         # A further row is a header's only if the first has spans. Data may well repeat.
-        if not same or (at and all(table.rows[at - 1])):
+        if not same or (at and (all(table.rows[at - 1]) or _figures(row))):
             return
         yield row
 
 
-def _is_data(row: Sequence[str], table: Block, last: Block) -> bool:
+def _is_data(row: Sequence[str], last: Block) -> bool:
     """Whether it has figures where the rows before it do, or more text than a header would."""
     figures = _figures(row)
-    if figures and figures == _figures(table.rows[0]) != _figures(last.rows[-1]):
-        return False
     alike = any(figures == _figures(above) for above in last.rows[-3:])
-    years = all(re.fullmatch(r"(19|20)\d\d", row[at]) for at in figures - {0}) and figures - {0}
-    return alike and not years and (bool(figures) or max(map(len, row)) > 40)
+    return alike and (bool(figures) or max(map(len, row)) > 40)
 
 
 def _figures(row: Sequence[str]) -> set[int]:
+    """The columns that hold a number. A year does not count: it may well head a column."""
     return {at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell[:40])}
 
 

@@ -5,12 +5,13 @@ repeats on nearby pages or carries the page number. A document too short to repe
 judged by the look of the strip alone. Whatever goes is returned, once for each wording.
 """
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from pdfmill.markdown.strips import Strip, in_side_margin, strips_of
+from pdfmill.markdown.strips import MOST_STRIPS, Strip, in_side_margin, strips_of
 from pdfmill.model import Page
 
 _MARGIN = 0.085
@@ -27,11 +28,14 @@ _PAGE_NUMBER = re.compile(
 )
 _NAMES_PAGE = re.compile(rf"\b{_PAGE_WORD} ?\d", re.IGNORECASE)
 _NUMBER_AT_END = re.compile(r"^(\d{1,4})(?= )|(?<= )(\d{1,4})$")
-_NUMBERED_LABEL = re.compile(r"(?:\S+ ){1,2}#?\d+")
+_NUMBERED_LABEL = re.compile(r"(?:[^\d ]+ ){1,2}#?\d+")
 _IMPRINT = re.compile(
     r"©|www\.|https?://| \| |\b(?:doi|issn|copyright|confidential|download\w*|rights reserved"
     r"|printed|published|digiti[sz]ed|vol\.|volume|rev\.|revision|version)(?!\w)",
     re.IGNORECASE,
+)
+_CAPTION = re.compile(
+    r"(?:tab|fig|abb)(?:le|ure|elle|leau|la|ura)?\.? ?[A-Z]?[-.]?\d", re.IGNORECASE
 )
 _NOTE = re.compile(r"\\?[*†‡§¹²³]|\d{1,2}[.)]? ?[^\W\d].{15}|(?:Notes?|Sources?)\b")
 
@@ -44,7 +48,7 @@ def without_margins(pages: Sequence[Page]) -> tuple[list[Page], dict[str, list[s
     for page, edges in zip(pages, judge.edges, strict=True):
         strips = judge.margins(page, edges)
         for strip in sorted(strips, key=lambda strip: strip.blocks):
-            copies[f"{strip.kind}s"].setdefault(judge.wording(strip), strip.text)
+            copies[f"{strip.kind}s"].setdefault(*judge.copy_of(strip))
         gone = {at for strip in strips for at in strip.blocks}
         body = (
             replace(block, kind="paragraph") if block.kind in ("header", "footer") else block
@@ -81,28 +85,43 @@ class _Judge:
                     found.append(strip)
         return [strip for strip in found if strip.text]
 
-    def wording(self, strip: Strip) -> str:
-        """The same for strips that differ in nothing but the page number."""
-        for words, offset in self._repeats(strip):
+    def copy_of(self, strip: Strip) -> tuple[str, str]:
+        """A key that is the same whatever the page number, and the text to keep."""
+        key = text = strip.text
+        if _PAGE_NUMBER.fullmatch(text):
+            return "", text
+        for _, offset in self._repeats(strip):
             # Far from the page's own number, it may be an invoice's, and each is worth keeping.
             if offset is not None and offset < 500:
-                return words or _NUMBER_AT_END.sub("", strip.text).strip()
-        return "#" if _PAGE_NUMBER.fullmatch(strip.text) else strip.text
+                number = str(strip.page + offset)
+                key = text.replace(number, "")
+                if not _NAMES_PAGE.search(text):
+                    text = text.removeprefix(f"{number} ").removesuffix(f" {number}").strip(" |")
+                break
+        return "".join(filter(str.isalnum, key)), text
 
     def _outside_body(self, edge: Sequence[Strip]) -> list[Strip]:
         """The strips up to the last gap that has only margin text before it."""
         found: list[Strip] = []
         cut = 0
-        for strip, inner in zip(edge, [*edge[1:], None], strict=False):
+        for strip, inner in zip(edge[: MOST_STRIPS - 1], [*edge[1:], None], strict=False):
+            if _CAPTION.match(strip.text):
+                break
             if self._is_running(strip) or self._looks_marginal(strip):
                 found.append(strip)
-                # Evenly spaced lines that all repeat are a body, filled in from a template.
-                even = inner and strip.gap < 1.3 * inner.gap and any(self._repeats(inner))
-                if strip.declared or (strip.gap > 0.4 * strip.line and not even):
+                if strip.declared or self._ends_margin(strip, inner):
                     cut = len(found)
             elif strip.depth > _MARGIN:
                 break
         return found[:cut]
+
+    def _ends_margin(self, strip: Strip, inner: Strip | None) -> bool:
+        if inner and inner.size == strip.size and len(inner.text) < 3 * len(strip.text):
+            # Evenly spaced lines that all repeat are a body, filled in from a template.
+            even = math.isclose(strip.gap, inner.gap, rel_tol=0.25)
+            if even and any(self._repeats(inner)):
+                return False
+        return strip.gap > 0.4 * strip.line
 
     def _repeats(self, strip: Strip) -> Iterator[tuple[str | None, int | None]]:
         """Those of its signs that a nearby page shows in the same place."""
@@ -116,23 +135,25 @@ class _Judge:
         for words, offset in self._repeats(strip):
             seen = self._seen[strip.kind, (words, offset)]
             if len(seen) >= min(3, self._pages) or strip.depth <= _MARGIN:
-                everywhere = len(seen) >= max(3, 0.6 * self._pages)
-                if self._may_run(strip, words, offset, everywhere) and self._has_company(seen):
+                share = len(seen) / self._pages
+                if self._may_run(strip, words, offset, share) and self._has_company(seen):
                     return True
         return False
 
-    def _may_run(self, strip: Strip, words: str | None, offset: int | None, common: bool) -> bool:
+    def _may_run(self, strip: Strip, words: str | None, offset: int | None, share: float) -> bool:
         if _PAGE_NUMBER.fullmatch(strip.text):
             return offset is not None or strip.depth <= _MARGIN
         if self._larger(strip):  # A letterhead, but not a title that a few slides share.
-            return common and offset is None and strip.depth <= _MARGIN
+            return share > 0.6 and self._pages > 2 and offset is None and strip.depth <= _MARGIN
         if offset is not None and not self._smaller(strip) and not _NAMES_PAGE.search(strip.text):
-            if strip.kind == "header" and _NUMBERED_LABEL.fullmatch(strip.text):
-                return False  # "Question 3", on page 3.
+            if strip.kind == "header" and _is_label(strip):
+                return False
             if strip.text.endswith((".", "?", ":")) and words is not None:
                 return False
         if strip.depth <= _MARGIN:
             return True
+        if offset is None and (share < 0.4 or strip.gap < 0.8 * strip.line):
+            return False  # This far in, it may be a column head or a note under a long table.
         footnote = words is None and strip.kind == "footer" and len(strip.blocks) == 1
         return strip.depth < 0.2 and strip.rest > 4 * len(strip.text) and not footnote
 
@@ -153,7 +174,7 @@ class _Judge:
         paged = _NAMES_PAGE.search(text) or (
             _NUMBER_AT_END.search(text)
             and strip.kind == "header"
-            and not _NUMBERED_LABEL.fullmatch(text)
+            and not _is_label(strip)
             and (self._smaller(strip) or len(strip.blocks) > 1 or text.isupper())
         )
         imprint = _IMPRINT.search(text)
@@ -163,11 +184,16 @@ class _Judge:
 
     def _larger(self, strip: Strip) -> bool:
         if strip.size and self._body_size:
-            return strip.size > 1.15 * self._body_size
+            return strip.size > min(1.15 * self._body_size, 18 if strip.heading else math.inf)
         return strip.heading
 
     def _smaller(self, strip: Strip) -> bool:
         return 0 < strip.size < 0.95 * self._body_size
+
+
+def _is_label(strip: Strip) -> bool:
+    """Such as "Question 3", which may well be on page 3."""
+    return len(strip.blocks) == 1 and bool(_NUMBERED_LABEL.fullmatch(strip.text))
 
 
 def _signs(strip: Strip) -> Iterator[tuple[str | None, int | None]]:

@@ -15,6 +15,8 @@ def to_text(markdown: str) -> str:
 def _blocks(tokens: Sequence[Token]) -> Iterator[str]:
     for at, token in enumerate(tokens):
         match token.type:
+            case "inline" if token.content.startswith("$$") and token.content.endswith("$$"):
+                yield token.content
             case "inline":
                 yield "".join(map(_inline, token.children or ()))
             case "fence" | "code_block":

@@ -11,7 +11,7 @@ from pdfmill.model import Block, Box, Page
 Edge = Literal["header", "footer"]
 _TEXT = ("paragraph", "heading", "list_item", "header", "footer")
 _REACH = 0.2
-_MOST = 6
+MOST_STRIPS = 6
 
 
 @dataclass(slots=True, eq=False)
@@ -89,7 +89,7 @@ def _from_edge(page: Page, kind: Edge, boxes: dict[int, Box]) -> list[Strip]:
     )
     strips: list[Strip] = []
     start = 0
-    while start < len(spans) and len(strips) < _MOST:
+    while start < len(spans) and len(strips) < MOST_STRIPS:
         end, reach = start + 1, spans[start][1]
         while end < len(spans) and spans[end][0] < reach - 2:
             end, reach = end + 1, max(reach, spans[end][1])

@@ -94,15 +94,15 @@ def _tick(widget: DictionaryObject, value: object, *, radio: bool) -> str:
     options = _inherited(widget, "/Opt") or ()
     if state.isdecimal() and int(state) < len(options):
         state = _text(options[int(state)])
-    shared = (
-        radio or len(_entry(_entry(widget, "/Parent"), "/Kids") or ()) > 1 and "/T" not in widget
+    shared = radio or (
+        len(_entry(_entry(widget, "/Parent"), "/Kids") or ()) > 1 and "/T" not in widget
     )
     return f"{state} (selected)" if shared or state not in ("Yes", "On", "1") else "checked"
 
 
 def _label(widget: DictionaryObject) -> str:
     """The text that a screen reader would speak, or else the field's name less its counter."""
-    name = re.sub(r"\[\d+\]$", "", _text(_inherited(widget, "/T")))
+    name = re.sub(r"\[\d+\]$|(?<=[a-z]{2})_\d$", "", _text(_inherited(widget, "/T")))
     return _text(_inherited(widget, "/TU")).strip() or name
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pdfmill.engines.local import LocalEngine
+from pdfmill.settings import Settings
 
 REVISION = 1
 """Raise this whenever a reader here would read the same page differently, so that caches miss."""
@@ -17,8 +18,15 @@ class _Extra(LocalEngine):
 class Docling(_Extra):
     name = "docling"
     reader = "pdfmill.engines.extras.docling_reader:read"
-    packages = ("docling", "docling-core", "docling-parse")
+    packages = ("docling-slim", "docling-core", "docling-parse")
     can_ocr = True
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.reads_formulas = settings.docling_option.get("do_formula_enrichment") is True
+
+    def options(self) -> Mapping[str, Any]:
+        return {**super().options(), "pipeline": self.settings.docling_option}
 
 
 class Pdfplumber(_Extra):
