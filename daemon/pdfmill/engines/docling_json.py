@@ -151,7 +151,8 @@ class _Reader:
             yield number, Block("table", rows=rows)
         inside = list(self.children(item, 0))
         for labels, run in groupby(inside, lambda at: len(at[1].text.split()) <= _LABEL_WORDS):
-            yield from _joined(list(run)) if labels else run
+            parts = list(run)
+            yield from _joined(parts) if labels else parts
 
     def _box(self, places: list[Item]) -> Box | None:
         if not places:

@@ -1,0 +1,203 @@
+"""Following tasks to their end. None can be cancelled: one that we leave keeps its worker."""
+
+import contextlib
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+from pdfmill.engines.docling_serve.api import Api, Status
+from pdfmill.engines.docling_serve.clock import Clock
+from pdfmill.engines.docling_serve.results import failure
+from pdfmill.errors import (
+    CancelledError,
+    DocumentError,
+    EngineCrashError,
+    PdfmillError,
+    UnavailableError,
+)
+from pdfmill.events import log
+
+_SOONEST_POLL, _LATEST_POLL = 0.05, 2.0
+_POLL_SHARE = 0.05
+"""Between those, the wait is this share of the task's age: all that polling can add to it."""
+_MOST_POLLS = 200
+"""A second, over all tasks, even with no rate limit."""
+_MISSING_SECS = 3
+_LEAST_GRACE = 15
+_WATCH_SECS = 2
+_REMEMBERED = 1024
+
+REPLICAS = (
+    "Only the process that took a task knows it. Run docling-serve with one uvicorn worker and one "
+    "replica, or route each client to the same one, or use its RQ engine."
+)
+
+
+class TaskLostError(Exception):
+    """The server does not know the task, and nothing suggests that the task brought it down."""
+
+
+@dataclass(eq=False)
+class Task:
+    id: str
+    timeout: float
+    """The `document_timeout` that it was sent with."""
+    state: str = "new"
+    """What the last poll said."""
+    outages: int = 0
+    """The transport's count at that time."""
+    spent: dict[str, float] = field(default_factory=lambda: {"pending": 0.0, "started": 0.0})
+    """Seconds in each state, less outages."""
+    stuck: bool = False
+    content: str = ""
+    pages: frozenset[int] = frozenset()
+    """With `content`, what a stuck task is stuck on."""
+
+
+class Tasks:
+    def __init__(self, api: Api, queue_timeout: float, clock: Clock) -> None:
+        self._api = api
+        self._queue_timeout = queue_timeout
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._following: set[Task] = set()
+        self._interrupted: dict[str, Task] = {}
+        """To be offered again, after a pause."""
+        self._abandoned: dict[str, Task] = {}
+        self._watching = False
+        self._starved: Task | None = None
+        self._told_of_replicas = False
+
+    def new(self, task_id: str, timeout: float) -> Task:
+        return Task(task_id, timeout, outages=self._api.transport.outages)
+
+    def pick_up(self, task_id: str, timeout: float) -> Task:
+        """A task from before our own restart counts as queued, so its loss is nobody's fault."""
+        with self._lock:
+            known = self._interrupted.pop(task_id, None) or self._abandoned.pop(task_id, None)
+        return known or Task(task_id, timeout, state="pending")
+
+    def abandoned(self) -> list[Task]:
+        with self._lock:
+            return list(self._abandoned.values())
+
+    def follow(self, task: Task, cancel: threading.Event) -> dict[str, Any]:
+        """Wait for the task's result."""
+        with self._lock:
+            self._following.add(task)
+            self._interrupted.pop(task.id, None)
+        try:
+            return self._poll(task, cancel)
+        except (CancelledError, DocumentError):
+            self.abandon(task)
+            raise
+        except PdfmillError:
+            with self._lock:
+                self._interrupted[task.id] = task
+                if len(self._interrupted) > _REMEMBERED:
+                    del self._interrupted[next(iter(self._interrupted))]
+            raise
+        finally:
+            with self._lock:
+                self._following.discard(task)
+
+    def abandon(self, task: Task) -> None:
+        with self._lock:
+            self._abandoned[task.id] = task
+            if not self._watching:
+                self._watching = True
+                threading.Thread(target=self._watch, name="docling-abandoned", daemon=True).start()
+
+    def look_again(self) -> None:
+        """Forget the abandoned tasks that have ended."""
+        for task in self.abandoned():
+            status = self._api.peek(task.id)
+            if status and status.alive:
+                continue
+            with self._lock:
+                self._abandoned.pop(task.id, None)
+            if status:  # The server keeps a result in memory until somebody has fetched it.
+                with contextlib.suppress(PdfmillError):
+                    self._api.result(task.id, self._clock.closed)
+
+    def check_moving(self) -> None:
+        if task := self._starved:
+            if self._api.peek(task.id) == Status("pending"):
+                raise self._not_moving()
+            self._starved = None
+
+    def _poll(self, task: Task, cancel: threading.Event) -> dict[str, Any]:
+        transport = self._api.transport
+        polled_at = found_at = self._clock.now()
+        missing = False
+        while True:
+            self._clock.sleep(self._pause(task, missing), cancel)
+            outages = transport.outages
+            status = self._api.status(task.id, cancel)
+            before, polled_at = polled_at, self._clock.now()
+            if status:
+                if missing and task.state != "new":
+                    self._tell_of_replicas(task)
+                task.state, task.outages = status.state, transport.outages
+            if status and status.alive:
+                if outages == transport.outages:
+                    task.spent[task.state] += polled_at - before
+                self._check_budgets(task)
+                found_at, missing = polled_at, False
+                continue
+            if status and status.state == "failure":
+                raise failure(status.error)
+            if status and (result := self._api.result(task.id, cancel)) is not None:
+                return result
+            if not missing:
+                found_at, missing = polled_at, True
+            elif polled_at - found_at > _MISSING_SECS:
+                raise self._lost(task)
+
+    def _pause(self, task: Task, missing: bool) -> float:
+        """Polls leave a third of the rate limit to the calls that move work along."""
+        each = max(1.5 * self._api.transport.pacer.interval, 1 / _MOST_POLLS)
+        by_age = min(_POLL_SHARE * sum(task.spent.values()), _LATEST_POLL)
+        return max(0.5 if missing else _SOONEST_POLL, by_age, each * len(self._following))
+
+    def _check_budgets(self, task: Task) -> None:
+        # The server looks at its timeout only between pages, and not while it loads models.
+        if task.spent["started"] > task.timeout + max(task.timeout / 2, _LEAST_GRACE):
+            task.stuck = True
+            log.warning("TASK_STUCK", task=task.id, secs=round(task.spent["started"]))
+            raise DocumentError(
+                "timed_out",
+                f"docling-serve is still at it after {task.spent['started']:.0f} s, and has one "
+                "worker fewer until it finishes or is restarted",
+            )
+        if task.state == "pending" and task.spent["pending"] > self._queue_timeout:
+            self._starved = task
+            raise self._not_moving()
+
+    def _not_moving(self) -> UnavailableError:
+        return UnavailableError(
+            f"docling-serve at {self._api.url} has not started a task in {self._queue_timeout:g} s "
+            "(--queue-timeout). If its workers are stuck or gone, the server needs a restart."
+        )
+
+    def _lost(self, task: Task) -> Exception:
+        went_down = task.outages != self._api.transport.outages
+        if task.state == "started" or (went_down and task.state != "pending"):
+            return EngineCrashError("docling-serve went down, and lost the task that it was on.")
+        return TaskLostError()
+
+    def _tell_of_replicas(self, task: Task) -> None:
+        if task.state in ("pending", "started") and not self._told_of_replicas:
+            self._told_of_replicas = True
+            log.warning("TASK_FLICKERS", task=task.id, reason=REPLICAS)
+
+    def _watch(self) -> None:
+        with contextlib.suppress(CancelledError):
+            while True:
+                self._clock.sleep(_WATCH_SECS, self._clock.closed)
+                with contextlib.suppress(PdfmillError):
+                    self.look_again()
+                with self._lock:
+                    if not self._abandoned:
+                        self._watching = False
+                        return

@@ -1,0 +1,98 @@
+"""Some pages of a PDF as a PDF of their own, with nothing of the other pages in it."""
+
+import functools
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject
+
+# Only what shapes a page's looks. Its other keys, and an annotation's, lead on to other pages.
+_PAGE_KEYS = ("/Type", "/MediaBox", "/CropBox", "/Rotate", "/UserUnit", "/Group", "/Contents")
+_ANNOTATION_KEYS = ("/Type", "/Subtype", "/Rect", "/QuadPoints", "/F", "/AP", "/AS", "/OC")
+_NAME = re.compile(rb"/[^\s\x00/\[\]<>(){}%]+")
+
+
+def cut(source: Path, pages: Sequence[int], password: str | None, target: Path) -> None:
+    """Write those pages, unencrypted, to `target`."""
+    with source.open("rb") as file:
+        status = os.fstat(file.fileno())
+        reader = _reader(source, password, (status.st_ino, status.st_size, status.st_mtime_ns))
+        reader.stream = file
+        try:
+            writer = PdfWriter()
+            writer.pdf_header = "%PDF-1.7"
+            for number in pages:
+                writer.add_page(_alone(reader.pages[number - 1]))
+            if layers := reader.root_object.get("/OCProperties"):  # Or hidden ones would show.
+                writer.root_object[NameObject("/OCProperties")] = layers.clone(writer)
+            writer.write(target)
+        finally:
+            reader.resolved_objects.clear()  # Or a long scan would pile up here, image by image.
+
+
+@functools.lru_cache(maxsize=2)
+def _reader(source: Path, password: str | None, version: object) -> PdfReader:
+    """Kept for the next chunk, since finding one page takes a walk over all of them."""
+    with source.open("rb") as file:
+        reader = PdfReader(file)
+        if reader.is_encrypted:
+            reader.decrypt(password or "")
+        len(reader.pages)
+        return reader
+
+
+def _alone(page: PageObject) -> PageObject:
+    copy = PageObject(page.pdf)
+    copy.update(_only(page, _PAGE_KEYS))
+    copy[NameObject("/Resources")] = _resources(page)
+    annotations = _resolved(page, "/Annots")
+    if isinstance(annotations, ArrayObject):
+        kept = (_annotation(annotation.get_object()) for annotation in annotations)
+        copy[NameObject("/Annots")] = ArrayObject(filter(None, kept))
+    return copy
+
+
+def _annotation(annotation: object) -> DictionaryObject | None:
+    if not isinstance(annotation, DictionaryObject):
+        return None
+    copy = _only(annotation, _ANNOTATION_KEYS)
+    if "/URI" in (action := _dictionary(annotation, "/A")):
+        copy[NameObject("/A")] = _only(action, ("/S", "/URI"))
+    return copy if "/A" in copy or "/AP" in copy else None
+
+
+def _resources(page: PageObject) -> DictionaryObject:
+    """Some writers list all of a document's images on every page. Keep those that it draws."""
+    resources = DictionaryObject(_dictionary(page, "/Resources"))
+    drawable = _dictionary(resources, "/XObject")
+    if not drawable:
+        return resources
+    contents = page.get_contents()
+    names = set(_NAME.findall(b"" if contents is None else contents.get_data()))
+    if any(b"#" in name or not name.isascii() for name in names):
+        return resources
+    drawn = _only(drawable, [name.decode() for name in names])
+    # A form or a Type 3 font with no resources of its own may draw from the page's.
+    fonts = _dictionary(resources, "/Font")
+    users = [_dictionary(group, name) for group in (drawn, fonts) for name in group]
+    if all("/Resources" in one for one in users if one.get("/Subtype") in ("/Form", "/Type3")):
+        resources[NameObject("/XObject")] = drawn
+    return resources
+
+
+def _only(dictionary: DictionaryObject, keys: Sequence[str]) -> DictionaryObject:
+    wanted = set(keys)
+    return DictionaryObject({key: value for key, value in dictionary.items() if key in wanted})
+
+
+def _resolved(dictionary: DictionaryObject, key: str) -> Any:
+    return dictionary[key] if key in dictionary else None  # noqa: SIM401 (`get` would not resolve)
+
+
+def _dictionary(dictionary: DictionaryObject, key: str) -> DictionaryObject:
+    value = _resolved(dictionary, key)
+    return value if isinstance(value, DictionaryObject) else DictionaryObject()
