@@ -67,16 +67,20 @@ class Viewer:
         self._document: Any = None
 
     @contextmanager
-    def view(self, number: int) -> Iterator[View]:
+    def view(self, number: int, turns: int = 0) -> Iterator[View]:
         import pypdfium2
 
         try:
             if self._document is None:
                 self._document = pypdfium2.PdfDocument(self._path, self._password)
             page = self._document[number - 1]
+            rotation = page.get_rotation()
             try:
+                if turns:
+                    page.set_rotation((rotation - 90 * turns) % 360)
                 yield View(page)
             finally:
+                page.set_rotation(rotation)
                 page.close()
         except pypdfium2.PdfiumError as error:
             raise AttemptError("engine_error", f"page {number}: {error}") from error

@@ -23,17 +23,25 @@ class Layer(NamedTuple):
     height: float
     items: list[TextItem]
     drawing: VectorGraphics
+    turns: int = 0
+    """The quarter turns anticlockwise that the page was given before it was read."""
 
 
 def layers(path: Path, pages: tuple[int, ...], password: str | None) -> Iterator[Layer]:
     for start in range(0, len(pages), _AT_ONCE):
-        yield from _parse(path, pages[start : start + _AT_ONCE], password)
+        yield from _parse(path, pages[start : start + _AT_ONCE], password, turns=0)
 
 
-def _parse(path: Path, pages: tuple[int, ...], password: str | None) -> Iterator[Layer]:
+def turned_layer(path: Path, page: int, password: str | None, turns: int) -> Layer:
+    """liteparse finds the spaces between words reliably only in text that is upright."""
+    return next(_parse(path, (page,), password, turns))
+
+
+def _parse(path: Path, pages: tuple[int, ...], password: str | None, turns: int) -> Iterator[Layer]:
     parser = LiteParse(
         target_pages=",".join(f"{first}-{last}" for first, last in page_ranges(pages)),
         max_pages=pages[-1],
+        page_orientation_corrections=[(page, 90 * turns) for page in pages if turns],
         password=password,
         ocr_enabled=False,
         quiet=True,
@@ -52,4 +60,5 @@ def _parse(path: Path, pages: tuple[int, ...], password: str | None) -> Iterator
     if missing := set(pages) - {page.page_num for page in parsed}:
         raise AttemptError("engine_error", f"page {min(missing)} cannot be loaded")
     for page in parsed:
-        yield Layer(page.page_num, page.width, page.height, page.text_items, page.vector_graphics)
+        items, drawing = page.text_items, page.vector_graphics
+        yield Layer(page.page_num, page.width, page.height, items, drawing, turns)

@@ -28,7 +28,7 @@ _NAMES = _RAPIDOCR | dict(
 def tesseract_languages(codes: Iterable[str]) -> list[str]:
     """`en`, `en-GB` and `eng` are all `eng`. Any other name is taken to be Tesseract's own."""
     names = []
-    for code in (part for code in codes for part in code.split("+")):
+    for code in filter(None, "+".join(codes).split("+")):
         key = code.lower().replace("-", "_")
         short = key[:2] if key[2:3] == "_" else key
         names.append(_NAMES.get(key) or _NAMES.get(short) or (key if len(key) == 3 else code))

@@ -2,8 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
+from unicodedata import normalize
 
 from liteparse import TextItem
 
@@ -16,6 +19,9 @@ _TWO_FIGURES = re.compile(r"[\d%)] [-–−($]?\.?\d")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 )
+_TEX = re.compile(r"\bCM[A-Z]+\d")
+_ACCENTS = dict(zip("´¨ˆ˜ˇ˚", "\u0301\u0308\u0302\u0303\u030c\u030a", strict=True))
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
 _THIN = 3.0
 """A filled bar up to this many points thick is a rule, and a thicker one is shading."""
 
@@ -28,20 +34,39 @@ def spans_by_turn(layer: Layer) -> dict[int, list[Span]]:
         if not text or text.isspace():
             continue
         turn = round(item.rotation / 90) % 4
-        span = _span(item, text if text.isascii() else text.translate(_LIGATURES), turn)
+        span = _span(item, text if text.isascii() else _mended(text, item.font_name), turn)
         # liteparse runs close cells together. Where it may have, the words are taken singly.
         loose = span.mono or span.right - span.left > 0.62 * span.size * len(text)
-        if span.words and (loose or _TWO_FIGURES.search(text)):
+        if "....." in text:
+            found[turn] += _without_leaders(span)
+        elif span.words and (loose or _TWO_FIGURES.search(text)):
             found[turn] += span.words()
         else:
             found[turn].append(span)
     return found
 
 
+def _mended(text: str, font: str | None) -> str:
+    """Ligatures as their letters, and TeX's loose accents on theirs."""
+    if font and _TEX.search(font):
+        text = _LOOSE_ACCENT.sub(lambda m: normalize("NFC", m[2] + _ACCENTS[m[1]]), text)
+    return text.translate(_LIGATURES)
+
+
+def _without_leaders(span: Span) -> Iterator[Span]:
+    """The rows of dots that lead the eye along a line are a gap, not text."""
+    for word in span.words() if span.words else [span]:
+        pitch = word.width / len(word.text)
+        for part in re.finditer(r"\.{4,}|(.+?)(?=\.{4}|$)", word.text):
+            if part[1] and not part[1].isspace():
+                left, right = (word.left + pitch * at for at in part.span())
+                yield replace(word, text=part[1], left=left, right=right, words=None)
+
+
 def _span(item: TextItem, text: str, turn: int) -> Span:
     left, top, width, height = item.x, item.y, item.width, item.height
     size, thickness = item.font_size or 0, width if turn % 2 else height
-    if 10 < item.rotation % 90 < 80:
+    if 20 < item.rotation % 90 < 70:
         thickness = size if size > 1 else min(width, height) / 3
     elif not 0.6 * size < thickness < 2.2 * size:
         size = thickness  # The font was set at one size and then scaled to another.
@@ -56,15 +81,16 @@ def _span(item: TextItem, text: str, turn: int) -> Span:
 
 def _words(item: TextItem, whole: Span) -> list[Span]:
     top, bottom, style = whole.top, whole.bottom, (whole.size, whole.bold, whole.mono)
+    boxes, texts = item.words, whole.text.split()
+    if len(boxes) != len(texts):
+        texts = [box.text for box in boxes]
+        if "".join(texts) != "".join(whole.text.split()):
+            return [whole]
     words = [
-        Span(
-            word.text.translate(_LIGATURES) + " ", word.x, top, word.x + word.width, bottom, *style
-        )
-        for word in item.words
+        Span(text + " ", box.x, top, box.x + box.width, bottom, *style)
+        for text, box in zip(texts, boxes, strict=True)
     ]
-    if "".join(word.text for word in words).split() != whole.text.split():
-        return [whole]
-    words[-1].text = words[-1].text.rstrip()
+    words[-1].text = texts[-1]
     return words
 
 

@@ -80,7 +80,7 @@ def _phrases(row: Row) -> list[Row]:
         gap = (glyph.left - right) / max(glyph.size, 1)
         if gap > 0.8:
             groups.append([])
-        elif gap > 0.15 or (spaced and gap > 0.03):
+        elif spaced or gap > 0.12:
             groups[-1].append(replace(glyph, text=" "))
         groups[-1].append(glyph)
         right, spaced = max(right, glyph.right), False

@@ -29,6 +29,7 @@ def lay_out(sheet: Sheet) -> list[Block]:
 
 def _blocks(sheet: Sheet) -> list[Block]:
     body = _body_size(sheet.spans)
+    typed = _is_typewritten(sheet.spans)
     rules = Rules(*map(ruled.mended, sheet.rules))
     spans = ruled.with_tables(_with_initials(sheet.spans, body), rules)
     spans = [phrase for row in rows_of(spans) for phrase in phrases(row)]
@@ -36,7 +37,7 @@ def _blocks(sheet: Sheet) -> list[Block]:
         block
         for column in text_columns(spans, rules.flat)
         for piece in pieces(aligned.with_tables([*map(phrases, rows_of(column))], rules.flat))
-        for block in prose.blocks(piece, body)
+        for block in prose.blocks(piece, body, typed)
     ]
 
 
@@ -50,16 +51,26 @@ def _body_size(spans: list[Span]) -> float:
     return min(size, 14) if len(spans) < 6 else size
 
 
+def _is_typewritten(spans: list[Span]) -> bool:
+    """Whether the page is prose in a fixed-width font, which elsewhere means code."""
+    text = "".join([s.text for s in spans if s.mono])
+    mostly = len(text) > 0.7 * sum([len(s.text) for s in spans])
+    return mostly and sum(map(text.count, "{}()[]=<>_;#")) < 0.025 * len(text)
+
+
 def _with_initials(spans: list[Span], body: float) -> list[Span]:
-    """Give each dropped capital back to the first line beside it."""
-    for initial in [s for s in spans if s.size > 2 * body and len(s.text.strip()) == 1]:
+    """Bring each dropped capital up to the first of the lines beside it."""
+    for initial in [s for s in spans if s.size > 2 * body and s.text.strip().isalpha()]:
         beside = [
             s
             for s in spans
-            if abs(s.left - initial.right) < body and initial.top < s.middle < initial.bottom
+            if initial.left + body < s.left < min(initial.right + body, initial.left + 9 * body)
+            and initial.top < s.middle < initial.bottom
+            and s.size < 1.2 * body
         ]
-        if len(beside) > 1 and initial.text.isupper() and initial not in beside:
-            first = min(beside, key=lambda s: s.top)
-            whole = replace(first, text=initial.text.strip() + first.text, words=None)
-            spans = [whole if s is first else s for s in spans if s is not initial]
+        if len(rows_of(beside)) > 1 and len(initial.text) < 12 and initial.text[0].isupper():
+            first = min(beside, key=lambda s: (s.top // body, s.left))
+            right = first.left if len(initial.text.strip()) == 1 else initial.right
+            raised = Span(initial.text, initial.left, first.top, right, first.bottom, first.size)
+            spans = [raised if s is initial else s for s in spans]
     return spans

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pdfmill.engines.builtin.layout.prose import CAPTION
+from pdfmill.engines.builtin.layout.prose import CAPTION, inline
 from pdfmill.engines.builtin.layout.spans import (
     FIGURE,
     Row,
@@ -15,10 +15,9 @@ from pdfmill.engines.builtin.layout.spans import (
     placed,
     unwrapped,
 )
-from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Box
 
-_MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}]")
+_MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}]|\$\\")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
 
 
@@ -83,7 +82,7 @@ def _last_row(rows: list[Row], first: int) -> int:
             second_column, left + 0.6 * (right - left)
         ):
             break  # Prose, or a note under the table.
-        elif last == at - 1 and gap < 0.45 * em and _is_overflow(row[0], left):
+        elif last == at - 1 and gap < 0.7 * em and _is_overflow(row[0], left):
             last = at
         elif at - last > 3:
             break
@@ -117,7 +116,7 @@ def _heads(row: Row, table: list[Row]) -> bool:
 def tabulate(rows: list[Row], rules: Sequence[Rule]) -> Span | None:
     """The rows as one table, unless they only look like one."""
     columns = _columns(rows)
-    if len(columns) < 2:
+    if len(columns) < 2 or not _in_step(rows, columns):
         return None
     box = bounds(s for row in rows for s in row)
     rules = [r for r in rules if box[1] < r.at < box[3] and r.start < box[2] and r.end > box[0]]
@@ -129,7 +128,7 @@ def tabulate(rows: list[Row], rules: Sequence[Rule]) -> Span | None:
 
 
 def table_span(grid: list[list[str]], box: Box) -> Span:
-    rows = tuple(tuple(map(escape, row)) for row in grid)
+    rows = tuple(tuple(map(inline, row)) for row in grid)
     return placed(Block("table", rows=rows, box=box), box)
 
 
@@ -151,6 +150,19 @@ def _columns(rows: list[Row]) -> list[list[float]]:
             columns[c - 1][1] = columns.pop(c)[1]
             used = [{k - (k >= c) for k in row} for row in used]
     return columns
+
+
+def _in_step(rows: list[Row], columns: list[list[float]]) -> bool:
+    """Whether cells share their baselines and keep to their columns, as chart labels do not."""
+    full = [row for row in rows if len(row) > 1]
+    pairs = [pair for row in full for pair in pairwise(row)]
+    even = sum(
+        abs(a.bottom - b.bottom) < 0.3 * a.size and 0.8 < a.size / b.size < 1.25 for a, b in pairs
+    )
+    body = full[len(full) // 3 :]
+    tidy = sum(len({tuple(_under(s, columns)) for s in row}) == len(row) for row in body)
+    straddling = sum(len(_under(s, columns)) > 1 for row in body for s in row)
+    return even >= 0.7 * len(pairs) and tidy >= 0.7 * len(body) and straddling <= 0.4 * len(body)
 
 
 def _under(span: Span, columns: list[list[float]]) -> list[int]:
@@ -221,7 +233,7 @@ def _merged(lines: list[_Line], head: int, rules: Sequence[Rule], em: float) -> 
 
 
 def _wraps(row: _Line, line: _Line, gap: float) -> bool:
-    if row.figures & line.figures or gap > 0.6:
+    if row.figures & line.figures or gap > 0.7:
         return False
     if gap < -0.3:
         return True  # Cells that are centred beside a taller one.
@@ -240,13 +252,14 @@ def _is_table(grid: list[list[str]], rows: list[Row], ruled: bool) -> bool:
     figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
     if len(full) < (2 if width > 2 and (ruled or figures > 1) else 3):
         return False
-    if sum(bool(cell) for row in full for cell in row) < 0.55 * width * len(full):
+    filled = sum(bool(cell) for row in full for cell in row) / (width * len(full))
+    if filled < (0.55 if len(full) > 4 else 0.75):
         return False
     if sum(bool(_MATHS.search(cell)) for cell in cells) > (0.5 if ruled else 0.15) * len(cells):
         return False
     if figures < 0.3 * len(cells) and all(s.mono for row in rows for s in row):
         return False  # A listing, with its comments lined up.
-    worded = sum(bool(re.search(r"[^\W\d]{2}", cell)) for cell in cells)
+    worded = sum(bool(re.search(r"[^\W\d]{2}", cell)) for cell in cells if "\\" not in cell)
     return (worded > 1 or (width > 2 and len(full) > 3)) and not _is_contents(full)
 
 

@@ -25,19 +25,16 @@ def text_columns(phrases: list[Span], rules: Sequence[Rule]) -> list[list[Span]]
 
 
 def _cut(spans: list[Span], rules: Sequence[Rule], flow: Flow, em: float) -> Iterator[list[Span]]:
-    best: tuple[list[Span], list[Span]] = ([], [])
+    best: list[list[Span]] = []
     for x in _gutters(spans, em):
-        for stretch in _clear_stretches(spans, rules, x, em):
-            if len(stretch) <= len(best[0]) + len(best[1]):
-                continue
-            stretch = _trimmed(stretch, x, flow, em)
-            sides = [s for s in stretch if s.left < x], [s for s in stretch if s.left >= x]
-            if len(stretch) > len(best[0]) + len(best[1]) and _are_columns(*sides, flow, em):
-                best = sides
-    if not best[0]:
+        for stretch, boxed in _clear_stretches(spans, rules, x, em):
+            if len(stretch) > max(3, sum(map(len, best))):
+                parts = _parts(_trimmed(stretch, x, flow, em), x, flow, em, boxed)
+                best = max(best, parts, key=lambda found: sum(map(len, found)))
+    if not best:
         yield spans
         return
-    taken = {*best[0], *best[1]}
+    taken = {span for part in best for span in part}
     _, top, _, bottom = bounds(taken)
     above = [s for s in spans if s not in taken and s.middle < (top + bottom) / 2]
     below = [s for s in spans if s not in taken and s.middle >= (top + bottom) / 2]
@@ -71,17 +68,17 @@ def _gutters(spans: list[Span], em: float) -> list[float]:
 
 def _clear_stretches(
     spans: list[Span], rules: Sequence[Rule], x: float, em: float
-) -> Iterator[list[Span]]:
-    """The runs of the page, from the top, in which nothing crosses `x`."""
+) -> Iterator[tuple[list[Span], bool]]:
+    """The runs of the page in which nothing crosses `x`, and whether each is under a rule."""
     walls = [(s.top, s.bottom) for s in spans if s.left < x < s.right]
-    walls += [(r.at, r.at) for r in rules if r.start < x - 2 * em and r.end > x + 2 * em]
+    across = {r.at for r in rules if r.start < x - 2 * em and r.end > x + 2 * em}
     free = [s for s in spans if not s.left < x < s.right]
-    ends = [(-1e9, -1e9), *sorted(walls), (1e9, 1e9)]
+    ends = [(-1e9, -1e9), *sorted(walls + [(at, at) for at in across]), (1e9, 1e9)]
     top = -1e9
     for (_, above), (bottom, _) in pairwise(ends):
         top = max(top, above)
         if bottom - top > 2 * em:
-            yield [s for s in free if top < (s.top + s.bottom) / 2 < bottom]
+            yield [s for s in free if top < (s.top + s.bottom) / 2 < bottom], top in across
 
 
 def _trimmed(stretch: list[Span], x: float, flow: Flow, em: float) -> list[Span]:
@@ -91,7 +88,10 @@ def _trimmed(stretch: list[Span], x: float, flow: Flow, em: float) -> list[Span]
         rows = rows_of(slab)
         across = sum(row[0].left < x <= row[-1].left for row in rows)
         tabular = across > 0.7 * len(rows) and len(slab) > 2.5 * len(rows)
-        return (tabular or (len(rows) <= 2 and not slab[0].block)) and flow.keys().isdisjoint(slab)
+        # A heading, table or picture at the head of the second column is part of it.
+        heads = any(0 < s.left - x < 2 * em and (s.bold or s.size > 1.1 * em) for s in slab)
+        lone = len(rows) <= 2 and not heads and not any(s.block for s in slab)
+        return (tabular or lone) and flow.keys().isdisjoint(slab)
 
     parts = slabs(stretch, 1.1 * em)
     for end in (0, -1):
@@ -100,17 +100,50 @@ def _trimmed(stretch: list[Span], x: float, flow: Flow, em: float) -> list[Span]
     return [span for part in parts for span in part]
 
 
-def _are_columns(left: list[Span], right: list[Span], flow: Flow, em: float) -> bool:
+def _parts(spans: list[Span], x: float, flow: Flow, em: float, boxed: bool) -> list[list[Span]]:
+    """The spans on either side of `x` in reading order, or nothing if they read across it."""
+    left, right = [s for s in spans if s.left < x], [s for s in spans if s.left >= x]
     if not left or not right:
-        return False
+        return []
+    if _is_sidebar(left, right, flow):
+        return _interleaved(left, right, em)
+    if boxed and _starts_level(right, left, flow) > 0.8:
+        return []
+    return [left, right] if _are_columns(left, right, flow, em) else []
+
+
+def _are_columns(left: list[Span], right: list[Span], flow: Flow, em: float) -> bool:
     if _prose_share(left, flow) > 0.3 and _prose_share(right, flow) > 0.3:
         return True
     for prose, other in ((left, right), (right, left)):
         running = [s for s in prose if s in flow]
         sentences_end = sum(flow[s] not in flow for s in running)
         if len(running) >= max(4, 2 * sentences_end) and _prose_share(prose, flow) > 0.4:
-            return not _labels(other, prose, flow)
+            return _starts_level(other, prose, flow, whole=True) < 0.7
     return _is_half(left, right, em) and _is_half(right, left, em)
+
+
+def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
+    """Whether a narrow margin holds headings or notes, in another size than the prose."""
+    (left, _, right, _), (main_left, _, main_right, _) = bounds(side), bounds(main)
+    running = [s for s in main if s in flow]
+    if not running or right - left > 0.5 * (main_right - main_left):
+        return False
+    size = usual_size(running)
+    unlike = sum(abs(s.size - size) > 0.07 * size and len(s.text) > 3 for s in side)
+    return unlike > 0.7 * len(side)
+
+
+def _interleaved(side: list[Span], main: list[Span], em: float) -> list[list[Span]]:
+    """Each note in the margin comes before the paragraph that it stands beside."""
+    paragraphs = slabs(main, 0.45 * em)
+    parts: list[list[Span]] = [[]]
+    for note in slabs(side, em):
+        while paragraphs and bounds(paragraphs[0])[3] < note[0].middle:
+            parts[-1] += paragraphs.pop(0)
+        parts += [note, []]
+    parts[-1] += [span for paragraph in paragraphs for span in paragraph]
+    return parts
 
 
 def _prose_share(side: list[Span], flow: Flow) -> float:
@@ -118,13 +151,19 @@ def _prose_share(side: list[Span], flow: Flow) -> float:
     return sum(running) / sum(len(s.text) for s in side) if len(running) > 1 else 0
 
 
-def _labels(side: list[Span], prose: list[Span], flow: Flow) -> bool:
-    """Whether each piece of `side` stands beside the start of a paragraph, as in a glossary."""
+def _starts_level(side: list[Span], other: list[Span], flow: Flow, whole: bool = False) -> float:
+    """The share of this side's entries that begin level with one on the other, as in a table.
+
+    With `whole`, lines with no space between them count as one entry.
+    """
     carried_on = set(flow.values())
-    starts = [s for s in prose if s not in carried_on]
-    pieces = [slab[0] for slab in slabs(side, 0.6 * side[0].size)]
-    beside = sum(any(level(piece, start) for start in starts) for piece in pieces)
-    return beside >= max(2, 0.7 * len(pieces))
+    starts = [s for s in other if s not in carried_on]
+    if whole:
+        entries = [slab[0] for slab in slabs(side, 0.6 * side[0].size)]
+    else:
+        entries = [s for s in side if s not in carried_on]
+    beside = sum(any(level(entry, start) for start in starts) for entry in entries)
+    return beside / len(entries) if beside > 1 else 0
 
 
 def _is_half(side: list[Span], other: list[Span], em: float) -> bool:

@@ -14,29 +14,37 @@ from pdfmill.engines.builtin.layout.spans import (
     unwrapped,
     usual_size,
 )
-from pdfmill.markdown.inline import escape, printable
+from pdfmill.markdown.inline import escape, one_line, printable
 from pdfmill.model import Block
 
 CAPTION = re.compile(
     r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
 )
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff]{2}")
+_FORMULA = re.compile(
+    r"(\$(?=[^$]{0,200}(?:\\[A-Za-z]{2}|[_^]\{))(?:(?!<[A-Za-z/!?]|\]\(|&\w+;)[^$`*]){1,400}\$)"
+)
+"""One with nothing in it that could be taken for a tag, a link or code."""
 _NOT_A_TITLE = re.compile(r"[.,;]$|[=∈∀→≤≥@]|://|\.{4}")
 
 
-def blocks(spans: list[Span], body: float) -> list[Block]:
+def blocks(spans: list[Span], body: float, typewritten: bool) -> list[Block]:
     """`body` is the size of the page's ordinary text."""
     rows = rows_of(spans)
     lines = [joined(row) for row in rows]
+    if typewritten:
+        lines = [replace(line, mono=False) for line in lines]
+    entries = {line for row, line in zip(rows, lines, strict=True) if _is_entry(row)}
     right = max(line.right for line in lines)
     spacing = _line_spacing(lines)
     groups = [[lines[0]]]
-    for row, line in zip(rows, lines[1:], strict=False):
-        if _carries_on(groups[-1], line, right, spacing) and not _is_entry(row):
+    for last, line in pairwise(lines):
+        apart = last in entries or line in entries
+        if not apart and _carries_on(groups[-1], line, right, spacing):
             groups[-1].append(line)
         else:
             groups.append([line])
-    return _nested([_block(group, body) for group in groups], body)
+    return _nested([_block(group, body, group[0] in entries) for group in groups], body)
 
 
 def _line_spacing(lines: list[Span]) -> float:
@@ -53,7 +61,7 @@ def _line_spacing(lines: list[Span]) -> float:
 
 def _is_entry(row: Row) -> bool:
     """Whether the row ends in something set far to the right, as in a table of contents."""
-    return len(row) > 1 and not row[-1].mono and row[-1].left - row[-2].right > 3 * row[-1].size
+    return len(row) > 1 and not row[-1].mono and row[-1].left - row[-2].right > 4 * row[-1].size
 
 
 def _carries_on(group: list[Span], line: Span, right: float, spacing: float) -> bool:
@@ -64,10 +72,11 @@ def _carries_on(group: list[Span], line: Span, right: float, spacing: float) -> 
     step = (line.middle - last.middle) / em
     if line.mono and all(s.mono for s in group):
         return step < 2.9
-    if step > spacing + 0.3 or line.left > last.right or line.right < last.left:
-        return False
     text = line.text.strip()
     wrapped = last.right + (len(text.partition(" ")[0][:15]) + 4) * 0.6 * em > right
+    slack = 0.6 if wrapped and text[:1].islower() else 0.3
+    if step > spacing + slack or line.left > last.right or line.right < last.left:
+        return False
     marker = MARKER.match(text)
     if marker and (marker["bullet"] or not wrapped or _ends_item(group)):
         return False
@@ -103,7 +112,7 @@ def _same_paragraph(group: list[Span], line: Span, wrapped: bool) -> bool:
     return wrapped or (not ended and last.width > max(18 * em, 0.8 * line.width))
 
 
-def _block(lines: list[Span], body: float) -> Block:
+def _block(lines: list[Span], body: float, entry: bool) -> Block:
     if lines[0].block:
         return lines[0].block
     size, bold = usual_size(lines), all(line.bold for line in lines)
@@ -112,13 +121,22 @@ def _block(lines: list[Span], body: float) -> Block:
         return Block("code", _listing(lines), box=box, font_size=size)
     text = unwrapped(line.text for line in lines)
     marker = MARKER.match(text)
-    if len(lines) <= 3 and not (marker and marker["bullet"]) and _is_title(text, size / body, bold):
+    listed = entry or (marker and marker["bullet"])
+    if len(lines) <= 3 and not listed and _is_title(text, size / body, bold):
         level = 1 if size > 1.6 * body else 2 if size > 1.12 * body else 3
-        return Block("heading", escape(text), level, box=box, font_size=size, bold=bold)
+        return Block("heading", inline(text), level, box=box, font_size=size, bold=bold)
     if marker and (rest := text[marker.end() :].strip()):
         number = marker["number"] or ""
-        return Block("list_item", escape(rest), marker=number, box=box, font_size=size, bold=bold)
-    return Block("paragraph", escape(text), box=box, font_size=size, bold=bold)
+        return Block("list_item", inline(rest), marker=number, box=box, font_size=size, bold=bold)
+    return Block("paragraph", inline(text), box=box, font_size=size, bold=bold)
+
+
+def inline(text: str) -> str:
+    """As inline Markdown. liteparse writes TeX's formulas as LaTeX, and they are left so."""
+    if "$" not in text:
+        return escape(text)
+    parts = _FORMULA.split(one_line(text))
+    return "".join(part if at % 2 else escape(part) for at, part in enumerate(parts))
 
 
 def _is_title(text: str, scale: float, bold: bool) -> bool:

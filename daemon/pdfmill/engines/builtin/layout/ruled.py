@@ -66,6 +66,10 @@ class _Grid:
     def holds(self, span: Span) -> bool:
         return self.ys[0] < span.middle < self.ys[-1] and self.xs[0] < span.centre < self.xs[-1]
 
+    def square(self, span: Span) -> tuple[int, int]:
+        row = bisect(self.ys, span.middle, 1, len(self.ys) - 1)
+        return row - 1, bisect(self.xs, span.centre, 1, len(self.xs) - 1) - 1
+
     def walls(self, y: float) -> set[float]:
         return {rule.at for rule in self.standing if rule.start < y < rule.end}
 
@@ -125,10 +129,10 @@ def _table(grid: _Grid, spans: list[Span]) -> list[Span] | None:
     for span in spans:
         crosses = bisect(grid.xs, span.left + 1) != bisect(grid.xs, span.right - 1)
         for part in span.words() if crosses and span.words else [span]:
-            column = min(max(bisect(grid.xs, part.centre), 1), len(grid.xs) - 1) - 1
-            row = min(max(bisect(grid.ys, part.middle), 1), len(grid.ys) - 1) - 1
-            held[cells[row, column]].append(part)
+            held[cells[grid.square(part)]].append(part)
     areas = set(cells.values())
+    for area in [area for area in held if area[:2] != area[2:]]:
+        held.update(_parted(area, held.pop(area), grid))
     outside = _titles_and_notes(held, len(grid.xs) - 2)
     rows, columns = sorted({a[0] for a in held}), sorted({a[1] for a in held})
     if len(rows) < 2 or len(columns) < 2 or len(held) < max(3, 0.25 * len(areas)):
@@ -148,6 +152,21 @@ def _table(grid: _Grid, spans: list[Span]) -> list[Span] | None:
             texts[rows.index(r)][columns.index(c)] = unwrapped(joined(row).text for row in cell)
     box = grid.xs[0], grid.ys[rows[0]], grid.xs[-1], grid.ys[max(a[2] for a in held) + 1]
     return [table_span(texts, box), *outside]
+
+
+def _parted(area: Area, spans: list[Span], grid: _Grid) -> dict[Area, list[Span]]:
+    """A merged cell, or its squares if their rules are only left undrawn."""
+    parts = [phrase for row in rows_of(spans) for phrase in phrases(row)]
+    squares: dict[Area, list[Span]] = defaultdict(list)
+    for part in parts:
+        squares[grid.square(part) * 2].append(part)
+    rows, columns = {a[0] for a in squares}, {a[1] for a in squares}
+    astride = any(bisect(grid.xs, s.left + 1) != bisect(grid.xs, s.right - 1) for s in parts)
+    astride |= any(bisect(grid.ys, s.top + 2) != bisect(grid.ys, s.bottom - 2) for s in parts)
+    run_on = any(group[0].text[:1].islower() for group in squares.values())
+    figures = all(FIGURE.fullmatch(s.text.strip()) for s in parts)
+    listed = len(rows) > (1 if figures else 2) and not run_on
+    return squares if (len(columns) > 1 or listed) and not astride else {area: spans}
 
 
 def _titles_and_notes(held: dict[Area, list[Span]], last_column: int) -> list[Span]:

@@ -1,7 +1,7 @@
 """A page's contents before they are laid out, and turning them so that they read from the left."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span
 from pdfmill.model import Box
@@ -12,7 +12,7 @@ class Sheet:
     width: float
     height: float
     spans: list[Span]
-    rules: Rules = Rules()
+    rules: Rules = field(default_factory=Rules)
 
     def turned_back(self, turns: int) -> "Sheet":
         """The sheet turned anticlockwise by this many quarters."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from pdfmill.model import Block, Box
@@ -118,13 +119,25 @@ def phrases(row: Row) -> Row:
     """The row with only its wide gaps left: those between cells or columns."""
     if len(row) == 1:
         return row
-    groups = [[row[0]]]
-    for span in row[1:]:
-        if _belongs(groups[-1], span):
-            groups[-1].append(span)
+    groups: list[Row] = []
+    for span in _untangled(row):
+        # Beside larger type, one row may hold two lines.
+        for group in groups[:-3:-1]:
+            if (level(group[-1], span) or level(group[0], span)) and _belongs(group, span):
+                group.append(span)
+                break
         else:
             groups.append([span])
     return [joined(group) for group in groups]
+
+
+def _untangled(row: Row) -> Row:
+    """A span with another in its midst, such as a superscript, is taken word by word."""
+    hosts = [a for a, b in pairwise(row) if a.words and b.right < a.right]
+    if not hosts:
+        return row
+    parts = [word for s in row for word in (s.words() if s.words and s in hosts else [s])]
+    return sorted(parts, key=lambda s: s.left)
 
 
 def _belongs(group: Row, span: Span) -> bool:
@@ -152,7 +165,8 @@ def joined(row: Row) -> Span:
     main = max(row, key=lambda s: len(s.text))
     text, right = row[0].text, row[0].right
     for span in row[1:]:
-        text += " " + span.text if span.left - right > 0.13 * main.size else span.text
+        apart = span.left - right > 0.13 * main.size and not text.endswith(" ")
+        text += " " + span.text if apart else span.text
         right = max(right, span.right)
     lettered = [s for s in row if len(s.text) > 2] or row
     bold, mono = all(s.bold for s in lettered), all(s.mono for s in lettered)
