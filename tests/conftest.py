@@ -4,6 +4,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.box import PLUGINS, Box, Events
+from tests.support.mill import Mill
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -25,11 +28,19 @@ def _private_environment(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-class Events(list):
-    """Events as dictionaries, in order."""
+@pytest.fixture
+def box(tmp_path):
+    box = Box(tmp_path)
+    yield box
+    box.close()
 
-    def named(self, name):
-        return [event for event in self if event["event"] == name]
+
+@pytest.fixture
+def mill(tmp_path, monkeypatch, events):
+    monkeypatch.syspath_prepend(PLUGINS)
+    mill = Mill(tmp_path, events)
+    yield mill
+    mill.stop()
 
 
 @pytest.fixture

@@ -1,3 +1,8 @@
-"""Drop a PDF into a folder, get its Markdown as JSON."""
+"""Drop a PDF into a folder, get its Markdown as JSON. The names here are the public ones."""
+
+from pdfmill.api import convert
+from pdfmill.errors import ConfigError, DocumentError, PdfmillError, UnavailableError
+from pdfmill.model import Result
 
 __version__ = "0.1.0"
+__all__ = ["ConfigError", "DocumentError", "PdfmillError", "Result", "UnavailableError", "convert"]

@@ -76,9 +76,15 @@ class AttemptError(_Coded):
 
 
 class UnavailableError(PdfmillError):
-    """The engine is away, or the disk is full. Work waits, and no attempt is spent."""
+    """The engine is away. Work waits, and no attempt is spent."""
 
     exit_code = 5
+
+
+class StorageError(UnavailableError):
+    """A folder is full, read-only or away. Work waits in the same way."""
+
+    exit_code = 1
 
 
 class EngineCrashError(UnavailableError):

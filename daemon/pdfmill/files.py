@@ -5,8 +5,12 @@ import ctypes
 import errno
 import fcntl
 import hashlib
+import io
+import itertools
 import os
 import secrets
+import shutil
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -55,33 +59,63 @@ def write_file(target: Path, content: bytes, *, replace: bool = True) -> None:
 def sweep(folder: Path) -> None:
     """Remove the drafts in `folder` whose writers have died."""
     for path in folder.glob(".pdfmill-*.tmp"):
-        with contextlib.suppress(OSError), descriptor(path, os.O_NOFOLLOW | os.O_NONBLOCK) as fd:
-            fcntl.flock(fd, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        with contextlib.suppress(OSError), open_regular(path) as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
             path.unlink()
 
 
-def rename_new(
-    source: Path | str,
-    target: Path | str,
-    *,
-    src_dir_fd: int | None = None,
-    dst_dir_fd: int | None = None,
-) -> None:
+def rename_new(source: Path, target: Path) -> None:
     """Like `os.rename`, but raises FileExistsError where that would overwrite."""
     if _renameat2:
-        here, there = (_AT_FDCWD if fd is None else fd for fd in (src_dir_fd, dst_dir_fd))
-        if not _renameat2(here, os.fsencode(source), there, os.fsencode(target), _RENAME_NOREPLACE):
+        old, new = os.fsencode(source), os.fsencode(target)
+        if not _renameat2(_AT_FDCWD, old, _AT_FDCWD, new, _RENAME_NOREPLACE):
             return
         code = ctypes.get_errno()
         if code not in (errno.EINVAL, errno.ENOSYS):
             raise OSError(code, os.strerror(code), str(target))
     # NFS lacks the flag. Looking first leaves only an instant for another writer to slip in.
-    try:
-        os.lstat(target, dir_fd=dst_dir_fd)
-    except FileNotFoundError:
-        os.rename(source, target, src_dir_fd=src_dir_fd, dst_dir_fd=dst_dir_fd)
-    else:
+    if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
+    os.rename(source, target)
+
+
+def move_file(source: Path, target: Path, *, replace: bool = False) -> None:
+    """Rename; across filesystems, copy, fsync, rename and only then unlink."""
+    try:
+        (os.replace if replace else rename_new)(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        with open_regular(source) as original, Draft(target.parent) as draft:
+            shutil.copyfileobj(original, draft.file)
+            draft.file.flush()
+            was = os.fstat(original.fileno())
+            with contextlib.suppress(OSError):  # Some shares refuse to set times.
+                os.utime(draft.path, ns=(was.st_atime_ns, was.st_mtime_ns))
+            draft.commit(target, replace=replace)
+        source.unlink()
+    else:
+        sync_folder(target.parent)
+    sync_folder(source.parent)
+
+
+def open_regular(path: Path) -> io.BufferedReader:
+    """Open for reading. A link or special file counts as missing, and is never opened."""
+    with descriptor(path, os.O_PATH | os.O_NOFOLLOW) as fd:
+        if not stat.S_ISREG(os.fstat(fd).st_mode):
+            raise FileNotFoundError(errno.ENOENT, "Not a regular file", str(path))
+        # Without O_NONBLOCK this would wait for Samba's client to give up its lease.
+        return open(os.open(pinned(fd), os.O_RDONLY | os.O_NONBLOCK), "rb")
+
+
+def pinned(fd: int) -> Path:
+    """A path to what `fd` has open, whatever is renamed or swapped in meanwhile."""
+    return Path(f"/proc/self/fd/{fd}")
+
+
+def sha256_of(path: Path) -> str:
+    with open_regular(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def make_folder(folder: Path) -> None:
@@ -92,22 +126,19 @@ def make_folder(folder: Path) -> None:
         sync_folder(folder.parent)
 
 
-def sync_folder(folder: Path | int) -> None:
+def sync_folder(folder: Path) -> None:
     """Make a rename in this folder survive a power cut, where the filesystem can."""
     try:
-        if isinstance(folder, int):
-            os.fsync(folder)
-        else:
-            with descriptor(folder, os.O_DIRECTORY) as fd:
-                os.fsync(fd)
+        with descriptor(folder, os.O_DIRECTORY) as fd:
+            os.fsync(fd)
     except OSError as error:
         if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.EACCES):
             raise
 
 
 @contextlib.contextmanager
-def descriptor(path: Path | str, flags: int, dir_fd: int | None = None) -> Iterator[int]:
-    fd = os.open(path, flags, dir_fd=dir_fd)
+def descriptor(path: Path, flags: int) -> Iterator[int]:
+    fd = os.open(path, flags)
     try:
         yield fd
     finally:
@@ -126,10 +157,8 @@ def numbered(stem: str, number: int, reserve: int) -> str:
     return stem + tail
 
 
-def free_names(name: str) -> Iterator[str]:
+def free_names(name: str, reserve: int = 0) -> Iterator[str]:
     """`a.pdf`, `a-2.pdf`, `a-3.pdf`…: the names to try, in turn, when one may be taken."""
     stem, suffix = os.path.splitext(name)
-    number = 0
-    while True:
-        number += 1
-        yield numbered(stem, number, len(os.fsencode(suffix))) + suffix
+    for number in itertools.count(1):
+        yield numbered(stem, number, len(os.fsencode(suffix)) + reserve) + suffix

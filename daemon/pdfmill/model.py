@@ -1,10 +1,12 @@
 """The vocabulary: what a PDF holds, what an engine makes of it, and what is published."""
 
-from collections.abc import Iterable, Mapping
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Ocr = Literal["auto", "off", "force"]
 Box = tuple[float, float, float, float]
@@ -173,10 +175,60 @@ class Memory:
     limit: int
 
 
+class Stamp(NamedTuple):
+    """What tells one version of a file from the next, without reading it."""
+
+    size: int
+    mtime_ns: int
+    ctime_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+    def same_content(self, other: "Stamp") -> bool:
+        """Equal but for ctime, which a rename or a change of permissions moves too."""
+        return (self.size, self.mtime_ns) == (other.size, other.mtime_ns)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A way of reading pages: an engine, and how it is to use OCR."""
+
+    engine: str
+    ocr: Ocr
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """Pages to be read in one go, and how that has gone so far."""
+
+    step: Step
+    pages: tuple[int, ...]
+    number: int
+    attempts: int = 0
+    """Attempts that failed."""
+    crashes: int = 0
+    """Times in a row that pdfmill or the server went down while it ran."""
+    token: str | None = None
+    """The server's task, to pick up again. It holds only under this `fingerprint`."""
+    fingerprint: str | None = None
+    code: str | None = None
+    """Set once it is given up: why, as a key of `errors.FAILURES`."""
+    detail: str = ""
+    not_before: float = 0.0
+
+
 def page_ranges(pages: Iterable[int]) -> list[tuple[int, int]]:
     """The runs of consecutive pages, first and last: 1, 2, 3, 7 gives (1, 3), (7, 7)."""
     runs = (list(run) for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0]))
     return [(run[0][1], run[-1][1]) for run in runs]
+
+
+def name_pages(pages: Sequence[int]) -> str:
+    """`page 3`, or `pages 1-3, 7`."""
+    runs = (str(a) if a == b else f"{a}-{b}" for a, b in page_ranges(pages))
+    return f"page{'s' * (len(pages) > 1)} {', '.join(runs)}"
 
 
 def timestamp(seconds: float) -> str:
@@ -187,3 +239,11 @@ def timestamp(seconds: float) -> str:
 def shown(name: object) -> str:
     r"""A file name as valid Unicode. Bytes that are not UTF-8 are spelled out, as in `\xe9`."""
     return str(name).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+def printable(text: object) -> str:
+    """Text that is safe on a terminal: control and direction characters are spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], shown(text))
+
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

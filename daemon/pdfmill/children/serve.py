@@ -9,7 +9,7 @@ import sys
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from pdfmill.errors import AttemptError, ConfigError, PdfmillError, UnavailableError
+from pdfmill.errors import AttemptError, ConfigError, PdfmillError, StorageError
 
 
 def serve(fd: int) -> None:
@@ -49,5 +49,5 @@ def _classify(error: BaseException) -> PdfmillError:
     if isinstance(error, ImportError):
         return ConfigError(f"The installation is broken: {error}. Install pdfmill again.")
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return UnavailableError("The disk is full.")
+        return StorageError("The disk is full.")
     return AttemptError("engine_error", f"{type(error).__name__}: {str(error)[:200]}")

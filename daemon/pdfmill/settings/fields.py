@@ -39,7 +39,7 @@ class Settings(BaseModel):
     output: Path = setting(COMMON, "outputs", "DIR", "Where the JSON goes.")
     completed: Path = setting(COMMON, "completed", "DIR", "Where converted PDFs are moved.")
     failed: Path | None = setting(
-        COMMON, None, "DIR", "Move files that are given up here, each beside its reason."
+        COMMON, None, "DIR", "Move files that fail here, each beside its reason."
     )
     engine: str | None = setting(
         COMMON, None, "NAME", "The engine. Default: docling-serve if --url is set, else builtin."

@@ -1,0 +1,3 @@
+from pdfmill.cli import main
+
+main()

@@ -1,0 +1,28 @@
+"""Converting a PDF from Python."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pdfmill.errors import DocumentError
+from pdfmill.model import Result
+
+
+def convert(path: str | os.PathLike[str], **settings: Any) -> Result:
+    """Convert one PDF, and leave it where it is.
+
+    The keywords are the settings, as named in `pdfmill.toml`: `engine="hybrid"`, `ocr="off"`…
+    No file or variable is read for them. Raises DocumentError if the PDF cannot be converted,
+    UnavailableError if its server is away, and ConfigError for a wrong setting or path.
+    """
+    # Here, so that `import pdfmill` stays quick for the command line and the child processes.
+    from pdfmill.batch import Item, open_batch, require_file
+    from pdfmill.settings.load import settings_of
+
+    file = Path(path)
+    require_file(file)
+    with open_batch([Item(file, file.name)], settings_of(settings)) as batch:
+        [result] = batch.results()
+    if isinstance(result, DocumentError):
+        raise result
+    return result

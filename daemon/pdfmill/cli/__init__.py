@@ -1,0 +1,48 @@
+"""The command line: one small module for each command, which imports its work when it runs."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from pdfmill import __version__
+from pdfmill.cli.channel import complain
+from pdfmill.errors import PdfmillError
+
+COMMANDS = ("run", "convert", "retry")
+
+app = typer.Typer(
+    name="pdfmill",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _name in COMMANDS:
+    app.command(_name)(getattr(import_module(f"pdfmill.cli.{_name}"), _name))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"pdfmill {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _pdfmill(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Drop a PDF into a folder, get its Markdown as JSON."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="pdfmill")
+    except PdfmillError as error:
+        complain(error)
+        sys.exit(error.exit_code)

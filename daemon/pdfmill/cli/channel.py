@@ -1,0 +1,72 @@
+"""How a command speaks on stderr: in sentences to a terminal, in JSON to anything else."""
+
+import contextlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from pdfmill.errors import PdfmillError
+from pdfmill.model import printable, shown
+
+if TYPE_CHECKING:
+    from pdfmill.report.terminal import Bars
+
+
+@contextlib.contextmanager
+def events_on_stderr() -> Iterator[Callable[["Bars"], None]]:
+    """Yields a function to say where the progress bars come from."""
+    from pdfmill.report.output import listening, write_to_stderr
+
+    if not sys.stderr.isatty():
+        with listening(write_to_stderr):
+            yield lambda bars: None
+        return
+    from pdfmill.report.terminal import Terminal
+
+    with Terminal() as terminal, listening(terminal.show):
+        yield lambda bars: setattr(terminal, "bars", bars)
+
+
+def complain(error: PdfmillError) -> None:
+    """`run` and `convert` keep to JSON to the last, so that every line of a journal parses."""
+    from pdfmill.report.output import write_to_stderr
+
+    if sys.stderr.isatty() or sys.argv[1:2] not in (["run"], ["convert"]):
+        for line in str(error).split("\n"):
+            print(f"pdfmill: {printable(line)}", file=sys.stderr)
+        return
+    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    fields = {"reason": shown(error), "exit_code": error.exit_code}
+    write_to_stderr({"timestamp": now, "level": "error", "event": "RUN_FAILED", **fields})
+
+
+def stop_signal() -> threading.Event:
+    """Set by SIGTERM, Ctrl-C, or the closing of the terminal."""
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        if (
+            number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN
+        ):  # Not under nohup.
+            # From a thread, since the handler may interrupt a `wait` that holds the event's lock.
+            signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    return stop
+
+
+def act_as_owner_of(folder: os.PathLike[str]) -> None:
+    """Under sudo, become the daemon's user, so that all we create stays usable by it."""
+    import pwd
+
+    with contextlib.suppress(FileNotFoundError):
+        status = os.stat(folder)
+        if os.geteuid() == 0 and status.st_uid != 0:
+            groups = [status.st_gid]
+            with contextlib.suppress(KeyError):
+                user = pwd.getpwuid(status.st_uid)
+                groups = os.getgrouplist(user.pw_name, user.pw_gid)
+            os.setgroups(groups)
+            os.setgid(status.st_gid)
+            os.setuid(status.st_uid)

@@ -1,0 +1,73 @@
+"""`pdfmill convert`"""
+
+import signal
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pdfmill.cli.channel import events_on_stderr
+from pdfmill.cli.flags import CONVERTING, with_settings
+from pdfmill.errors import ConfigError
+from pdfmill.model import Result
+from pdfmill.settings import Settings
+
+
+class Format(StrEnum):
+    md = "md"
+    text = "text"
+    json = "json"
+
+
+@with_settings(*CONVERTING)
+def convert(
+    settings: Settings,
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="PDFs, or folders of them.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="Write a JSON for each PDF here."),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            help="What to print (default: md). With --output, what to write beside the JSON."
+        ),
+    ] = None,
+) -> None:
+    """Print one PDF's Markdown, or convert files and folders to --output. Moves nothing."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
+    from pdfmill.batch import Item, open_batch, require_file
+    from pdfmill.selection import select
+
+    with events_on_stderr() as show_bars:
+        if output:
+            items = select(paths, output, settings)
+            extra = {Format.md: ("md",), Format.text: ("txt",)}.get(format or Format.json, ())
+            settings = settings.model_copy(update={"formats": (*settings.formats, *extra)})
+        elif len(paths) > 1 or paths[0].is_dir():
+            raise ConfigError("Only one PDF can be printed. For more, give --output DIR.")
+        else:
+            require_file(paths[0])
+            items = [Item(paths[0], paths[0].name)]
+        with open_batch(items, settings) as batch:
+            show_bars(batch.pipeline.bars)
+            printed = [result for result in batch.results() if not output]
+    if batch.pipeline.tally.failed:
+        raise typer.Exit(1)
+    for result in printed:
+        assert isinstance(result, Result)
+        sys.stdout.buffer.write(_render(result, format or Format.md))
+
+
+def _render(result: Result, format: Format) -> bytes:
+    from pdfmill.markdown.plain import to_text
+    from pdfmill.work.outcome import to_json
+
+    if format is Format.json:
+        return to_json(result)
+    text = to_text(result.markdown) if format is Format.text else result.markdown
+    return f"{text.rstrip()}\n".encode()

@@ -1,0 +1,90 @@
+"""Turning the settings into a command's flags, so that none is declared twice."""
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pdfmill.settings.fields import COMMON, SECRETS, Settings
+from pdfmill.settings.load import flag_of, load_settings
+
+FOLDERS = ("input", "output", "completed", "failed", "state")
+CONVERTING = (
+    "engine", "url", "ocr", "hard_engine", "ocr_lang", "ocr_engine", "password_file",
+    "max_inflight", "chunk_pages", "retries", "allow_partial", "formats", "page_markers",
+    "join_pages", "images", "ca_bundle", "docling_option", "rate_limit", "queue_timeout",
+    "container", "mem_high", "max_size", "max_pages", "chunk_timeout", "chunk_memory", "heartbeat",
+)  # fmt: skip
+EVERYTHING = tuple(Settings.model_fields)
+
+Command = Callable[..., None]
+
+
+def with_settings(*listed: str, find_service: bool = False) -> Callable[[Command], Command]:
+    """Give a command whose first parameter is `settings` a flag for each one, and `--config`.
+
+    Only those `listed` show in its help. The others are accepted, so that a script can pass one
+    set of flags to every command. A parameter of the command's own takes the place of a setting.
+    """
+
+    def decorate(command: Command) -> Command:
+        _, *own = inspect.signature(command).parameters.values()
+        own_names = {parameter.name for parameter in own}
+        names = [n for n in Settings.model_fields if n not in SECRETS and n not in own_names]
+
+        @functools.wraps(command)
+        def configured(config: Path | None, **arguments: Any) -> None:
+            flags = {name: arguments.pop(name) for name in names}
+            given = {name: value for name, value in flags.items() if value not in (None, [])}
+            command(load_settings(given, config, find_service=find_service), **arguments)
+
+        config = typer.Option(
+            metavar="FILE",
+            help="Read settings from here. Default: pdfmill.toml.",
+            rich_help_panel=COMMON,
+        )
+        parameters = [
+            *own,
+            _parameter("config", Annotated[Path | None, config]),
+            *(_flag(name, listed) for name in names),
+        ]
+        configured.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        configured.__annotations__ = {p.name: p.annotation for p in parameters}
+        return configured
+
+    return decorate
+
+
+def _flag(name: str, listed: Collection[str]) -> inspect.Parameter:
+    """Values stay text here. The settings parse them, the same way whichever way they came."""
+    field, flag = Settings.model_fields[name], flag_of(name)
+    extra = typing.cast(dict[str, str], field.json_schema_extra)
+    description, default = field.description or "", field.default
+    kind: Any = str
+    if field.annotation is bool:
+        kind, flag = bool, f"{flag}/--no-{flag[2:]}"
+        description += " On by default." * default
+    elif typing.get_origin(field.annotation) in (tuple, dict):
+        kind, default = list[str], ",".join(default)
+        description += " May repeat."
+    if kind is not bool and default not in (None, ""):
+        description += f" Default: {default}."
+    option = typer.Option(
+        flag,
+        help=description.replace("<", "\\<"),
+        metavar=extra["value"] or None,
+        rich_help_panel=extra["group"],
+        hidden=name not in listed,
+        show_default=False,
+    )
+    return _parameter(name, Annotated[kind | None, option])
+
+
+def _parameter(name: str, annotation: Any) -> inspect.Parameter:
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

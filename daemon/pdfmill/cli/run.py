@@ -1,0 +1,39 @@
+"""`pdfmill run`"""
+
+from typing import Annotated
+
+import typer
+
+from pdfmill.cli.channel import events_on_stderr, stop_signal
+from pdfmill.cli.flags import EVERYTHING, with_settings
+from pdfmill.settings import Settings
+from pdfmill.settings.fields import COMMON
+
+INTERRUPTED = 130
+
+
+@with_settings(*EVERYTHING)
+def run(
+    settings: Settings,
+    once: Annotated[
+        bool,
+        typer.Option("--once", help="Convert what is there, then exit.", rich_help_panel=COMMON),
+    ] = False,
+) -> None:
+    """Watch the input folder, write each PDF's JSON, and move the PDF to the completed folder.
+
+    Each flag is also a PDFMILL_* variable, and a key in pdfmill.toml.
+    """
+    stop = stop_signal()
+    from pdfmill.report.output import logging_to
+    from pdfmill.service import open_service
+
+    with (
+        events_on_stderr() as show_bars,
+        logging_to(settings.log, settings.log_size),
+        open_service(settings, once=once) as service,
+    ):
+        show_bars(service.pipeline.bars)
+        service.run(stop)
+    if once and (stop.is_set() or service.pipeline.tally.failed):
+        raise typer.Exit(INTERRUPTED if stop.is_set() else 1)

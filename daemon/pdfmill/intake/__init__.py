@@ -1,0 +1,1 @@
+"""Deciding that a file has arrived and is complete."""

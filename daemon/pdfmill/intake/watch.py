@@ -1,0 +1,67 @@
+"""File events. They only wake the scan early, so losing them loses nothing but time."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from watchdog import events as fs
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+
+from pdfmill.events import log
+from pdfmill.intake.names import is_clutter
+from pdfmill.mounts import is_remote, mount_of
+
+_ARRIVALS: list[type[fs.FileSystemEvent]] = [
+    fs.FileCreatedEvent,
+    fs.FileModifiedEvent,
+    fs.FileClosedEvent,
+    fs.FileMovedEvent,
+    fs.DirCreatedEvent,
+    fs.DirMovedEvent,
+]
+_RETRY = 60
+
+
+class Watch(fs.FileSystemEventHandler):
+    def __init__(self, root: Path, wake: Callable[[], None]) -> None:
+        self._root = root
+        self._wake = wake
+        self._observer: BaseObserver | None = None
+        self._watched: tuple[int, int] | None = None
+        self._retry_at = 0.0
+        self._warned = False
+
+    def on_any_event(self, event: fs.FileSystemEvent) -> None:
+        if not is_clutter(os.path.basename(os.fsdecode(event.dest_path or event.src_path))):
+            self._wake()
+
+    def keep_up(self, now: float) -> None:
+        """Start watching, or start again if the folder was replaced or the watch has died."""
+        status = self._root.stat()
+        folder = status.st_dev, status.st_ino
+        alive = self._observer and all(each.is_alive() for each in self._observer.emitters)
+        if folder == self._watched and (alive or now < self._retry_at):
+            return
+        self.close()
+        self._watched, self._retry_at = folder, now + _RETRY
+        if is_remote(kind := mount_of(self._root)[1]):
+            self._warn(f"{kind} reports no changes made by other machines")
+        observer = Observer()
+        try:
+            observer.schedule(self, str(self._root), recursive=True, event_filter=_ARRIVALS)
+            observer.start()
+        except OSError as error:
+            self._warn(f"{error.strerror or error}; see the fs.inotify limits")
+        else:
+            self._observer = observer
+
+    def close(self) -> None:
+        if self._observer:
+            self._observer.stop()
+        self._observer = self._watched = None
+
+    def _warn(self, reason: str) -> None:
+        if not self._warned:
+            self._warned = True
+            log.warning("WATCH_LIMITED", reason=f"{reason}. The periodic scan finds new files.")

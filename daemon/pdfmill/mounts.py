@@ -1,0 +1,40 @@
+"""What kind of filesystem a folder is on, and how full it is."""
+
+import os
+import shutil
+from pathlib import Path
+
+import psutil
+
+_REMOTE = (
+    "9p", "afs", "ceph", "cifs", "davfs", "fakeowner", "fuse.", "glusterfs", "lustre", "nfs",
+    "smb", "vboxsf", "virtiofs",
+)  # fmt: skip
+
+
+def _nearest(path: Path) -> Path:
+    path = Path(os.path.realpath(path))
+    return next(place for place in (path, *path.parents) if os.path.exists(place))
+
+
+def mount_of(path: Path) -> tuple[Path, str]:
+    """The mount point above `path`, which need not exist yet, and its kind: `ext4`, `nfs4`…"""
+    kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    path = _nearest(path)
+    point = next((place for place in (path, *path.parents) if place in kinds), Path("/"))
+    return point, kinds.get(point, "unknown")
+
+
+def is_remote(kind: str) -> bool:
+    """Whether other machines can write to it, unseen by this kernel's events and locks."""
+    return kind.startswith(_REMOTE)
+
+
+def free_bytes(path: Path) -> int:
+    return shutil.disk_usage(_nearest(path)).free
+
+
+def is_low(path: Path, min_free: int) -> bool:
+    """Less than `min_free` is left; on a small disk, less than a tenth."""
+    usage = shutil.disk_usage(_nearest(path))
+    return usage.free < min(min_free, usage.total // 10)

@@ -1,0 +1,1 @@
+"""Choosing names, writing the result, and only then moving the PDF."""

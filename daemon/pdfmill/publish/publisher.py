@@ -1,0 +1,150 @@
+"""Takes each finished document through its steps, and keeps trying those that a folder refuses."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pdfmill.errors import DocumentError, StorageError
+from pdfmill.events import log
+from pdfmill.model import shown
+from pdfmill.pauses import Cause, Pauses
+from pdfmill.publish.announce import Announcer, Tally
+from pdfmill.publish.complete import Completion
+from pdfmill.publish.reject import Rejection
+from pdfmill.queue import Queue
+from pdfmill.queue.documents import IN_TRANSIT, Document
+from pdfmill.settings import Settings
+from pdfmill.share import Share
+from pdfmill.work.outcome import Converted, Failed
+
+_RETRY = 3.0
+_MOST_WAITING = 16
+_MOST_UNWRITTEN = 100
+_IDLE = 60.0
+
+
+@dataclass(eq=False)
+class _Task:
+    document_id: str
+    outcome: Converted | Failed | None
+    """None for a document that an earlier run left half published."""
+    recovered: bool = False
+    refused: Cause | None = None
+
+
+class Publisher:
+    def __init__(
+        self, settings: Settings, queue: Queue, pauses: Pauses, on_progress: Callable[[], None]
+    ) -> None:
+        self.wake = threading.Event()
+        self.tally = Tally()
+        self._settings = settings
+        self._documents = queue.documents
+        self._pauses = pauses
+        self._on_progress = on_progress
+        parts = settings, queue, Share(settings.input), Announcer(settings, queue, self.tally)
+        self._completion = Completion(*parts)
+        self._rejection = Rejection(*parts)
+        left = queue.documents.in_state("publishing", *IN_TRANSIT)
+        self._waiting = deque(_Task(document.id, None) for document in left)
+        self._stalled: list[_Task] = []
+        self._retry_at = math.inf
+
+    def deliver(self, outcome: Converted | Failed) -> None:
+        self._waiting.append(_Task(outcome.document.id, outcome))
+        self.wake.set()
+
+    def has_room(self) -> bool:
+        unwritten = sum(task.refused != "move" for task in self._stalled)
+        return len(self._waiting) < _MOST_WAITING and unwritten < _MOST_UNWRITTEN
+
+    def step(self, now: float) -> float:
+        if now >= self._retry_at:
+            self._retry_at = math.inf
+            self._retry_stalled(now)
+        if self._waiting:
+            self._try(self._waiting[0], now)
+            self._waiting.popleft()
+            self._on_progress()
+        return 0 if self._waiting else min(_IDLE, max(0, self._retry_at - now))
+
+    def _retry_stalled(self, now: float) -> None:
+        """Stop at the first few that are still refused, and start with the others next time."""
+        refusals = 0
+        for task in list(self._stalled):
+            self._stalled.remove(task)
+            refusals += not self._try(task, now)
+            self._on_progress()
+            if refusals == _MOST_WAITING:
+                return
+
+    def _try(self, task: _Task, now: float) -> bool:
+        document = None
+        try:
+            document = self._documents.get(task.document_id)
+            while document:
+                document = self._advance(document, task)
+        except (OSError, StorageError) as error:
+            self._stall(task, *self._explain(document, error))
+            self._retry_at = min(self._retry_at, now + _RETRY)
+            return False
+        if task.refused:
+            self._pauses.end(task.refused, task)
+        return True
+
+    def _advance(self, document: Document, task: _Task) -> Document | None:
+        match document.state, task.outcome:
+            case "converting", Failed(error=error):
+                return self._rejection.record(document, error)
+            case "failing", _:
+                return self._rejection.settle(document)
+            case "converting", Converted():
+                return self._completion.reserve(document)
+            case "publishing", Converted() as converted:
+                return self._write(document, converted, task)
+            case "publishing" | "written" | "moving", None if not task.recovered:
+                self._completion.recover(document)
+                task.recovered = True
+                return self._documents.get(document.id)
+            case "written", _:
+                task.outcome, task.recovered = None, True  # A long wait need not hold its pages.
+                return self._completion.claim(document)
+            case "moving", _:
+                return self._completion.move(document)
+        return None
+
+    def _write(self, document: Document, converted: Converted, task: _Task) -> Document | None:
+        try:
+            return self._completion.write(document, converted)
+        except (OSError, StorageError):
+            raise
+        except Exception as error:  # A fault of ours with one document must not stop the others.
+            log.exception("INTERNAL_ERROR", part="publish", doc=document.name)
+            task.outcome = Failed(document, DocumentError("internal_error", type(error).__name__))
+            return self._documents.mark(document, "converting")
+
+    def _stall(self, task: _Task, cause: Cause, error: StorageError) -> None:
+        self._pauses.begin(cause, error, task)
+        if task.refused not in (None, cause):
+            self._pauses.end(task.refused, task)
+        task.refused = cause
+        self._stalled.append(task)
+
+    def _explain(
+        self, document: Document | None, error: OSError | StorageError
+    ) -> tuple[Cause, StorageError]:
+        if isinstance(error, StorageError):
+            return ("state" if self._settings.input.is_dir() else "input"), error
+        assert document
+        cure = "Work goes on by itself once there is space and permission."
+        if document.state in IN_TRANSIT:
+            places = f"from {shown(self._settings.input)} to {shown(self._settings.completed)}"
+            return "move", StorageError(
+                f"Cannot move {document.name} {places}: {error.strerror}. {cure}"
+            )
+        place = shown(self._settings.output)
+        return "output", StorageError(
+            f"Cannot write the result of {document.name} to {place}: {error.strerror}. {cure}"
+        )

@@ -1,0 +1,45 @@
+"""Finding the documents that a user means by a name."""
+
+import os
+import unicodedata
+from pathlib import PurePath
+
+from pdfmill.model import shown
+from pdfmill.queue.database import Database
+from pdfmill.queue.documents import Document, Documents
+
+
+def named(database: Database, name: str, *roots: os.PathLike[str] | None) -> list[Document]:
+    """Oldest first. `name` is an id, or a path as dropped, completed, written or set aside.
+
+    It may start with one of the `roots` that those lie under. Failing all that, it may be just
+    the file's own name, and then its case and the encoding of its accents do not count.
+    """
+    documents = Documents(database)
+    spellings = {os.path.normpath(name)}
+    for root in filter(None, roots):
+        whole, folder = PurePath(os.path.abspath(name)), os.path.abspath(root)
+        if whole.is_relative_to(folder):
+            spellings.add(str(whole.relative_to(folder)))
+    exact = {
+        document.seq: document
+        for spelling in spellings
+        for document in documents.where(
+            "CAST(id AS BLOB) = ?1 OR ?1 IN (path, completed, output, set_aside)",
+            [os.fsencode(spelling)],
+        )
+    }
+    if exact:
+        return [exact[seq] for seq in sorted(exact)]
+    wanted = _loosely(name)
+    rows = database.read("SELECT seq, path FROM documents ORDER BY seq")
+    return [
+        document
+        for seq, path in rows
+        if f"/{_loosely(os.fsdecode(path))}".endswith(f"/{wanted}")
+        for document in documents.where("seq = ?", [seq])
+    ]
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFC", shown(name)).casefold()

@@ -1,0 +1,109 @@
+-- Paths are bytes, since file names need not be text. Times are Unix seconds.
+
+-- One row for each version of each file that has arrived.
+CREATE TABLE documents (
+    seq         INTEGER PRIMARY KEY AUTOINCREMENT,  -- the order of arrival
+    id          TEXT NOT NULL UNIQUE,               -- public, and never used twice
+    path        BLOB NOT NULL,                      -- as dropped, under the input folder
+    size        INTEGER NOT NULL,
+    mtime_ns    INTEGER NOT NULL,
+    ctime_ns    INTEGER NOT NULL,
+    state       TEXT NOT NULL DEFAULT 'queued' CHECK (state IN (
+        'queued',
+        'converting',
+        'publishing',  -- its names are reserved
+        'written',     -- its JSON is in place
+        'moving',      -- the PDF is claimed, and is what was converted
+        'done',
+        'failing',     -- on its way to the failed folder
+        'failed',
+        'withdrawn'    -- the file changed or left first
+    )),
+    priority    INTEGER NOT NULL DEFAULT 0,         -- 1 for urgent, -1 for a redo
+    redo        INTEGER NOT NULL DEFAULT 0,         -- read from the completed folder; stays there
+    received_at REAL NOT NULL,
+    started_at  REAL,                               -- of its first chunk; null if none was needed
+    finished_at REAL,
+    sha256      TEXT,
+    pages       INTEGER,
+    pages_done  INTEGER NOT NULL DEFAULT 0,
+    output      BLOB,                               -- under the output folder
+    completed   BLOB,                               -- under the completed folder
+    fresh       INTEGER NOT NULL DEFAULT 0,         -- nothing had the output's name before
+    fingerprint TEXT,
+    chunks      INTEGER,
+    secs        REAL,
+    cached      INTEGER NOT NULL DEFAULT 0,
+    partial     INTEGER NOT NULL DEFAULT 0,
+    warnings    INTEGER NOT NULL DEFAULT 0,
+    failures    INTEGER NOT NULL DEFAULT 0,         -- runs that it has failed in
+    code        TEXT,
+    reason      TEXT,
+    set_aside   BLOB,                               -- under the failed folder
+
+    unfinished  INTEGER AS (state NOT IN ('done', 'failed', 'withdrawn')),
+    in_input    INTEGER AS (unfinished AND NOT redo OR state = 'failed' AND set_aside IS NULL),
+
+    CHECK (state NOT IN ('publishing', 'written', 'moving', 'done')
+           OR sha256 IS NOT NULL AND output IS NOT NULL AND completed IS NOT NULL),
+    CHECK (state NOT IN ('failing', 'failed') OR code IS NOT NULL AND reason IS NOT NULL)
+);
+CREATE UNIQUE INDEX a_file_is_queued_once ON documents (path) WHERE in_input;
+CREATE UNIQUE INDEX a_name_is_reserved_once ON documents (output)
+    WHERE state IN ('publishing', 'written', 'moving');
+CREATE INDEX documents_in_order ON documents (state, priority DESC, seq);
+CREATE INDEX documents_by_content ON documents (sha256);
+CREATE INDEX documents_by_finish ON documents (finished_at);
+
+-- Chunks that have started and not yet succeeded. See `model.Chunk`.
+CREATE TABLE chunks (
+    document    INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    number      INTEGER NOT NULL,
+    engine      TEXT NOT NULL,
+    ocr         TEXT NOT NULL,
+    pages       TEXT NOT NULL,                      -- a JSON array
+    running     INTEGER NOT NULL,
+    attempts    INTEGER NOT NULL,
+    crashes     INTEGER NOT NULL,
+    token       TEXT,
+    fingerprint TEXT,
+    code        TEXT,
+    detail      TEXT NOT NULL,
+    PRIMARY KEY (document, number)
+);
+
+-- One PDF as one engine read it under one set of options: the checkpoint, and the cache.
+CREATE TABLE readings (
+    id          INTEGER PRIMARY KEY,
+    sha256      TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    bytes       INTEGER NOT NULL,
+    used_at     REAL NOT NULL,
+    UNIQUE (sha256, fingerprint)
+);
+CREATE INDEX readings_by_use ON readings (used_at);
+
+CREATE TABLE pages (
+    reading     INTEGER NOT NULL REFERENCES readings ON DELETE CASCADE,
+    number      INTEGER NOT NULL,
+    chunk       INTEGER NOT NULL,
+    body        BLOB NOT NULL,                      -- a `model.Page` as JSON
+    PRIMARY KEY (reading, number)
+);
+
+-- Events that a hook has yet to accept.
+CREATE TABLE outbox (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    hook        TEXT NOT NULL CHECK (hook IN ('done', 'failed')),
+    document    TEXT REFERENCES documents (id) ON DELETE CASCADE,
+    event       TEXT NOT NULL,                      -- JSON
+    attempts    INTEGER NOT NULL DEFAULT 0,
+    not_before  REAL NOT NULL DEFAULT 0
+);
+CREATE INDEX outbox_by_document ON outbox (document);
+
+-- Small things to remember between runs.
+CREATE TABLE facts (
+    name        TEXT PRIMARY KEY,
+    value       TEXT NOT NULL
+);

@@ -1,0 +1,140 @@
+"""The daemon: build the parts, start them, stop them."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from pdfmill.errors import ConfigError, StorageError
+from pdfmill.events import log
+from pdfmill.files import make_folder, open_regular, sweep
+from pdfmill.intake.intake import Intake
+from pdfmill.locks import sole_user
+from pdfmill.model import shown
+from pdfmill.mounts import is_remote, mount_of
+from pdfmill.pauses import Pauses
+from pdfmill.pipeline import Pipeline
+from pdfmill.publish.folders import ensure_folder, require_writable
+from pdfmill.publish.publisher import Publisher
+from pdfmill.publish.rebuild import rebuild
+from pdfmill.queue import Queue
+from pdfmill.queue.documents import Document
+from pdfmill.settings import Settings
+from pdfmill.settings.layout import check_layout
+from pdfmill.share import Share
+from pdfmill.upkeep import Upkeep
+from pdfmill.work.lanes import Lanes
+
+_LOOK_EVERY = 0.02
+
+
+@dataclass(frozen=True)
+class Service:
+    pipeline: Pipeline
+    intake: Intake
+    publisher: Publisher
+    upkeep: Upkeep
+    once: bool
+
+    def run(self, stop: threading.Event) -> None:
+        """Until `stop` is set or, with `once`, until the input folder is drained."""
+        pipeline, settings = self.pipeline, self.pipeline.settings
+        folders = {n: getattr(settings, n).absolute() for n in ("input", "output", "completed")}
+        with pipeline.running(once=self.once, **folders), contextlib.ExitStack() as stack:
+            crew = pipeline.crew
+            given_up = pipeline.queue.documents.given_up()
+            crew.start("publisher", self.publisher.step, self.publisher.wake)
+            crew.start("intake", self.intake.step, self.intake.wake)
+            crew.start("upkeep", self.upkeep.step)
+            stack.callback(self.intake.close)
+            while not stop.wait(_LOOK_EVERY if self.once else 0.5) and not crew.stopping.is_set():
+                if self.once and self._is_drained(time.monotonic()):
+                    self._count_as_failed(given_up)
+                    self.upkeep.trim()
+                    return
+
+    def _count_as_failed(self, given_up: list[Document]) -> None:
+        for document in given_up:
+            if self.pipeline.queue.documents.get(document.id) == document:
+                self.pipeline.tally.failed += 1
+                log.warning("DOC_GIVEN_UP", doc=document.name, reason=document.reason)
+
+    def _is_drained(self, now: float) -> bool:
+        def is_idle() -> bool:
+            busy = self.pipeline.queue.documents.any_unfinished()
+            return not busy and not self.intake.awaits_more(now)
+
+        try:
+            if is_idle():
+                self.intake.look(now)
+                if is_idle() and all(p.cause != "input" for p in self.pipeline.pauses.current()):
+                    return True
+        except StorageError as error:
+            self.pipeline.pauses.begin("state", error, "intake")
+        self.pipeline.check_outage(now)
+        return False
+
+
+@contextlib.contextmanager
+def open_service(settings: Settings, *, once: bool) -> Iterator[Service]:
+    check_layout(settings)
+    pauses = Pauses()
+    with contextlib.ExitStack() as stack:
+        lanes = stack.enter_context(contextlib.closing(Lanes(settings, pauses)))
+        if once:
+            lanes.require_ready()
+        queue = stack.enter_context(_own_queue(settings))
+        _prepare_folders(settings, queue, once=once)
+        if settings.input.is_dir():
+            stack.enter_context(sole_user(settings.input, "input"))
+        sweep(settings.input)
+        rebuild(queue, settings)
+        queue.chunks.interrupt(crashed=True)
+        queue.documents.resume(settings.max_failures)
+
+        def wake() -> None:
+            pipeline.dispatcher.wake.set()
+
+        def open_source(document: Document) -> BinaryIO:
+            if document.redo:
+                return open_regular(settings.completed / str(document.completed))
+            return Share(settings.input).open(document.path)
+
+        publisher = Publisher(settings, queue, pauses, wake)
+        pipeline = Pipeline(settings, queue, lanes, pauses, open_source, publisher, publisher.tally)
+        intake = Intake(settings, queue, pauses, wake, once=once)
+        yield Service(pipeline, intake, publisher, Upkeep(settings, queue, pauses), once)
+
+
+@contextlib.contextmanager
+def _own_queue(settings: Settings) -> Iterator[Queue]:
+    try:
+        make_folder(settings.state.parent)
+        settings.state.mkdir(mode=0o700, exist_ok=True)  # It holds the text of every document.
+        require_writable(settings.state)
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot use --state {shown(settings.state)}: {error.strerror}."
+        ) from error
+    if is_remote(kind := mount_of(settings.state)[1]):
+        reason = f"It is on {kind}, where SQLite can be damaged. Give --state a local folder."
+        log.warning("STATE_ON_NETWORK", state=settings.state, reason=reason)
+    with sole_user(settings.state, "state"):
+        queue = Queue(settings.state, owner=True)
+        with contextlib.closing(queue):
+            yield queue
+
+
+def _prepare_folders(settings: Settings, queue: Queue, *, once: bool) -> None:
+    """The daemon can wait for a folder that is away or read-only. A single run says so at once."""
+    for name in ("input", "output", "completed", "failed"):
+        if folder := getattr(settings, name):
+            try:
+                ensure_folder(folder, queue.facts)
+                require_writable(folder)
+            except OSError as error:
+                if once or (isinstance(error, PermissionError) and not folder.exists()):
+                    message = f"Cannot use --{name} {shown(folder)}: {error.strerror}."
+                    raise ConfigError(message) from error

@@ -1,0 +1,164 @@
+"""Where settings come from: flags, then the environment, `.env`, and the config file."""
+
+import difflib
+import io
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dotenv.parser import parse_stream
+from pydantic import ValidationError
+
+from pdfmill.errors import ConfigError
+from pdfmill.model import printable
+from pdfmill.settings.fields import SECRETS, Settings
+from pdfmill.textfile import read_text
+
+PREFIX = "PDFMILL_"
+LOCAL_CONFIG = Path("pdfmill.toml")
+SYSTEM_CONFIG = Path("/etc/pdfmill/pdfmill.toml")
+
+_SECRET_FILES = {f"{secret}_file": secret for secret in SECRETS}
+_KNOWN = [*Settings.model_fields, *_SECRET_FILES]
+_PATHS = {
+    name for name, field in Settings.model_fields.items() if field.annotation in (Path, Path | None)
+} | set(_SECRET_FILES)
+
+
+class _Given(NamedTuple):
+    name: str
+    value: Any
+    label: str
+    """How to point the user at it."""
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def load_settings(
+    flags: Mapping[str, Any], config: Path | None = None, *, find_service: bool = False
+) -> Settings:
+    """With `find_service`, fall back on the installed service's config when there is none here."""
+    variables = {given.name: given for given in (*_from_dotenv(Path(".env")), *_from_environment())}
+    named = variables.pop("config", None)
+    config = config or (named and Path(named.value)) or _default_config(flags, find_service)
+    layers = (
+        _from_credentials(),
+        _from_toml(config) if config else (),
+        variables.values(),
+        (_Given(name, value, flag_of(name)) for name, value in flags.items()),
+    )
+    return _validate(given for layer in layers for given in layer)
+
+
+def settings_of(arguments: Mapping[str, Any]) -> Settings:
+    """From keyword arguments alone, so that a library call does not depend on where it runs."""
+    return _validate(_Given(name, value, name) for name, value in arguments.items())
+
+
+def _default_config(flags: Mapping[str, Any], find_service: bool) -> Path | None:
+    if LOCAL_CONFIG.exists():
+        return LOCAL_CONFIG
+    has_run_here = "state" in flags or f"{PREFIX}STATE" in os.environ or os.path.exists(".pdfmill")
+    if find_service and not has_run_here and os.path.exists(SYSTEM_CONFIG.parent):
+        return SYSTEM_CONFIG
+    return None
+
+
+def _validate(everything: Iterator[_Given]) -> Settings:
+    chosen: dict[str, _Given] = {}
+    for given in everything:
+        if given.name not in _KNOWN:
+            raise ConfigError(f"Unknown setting {printable(given.label)}.{_suggestion(given.name)}")
+        if given.name in _PATHS and given.value is not None:
+            given = given._replace(value=_path(given))
+        if secret := _SECRET_FILES.get(given.name):
+            given = _Given(secret, read_text(given.value).strip() or None, given.label)
+        chosen[given.name] = given
+    try:
+        return Settings(**{name: given.value for name, given in chosen.items()})
+    except ValidationError as error:
+        faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
+        raise ConfigError(
+            "\n".join(_explain(chosen[n], why) for n, why in faults.items())
+        ) from None
+
+
+def _path(given: _Given) -> Path:
+    if not isinstance(given.value, str | os.PathLike) or not str(given.value).strip():
+        raise ConfigError(_explain(given, "give a path"))
+    if re.search(r"[\x00-\x1f]", str(given.value)):
+        raise ConfigError(_explain(given, "a backslash has escaped a letter; use single quotes"))
+    return Path(os.path.expanduser(given.value))
+
+
+def _explain(given: _Given, why: str) -> str:
+    why = why.removeprefix("Value error, ").replace("Input should", "it should")
+    may_be_secret = given.name in SECRETS or "@" in str(given.value) or "?" in str(given.value)
+    value = "" if may_be_secret else f" {printable(repr(given.value))}"
+    return f"Wrong value{value} for {printable(given.label)}: {why[:1].lower()}{why[1:]}."
+
+
+def _suggestion(name: str) -> str:
+    close = difflib.get_close_matches(name, _KNOWN, 1, 0.75)
+    return f" Did you mean {close[0]}?" if close else " `pdfmill run --help` lists them all."
+
+
+def _from_environment() -> Iterator[_Given]:
+    for variable, value in os.environ.items():
+        name = variable.removeprefix(PREFIX).lower()
+        # Others set such variables too (Kubernetes: PDFMILL_PORT), so only a near miss is refused.
+        ours = name == "config" or difflib.get_close_matches(name, _KNOWN, 1, 0.75)
+        if variable.startswith(PREFIX) and ours and value.strip():
+            yield _Given(name, value.strip(), variable)
+
+
+def _from_dotenv(path: Path) -> Iterator[_Given]:
+    """The file may be shared with other tools, so only lines that name us are judged."""
+    if not os.path.isfile(path):
+        return
+    for line in parse_stream(io.StringIO(read_text(path))):
+        text = line.original.string
+        number = line.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+        if line.key and line.key.upper().startswith(PREFIX) and line.value is not None:
+            if value := line.value.strip():
+                _refuse_curly_quotes(value, f"{path}, line {number}")
+                yield _Given(line.key[len(PREFIX) :].lower(), value, f"{line.key} in {path}")
+        elif (line.error or (line.key and line.value is None)) and PREFIX in text.upper():
+            raise ConfigError(f"{path}, line {number}: write it as {PREFIX}NAME=value.")
+
+
+def _refuse_curly_quotes(value: str, where: str) -> None:
+    if value[0] in "“”„‘’" and value[-1] in "“”‘’":
+        raise ConfigError(f"{where}: the value is in curly quotes. Use straight ones, or none.")
+
+
+def _from_toml(path: Path) -> Iterator[_Given]:
+    try:
+        table = tomllib.loads(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(
+            f"{printable(path)} is not valid TOML: {error}. "
+            "Write each setting as name = value, with text and paths in 'straight quotes'."
+        ) from None
+    seen = set()
+    for key, value in table.items():
+        name = key.lower().replace("-", "_")
+        if name in seen:
+            raise ConfigError(f"{printable(path)} sets {name} twice. Remove one.")
+        seen.add(name)
+        given = _Given(name, value, f"{key} in {path}")
+        # A path in the file means the same wherever the command is run from.
+        yield given._replace(value=path.parent / _path(given)) if name in _PATHS else given
+
+
+def _from_credentials() -> Iterator[_Given]:
+    """systemd's `LoadCredential=`."""
+    if folder := os.environ.get("CREDENTIALS_DIRECTORY"):
+        for secret in SECRETS:
+            if (file := Path(folder, secret)).exists():
+                yield _Given(f"{secret}_file", file, f"the credential {secret}")

@@ -1,0 +1,44 @@
+"""Keeping the cache and the history within bounds, and warning before a disk fills."""
+
+import contextlib
+
+from pdfmill.errors import StorageError
+from pdfmill.model import shown
+from pdfmill.mounts import free_bytes, is_low
+from pdfmill.pauses import Pauses
+from pdfmill.queue import Queue
+from pdfmill.settings import Settings
+
+_EVERY = 5.0
+_TRIM_EVERY = 60.0
+
+
+class Upkeep:
+    def __init__(self, settings: Settings, queue: Queue, pauses: Pauses) -> None:
+        self._settings = settings
+        self._queue = queue
+        self._pauses = pauses
+        self._trim_at = 0.0
+
+    def step(self, now: float) -> float:
+        settings = self._settings
+        for folder in (settings.state, settings.output, settings.completed):
+            with contextlib.suppress(OSError):  # A folder that is away has a pause of its own.
+                if is_low(folder, settings.min_free):
+                    left = f"{free_bytes(folder) / 2**20:,.0f} MiB"
+                    warning = (
+                        f"Only {left} is free on the disk of {shown(folder)}. Free some space."
+                    )
+                    self._pauses.begin("disk_low", StorageError(warning), folder)
+                else:
+                    self._pauses.end("disk_low", folder)
+        if is_low(settings.state, settings.min_free):
+            self._queue.pages.evict(0)
+        if now >= self._trim_at:
+            self.trim()
+            self._trim_at = now + _TRIM_EVERY
+        return _EVERY
+
+    def trim(self) -> None:
+        self._queue.documents.trim(self._settings.history)
+        self._queue.pages.evict(self._settings.cache_size)

@@ -1,0 +1,180 @@
+"""Hands chunks to workers in document order, and decides what each failure means."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from pdfmill.errors import (
+    AttemptError,
+    CancelledError,
+    ConfigError,
+    DocumentError,
+    EngineCrashError,
+    PdfmillError,
+    StorageError,
+    UnavailableError,
+)
+from pdfmill.events import log
+from pdfmill.model import Chunk, EngineInfo
+from pdfmill.pauses import Pauses
+from pdfmill.queue import Queue
+from pdfmill.settings import Settings
+from pdfmill.work.active import Active
+from pdfmill.work.attempt import Attempt, Worker
+from pdfmill.work.errands import Errands
+from pdfmill.work.lanes import Lane, Lanes
+from pdfmill.work.outcome import Sink
+from pdfmill.work.planner import Verdict, after_failure, is_suspect
+from pdfmill.work.prepare import Opener, Preparer
+from pdfmill.work.window import Window
+
+_TICK = 1.0
+"""How soon a change that another process made to the queue is seen."""
+_BUSY_TICK = 0.25
+_ORDER_PATIENCE = 10
+"""How long a document that is slow to prepare may hold up those behind it."""
+
+
+class Dispatcher:
+    """All its state belongs to the thread that calls `step`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        queue: Queue,
+        lanes: Lanes,
+        pauses: Pauses,
+        open_source: Opener,
+        sink: Sink,
+    ) -> None:
+        self.wake = threading.Event()
+        self.running: tuple[Attempt, ...] = ()
+        """Replaced, never changed, so any thread may read it."""
+        self._settings = settings
+        self._lanes = lanes
+        self._errands = Errands(self.wake)
+        self._preparer = Preparer(settings, open_source)
+        self._worker = Worker(settings, queue, lanes, pauses, self._preparer.children)
+        self._probing: set[Lane] = set()
+        self.window = Window(settings, queue, lanes, pauses, self._preparer, self._errands, sink)
+
+    def step(self, now: float) -> float:
+        self._errands.collect(now)
+        self.window.review()
+        for lane in self._lanes.values():
+            if not lane.ready:
+                self._probe(lane, now)
+            self._fill(lane, now)
+        self.window.admit(now)
+        return _BUSY_TICK if self.window.documents else _TICK
+
+    def close(self) -> None:
+        self.window.close()
+        self._preparer.children.close()
+
+    def _probe(self, lane: Lane, now: float) -> None:
+        def heard(answer: EngineInfo | Exception, now: float) -> None:
+            self._probing.discard(lane)
+            if isinstance(answer, CancelledError):
+                return
+            if isinstance(answer, PdfmillError):
+                lane.go_away(answer, now)
+            elif isinstance(answer, Exception):
+                raise answer
+            else:
+                lane.come_back(answer)
+                for active in self.window.documents:
+                    active.stale = True
+
+        if now >= lane.probe_at and lane not in self._probing:
+            self._probing.add(lane)
+            self._errands.send(lane.engine.identify, heard)
+
+    def _fill(self, lane: Lane, now: float) -> None:
+        """Start what fits. A suspect starts only when nothing else can, and then runs alone."""
+        while len(busy := [each for each in self.running if each.lane is lane]) < lane.slots:
+            if any(is_suspect(attempt.chunk) for attempt in busy):
+                return
+            choice = next(self._startable(lane, now, suspects=False), None)
+            if not choice and not busy and not self.window.expects_more():
+                choice = next(self._startable(lane, now, suspects=True), None)
+            if not choice:
+                return
+            self._start(lane, *choice, now)
+
+    def _startable(
+        self, lane: Lane, now: float, *, suspects: bool
+    ) -> Iterator[tuple[Active, Chunk]]:
+        for active in self.window.documents:
+            if not active.prepared and now < active.taken_at + _ORDER_PATIENCE:
+                return
+            for chunk in active.waiting:
+                if chunk.step.engine != lane.name or chunk.not_before > now:
+                    continue
+                if is_suspect(chunk) == suspects:
+                    yield active, chunk
+
+    def _start(self, lane: Lane, active: Active, chunk: Chunk, now: float) -> None:
+        assert active.prepared
+        if not chunk.fingerprint and len(chunk.pages) > active.chunk_pages(chunk.step):
+            active.plan()  # The gate has lowered the size since this was planned.
+            return
+        active.waiting.remove(chunk)
+        key = self._lanes.key(chunk.step)
+        token = chunk.token if chunk.fingerprint == key else None
+        chunk = active.running[chunk.number] = replace(chunk, fingerprint=key, token=token)
+        attempt = Attempt(
+            document=active.document,
+            prepared=active.prepared,
+            chunk=chunk,
+            chunks=active.last_number,
+            lane=lane,
+            cancel=active.cancel,
+            started=now,
+            after=lane.last_announced,
+        )
+        lane.last_announced = attempt.announced
+        self.running += (attempt,)
+        self._errands.send(partial(self._worker.run, attempt), partial(self._end, active, attempt))
+
+    def _end(
+        self, active: Active, attempt: Attempt, result: dict[int, Verdict] | Exception, now: float
+    ) -> None:
+        if active.cancel.is_set() or isinstance(result, CancelledError):
+            pass
+        elif isinstance(result, Exception):
+            active.replace(attempt.chunk, self._successors(active, attempt, result, now))
+        else:
+            attempt.lane.worked()
+            active.succeeded(attempt.chunk, result)
+        self.running = tuple(each for each in self.running if each is not attempt)
+
+    def _successors(
+        self, active: Active, attempt: Attempt, error: Exception, now: float
+    ) -> list[Chunk]:
+        """The one place where the kinds of failure are told apart."""
+        chunk, lane = attempt.chunk, attempt.lane
+        match error:
+            case StorageError():
+                return [replace(chunk, not_before=now + _TICK)]
+            case EngineCrashError():
+                attempt.report_setback(str(error))
+                lane.go_away(error, now)
+                return [replace(chunk, crashes=chunk.crashes + 1, token=None)]
+            case UnavailableError() | ConfigError():
+                lane.go_away(error, now)
+                return [chunk]
+            case DocumentError():
+                lane.worked()
+                lane.ready = False  # Ask again: the task that was given up may be its last worker.
+                attempt.report_setback(error.reason)
+                return [replace(chunk, code=error.code, detail=error.detail)]
+            case AttemptError():
+                failure = error
+            case _:
+                log.error("INTERNAL_ERROR", part="engine", doc=active.document.name, exc_info=error)
+                failure = AttemptError("engine_error", type(error).__name__)
+        lane.worked()
+        attempt.report_setback(failure.reason)
+        return after_failure(chunk, failure, self._settings.retries, now, active.spare_number())

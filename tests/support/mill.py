@@ -1,0 +1,99 @@
+"""The whole daemon inside the test's process, on the engine `stub`. The `mill` fixture gives one.
+
+It costs milliseconds where `Box` costs a second, and lets a test script the engine.
+"""
+
+import contextlib
+import importlib
+import threading
+from unittest import mock
+
+from pdfmill.pdf.inspect import inspect
+from pdfmill.service import open_service
+from pdfmill.settings import Settings
+from pdfmill.work import prepare
+from tests.support.box import Folders
+from tests.support.waiting import wait_for
+
+_PDFIUM = threading.Lock()
+
+
+class Script:
+    """Replace `on_convert` or `on_identify` to block, to raise, or to return other pages."""
+
+    def __init__(self):
+        self.version = "1"
+        self.requests = []
+        self.on_identify = lambda: None
+        self.on_convert = lambda job, pages: None
+
+
+class _NoChildren:
+    def __init__(self, *_):
+        pass
+
+    def call(self, target, *arguments, **_):
+        assert target == "pdfmill.pdf.inspect:inspect"
+        with _PDFIUM:
+            return inspect(*arguments)
+
+    def close(self):
+        pass
+
+
+class Mill(Folders):
+    def __init__(self, root, events):
+        super().__init__(root)
+        self.events = events
+        self.engine = Script()
+        self.service = None
+        self._running = contextlib.ExitStack()
+
+    def settings(self, **overrides):
+        folders = {"input": self.input, "output": self.outputs, "completed": self.completed}
+        quick = {"engine": "stub", "settle": 0, "scan_interval": 0.05, "min_free": 0}
+        return Settings(**folders | {"state": self.root / ".pdfmill"} | quick | overrides)
+
+    @contextlib.contextmanager
+    def open(self, *, once=False, **overrides):
+        """The service, built but not running: its `step`s are the test's to call."""
+        importlib.import_module("stub").Stub.script = self.engine
+        with (
+            mock.patch.object(prepare, "ChildPool", _NoChildren),
+            open_service(self.settings(**overrides), once=once) as self.service,
+        ):
+            yield self.service
+
+    def once(self, **overrides):
+        """As `run --once`. Returns the run's tally."""
+        with self.open(once=True, **overrides) as service:
+            service.run(threading.Event())
+        return service.pipeline.tally
+
+    def start(self, **overrides):
+        """Run the daemon until `stop`, or the end of the test."""
+        service = self._running.enter_context(self.open(**overrides))
+        stop = threading.Event()
+        thread = threading.Thread(target=service.run, args=(stop,), daemon=True)
+        self._running.callback(thread.join)
+        self._running.callback(stop.set)
+        thread.start()
+        return service
+
+    def stop(self):
+        self._running.close()
+
+    def wait_for(self, name, count=1):
+        """The events of that name, once there are so many."""
+        wait_for(lambda: len(self.events.named(name)) >= count, f"{count} × {name}")
+        return self.events.named(name)
+
+    def hold(self):
+        """Make conversions wait until the returned event is set, or they are cancelled."""
+        go = threading.Event()
+
+        def wait(job, pages):
+            wait_for(lambda: go.is_set() or job.cancel.is_set())
+
+        self.engine.on_convert = wait
+        return go

@@ -1,0 +1,41 @@
+import ctypes
+import os
+import signal
+import time
+
+import pypdfium2
+
+from pdfmill.model import Block, Page, Survey
+
+
+def read(request):
+    pdf = pypdfium2.PdfDocument(request.path, password=request.password)
+    pages = []
+    for number in request.pages:
+        text = pdf[number - 1].get_textpage().get_text_range().strip()
+        if text.startswith("do:"):
+            obey(*text.split()[1:])
+        survey = Survey(characters=len(text.replace(" ", "")), inked=bool(text))
+        pages.append(Page(number, (Block("paragraph", text),), 595, 842, survey=survey))
+    pdf.close()
+    return pages
+
+
+def obey(order, file=None):
+    match order:
+        case "hang":
+            signal.pause()
+        case "segfault":
+            ctypes.string_at(0)
+        case "raise":
+            raise KeyError("/Font")
+        case "hog":
+            hoard = b"x" * 400 * 2**20
+            signal.pause()
+            del hoard
+        case "kill-daemon":
+            os.kill(os.getppid(), signal.SIGKILL)
+            signal.pause()
+        case "wait-for":
+            while not os.path.exists(file):
+                time.sleep(0.01)
