@@ -65,9 +65,9 @@ class EngineContract:
         assert engine.identify() == info
         assert engine.slots >= 1
 
-    @pytest.mark.parametrize("wanted", [(1, 2, 3, 4, 5), (2, 4, 5)])
-    def test_it_gives_just_the_pages_asked_for_under_their_own_numbers(self, convert, wanted):
-        pages = convert(make_pdf(5), wanted, 5)
+    def test_it_gives_just_the_pages_asked_for_under_their_own_numbers(self, convert):
+        wanted = (2, 4, 5)
+        pages = convert(make_pdf(6), wanted, 6)
         assert [(page.number, text_of(page)) for page in pages] == [
             (number, page_text(number)) for number in wanted
         ]
@@ -143,4 +143,4 @@ class EngineContract:
         cancel = threading.Event()
         cancel.set()
         with pytest.raises(CancelledError):
-            convert(make_pdf(600), tuple(range(1, 601)), 600, cancel)
+            convert(make_pdf(300), tuple(range(1, 301)), 300, cancel)

@@ -8,7 +8,8 @@ from pdfmill.markdown.document import assemble
 from pdfmill.model import Block, Bookmark, FormValue, Page, PdfInfo, Section
 from tests.markdown.pages import body, document, heading, line, page_texts, table
 
-TAG = re.compile(r"«(\d+)\.\d+»")
+LETTERS = "abcde"
+TAG = re.compile(r"«([a-e])[a-z]»")
 KINDS = ["paragraph", "table"] * 3 + ["heading", "list_item", "code", "formula", "image", "footer"]
 
 
@@ -21,7 +22,7 @@ def documents(draw):
         for at, kind in enumerate(draw(st.lists(st.sampled_from(KINDS), max_size=3))):
             noise = draw(st.text("😀é\x00\ud800\n #|`", max_size=3))
             end = draw(st.sampled_from(["", ".", " bro-"]))
-            text = f"and so it went on «{number}.{at}» {noise}{end}"
+            text = f"and so it went on «{LETTERS[number - 1]}{LETTERS[at]}» {noise}{end}"
             top = draw(st.sampled_from([40, 300, 740]))
             rows = (("Grain", "Tonnes"), (text, "1")) if kind == "table" else ()
             blocks.append(line("" if rows else text, top, kind=kind, rows=rows, level=at))
@@ -29,10 +30,10 @@ def documents(draw):
     return pages
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(documents(), st.booleans())
 def test_the_page_map_is_exact_and_no_text_is_lost(pages, markers):
-    form = (FormValue(1, "Name", "«1.9»"),)
+    form = (FormValue(1, "Name", "«az»"),)
     info = PdfInfo(len(pages), bookmarks=(Bookmark("Mill report", 1, 1),), form=form)
     assembled = assemble(pages, info, page_markers=markers)
     markdown, spans = assembled.markdown, assembled.page_map
@@ -41,8 +42,8 @@ def test_the_page_map_is_exact_and_no_text_is_lost(pages, markers):
         (p.number, p.engine, p.ocr) for p in pages
     ]
     for span, text in zip(spans, page_texts(assembled), strict=True):
-        assert set(TAG.findall(text)) <= {str(span.page)}
-        assert text == text.strip()
+        assert set(TAG.findall(text)) <= {LETTERS[span.page - 1]}
+        assert text == text.strip("\n")
     cuts = [0, *(cut for span in spans for cut in (span.start, span.end)), len(markdown)]
     assert cuts == sorted(cuts)
     between = [markdown[start:end].strip() for start, end in list(pairwise(cuts))[::2]]

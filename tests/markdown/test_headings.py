@@ -43,7 +43,13 @@ def test_a_line_that_a_bookmark_names_becomes_a_heading():
 
 def test_the_many_sizes_on_a_cover_do_not_push_the_chapters_down():
     cover = [heading("Mills", 40), heading("A history", 30), heading("By a miller", 22)]
-    assert levels(cover, *[[heading("Wheels", 18)]] * 3) == [1, 2, 2, 2, 2, 2]
+    sections = document(cover, *[[heading("Wheels", 18), body()]] * 3).sections
+    assert [section.level for section in sections] == [1, 2, 2, 2, 2, 2]
+
+
+def test_large_labels_in_a_figure_do_not_push_numbered_headings_down():
+    first = [heading("Mills", 30), heading("2.1 Wheels", 14), heading("North", 20)]
+    assert levels(first, [heading("2.2 Stones", 14), heading("2.3 Sacks", 14)]) == [1, 2, 2, 2, 2]
 
 
 def test_no_level_is_deeper_than_markdown_goes():

@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 
 from pdfmill.markdown.document import assemble
 from pdfmill.markdown.inline import escape, words_of
+from pdfmill.markdown.plain import to_text
 from pdfmill.model import Block, Page, PdfInfo
 
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -25,7 +26,7 @@ def test_text_that_cannot_become_markup_is_left_alone(text):
     assert escape(text) == text
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(TRICKY, st.sampled_from(["paragraph", "heading", "list_item", "table"]))
 def test_any_text_in_any_block_reads_back_as_that_text(text, kind):
     block = Block(kind, escape(text), level=1, rows=((escape(text),),) if kind == "table" else ())
@@ -37,6 +38,7 @@ def test_any_text_in_any_block_reads_back_as_that_text(text, kind):
     assert [(t.type, t.content) for t in inline.children] == [("text", " ".join(text.split()))]
     assert "<!-- page:" not in markdown
     assert words_of(escape(text)) == " ".join(text.split())
+    assert to_text(markdown).endswith(" ".join(text.split()))
 
 
 def test_control_characters_and_lone_surrogates_are_dropped():

@@ -17,6 +17,11 @@ def test_running_text_leaves_the_body_and_one_copy_is_kept():
     assert assembled.metadata == {"headers": ["Mill report"], "footers": ["Page 1 of 5"]}
 
 
+def test_a_date_in_a_footer_is_not_taken_for_its_page_number():
+    assembled = document(*([body(), line(f"2 May 2024, page {n} of 5", 760)] for n in FIVE))
+    assert assembled.metadata == {"footers": ["2 May 2024, page 1 of 5"]}
+
+
 def test_a_books_headers_may_change_with_the_side_and_the_section():
     headers = ["102 THE MILL", "2.1 Wheels 103", "104 THE MILL", "2.2 Stones 105", "106 THE MILL"]
     assembled = document(*([line(header, 98), body()] for header in headers))
@@ -43,6 +48,8 @@ def test_without_boxes_the_first_and_last_blocks_are_judged():
     [
         lambda n: [line(f"This is all of page {n}", 30)],
         lambda n: [line(f"Chapter {n}", 40, 20, "heading"), body()],
+        lambda n: [line(f"The body of page {n} starts here.", 40), body()],
+        lambda n: [line(f"Step {n} of the recipe", 40), body()],
         lambda n: [line(f"Question {n}", 40), body()],
         lambda n: [line(f"Page {n}, line {row}: lorem", 30 + 20 * row) for row in range(30)],
         lambda n: [line("Table 2. Grain by month", 50, 9), line("In tonnes", 70, 9), body()],
@@ -51,7 +58,6 @@ def test_without_boxes_the_first_and_last_blocks_are_judged():
         lambda n: [line("Name Street Town", 136), body()],
         lambda n: [line("Results", 30, 28, "heading")] * (n < 3) + [body()],
     ],
-    ids=["alone", "chapter", "label", "template", "caption", "total", "note", "column", "slide"],
 )
 def test_body_text_stays_though_it_repeats_near_an_edge(page):
     assert document(*map(page, FIVE)).metadata == {}
@@ -68,6 +74,7 @@ def test_numbers_that_only_seem_to_count_pages_are_all_kept():
         (line("Smith: Water mills", 25, 8), "headers"),
         (line("400 BRITISH MILLS", 70), "headers"),
         (line("Downloaded from www.example.org", 770), "footers"),
+        (line("Revision 2.4, June 2019", 710, 12, "heading"), "footers"),
         (line("62", 700), "footers"),
         (line("xiv", 770), "footers"),
         (Block("paragraph", "Preprint 2503.04086", box=(15, 200, 35, 560)), "headers"),
@@ -83,6 +90,7 @@ def test_on_a_single_page_margin_text_is_known_by_its_look(block, place):
     "block",
     [
         line("Annual report", 30, 20, "heading"),
+        line("Notes on version 2", 40, 11, "heading"),
         line("Dear Ms Miller,", 40),
         line("Invoice 42", 40),
         line("Total due: 450", 760),

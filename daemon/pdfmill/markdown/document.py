@@ -14,6 +14,9 @@ from pdfmill.markdown.joins import joined
 from pdfmill.markdown.margins import without_margins
 from pdfmill.model import Block, Page, PageSpan, PdfInfo, Section
 
+_DEEPEST_ITEM = 7
+"""Parsers of Markdown drop what is nested much deeper."""
+
 
 @dataclass(frozen=True, slots=True)
 class Assembled:
@@ -119,7 +122,7 @@ class _Writer:
 
     def _markdown(self, block: Block, page: Page) -> str:
         if block.kind == "list_item":
-            del self._indents[max(block.level, 0) :]
+            del self._indents[min(max(block.level, 0), _DEEPEST_ITEM) :]
             text, indent = blocks.list_item(block, self._indents[-1] if self._indents else 0)
             self._indents.append(indent)
             return text

@@ -49,10 +49,10 @@ def with_levels(pages: Sequence[Page], bookmarks: Iterable[Bookmark]) -> list[Pa
         for heading in _headings(index, page, marks.get(page.number, ()))
     ]
     _set_styles(headings)
-    levels = _levels(headings, cover=len(pages) > 3)
+    levels = _levels(_past_cover(headings, pages))
     blocks = [list(page.blocks) for page in pages]
     for heading in headings:
-        level = min(heading.bookmarked or levels[heading.style], 6)
+        level = min(heading.bookmarked or levels.get(heading.style, 2), 6)
         blocks[heading.page][heading.place] = replace(heading.block, kind="heading", level=level)
     return [replace(page, blocks=tuple(own)) for page, own in zip(pages, blocks, strict=True)]
 
@@ -134,31 +134,32 @@ def _alike(sizes: Iterable[float | None]) -> dict[float | None, float]:
     return alike
 
 
-def _levels(headings: Sequence[_Heading], *, cover: bool) -> dict[_Style, int]:
+def _levels(headings: Sequence[_Heading]) -> dict[_Style, int]:
     levels = _usual((h.style, h.bookmarked) for h in headings if h.bookmarked)
     parents: dict[_Style, Counter[_Style | None]] = defaultdict(Counter)
     above: list[_Style] = []
-    for heading in _past_cover(headings) if cover else headings:
+    for heading in headings:
         while above and above[-1] >= heading.style:
             above.pop()
         parents[heading.style][above[-1] if above else None] += 1
         above.append(heading.style)
     for style in sorted(parents.keys() - levels.keys()):
         counts = parents[style]
-        usual = (parent for parent, n in counts.items() if parent and 3 * n >= max(counts.values()))
+        usual = [parent for parent, n in counts.items() if parent and 3 * n >= max(counts.values())]
+        if style.depth > 1:  # The first is x.1, right under its parent, with no stray between.
+            usual = [parent for parent in counts if parent][:1]
         levels[style] = max((levels[parent] for parent in usual), default=0) + 1
-    return defaultdict(lambda: 2, levels)
+    return levels
 
 
-def _past_cover(headings: Sequence[_Heading]) -> Sequence[_Heading]:
+def _past_cover(headings: Sequence[_Heading], pages: Sequence[Page]) -> Sequence[_Heading]:
     """A cover's many sizes would push every chapter down as many levels. Only its title counts."""
     first = [heading for heading in headings if heading.page == 0]
-    rest = headings[len(first) :]
-    if not first or not rest or any(heading.depth for heading in first):
+    if len(pages) <= 3 or not first or any(h.depth or h.bookmarked for h in first):
         return headings
-    title = min(first, key=lambda heading: heading.style)
-    later = {heading.style for heading in rest}
-    return headings if any(h.style in later for h in first if h is not title) else [title, *rest]
+    if any(block.kind != "heading" and block.text.endswith(".") for block in pages[0].blocks):
+        return headings
+    return [min(first, key=lambda heading: heading.style), *headings[len(first) :]]
 
 
 def _usual(pairs: Iterable[tuple[_T, _V]]) -> dict[_T, _V]:

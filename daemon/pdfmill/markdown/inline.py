@@ -11,9 +11,9 @@ _MARKUP = re.compile(
     rf"""
       \\(?={_PUNCTUATION}|\Z)
     | `
-    | (?<![ *])\*+ | \*++(?![ ])            # With a space on both sides, stars are only stars.
+    | (?<![ *])\*+ | (?<!\*)\*++(?![ ])     # With a space on both sides, stars are only stars.
     | (?<!\w)_++(?=\S)                      # Underscores and tildes take an opener and a closer,
-    | (?<=[^\s~])~+                         # so it is enough to stop one of the two.
+    | (?<=[^\s~])~+ | ~~+                   # so it is enough to stop one of the two.
     | (?<=\])\(                             # Without it, brackets are no link.
     | <(?=[A-Za-z/!?]|[^\s<>@]{{1,64}}@|\Z)
     | &(?=\#?\w{{1,32}};)
@@ -26,7 +26,7 @@ _WRITTEN = re.compile(
     rf"""
       \\(?P<escaped>{_PUNCTUATION})
     | (?P<entity>&\#?\w{{1,32}};)
-    | (?<![ *])\*+ | \*++(?![ ]) | `+ | ~~
+    | (?<![ *])\*+ | (?<!\*)\*++(?![ ]) | `+ | ~~
     | !?\[(?P<label>[^\[\]]*)\]\([^\s()]*\)
     | (?P<gap><br\s*/?>) | </?su[bp]>
     """,

@@ -22,12 +22,13 @@ _NEARBY = (-2, -1, 1, 2)
 _PAGE_WORD = r"(?:page|pg\.?|p\.|seite|p[aá]gina|p[aá]g\.|sida|side|strona|стр\.|第)"
 _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
 _PAGE_NUMBER = re.compile(
-    rf"[-–—\[( ]*(?:{_PAGE_WORD} ?\d{{1,5}}|\d{{1,3}}|(?-i:(?=[ivx])x{{0,3}}(?:ix|iv|v?i{{0,3}})))"
+    rf"[-–—\[( ]*(?:{_PAGE_WORD} ?\d{{1,5}}|[1-9]\d{{0,2}}|(?-i:(?=[ivx])x{{0,3}}(?:ix|iv|v?i{{0,3}})))"
     r"(?: ?(?:/|of|von|de|sur|di|van) ?\d+)?[-–—\])页 ]*",
     re.IGNORECASE,
 )
 _NAMES_PAGE = re.compile(rf"\b{_PAGE_WORD} ?\d", re.IGNORECASE)
 _NUMBER_AT_END = re.compile(r"^(\d{1,4})(?= )|(?<= )(\d{1,4})$")
+_SET_OFF = re.compile(r"[|·•–—-] ?\d|\d ?(?:[|·•–—/-]|of \d)")
 _NUMBERED_LABEL = re.compile(r"(?:[^\d ]+ ){1,2}#?\d+")
 _IMPRINT = re.compile(
     r"©|www\.|https?://| \| |\b(?:doi|issn|copyright|confidential|download\w*|rights reserved"
@@ -90,13 +91,13 @@ class _Judge:
         key = text = strip.text
         if _PAGE_NUMBER.fullmatch(text):
             return "", text
-        for _, offset in self._repeats(strip):
+        for words, offset in self._repeats(strip):
             # Far from the page's own number, it may be an invoice's, and each is worth keeping.
             if offset is not None and offset < 500:
-                number = str(strip.page + offset)
-                key = text.replace(number, "")
+                number = strip.page + offset
                 if not _NAMES_PAGE.search(text):
                     text = text.removeprefix(f"{number} ").removesuffix(f" {number}").strip(" |")
+                key = words or text
                 break
         return "".join(filter(str.isalnum, key)), text
 
@@ -116,12 +117,10 @@ class _Judge:
         return found[:cut]
 
     def _ends_margin(self, strip: Strip, inner: Strip | None) -> bool:
-        if inner and inner.size == strip.size and len(inner.text) < 3 * len(strip.text):
-            # Evenly spaced lines that all repeat are a body, filled in from a template.
-            even = math.isclose(strip.gap, inner.gap, rel_tol=0.25)
-            if even and any(self._repeats(inner)):
-                return False
-        return strip.gap > 0.4 * strip.line
+        alike = inner and inner.size == strip.size and len(inner.text) < 3 * len(strip.text)
+        if inner and alike and math.isclose(strip.gap, inner.gap, rel_tol=0.25):
+            return False  # The first of evenly spaced lines.
+        return strip.gap > (0.8 if alike else 0.4) * strip.line
 
     def _repeats(self, strip: Strip) -> Iterator[tuple[str | None, int | None]]:
         """Those of its signs that a nearby page shows in the same place."""
@@ -145,11 +144,8 @@ class _Judge:
             return offset is not None or strip.depth <= _MARGIN
         if self._larger(strip):  # A letterhead, but not a title that a few slides share.
             return share > 0.6 and self._pages > 2 and offset is None and strip.depth <= _MARGIN
-        if offset is not None and not self._smaller(strip) and not _NAMES_PAGE.search(strip.text):
-            if strip.kind == "header" and _is_label(strip):
-                return False
-            if strip.text.endswith((".", "?", ":")) and words is not None:
-                return False
+        if offset is not None and not self._smaller(strip) and _counts_in_the_body(strip):
+            return False
         if strip.depth <= _MARGIN:
             return True
         if offset is None and (share < 0.4 or strip.gap < 0.8 * strip.line):
@@ -166,21 +162,25 @@ class _Judge:
         if _PAGE_NUMBER.fullmatch(text):
             apart = strip.depth <= _MARGIN or strip.gap > strip.line
             return apart and strip.depth < 0.16 and strip.rest > 50
-        if self._pages > 2 or self._larger(strip) or strip.rest < 3 * len(text):
+        if self._pages > 3 or strip.depth > 0.13 or len(text) > min(200, strip.rest / 3):
             return False
-        if len(text) > 200 or strip.depth > 0.13 or (strip.kind == "footer" and _NOTE.match(text)):
+        if strip.kind == "footer" and _NOTE.match(text):
             return False
         sentence = text.endswith((".", ":", "?")) and text.count(" ") > 5
-        paged = _NAMES_PAGE.search(text) or (
-            _NUMBER_AT_END.search(text)
-            and strip.kind == "header"
-            and not _is_label(strip)
-            and (self._smaller(strip) or len(strip.blocks) > 1 or text.isupper())
-        )
-        imprint = _IMPRINT.search(text)
-        if strip.depth > _MARGIN or not self._smaller(strip):
-            return bool(paged or imprint) and not sentence
-        return bool(paged or imprint) or (strip.gap > strip.line and not sentence)
+        if self._smaller(strip) and strip.depth <= _MARGIN:
+            return self._reads_marginal(strip) or (strip.gap > strip.line and not sentence)
+        # A title may name a version or a volume too, but stands neither so high nor at the foot.
+        no_title = strip.kind == "footer" or strip.depth < 0.04
+        if self._larger(strip) or strip.heading:
+            return no_title and strip.size < 1.3 * self._body_size and self._reads_marginal(strip)
+        return self._reads_marginal(strip) and not sentence
+
+    def _reads_marginal(self, strip: Strip) -> bool:
+        if _NAMES_PAGE.search(strip.text) or _IMPRINT.search(strip.text):
+            return True
+        styled = self._smaller(strip) or len(strip.blocks) > 1 or strip.text.isupper()
+        numbered = _NUMBER_AT_END.search(strip.text) and not _is_label(strip)
+        return strip.kind == "header" and styled and bool(numbered)
 
     def _larger(self, strip: Strip) -> bool:
         if strip.size and self._body_size:
@@ -189,6 +189,16 @@ class _Judge:
 
     def _smaller(self, strip: Strip) -> bool:
         return 0 < strip.size < 0.95 * self._body_size
+
+
+def _counts_in_the_body(strip: Strip) -> bool:
+    """Whether its number reads as part of the text, though it keeps step with the pages."""
+    text = strip.text
+    if text.endswith((".", "?", ":")) and not text[0].isdigit():
+        return True
+    if _NAMES_PAGE.search(text) or len(strip.blocks) > 1 or _SET_OFF.search(text):
+        return False
+    return not _NUMBER_AT_END.search(text) or (strip.kind == "header" and _is_label(strip))
 
 
 def _is_label(strip: Strip) -> bool:

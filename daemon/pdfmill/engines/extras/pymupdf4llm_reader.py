@@ -4,9 +4,11 @@ Its Markdown leaves the document's own stars and tags unescaped, so its JSON is 
 """
 
 import json
+import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import onnxruntime
 import pymupdf
 import pymupdf4llm
 
@@ -22,6 +24,17 @@ _KINDS: dict[str, BlockKind] = {
     "page-header": "header",
     "page-footer": "footer",
 }
+
+
+class _OwnShareOfCores(onnxruntime.SessionOptions):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+
+
+# The layout model has no setting for its threads, and would keep one spinning on every core in
+# every child. Nothing else runs in this process.
+onnxruntime.SessionOptions = _OwnShareOfCores
 
 
 def read(request: Request) -> list[Page]:
