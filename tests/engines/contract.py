@@ -1,6 +1,7 @@
 """What every engine must do. Subclass `EngineContract`, and give it an `engine` fixture."""
 
 import io
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
-from pypdf import PdfWriter
+from pypdf import PdfReader, PdfWriter
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
@@ -17,6 +18,7 @@ from pdfmill.errors import AttemptError, CancelledError, DocumentError
 from pdfmill.markdown.document import assemble
 from pdfmill.markdown.plain import to_text
 from pdfmill.model import PdfInfo
+from pdfmill.pdf.forms import read_form
 from tests.support.pdfs import make_pdf, page_text
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "sample.pdf"
@@ -90,6 +92,17 @@ class EngineContract:
         markdown = assemble([page], PdfInfo(1)).markdown
         [inline] = [token for token in MarkdownIt().parse(markdown) if token.type == "inline"]
         assert [(child.type, child.content) for child in inline.children] == [("text", text)]
+
+    def test_a_forms_value_appears_once_and_with_its_label(self, convert):
+        def form(canvas):
+            canvas.drawString(72, 500, "Please give your name here:")
+            canvas.acroForm.textfield(name="Name", value="Alice", x=230, y=495, height=18)
+
+        pdf = drawn(form)
+        info = PdfInfo(1, form=read_form(PdfReader(io.BytesIO(pdf)))[0])
+        markdown = assemble(convert(pdf), info).markdown
+        assert markdown.count("Alice") == 1
+        assert re.search("Name: Alice|name here: Alice", markdown)
 
     def test_a_locked_pdf_opens_with_its_password(self, convert):
         writer = PdfWriter(io.BytesIO(make_pdf(2)))

@@ -72,6 +72,7 @@ def test_numbers_that_only_seem_to_count_pages_are_all_kept():
     ("block", "place"),
     [
         (line("Smith: Water mills", 25, 8), "headers"),
+        (line("Mills and millers 447", 17), "headers"),
         (line("400 BRITISH MILLS", 70), "headers"),
         (line("Downloaded from www.example.org", 770), "footers"),
         (line("Revision 2.4, June 2019", 710, 12, "heading"), "footers"),

@@ -16,13 +16,16 @@ from pdfmill.model import Page
 
 _MARGIN = 0.085
 """The share of the page's height, from its edge, in which body text is seldom set."""
+_BRINK = 0.04
+"""The same for the share in which it never is."""
 _NEARBY = (-2, -1, 1, 2)
 """Left and right pages may each have their own header."""
 
 _PAGE_WORD = r"(?:page|pg\.?|p\.|seite|p[aá]gina|p[aá]g\.|sida|side|strona|стр\.|第)"
+_ROMAN = r"(?-i:(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
 _PAGE_NUMBER = re.compile(
-    rf"[-–—\[( ]*(?:{_PAGE_WORD} ?\d{{1,5}}|[1-9]\d{{0,2}}|(?-i:(?=[ivx])x{{0,3}}(?:ix|iv|v?i{{0,3}})))"
+    rf"[-–—\[( ]*(?:{_PAGE_WORD} ?\d{{1,5}}|[1-9]\d{{0,2}}|{_ROMAN})"
     r"(?: ?(?:/|of|von|de|sur|di|van) ?\d+)?[-–—\])页 ]*",
     re.IGNORECASE,
 )
@@ -170,7 +173,7 @@ class _Judge:
         if self._smaller(strip) and strip.depth <= _MARGIN:
             return self._reads_marginal(strip) or (strip.gap > strip.line and not sentence)
         # A title may name a version or a volume too, but stands neither so high nor at the foot.
-        no_title = strip.kind == "footer" or strip.depth < 0.04
+        no_title = strip.kind == "footer" or strip.depth < _BRINK
         if self._larger(strip) or strip.heading:
             return no_title and strip.size < 1.3 * self._body_size and self._reads_marginal(strip)
         return self._reads_marginal(strip) and not sentence
@@ -180,7 +183,7 @@ class _Judge:
             return True
         styled = self._smaller(strip) or len(strip.blocks) > 1 or strip.text.isupper()
         numbered = _NUMBER_AT_END.search(strip.text) and not _is_label(strip)
-        return strip.kind == "header" and styled and bool(numbered)
+        return strip.kind == "header" and bool(numbered) and (styled or strip.depth < _BRINK)
 
     def _larger(self, strip: Strip) -> bool:
         if strip.size and self._body_size:

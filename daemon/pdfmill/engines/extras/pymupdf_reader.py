@@ -31,6 +31,10 @@ def open_document(request: Request) -> pymupdf.Document:
     if document.needs_pass and not document.authenticate(request.password or ""):
         document.close()
         raise DocumentError("needs_password")
+    # A form's values are added later with their labels. MuPDF would mix them into the text.
+    for page in (document[number - 1] for number in request.pages):
+        for widget in list(page.widgets()):
+            page.delete_widget(widget)
     return document
 
 
