@@ -37,10 +37,10 @@ class View:
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
         """A rectangle of the PDF's own space, as it is shown."""
-        (x1, y1), (x2, y2) = self._point(left, top), self._point(right, bottom)
+        (x1, y1), (x2, y2) = self.point(left, top), self.point(right, bottom)
         return min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)
 
-    def _point(self, x: float, y: float) -> tuple[float, float]:
+    def point(self, x: float, y: float) -> tuple[float, float]:
         from pypdfium2.raw import FPDF_PageToDevice
 
         across, down = ctypes.c_int(), ctypes.c_int()

@@ -18,6 +18,9 @@ _GLANCE = 700
 """The long side, in pixels, of the picture in which ink is looked for."""
 _SPECKS = 60
 """Up to this many pixels of sharp edge are dust. One short word has more."""
+_LATEX = re.compile(r"\$[^$\\{\s]*(?:\\[A-Za-z]{2}|[_^]\{)[^$]*\$")
+"""How liteparse writes a formula of TeX's."""
+_LEADER = re.compile(r"[._]{5,}")
 _MATHS = re.compile(r"[∀-⋿⟨⟩⟶-⟿\U0001d400-\U0001d7ff]")
 
 
@@ -29,18 +32,22 @@ def survey(path: Path, pages: tuple[int, ...], password: str | None) -> list[Sur
 
 def survey_page(layer: Layer, viewer: Viewer) -> Survey:
     text = " ".join([item.text for item in layer.items])
+    latex = 0
+    if "$" in text:
+        text, latex = _LATEX.subn("x", text)
+    if "....." in text or "_____" in text:
+        text = _LEADER.sub(" ", text)
     characters = len(text) - text.count(" ")
-    plain = text.isascii()
     found = Survey(
         characters=characters,
         unreadable=len(UNREADABLE.findall(text)),
         inked=characters > 0,
-        formulas=not plain and len(_MATHS.findall(text)) >= 5,
+        formulas=latex + (0 if text.isascii() else len(_MATHS.findall(text))) >= 5,
     )
     if is_garbled(text) or _has_outlines(layer, characters):
         return replace(found, inked=True, needs_ocr=True)
     # A layer that another OCR left on a scan is held to a higher standard than typeset text.
-    shoddy = odd_share(text) > 0.25
+    shoddy = not latex and odd_share(text) > 0.25
     if characters >= _SPARSE and not shoddy:
         return found
     with viewer.view(layer.number) as view:

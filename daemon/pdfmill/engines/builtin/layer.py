@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
-from unicodedata import normalize
 
 from liteparse import TextItem
 
 from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span
+from pdfmill.engines.builtin.tex import with_accents, without_latex
 from pdfmill.pdf.textlayer import Layer
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(ital)?$|[-.,]b[di]?$|(cm|sf|ec)(ss)?bx?\d")
-_MONO = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|typewriter|(cm|sf|ec|tx)s?l?tt|monl")
+_MONO = re.compile(
+    r"(?i)mono(?!type)|lettergothic|courier|consol|menlo|typewriter|(cm|sf|ec|tx)s?l?tt|monl"
+)
 _TWO_FIGURES = re.compile(r"[\d%)] [-–−($]?\.?\d")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 )
 _TEX = re.compile(r"\bCM[A-Z]+\d")
-_ACCENTS = dict(zip("´¨ˆ˜ˇ˚", "\u0301\u0308\u0302\u0303\u030c\u030a", strict=True))
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
+_LEADER = re.compile(r"\.{5}|^_{20,}$")
 _THIN = 3.0
 """A filled bar up to this many points thick is a rule, and a thicker one is shading."""
 
@@ -33,11 +34,14 @@ def spans_by_turn(layer: Layer) -> dict[int, list[Span]]:
         text = item.text
         if not text or text.isspace():
             continue
-        turn = round(item.rotation / 90) % 4
-        span = _span(item, text if text.isascii() else _mended(text, item.font_name), turn)
+        rotation = item.rotation
+        if rotation or "$" in text or not text.isascii():
+            text = _mended(text, item)
+        turn = round(rotation / 90) % 4
+        span = _span(item, text, turn)
         # liteparse runs close cells together. Where it may have, the words are taken singly.
         loose = span.mono or span.right - span.left > 0.62 * span.size * len(text)
-        if "....." in text:
+        if _LEADER.search(text):
             found[turn] += _without_leaders(span)
         elif span.words and (loose or _TWO_FIGURES.search(text)):
             found[turn] += span.words()
@@ -46,21 +50,25 @@ def spans_by_turn(layer: Layer) -> dict[int, list[Span]]:
     return found
 
 
-def _mended(text: str, font: str | None) -> str:
-    """Ligatures as their letters, and TeX's loose accents on theirs."""
-    if font and _TEX.search(font):
-        text = _LOOSE_ACCENT.sub(lambda m: normalize("NFC", m[2] + _ACCENTS[m[1]]), text)
+def _mended(text: str, item: TextItem) -> str:
+    if "$" in text and not any("$" in word.text for word in item.words):
+        text = without_latex(text)  # The page has no such sign, so the LaTeX is liteparse's.
+    elif 5 < item.rotation < 20 and item.words:
+        text = " ".join(word.text for word in item.words)  # Slanted letters hide their spaces.
+    if _TEX.search(item.font_name or ""):
+        text = with_accents(text)
     return text.translate(_LIGATURES)
 
 
 def _without_leaders(span: Span) -> Iterator[Span]:
-    """The rows of dots that lead the eye along a line are a gap, not text."""
-    for word in span.words() if span.words else [span]:
-        pitch = word.width / len(word.text)
-        for part in re.finditer(r"\.{4,}|(.+?)(?=\.{4}|$)", word.text):
-            if part[1] and not part[1].isspace():
-                left, right = (word.left + pitch * at for at in part.span())
-                yield replace(word, text=part[1], left=left, right=right, words=None)
+    """Dots that lead the eye along a line are a gap, and a row of underscores is a rule."""
+    pitch = span.width / len(span.text)
+    for part in re.finditer(r"\.{4,}|_{20,}|(.+?)(?=\.{4}|$)", span.text):
+        if part[1] and not part[1].isspace():
+            # A dot is about half as wide as a letter.
+            width = min(span.width, 0.5 * span.size * len(part[1]))
+            left = min(span.left + pitch * part.start(), span.right - width)
+            yield replace(span, text=part[1], left=left, right=left + width, words=None)
 
 
 def _span(item: TextItem, text: str, turn: int) -> Span:

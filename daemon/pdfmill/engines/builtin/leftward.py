@@ -4,13 +4,17 @@ A PDF only places glyphs. liteparse scrambles lines that mix directions and reve
 so these pages are built again from PDFium's characters.
 """
 
+import ctypes
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from statistics import median
 
 from pdfmill.engines.builtin.layout.spans import LEFTWARD, Row, Span, reads_leftward, rows_of
+from pdfmill.model import Box
 from pdfmill.pdf.pixels import View
 
 _LAM_ALEF = re.compile("ل[اأإآ]")
@@ -29,34 +33,53 @@ def leftward_spans(view: View, like: list[Span]) -> list[Span]:
     spans = []
     for row in rows_of(glyphs):
         for phrase in _phrases(row):
-            first, last = phrase[0], phrase[-1]
-            top, bottom = sorted((g.top, g.bottom) for g in phrase)[len(phrase) // 2]
-            model = min(like, key=lambda s: abs(s.top - top) * 9 + abs(s.left - first.left))
+            left, right = phrase[0].left, phrase[-1].right
+            baseline = median(glyph.middle for glyph in phrase)
+            model = min(like, key=lambda s: abs(s.middle - baseline) * 9 + abs(s.left - left))
+            top, bottom = baseline - 0.8 * model.size, baseline + 0.2 * model.size
             text = _in_reading_order([glyph.text for glyph in phrase], page_leftward)
-            spans.append(Span(text, first.left, top, last.right, bottom, model.size, model.bold))
+            spans.append(Span(text, left, top, right, bottom, model.size, model.bold))
     return spans
 
 
-def _glyphs(view: View) -> list[Span]:
+def _characters(view: View) -> Iterator[tuple[Box, str]]:
+    """Each upright character, and a thin strip along its baseline: fonts' heights overlap."""
     from pypdfium2 import raw
 
     text = view.page.get_textpage()
     upright = -math.radians(view.page.get_rotation())
-    characters = []
+    x, y = ctypes.c_double(), ctypes.c_double()
     for at in range(text.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(text, at), 0x10FFFF))
         tilt = math.cos(raw.FPDFText_GetCharAngle(text, at) - upright)
-        if tilt > 0.7 and not raw.FPDFText_IsGenerated(text, at):
-            box = view.box(*text.get_charbox(at, loose=True))
-            characters.append((box, "-" if character == "\x02" else character))
+        if character in "\r\n" or (tilt < 0.7 and character != " "):
+            continue
+        left, top, right, bottom = view.box(*text.get_charbox(at, loose=True))
+        raw.FPDFText_GetCharOrigin(text, at, x, y)
+        baseline, reach = view.point(x.value, y.value)[1], max(bottom - top, 4) / 4
+        # PDFium marks a hyphen at the end of a line with a control character.
+        yield (left, baseline - reach, right, baseline + reach), character.replace("\x02", "-")
+
+
+def _glyphs(view: View) -> list[Span]:
     glyphs: list[Span] = []
-    for box, group in groupby(characters, lambda character: character[0]):
-        letters = "".join(letter for _, letter in group)
-        if glyphs and all(map(unicodedata.combining, letters)):
-            glyphs[-1].text += letters
+    marks: list[tuple[int, Span]] = []
+    for box, group in groupby(_characters(view), lambda character: character[0]):
+        glyph = Span("".join(letter for _, letter in group), *box, size=2 * (box[3] - box[1]))
+        if glyphs and all(map(unicodedata.combining, glyph.text)):
+            marks.append((len(glyphs), glyph))
         else:
-            glyphs.append(Span(letters, *box, size=box[3] - box[1]))
-    return _with_ligatures_mended(glyphs)
+            glyphs.append(glyph)
+    glyphs = _with_ligatures_mended(glyphs)
+    # A vowel mark may be drawn long after its letter, so it goes to the one that it stands over.
+    for at, mark in marks:
+        near = [g for g in glyphs[max(0, at - 150) : at + 150] if not g.text.isspace()]
+        if near:
+            letter = min(
+                near, key=lambda g: abs(g.centre - mark.centre) + abs(g.middle - mark.middle)
+            )
+            letter.text += mark.text
+    return glyphs
 
 
 def _with_ligatures_mended(glyphs: list[Span]) -> list[Span]:
@@ -80,7 +103,7 @@ def _phrases(row: Row) -> list[Row]:
         gap = (glyph.left - right) / max(glyph.size, 1)
         if gap > 0.8:
             groups.append([])
-        elif spaced or gap > 0.12:
+        elif spaced or gap > 0.07:
             groups[-1].append(replace(glyph, text=" "))
         groups[-1].append(glyph)
         right, spaced = max(right, glyph.right), False

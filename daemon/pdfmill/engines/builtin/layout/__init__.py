@@ -33,12 +33,13 @@ def _blocks(sheet: Sheet) -> list[Block]:
     rules = Rules(*map(ruled.mended, sheet.rules))
     spans = ruled.with_tables(_with_initials(sheet.spans, body), rules)
     spans = [phrase for row in rows_of(spans) for phrase in phrases(row)]
-    return [
+    blocks = [
         block
         for column in text_columns(spans, rules.flat)
         for piece in pieces(aligned.with_tables([*map(phrases, rows_of(column))], rules.flat))
         for block in prose.blocks(piece, body, typed)
     ]
+    return prose.without_false_headings(prose.across_columns(blocks), body)
 
 
 def _body_size(spans: list[Span]) -> float:

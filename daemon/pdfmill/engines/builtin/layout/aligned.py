@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pdfmill.engines.builtin.layout.prose import CAPTION, inline
+from pdfmill.engines.builtin.layout.prose import CAPTION
 from pdfmill.engines.builtin.layout.spans import (
     FIGURE,
     Row,
     Rule,
     Span,
     bounds,
+    has_word,
+    is_figure,
     placed,
     unwrapped,
 )
+from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Box
 
-_MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}]|\$\\")
+_MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
 
 
@@ -51,16 +54,12 @@ def with_tables(rows: list[Row], rules: Sequence[Rule]) -> list[Span]:
     return spans + [s for row in rows[done:] for s in row]
 
 
-def _is_figure(span: Span) -> bool:
-    return bool(FIGURE.fullmatch(span.text.strip()))
-
-
 def _has_cells(row: Row) -> bool:
     """Whether the row's gaps are more than those of a loosely justified line."""
     return (
         len(row) > 1
         and not CAPTION.match(row[0].text)
-        and any(b.left - a.right > 1.3 * b.size or _is_figure(b) for a, b in pairwise(row))
+        and any(b.left - a.right > 1.3 * b.size or is_figure(b) for a, b in pairwise(row))
     )
 
 
@@ -128,7 +127,7 @@ def tabulate(rows: list[Row], rules: Sequence[Rule]) -> Span | None:
 
 
 def table_span(grid: list[list[str]], box: Box) -> Span:
-    rows = tuple(tuple(map(inline, row)) for row in grid)
+    rows = tuple(tuple(map(escape, row)) for row in grid)
     return placed(Block("table", rows=rows, box=box), box)
 
 
@@ -162,7 +161,8 @@ def _in_step(rows: list[Row], columns: list[list[float]]) -> bool:
     body = full[len(full) // 3 :]
     tidy = sum(len({tuple(_under(s, columns)) for s in row}) == len(row) for row in body)
     straddling = sum(len(_under(s, columns)) > 1 for row in body for s in row)
-    return even >= 0.7 * len(pairs) and tidy >= 0.7 * len(body) and straddling <= 0.4 * len(body)
+    allowed = max(0.4 * len(body), 0.1 * sum(map(len, body)))
+    return even >= 0.7 * len(pairs) and tidy >= 0.7 * len(body) and straddling <= allowed
 
 
 def _under(span: Span, columns: list[list[float]]) -> list[int]:
@@ -176,7 +176,7 @@ def _header_depth(rows: list[Row], rules: Sequence[Rule], box: Box) -> int:
     if 0 < ruled <= min(6, len(rows) / 2):
         return ruled
     for at, row in enumerate(rows[:7]):
-        if at and (len(row) > 1 and any(map(_is_figure, row[1:]))):
+        if at and (len(row) > 1 and any(map(is_figure, row[1:]))):
             return at
         if at and len(row) == 1 and row[0].left < box[0] + row[0].size:
             return at
@@ -196,7 +196,7 @@ def _line(row: Row, columns: list[list[float]], rules: Sequence[Rule], header: b
             under = under[:1]
         for c in under:
             line.cells.setdefault(c, []).append(span.text)
-        if under[0] and _is_figure(span):
+        if under[0] and is_figure(span):
             line.figures.add(under[0])
     return line
 
@@ -259,8 +259,8 @@ def _is_table(grid: list[list[str]], rows: list[Row], ruled: bool) -> bool:
         return False
     if figures < 0.3 * len(cells) and all(s.mono for row in rows for s in row):
         return False  # A listing, with its comments lined up.
-    worded = sum(bool(re.search(r"[^\W\d]{2}", cell)) for cell in cells if "\\" not in cell)
-    return (worded > 1 or (width > 2 and len(full) > 3)) and not _is_contents(full)
+    worded = sum(map(has_word, cells))
+    return (worded > 1 or figures > max(11, 0.7 * len(cells))) and not _is_contents(full)
 
 
 def _is_contents(grid: list[list[str]]) -> bool:

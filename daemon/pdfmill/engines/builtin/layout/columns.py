@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pdfmill.engines.builtin.layout.spans import (
-    FIGURE,
     Rule,
     Span,
     bounds,
+    is_figure,
     level,
     rows_of,
     slabs,
@@ -90,7 +90,8 @@ def _trimmed(stretch: list[Span], x: float, flow: Flow, em: float) -> list[Span]
         tabular = across > 0.7 * len(rows) and len(slab) > 2.5 * len(rows)
         # A heading, table or picture at the head of the second column is part of it.
         heads = any(0 < s.left - x < 2 * em and (s.bold or s.size > 1.1 * em) for s in slab)
-        lone = len(rows) <= 2 and not heads and not any(s.block for s in slab)
+        brief = len(rows) == 1 or (len(rows) == 2 and all(s.size < em for s in slab))
+        lone = brief and not heads and not any(s.block for s in slab)
         return (tabular or lone) and flow.keys().isdisjoint(slab)
 
     parts = slabs(stretch, 1.1 * em)
@@ -105,10 +106,10 @@ def _parts(spans: list[Span], x: float, flow: Flow, em: float, boxed: bool) -> l
     left, right = [s for s in spans if s.left < x], [s for s in spans if s.left >= x]
     if not left or not right:
         return []
-    if _is_sidebar(left, right, flow):
-        return _interleaved(left, right, em)
     if boxed and _starts_level(right, left, flow) > 0.8:
         return []
+    if _is_sidebar(left, right, flow):
+        return _interleaved(left, right, em)
     return [left, right] if _are_columns(left, right, flow, em) else []
 
 
@@ -124,14 +125,14 @@ def _are_columns(left: list[Span], right: list[Span], flow: Flow, em: float) -> 
 
 
 def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
-    """Whether a narrow margin holds headings or notes, in another size than the prose."""
+    """Whether a narrow margin holds headings or notes, set unlike the prose."""
     (left, _, right, _), (main_left, _, main_right, _) = bounds(side), bounds(main)
     running = [s for s in main if s in flow]
     if not running or right - left > 0.5 * (main_right - main_left):
         return False
     size = usual_size(running)
-    unlike = sum(abs(s.size - size) > 0.07 * size and len(s.text) > 3 for s in side)
-    return unlike > 0.7 * len(side)
+    unlike = sum((s.bold or abs(s.size - size) > 0.07 * size) and len(s.text) > 3 for s in side)
+    return unlike > 0.7 * len(side) and sum(map(is_figure, main)) < 0.2 * len(main)
 
 
 def _interleaved(side: list[Span], main: list[Span], em: float) -> list[list[Span]]:
@@ -172,17 +173,19 @@ def _is_half(side: list[Span], other: list[Span], em: float) -> bool:
     if right - left < max(12 * em, 0.7 * (other_right - other_left)):
         return False
     rows = len(rows_of(side))
-    figures = sum(bool(FIGURE.fullmatch(s.text.strip())) for s in side)
+    figures = sum(map(is_figure, side))
     return rows >= 8 and len(side) < 1.4 * rows and figures < 0.3 * rows
 
 
 def pieces(spans: list[Span]) -> Iterator[list[Span]]:
     """Cut what is neither prose columns nor a table (cards, addresses, labels) at white space."""
-    if len(spans) < 4 or max(map(len, rows_of(spans))) == 1:
+    wide = [s for s in spans if s.right - s.left > 6 * s.size]
+    if len(wide) < 4 or sorted([s.right for s in wide])[1] > sorted([s.left for s in wide])[-2]:
         yield spans
         return
     em = usual_size(spans)
-    parts = _side_by_side(spans, em)
+    # Rows of many cells are a table that was not made out, and are best left as rows.
+    parts = _side_by_side(spans, em) if len(spans) < 4 * len(rows_of(spans)) else []
     if not parts:
         bands = slabs(spans, 0.7 * em)
         gaps = [bounds(below)[1] - bounds(above)[3] for above, below in pairwise(bands)]

@@ -2,45 +2,40 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from pdfmill.engines.builtin.layout.spans import (
     MARKER,
     Row,
     Span,
     bounds,
+    has_word,
+    is_figure,
     joined,
     rows_of,
     unwrapped,
     usual_size,
 )
-from pdfmill.markdown.inline import escape, one_line, printable
-from pdfmill.model import Block
+from pdfmill.markdown.inline import escape, printable
+from pdfmill.model import Block, Box
 
 CAPTION = re.compile(
     r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
 )
-_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff]{2}")
-_FORMULA = re.compile(
-    r"(\$(?=[^$]{0,200}(?:\\[A-Za-z]{2}|[_^]\{))(?:(?!<[A-Za-z/!?]|\]\(|&\w+;)[^$`*]){1,400}\$)"
-)
-"""One with nothing in it that could be taken for a tag, a link or code."""
 _NOT_A_TITLE = re.compile(r"[.,;]$|[=∈∀→≤≥@]|://|\.{4}")
 
 
 def blocks(spans: list[Span], body: float, typewritten: bool) -> list[Block]:
     """`body` is the size of the page's ordinary text."""
-    rows = rows_of(spans)
+    rows = rows_of([replace(s, mono=False) for s in spans] if typewritten else spans)
     lines = [joined(row) for row in rows]
-    if typewritten:
-        lines = [replace(line, mono=False) for line in lines]
     entries = {line for row, line in zip(rows, lines, strict=True) if _is_entry(row)}
     right = max(line.right for line in lines)
     spacing = _line_spacing(lines)
     groups = [[lines[0]]]
     for last, line in pairwise(lines):
         apart = last in entries or line in entries
-        if not apart and _carries_on(groups[-1], line, right, spacing):
+        if not apart and _carries_on(groups[-1], line, right, spacing, body):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -61,10 +56,13 @@ def _line_spacing(lines: list[Span]) -> float:
 
 def _is_entry(row: Row) -> bool:
     """Whether the row ends in something set far to the right, as in a table of contents."""
-    return len(row) > 1 and not row[-1].mono and row[-1].left - row[-2].right > 4 * row[-1].size
+    if len(row) < 2 or row[-1].mono:
+        return False
+    gap = (row[-1].left - row[-2].right) / row[-1].size
+    return gap > 4 or (gap > 0.8 and len(row) > 2 and is_figure(row[-1]) and is_figure(row[-2]))
 
 
-def _carries_on(group: list[Span], line: Span, right: float, spacing: float) -> bool:
+def _carries_on(group: list[Span], line: Span, right: float, spacing: float, body: float) -> bool:
     last = group[-1]
     if last.block or line.block:
         return False
@@ -82,7 +80,9 @@ def _carries_on(group: list[Span], line: Span, right: float, spacing: float) -> 
         return False
     if text[:1].islower() and (wrapped or abs(last.size - line.size) < 0.1 * em) and not line.mono:
         return True
-    return _same_style(group, line) and _same_paragraph(group, line, wrapped)
+    # A title is broken into lines wherever its writer liked.
+    title = line.size > 1.15 * body and step < 1.45 and not text[:1].isdigit()
+    return _same_style(group, line) and _same_paragraph(group, line, wrapped or title)
 
 
 def _ends_item(group: list[Span]) -> bool:
@@ -105,7 +105,7 @@ def _same_paragraph(group: list[Span], line: Span, wrapped: bool) -> bool:
     indent = line.left - last.left
     if abs(indent) > 0.6 * em and abs(line.centre - last.centre) < 0.5 * em:
         return not ended  # Centred lines.
-    if len(group) > 1 and abs(indent) > 0.6 * em and (ended or indent < 0):
+    if len(group) > 1 and abs(indent) > 0.6 * em and (ended or (indent < 0 and not wrapped)):
         return False  # A first line, indented or hanging.
     if ended and len(group) > 1 and last.right < group[-2].right - 3 * em - 0.1 * last.width:
         return False
@@ -124,19 +124,11 @@ def _block(lines: list[Span], body: float, entry: bool) -> Block:
     listed = entry or (marker and marker["bullet"])
     if len(lines) <= 3 and not listed and _is_title(text, size / body, bold):
         level = 1 if size > 1.6 * body else 2 if size > 1.12 * body else 3
-        return Block("heading", inline(text), level, box=box, font_size=size, bold=bold)
+        return Block("heading", escape(text), level, box=box, font_size=size, bold=bold)
     if marker and (rest := text[marker.end() :].strip()):
         number = marker["number"] or ""
-        return Block("list_item", inline(rest), marker=number, box=box, font_size=size, bold=bold)
-    return Block("paragraph", inline(text), box=box, font_size=size, bold=bold)
-
-
-def inline(text: str) -> str:
-    """As inline Markdown. liteparse writes TeX's formulas as LaTeX, and they are left so."""
-    if "$" not in text:
-        return escape(text)
-    parts = _FORMULA.split(one_line(text))
-    return "".join(part if at % 2 else escape(part) for at, part in enumerate(parts))
+        return Block("list_item", escape(rest), marker=number, box=box, font_size=size, bold=bold)
+    return Block("paragraph", escape(text), box=box, font_size=size, bold=bold)
 
 
 def _is_title(text: str, scale: float, bold: bool) -> bool:
@@ -144,7 +136,7 @@ def _is_title(text: str, scale: float, bold: bool) -> bool:
     return (
         stands_out
         and (scale > 1.5 or not text[:1].islower())
-        and bool(_WORD.search(text))
+        and has_word(text)
         and not (_NOT_A_TITLE.search(text) or CAPTION.match(text))
     )
 
@@ -155,6 +147,52 @@ def _listing(lines: list[Span]) -> str:
         " " * round((line.left - left) / (0.6 * line.size)) + printable(line.text).strip()
         for line in lines
     )
+
+
+def across_columns(blocks: list[Block]) -> list[Block]:
+    """A paragraph that breaks off at the foot of a column is joined to its rest atop the next."""
+    whole = blocks[:1]
+    for before, block in pairwise(blocks):
+        if (
+            before.kind in ("paragraph", "list_item")
+            and block.kind == "paragraph"
+            and before.box
+            and block.box
+            and block.box[1] < before.box[3]
+            and block.box[0] > before.box[2]
+            and len(before.text) > 40
+            and (before.text[-1].isalnum() or before.text[-1] in ",;-")
+            and block.text[:1].islower()
+            and abs((before.font_size or 0) - (block.font_size or 0)) < 0.6
+        ):
+            whole[-1] = replace(whole[-1], text=unwrapped([whole[-1].text, block.text]))
+        else:
+            whole.append(block)
+    return whole
+
+
+def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
+    """The lines of a slide and the labels of a diagram may be bold, but they head nothing."""
+    prose = [b.box for b in blocks if b.box and (len(b.text) > 60 or b.rows)]
+    false = {at for at, pair in enumerate(pairwise(blocks)) if _is_label(*pair, prose, body)}
+    for (kind, _), group in groupby(enumerate(blocks), lambda at: (at[1].kind, at[1].font_size)):
+        run = [at for at, _ in group]
+        if kind == "heading" and len(run) > 3:
+            false.update(run)
+    return [
+        replace(block, kind="paragraph", level=0) if at in false else block
+        for at, block in enumerate(blocks)
+    ]
+
+
+def _is_label(block: Block, following: Block, prose: list[Box], em: float) -> bool:
+    """Whether only a scrap follows it, and it is neither flush with prose nor centred on it."""
+    if block.kind != "heading" or block.level == 1 or not block.box or not prose:
+        return False
+    left, _, right, _ = block.box
+    flush = any(left - 3 * em < box[0] < right for box in prose)
+    centred = any(abs(left + right - box[0] - box[2]) < 2 * em for box in prose)
+    return len(following.text) < 25 and not (following.rows or flush or centred)
 
 
 def _nested(blocks: list[Block], em: float) -> list[Block]:

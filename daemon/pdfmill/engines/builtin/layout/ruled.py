@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from pdfmill.engines.builtin.layout.aligned import table_span, tabulate
 from pdfmill.engines.builtin.layout.spans import (
-    FIGURE,
     Rule,
     Rules,
     Span,
+    has_word,
+    is_figure,
     joined,
     phrases,
     rows_of,
@@ -142,7 +143,12 @@ def _table(grid: _Grid, spans: list[Span]) -> list[Span] | None:
         parts = [phrase for cell in lines.values() for line in cell for phrase in line]
         table = tabulate(rows_of(parts), grid.flat)
         return [table, *outside] if table else None
-    if len(held) < 0.3 * len(rows) * len(columns) or max(map(len, lines.values())) > 30:
+    # The grid of a diagram has a few letters or figures here and there.
+    worded = any(has_word(span.text) for span in spans)
+    if (
+        len(held) < (0.3 if worded else 0.8) * len(rows) * len(columns)
+        or max(map(len, lines.values())) > 30
+    ):
         return None
     texts = [[""] * len(columns) for _ in rows]
     for (r, first, _, last), cell in lines.items():
@@ -164,7 +170,7 @@ def _parted(area: Area, spans: list[Span], grid: _Grid) -> dict[Area, list[Span]
     astride = any(bisect(grid.xs, s.left + 1) != bisect(grid.xs, s.right - 1) for s in parts)
     astride |= any(bisect(grid.ys, s.top + 2) != bisect(grid.ys, s.bottom - 2) for s in parts)
     run_on = any(group[0].text[:1].islower() for group in squares.values())
-    figures = all(FIGURE.fullmatch(s.text.strip()) for s in parts)
+    figures = all(map(is_figure, parts))
     listed = len(rows) > (1 if figures else 2) and not run_on
     return squares if (len(columns) > 1 or listed) and not astride else {area: spans}
 
@@ -184,8 +190,7 @@ def _under_ruled(cells: dict[Area, list[list[list[Span]]]]) -> bool:
     """Whether the drawn cells hold whole rows or columns of figures, not one each."""
     crowded = alone = 0
     for lines in cells.values():
-        parts = [phrase.text.strip() for line in lines for phrase in line]
-        figures = sum(bool(FIGURE.fullmatch(part)) for part in parts)
+        figures = sum(is_figure(phrase) for line in lines for phrase in line)
         if figures > 2 or (figures == 2 and len(lines) == 1):
             crowded += figures
         else:

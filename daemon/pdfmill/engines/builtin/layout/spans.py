@@ -1,10 +1,10 @@
 """Pieces of text with their places, and how they join into phrases and rows."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from pdfmill.model import Block, Box
@@ -18,6 +18,10 @@ FIGURE = re.compile(r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−
 """What a cell of numbers holds."""
 LEFTWARD = re.compile(r"[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 """The letters of scripts that are written from right to left. Their digits are not."""
+_THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
+_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff\uac00-\ud7af]{2}")
+_LEFT = attrgetter("left")
+_BOX = attrgetter("left", "top", "right", "bottom")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
@@ -77,42 +81,51 @@ def reads_leftward(text: str) -> bool:
     return letters > 0 and letters > 0.4 * sum(map(str.isalpha, text))
 
 
+def is_figure(span: Span) -> bool:
+    return bool(FIGURE.fullmatch(span.text.strip()))
+
+
+def has_word(text: str) -> bool:
+    return bool(_WORD.search(text))
+
+
 def bounds(spans: Iterable[Span]) -> Box:
-    lefts, tops, rights, bottoms = zip(
-        *[(s.left, s.top, s.right, s.bottom) for s in spans], strict=True
-    )
+    lefts, tops, rights, bottoms = zip(*map(_BOX, spans), strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def usual_size(spans: Iterable[Span]) -> float:
     """The size that most of the characters have."""
-    sizes: Counter[float] = Counter()
+    sizes: dict[float, int] = {}
     for span in spans:
-        sizes[span.size] += len(span.text)
-    return max(sizes, key=sizes.__getitem__, default=10.0)
+        sizes[span.size] = sizes.get(span.size, 0) + len(span.text)
+    return max(sizes, key=sizes.__getitem__) if sizes else 10.0
 
 
 def rows_of(spans: Iterable[Span]) -> list[Row]:
     rows: list[Row] = []
     widest = None
     for span in sorted(spans, key=lambda s: s.top + s.bottom):
-        if widest and level(span, widest):
+        if widest and span.top < widest.bottom and level(span, widest):
             rows[-1].append(span)
-            if span.right - span.left > widest.right - widest.left:
+            # The row is known by its widest span, but never by a giant that is lines tall.
+            wider = span.right - span.left > widest.right - widest.left
+            if widest.size > 2.5 * span.size or (wider and span.size < 2.5 * widest.size):
                 widest = span
         else:
             rows.append([span])
             widest = span
     for row in rows:
         if len(row) > 1:
-            row.sort(key=lambda s: s.left)
+            row.sort(key=_LEFT)
     return rows
 
 
 def level(a: Span, b: Span) -> bool:
-    """Whether the two stand on the same line."""
-    shared = min(a.bottom, b.bottom) - max(a.top, b.top)
-    return shared > 0.5 * min(a.bottom - a.top, b.bottom - b.top) and not (a.block or b.block)
+    """Whether the two stand on the same line: the middle of one is within the other's height."""
+    return (
+        a.top < (b.top + b.bottom) / 2 < a.bottom or b.top < (a.top + a.bottom) / 2 < b.bottom
+    ) and not (a.block or b.block)
 
 
 def phrases(row: Row) -> Row:
@@ -153,9 +166,10 @@ def _belongs(group: Row, span: Span) -> bool:
             return gap < 8 and bool(FIGURE.fullmatch(after))
         if gap < 3 and MARKER.fullmatch(before) and not FIGURE.fullmatch(after):
             return True
-    if last.mono and span.mono:
-        return gap < 1
-    return gap < 0.8 and not (FIGURE.fullmatch(before) and FIGURE.fullmatch(after))
+    if gap >= (1 if last.mono and span.mono else 0.8):
+        return False
+    figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
+    return not figures or (last.mono and bool(_THOUSANDS.fullmatch(f"{before} {after}")))
 
 
 def joined(row: Row) -> Span:
@@ -183,7 +197,7 @@ def unwrapped(lines: Iterable[str]) -> str:
             word = text[text.rfind(" ") + 1 : -1]
             broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
             text = (text[:-1] if broken else text) + line
-        elif not text or (_UNSPACED.match(line) and _UNSPACED.match(text[-1])):
+        elif not text or (line > "\u0e00" and _UNSPACED.match(line) and _UNSPACED.match(text[-1])):
             text += line
         else:
             text += " " + line

@@ -10,11 +10,12 @@ import numpy as np
 import rapidocr
 from rapidocr.utils.process_img import get_rotate_crop_image
 
-from pdfmill.engines.builtin.ocr.picture import Lettering, Phrase, Picture, turned
+from pdfmill.engines.builtin.ocr.picture import Lettering, Phrase, Picture, ink, turned
 from pdfmill.errors import ConfigError
 
 _LETTER = 9
 """Finding lines costs by the pixel, and needs letters only this many pixels high."""
+_MARGIN = 64
 _SIDES = 1280, 2560
 """The least and the most pixels on the long side for that."""
 
@@ -59,17 +60,20 @@ def _engine() -> Any:
 
 def _find(picture: Picture, letters: Lettering) -> list[Picture]:
     """The four corners of each line of text, clockwise from its top left."""
-    side = max(picture.shape)
-    scale = min(1, float(np.clip(side * _LETTER / letters.height, *_SIDES)) / side)
-    size = np.maximum(32, np.round(np.array(picture.shape[::-1]) * scale / 32).astype(int) * 32)
-    small = cv2.cvtColor(
-        cv2.resize(picture, size, interpolation=cv2.INTER_AREA), cv2.COLOR_GRAY2BGR
-    )
+    x, y, width, height = cv2.boundingRect(ink(picture))
+    if not width:
+        return []
+    corner = np.maximum(0, (x - _MARGIN, y - _MARGIN))
+    written = picture[corner[1] : y + height + _MARGIN, corner[0] : x + width + _MARGIN]
+    full = np.array(written.shape[::-1])
+    side = min(full.max(), np.clip(full.max() * _LETTER / letters.height, *_SIDES))
+    size = np.maximum(1, np.round(full * side / full.max() / 32).astype(int)) * 32
+    small = cv2.resize(written, size, interpolation=cv2.INTER_AREA)
     try:
-        _, found = _engine().detect_and_crop(small, {})
+        _, found = _engine().detect_and_crop(cv2.cvtColor(small, cv2.COLOR_GRAY2BGR), {})
     except rapidocr.main.RapidOCRError:
         return []
-    return list((found.boxes * (picture.shape[::-1] / size)).astype(np.float32))
+    return list((found.boxes * (full / size) + corner).astype(np.float32))
 
 
 def _recognise(crops: list[Picture]) -> list[tuple[str, float]]:
