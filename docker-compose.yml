@@ -23,3 +23,32 @@ services:
       interval: 30s
       timeout: 25s
       start_period: 5m
+
+  pdfmill:
+    build: .
+    image: pdfmill
+    depends_on: [docling] # Not on its health: pdfmill waits for the server, and says so.
+    environment: # Any setting can be added, as PDFMILL_NAME.
+      PDFMILL_URL: http://docling:5001
+      PDFMILL_API_KEY: ${PDFMILL_API_KEY:-}
+      PDFMILL_FAILED: failed
+    volumes:
+      - ./input:/data/input
+      - ./outputs:/data/outputs
+      - ./completed:/data/completed
+      - ./failed:/data/failed
+      - ./logs:/data/logs
+      - state:/data/.pdfmill
+      # To watch the server's memory and restarts. pdfmill only reads from this socket, but ACCESS
+      # TO IT AMOUNTS TO ROOT ON THE HOST. Without it, only --max-inflight limits the work.
+      - /var/run/docker.sock:/var/run/docker.sock
+    # Root only until docker/pdfmill has become the owner of ./input.
+    user: root
+    cap_drop: [ALL]
+    cap_add: [CHOWN, SETGID, SETUID]
+    restart: unless-stopped
+    logging:
+      driver: local # It rotates.
+
+volumes:
+  state:

@@ -33,6 +33,7 @@ WEIGHTLESS = {
     "DOCLING_SERVE_CUSTOM_TABLE_STRUCTURE_PRESETS": '{"weightless":{"kind":"weightless"}}',
     "DOCLING_SERVE_ENG_LOC_NUM_WORKERS": "3",
     "HF_HUB_OFFLINE": "1",
+    "PYTHONDONTWRITEBYTECODE": "",  # Or every start would compile PyTorch again.
 }
 
 

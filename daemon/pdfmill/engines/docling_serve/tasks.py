@@ -75,7 +75,7 @@ class Tasks:
         """A task from before our own restart counts as queued, so its loss is nobody's fault."""
         with self._lock:
             known = self._interrupted.pop(task_id, None) or self._abandoned.pop(task_id, None)
-        return known or Task(task_id, timeout, state="pending")
+        return known or Task(task_id, timeout, "pending", self._api.transport.outages)
 
     def abandoned(self) -> list[Task]:
         with self._lock:
@@ -128,31 +128,29 @@ class Tasks:
 
     def _poll(self, task: Task, cancel: threading.Event) -> dict[str, Any]:
         transport = self._api.transport
-        polled_at = found_at = self._clock.now()
-        missing = False
+        polled_at = self._clock.now()
+        missing_since: float | None = None
         while True:
-            self._clock.sleep(self._pause(task, missing), cancel)
+            self._clock.sleep(self._pause(task, missing_since is not None), cancel)
             outages = transport.outages
             status = self._api.status(task.id, cancel)
             before, polled_at = polled_at, self._clock.now()
             if status:
-                if missing and task.state != "new":
+                if missing_since is not None:
                     self._tell_of_replicas(task)
                 task.state, task.outages = status.state, transport.outages
             if status and status.alive:
                 if outages == transport.outages:
                     task.spent[task.state] += polled_at - before
                 self._check_budgets(task)
-                found_at, missing = polled_at, False
-                continue
-            if status and status.state == "failure":
+                missing_since = None
+            elif status and status.state == "failure":
                 raise failure(status.error)
-            if status and (result := self._api.result(task.id, cancel)) is not None:
+            elif status and (result := self._api.result(task.id, cancel)) is not None:
                 return result
-            if not missing:
-                found_at, missing = polled_at, True
-            elif polled_at - found_at > _MISSING_SECS:
-                raise self._lost(task)
+            else:
+                missing_since = polled_at if missing_since is None else missing_since
+                self._check_not_lost(task, polled_at - missing_since)
 
     def _pause(self, task: Task, missing: bool) -> float:
         """Polls leave a third of the rate limit to the calls that move work along."""
@@ -180,11 +178,14 @@ class Tasks:
             "(--queue-timeout). If its workers are stuck or gone, the server needs a restart."
         )
 
-    def _lost(self, task: Task) -> Exception:
+    def _check_not_lost(self, task: Task, missing_for: float) -> None:
+        """A brief 404 may come from another replica. After an outage, it means a restart."""
         went_down = task.outages != self._api.transport.outages
+        if missing_for <= _MISSING_SECS and (task.state == "new" or not went_down):
+            return
         if task.state == "started" or (went_down and task.state != "pending"):
-            return EngineCrashError("docling-serve went down, and lost the task that it was on.")
-        return TaskLostError()
+            raise EngineCrashError("docling-serve went down, and lost the task that it was on.")
+        raise TaskLostError
 
     def _tell_of_replicas(self, task: Task) -> None:
         if task.state in ("pending", "started") and not self._told_of_replicas:
