@@ -5,11 +5,14 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from pdfmill import __version__
 from pdfmill.intake.intake import Intake
 from pdfmill.model import shown
 from pdfmill.pipeline import Pipeline
+from pdfmill.report import systemd
+from pdfmill.report.enquiry import answering
 from pdfmill.report.recorded import recorded
 from pdfmill.report.status import Converting, Daemon, Engine, Paused, RunningChunk, Status
 from pdfmill.work.attempt import Attempt
@@ -17,11 +20,54 @@ from pdfmill.work.lanes import Lane
 
 _STALL_SECS = 120
 """Longer than a scan of a large share takes. Neither loop ever waits for an engine."""
+_LINE_SECS, _IDLE_LINE_SECS = 1.0, 60.0
+_REST_PER_LINE = 100
+"""However long the queue, the line takes no more than a hundredth of a core."""
 
 
 @contextlib.contextmanager
 def reporting(pipeline: Pipeline, intake: Intake) -> Iterator[None]:
-    yield
+    """Answer `pdfmill status`, and keep systemd informed if it started us."""
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(answering(pipeline.settings.state, partial(snapshot, pipeline, intake)))
+        if systemd.is_supervised():
+            systemd.notify("READY=1")
+            stack.callback(systemd.notify, "STOPPING=1")
+            pipeline.crew.start("status-line", StatusLine(pipeline, intake).step)
+            if patience := systemd.watchdog_secs():
+                pipeline.crew.start("watchdog", partial(feed_watchdog, pipeline, patience))
+        yield
+
+
+def feed_watchdog(pipeline: Pipeline, patience: float, now: float) -> float:
+    if is_turning(pipeline, now):
+        systemd.notify("WATCHDOG=1")
+    return patience / 4
+
+
+class StatusLine:
+    """The line in `systemctl status`. While nothing moves, the history is left unread."""
+
+    def __init__(self, pipeline: Pipeline, intake: Intake) -> None:
+        self._pipeline = pipeline
+        self._intake = intake
+        self._signs: object = None
+        self._stale_at = 0.0
+
+    def step(self, now: float) -> float:
+        pipeline, started = self._pipeline, time.thread_time()
+        signs = (
+            is_ready(pipeline, now),
+            replace(pipeline.tally),
+            len(self._intake.waiting),
+            [pause.cause for pause in pipeline.pauses.current()],
+            [lane.slots for lane in pipeline.lanes.values()],
+            busy := bool(pipeline.dispatcher.window.documents),
+        )
+        if busy or signs != self._signs or now >= self._stale_at:
+            self._signs, self._stale_at = signs, now + _IDLE_LINE_SECS
+            systemd.notify(f"STATUS={systemd.status_line(snapshot(pipeline, self._intake))}")
+        return max(_LINE_SECS, (time.thread_time() - started) * _REST_PER_LINE)
 
 
 def snapshot(pipeline: Pipeline, intake: Intake) -> Status:

@@ -1,0 +1,34 @@
+"""`pdfmill doctor`"""
+
+from collections import Counter
+
+import typer
+
+from pdfmill.cli.channel import act_as_owner_of
+from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.errors import ConfigError
+from pdfmill.model import printable
+from pdfmill.settings import Settings
+
+_COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
+
+
+@with_settings(*FOLDERS, "engine", "url", "container", find_service=True)
+def doctor(settings: Settings) -> None:
+    """Check the set-up, and say how to mend each fault."""
+    from pdfmill.doctor import examine
+    from pdfmill.doctor.service import unit_of
+    from pdfmill.report.figures import counted
+
+    unit = unit_of(settings)
+    act_as_owner_of(settings.state)
+    found: Counter[str] = Counter()
+    for level, topic, text, cure in examine(settings, unit):
+        found[level] += 1
+        typer.echo(f"{typer.style(f'{level:9}', fg=_COLOURS[level])}{topic:11}{printable(text)}")
+        if cure:
+            typer.echo(f"{'':20}{printable(cure)}")
+    tally = [counted(found[level], level) for level in ("fault", "warning") if found[level]]
+    typer.echo(f"\n{' and '.join(tally) or 'All is well'}.")
+    if found["fault"]:
+        raise typer.Exit(ConfigError.exit_code)

@@ -1,0 +1,83 @@
+"""`pdfmill status`"""
+
+import contextlib
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pdfmill.cli.channel import act_as_owner_of
+from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.errors import ConfigError
+from pdfmill.settings import Settings
+
+if TYPE_CHECKING:
+    from pdfmill.queue import Queue
+
+_REFRESH_SECS = 1.0
+
+
+@with_settings(*FOLDERS, find_service=True)
+def status(
+    settings: Settings,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Show this document's history.")
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep it up to date.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print JSON: with --watch, one line a second.")
+    ] = False,
+) -> None:
+    """Show what is waiting, running, done and failed, and why."""
+    from pdfmill.queue import Queue
+    from pdfmill.report.enquiry import enquire
+    from pdfmill.report.glance import glance, render, story
+    from pdfmill.report.history import arrival_of
+
+    def look() -> str:
+        # Opened each time, since a daemon that starts meanwhile may replace the file.
+        with contextlib.closing(Queue(settings.state)) as queue:
+            if name is None:
+                snapshot = enquire(queue, settings)
+                return to_json(asdict(snapshot)) if as_json else render(glance(snapshot))
+            documents = queue.named(name, settings)
+            if not documents:
+                raise _unknown(name, queue, settings)
+        arrivals = [arrival_of(document, settings) for document in documents]
+        return to_json([asdict(each) for each in arrivals]) if as_json else render(story(arrivals))
+
+    to_json = partial(json.dumps, indent=None if watch else 2)
+    act_as_owner_of(settings.state)
+    if not watch:
+        typer.echo(look())
+        return
+    with contextlib.suppress(KeyboardInterrupt):
+        if sys.stdout.isatty() and not as_json:
+            _redraw(look)
+        while True:
+            typer.echo(look() + "\n" * (not as_json))
+            time.sleep(_REFRESH_SECS)
+
+
+def _redraw(look: Callable[[], str]) -> None:
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(auto_refresh=False, screen=True) as screen:
+        while True:
+            screen.update(Text.from_ansi(look()), refresh=True)
+            time.sleep(_REFRESH_SECS)
+
+
+def _unknown(name: str, queue: "Queue", settings: Settings) -> ConfigError:
+    from pdfmill.report.enquiry import enquire
+
+    for each in enquire(queue, settings).not_taken.files:
+        if f"/{each.file}".endswith(f"/{name}") or name.endswith(f"/{each.file}"):
+            return ConfigError(f"{each.file} has not been taken: {each.reason}.")
+    return ConfigError(f"No document is called {name}. See `pdfmill status`.")
