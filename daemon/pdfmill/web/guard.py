@@ -1,0 +1,99 @@
+"""Who may ask: the key, and the checks that keep other sites' pages out."""
+
+import contextlib
+import hmac
+import ipaddress
+import re
+from email.utils import formatdate
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pdfmill.errors import ConfigError
+from pdfmill.settings import Settings
+from pdfmill.settings.values import host_and_port
+from pdfmill.web.refusals import RefusalError, answer
+
+_NEEDS_NO_KEY = re.compile(r"/|/healthz|/readyz|/static/[\w.-]+")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types rendered"
+)
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": _POLICY,
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def key_of(settings: Settings) -> str:
+    """Empty if none is set."""
+    key = settings.http_key.get_secret_value().strip() if settings.http_key else ""
+    if not (key.isascii() and key.isprintable()):
+        raise ConfigError("PDFMILL_HTTP_KEY travels in a header, so write it in plain ASCII.")
+    return key
+
+
+class Guard:
+    """Stands before every route, so that none can be left open by mistake."""
+
+    def __init__(self, app: ASGIApp, address: str, key: str) -> None:
+        self._app = app
+        self._names = {"localhost", host_and_port(address)[0].lower()}
+        self._key = key.encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = False
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started = True
+                MutableHeaders(scope=message).update({**_HEADERS, "Date": formatdate(usegmt=True)})
+            await send(message)
+
+        try:
+            self._check(scope["method"], scope["path"], Headers(scope=scope))
+            await self._app(scope, receive, send_with_headers)
+        except Exception as error:
+            if started:
+                raise
+            await answer(error)(scope, receive, send_with_headers)
+
+    def _check(self, method: str, path: str, headers: Headers) -> None:
+        # A site that points its own name at this machine passes for our origin, but has no key.
+        if not self._key and not self._is_local(headers.get("host", "localhost")):
+            raise RefusalError(
+                "forbidden",
+                "With no key, pdfmill answers only to localhost. Set PDFMILL_HTTP_KEY to reach it "
+                "by another name.",
+            )
+        if _is_from_another_site(method, headers):
+            raise RefusalError("forbidden", "Requests from another site's page are refused.")
+        if self._key and not _NEEDS_NO_KEY.fullmatch(path) and not self._has_key(headers):
+            raise RefusalError("unauthorized", "Send the right key in the X-Api-Key header.")
+
+    def _is_local(self, host: str) -> bool:
+        name = re.sub(r":\d+$", "", host).strip("[]").lower()
+        with contextlib.suppress(ValueError):
+            return ipaddress.ip_address(name).is_loopback
+        return name in self._names
+
+    def _has_key(self, headers: Headers) -> bool:
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        given = headers.get("x-api-key") or (token.strip() if scheme.lower() == "bearer" else "")
+        return hmac.compare_digest(given.encode("latin-1"), self._key)
+
+
+def _is_from_another_site(method: str, headers: Headers) -> bool:
+    """A link from elsewhere may be followed, since the page that held it sees no answer."""
+    site = headers.get("sec-fetch-site")
+    if site == "same-origin":  # The browser's word holds behind a proxy that rewrites Host.
+        return False
+    if origin := headers.get("origin"):
+        return origin.partition("://")[2].lower() != headers.get("host", "").lower()
+    is_link = method == "GET" and headers.get("sec-fetch-mode") == "navigate"
+    return site in ("same-site", "cross-site") and not is_link

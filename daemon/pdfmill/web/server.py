@@ -1,0 +1,135 @@
+"""The socket and the server: an event loop on a thread of its own.
+
+Slow and waiting clients cost the loop nothing, and whatever touches a disk goes through
+`in_thread`. So the health routes answer whatever else is going on.
+"""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import ipaddress
+import logging
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from pdfmill.crew import Crew
+from pdfmill.errors import ConfigError
+from pdfmill.events import log
+from pdfmill.settings.values import host_and_port
+
+T = TypeVar("T")
+
+MOST_CONNECTIONS = 400
+"""With their files, well within the 1,024 descriptors that the whole daemon may have."""
+_GRACE = 1
+"""The seconds that a request has to finish in, once pdfmill is stopping."""
+
+
+def bind(address: str, *, loopback_only: bool) -> socket.socket:
+    host, port = host_and_port(address)
+    try:
+        # IPv4 first, where a name such as localhost has both.
+        family, *_, place = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        if loopback_only and not ipaddress.ip_address(place[0]).is_loopback:
+            raise ConfigError(
+                f"--listen {address} is open to other machines, so it needs a key. Set "
+                "PDFMILL_HTTP_KEY (`openssl rand -hex 24` makes one), or listen on 127.0.0.1."
+            )
+        return socket.create_server(place, family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise ConfigError(
+            f"Cannot listen on {address}: {reason}. "
+            "Give --listen an address of this machine, with a port that is free."
+        ) from error
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+@contextlib.contextmanager
+def running(app: ASGIApp, listener: socket.socket, crew: Crew) -> Iterator[None]:
+    # A client's bad request is answered, not logged: the parser would quote the upload's bytes.
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+    config = uvicorn.Config(
+        app,
+        http=_Connection,
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=2 * _GRACE,
+    )
+    server = _Server(config)
+
+    def serve() -> None:
+        try:
+            asyncio.run(server.serve([listener]))
+        except Exception:
+            log.exception("INTERNAL_ERROR", part="web")
+            crew.broken = True
+            crew.stopping.set()
+
+    thread = threading.Thread(target=serve, name="web", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.stop.set_result(None)
+        thread.join(2.5 * _GRACE)
+
+
+async def in_thread(work: Callable[..., T], *arguments: object) -> T:
+    """Not a pool, whose threads would keep the process from ending while a mount is dead."""
+    outcome: concurrent.futures.Future[T] = concurrent.futures.Future()
+
+    def run() -> None:
+        if outcome.set_running_or_notify_cancel():
+            try:
+                outcome.set_result(work(*arguments))
+            except Exception as error:
+                outcome.set_exception(error)
+
+    threading.Thread(target=run, name="request", daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stop: concurrent.futures.Future[None] = concurrent.futures.Future()
+
+    async def main_loop(self) -> None:
+        """Sleep until told to stop, where uvicorn would wake ten times a second to ask."""
+        await asyncio.wrap_future(self.stop)
+        asyncio.get_running_loop().call_later(_GRACE, self._hang_up)
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
+class _Connection(H11Protocol):
+    """uvicorn would keep any number of connections that never send a request."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self.opened = time.monotonic()
+        super().connection_made(transport)
+        if len(self.connections) > MOST_CONNECTIONS:
+            idle = (c for c in self.connections if isinstance(c, _Connection) and c.is_idle())
+            min(idle, key=lambda connection: connection.opened).transport.abort()
+
+    def is_idle(self) -> bool:
+        return (not self.cycle or self.cycle.response_complete) and not self.transport.is_closing()

@@ -1,0 +1,76 @@
+// The list of documents, with its search and its pages.
+
+import { get } from "./api.js";
+import { $, h, onClick, show } from "./dom.js";
+import { bytes, count, duration, link, moment, number } from "./words.js";
+
+const ROWS = 15;
+const TONES = { queued: "plain", converting: "busy", done: "good", failed: "bad", withdrawn: "plain" };
+
+/** The `before` of each page up to the one that is shown, so that arrivals shift none of them. */
+let trail = [];
+let next = null;
+let asked = 0;
+
+export async function refreshHistory() {
+  const [q, state, ticket] = [$("search").value.trim(), $("filter").value, ++asked];
+  const found = await get("v1/documents", { q, state, limit: ROWS, before: trail.at(-1) });
+  if (ticket !== asked) return;
+  const { documents, total } = found;
+  next = found.next;
+  show($("documents"), documents.length ? table(documents) : h("p.empty", q || state ? "No document matches." : "No documents yet."));
+  const first = trail.length * ROWS;
+  show($("range"), `${number(first + 1)}–${number(first + documents.length)} of ${number(total)}`);
+  $("pager").hidden = !next && !trail.length;
+  // Not `disabled`, which would drop the keyboard's focus on the last page.
+  $("newer").ariaDisabled = !trail.length;
+  $("older").ariaDisabled = !next;
+}
+
+export function watchHistory(refresh) {
+  const go = (newTrail) => {
+    [trail, next] = [newTrail, null];
+    refresh();
+  };
+  let typing;
+  $("search").oninput = () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => go([]), 200);
+  };
+  $("filter").onchange = () => go([]);
+  $("newer").onclick = () => trail.length && go(trail.slice(0, -1));
+  $("older").onclick = () => next && go([...trail, next]);
+  onClick("filter", (state) => {
+    [$("search").value, $("filter").value] = ["", state];
+    $("filter").focus();
+    $("history").scrollIntoView();
+    go([]);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target.matches("input")) return;
+    event.preventDefault();
+    $("search").focus();
+  });
+}
+
+function table(documents) {
+  const columns = { name: "Name", state: "State", pages: "Pages", size: "Size", took: "Took", when: "Arrived" };
+  const heads = Object.entries(columns).map(([column, label]) => h(`th.of-${column}`, { scope: "col" }, label));
+  return h("table", h("thead", h("tr", heads)), h("tbody", documents.map(row)));
+}
+
+function row(document) {
+  const { id, state, pages, size, secs, cached, partial, warnings } = document;
+  const isDone = state === "done";
+  const note = partial ? "partial" : warnings > 0 && count(warnings, "warning");
+  return h(
+    "tr",
+    { "data-key": id },
+    h("td.of-name", h("div.line", link(document), isDone && note && h("span.tag.warn", note))),
+    h("td.of-state", h(`span.dot.${TONES[state]}`, state)),
+    h("td.of-pages", pages && number(pages)),
+    h("td.of-size", bytes(size)),
+    h("td.of-took", isDone && (cached ? "cached" : secs < 0.1 ? "< 0.1 s" : duration(secs))),
+    h("td.of-when", moment(document.received_at)),
+  );
+}

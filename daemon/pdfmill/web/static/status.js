@@ -1,0 +1,153 @@
+// The status snapshot, drawn: the headline, the figures, the work in hand and the failures.
+
+import { $, h, show } from "./dom.js";
+import { bytes, count, duration, facts, link, moment, name, number, printable } from "./words.js";
+
+const ROWS = 6;
+const FAILURES = 4;
+
+export function showState(word, tone, detail = word) {
+  show($("state"), h(`span.pill.${tone}`, word));
+  document.title = `${detail} · pdfmill`;
+}
+
+export function showStatus(status) {
+  const { daemon, engines, failed } = status;
+  const unfinished = status.converting.length + status.queued.total;
+  const [word, tone] = stateOf(status, unfinished);
+  showState(word, tone, facts(word, unfinished && `${number(unfinished)} left`, failed.total && `${number(failed.total)} failed`));
+  const names = engines.map((engine) => engine.name).join(" + ");
+  show($("about"), facts(names, `v${daemon.version}`, `up ${duration(Math.round(daemon.uptime_secs))}`));
+  show($("pauses"), banners(status));
+  show($("figures"), figures(status, unfinished));
+  show($("work"), work(status, unfinished));
+  show($("memory"), memory(engines[0]));
+  show($("failures"), failures(failed));
+  $("failures").hidden = !failed.total;
+}
+
+function stateOf(status, unfinished) {
+  if (status.daemon.state === "stalled") return ["Stalled", "bad"];
+  if (status.pauses.some((pause) => pause.blocks)) return ["Paused", "warn"];
+  if (!status.ready) return ["Starting", "warn"];
+  return unfinished ? ["Converting", "busy"] : ["Watching", "good"];
+}
+
+function banners({ daemon, engines, pauses }) {
+  const banner = (tone, title, text) => h(`p.banner.${tone}`, h("strong", title), " ", printable(text));
+  return [
+    daemon.state === "stalled" &&
+      banner("bad", "Stalled.", "The scanner or the dispatcher has stopped. Look for a dead mount."),
+    ...pauses.map(({ blocks, secs, reason }) =>
+      // In minutes, so that a screen reader is not told anew each second.
+      banner("warn", !blocks ? "Low on disk." : secs < 90 ? "Paused." : `Paused for ${duration(secs)}.`, reason),
+    ),
+    engines.some((engine) => engine.throttled) &&
+      banner("warn", "Throttled.", "Memory is high, so one chunk runs at a time."),
+  ];
+}
+
+function figures({ queued, throughput, failed, disks, pauses }, unfinished) {
+  const figure = (label, value, note, tone = "plain") =>
+    h("div", h("dt", label), h(`dd.value.${tone}-text`, value), h("dd.quiet", note));
+  const { last_day: day, pages_per_minute: pace } = throughput;
+  const outlook = queued.estimate_secs
+    ? `about ${duration(Math.ceil(queued.estimate_secs))} left`
+    : `oldest for ${duration(Math.round(queued.oldest_secs ?? 0))}`;
+  const fullest = disks.toSorted((a, b) => (a.free ?? -1) - (b.free ?? -1))[0];
+  const isLow = pauses.some((pause) => pause.cause === "disk_low") || fullest.free === null;
+  const isOneDisk = disks.every((disk) => disk.free !== null && disk.free - fullest.free < 2 ** 24);
+  return [
+    figure("To do", number(unfinished), unfinished ? outlook : "nothing waiting"),
+    figure("Done in 24 h", number(day.documents), count(day.pages, "page")),
+    figure("Failed", number(failed.total), failed.total ? "see below" : "none", failed.total ? "bad" : "plain"),
+    figure("Pace", pace ? number(pace, pace < 100 ? 1 : 0) : "–", "pages a minute"),
+    figure(
+      "Free disk",
+      fullest.free === null ? "–" : bytes(fullest.free),
+      fullest.free === null ? `${fullest.folder} is away` : isOneDisk ? "for all folders" : `for ${fullest.folder}`,
+      isLow ? "warn" : "plain",
+    ),
+  ];
+}
+
+function work({ converting, queued, not_taken: untaken, engines }, unfinished) {
+  const chunks = converting.flatMap((document) => document.chunks).length;
+  const slots = engines.reduce((sum, engine) => sum + engine.slots, 0);
+  const next = queued.documents.slice(0, Math.max(3, ROWS - converting.length));
+  return [
+    h("header", h("h2", "Now"), h("p.quiet", `${chunks} of ${count(Math.max(slots, chunks), "slot")} busy`)),
+    !unfinished &&
+      h("div.empty", { "data-key": "idle" }, h("strong", "All caught up"), h("p", "Put PDFs in the input folder, or drop them on this page.")),
+    converting.length > 0 && h("ul.running", { "data-key": "running" }, converting.map(running)),
+    next.length > 0 && h("h3", "Next in line"),
+    next.length > 0 && h("ol.rows", next.map(waiting), rest(queued.total - next.length, "queued")),
+    untaken.total > 0 &&
+      h(
+        "details",
+        h("summary", `${count(untaken.total, "file")} not taken`),
+        h(
+          "ul.rows",
+          untaken.files.map(({ file, reason }) => h("li", h("span.name", name(file)), h("span.quiet", reason))),
+          untaken.total > untaken.files.length && h("li.quiet", `and ${number(untaken.total - untaken.files.length)} more`),
+        ),
+      ),
+  ];
+}
+
+function running(document) {
+  const { id, doc, pages, pages_done: done, chunks } = document;
+  const chunk = ({ first_page: first, last_page: last, secs, attempt }) =>
+    h(
+      attempt > 1 ? "span.chunk.warn" : "span.chunk",
+      facts(first === last ? `page ${first}` : `pages ${first}–${last}`, duration(Math.round(secs)), attempt > 1 && `attempt ${attempt}`),
+    );
+  return h(
+    "li",
+    { "data-key": id },
+    h("div.line", link(document), h("span.quiet", `${number(done)} of ${count(pages, "page")}`)),
+    h("progress", { max: pages, value: done, "aria-label": printable(doc) }),
+    h("div.chunks", chunks.map(chunk)),
+  );
+}
+
+function waiting(document) {
+  const { id, urgent, size, pages, pages_done: done, estimate_secs: estimate } = document;
+  const amount = done ? `${number(done)} of ${count(pages, "page")}` : pages ? count(pages, "page") : bytes(size);
+  return h(
+    "li",
+    { "data-key": id },
+    link(document),
+    urgent && h("span.tag.busy", "urgent"),
+    h("span.quiet", facts(amount, estimate && `done in ${duration(Math.ceil(estimate))}`)),
+  );
+}
+
+const rest = (more, state) =>
+  more > 0 && h("li", { "data-key": "rest" }, h("button.plain", { "data-filter": state }, `and ${number(more)} more`));
+
+function memory({ memory, remote }) {
+  return memory ? `${bytes(memory.used)} of ${bytes(memory.limit)} · ${remote ? "server" : "this machine"}` : "";
+}
+
+function failures({ total, documents }) {
+  const failure = (document) =>
+    h(
+      "li",
+      { "data-key": document.id },
+      h(
+        "div",
+        h("div.line", link(document), h("span.quiet", moment(document.failed_at))),
+        h("p", printable(document.reason), " ", h("span.quiet", document.cure)),
+      ),
+      retryButton(document),
+    );
+  const listed = documents.slice(0, FAILURES);
+  return [
+    h("header", h("h2", "Failed ", h("span.tag.bad", number(total)))),
+    h("ul.failures", listed.map(failure), rest(total - listed.length, "failed")),
+  ];
+}
+
+export const retryButton = ({ id, doc }) =>
+  h("button", { "data-retry": id, "aria-label": `Retry ${printable(doc)}` }, "Retry");

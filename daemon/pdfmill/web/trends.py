@@ -1,0 +1,50 @@
+"""What the page plots: pages converted, and memory against its limit."""
+
+import time
+from typing import Any
+
+from pdfmill.model import Memory
+from pdfmill.pipeline import Pipeline
+from pdfmill.queue.history import History
+
+SPANS = {"hour": (60, 60), "day": (1800, 48)}
+"""The seconds in a bar, and the number of bars."""
+
+_SAMPLE_EVERY = 5.0
+_MINUTES_KEPT = 24 * 60
+
+
+class Trends:
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._peaks: dict[int, int] = {}
+        """The most memory seen in each minute, by its Unix time. It is not kept between runs."""
+
+    def step(self, _: float) -> float:
+        if memory := self._memory():
+            minute = int(time.time()) // 60 * 60
+            self._peaks[minute] = max(memory.used, self._peaks.get(minute, 0))
+            if len(self._peaks) > _MINUTES_KEPT:
+                del self._peaks[next(iter(self._peaks))]
+        return _SAMPLE_EVERY
+
+    def over(self, span: str, now: float) -> dict[str, Any]:
+        width, count = SPANS[span]
+        start = (int(now) // width - count + 1) * width
+        peaks: list[int | None] = [None] * count
+        for minute, used in self._peaks.copy().items():
+            if 0 <= (index := (minute - start) // width) < count:
+                peaks[index] = max(used, peaks[index] or 0)
+        pages = History(self._pipeline.queue.database).pages_converted(start, width, now)
+        memory = self._memory()
+        return {
+            "start": start,
+            "width": width,
+            "pages": [round(each, 1) for each in pages],
+            "memory": peaks,
+            "memory_limit": memory and memory.limit,
+            "mem_high": self._pipeline.settings.mem_high,
+        }
+
+    def _memory(self) -> Memory | None:
+        return self._pipeline.lanes.main.gate.memory()
