@@ -42,7 +42,7 @@ services:
       # To watch the server's memory and restarts. pdfmill only reads from this socket, but ACCESS
       # TO IT AMOUNTS TO ROOT ON THE HOST. Without it, only --max-inflight limits the work.
       - /var/run/docker.sock:/var/run/docker.sock
-    # Root only until docker/pdfmill has become the owner of ./input.
+    # Root only until docker-entrypoint.sh has become the owner of ./input.
     user: root
     cap_drop: [ALL]
     cap_add: [CHOWN, SETGID, SETUID]
