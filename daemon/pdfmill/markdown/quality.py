@@ -33,7 +33,8 @@ def doubt(page: Page) -> Notice | None:
     text = _text(page)
     length = len(text) - text.count(" ")
     if not length:
-        if not survey.inked:
+        # An engine may rightly drop a page number that stands alone.
+        if not survey.inked or (0 < survey.characters <= 3 and not survey.needs_ocr):
             return None
         code, message = "no_text", "The page is not blank, but no text came out of it."
     elif is_garbled(text) or (not page.ocr and survey.unreadable > 0.2 * survey.characters):

@@ -5,6 +5,7 @@ Most pages are never looked at, so PDFium is imported and the file opened only w
 
 import ctypes
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_PIXELS = 20_000_000
 _LONGEST_SIDE = 16_000
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _FINE = 1_000_000
 
 
@@ -46,6 +48,31 @@ class View:
         across, down = ctypes.c_int(), ctypes.c_int()
         FPDF_PageToDevice(self.page, 0, 0, _FINE, _FINE, 0, x, y, across, down)
         return across.value * self.width / _FINE, down.value * self.height / _FINE
+
+    def text(self, box: Box) -> str:
+        """PDFium's own reading of a part of the page."""
+        from pypdfium2.raw import FPDF_DeviceToPage
+
+        x, y = ctypes.c_double(), ctypes.c_double()
+        corners = []
+        for left, top in (box[:2], box[2:]):
+            at = round(left / self.width * _FINE), round(top / self.height * _FINE)
+            FPDF_DeviceToPage(self.page, 0, 0, _FINE, _FINE, 0, *at, x, y)
+            corners.append((x.value, y.value))
+        (left, right), (bottom, top) = (sorted(pair) for pair in zip(*corners, strict=True))
+        return " ".join(self.page.get_textpage().get_text_bounded(left, bottom, right, top).split())
+
+    def find(self, pattern: re.Pattern[str]) -> Iterator[tuple[str, Box]]:
+        """Each match in PDFium's own reading of the page, and where it stands."""
+        from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as char_index
+
+        text = self.page.get_textpage()
+        # PDFium counts in UTF-16, where a character outside the basic plane takes two places.
+        for match in pattern.finditer(_ASTRAL.sub("??", text.get_text_range())):
+            ends = [char_index(text, at) for at in (match.start(), match.end() - 1)]
+            if min(ends) >= 0:
+                a, b = (self.box(*text.get_charbox(at, loose=True)) for at in ends)
+                yield match[0], (min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3]))
 
     def pictures(self) -> Iterator[tuple[Any, Box]]:
         """Each embedded image, and the part of the page that it covers."""

@@ -67,7 +67,7 @@ def _has_outlines(layer: Layer, characters: int) -> bool:
     if len(shapes) < least:
         return False
     boxes = [shape.bbox for shape in shapes if shape.fill and shape.has_curve and not shape.stroke]
-    sizes = [(round(b.width, 1), round(b.height, 1)) for b in boxes if 3 < b.height < 20]  # type: ignore[attr-defined]
+    sizes = [(round(b.width, 1), round(b.height, 1)) for b in boxes if 3 < b.height < 20]
     return len(sizes) > 0.6 * least and len(set(sizes)) > 12
 
 
@@ -93,5 +93,5 @@ def _has_unread_ink(view: View, layer: Layer, *, on_paper: bool) -> bool:
     scale = image.width / view.width
     for item in layer.items:
         box = item.x - 2, item.y - 3, item.x + item.width + 4, item.y + item.height + 4
-        edges.paste(0, tuple(round(at * scale) for at in box))  # type: ignore[arg-type]
+        edges.paste(0, tuple(round(at * scale) for at in box))
     return sum(edges.histogram()[28:]) > _SPECKS

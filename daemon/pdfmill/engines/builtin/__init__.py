@@ -18,7 +18,7 @@ class Builtin(LocalEngine):
     can_ocr = True
 
     def __init__(self, settings: Settings) -> None:
-        self._options = {"revision": REVISION, "ocr_engine": settings.ocr_engine}
+        self._options: dict[str, Any] = {"revision": REVISION, "ocr_engine": settings.ocr_engine}
         if settings.ocr != "off" and settings.ocr_engine == "tesseract":
             self._options["tesseract"] = check_tesseract(settings.ocr_lang)
         elif settings.ocr != "off":

@@ -11,9 +11,9 @@ _SMALLEST = 16
 """In points. Anything thinner is a bullet, a border or a spacer."""
 
 
-def with_images(blocks: list[Block], view: View) -> list[Block]:
+def with_images(page: tuple[Block, ...], view: View) -> tuple[Block, ...]:
     """Each picture goes before the first block that lies below its top, in its column."""
-    blocks = blocks.copy()
+    blocks = list(page)
     for image in _images(view):
         assert image.box
         left, top, right, _ = image.box
@@ -23,7 +23,7 @@ def with_images(blocks: list[Block], view: View) -> list[Block]:
             if block.box and block.box[1] > top and block.box[0] < right and block.box[2] > left
         )
         blocks.insert(next(below, len(blocks)), image)
-    return blocks
+    return tuple(blocks)
 
 
 def _images(view: View) -> Iterator[Block]:

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 from liteparse import TextItem
 
-from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span
-from pdfmill.engines.builtin.tex import with_accents, without_latex
+from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span, level, usual_size
+from pdfmill.engines.builtin.tex import is_squashed, with_accents, without_latex
+from pdfmill.pdf.pixels import View, Viewer
 from pdfmill.pdf.textlayer import Layer
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(ital)?$|[-.,]b[di]?$|(cm|sf|ec)(ss)?bx?\d")
@@ -23,11 +24,20 @@ _LIGATURES = str.maketrans(
 )
 _TEX = re.compile(r"\bCM[A-Z]+\d")
 _LEADER = re.compile(r"\.{5}|^_{20,}$")
+_SHORT_NUMBER = re.compile(r"(?<!\S)\d\d?(?!\S)")
 _THIN = 3.0
 """A filled bar up to this many points thick is a rule, and a thicker one is shading."""
 
 
-def spans_by_turn(layer: Layer) -> dict[int, list[Span]]:
+def main_turn(layer: Layer) -> int:
+    """How many quarter turns clockwise most of the page's text is written at."""
+    lengths = [0, 0, 0, 0]
+    for item in layer.items:
+        lengths[round(item.rotation / 90) % 4] += len(item.text)
+    return lengths.index(max(lengths))
+
+
+def spans_by_turn(layer: Layer, viewer: Viewer) -> dict[int, list[Span]]:
     """The page's text, by how many quarter turns clockwise it is written at."""
     found: dict[int, list[Span]] = defaultdict(list)
     for item in layer.items:
@@ -36,9 +46,9 @@ def spans_by_turn(layer: Layer) -> dict[int, list[Span]]:
             continue
         rotation = item.rotation
         if rotation or "$" in text or not text.isascii():
-            text = _mended(text, item)
+            text = _mended(text, item, layer, viewer)
         turn = round(rotation / 90) % 4
-        span = _span(item, text, turn)
+        span = _span(item, text or " ", turn)
         # liteparse runs close cells together. Where it may have, the words are taken singly.
         loose = span.mono or span.right - span.left > 0.62 * span.size * len(text)
         if _LEADER.search(text):
@@ -50,9 +60,14 @@ def spans_by_turn(layer: Layer) -> dict[int, list[Span]]:
     return found
 
 
-def _mended(text: str, item: TextItem) -> str:
+def _mended(text: str, item: TextItem, layer: Layer, viewer: Viewer) -> str:
     if "$" in text and not any("$" in word.text for word in item.words):
-        text = without_latex(text)  # The page has no such sign, so the LaTeX is liteparse's.
+        # The page has no such sign, so the LaTeX is liteparse's.
+        if is_squashed(text):
+            with viewer.view(layer.number, layer.turns) as view:
+                top, bottom = (item.y + share * item.height for share in (0.3, 0.85))
+                text = view.text((item.x, top, item.x + item.width, bottom)) or text
+        text = without_latex(text)
     elif 5 < item.rotation < 20 and item.words:
         text = " ".join(word.text for word in item.words)  # Slanted letters hide their spaces.
     if _TEX.search(item.font_name or ""):
@@ -83,6 +98,8 @@ def _span(item: TextItem, text: str, turn: int) -> Span:
         height = min(max(height, 0.5 * size), 1.25 * size)  # Maths fonts claim two lines.
     span = Span(text, left, top, left + width, top + height, size, *_style(item.font_name or ""))
     if not turn and " " in text:
+        # A line has the font of its first word, and the rest may be narrower type.
+        span.mono = span.mono and width > 0.48 * size * len(text)
         span.words = partial(_words, item, span)
     return span
 
@@ -105,6 +122,22 @@ def _words(item: TextItem, whole: Span) -> list[Span]:
 @lru_cache(maxsize=256)
 def _style(font: str) -> tuple[bool, bool]:
     return bool(_BOLD.search(font)), bool(_MONO.search(font))
+
+
+def dropped_numbers(view: View, spans: list[Span]) -> list[Span]:
+    """The cells that liteparse left out.
+
+    It takes a short number near the middle of the page for a line number in the gutter, unless
+    other text has just the same top. A quantity beside a wrapped description has no such luck.
+    """
+    size = usual_size(spans)
+    found = [Span(text, *box, size) for text, box in view.find(_SHORT_NUMBER)]
+    return [
+        number
+        for number in found
+        if -6 < number.centre - view.width / 2 < 21
+        and not any(s.left < number.centre < s.right and level(s, number) for s in spans)
+    ]
 
 
 def drawn_rules(layer: Layer) -> Rules:

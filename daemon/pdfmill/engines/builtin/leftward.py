@@ -65,7 +65,7 @@ def _glyphs(view: View) -> list[Span]:
     glyphs: list[Span] = []
     marks: list[tuple[int, Span]] = []
     for box, group in groupby(_characters(view), lambda character: character[0]):
-        glyph = Span("".join(letter for _, letter in group), *box, size=2 * (box[3] - box[1]))
+        glyph = Span("".join(letter for _, letter in group), *box, 2 * (box[3] - box[1]))
         if glyphs and all(map(unicodedata.combining, glyph.text)):
             marks.append((len(glyphs), glyph))
         else:

@@ -38,7 +38,13 @@ _COMMAND = re.compile(r"\\([A-Za-z]+) ?")
 _GROUP = re.compile(r"(\\[A-Za-z]+|[_^]|)\{([^{}]*)\}")
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _RELATION = re.compile(r"\s*(:?[=<>≠≤≥≈≡∼≅∈∉⊂⊆⊃⊇→↦⇒⇔×∩∪])\s*")
+_RUN_TOGETHER = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{12}")
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
+
+
+def is_squashed(text: str) -> bool:
+    """Whether liteparse took words for a formula, and so left out the spaces between them."""
+    return any(_RUN_TOGETHER.search(formula) for formula in _FORMULA.findall(text))
 
 
 def without_latex(text: str) -> str:
@@ -54,7 +60,7 @@ def _plain(latex: str) -> str:
     # Braces that are meant to be seen stand aside while the groups are undone, innermost first.
     text = latex.replace(r"\{", "\0").replace(r"\}", "\1").replace(r"\|", "‖")
     text = _COMMAND.sub(lambda m: _SIGNS.get(m[1], m[0]), text)
-    changes = "{" in text
+    changes = text.count("{")
     while changes:
         text = _FRACTION.sub(lambda m: f"{_bracketed(m[1])}/{_bracketed(m[2])}", text)
         text, changes = _GROUP.subn(_ungrouped, text, count=1)
@@ -68,7 +74,7 @@ def _ungrouped(group: re.Match[str]) -> str:
         small = _RAISED if command == "^" else _LOWERED
         if all(character in small for character in inner):
             return "".join(map(small.__getitem__, inner))
-        return command + _bracketed(inner)
+        return command.strip("_") + _bracketed(inner)
     if command == r"\frac":
         return f"{_bracketed(inner)}/"
     name = command[1:].removeprefix("wide").replace("overline", "bar")

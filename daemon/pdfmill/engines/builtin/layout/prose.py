@@ -75,6 +75,8 @@ def _carries_on(group: list[Span], line: Span, right: float, spacing: float, bod
     slack = 0.6 if wrapped and text[:1].islower() else 0.3
     if step > spacing + slack or line.left > last.right or line.right < last.left:
         return False
+    if wrapped and last.text.endswith("-") and text[:1].islower():
+        return True
     marker = MARKER.match(text)
     if marker and (marker["bullet"] or not wrapped or _ends_item(group)):
         return False

@@ -52,7 +52,7 @@ def with_tables(spans: list[Span], rules: Rules) -> list[Span]:
         return spans
     for grid in sorted(_grids(rules), key=lambda grid: len(grid.xs) * len(grid.ys)):
         inside = [s for s in spans if grid.holds(s) and not s.block]
-        if len(inside) > 3 and (found := _table(grid, inside)):
+        if len(inside) > 2 and (found := _table(grid, inside)):
             taken = set(inside)
             spans = [s for s in spans if s not in taken] + found
     return spans
@@ -186,7 +186,7 @@ def _titles_and_notes(held: dict[Area, list[Span]], last_column: int) -> list[Sp
     return outside
 
 
-def _under_ruled(cells: dict[Area, list[list[list[Span]]]]) -> bool:
+def _under_ruled(cells: dict[Area, list[list[Span]]]) -> bool:
     """Whether the drawn cells hold whole rows or columns of figures, not one each."""
     crowded = alone = 0
     for lines in cells.values():

@@ -34,9 +34,8 @@ class Lettering(NamedTuple):
 
 def ink(picture: Picture) -> Picture:
     """255 wherever the page is darker than its surroundings."""
-    return cv2.adaptiveThreshold(
-        picture, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 41, 25
-    )  # type: ignore[no-any-return]
+    mean, dark = cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV
+    return np.asarray(cv2.adaptiveThreshold(picture, 255, mean, dark, 41, 25))
 
 
 def lettering(picture: Picture) -> Lettering:
@@ -72,7 +71,7 @@ def straightened(picture: Picture, skew: float) -> Picture:
     size = (np.abs(turn[:, :2]) @ (width, height)).astype(int)
     turn[:, 2] += (size - (width, height)) / 2
     paper = int(np.median(picture[::8, ::8]))
-    return cv2.warpAffine(picture, turn, size, flags=cv2.INTER_CUBIC, borderValue=paper)  # type: ignore[no-any-return]
+    return np.asarray(cv2.warpAffine(picture, turn, size, flags=cv2.INTER_CUBIC, borderValue=paper))
 
 
 def turned(picture: Picture, turns: int) -> Picture:

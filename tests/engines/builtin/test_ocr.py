@@ -1,0 +1,77 @@
+import pytest
+
+from pdfmill.markdown.quality import doubt
+from pdfmill.pdf.pixels import MOST_PIXELS, Viewer
+from tests.support.drawn import (
+    drawn,
+    photographed,
+    read_page,
+    remapped,
+    saved,
+    scanned,
+    tables,
+    texts,
+)
+
+NOTE = "The ferry leaves at noon, and the café closes when it has gone."
+SMALL = (200, 90)
+
+
+@pytest.fixture(autouse=True)
+def _one_thread(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+
+
+def note():
+    return drawn(lambda paper: paper.write(20, 35, NOTE, width=160), size=SMALL)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270, 5])
+def test_a_scan_is_a_paragraph_however_it_is_turned(degrees):
+    page = read_page(scanned(photographed(note(), degrees)))
+    assert texts(page) == [NOTE]
+    assert page.ocr
+    assert page.width > page.height
+    assert doubt(page) is None
+
+
+def test_with_ocr_off_a_scan_is_left_empty_and_said_to_need_it():
+    page = read_page(scanned(photographed(note())), ocr="off")
+    assert (page.blocks, page.ocr, page.survey.needs_ocr) == ((), False, True)
+
+
+def test_a_sound_page_gets_ocr_only_by_force():
+    assert not read_page(note()).ocr
+    forced = read_page(note(), ocr="force")
+    assert (forced.ocr, texts(forced)) == (True, [NOTE])
+
+
+def test_a_font_without_a_mapping_is_read_from_its_looks():
+    pdf = remapped(note(), {letter: chr(0xE000 + ord(letter)) for letter in NOTE if letter != " "})
+    assert texts(read_page(pdf)) == [NOTE]
+
+
+def test_text_that_ocr_misses_is_kept_from_the_layer():
+    def white(paper):
+        paper.setFillGray(1)
+        paper.write(20, 80, "ab")
+
+    pdf = remapped(scanned(photographed(note()), white), {"a": "д", "b": "а"})
+    assert texts(read_page(pdf)) == [NOTE, "да"]
+
+
+def test_a_scanned_table_is_a_table():
+    rows = [["Boat", "Catch"], ["Petrel", "120"], ["Skua", "45"]]
+
+    def draw(paper):
+        paper.cells([20, 100], 15, rows, step=20)
+        paper.rules([20, 100, 180], [15, 35, 55, 75])
+
+    assert tables(read_page(scanned(photographed(drawn(draw, size=SMALL))))) == [rows]
+
+
+def test_a_huge_page_is_rendered_under_the_pixel_cap():
+    viewer = Viewer(saved(drawn(lambda paper: None, size=(14000, 14000))), None)
+    with viewer.view(1) as view:
+        width, height = view.render(200 / 72).size
+    assert 0.99 < width * height / MOST_PIXELS < 1.01
