@@ -2,8 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
+PEERS := .venv/peers/bin/markitdown
 TESTED_EXTRAS := parquet pdfplumber pymupdf pymupdf4llm
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+
+# The tests start many interpreters, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run install test test-real lint bench lock
 
@@ -25,6 +29,10 @@ lint: $(DEVELOPING)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+# make bench CORPUS=folder ARGS="backlog ocr": see docs/benchmarks.md.
+bench: $(DEVELOPING) $(PEERS)
+	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)") $(ARGS)
+
 # Needs uv.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
@@ -40,7 +48,11 @@ $(INSTALLED): pyproject.toml requirements-dev.txt | $(BIN)/pip
 
 $(DEVELOPING): $(INSTALLED)
 	@echo "Installing the development tools into .venv."
-	@$(PIP_INSTALL) --no-compile --requirement requirements-dev.txt
+	@$(PIP_INSTALL) --requirement requirements-dev.txt
 	@touch $@
 
--include systemd/install.mk
+$(PEERS):
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet 'markitdown[pdf]==0.1.10'
+
+include systemd/install.mk

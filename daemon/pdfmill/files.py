@@ -81,6 +81,10 @@ def rename_new(source: Path, target: Path) -> None:
 
 def move_file(source: Path, target: Path, *, replace: bool = False) -> None:
     """Rename; across filesystems, copy, fsync, rename and only then unlink."""
+    if _are_alike(source, target):  # A duplicate, or a move that was cut short after its copy.
+        sync_folder(target.parent)
+        source.unlink()
+        return
     try:
         (os.replace if replace else rename_new)(source, target)
     except OSError as error:
@@ -97,6 +101,13 @@ def move_file(source: Path, target: Path, *, replace: bool = False) -> None:
     else:
         sync_folder(target.parent)
     sync_folder(source.parent)
+
+
+def _are_alike(one: Path, other: Path) -> bool:
+    try:
+        return one.lstat().st_size == other.lstat().st_size and sha256_of(one) == sha256_of(other)
+    except (FileNotFoundError, PermissionError):
+        return False
 
 
 def open_regular(path: Path) -> io.BufferedReader:

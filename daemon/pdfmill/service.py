@@ -10,6 +10,7 @@ from typing import BinaryIO
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
 from pdfmill.files import make_folder, open_regular, sweep
+from pdfmill.hooks import delivering
 from pdfmill.intake.intake import Intake
 from pdfmill.locks import sole_user
 from pdfmill.model import shown
@@ -21,6 +22,7 @@ from pdfmill.publish.publisher import Publisher
 from pdfmill.publish.rebuild import rebuild
 from pdfmill.queue import Queue
 from pdfmill.queue.documents import Document
+from pdfmill.report.live import reporting
 from pdfmill.settings import Settings
 from pdfmill.settings.layout import check_layout
 from pdfmill.share import Share
@@ -37,6 +39,7 @@ class Service:
     publisher: Publisher
     upkeep: Upkeep
     once: bool
+    takes_input: bool
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set or, with `once`, until the input folder is drained."""
@@ -44,11 +47,18 @@ class Service:
         folders = {n: getattr(settings, n).absolute() for n in ("input", "output", "completed")}
         with pipeline.running(once=self.once, **folders), contextlib.ExitStack() as stack:
             crew = pipeline.crew
-            given_up = pipeline.queue.documents.given_up()
+            given_up = pipeline.queue.documents.given_up() if self.takes_input else []
+            if settings.listen:
+                from pdfmill.web import serving  # Only now, as it is slow to load.
+
+                stack.enter_context(serving(pipeline, self.intake))
             crew.start("publisher", self.publisher.step, self.publisher.wake)
-            crew.start("intake", self.intake.step, self.intake.wake)
+            if self.takes_input:
+                crew.start("intake", self.intake.step, self.intake.wake)
             crew.start("upkeep", self.upkeep.step)
             stack.callback(self.intake.close)
+            stack.enter_context(delivering(pipeline, once=self.once, stop=stop))
+            stack.enter_context(reporting(pipeline, self.intake))
             while not stop.wait(_LOOK_EVERY if self.once else 0.5) and not crew.stopping.is_set():
                 if self.once and self._is_drained(time.monotonic()):
                     self._count_as_failed(given_up)
@@ -68,7 +78,8 @@ class Service:
 
         try:
             if is_idle():
-                self.intake.look(now)
+                if self.takes_input:
+                    self.intake.look(now)
                 if is_idle() and all(p.cause != "input" for p in self.pipeline.pauses.current()):
                     return True
         except StorageError as error:
@@ -78,7 +89,8 @@ class Service:
 
 
 @contextlib.contextmanager
-def open_service(settings: Settings, *, once: bool) -> Iterator[Service]:
+def open_service(settings: Settings, *, once: bool, takes_input: bool = True) -> Iterator[Service]:
+    """Without `takes_input`, it works only on what is in the queue already."""
     check_layout(settings)
     pauses = Pauses()
     with contextlib.ExitStack() as stack:
@@ -92,7 +104,7 @@ def open_service(settings: Settings, *, once: bool) -> Iterator[Service]:
         sweep(settings.input)
         rebuild(queue, settings)
         queue.chunks.interrupt(crashed=True)
-        queue.documents.resume(settings.max_failures)
+        queue.documents.resume(settings.max_failures if takes_input else 0)
 
         def wake() -> None:
             pipeline.dispatcher.wake.set()
@@ -105,7 +117,9 @@ def open_service(settings: Settings, *, once: bool) -> Iterator[Service]:
         publisher = Publisher(settings, queue, pauses, wake)
         pipeline = Pipeline(settings, queue, lanes, pauses, open_source, publisher, publisher.tally)
         intake = Intake(settings, queue, pauses, wake, once=once)
-        yield Service(pipeline, intake, publisher, Upkeep(settings, queue, pauses), once)
+        yield Service(
+            pipeline, intake, publisher, Upkeep(settings, queue, pauses), once, takes_input
+        )
 
 
 @contextlib.contextmanager

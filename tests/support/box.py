@@ -30,8 +30,8 @@ class Folders:
         """Put a whole file into the input folder in one move."""
         target = self.input / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        (self.root / "arriving").write_bytes(content)
-        (self.root / "arriving").replace(target)
+        target.with_name(".arriving").write_bytes(content)
+        target.with_name(".arriving").replace(target)
         return target
 
     def files(self, folder):
@@ -54,12 +54,15 @@ class Box(Folders):
         options = {"capture_output": True, "text": True, **options}
         return subprocess.run(**self._command(arguments), timeout=timeout, check=False, **options)
 
+    def spawn(self, *flags, **options):
+        self._started.append(subprocess.Popen(**self._command(("run", *flags)), **options))
+        return self._started[-1]
+
     def start(self, *flags):
         """Start the daemon, and return its process once it has logged RUN_START."""
         runs = len(self.events().named("RUN_START"))
         with (self.root / "stderr.log").open("a") as stderr:
-            process = subprocess.Popen(**self._command(("run", *flags)), stderr=stderr)
-        self._started.append(process)
+            process = self.spawn(*flags, stderr=stderr)
 
         def started():
             ended = process.poll() is not None

@@ -15,11 +15,12 @@ from pdfmill.work import prepare
 from tests.support.box import Folders
 from tests.support.waiting import wait_for
 
-_PDFIUM = threading.Lock()
-
 
 class Script:
     """Replace `on_convert` or `on_identify` to block, to raise, or to return other pages."""
+
+    pdfium = threading.Lock()
+    """pdfium is not thread-safe, which matters only here: the daemon keeps it in children."""
 
     def __init__(self):
         self.version = "1"
@@ -34,7 +35,7 @@ class _NoChildren:
 
     def call(self, target, *arguments, **_):
         assert target == "pdfmill.pdf.inspect:inspect"
-        with _PDFIUM:
+        with Script.pdfium:
             return inspect(*arguments)
 
     def close(self):

@@ -107,6 +107,8 @@ class ChildPool:
         self, target: str, *arguments: object, timeout: float, cancel: threading.Event | None = None
     ) -> Any:
         """Call `module:function` in a child. A hang, crash or blow-up raises AttemptError."""
+        if cancel and cancel.is_set():
+            raise CancelledError
         child = self._take()
         keep = False
         try:

@@ -10,7 +10,7 @@ from pdfmill import __version__
 from pdfmill.cli.channel import complain
 from pdfmill.errors import PdfmillError
 
-COMMANDS = ("run", "convert", "retry")
+COMMANDS = ("run", "convert", "status", "retry", "redo", "forget", "doctor", "fetch", "export")
 
 app = typer.Typer(
     name="pdfmill",

@@ -129,10 +129,7 @@ class Completion:
     def _carry(self, claim: Path, document: Document) -> None:
         assert document.completed
         target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
-        if is_copy_of(document, target):
-            claim.unlink()
-        else:
-            move_file(claim, target, replace=self.settings.on_collision == "overwrite")
+        move_file(claim, target, replace=self.settings.on_collision == "overwrite")
 
     def _show_again(self, document: Document, claim: Path, file: Path) -> None:
         """While a move is refused, the PDF waits in plain sight."""

@@ -121,6 +121,9 @@ class Documents:
     def get(self, document_id: str) -> Document | None:
         return next(iter(self.where("id = ?", [document_id])), None)
 
+    def was_erased(self, document_id: str) -> bool:
+        return bool(self._database.value("SELECT 1 FROM erased WHERE id = ?", [document_id]))
+
     def in_state(self, *states: State, limit: int = -1) -> list[Document]:
         return self.where(f"{one_of(states)} ORDER BY priority DESC, seq LIMIT ?", [limit])
 

@@ -98,9 +98,15 @@ CREATE TABLE outbox (
     document    TEXT REFERENCES documents (id) ON DELETE CASCADE,
     event       TEXT NOT NULL,                      -- JSON
     attempts    INTEGER NOT NULL DEFAULT 0,
-    not_before  REAL NOT NULL DEFAULT 0
+    not_before  REAL NOT NULL DEFAULT 0             -- by the monotonic clock; cleared at each start
 );
+CREATE INDEX outbox_in_turn ON outbox (hook, not_before);
 CREATE INDEX outbox_by_document ON outbox (document);
+
+-- All that is left of the documents that `forget` erased, so that HTTP can say "gone".
+CREATE TABLE erased (
+    id          TEXT PRIMARY KEY
+);
 
 -- Small things to remember between runs.
 CREATE TABLE facts (

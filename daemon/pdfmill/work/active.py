@@ -28,6 +28,7 @@ class Active:
     cancel: threading.Event = field(default_factory=threading.Event)
     prepare_at: float | None = 0.0
     """When to prepare it; None once that is under way."""
+    held_up: bool = False
     prepared: Prepared | None = None
     stale: bool = True
     """Whether it has to be planned again."""
@@ -39,6 +40,11 @@ class Active:
     last_number: int = 0
     _keys: dict[Step, str | None] = field(default_factory=dict)
     _verdicts: dict[Step, dict[int, Verdict]] = field(default_factory=dict)
+
+    @property
+    def is_coming(self) -> bool:
+        """Being prepared, and not held up by a full disk."""
+        return not self.prepared and not self.held_up
 
     def plan(self) -> None:
         assert self.prepared

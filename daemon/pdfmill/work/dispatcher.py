@@ -107,7 +107,7 @@ class Dispatcher:
         self, lane: Lane, now: float, *, suspects: bool
     ) -> Iterator[tuple[Active, Chunk]]:
         for active in self.window.documents:
-            if not active.prepared and now < active.taken_at + _ORDER_PATIENCE:
+            if active.is_coming and now < active.taken_at + _ORDER_PATIENCE:
                 return
             for chunk in active.waiting:
                 if chunk.step.engine != lane.name or chunk.not_before > now:

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from pdfmill.children.pool import ChildPool
 from pdfmill.errors import AttemptError, CancelledError, ConfigError, DocumentError, StorageError
+from pdfmill.intake.names import is_other_document
 from pdfmill.model import PdfInfo, Stamp, shown
 from pdfmill.mounts import free_bytes
 from pdfmill.pdf.envelope import pdf_extent
@@ -64,7 +65,7 @@ class Preparer:
                 before = Stamp.of(os.fstat(source.fileno()))
                 if not document.redo and not before.same_content(document.stamp):
                     raise ChangedError
-                self._check(source, before.size)
+                self._check(source, document, before.size)
                 digest = hashlib.sha256()
                 for block in iter(lambda: source.read(_BLOCK), b""):
                     if cancel.is_set():
@@ -81,10 +82,12 @@ class Preparer:
             raise StorageError(f"Cannot read {document.name}: {error.strerror}.") from error
         return digest.hexdigest()
 
-    def _check(self, source: BinaryIO, size: int) -> None:
+    def _check(self, source: BinaryIO, document: Document, size: int) -> None:
         if size > (limit := self._settings.max_size):
             raise DocumentError("too_large", f"{size:,} bytes, where the limit is {int(limit):,}")
         pdf_extent(source)
+        if is_other_document(document.path):
+            raise DocumentError("not_pdf", "its name does not end in .pdf")
         if size > free_bytes(self._folder):
             raise self._no_room("No space left on device")
 

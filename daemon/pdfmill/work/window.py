@@ -82,7 +82,7 @@ class Window:
 
     def expects_more(self) -> bool:
         """Whether more chunks are on their way."""
-        if any(not active.prepared and not active.prepare_at for active in self.documents):
+        if any(active.is_coming for active in self.documents):
             return True
         queued = self._queue.documents.in_state("queued", limit=1)
         return bool(queued) and self._sink.has_room() and self._wants(queued[0])
@@ -104,7 +104,7 @@ class Window:
                     c for c in active.waiting if c.step.engine == lane.name and not is_suspect(c)
                 )
                 in_store += len(list(islice(ours, enough)))
-            elif not active.prepared and not active.prepare_at:
+            elif active.is_coming:
                 in_store += 1
         return in_store < enough
 
@@ -127,7 +127,7 @@ class Window:
                 self._withdraw(active)
             case UnavailableError() | ConfigError():
                 self._pauses.begin("state", result, active)
-                active.prepare_at = now + _RETRY
+                active.prepare_at, active.held_up = now + _RETRY, True
             case DocumentError():
                 self._hand_on(active, result)
             case _:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-import pypdf
+import pypdfium2
 
 from pdfmill.model import Block, EngineInfo, Page, Survey
 
@@ -26,9 +26,10 @@ class Stub:
         return EngineInfo(self.name, self._script.version, self._script.version)
 
     def convert(self, job):
-        with job.request.path.open("rb") as file:
-            pdf = pypdf.PdfReader(file, password=job.request.password)
-            texts = {n: pdf.pages[n - 1].extract_text().strip() for n in job.request.pages}
+        request = job.request
+        with self._script.pdfium, pypdfium2.PdfDocument(request.path, request.password) as pdf:
+            loaded = {number: pdf[number - 1].get_textpage() for number in request.pages}
+            texts = {number: page.get_text_range().strip() for number, page in loaded.items()}
         pages = [
             Page(n, (Block("paragraph", text),), 595, 842, survey=Survey(len(text), inked=True))
             for n, text in texts.items()

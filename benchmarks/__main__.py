@@ -1,0 +1,42 @@
+"""Run the named benchmarks, or all the quick ones, and print a row for each figure."""
+
+import argparse
+import os
+import platform
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import chaos, resting, scale, servers, soak, speed
+from benchmarks.documents import generated_corpus
+from benchmarks.harness import Bench
+
+QUICK = {
+    "backlog": speed.backlog,
+    "scans": speed.scans,
+    "splitting": speed.splitting,
+    "slots": servers.slots,
+    "many": scale.many,
+    "long": scale.long,
+    "large": scale.large,
+    "latency": resting.latency,
+    "idle": resting.idle,
+}
+ON_REQUEST = {"docling": servers.docling, "chaos": chaos.chaos, "soak": soak.soak}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(QUICK | ON_REQUEST))
+parser.add_argument("--corpus", type=Path, help="a folder of digital PDFs; default: generated")
+parser.add_argument("--rounds", type=int, default=3, help="timed runs to take the median of")
+arguments = parser.parse_args()
+if unknown := set(arguments.names) - {*QUICK, *ON_REQUEST}:
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+
+versions = ", ".join(f"{name} {version(name)}" for name in ("pdfmill", "liteparse", "rapidocr"))
+cores = len(os.sched_getaffinity(0))
+print(f"{cores} cores ({platform.machine()}), Python {platform.python_version()}, {versions}")
+for name in arguments.names or QUICK:
+    with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
+        corpus = arguments.corpus or generated_corpus(Path(scratch, "corpus"))
+        print(f"\n{name}", flush=True)
+        (QUICK | ON_REQUEST)[name](Bench(Path(scratch), corpus.absolute(), arguments.rounds))

@@ -1,0 +1,42 @@
+"""Ten times the documents, pages or bytes."""
+
+from benchmarks.documents import report, write_large_scan
+from benchmarks.harness import MIB, Bench, row
+from tests.support.pdfs import make_pdf
+
+
+def many(bench: Bench) -> None:
+    runs = {}
+    for count in (1000, 10_000):
+        pdfs = bench.folder()
+        for number in range(count):
+            (pdfs / f"{number}.pdf").write_bytes(make_pdf(1, f"n{number}"))
+        run = runs[count] = bench.once(pdfs)
+        row(f"{count} documents: ms each", run.secs / count * 1000)
+        row(f"{count} documents: the daemon's peak, MiB", run.peak / MIB)
+    row(
+        "time per document, 10,000 against 1,000",
+        runs[10_000].secs / 10 / runs[1000].secs,
+        most=1.2,
+    )
+    row("memory, 10,000 against 1,000", runs[10_000].peak / runs[1000].peak, most=1.3)
+
+
+def long(bench: Bench) -> None:
+    per_page = {}
+    for pages in (500, 5000):
+        pdfs = bench.folder()
+        (pdfs / "long.pdf").write_bytes(report(pages, "long"))
+        run = bench.once(pdfs)
+        per_page[pages] = run.secs / pages
+        row(f"{pages} pages: ms each", per_page[pages] * 1000)
+        row(f"{pages} pages: the daemon's peak, MiB", run.peak / MIB)
+    row("time per page, 5,000 against 500", per_page[5000] / per_page[500], most=1.5)
+
+
+def large(bench: Bench) -> None:
+    pdfs = bench.folder()
+    write_large_scan(pdfs / "scan.pdf", 2**30)
+    run = bench.once(pdfs)
+    row("a 1 GiB scan: seconds, with OCR", run.secs)
+    row("the daemon's peak, MB", run.peak / 1e6, most=200)

@@ -1,0 +1,103 @@
+"""pdfmill's local engines against plain loops."""
+
+import json
+import re
+import shutil
+from functools import partial
+from pathlib import Path
+
+import pypdfium2
+from rapidfuzz.distance import Levenshtein
+
+from benchmarks.documents import distinct_copies, scan
+from benchmarks.harness import Bench, Run, row
+from tests.support.box import Box
+
+MARKITDOWN = Path(__file__).parents[1] / ".venv/peers/bin/python"
+COPIES = 10
+
+
+def results(run: Run) -> list[dict]:
+    return [json.loads(path.read_bytes()) for path in sorted((run.folder / "outputs").iterdir())]
+
+
+def backlog(bench: Bench) -> None:
+    pdfs = distinct_copies(bench.corpus, bench.folder(), COPIES)
+    runs = bench.race(
+        {
+            "loop": partial(bench.peer, "liteparse_loop.py", pdfs),
+            "off": partial(bench.once, pdfs, "--ocr=off"),
+        }
+    )
+    row("pages", sum(result["pages"] for result in results(runs["off"])))
+    row("time against a liteparse loop", runs["off"].secs / runs["loop"].secs, most=0.70)
+
+    # One copy only, as all ten take many minutes. Its start-up is not multiplied.
+    start_up = bench.peer("markitdown_loop.py", bench.folder(), python=MARKITDOWN).secs
+    one = bench.peer("markitdown_loop.py", bench.corpus, python=MARKITDOWN).secs
+    row("markitdown, seconds for one copy", one)
+    whole = start_up + (one - start_up) * COPIES
+    row("speed against markitdown, scaled to all copies", whole / runs["off"].secs, least=15)
+    _deciding(bench)
+
+
+def _deciding(bench: Bench) -> None:
+    """The cost of `--ocr auto` on the documents in which it then finds nothing to read."""
+    surveyed = bench.once(distinct_copies(bench.corpus, bench.folder(), 1))
+    sound, ocr_pages = bench.folder(), 0
+    for result in results(surveyed):
+        submits = Box(surveyed.folder).events().named("SUBMIT")
+        chunks = sum(event["doc"] == result["source_file"] for event in submits)
+        read = sum(span["ocr"] for span in result["page_map"])
+        ocr_pages += read
+        if not read and chunks == result["chunks"]:
+            shutil.copy(surveyed.folder / "completed" / result["completed_file"], sound)
+    pdfs = distinct_copies(sound, bench.folder(), COPIES)
+    runs = bench.race({o: partial(bench.once, pdfs, f"--ocr={o}") for o in ("off", "auto")})
+    row("pages of one copy that OCR read", ocr_pages)
+    row("pages in the documents that need none", sum(r["pages"] for r in results(runs["auto"])))
+    row("time of --ocr auto against off, on those", runs["auto"].secs / runs["off"].secs, most=1.15)
+
+
+def scans(bench: Bench) -> None:
+    pdfs = bench.folder()
+    pdf, truth = scan(20, "scan")
+    (pdfs / "scan.pdf").write_bytes(pdf)
+    runs = bench.race(
+        {
+            "loop": partial(bench.peer, "rapidocr_loop.py", pdfs),
+            "pdfmill": partial(bench.once, pdfs),
+        }
+    )
+    row("time against a RapidOCR loop", runs["pdfmill"].secs / runs["loop"].secs, most=0.80)
+
+    def accuracy(text: str) -> float:
+        words = (re.findall(r"\w+", each) for each in (" ".join(truth), text))
+        return Levenshtein.normalized_similarity(*words)
+
+    theirs = accuracy((runs["loop"].folder / "scan.md").read_text())
+    row("words right, the loop", theirs)
+    row("words right, pdfmill", accuracy(results(runs["pdfmill"])[0]["markdown"]), least=theirs)
+
+
+def longest_pdf(bench: Bench) -> Path:
+    """A folder with just the corpus's longest PDF."""
+    folder = bench.folder()
+    pages = {pdf: len(pypdfium2.PdfDocument(pdf)) for pdf in bench.corpus.glob("*.pdf")}
+    longest = max(pages, key=pages.__getitem__)
+    row("pages in the longest PDF", pages[longest])
+    shutil.copy(longest, folder)
+    return folder
+
+
+def compare_splitting(bench: Bench, name: str, pdfs: Path, *flags: str) -> None:
+    runs = bench.race(
+        {size: partial(bench.once, pdfs, f"--chunk-pages={size}", *flags) for size in ("10", "0")}
+    )
+    row(f"{name}: time in chunks of 10 against whole", runs["10"].secs / runs["0"].secs)
+
+
+def splitting(bench: Bench) -> None:
+    pdfs = longest_pdf(bench)
+    for engine in ("builtin", "pymupdf", "pdfplumber", "pymupdf4llm"):
+        compare_splitting(bench, engine, pdfs, f"--engine={engine}", "--ocr=off")

@@ -1,0 +1,54 @@
+"""`pdfmill convert` and the Python call: the same pipeline, with nothing moved."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import pdfmill
+from tests.support.box import PLUGINS
+from tests.support.pdfs import make_pdf, page_text
+
+
+def test_one_pdf_goes_to_stdout_and_nothing_else_changes(box):
+    box.drop("a.pdf", make_pdf(2))
+    run = box.run("convert", "input/a.pdf", "--engine", "scripted")
+    assert (run.returncode, run.stdout) == (0, f"{page_text(1)}\n\n{page_text(2)}\n")
+    assert json.loads(run.stderr.splitlines()[-1])["event"] == "RUN_END"
+    assert box.files(".") == ["input/a.pdf"]
+
+
+def test_a_folder_is_mirrored_and_one_bad_file_stops_no_other(box):
+    for name in ("a.pdf", "a.PDF", "sub/b.pdf"):
+        box.drop(name, make_pdf(1, name))
+    box.drop("bad.pdf", b"bad")
+    box.outputs.mkdir()
+    (box.outputs / "a.json").write_text("mine")
+    run = box.run("convert", "input", "--output", "outputs", "--engine", "scripted")
+    assert run.returncode == 1
+    assert box.files("outputs") == ["a-2.json", "a-3.json", "a.json", "sub/b.json"]
+    assert (box.result("sub/b")["source_file"], box.result("sub/b")["completed_file"]) == (
+        "sub/b.pdf",
+        None,
+    )
+    assert len(box.files("input")) == 4
+
+
+def test_a_script_with_no_main_guard_gets_a_result_and_prints_nothing_more(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(make_pdf(3))
+    (tmp_path / "script.py").write_text("import pdfmill\nprint(pdfmill.convert('a.pdf').pages)\n")
+    run = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=True)
+    assert (run.stdout, run.stderr) == ("3\n", "")
+
+
+def test_the_python_call_raises_the_same_errors_as_the_command(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(PLUGINS)
+    (tmp_path / "bad.pdf").write_bytes(b"bad")
+    with pytest.raises(pdfmill.DocumentError, match="not a PDF") as caught:
+        pdfmill.convert("bad.pdf", engine="scripted")
+    assert (caught.value.code, caught.value.exit_code) == ("not_pdf", 1)
+    with pytest.raises(pdfmill.ConfigError, match="No such file"):
+        pdfmill.convert("absent.pdf")
+    with pytest.raises(pdfmill.ConfigError, match="Did you mean engine"):
+        pdfmill.convert("bad.pdf", engin="builtin")
