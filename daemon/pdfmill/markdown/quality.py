@@ -23,7 +23,7 @@ _LATIN_WORD = re.compile(r"\b[a-z]{3,}\b")
 _ACCENTS = re.compile(r"[\xa1-\xff]")
 _RARE_LETTERS = str.maketrans("", "", "bcdfghjkmpqvwxyz")
 _SAMPLE = 1200
-_SURE = 0.8
+_SURE = 0.9
 """Below this confidence, OCR has misread a good part of the words."""
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+from pdfmill.engines.builtin.ocr import rapid
+from pdfmill.engines.builtin.ocr.picture import Phrase
 from pdfmill.markdown.quality import doubt
 from pdfmill.pdf.pixels import MOST_PIXELS, Viewer
 from tests.support.drawn import (
@@ -58,6 +60,13 @@ def test_text_that_ocr_misses_is_kept_from_the_layer():
 
     pdf = remapped(scanned(photographed(note()), white), {"a": "д", "b": "а"})
     assert texts(read_page(pdf)) == [NOTE, "да"]
+
+
+def test_lines_of_which_only_the_punctuation_was_read_raise_a_doubt(monkeypatch):
+    # This is what RapidOCR gives for Cyrillic, for which no font comes with the tests.
+    found = [Phrase(". ,", (40, 40, 1500, 100), 0.95)]
+    monkeypatch.setattr(rapid, "read", lambda picture, letters: (picture, found))
+    assert doubt(read_page(scanned(photographed(note())))).code == "low_confidence"
 
 
 def test_a_scanned_table_is_a_table():

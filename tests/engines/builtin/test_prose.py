@@ -124,6 +124,16 @@ def test_hebrew_reads_from_the_right_with_its_numbers_and_latin_words_intact():
     assert texts(read_page(remapped(pdf, letters))) == ["שלום שבת PDF 2024 עולם"]
 
 
+def test_hebrew_words_that_are_placed_one_by_one_stay_whole():
+    def draw(paper):
+        paper.write(230, 100, "dcba")
+        paper.write(210, 100, "gfa")
+        paper.write(184, 100, "dbce")
+
+    letters = dict(zip("abcdefg", "שלוםעבת", strict=True))
+    assert texts(read_page(remapped(drawn(draw), letters))) == ["שלום שבת עולם"]
+
+
 def test_an_arabic_ligature_keeps_the_order_of_its_letters():
     pdf = drawn(lambda paper: paper.write(200, 100, "cba"))
     assert texts(read_page(remapped(pdf, {"a": "س", "b": "لا", "c": "م"}))) == ["سلام"]

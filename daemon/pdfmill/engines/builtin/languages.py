@@ -12,7 +12,7 @@ _RAPIDOCR = dict(
         """af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus
         fi:fin fr:fra ga:gle gl:glg hr:hrv hu:hun id:ind is:isl it:ita ja:jpn ku:kmr la:lat lb:ltz
         lt:lit lv:lav mi:mri ms:msa mt:mlt nb:nor nl:nld no:nor oc:oci pl:pol pt:por qu:que ro:ron
-        sk:slk sl:slv sq:sqi sv:swe sw:swa tl:fil tr:tur uz:uzb vi:vie zh:chi_sim zh_tw:chi_tra"""
+        sk:slk sl:slv sq:sqi sv:swe sw:swa tl:fil tr:tur uz:uzb zh:chi_sim zh_tw:chi_tra"""
     )
 )
 """What its one model reads, by ISO 639-1 code and Tesseract's name."""
@@ -20,7 +20,7 @@ _NAMES = _RAPIDOCR | dict(
     _PAIR.findall(
         """am:amh ar:ara be:bel bg:bul bn:ben el:ell fa:fas gu:guj he:heb hi:hin hy:hye ka:kat
         kk:kaz km:khm kn:kan ko:kor mk:mkd ml:mal mr:mar ne:nep pa:pan ru:rus sr:srp ta:tam te:tel
-        th:tha uk:ukr ur:urd ch:chi_sim zho:chi_sim zh_hant:chi_tra ger:deu fre:fra dut:nld"""
+        th:tha uk:ukr ur:urd vi:vie ch:chi_sim zho:chi_sim zh_hant:chi_tra ger:deu fre:fra dut:nld"""
     )
 )
 
@@ -44,8 +44,8 @@ def check_rapidocr(codes: Iterable[str]) -> None:
                     "eng, or --ocr-engine tesseract for any language that it has data for."
                 )
             raise ConfigError(
-                f"--ocr-lang: RapidOCR cannot read {code!r}, only Latin script, Chinese and "
-                f"Japanese. {_install(name)}, and set --ocr-engine tesseract."
+                f"--ocr-lang: RapidOCR cannot read {code!r}, only Chinese, Japanese and most of "
+                f"Latin script. {_install(name)}, and set --ocr-engine tesseract."
             )
 
 

@@ -23,6 +23,9 @@ _RIGHTWARD_RUN = re.compile(r"L(?:[^R]*[LD])?|D(?:[.,:/\-]?D)*%?")
 _LEFTWARD_RUN = re.compile(r"R(?:[^L]*R)?")
 _OPENS = re.compile(r"(?<!\S)[)\]»](?=\w)")
 _CLOSES = re.compile(r"(?<=[\w.%])[(\[«](?!\w)")
+_STRETCH = re.compile(r"(?<=\w)\u0640+(?=\w)")
+"""The stroke that lengthens an Arabic word to fill its line."""
+_RUN_INTO = re.compile(rf"(?<=[A-Za-z])(?={LEFTWARD.pattern})")
 _MIRROR = str.maketrans("()[]«»", ")(][»«")
 
 
@@ -52,7 +55,7 @@ def _characters(view: View) -> Iterator[tuple[Box, str]]:
     for at in range(text.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(text, at), 0x10FFFF))
         tilt = math.cos(raw.FPDFText_GetCharAngle(text, at) - upright)
-        if character in "\r\n" or (tilt < 0.7 and character != " "):
+        if raw.FPDFText_IsGenerated(text, at) or (tilt < 0.7 and character != " "):
             continue
         left, top, right, bottom = view.box(*text.get_charbox(at, loose=True))
         raw.FPDFText_GetCharOrigin(text, at, x, y)
@@ -64,8 +67,9 @@ def _characters(view: View) -> Iterator[tuple[Box, str]]:
 def _glyphs(view: View) -> list[Span]:
     glyphs: list[Span] = []
     marks: list[tuple[int, Span]] = []
-    for box, group in groupby(_characters(view), lambda character: character[0]):
-        glyph = Span("".join(letter for _, letter in group), *box, 2 * (box[3] - box[1]))
+    for (left, top, right, bottom), group in groupby(_characters(view), lambda found: found[0]):
+        letters = "".join(letter for _, letter in group)
+        glyph = Span(letters, left, top, right, bottom, size=2 * (bottom - top))
         if glyphs and all(map(unicodedata.combining, glyph.text)):
             marks.append((len(glyphs), glyph))
         else:
@@ -95,18 +99,19 @@ def _with_ligatures_mended(glyphs: list[Span]) -> list[Span]:
 def _phrases(row: Row) -> list[Row]:
     """The row's glyphs, parted at wide gaps, with one space at each narrow one."""
     groups: list[Row] = []
-    right, spaced = -math.inf, False
+    right, space = -math.inf, None
     for glyph in sorted(row, key=lambda g: g.centre):
         if glyph.text.isspace():
-            spaced = True
+            space = glyph
             continue
         gap = (glyph.left - right) / max(glyph.size, 1)
         if gap > 0.8:
             groups.append([])
-        elif spaced or gap > 0.07:
+        # A space with no width is PDFium's guess, and may be a letter out of place.
+        elif gap > 0.07 or (space and (space.width or gap > 0.02)):
             groups[-1].append(replace(glyph, text=" "))
         groups[-1].append(glyph)
-        right, spaced = max(right, glyph.right), False
+        right, space = max(right, glyph.right), None
     return groups
 
 
@@ -121,6 +126,7 @@ def _in_reading_order(glyphs: list[str], page_leftward: bool) -> str:
         for run in _LEFTWARD_RUN.finditer(_directions(glyphs)):
             glyphs[slice(*run.span())] = _from_the_right(glyphs[slice(*run.span())])
         text = "".join(glyphs)
+    text = _RUN_INTO.sub(" ", _STRETCH.sub("", text))
     # Producers disagree on whether a bracket is stored as it looks or as it is meant.
     for misplaced in (_OPENS, _CLOSES):
         text = misplaced.sub(lambda bracket: bracket[0].translate(_MIRROR), text)

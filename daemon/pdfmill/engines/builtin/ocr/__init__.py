@@ -55,11 +55,17 @@ def scan(
 
 
 def _confidence(phrases: list[Phrase]) -> float | None:
-    """Weighed by length on the page, so that lines in an unknown script count against it."""
+    """Weighed by length on the page. Of a script that it does not know, OCR reads only the
+    punctuation, and is sure of it. So a line counts less if its text cannot fill its box.
+    """
     if not any(phrase.text.strip() for phrase in phrases):
         return None
-    lengths = [(p.box[2] - p.box[0]) / max(1, p.box[3] - p.box[1]) for p in phrases]
-    return round(float(np.average([p.confidence for p in phrases], weights=lengths)), 3)
+    lengths = [max(1, (p.box[2] - p.box[0]) / max(1, p.box[3] - p.box[1])) for p in phrases]
+    sure = [
+        p.confidence * min(1, sum(map(_ems, p.text)) / (0.6 * length) if length > 3 else 1)
+        for p, length in zip(phrases, lengths, strict=True)
+    ]
+    return round(float(np.average(sure, weights=lengths)), 3)
 
 
 def _spans(phrases: list[Phrase], inked: Picture, scale: float) -> list[Span]:
