@@ -1,6 +1,8 @@
 """Reading the text files that people write, however their editor saved them."""
 
 import codecs
+import os
+import re
 from pathlib import Path
 
 from pdfmill.errors import ConfigError
@@ -19,18 +21,29 @@ _END_OF_DOS_FILE = "\x1a"
 def read_text(path: Path) -> str:
     """The text of a UTF-8, UTF-16 or Windows-1252 file, with Unix line ends."""
     try:
-        text = _decode(path.read_bytes())
+        data = path.read_bytes()
+        text = data.decode(_encoding(data))
     except OSError as error:
         raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
     except UnicodeError as error:
         raise ConfigError(f"{shown(path)} is not a text file. Save it as UTF-8 text.") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip(_END_OF_DOS_FILE)
-
-
-def _decode(data: bytes) -> str:
-    text = data.decode(_encoding(data))
+    # Files that were joined have a byte order mark in the middle too.
+    text = re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip(_END_OF_DOS_FILE)
     if "\0" in text:
-        raise UnicodeError
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ConfigError(
+            f"{shown(path)} is not a text file: line {line} holds a zero byte. "
+            "Save it as UTF-8 text."
+        )
+    return text
+
+
+def as_file_name(text: str) -> str:
+    """Where the locale cannot spell it, the name that has its UTF-8 bytes."""
+    try:
+        os.fsencode(text)
+    except UnicodeError:
+        return os.fsdecode(text.encode())
     return text
 
 
@@ -38,8 +51,10 @@ def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data:  # UTF-16 with no mark: ASCII characters leave every other byte zero.
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    # UTF-16 with no mark: ASCII characters leave every other byte zero, from the very start.
+    for half, encoding in ((data[1::2], "utf-16-le"), (data[::2], "utf-16-be")):
+        if half.startswith(b"\0") and 2 * half.count(0) > len(half):
+            return encoding
     try:
         data.decode("utf-8")
     except UnicodeError:

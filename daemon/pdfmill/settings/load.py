@@ -10,18 +10,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dotenv.parser import parse_stream
-from pydantic import ValidationError
+from pydantic import ByteSize, ValidationError
 
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
-from pdfmill.settings.fields import SECRETS, Settings
-from pdfmill.textfile import read_text
+from pdfmill.settings.fields import SECRETS, Count, Positive, Settings
+from pdfmill.textfile import as_file_name, read_text
 
 PREFIX = "PDFMILL_"
 LOCAL_CONFIG = Path("pdfmill.toml")
 SYSTEM_CONFIG = Path("/etc/pdfmill/pdfmill.toml")
 
 _SECRET_FILES = {f"{secret}_file": secret for secret in SECRETS}
+_MAY_HOLD_SECRETS = (*SECRETS, "on_done", "on_failed", "docling_option")
+_NAMES_US = re.compile(rf"^[^#\n]*\b{PREFIX}", re.IGNORECASE | re.MULTILINE)
+_SIZE = re.compile(r"\d+|\d*\.?\d+\s*[a-zA-Z]+")
 _KNOWN = [*Settings.model_fields, *_SECRET_FILES]
 _PATHS = {
     name for name, field in Settings.model_fields.items() if field.annotation in (Path, Path | None)
@@ -76,6 +79,7 @@ def _validate(everything: Iterator[_Given]) -> Settings:
             raise ConfigError(f"Unknown setting {printable(given.label)}.{_suggestion(given.name)}")
         if given.name in _PATHS and given.value is not None:
             given = given._replace(value=_path(given))
+        _refuse_doubtful_number(given)
         if secret := _SECRET_FILES.get(given.name):
             given = _Given(secret, read_text(given.value).strip() or None, given.label)
         chosen[given.name] = given
@@ -88,17 +92,29 @@ def _validate(everything: Iterator[_Given]) -> Settings:
         ) from None
 
 
+def _refuse_doubtful_number(given: _Given) -> None:
+    """pydantic would take `1,5GB` for one byte, and `20.000` pages for twenty."""
+    field, text = Settings.model_fields.get(given.name), str(given.value).strip()
+    if field and field.annotation is ByteSize and not _SIZE.fullmatch(text):
+        raise ConfigError(_explain(given, "write it as 500MB or 1.5GiB"))
+    is_count = field and field.annotation in (int, Count | None, Positive | None)
+    if is_count and (isinstance(given.value, bool) or "." in text):
+        raise ConfigError(_explain(given, "write a whole number, with no separators"))
+
+
 def _path(given: _Given) -> Path:
     if not isinstance(given.value, str | os.PathLike) or not str(given.value).strip():
         raise ConfigError(_explain(given, "give a path"))
     if re.search(r"[\x00-\x1f]", str(given.value)):
         raise ConfigError(_explain(given, "a backslash has escaped a letter; use single quotes"))
-    return Path(os.path.expanduser(given.value))
+    return Path(os.path.expanduser(as_file_name(str(given.value))))
 
 
 def _explain(given: _Given, why: str) -> str:
     why = why.removeprefix("Value error, ").replace("Input should", "it should")
-    may_be_secret = given.name in SECRETS or "@" in str(given.value) or "?" in str(given.value)
+    may_be_secret = (
+        given.name in _MAY_HOLD_SECRETS or "@" in str(given.value) or "?" in str(given.value)
+    )
     value = "" if may_be_secret else f" {printable(repr(given.value))}"
     return f"Wrong value{value} for {printable(given.label)}: {why[:1].lower()}{why[1:]}."
 
@@ -128,7 +144,7 @@ def _from_dotenv(path: Path) -> Iterator[_Given]:
             if value := line.value.strip():
                 _refuse_curly_quotes(value, f"{path}, line {number}")
                 yield _Given(line.key[len(PREFIX) :].lower(), value, f"{line.key} in {path}")
-        elif (line.error or (line.key and line.value is None)) and PREFIX in text.upper():
+        elif _NAMES_US.search(text if line.error or line.value is None else line.key or ""):
             raise ConfigError(f"{path}, line {number}: write it as {PREFIX}NAME=value.")
 
 
