@@ -1,0 +1,79 @@
+"""`pdfmill export`"""
+
+import signal
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pdfmill.cli.flags import with_settings
+from pdfmill.errors import ConfigError
+from pdfmill.model import printable, shown
+from pdfmill.settings import Settings
+
+
+class Format(StrEnum):
+    md = "md"
+    text = "text"
+
+
+class By(StrEnum):
+    document = "document"
+    page = "page"
+    section = "section"
+
+
+@with_settings("output", find_service=True)
+def export(
+    settings: Settings,
+    destination: Annotated[
+        Path, typer.Argument(metavar="DEST", help="A .zip, .jsonl or .parquet file.")
+    ],
+    format: Annotated[Format, typer.Option(help="Markdown, or plain text.")] = Format.md,
+    by: Annotated[By, typer.Option(help="What a row of .jsonl or .parquet holds.")] = By.document,
+    replace_all: Annotated[
+        bool, typer.Option("--replace-all", help="Start a zip anew, and do not add to it.")
+    ] = False,
+) -> None:
+    """Bundle the outputs as a zip, JSON Lines or Parquet."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
+    from pdfmill.export.bundle import write_zip
+    from pdfmill.export.destination import replacing
+    from pdfmill.export.results import Results
+    from pdfmill.export.rows import rows_of
+    from pdfmill.export.tables import write_jsonl, write_parquet
+    from pdfmill.markdown.plain import to_text
+
+    kind = destination.suffix.lower()
+    _check(destination, kind, by, settings)
+    results = Results(settings.output)
+    suffix, render = (".txt", to_text) if format is Format.text else (".md", str)
+    if kind == ".zip":
+        changes = write_zip(results, destination, suffix, render, replace_all=replace_all)
+        summary = f"{changes.added:,} added, {changes.replaced:,} replaced, {changes.kept:,} kept"
+    else:
+        rows = (row for result in results for row in rows_of(result, by.value, render))
+        with replacing(destination) as file:
+            count = write_jsonl(rows, file) if kind == ".jsonl" else write_parquet(rows, file)
+        summary = f"{count:,} row{'s' * (count != 1)}, one for each {by}"
+    for path, why in results.faults.items():
+        print(f"Left out {printable(path)}: {why}.", file=sys.stderr)
+    print(f"{printable(destination)}: {summary}.")
+    if results.faults:
+        raise typer.Exit(1)
+
+
+def _check(destination: Path, kind: str, by: By, settings: Settings) -> None:
+    if kind not in (".zip", ".jsonl", ".parquet") or destination.is_dir():
+        raise ConfigError(
+            f"Cannot export to {shown(destination)}. Give a .zip, .jsonl or .parquet file."
+        )
+    if kind == ".zip" and by is not By.document:
+        raise ConfigError(f"A zip holds whole documents. For --by {by}, use .jsonl or .parquet.")
+    if not settings.output.is_dir():
+        raise ConfigError(
+            f"There is no output folder {shown(settings.output)}. "
+            "Run this where the daemon runs, or give its --config or --output."
+        )

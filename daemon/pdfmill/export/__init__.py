@@ -1,0 +1,1 @@
+"""Bundling the results into one file, a document at a time."""

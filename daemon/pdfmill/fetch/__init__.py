@@ -1,0 +1,1 @@
+"""Downloading the PDFs of a URL list into the input folder."""
