@@ -1,0 +1,1 @@
+"""Living with what has been converted: doing it again, and erasing it."""

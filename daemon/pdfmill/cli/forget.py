@@ -1,0 +1,71 @@
+"""`pdfmill forget`"""
+
+import contextlib
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pdfmill.cli.channel import act_as_owner_of
+from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.errors import ConfigError
+from pdfmill.model import printable, shown
+from pdfmill.settings import Settings
+
+if TYPE_CHECKING:
+    from pdfmill.archive.traces import Traces
+
+
+@with_settings(*FOLDERS, "log", find_service=True)
+def forget(
+    settings: Settings,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Its name, its id, or a path to it.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a document: its PDF and duplicates, outputs, cached pages and history."""
+    from pdfmill.archive.forget import forget
+    from pdfmill.archive.traces import find_traces, identify
+    from pdfmill.queue import Queue
+    from pdfmill.queue.erase import scrub
+    from pdfmill.report.output import logging_to
+
+    act_as_owner_of(settings.state)
+    with contextlib.closing(Queue(settings.state)) as queue:
+        if queue.documents.was_erased(shown(name)):
+            scrub(queue.database)
+            print("That document has been erased.")
+            return
+        subject = identify(name, queue, settings)
+        traces = find_traces(subject, queue, settings)
+        _show(traces)
+        if not yes and not _is_confirmed():
+            print("Nothing was erased.")
+            raise typer.Exit(1)
+        with logging_to(settings.log, settings.log_size):
+            forget(subject, traces, queue, settings)
+    print(
+        "Erased. Out of pdfmill's reach:",
+        f"  its name and any reason for failing, in {printable(settings.log)}* and the journal",
+        "  exports, and whatever hooks and clients have copied",
+        "  backups, snapshots and recycle bins of these folders, and the disk's own free space",
+        *(f"  {printable(path)}: {why}" for path, why in traces.doubts.items()),
+        sep="\n",
+    )
+    if traces.doubts:
+        raise typer.Exit(1)
+
+
+def _show(traces: "Traces") -> None:
+    print("To be erased for good:")
+    for path in traces.files:
+        print(f"  {printable(path)}")
+    names = sorted({printable(document.name) for document in traces.documents.values()})
+    print(f"  the cached pages and the history of {', '.join(names) or 'it'}")
+
+
+def _is_confirmed() -> bool:
+    print("Erase all this? [y/N] ", end="", flush=True)
+    if not (answer := sys.stdin.readline()):
+        print()
+        raise ConfigError("There was no answer, so nothing was erased. In a script, give --yes.")
+    return answer.strip().lower() in ("y", "yes")

@@ -1,0 +1,104 @@
+"""`pdfmill redo`"""
+
+import contextlib
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pdfmill.cli.channel import act_as_owner_of, events_on_stderr, stop_signal
+from pdfmill.cli.flags import CONVERTING, FOLDERS, with_settings
+from pdfmill.cli.run import INTERRUPTED
+from pdfmill.errors import ConfigError
+from pdfmill.model import printable, shown
+from pdfmill.settings import Settings
+
+if TYPE_CHECKING:
+    from pdfmill.archive.redo import Verdict
+
+
+@with_settings(*FOLDERS, *CONVERTING, find_service=True)
+def redo(
+    settings: Settings,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME...]", help="Default: all that completed.")
+    ] = None,
+    outdated: Annotated[
+        bool,
+        typer.Option("--outdated", help="Only those made by another version, engine or settings."),
+    ] = False,
+) -> None:
+    """Convert completed documents again, in place. One that fails keeps its old JSON.
+
+    A running daemon does the work, with its own settings. Otherwise this command does.
+    """
+    from pdfmill.locks import is_in_use
+
+    act_as_owner_of(settings.state)
+    if not settings.completed.is_dir():
+        raise ConfigError(
+            f"There is no completed folder {shown(settings.completed)}. "
+            "Run this where the daemon runs, or give its --config or --completed."
+        )
+    carry_out = _hand_to_daemon if is_in_use(settings.state) else _convert_here
+    if not carry_out(settings, names or [], outdated):
+        raise typer.Exit(1)
+
+
+def _hand_to_daemon(settings: Settings, names: list[str], outdated: bool) -> bool:
+    from pdfmill.archive.redo import queue_again
+    from pdfmill.pauses import Pauses
+    from pdfmill.queue import Queue
+    from pdfmill.work.lanes import Lanes
+
+    current = None
+    if outdated:
+        with contextlib.closing(Lanes(settings, Pauses())) as lanes:
+            lanes.require_ready()
+            current = lanes.describe().fingerprint
+    with contextlib.closing(Queue(settings.state)) as queue:
+        queued, skipped = _report(queue_again(queue, settings, names, unless_made_by=current))
+    if queued:
+        print("The running daemon converts them after new arrivals, with its own settings.")
+    return not (names and skipped)
+
+
+def _convert_here(settings: Settings, names: list[str], outdated: bool) -> bool:
+    from pdfmill.archive.redo import queue_again
+    from pdfmill.report.output import logging_to
+    from pdfmill.service import open_service
+
+    stop = stop_signal()
+    settings = settings.model_copy(update={"listen": None})
+    with (
+        events_on_stderr() as show_bars,
+        logging_to(settings.log, settings.log_size),
+        open_service(settings, once=True, takes_input=False) as service,
+    ):
+        pipeline = service.pipeline
+        current = pipeline.lanes.describe().fingerprint if outdated else None
+        queued, skipped = _report(
+            queue_again(pipeline.queue, settings, names, unless_made_by=current)
+        )
+        if queued:
+            show_bars(pipeline.bars)
+            service.run(stop)
+    if stop.is_set():
+        raise typer.Exit(INTERRUPTED)
+    return not pipeline.tally.failed and not (names and skipped)
+
+
+def _report(verdicts: Iterable["Verdict"]) -> tuple[int, int]:
+    """How many were queued, and how many skipped."""
+    queued = skipped = 0
+    for document, obstacle in verdicts:
+        if obstacle:
+            print(f"Skipped {printable(document.completed)}: {obstacle}.", file=sys.stderr)
+            skipped += 1
+        else:
+            print(f"Queued {printable(document.completed)}", flush=True)
+            queued += 1
+    if not queued:
+        print("Nothing to convert again.")
+    return queued, skipped

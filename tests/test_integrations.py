@@ -1,0 +1,117 @@
+"""docs/integrations.md: each example is run as it is written."""
+
+import contextlib
+import json
+import runpy
+import shlex
+import socket
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import pdfmill as package
+from pdfmill.queue import Queue
+from pdfmill.settings.values import host_and_port
+from tests.support.command import pdfmill
+from tests.support.examples import PAGE, examples
+from tests.support.pdfs import make_pdf, page_text
+from tests.support.site import Site
+from tests.support.waiting import free_port, wait_for
+
+EXAMPLES = examples()
+REPORT = make_pdf(3)
+
+
+@pytest.fixture
+def run(mill, monkeypatch):
+    """Runs the commands under a heading, and returns what they print."""
+    monkeypatch.setenv("PDFMILL_ENGINE", "stub")
+    monkeypatch.setenv("PDFMILL_SETTLE", "0")
+
+    def run(heading):
+        printed = ""
+        for program, *arguments in map(shlex.split, EXAMPLES[heading][-1].splitlines()):
+            done = pdfmill(*arguments)
+            assert (program, done.returncode) == ("pdfmill", 0), done.stderr
+            printed += done.stdout
+        return printed
+
+    return run
+
+
+@pytest.fixture
+def report(mill):
+    mill.drop("report.pdf", REPORT)
+    mill.once()
+
+
+def test_no_example_goes_unrun():
+    tests = (
+        Path(__file__).read_text() + (PAGE.parents[1] / "tests/real/test_s3_hook.py").read_text()
+    )
+    assert [heading for heading in EXAMPLES if f'"{heading}"' not in tests] == []
+
+
+def test_citations_name_the_page(report, monkeypatch, capsys):
+    Path("cite.py").write_text(EXAMPLES["Read the results, with page citations"][0])
+    monkeypatch.setattr(sys, "argv", ["cite.py", page_text(2).upper()])
+    runpy.run_path("cite.py")
+    assert capsys.readouterr().out == "report.pdf, page 2\n"
+
+
+def test_a_script_with_no_main_guard_converts():
+    Path("report.pdf").write_bytes(REPORT)
+    Path("convert.py").write_text(EXAMPLES["Convert from Python"][0])
+    printed = subprocess.check_output([sys.executable, "convert.py"], text=True)
+    assert printed == f"3 {page_text(3)}\n"
+    assert [name for name in package.__all__ if f"\n| `{name}" not in PAGE.read_text()] == []
+
+
+def test_curl_gets_the_result(mill):
+    address = f"127.0.0.1:{free_port()}"
+    Path("report.pdf").write_bytes(REPORT)
+    mill.start(listen=address)
+    wait_for(lambda: is_listening(address))
+    command = EXAMPLES["Upload over HTTP"][0].replace("127.0.0.1:8080", address)
+    assert json.loads(subprocess.check_output(shlex.split(command)))["pages"] == 3
+
+
+def is_listening(address):
+    with socket.socket() as probe:
+        return probe.connect_ex(host_and_port(address)) == 0
+
+
+def test_a_list_is_fetched_and_converted(mill, run):
+    with Site() as site:
+        site.pages["/1"] = REPORT
+        Path("reports.csv").write_text(f"Title,Link\nAnnual report,{site.url}/1\n")
+        run("Download a list of URLs")
+    assert mill.result("Annual report")["pages"] == 3
+
+
+def test_exports_are_written(report, run):
+    assert "sections.parquet: 1 row," in run("Export")
+    assert len(Path("pages.jsonl").read_text().splitlines()) == 3
+    with zipfile.ZipFile("all.zip") as bundle:
+        assert bundle.namelist() == ["report.md"]
+
+
+def test_the_urgent_folder_goes_first(mill, run, monkeypatch):
+    monkeypatch.setenv("PDFMILL_MAX_INFLIGHT", "1")
+    for name in ("a", "b", "c", "d", "urgent/z"):
+        mill.drop(f"{name}.pdf", make_pdf(1, name))
+    run("Put urgent files first")
+    with contextlib.closing(Queue(mill.root / ".pdfmill")) as queue:
+        assert queue.documents.in_state("done")[0].name == "urgent/z.pdf"
+
+
+def test_a_document_is_converted_again(report, run):
+    assert run("Convert again") == "Queued report.pdf\nNothing to convert again.\n"
+
+
+def test_a_document_is_erased(mill, report, run):
+    run("Erase a document")
+    assert mill.files("outputs") == mill.files("completed") == []
