@@ -1,1 +1,1 @@
-"""Measurements of speed, size and endurance. `docs/benchmarks.md` has the method and the figures."""
+"""Measurements of speed, size and endurance. `docs/benchmarks.md` has the figures."""

@@ -56,7 +56,7 @@ def rampage(box: Box, documents: int, kills: int, seed: int) -> tuple[list[Drop]
 
 
 def _arrivals(box: Box, rng: random.Random) -> Iterator[Drop]:
-    """Of all lengths, some in subfolders, and some under a scanner's one name whenever it is free."""
+    """Of all lengths, some in subfolders, and some under a scanner's one name if it is free."""
     for number in range(sys.maxsize):
         name = rng.choice((_REUSED_NAME, f"{number}.pdf", f"{number}.pdf", f"sub/{number}.PDF"))
         if (box.input / name).exists():

@@ -86,3 +86,13 @@ def test_history_is_trimmed_but_a_failed_file_that_is_still_there_is_remembered(
         is_cached(mill, name, history=2, max_failures=1)
     documents = Queue(mill.root / ".pdfmill").documents
     assert [d.path for d in documents.in_state("done", "failed")] == ["bad.pdf", "b.pdf", "c.pdf"]
+
+
+def test_a_file_tidied_out_of_the_failed_folder_stops_counting_as_failed(mill):
+    failed = mill.root / "failed"
+    for name in ("a.pdf", "b.pdf"):
+        mill.drop(name, b"bad")
+    mill.once(failed=failed)
+    (failed / "a.pdf").unlink()
+    mill.once(failed=failed)
+    assert [d.path for d in Queue(mill.root / ".pdfmill").documents.in_state("failed")] == ["b.pdf"]

@@ -8,6 +8,7 @@ from pdfmill.mounts import free_bytes, is_low
 from pdfmill.pauses import Pauses
 from pdfmill.queue import Queue
 from pdfmill.settings import Settings
+from pdfmill.share import Share
 
 _EVERY = 5.0
 _TRIM_EVERY = 60.0
@@ -40,5 +41,14 @@ class Upkeep:
         return _EVERY
 
     def trim(self) -> None:
+        if self._settings.failed:
+            self._release_tidied(Share(self._settings.failed))
         self._queue.documents.trim(self._settings.history)
         self._queue.pages.evict(self._settings.cache_size)
+
+    def _release_tidied(self, failed: Share) -> None:
+        """A file that someone took out of the failed folder is a failure no longer."""
+        with contextlib.suppress(OSError, StorageError):
+            for document in self._queue.documents.in_state("failed"):
+                if document.set_aside and not failed.stamp(document.set_aside):
+                    self._queue.documents.withdraw(document.seq, "failed")

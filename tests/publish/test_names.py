@@ -105,3 +105,11 @@ def test_the_longest_names_are_shortened_by_whole_characters_and_stay_apart(mill
     results = [mill.result(name.removesuffix(".json")) for name in mill.files("outputs")]
     assert sorted(result["source_file"] for result in results) == [*names, names[1]]
     assert sorted(result["completed_file"] for result in results) == mill.files("completed")
+
+
+def test_replacing_a_result_renews_its_own_sidecars_and_no_file_of_the_users(mill):
+    convert(mill, "scan.pdf", A, formats="md")
+    (mill.outputs / "scan.txt").write_text("my notes")
+    convert(mill, "scan.pdf", B, on_collision="overwrite")
+    assert (mill.outputs / "scan.md").read_text() == mill.result("scan")["markdown"]
+    assert (mill.outputs / "scan.txt").read_text() == "my notes"

@@ -1,5 +1,6 @@
 """The command line: one small module for each command, which imports its work when it runs."""
 
+import io
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -41,6 +42,8 @@ def _pdfmill(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the locale's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="pdfmill")
     except PdfmillError as error:

@@ -2,10 +2,11 @@
 
 import contextlib
 import os
+import pwd
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -56,10 +57,8 @@ def stop_signal() -> threading.Event:
     return stop
 
 
-def act_as_owner_of(folder: os.PathLike[str]) -> None:
+def act_as_owner_of(folder: os.PathLike[str], also_groups: Sequence[int] = ()) -> None:
     """Under sudo, become the daemon's user, so that all we create stays usable by it."""
-    import pwd
-
     with contextlib.suppress(FileNotFoundError):
         status = os.stat(folder)
         if os.geteuid() == 0 and status.st_uid != 0:
@@ -67,6 +66,6 @@ def act_as_owner_of(folder: os.PathLike[str]) -> None:
             with contextlib.suppress(KeyError):
                 user = pwd.getpwuid(status.st_uid)
                 groups = os.getgrouplist(user.pw_name, user.pw_gid)
-            os.setgroups(groups)
+            os.setgroups([*groups, *also_groups])
             os.setgid(status.st_gid)
             os.setuid(status.st_uid)

@@ -38,6 +38,8 @@ class Completion:
         if document.redo:
             assert document.output
             assert document.completed
+            if self.queue.documents.is_reserved(document.output):  # A duplicate is waiting to move.
+                raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
             return self.queue.documents.reserve(
                 document, document.output, document.completed, False
             )

@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from pdfmill.work.outcome import to_json
 SIDECARS = (".md", ".txt", ".images")
 LONGEST_SUFFIX = max(map(len, SIDECARS))
 
+_TEXTS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
 _HEAD = 2**16
 _BODY = re.compile(rb',\n  "metadata": ')
 
@@ -42,13 +43,21 @@ def write_outputs(
     for name, png in images.items():
         write_file(folder / name, png)
     for outdated in folder.glob("*.png"):
-        if images and outdated.name not in images:
+        if outdated.name not in images:
             outdated.unlink()
-    if "md" in formats:
-        write_file(output.with_suffix(".md"), result.markdown.encode())
-    if "txt" in formats:
-        write_file(output.with_suffix(".txt"), to_text(result.markdown).encode())
+    for name, render in _TEXTS.items():
+        sidecar = output.with_suffix(f".{name}")
+        if name in formats or _came_with(output, sidecar, render):
+            write_file(sidecar, render(result.markdown).encode())
     write_file(output, to_json(result), replace=replace)
+
+
+def _came_with(output: Path, sidecar: Path, render: Callable[[str], str]) -> bool:
+    """Whether it is our text of the result that is being replaced, and so would go stale."""
+    try:
+        return sidecar.read_bytes() == render(json.loads(output.read_bytes())["markdown"]).encode()
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 def remove_outputs(output: Path) -> None:

@@ -273,7 +273,9 @@ class Documents:
         )
 
     def abandon_redo(self, document: Document) -> Document | None:
-        return self._close(document.seq, UNFINISHED, state="done", redo=False)
+        return self._close(
+            document.seq, UNFINISHED, state="done", redo=False, pages_done=document.pages
+        )
 
     def remove(self, document: Document) -> None:
         self._database.write("DELETE FROM documents WHERE seq = ?", [document.seq])

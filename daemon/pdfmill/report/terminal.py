@@ -11,6 +11,7 @@ from rich.text import Text
 
 from pdfmill.errors import FAILURES
 from pdfmill.model import printable
+from pdfmill.report.figures import counted
 from pdfmill.report.output import Event
 
 Bars = Callable[[], Sequence[tuple[str, int, int]]]
@@ -58,10 +59,6 @@ class Terminal:
             label.truncate(40, overflow="ellipsis")
             table.add_row(label, ProgressBar(pages, done, width=24), f"{done}/{pages} pages")
         return table
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def describe(event: Event) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+from unicodedata import normalize
 
 from pdfmill.children.pool import ChildPool
 from pdfmill.errors import AttemptError, CancelledError, ConfigError, DocumentError, StorageError
@@ -124,5 +125,6 @@ class Preparer:
             lines = read_text(self._settings.password_file).split("\n")
         except ConfigError as error:
             raise ConfigError(f"--password-file: {error}") from error
-        # A space at either end is more often a slip than part of the password. Try both.
-        return list(dict.fromkeys(filter(None, (*lines, *map(str.strip, lines)))))
+        # Stray spaces and an editor's own spelling of accents may or may not be meant. Try each.
+        tidied = (normalize(form, line).strip() for form in ("NFC", "NFKC") for line in lines)
+        return list(dict.fromkeys(filter(None, (*lines, *tidied))))
