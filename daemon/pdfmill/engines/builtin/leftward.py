@@ -35,7 +35,7 @@ def leftward_spans(view: View, like: list[Span]) -> list[Span]:
     page_leftward = reads_leftward("".join(glyph.text for glyph in glyphs))
     spans = []
     for row in rows_of(glyphs):
-        for phrase in _phrases(row):
+        for phrase in _phrases(row, glyphs):
             left, right = phrase[0].left, phrase[-1].right
             baseline = median(glyph.middle for glyph in phrase)
             model = min(like, key=lambda s: abs(s.middle - baseline) * 9 + abs(s.left - left))
@@ -64,55 +64,56 @@ def _characters(view: View) -> Iterator[tuple[Box, str]]:
         yield (left, baseline - reach, right, baseline + reach), character.replace("\x02", "-")
 
 
-def _glyphs(view: View) -> list[Span]:
-    glyphs: list[Span] = []
+def _glyphs(view: View) -> dict[Span, int]:
+    """Each glyph, and the number of its word. Where PDFium says that a space is, it often is not."""
+    words: dict[Span, int] = {}
     marks: list[tuple[int, Span]] = []
+    word = 0
     for (left, top, right, bottom), group in groupby(_characters(view), lambda found: found[0]):
         letters = "".join(letter for _, letter in group)
         glyph = Span(letters, left, top, right, bottom, size=2 * (bottom - top))
-        if glyphs and all(map(unicodedata.combining, glyph.text)):
-            marks.append((len(glyphs), glyph))
+        if letters.isspace():
+            word += 1
+        elif words and all(map(unicodedata.combining, letters)):
+            marks.append((len(words), glyph))
         else:
-            glyphs.append(glyph)
-    glyphs = _with_ligatures_mended(glyphs)
+            words[glyph] = word
+    glyphs = list(words)
+    _mend_ligatures(glyphs)
     # A vowel mark may be drawn long after its letter, so it goes to the one that it stands over.
     for at, mark in marks:
-        near = [g for g in glyphs[max(0, at - 150) : at + 150] if not g.text.isspace()]
-        if near:
-            letter = min(
-                near, key=lambda g: abs(g.centre - mark.centre) + abs(g.middle - mark.middle)
-            )
-            letter.text += mark.text
-    return glyphs
+        near = glyphs[max(0, at - 150) : at + 150]
+        letter = min(near, key=lambda g: abs(g.centre - mark.centre) + abs(g.middle - mark.middle))
+        letter.text += mark.text
+    return words
 
 
-def _with_ligatures_mended(glyphs: list[Span]) -> list[Span]:
+def _mend_ligatures(glyphs: list[Span]) -> None:
     """PDFium reverses the letters within a ligature, unless the font names it by one code."""
-    if any(_LAM_ALEF.match(glyph.text) for glyph in glyphs):
-        return glyphs
-    return [
-        replace(g, text=g.text[::-1]) if g.text.isalpha() and LEFTWARD.match(g.text) else g
-        for g in glyphs
-    ]
+    if not any(_LAM_ALEF.match(glyph.text) for glyph in glyphs):
+        for glyph in glyphs:
+            if glyph.text.isalpha() and LEFTWARD.match(glyph.text):
+                glyph.text = glyph.text[::-1]
 
 
-def _phrases(row: Row) -> list[Row]:
-    """The row's glyphs, parted at wide gaps, with one space at each narrow one."""
+def _phrases(row: Row, words: dict[Span, int]) -> list[Row]:
+    """The row's glyphs, parted at wide gaps, with one space between words."""
     groups: list[Row] = []
-    right, space = -math.inf, None
+    right = -math.inf
     for glyph in sorted(row, key=lambda g: g.centre):
-        if glyph.text.isspace():
-            space = glyph
-            continue
-        gap = (glyph.left - right) / max(glyph.size, 1)
+        gap = (glyph.left - right) / glyph.size
         if gap > 0.8:
             groups.append([])
-        # A space with no width is PDFium's guess, and may be a letter out of place.
-        elif gap > 0.07 or (space and (space.width or gap > 0.02)):
+        elif gap > 0.07 or _words_meet(groups[-1][-1], glyph, words):
             groups[-1].append(replace(glyph, text=" "))
         groups[-1].append(glyph)
-        right, space = max(right, glyph.right), None
+        right = max(right, glyph.right)
     return groups
+
+
+def _words_meet(left: Span, right: Span, words: dict[Span, int]) -> bool:
+    """Whether two words touch, as they do in tightly set type."""
+    return words[left] != words[right] and (left.text + right.text).isalpha()
 
 
 def _in_reading_order(glyphs: list[str], page_leftward: bool) -> str:
