@@ -17,8 +17,8 @@ from pdfmill.queue import Queue
 from pdfmill.settings.values import host_and_port
 from tests.support.command import pdfmill
 from tests.support.examples import PAGE, examples
+from tests.support.fake_host import FakeHost
 from tests.support.pdfs import make_pdf, page_text
-from tests.support.site import Site
 from tests.support.waiting import free_port, wait_for
 
 EXAMPLES = examples()
@@ -85,7 +85,7 @@ def is_listening(address):
 
 
 def test_a_list_is_fetched_and_converted(mill, run):
-    with Site() as site:
+    with FakeHost() as site:
         site.pages["/1"] = REPORT
         Path("reports.csv").write_text(f"Title,Link\nAnnual report,{site.url}/1\n")
         run("Download a list of URLs")

@@ -13,8 +13,8 @@ from pdfmill.fetch.lists import Link
 from pdfmill.fetch.record import open_record
 from pdfmill.files import Draft
 from tests.support.command import pdfmill
+from tests.support.fake_host import FakeHost, Request
 from tests.support.pdfs import make_pdf, page_text
-from tests.support.site import Request, Site
 
 PDF = make_pdf()
 
@@ -22,7 +22,7 @@ PDF = make_pdf()
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.setattr(download, "_FIRST_WAIT", 0)
-    with Site() as site:
+    with FakeHost() as site:
         yield site
 
 

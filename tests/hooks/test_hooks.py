@@ -15,14 +15,14 @@ from pdfmill.hooks.targets import Command, RefusedError, Webhook
 from pdfmill.model import Stamp
 from pdfmill.pauses import Pauses
 from pdfmill.queue import Queue
+from tests.support.fake_host import FakeHost, Request
 from tests.support.pdfs import make_pdf
-from tests.support.site import Request, Site
 from tests.support.waiting import free_port, wait_for
 
 
 @pytest.fixture
 def site():
-    with Site() as site:
+    with FakeHost() as site:
         yield site
 
 
