@@ -60,7 +60,7 @@ def inspect(path: Path, passwords: Sequence[str], max_pages: int, use_pypdf: boo
         )
 
 
-_NO_FORM = Notice(None, "form_unread", "Its form is damaged, so filled-in values may be missing.")
+_NO_FORM = Notice(None, "damaged_form", "Its form is damaged, so filled-in values may be missing.")
 
 
 def _try(read: Callable[[], T], otherwise: T) -> T:
