@@ -9,6 +9,7 @@ import typer
 
 from pdfmill import __version__
 from pdfmill.cli.channel import complain
+from pdfmill.cli.usage import GroupedCommand
 from pdfmill.errors import PdfmillError
 
 COMMANDS = ("run", "convert", "status", "retry", "redo", "forget", "doctor", "fetch", "export")
@@ -18,11 +19,11 @@ app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-    context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for _name in COMMANDS:
-    app.command(_name)(getattr(import_module(f"pdfmill.cli.{_name}"), _name))
+    app.command(_name, cls=GroupedCommand)(getattr(import_module(f"pdfmill.cli.{_name}"), _name))
 
 
 def _print_version(asked: bool) -> None:

@@ -38,7 +38,10 @@ def convert(
         ),
     ] = None,
 ) -> None:
-    """Print one PDF's Markdown, or convert files and folders to --output. Moves nothing."""
+    """Convert the given PDFs, and move nothing.
+
+    One PDF is printed. Several, or a folder, are written to --output.
+    """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
     from pdfmill.batch import Item, open_batch, require_file
     from pdfmill.selection import select

@@ -75,7 +75,7 @@ def _flag(name: str, listed: Collection[str]) -> inspect.Parameter:
         description += f" Default: {default}."
     option = typer.Option(
         flag,
-        help=description.replace("<", "\\<"),
+        help=description,
         metavar=extra["value"] or None,
         rich_help_panel=extra["group"],
         hidden=name not in listed,

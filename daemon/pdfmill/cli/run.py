@@ -20,9 +20,10 @@ def run(
         typer.Option("--once", help="Convert what is there, then exit.", rich_help_panel=COMMON),
     ] = False,
 ) -> None:
-    """Watch the input folder, write each PDF's JSON, and move the PDF to the completed folder.
+    """Watch the input folder, and convert what arrives.
 
-    Each flag is also a PDFMILL_* variable, and a key in pdfmill.toml.
+    Each PDF's JSON is written to the output folder, and the PDF is then moved to the completed
+    folder. Each flag is also a PDFMILL_* variable, and a key in pdfmill.toml.
     """
     stop = stop_signal()
     from pdfmill.report.output import logging_to

@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pdfmill.children.pool import ChildPool
 from pdfmill.engines.protocol import Job, fingerprint
 from pdfmill.errors import MissingExtraError
 from pdfmill.model import EngineInfo, Page
-from pdfmill.settings import Settings
+
+if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
+    from pdfmill.settings import Settings
 
 
 class LocalEngine:
@@ -29,7 +31,7 @@ class LocalEngine:
     reads_formulas = False
     chunk_pages = 10
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: "Settings") -> None:
         self.settings = settings
         self.slots = settings.max_inflight or usable_cores()
         try:
