@@ -1,11 +1,27 @@
 """Looking back over the documents: searching them, and counting the pages converted."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from pdfmill.queue.database import Database
-from pdfmill.queue.documents import Document, Documents, State, one_of
+from pdfmill.queue.documents import IN_TRANSIT, Document, Documents, one_of
+
+STAGES = {
+    "queued": "state = 'queued' OR state = 'converting' AND started_at IS NULL",
+    "converting": "state = 'converting' AND started_at IS NOT NULL OR "
+    + one_of(("publishing", *IN_TRANSIT)),
+    "done": "state = 'done'",
+    "failed": "state = 'failed'",
+    "withdrawn": "state = 'withdrawn'",
+}
+"""The states as a user sees them: converting runs from the first chunk to the last move."""
+
+
+def stage_of(document: Document) -> str:
+    if document.state == "converting" and document.started_at is None:
+        return "queued"
+    return document.state if document.state in STAGES else "converting"
 
 
 class Found(NamedTuple):
@@ -19,9 +35,9 @@ class History:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def search(self, text: str, states: Sequence[State], before: int | None, limit: int) -> Found:
+    def search(self, text: str, stages: Collection[str], before: int | None, limit: int) -> Found:
         """Newest first, from below the `seq` given. Each word of `text` is in the name, in any
-        letter case, or `text` is the id. No `states` means all."""
+        letter case, or `text` is the id. No `stages` means all."""
         tests, values = ["1"], []
         for word in text.split():
             spellings = {_anywhere(unicodedata.normalize(form, word)) for form in ("NFC", "NFD")}
@@ -31,8 +47,8 @@ class History:
         if values:
             clause = f"({clause} OR id = ?)"
             values.append(text.strip())
-        if states:
-            clause += f" AND {one_of(states)}"
+        if stages:
+            clause += f" AND ({' OR '.join(STAGES[stage] for stage in stages)})"
         # The inner query picks the numbers, so that no more than a screenful of rows is sorted.
         documents = Documents(self._database).where(
             f"seq IN (SELECT seq FROM documents WHERE {clause} AND seq < ?"

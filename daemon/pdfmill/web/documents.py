@@ -7,20 +7,9 @@ from pdfmill.intake.intake import Intake
 from pdfmill.model import shown, timestamp
 from pdfmill.pipeline import Pipeline
 from pdfmill.publish.retry import GoneError, retry
-from pdfmill.queue.documents import IN_TRANSIT, URGENT, Document, State
-from pdfmill.queue.history import History
+from pdfmill.queue.documents import URGENT, Document
+from pdfmill.queue.history import History, stage_of
 from pdfmill.web.refusals import RefusalError
-
-STATES: dict[str, tuple[State, ...]] = {
-    "queued": ("queued",),
-    "converting": ("converting", "publishing", *IN_TRANSIT),
-    "done": ("done",),
-    "failed": ("failed",),
-    "withdrawn": ("withdrawn",),
-}
-"""The steps of publishing are the queue's own affair."""
-
-_PUBLIC = {inner: public for public, states in STATES.items() for inner in states}
 
 
 class Documents:
@@ -36,11 +25,8 @@ class Documents:
             raise RefusalError("gone", "The document was erased.", id=document_id)
         raise RefusalError("not_found", "No document has this id, or it has left the history.")
 
-    def search(
-        self, text: str, state: str | None, before: int | None, limit: int
-    ) -> dict[str, Any]:
-        states = STATES[state] if state else ()
-        found = History(self._queue.database).search(text, states, before, limit)
+    def search(self, text: str, stages: set[str], before: int | None, limit: int) -> dict[str, Any]:
+        found = History(self._queue.database).search(text, stages, before, limit)
         return {
             "documents": [self.view(document) for document in found.documents],
             "total": found.total,
@@ -55,7 +41,7 @@ class Documents:
         with self._intake.hold_still():  # So that no scan meets the file first, under a new id.
             document = self.find(document_id)
             if document.state != "failed":
-                message = f"The document is {_PUBLIC[document.state]}, not failed."
+                message = f"The document is {stage_of(document)}, not failed."
                 raise RefusalError("not_failed", message, id=document.id)
             try:
                 document = retry(document, self._queue, self._pipeline.settings)
@@ -70,7 +56,7 @@ class Documents:
         return {
             "id": document.id,
             "doc": document.name,
-            "state": _PUBLIC[document.state],
+            "state": stage_of(document),
             "urgent": document.priority == URGENT,
             "size": document.size,
             "sha256": document.sha256,

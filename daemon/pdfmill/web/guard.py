@@ -1,5 +1,6 @@
 """Who may ask: the key, and the checks that keep other sites' pages out."""
 
+import asyncio
 import contextlib
 import hmac
 import ipaddress
@@ -7,6 +8,7 @@ import re
 from email.utils import formatdate
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pdfmill.errors import ConfigError
@@ -15,6 +17,7 @@ from pdfmill.settings.values import host_and_port
 from pdfmill.web.refusals import RefusalError, answer
 
 _NEEDS_NO_KEY = re.compile(r"/|/healthz|/readyz|/static/[\w.-]+")
+_LINGER = 30
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -46,7 +49,13 @@ class Guard:
         self._key = key.encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        started = False
+        started, has_more_body = False, True
+
+        async def receive_and_note() -> Message:
+            nonlocal has_more_body
+            message = await receive()
+            has_more_body = message.get("more_body", False)
+            return message
 
         async def send_with_headers(message: Message) -> None:
             nonlocal started
@@ -57,11 +66,11 @@ class Guard:
 
         try:
             self._check(scope["method"], scope["path"], Headers(scope=scope))
-            await self._app(scope, receive, send_with_headers)
+            await self._app(scope, receive_and_note, send_with_headers)
         except Exception as error:
             if started:
                 raise
-            await answer(error)(scope, receive, send_with_headers)
+            await _refuse(answer(error), send_with_headers, receive if has_more_body else None)
 
     def _check(self, method: str, path: str, headers: Headers) -> None:
         # A site that points its own name at this machine passes for our origin, but has no key.
@@ -86,6 +95,19 @@ class Guard:
         scheme, _, token = headers.get("authorization", "").partition(" ")
         given = headers.get("x-api-key") or (token.strip() if scheme.lower() == "bearer" else "")
         return hmac.compare_digest(given.encode("latin-1"), self._key)
+
+
+async def _refuse(response: Response, send: Send, unread: Receive | None) -> None:
+    """Answer at once, but hear the client out: many read nothing until they have sent it all,
+    and would get a broken pipe in place of the reason."""
+    head = {"status": response.status_code, "headers": response.raw_headers}
+    await send({"type": "http.response.start", **head})
+    await send({"type": "http.response.body", "body": response.body, "more_body": True})
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_LINGER):
+            while unread and (await unread()).get("more_body"):
+                pass
+    await send({"type": "http.response.body"})
 
 
 def _is_from_another_site(method: str, headers: Headers) -> bool:

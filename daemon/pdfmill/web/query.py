@@ -25,11 +25,12 @@ def page_number(request: Request) -> int:
     return int(text)
 
 
-def choice(request: Request, name: str, choices: Collection[str]) -> str | None:
-    text = request.query_params.get(name)
-    if text is not None and text not in choices:
-        raise _wrong(name, f"one of {', '.join(choices)}")
-    return text
+def choices(request: Request, name: str, allowed: Collection[str]) -> set[str]:
+    """Several may be given with commas, or by repeating the parameter."""
+    given = {each for text in request.query_params.getlist(name) for each in text.split(",")}
+    if not given <= set(allowed):
+        raise _wrong(name, f"among {', '.join(allowed)}")
+    return given
 
 
 def wait(request: Request) -> float:
@@ -45,7 +46,7 @@ def search(request: Request) -> str:
     text = request.query_params.get("q", "")
     if len(text) > _LONGEST_SEARCH:
         raise _wrong("q", f"at most {_LONGEST_SEARCH} characters")
-    return text.replace("\0", "\ufffd")  # SQLite would end the pattern there.
+    return text.replace("\0", " ")  # SQLite would end the pattern there.
 
 
 def _wrong(name: str, right: str) -> RefusalError:

@@ -18,9 +18,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from pdfmill.intake.intake import Intake
 from pdfmill.pipeline import Pipeline
 from pdfmill.queue.documents import Document
+from pdfmill.queue.history import STAGES
 from pdfmill.report import live, metrics
 from pdfmill.web import query, results
-from pdfmill.web.documents import STATES, Documents
+from pdfmill.web.documents import Documents
 from pdfmill.web.preview import preview
 from pdfmill.web.refusals import RefusalError
 from pdfmill.web.server import in_thread
@@ -123,7 +124,7 @@ class Routes:
         found = await self._read(
             self._documents.search,
             query.search(request),
-            query.choice(request, "state", STATES),
+            query.choices(request, "state", STAGES),
             query.whole_number(request, "before"),
             query.whole_number(request, "limit", _MOST_LISTED) or _LISTED,
         )
@@ -165,7 +166,7 @@ class Routes:
         return self._accepted(await self._read(self._documents.retry, request.path_params["id"]))
 
     async def _trends(self, request: Request) -> Response:
-        span = query.choice(request, "span", SPANS) or "hour"
+        span = min(query.choices(request, "span", SPANS), default="hour")
         return JSONResponse(await self._read(self.trends.over, span, time.time()))
 
     async def _preview(self, request: Request) -> Response:

@@ -12,13 +12,15 @@ let trail = [];
 let next = null;
 let asked = 0;
 
+const isUnfiltered = () => $("filter").selectedIndex === 0;
+
 export async function refreshHistory() {
   const [q, state, ticket] = [$("search").value.trim(), $("filter").value, ++asked];
   const found = await get("v1/documents", { q, state, limit: ROWS, before: trail.at(-1) });
   if (ticket !== asked) return;
   const { documents, total } = found;
   next = found.next;
-  show($("documents"), documents.length ? table(documents) : h("p.empty", q || state ? "No document matches." : "No documents yet."));
+  show($("documents"), documents.length ? table(documents) : h("p.empty", q || !isUnfiltered() ? "No document matches." : "Nothing has finished yet."));
   const first = trail.length * ROWS;
   show($("range"), `${number(first + 1)}–${number(first + documents.length)} of ${number(total)}`);
   $("pager").hidden = !next && !trail.length;
@@ -34,6 +36,7 @@ export function watchHistory(refresh) {
   };
   let typing;
   $("search").oninput = () => {
+    if (isUnfiltered()) $("filter").value = ""; // What is sought may be still in the queue.
     clearTimeout(typing);
     typing = setTimeout(() => go([]), 200);
   };

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { $, show, svg } from "./dom.js";
 import { bytes, clock, number } from "./words.js";
 
-const [HEIGHT, TOP, BOTTOM, LEFT] = [124, 8, 22, 56];
+const [TOP, BOTTOM, LEFT] = [8, 22, 56];
 let trends;
 
 export async function refreshPlots() {
@@ -68,11 +68,11 @@ function memory() {
 }
 
 function scale(top) {
-  const width = $("pages-plot").clientWidth;
+  const { clientWidth: width, clientHeight: height } = $("pages-plot");
   const bars = trends.pages.length;
   const step = (width - LEFT) / bars;
   const x = (at) => LEFT + at * step;
-  const y = (value) => TOP + (1 - value / top) * (HEIGHT - TOP - BOTTOM);
+  const y = (value) => TOP + (1 - value / top) * (height - TOP - BOTTOM);
   const level = (value, label) => [
     svg("line.grid", { x1: LEFT, x2: width, y1: y(value), y2: y(value) }),
     svg("text", { x: LEFT - 8, y: y(value) + 4, "text-anchor": "end" }, label(value)),
@@ -82,11 +82,11 @@ function scale(top) {
   const tick = (_, at) =>
     (timeOf(at).getHours() * 60 + timeOf(at).getMinutes()) % every < trends.width / 60 &&
     x(at) < width - 26 &&
-    svg("text", { x: x(at), y: HEIGHT - 5, "text-anchor": "middle" }, clock(timeOf(at)));
+    svg("text", { x: x(at), y: height - 5, "text-anchor": "middle" }, clock(timeOf(at)));
   const frame = (summary, label, note, shapes) =>
     svg(
       "svg",
-      { viewBox: `0 0 ${width} ${HEIGHT}`, height: HEIGHT, role: "img", "aria-label": summary },
+      { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": summary },
       svg("g", [0, top / 2, top].map((value) => level(value, label))),
       svg("g", trends.pages.map(tick)),
       svg("g", shapes),

@@ -119,7 +119,7 @@ function waiting(document) {
     { "data-key": id },
     link(document),
     urgent && h("span.tag.busy", "urgent"),
-    h("span.quiet", facts(amount, estimate && `done in ${duration(Math.ceil(estimate))}`)),
+    h("span.quiet", amount, estimate > 0 && h("span.roomy", ` · done in ${duration(Math.ceil(estimate))}`)),
   );
 }
 

@@ -1,0 +1,186 @@
+import dataclasses
+import json
+import re
+from importlib import resources
+
+from pdfmill.errors import AttemptError, UnavailableError
+from pdfmill.model import Page, Result, Survey
+from pdfmill.queue.erase import erase
+from pdfmill.report import live
+from pdfmill.report.status import Status
+from pdfmill.web.refusals import DOCUMENT_FAILED, STATUSES
+from tests.support.pdfs import make_pdf, page_text
+from tests.support.site import refusal, serve
+from tests.support.waiting import wait_for
+
+DESCRIPTION = json.loads(resources.files("pdfmill.web").joinpath("openapi.json").read_text())
+
+
+def test_a_document_shows_its_progress_by_chunk(mill):
+    def hold_after_first(job, pages):
+        wait_for(lambda: pages[0].number == 1 or job.cancel.is_set())
+
+    mill.engine.on_convert = hold_after_first
+    site = serve(mill, chunk_pages=2, max_inflight=1)
+    path = site.upload(make_pdf(5)).headers["Location"]
+    document = site.wait_until(path, pages_done=2, chunks_running=1, chunks_done=1)
+    assert (document["state"], document["pages"], document["chunks"]) == ("converting", 5, 3)
+    [running] = site.get("/v1/status").json()["converting"]
+    assert [(c["first_page"], c["last_page"]) for c in running["chunks"]] == [(3, 4)]
+
+
+def test_a_page_comes_with_its_own_text_and_warnings(mill):
+    lost = Page(2, survey=Survey(inked=True))
+    mill.engine.on_convert = lambda job, pages: [lost if p.number == 2 else p for p in pages]
+    site = serve(mill, ocr="off")
+    path = site.convert(make_pdf(3))
+    third, second = (site.get(f"{path}/pages/{n}").json() for n in (3, 2))
+    assert (third["markdown"].strip(), third["pages"], third["warnings"]) == (page_text(3), 3, [])
+    assert [warning["page"] for warning in second["warnings"]] == [2]
+    for number in (0, 4, -1, 10**30):
+        assert refusal(site.get(f"{path}/pages/{number}")) == (404, "not_found")
+    assert refusal(site.get(f"{path}/pages/three")) == (400, "bad_request")
+
+
+def test_a_deleted_result_is_gone_even_when_another_document_has_its_name(mill):
+    site = serve(mill)
+    first = site.convert(make_pdf(label="first"))
+    (mill.outputs / "a.json").unlink()
+    (mill.completed / "a.pdf").unlink()
+    assert refusal(site.get(f"{first}/result")) == (410, "gone")
+    second = site.convert(make_pdf(label="second"))
+    assert site.get(second).json()["output"] == "a.json"
+    for part in ("result", "pages/1"):
+        assert refusal(site.get(f"{first}/{part}")) == (410, "gone")
+        assert "second" in site.get(f"{second}/{part}").json()["markdown"]
+    mill.outputs.rename(mill.root / "unmounted")
+    assert refusal(site.get(f"{second}/result")) == (503, "unavailable")
+
+
+def test_an_erased_document_is_gone_and_not_merely_unknown(mill):
+    site = serve(mill)
+    path = site.convert(make_pdf())
+    queue = mill.service.pipeline.queue
+    erase(queue.database, queue.documents.in_state("done"))
+    for part in ("", "/result", "/pages/1"):
+        assert refusal(site.get(path + part)) == (410, "gone")
+
+
+def test_a_withdrawn_document_has_no_result(mill):
+    mill.hold()
+    site = serve(mill)
+    path = site.upload(make_pdf()).headers["Location"]
+    (mill.input / "a.pdf").unlink()
+    site.wait_until(path, state="withdrawn")
+    assert refusal(site.get(f"{path}/result")) == (410, "gone")
+
+
+def test_the_earlier_result_is_served_during_a_redo(mill):
+    site = serve(mill)
+    path = site.convert(make_pdf())
+    queue = mill.service.pipeline.queue
+    document = queue.documents.get(site.get(path).json()["id"])
+    mill.hold()
+    queue.pages.discard(document.sha256)
+    assert queue.documents.redo(document)
+    assert site.get(f"{path}/result").status_code == 200
+
+
+def test_retry_brings_a_failed_document_back_under_its_id(mill):
+    def fail(job, pages):
+        raise AttemptError("engine_error")
+
+    mill.engine.on_convert = fail
+    site = serve(mill, retries=0, failed=mill.root / "failed")
+    path = site.convert(make_pdf())
+    assert site.get(path).json()["error"]["code"] == "engine_error"
+    assert refusal(site.get(f"{path}/pages/1")) == (422, "engine_error")
+    mill.hold().set()
+    assert site.post(f"{path}/retry").status_code == 202
+    assert site.wait_until(path, state="done")["error"] is None
+    assert refusal(site.post(f"{path}/retry")) == (409, "not_failed")
+
+    lost = site.convert(b"", "empty.pdf")
+    (mill.root / "failed/empty.pdf").unlink()
+    assert refusal(site.post(f"{lost}/retry")) == (410, "gone")
+
+
+def test_the_list_is_searched_filtered_and_paged(mill):
+    site = serve(mill)
+    for name in ("one", "two", "three"):
+        site.convert(make_pdf(), f"{name}.pdf")
+    mill.drop("t\udce9.pdf", b"not a PDF")
+    mill.wait_for("DOC_FAILED")
+
+    def listed(**parameters):
+        found = site.get("/v1/documents", **parameters).json()
+        return [each["doc"][:-4] for each in found["documents"]], found["total"], found["next"]
+
+    names, total, following = listed(limit=3)
+    assert (names, total) == (["t\\xe9", "three", "two"], 4)
+    assert listed(limit=3, before=following) == (["one"], 4, None)
+    assert listed(q="T", state="done") == (["three", "two"], 2, None)
+    assert listed(state="done,failed")[1] == listed(state=["done", "failed"])[1] == 4
+    assert listed(q="t\0w")[0] == ["two"]
+
+
+def test_every_error_is_json_and_a_wrong_parameter_is_named(mill, monkeypatch):
+    site = serve(mill)
+    for name, value in [("limit", 0), ("limit", "²"), ("before", 10**30), ("state", "late")]:
+        answer = site.get("/v1/documents", **{name: value})
+        assert refusal(answer) == (400, "bad_request")
+        assert name in answer.json()["message"]
+    for wait in ("-1", "nan", "soon", "", "3601"):
+        assert refusal(site.upload(make_pdf(), wait=wait)) == (400, "bad_request")
+    for path in ("/v1/documents/0/result", "/v2", "/static/routes.py", "/static/..%2Fguard.py"):
+        assert refusal(site.get(path)) == (404, "not_found")
+    answer = site.request("DELETE", "/v1/documents")
+    assert refusal(answer) == (405, "method_not_allowed")
+    assert set(answer.headers["Allow"].split(", ")) == {"GET", "HEAD", "POST"}
+
+    monkeypatch.setattr(live, "recorded", None)
+    assert refusal(site.get("/v1/status")) == (500, "server_error")
+    assert [event["part"] for event in mill.events.named("INTERNAL_ERROR")] == ["web"]
+
+
+def test_an_outage_is_not_ready_but_healthy_and_only_a_stall_is_not(mill, monkeypatch):
+    def away():
+        raise UnavailableError("Cannot reach the server docling.internal.")
+
+    mill.engine.on_identify = away
+    site = serve(mill)
+    mill.wait_for("PAUSED")
+    answer = site.get("/readyz")
+    assert refusal(answer) == (503, "unavailable")
+    assert "engine" in answer.text
+    assert "docling.internal" not in answer.text
+    assert site.get("/healthz").json() == {"status": "ok"}
+    monkeypatch.setattr(live, "is_turning", lambda *_: False)
+    assert refusal(site.get("/healthz")) == (503, "unavailable")
+
+
+def test_the_description_has_the_fields_that_the_answers_have(mill):
+    site = serve(mill)
+    path = site.convert(make_pdf())
+    assert site.get("/v1/openapi.json").json() == DESCRIPTION
+    schemas = DESCRIPTION["components"]["schemas"]
+    for name, fields in {
+        "Document": site.get(path).json(),
+        "Page": site.get(f"{path}/pages/1").json(),
+        "Result": [field.name for field in dataclasses.fields(Result)],
+        "Status": [field.name for field in dataclasses.fields(Status)],
+    }.items():
+        assert set(schemas[name]["properties"]) == set(fields)
+    described = set(map(int, re.findall(r'"([45]\d\d)"', json.dumps(DESCRIPTION))))
+    assert described == {*STATUSES.values(), DOCUMENT_FAILED} - {405, 500}
+
+
+def test_the_trends_hold_the_pages_and_the_memory_of_the_last_minutes(mill):
+    site = serve(mill)
+    site.convert(make_pdf(4))
+    for span, bars in (("hour", 60), ("day", 48)):
+        trends = site.get("/page/trends", span=span).json()
+        assert (len(trends["pages"]), len(trends["memory"])) == (bars, bars)
+        assert sum(trends["pages"][-3:]) == 4
+    peaks = wait_for(lambda: list(filter(None, site.get("/page/trends").json()["memory"])))
+    assert max(peaks) <= site.get("/page/trends").json()["memory_limit"]

@@ -1,0 +1,48 @@
+import contextlib
+import socket
+import threading
+
+import pytest
+
+from pdfmill.errors import ConfigError
+from pdfmill.web import server
+from tests.support.site import serve
+from tests.support.waiting import wait_for
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0:0", "[::]:0", "0:0"])
+def test_any_address_but_loopback_needs_a_key(mill, address):
+    with pytest.raises(ConfigError, match="PDFMILL_HTTP_KEY"):
+        mill.once(listen=address, http_key="")
+
+
+def test_a_taken_port_is_a_configuration_error(mill):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        address = f"127.0.0.1:{taken.getsockname()[1]}"
+        with pytest.raises(ConfigError, match=f"{address}: Address already in use. Give"):
+            mill.once(listen=address)
+
+
+def test_a_name_that_can_be_no_host_is_a_configuration_error():
+    with pytest.raises(ConfigError, match="Cannot listen"):
+        server.bind("a..b:0", loopback_only=True)
+
+
+def test_stopping_cuts_off_an_unfinished_upload_and_frees_the_port(mill, monkeypatch):
+    monkeypatch.setattr(server, "_GRACE", 0.2)
+    site = serve(mill)
+    with site.begin_upload(1000):
+        wait_for(lambda: mill.files("input"))
+        mill.stop()
+        wait_for(lambda: all(thread.name != "web" for thread in threading.enumerate()))
+        wait_for(lambda: not mill.files("input"))
+    assert serve(mill, listen=site.url.removeprefix("http://")).get("/healthz").ok
+
+
+def test_silent_connections_make_way_for_new_ones(mill, monkeypatch):
+    monkeypatch.setattr(server, "MOST_CONNECTIONS", 3)
+    site = serve(mill)
+    with contextlib.ExitStack() as stack:
+        silent = [stack.enter_context(socket.create_connection(site.address, 60)) for _ in range(3)]
+        assert site.get("/healthz").ok
+        assert silent[0].recv(1) == b""
