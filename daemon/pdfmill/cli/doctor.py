@@ -21,7 +21,7 @@ def doctor(settings: Settings) -> None:
     from pdfmill.report.figures import counted
 
     unit = unit_of(settings)
-    act_as_owner_of(settings.state)
+    act_as_owner_of(settings.state, unit.groups if unit else ())
     found: Counter[str] = Counter()
     for level, topic, text, cure in examine(settings, unit):
         found[level] += 1

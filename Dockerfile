@@ -1,0 +1,26 @@
+# Any Debian image with Python 3.11 or later and its venv module.
+ARG BASE=python:3.11-slim-bookworm
+
+FROM ${BASE} AS build
+WORKDIR /source
+COPY . .
+RUN python3 -m venv /opt/pdfmill \
+ && /opt/pdfmill/bin/pip install --quiet --disable-pip-version-check --no-cache-dir \
+        --constraint requirements-dev.txt . \
+ && install -m 755 docker-entrypoint.sh /usr/local/bin/pdfmill
+
+FROM ${BASE}
+COPY --from=build /opt/pdfmill /opt/pdfmill
+COPY --from=build /usr/local/bin/pdfmill /usr/local/bin/
+RUN useradd --uid 1000 --home-dir /tmp --shell /usr/sbin/nologin pdfmill \
+ && install -d -o pdfmill -g pdfmill /data /data/input /data/outputs /data/completed /data/failed /data/logs \
+ && install -d -o pdfmill -g pdfmill -m 700 /data/.pdfmill
+ENV HOME=/tmp
+USER 1000:1000
+WORKDIR /data
+
+# Healthy while the scanner and the dispatcher come round. An engine's outage is not ill health.
+HEALTHCHECK --interval=60s --timeout=30s --start-period=2m \
+    CMD pdfmill status --json | grep -q '"state": "running"'
+ENTRYPOINT ["pdfmill"]
+CMD ["run"]
