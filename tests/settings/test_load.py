@@ -128,6 +128,16 @@ def test_a_secret_may_come_from_a_file_or_a_credential_but_never_from_a_flag(mon
     assert "No such option" in refusal("--api-key=third")
 
 
+def test_the_services_secrets_come_only_with_the_services_config(monkeypatch):
+    write("etc/pdfmill.toml", "")
+    write("etc/credentials/api_key", "s3cret\n")
+    write("etc/credentials/http_key", "")
+    monkeypatch.setattr(load, "SYSTEM_CONFIG", Path("etc/pdfmill.toml"))
+    settings = load_settings({}, find_service=True)
+    assert (settings.api_key.get_secret_value(), settings.http_key) == ("s3cret", None)
+    assert load_settings({}).api_key is None
+
+
 def test_a_python_call_names_the_keyword():
     with pytest.raises(ConfigError, match=r"Unknown setting engin\. Did you mean engine"):
         settings_of({"engin": "builtin"})

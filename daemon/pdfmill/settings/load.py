@@ -50,7 +50,7 @@ def load_settings(
     named = variables.pop("config", None)
     config = config or (named and Path(named.value)) or _default_config(flags, find_service)
     layers = (
-        _from_credentials(),
+        _from_credentials(config),
         _from_toml(config) if config else (),
         variables.values(),
         (_Given(name, value, flag_of(name)) for name, value in flags.items()),
@@ -172,9 +172,13 @@ def _from_toml(path: Path) -> Iterator[_Given]:
         yield given._replace(value=path.parent / _path(given)) if name in _PATHS else given
 
 
-def _from_credentials() -> Iterator[_Given]:
-    """systemd's `LoadCredential=`."""
-    if folder := os.environ.get("CREDENTIALS_DIRECTORY"):
+def _from_credentials(config: Path | None) -> Iterator[_Given]:
+    """systemd's `LoadCredential=`, or for a command under sudo, the folder that it loads from."""
+    folder: str | Path | None = os.environ.get("CREDENTIALS_DIRECTORY")
+    installed = SYSTEM_CONFIG.parent / "credentials"
+    if not folder and config == SYSTEM_CONFIG and os.access(installed, os.X_OK):
+        folder = installed
+    if folder:
         for secret in SECRETS:
             if (file := Path(folder, secret)).exists():
                 yield _Given(f"{secret}_file", file, f"the credential {secret}")
