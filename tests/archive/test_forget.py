@@ -100,8 +100,17 @@ def test_a_failed_file_goes_with_its_note_and_its_waiting_duplicate(mill):
     mill.drop("payroll.pdf", MARKER.encode())
     mill.once(failed=mill.root / "failed")
     mill.drop("copy.pdf", MARKER.encode())
+    assert "Give --failed" in pdfmill("forget", "payroll.pdf", "--yes").stderr
     assert pdfmill("forget", "payroll.pdf", "--yes", "--failed=failed").returncode == 0
     assert holding(mill, MARKER, "payroll") == mill.files("failed") == []
+
+
+def test_an_empty_file_is_no_duplicate_of_another_that_has_only_just_begun(mill):
+    mill.drop("empty.pdf", b"")
+    mill.once()
+    mill.drop("arriving.pdf", b"")
+    assert pdfmill("forget", "empty.pdf", "--yes").returncode == 0
+    assert mill.files("input") == ["arriving.pdf"]
 
 
 @pytest.mark.parametrize(("answer", "code"), [("\n", 1), ("no\n", 1), ("", 2)])

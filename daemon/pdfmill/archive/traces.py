@@ -1,6 +1,7 @@
 """Finding all that is kept of one document. Names are used again, so only content is believed."""
 
 import contextlib
+import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from pdfmill.settings import Settings
 from pdfmill.share import stamp_of
 
 _MOST_LISTED = 20
+_EMPTY = hashlib.sha256().hexdigest()
 
 
 @dataclass(frozen=True)
@@ -71,26 +73,35 @@ def find_traces(subject: Subject, queue: Queue, settings: Settings) -> Traces:
     """The folders are searched too, since the history is bounded and users move files about."""
     traces = Traces()
     documents = list(filter(None, map(queue.documents.get, subject.ids)))
-    if subject.sha256:
+    if subject.sha256 == _EMPTY:  # Every file starts so. The others are no duplicates.
+        for document in documents:
+            if file := _waiting_file(document, settings):
+                _check_pdf(file, subject, traces)
+    elif subject.sha256:
         documents += with_content(queue.database, subject.sha256)
-        for root in filter(None, (settings.input, settings.failed, settings.completed)):
-            for path in _walk(root, traces):
-                _check_pdf(path, subject, traces)
-        for path in _walk(settings.output, traces):
-            if path.suffix == ".json" and describes(path, subject.sha256):
-                traces.add(*_outputs(path))
+        _search_folders(subject, traces, settings)
+    if not settings.failed and any(each.set_aside and each.state == "failed" for each in documents):
+        raise ConfigError("A copy of it is in the failed folder. Give --failed.")
     # Those that failed or still wait may never have been hashed.
-    for document in queue.documents.in_state("queued", "converting", "failing", "failed"):
-        if (file := _waiting_file(document, settings)) in traces.files:
-            documents.append(document)
-            if document.set_aside:
-                traces.add(note_of(file))
+    waiting = queue.documents.in_state("queued", "converting", "failing", "failed")
+    documents += [each for each in waiting if _waiting_file(each, settings) in traces.files]
+    if failed := settings.failed:
+        traces.add(*(note_of(file) for file in traces.files if file.is_relative_to(failed)))
     traces.documents = {each.id: each for each in documents}
     _add_leftover_outputs(subject, traces, queue, settings)
     for document_id in traces.documents:
         traces.add(*(settings.state / "copies").glob(f"{document_id}-*"))
     traces.add(*old_copies(queue.database), *settings.state.glob(TRANSCRIPTS))
     return traces
+
+
+def _search_folders(subject: Subject, traces: Traces, settings: Settings) -> None:
+    for root in filter(None, (settings.input, settings.failed, settings.completed)):
+        for path in _walk(root, traces):
+            _check_pdf(path, subject, traces)
+    for path in _walk(settings.output, traces):
+        if path.suffix == ".json" and describes(path, subject.sha256):
+            traces.add(*_outputs(path))
 
 
 def _at_path(path: Path, settings: Settings) -> Subject | None:
@@ -104,14 +115,15 @@ def _at_path(path: Path, settings: Settings) -> Subject | None:
     return None
 
 
-def _waiting_file(document: Document, settings: Settings) -> Path:
-    if document.set_aside and settings.failed:
-        return settings.failed / document.set_aside
+def _waiting_file(document: Document, settings: Settings) -> Path | None:
+    if document.set_aside:
+        return settings.failed and settings.failed / document.set_aside
     return settings.input / document.path
 
 
 def _hash_of_waiting(document: Document, settings: Settings) -> str | None:
-    file = _waiting_file(document, settings)
+    if not (file := _waiting_file(document, settings)):
+        return None
     try:
         stamp = stamp_of(file)
         is_there = document.state != "withdrawn" and stamp and stamp.size == document.size
