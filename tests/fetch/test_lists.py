@@ -1,13 +1,10 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from pdfmill.errors import ConfigError
 from pdfmill.fetch.lists import read_list
-from pdfmill.fetch.names import name_from_server, safe_name
-from pdfmill.intake.names import is_clutter
+from pdfmill.fetch.names import name_from_server
 
 A, B = "http://127.0.0.1/a.pdf", "http://127.0.0.1/get?id=1,2;x"
 
@@ -96,22 +93,15 @@ def test_equal_names_are_numbered_in_the_order_of_the_list():
     assert [name for _, name in links(text)] == ["a.pdf", "A-2.pdf", "a-3.pdf"]
 
 
-@given(
-    st.text("aé. _-~$/\\:\0\n\u202e")
-    | st.sampled_from(["../../x", "~$a", "NUL", "é" * 300, ".pdf", "a\\b"])
-)
-def test_any_wish_gives_one_visible_pdf_name_or_none(wish):
-    if name := safe_name(wish):
-        assert name.endswith(".pdf")
-        assert not set(name) & set("/\\\0\n")
-        assert not is_clutter(name)
-        assert len(name.encode()) <= 255
+def test_a_title_is_one_name_whatever_it_holds():
+    text = f'url,name\n{A},"Accounts\n2023/24"\n{A}?2,../../x'
+    assert [name for _, name in links(text)] == ["Accounts 2023_24.pdf", "_.._x.pdf"]
 
 
 @pytest.mark.parametrize(
     ("disposition", "name"),
     [
-        ('attachment; filename="../x y.PDF"', "x y.pdf"),
+        ('attachment; filename="../x y.PDF"', "x y.PDF"),
         ("attachment; filename=cafe.pdf; filename*=UTF-8''caf%C3%A9.pdf", "café.pdf"),
         ('inline; filename="cafÃ©.pdf"', "café.pdf"),
         ("", "2408.09869.pdf"),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdfmill.errors import ConfigError
-from pdfmill.fetch.names import name_in_url, safe_name
+from pdfmill.fetch.names import name_in_cell, name_in_url
 from pdfmill.fetch.table import Row, Table, folded, is_url_heading, read_table, url_in
 from pdfmill.files import free_names
 from pdfmill.model import shown
@@ -62,7 +62,8 @@ def _gather(table: Table, urls: int, names: int | None) -> UrlList:
             found.repeats += 1
         else:
             seen.add(url)
-            found.links.append(Link(row.line, url, safe_name(row.cell(names)) or name_in_url(url)))
+            name = name_in_cell(row.cell(names)) or name_in_url(url)
+            found.links.append(Link(row.line, url, name))
     found.links = list(_with_distinct_names(found.links))
     return found
 
