@@ -17,10 +17,10 @@ from pdfmill.errors import (
 )
 from pdfmill.events import log
 
-_SOONEST_POLL, _LATEST_POLL = 0.05, 2.0
+_SOONEST_POLL, _USUAL_POLL, _LATEST_POLL = 0.05, 0.2, 2.0
 _POLL_SHARE = 0.05
-"""Between those, the wait is this share of the task's age: all that polling can add to it."""
-_MOST_POLLS = 200
+"""From usual to latest, the wait is this share of the task's age: all that polling adds to it."""
+_MOST_POLLS = 100
 """A second, over all tasks, even with no rate limit."""
 _MISSING_SECS = 3
 _LEAST_GRACE = 15
@@ -155,7 +155,8 @@ class Tasks:
     def _pause(self, task: Task, missing: bool) -> float:
         """Polls leave a third of the rate limit to the calls that move work along."""
         each = max(1.5 * self._api.transport.pacer.interval, 1 / _MOST_POLLS)
-        by_age = min(_POLL_SHARE * sum(task.spent.values()), _LATEST_POLL)
+        age = sum(task.spent.values())
+        by_age = max(min(age / 2, _USUAL_POLL), min(age * _POLL_SHARE, _LATEST_POLL))
         return max(0.5 if missing else _SOONEST_POLL, by_age, each * len(self._following))
 
     def _check_budgets(self, task: Task) -> None:
