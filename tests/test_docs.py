@@ -23,7 +23,7 @@ def test_every_setting_is_documented():
 
 
 def test_every_event_is_documented():
-    calls = re.findall(r'(?:\blog\.\w+\(|"event": )\s*((?:"[A-Z_]+"[^",\n]*)+)', SOURCE)
+    calls = re.findall(r'(?:\blog\.\w+\((?:level, )?|"event": )\s*((?:"[A-Z_]+"[^",\n]*)+)', SOURCE)
     assert listed("events.md", r"[A-Z_]+") == set(re.findall(r'"([A-Z_]+)"', " ".join(calls)))
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from pdfmill.errors import ConfigError, DocumentError
+from pdfmill.errors import ConfigError, DocumentError, PdfmillError
 from pdfmill.events import log
 from pdfmill.model import Result, Stamp, shown
 from pdfmill.pauses import Pauses
@@ -67,7 +67,11 @@ class Batch:
                     self._fail_withdrawn()
                     continue
                 left.remove(outcome.document.id)
-                yield self._finish(outcome)
+                yield (
+                    self._succeed(outcome)
+                    if isinstance(outcome, Converted)
+                    else self._fail(outcome)
+                )
 
     def _open(self, document: Document) -> BinaryIO:
         return self._items[document.path].file.open("rb")
@@ -90,15 +94,27 @@ class Batch:
                 Failed(document, DocumentError("unreadable", "it changed or left meanwhile"))
             )
 
-    def _finish(self, outcome: Converted | Failed) -> Result | DocumentError:
+    def _fail(self, failed: Failed) -> DocumentError:
+        document, error = failed.document, failed.error
+        self.pipeline.queue.documents.remove(document)
+        self.pipeline.tally.failed += 1
+        file = self._items[document.path].file
+        log.error("DOC_FAILED", **failed_fields(document, error.code, error.reason, file))
+        return error
+
+    def _succeed(self, outcome: Converted) -> Result | DocumentError:
+        try:
+            return self._publish(outcome)
+        except PdfmillError:
+            raise
+        except Exception as error:  # A fault of ours with one document must not stop the others.
+            log.exception("INTERNAL_ERROR", part="publish", doc=outcome.document.name)
+            fault = DocumentError("internal_error", type(error).__name__)
+            return self._fail(Failed(outcome.document, fault))
+
+    def _publish(self, outcome: Converted) -> Result:
         document, pipeline = outcome.document, self.pipeline
         item = self._items[document.path]
-        if isinstance(outcome, Failed):
-            pipeline.queue.documents.remove(document)
-            pipeline.tally.failed += 1
-            error = outcome.error
-            log.error("DOC_FAILED", **failed_fields(document, error.code, error.reason, item.file))
-            return error
         result, images = compose(
             outcome,
             pipeline.queue,

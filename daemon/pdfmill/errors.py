@@ -57,6 +57,7 @@ class PdfmillError(Exception):
 
 class _Coded(PdfmillError):
     def __init__(self, code: str, detail: str = "") -> None:
+        detail = detail.encode(errors="backslashreplace").decode()  # A parser may quote anything.
         super().__init__(code, detail)
         self.code = code
         self.detail = detail
@@ -85,6 +86,10 @@ class StorageError(UnavailableError):
     """A folder is full, read-only or away. Work waits in the same way."""
 
     exit_code = 1
+
+
+class ShareError(StorageError):
+    """A folder that people drop files into cannot be read. That is no fault of those files."""
 
 
 class EngineCrashError(UnavailableError):

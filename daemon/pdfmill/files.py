@@ -58,10 +58,11 @@ def write_file(target: Path, content: bytes, *, replace: bool = True) -> None:
 
 def sweep(folder: Path) -> None:
     """Remove the drafts in `folder` whose writers have died."""
-    for path in folder.glob(".pdfmill-*.tmp"):
-        with contextlib.suppress(OSError), open_regular(path) as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            path.unlink()
+    with contextlib.suppress(OSError):
+        for path in folder.glob(".pdfmill-*.tmp"):
+            with contextlib.suppress(OSError), open_regular(path) as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                path.unlink()
 
 
 def rename_new(source: Path, target: Path) -> None:
@@ -131,10 +132,10 @@ def sha256_of(path: Path) -> str:
 
 def make_folder(folder: Path) -> None:
     """Create a folder and its parents, durably."""
-    if not folder.is_dir():
-        make_folder(folder.parent)
-        folder.mkdir(exist_ok=True)
-        sync_folder(folder.parent)
+    missing = itertools.takewhile(lambda each: not os.path.isdir(each), (folder, *folder.parents))
+    for each in reversed(list(missing)):
+        each.mkdir(exist_ok=True)
+        sync_folder(each.parent)
 
 
 def sync_folder(folder: Path) -> None:

@@ -184,7 +184,8 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, status: os.stat_result) -> "Stamp":
-        return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        # Wrapped to fit the queue's integers: files do claim to be from 1601, or from 2300.
+        return cls(status.st_size, status.st_mtime_ns % 2**63, status.st_ctime_ns % 2**63)
 
     def same_content(self, other: "Stamp") -> bool:
         """Equal but for ctime, which a rename or a change of permissions moves too."""

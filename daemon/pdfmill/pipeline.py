@@ -43,6 +43,7 @@ class Pipeline:
         self.crew = Crew(pauses)
         self.dispatcher = Dispatcher(settings, queue, lanes, pauses, open_source, sink)
         self.started = time.monotonic()
+        self._progress, self._progress_at = (0, 0, 0), 0.0
 
     @contextlib.contextmanager
     def running(self, **details: object) -> Iterator[None]:
@@ -66,10 +67,13 @@ class Pipeline:
             self._stop()
 
     def check_outage(self, now: float) -> None:
-        """For a run that has an end: raise what stops it from getting there."""
+        """For a run that has an end: raise what has long kept everything from moving."""
+        pages = sum(active.pages_done for active in self.dispatcher.window.documents)
+        if (progress := (self.tally.ok, self.tally.failed, pages)) != self._progress:
+            self._progress, self._progress_at = progress, now
         for pause in self.pauses.current():
-            hopeless = isinstance(pause.error, ConfigError) or now - pause.since > _OUTAGE_PATIENCE
-            if pause.blocks and hopeless:
+            waited = now - max(pause.since, self._progress_at)
+            if pause.blocks and (isinstance(pause.error, ConfigError) or waited > _OUTAGE_PATIENCE):
                 raise pause.error
 
     def bars(self) -> list[tuple[str, int, int]]:

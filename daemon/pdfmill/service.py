@@ -1,6 +1,7 @@
 """The daemon: build the parts, start them, stop them."""
 
 import contextlib
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -9,7 +10,8 @@ from typing import BinaryIO
 
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
-from pdfmill.files import make_folder, open_regular, sweep
+from pdfmill.files import make_folder, open_regular
+from pdfmill.folders import ensure_folder, require_writable
 from pdfmill.hooks import delivering
 from pdfmill.intake.intake import Intake
 from pdfmill.locks import sole_user
@@ -17,7 +19,6 @@ from pdfmill.model import shown
 from pdfmill.mounts import is_remote, mount_of
 from pdfmill.pauses import Pauses
 from pdfmill.pipeline import Pipeline
-from pdfmill.publish.folders import ensure_folder, require_writable
 from pdfmill.publish.publisher import Publisher
 from pdfmill.publish.rebuild import rebuild
 from pdfmill.queue import Queue
@@ -56,7 +57,6 @@ class Service:
             if self.takes_input:
                 crew.start("intake", self.intake.step, self.intake.wake)
             crew.start("upkeep", self.upkeep.step)
-            stack.callback(self.intake.close)
             stack.enter_context(delivering(pipeline, once=self.once, stop=stop))
             stack.enter_context(reporting(pipeline, self.intake))
             while not stop.wait(_LOOK_EVERY if self.once else 0.5) and not crew.stopping.is_set():
@@ -66,6 +66,8 @@ class Service:
                     return
 
     def _count_as_failed(self, given_up: list[Document]) -> None:
+        """Whatever a single run leaves behind for a fault must show in its exit code."""
+        self.pipeline.tally.failed += len(self.intake.unreadable)
         for document in given_up:
             if self.pipeline.queue.documents.get(document.id) == document:
                 self.pipeline.tally.failed += 1
@@ -99,12 +101,6 @@ def open_service(settings: Settings, *, once: bool, takes_input: bool = True) ->
             lanes.require_ready()
         queue = stack.enter_context(_own_queue(settings))
         _prepare_folders(settings, queue, once=once)
-        if settings.input.is_dir():
-            stack.enter_context(sole_user(settings.input, "input"))
-        sweep(settings.input)
-        rebuild(queue, settings)
-        queue.chunks.interrupt(crashed=True)
-        queue.documents.resume(settings.max_failures if takes_input else 0)
 
         def wake() -> None:
             pipeline.dispatcher.wake.set()
@@ -114,9 +110,16 @@ def open_service(settings: Settings, *, once: bool, takes_input: bool = True) ->
                 return open_regular(settings.completed / str(document.completed))
             return Share(settings.input).open(document.path)
 
+        intake = stack.enter_context(
+            contextlib.closing(Intake(settings, queue, pauses, wake, once=once))
+        )
+        with contextlib.suppress(OSError):  # The first scan reports it.
+            intake.take_possession()
+        rebuild(queue, settings)
+        queue.chunks.interrupt(crashed=True)
+        queue.documents.resume(settings.max_failures if takes_input else 0)
         publisher = Publisher(settings, queue, pauses, wake)
         pipeline = Pipeline(settings, queue, lanes, pauses, open_source, publisher, publisher.tally)
-        intake = Intake(settings, queue, pauses, wake, once=once)
         yield Service(
             pipeline, intake, publisher, Upkeep(settings, queue, pauses), once, takes_input
         )
@@ -148,7 +151,8 @@ def _prepare_folders(settings: Settings, queue: Queue, *, once: bool) -> None:
             try:
                 ensure_folder(folder, queue.facts)
                 require_writable(folder)
+                os.scandir(folder).close()
             except OSError as error:
-                if once or (isinstance(error, PermissionError) and not folder.exists()):
+                if once or (isinstance(error, PermissionError) and not os.path.exists(folder)):
                     message = f"Cannot use --{name} {shown(folder)}: {error.strerror}."
                     raise ConfigError(message) from error

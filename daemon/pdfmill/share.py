@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from pdfmill.errors import StorageError
+from pdfmill.errors import ShareError
 from pdfmill.files import free_names, open_regular, pinned, rename_new, sync_folder
 from pdfmill.model import Stamp, shown
 from pdfmill.mounts import is_remote, mount_of
 
-CLAIM = re.compile(r"\.pdfmill-claim-(?P<id>[0-9a-f]+)-(?P<name>.+)", re.DOTALL)
+CLAIM = re.compile(r"\.pdfmill-claim-(?P<id>[0-9a-f]+)-(?P<name>[^.].*)", re.DOTALL)
 
 
 class Share:
@@ -30,7 +30,7 @@ class Share:
     def reach(self, path: str, *, create: bool = False) -> Iterator[Path]:
         """`path`, by way of its folder held open, so that no link can be swapped in above it.
 
-        Raises FileNotFoundError if the folder is gone, but StorageError if the whole share is.
+        Raises FileNotFoundError if the folder is gone, but ShareError if it is out of reach.
         """
         *folders, name = path.split("/")
         try:
@@ -38,17 +38,29 @@ class Share:
         except OSError as error:
             raise self.away(error) from error
         try:
-            for folder in folders:
+            self._require_entry(fd, "")
+            for depth, folder in enumerate(folders, 1):
                 fd, above = _descend(pinned(fd) / folder, create), fd
                 os.close(above)
+                self._require_entry(fd, "/".join(folders[:depth]))
             yield pinned(fd) / name
         finally:
             os.close(fd)
 
-    def away(self, error: OSError) -> StorageError:
-        return StorageError(
-            f"Cannot read the folder {shown(self.root)}: {error.strerror}. Mount or restore it."
+    def away(self, error: OSError, folder: str = "") -> ShareError:
+        return ShareError(
+            f"Cannot read the folder {shown(self.root / folder)}: {error.strerror}. "
+            "Check that it is there, and that this user may read it."
         )
+
+    def _require_entry(self, fd: int, folder: str) -> None:
+        """So that a folder's refusal is never taken for that of a file in it."""
+        try:
+            os.stat(".", dir_fd=fd)
+        except FileNotFoundError:
+            raise
+        except OSError as error:
+            raise self.away(error, folder) from error
 
     def open(self, path: str) -> BinaryIO:
         with self.reach(path) as file:

@@ -7,7 +7,7 @@ import pytest
 
 from pdfmill.children import pool as pool_module
 from pdfmill.children.pool import ChildPool
-from pdfmill.errors import AttemptError, CancelledError, ConfigError
+from pdfmill.errors import AttemptError, CancelledError, ConfigError, UnavailableError
 from tests.support.box import PLUGINS
 from tests.support.waiting import wait_for
 
@@ -80,3 +80,9 @@ def test_a_child_is_given_no_secret(pool, monkeypatch):
 def test_a_broken_installation_is_not_blamed_on_a_document(pool):
     with pytest.raises(ConfigError, match="installation is broken"):
         pool.call("no_such_module:read", timeout=60)
+
+
+def test_a_child_that_cannot_start_is_not_blamed_on_a_document(pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "_BOOT", "raise SystemExit(1)")
+    with pytest.raises(UnavailableError, match="does not start: exit status 1"):
+        pid(pool)

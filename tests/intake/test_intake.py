@@ -3,10 +3,12 @@
 import errno
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from watchdog.observers.api import BaseObserver
 
+from pdfmill.errors import ConfigError
 from pdfmill.intake import intake as intake_module
 from pdfmill.intake.intake import OPEN_FOR_WRITING, UNFINISHED
 from pdfmill.intake.watch import Watch
@@ -17,8 +19,9 @@ PDF = make_pdf(2)
 
 
 @pytest.fixture
-def look(mill):
-    """Scan at that time, and return the names queued so far."""
+def look(mill, monkeypatch):
+    """Scan at that time, taking none, and return the names queued so far."""
+    monkeypatch.setattr(intake_module, "time", SimpleNamespace(monotonic=lambda: 0))
     with mill.open(settle=5, grace=600, ignore=["drafts", "*.bak.pdf"]) as service:
 
         def look(now):
@@ -26,7 +29,6 @@ def look(mill):
             return [event["doc"] for event in mill.events.named("DOC_QUEUED")]
 
         yield look
-        service.intake.close()
 
 
 def touch_later(path):
@@ -151,7 +153,6 @@ def test_what_is_swapped_in_after_the_scan_is_never_read(mill, swapped):
     file = mill.drop("sub/a.pdf", PDF)
     with mill.open() as service:
         service.intake.look(0)
-        service.intake.close()
         # The same size and times, so only the kind of file gives the swap away.
         shutil.copytree(file.parent, mill.root / "private")
         file.unlink()
@@ -200,7 +201,7 @@ def test_a_subfolder_that_cannot_be_read_is_not_taken_for_deleted(mill, look, mo
 
 
 def test_the_periodic_scan_finds_a_burst_with_no_file_events_at_all(mill, monkeypatch):
-    monkeypatch.setattr(Watch, "keep_up", lambda self, now: None)
+    monkeypatch.setattr(Watch, "keep_up", lambda self: None)
     mill.start()
     for number in range(30):
         mill.drop(f"{number}.pdf", PDF)
@@ -230,3 +231,37 @@ def test_when_inotify_is_exhausted_the_daemon_says_so_once_and_carries_on(mill, 
     mill.wait_for("DOC_DONE")
     [warning] = mill.events.named("WATCH_LIMITED")
     assert "inotify watch limit reached" in warning["reason"]
+
+
+def test_the_time_that_a_slow_scan_takes_does_not_count_as_quiet(mill, look):
+    mill.drop("a.pdf", PDF)
+    intake_module.time.monotonic = iter([0, 6, 0, 0, 0, 0]).__next__
+    assert look(0) == look(7) == []
+    assert look(11) == ["a.pdf"]
+
+
+def test_a_file_from_the_far_future_is_converted_like_any_other(mill):
+    os.utime(mill.drop("a.pdf", PDF), (2**33 + 2**31, 2**33 + 2**31))
+    assert mill.once().ok == 1
+
+
+def test_an_input_folder_that_was_replaced_is_locked_again(mill, look):
+    mill.input.rename(mill.root / "old")
+    mill.input.mkdir()
+    look(0)
+    with pytest.raises(ConfigError, match="already running on the input folder"):
+        mill.once(state=mill.root / "other")
+
+
+def test_a_subfolder_that_cannot_be_read_fails_a_single_run(mill, monkeypatch):
+    mill.drop("sub/a.pdf", PDF)
+    scandir = os.scandir
+
+    def refusing(path):
+        if str(path).endswith("sub"):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert mill.once().failed == 1
+    assert mill.events.named("FILE_SKIPPED")[0]["level"] == "warning"

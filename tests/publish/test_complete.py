@@ -3,11 +3,14 @@
 import errno
 import hashlib
 import os
+import sys
 
 import pytest
 
 from pdfmill import files
 from pdfmill.publish import complete, outputs, publisher
+from pdfmill.queue import Queue
+from tests.support.crashes import Killed, run_until_step
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.waiting import wait_for
 
@@ -191,3 +194,46 @@ def test_a_fault_of_ours_with_one_document_fails_only_that_one(mill, monkeypatch
     tally = mill.once()
     assert (tally.ok, tally.failed) == (1, 1)
     assert mill.events.named("DOC_FAILED")[0]["code"] == "internal_error"
+
+
+def test_a_subfolder_that_refuses_many_results_holds_up_no_other(mill, monkeypatch):
+    monkeypatch.setattr(publisher, "_MOST_UNWRITTEN", 1)
+    Refusal(monkeypatch, outputs, "write_file", errno.EACCES, only="locked")
+    mill.drop("locked/a.pdf", OLD)
+    mill.start()
+    mill.wait_for("PAUSED")
+    mill.drop("b.pdf", NEW)
+    assert mill.wait_for("DOC_DONE")[0]["doc"] == "b.pdf"
+
+
+def test_overwrite_leaves_no_result_beside_another_documents_pdf(mill, monkeypatch):
+    mill.drop("a.pdf", OLD)
+    mill.once()
+    once_before(monkeypatch, complete.Completion, "claim", mill.drop("a.pdf", NEW).unlink)
+    mill.once(on_collision="overwrite")
+    assert ((mill.completed / "a.pdf").read_bytes(), mill.files("outputs")) == (OLD, [])
+
+
+def test_a_redo_does_not_overwrite_a_document_that_took_its_name_meanwhile(mill, monkeypatch):
+    def taken():
+        (mill.completed / "a.pdf").write_bytes(NEW)
+        (mill.outputs / "a.json").write_text("another's")
+
+    mill.drop("a.pdf", OLD)
+    mill.once()
+    documents = Queue(mill.root / ".pdfmill").documents
+    documents.redo(documents.in_state("done")[0])
+    once_before(monkeypatch, complete.Completion, "reserve", taken)
+    assert mill.once().failed == 1
+    assert (mill.outputs / "a.json").read_text() == "another's"
+
+
+def test_a_document_that_kills_the_daemon_while_it_is_assembled_is_given_up(mill, monkeypatch):
+    def die(*_, **__):
+        raise Killed
+
+    monkeypatch.setattr(complete, "compose", die)
+    mill.drop("a.pdf", OLD)
+    deaths = [run_until_step(mill, sys.maxsize) for _ in range(12)]
+    assert deaths == [*[True] * 11, False]
+    assert mill.events.named("DOC_FAILED")[0]["code"] == "crashed_service"

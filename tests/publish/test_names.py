@@ -113,3 +113,9 @@ def test_replacing_a_result_renews_its_own_sidecars_and_no_file_of_the_users(mil
     convert(mill, "scan.pdf", B, on_collision="overwrite")
     assert (mill.outputs / "scan.md").read_text() == mill.result("scan")["markdown"]
     assert (mill.outputs / "scan.txt").read_text() == "my notes"
+
+
+def test_a_folder_whose_name_a_file_has_is_numbered_too(mill):
+    convert(mill, "report.pdf", A)
+    convert(mill, "report.pdf/p1.pdf", B)
+    assert mill.result("report.pdf-2/p1")["completed_file"] == "report.pdf-2/p1.pdf"

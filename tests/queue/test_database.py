@@ -103,7 +103,7 @@ def test_state_on_a_network_filesystem_gets_a_warning(mill, monkeypatch):
 def test_no_folder_is_created_on_a_mount_point_whose_share_is_away(mill, monkeypatch):
     share = mill.root / "share"
     with monkeypatch.context() as mounted:
-        mounted.setattr("pdfmill.publish.folders.mount_of", lambda path: (share, "cifs"))
+        mounted.setattr("os.path.ismount", lambda path: str(path) in ("/", str(share)))
         mill.once(output=share / "outputs")
     (share / "outputs").rmdir()
     with pytest.raises(ConfigError, match="share is not mounted"):

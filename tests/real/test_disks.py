@@ -106,3 +106,21 @@ def test_a_read_only_folder_pauses_and_resumes_by_itself(box, mount, name, cause
     assert (paused["cause"], "Read-only" in paused["reason"]) == (cause, True)
     subprocess.run(["mount", "-o", "remount,rw", folder], check=True)
     assert_published_once(box)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("input", "input"), ("outputs", "output"), ("completed", "move")]
+)
+def test_a_bare_mount_point_is_an_outage_and_nothing_is_left_under_it(box, mount, name, cause):
+    folder, parked = mount(name), box.root / "parked"
+    parked.mkdir()
+    subprocess.run(["mount", "--bind", folder, parked], check=True)
+    box.start("--scan-interval=0.1")
+    subprocess.run(["umount", "--lazy", folder], check=True)
+    ((parked if name == "input" else box.input) / "a.pdf").write_bytes(PDF)
+    paused = box.wait_for("PAUSED")[0]
+    assert (paused["cause"], "is not mounted" in paused["reason"]) == (cause, True)
+    assert box.files(name) == []
+    subprocess.run(["mount", "--bind", parked, folder], check=True)
+    subprocess.run(["umount", "--lazy", parked], check=True)
+    assert_published_once(box)

@@ -247,3 +247,26 @@ def test_a_file_with_no_room_for_its_copy_waits_and_lets_smaller_ones_pass(mill,
     assert mill.wait_for("DOC_DONE")[0]["doc"] == "b.pdf"
     monkeypatch.setattr(prepare, "free_bytes", lambda folder: len(big))
     assert mill.wait_for("DOC_DONE", 2)[1]["doc"] == "a.pdf"
+
+
+@pytest.mark.parametrize("block", [Block("heading", "x", level=None), Block("paragraph", "\udc80")])
+def test_a_malformed_page_fails_its_document_and_is_not_converted_for_ever(mill, block):
+    mill.engine.on_convert = lambda job, pages: [replace(pages[0], blocks=(block,))]
+    mill.drop("a.pdf", make_pdf())
+    assert mill.once(retries=0).failed == len(mill.engine.requests) == 1
+
+
+def test_an_error_that_quotes_undecodable_bytes_is_recorded(mill):
+    mill.engine.on_convert = failing(AttemptError("engine_error", "bad name \udc80"))
+    mill.drop("a.pdf", make_pdf())
+    assert mill.once(retries=0).failed == 1
+
+
+def test_a_single_run_goes_on_past_a_long_pause_while_other_documents_finish(mill):
+    with mill.open(once=True) as service:
+        pipeline = service.pipeline
+        pipeline.pauses.begin("move", StorageError("refused"), since=0)
+        pipeline.tally.ok += 1
+        pipeline.check_outage(5000)
+        with pytest.raises(StorageError):
+            pipeline.check_outage(5601)

@@ -1,6 +1,8 @@
 """Each kind of bad PDF has its own code, and odd but sound ones convert."""
 
 import io
+import os
+import threading
 
 import pypdf
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from pdfmill import share
 from pdfmill.errors import ConfigError
 from pdfmill.pdf import inspect as inspect_module
+from pdfmill.work import window
 from tests.support.pdfs import make_pdf, page_text
 
 PDF = make_pdf(3)
@@ -117,3 +120,26 @@ def test_the_title_and_author_reach_the_metadata(mill):
     assert (metadata["title"], metadata["author"]) == ("Größe", "Office")
     assert "created" not in metadata
     assert "Größe".encode() in (mill.outputs / "a.json").read_bytes()
+
+
+def test_a_folder_that_refuses_us_for_a_while_fails_none_of_its_files(mill, monkeypatch):
+    stat, refusals = os.stat, iter([True] * 2)
+
+    def refusing(path, **options):
+        if path == "." and threading.current_thread().name == "errand" and next(refusals, False):
+            raise PermissionError(13, "Permission denied")
+        return stat(path, **options)
+
+    monkeypatch.setattr(os, "stat", refusing)
+    monkeypatch.setattr(window, "_RETRY", 0.01)
+    mill.drop("a.pdf", PDF)
+    assert mill.once().ok == 1
+    assert mill.events.named("PAUSED")[0]["cause"] == "input"
+
+
+def test_only_our_own_leftovers_are_cleared_from_the_folder_of_copies(mill):
+    (copies := mill.root / ".pdfmill/copies").mkdir(parents=True)
+    for name in ("mine.pdf", f"{'a' * 16}-{'b' * 8}.pdf"):
+        (copies / name).write_bytes(PDF)
+    mill.once()
+    assert mill.files(".pdfmill/copies") == ["mine.pdf"]

@@ -22,6 +22,7 @@ _BOOT = (
     "from pdfmill.children.serve import serve; serve(fd)"
 )
 _WATCH_EVERY = 0.1
+_START_SECS = 120
 _QUIET_SECS = 60
 _HEAVY_BYTES = 200 * 2**20
 """A child this large holds a model or a leak, and is let go after a quiet while."""
@@ -43,14 +44,25 @@ class Child:
                 start_new_session=True,  # Ctrl-C is for the parent to act on.
             )
             self._connection = Connection(ours.detach())
+        self._ready = False
         self.idle_since = time.monotonic()
 
     def call(
         self, request: object, timeout: float, memory: int, cancel: threading.Event
     ) -> tuple[Any, Exception | None]:
+        if not self._ready:
+            try:
+                self._ready = self._receive(_START_SECS, memory, cancel)
+            except AttemptError as error:  # It has seen no document yet.
+                raise UnavailableError(f"A child process does not start: {error.detail}.") from None
+        with contextlib.suppress(OSError):  # If it has died, receiving tells how.
+            self._connection.send(request)
+        reply: tuple[Any, Exception | None] = self._receive(timeout, memory, cancel)
+        return reply
+
+    def _receive(self, timeout: float, memory: int, cancel: threading.Event) -> Any:
         deadline = time.monotonic() + timeout
         try:
-            self._connection.send(request)
             while not self._connection.poll(_WATCH_EVERY):
                 if cancel.is_set():
                     raise CancelledError
@@ -58,11 +70,10 @@ class Child:
                     raise AttemptError("out_of_memory", f"more than {memory / 2**20:.0f} MiB")
                 if time.monotonic() > deadline:
                     raise AttemptError("timed_out", f"no result after {timeout:g} s")
-            reply: tuple[Any, Exception | None] = self._connection.recv()
+            return self._connection.recv()
         except (EOFError, OSError):
             self.kill()
             raise self._cause_of_death() from None
-        return reply
 
     def _cause_of_death(self) -> AttemptError:
         code = self._process.wait()
@@ -116,7 +127,7 @@ class ChildPool:
             value, error = child.call(request, timeout, self._memory, cancel or self._closed)
             # What one document left behind must not count against the next one's limit.
             keep = child.memory() < self._memory * 0.75
-        except AttemptError:
+        except (AttemptError, UnavailableError):
             if self._closed.is_set():
                 raise CancelledError from None
             raise

@@ -18,6 +18,7 @@ def serve(fd: int) -> None:
     with contextlib.suppress(OSError):  # If the kernel must kill for memory, let it take us.
         Path("/proc/self/oom_score_adj").write_text("1000")
     parent = Connection(fd)
+    parent.send("ready")
     while True:
         try:
             target, arguments = parent.recv()

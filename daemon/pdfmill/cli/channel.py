@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+import typer
+
 from pdfmill.errors import PdfmillError
 from pdfmill.model import printable, shown
 
@@ -30,6 +32,24 @@ def events_on_stderr() -> Iterator[Callable[["Bars"], None]]:
 
     with Terminal() as terminal, listening(terminal.show):
         yield lambda bars: setattr(terminal, "bars", bars)
+
+
+@contextlib.contextmanager
+def failure_as_event() -> Iterator[None]:
+    """Whatever ends the run, or a stray thread, goes where the other events go."""
+    from pdfmill.events import log
+
+    threading.excepthook = lambda stray: log.error(
+        "INTERNAL_ERROR", part="thread", exc_info=stray.exc_value
+    )
+    try:
+        yield
+    except PdfmillError as error:
+        log.error("RUN_FAILED", reason=str(error), exit_code=error.exit_code)
+        raise typer.Exit(error.exit_code) from error
+    except Exception as error:
+        log.exception("INTERNAL_ERROR", part="main")
+        raise typer.Exit(1) from error
 
 
 def complain(error: PdfmillError) -> None:

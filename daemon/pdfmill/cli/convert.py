@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pdfmill.cli.channel import events_on_stderr
+from pdfmill.cli.channel import events_on_stderr, failure_as_event
 from pdfmill.cli.flags import CONVERTING, with_settings
 from pdfmill.errors import ConfigError
 from pdfmill.model import Result
@@ -46,7 +46,7 @@ def convert(
     from pdfmill.batch import Item, open_batch, require_file
     from pdfmill.selection import select
 
-    with events_on_stderr() as show_bars:
+    with events_on_stderr() as show_bars, failure_as_event():
         if output:
             items = select(paths, output, settings)
             extra = {Format.md: ("md",), Format.text: ("txt",)}.get(format or Format.json, ())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pdfmill.cli.channel import events_on_stderr, stop_signal
+from pdfmill.cli.channel import events_on_stderr, failure_as_event, stop_signal
 from pdfmill.cli.flags import EVERYTHING, with_settings
 from pdfmill.settings import Settings
 from pdfmill.settings.fields import COMMON
@@ -32,6 +32,7 @@ def run(
     with (
         events_on_stderr() as show_bars,
         logging_to(settings.log, settings.log_size),
+        failure_as_event(),
         open_service(settings, once=once) as service,
     ):
         show_bars(service.pipeline.bars)

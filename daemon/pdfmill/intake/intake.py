@@ -1,16 +1,20 @@
 """The one way into the queue: scan, wait for each file to settle, and record it."""
 
 import contextlib
+import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from pdfmill.errors import StorageError
+from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
+from pdfmill.files import sweep
+from pdfmill.folders import require_mounted
 from pdfmill.intake.names import is_pdf, matches
 from pdfmill.intake.scan import Listing, scan
 from pdfmill.intake.settle import SETTLING, Arrival, Settling
 from pdfmill.intake.watch import Watch
+from pdfmill.locks import sole_user
 from pdfmill.model import Stamp
 from pdfmill.pauses import Pauses
 from pdfmill.pdf.envelope import looks_unfinished
@@ -40,7 +44,12 @@ class Intake:
         self.wake = threading.Event()
         self.waiting: Mapping[str, str] = {}
         """Each file that is in the folder and not taken, and why. Any thread may read it."""
+        self.unreadable: Sequence[str] = ()
+        """The subfolders that could not be looked into."""
         self._settings = settings
+        self._facts = queue.facts
+        self._possession = contextlib.ExitStack()
+        self._possessed: tuple[int, int] | None = None
         self._documents = queue.documents
         self._pauses = pauses
         self._on_change = on_change
@@ -67,20 +76,23 @@ class Intake:
             # Read before the scan, so that a file published meanwhile cannot pass for a new one.
             held = self._documents.in_input()
             try:
+                self.take_possession()
                 if not self._once:
-                    self._watch.keep_up(now)
+                    self._watch.keep_up()
                 listing = scan(
                     self._share.root,
                     self._settings.ignore,
                     other_documents=bool(self._settings.failed),
                 )
-            except OSError as error:
-                self._watch.close()
+            except (OSError, ConfigError) as error:
+                self._let_go()
                 self._settling.observe({}, now)
-                self._pauses.begin("input", self._share.away(error))
+                fault = self._share.away(error) if isinstance(error, OSError) else error
+                self._pauses.begin("input", fault)
                 return
             self._pauses.end("input")
             took = time.monotonic() - started
+            now += took  # A file that a slow scan saw last has not been quiet since its start.
             self._rest_until = now + min(took * _REST_PER_SCAN, self._settings.scan_interval)
 
             if self._return_strays(listing):
@@ -113,8 +125,23 @@ class Intake:
             self._on_change()
         return document
 
+    def take_possession(self) -> None:
+        """Lock the folder, and again whenever another has taken its place."""
+        require_mounted(self._share.root, self._facts)
+        status = self._share.root.stat()
+        if self._possessed != (status.st_dev, status.st_ino):
+            self._let_go()
+            self._possession.enter_context(sole_user(self._share.root, "input"))
+            self._possessed = status.st_dev, status.st_ino
+            sweep(self._share.root)
+
     def close(self) -> None:
+        self._let_go()
+
+    def _let_go(self) -> None:
         self._watch.close()
+        self._possession.close()
+        self._possessed = None
 
     def _consider(self, path: str, now: float) -> None:
         arrival = self._settling.arrivals[path]
@@ -179,7 +206,8 @@ class Intake:
     def _report(self, listing: Listing) -> None:
         for path, reason in listing.skipped.items():
             if self._skipped.get(path) != reason:
-                log.info("FILE_SKIPPED", file=path, reason=reason)
-        self._skipped = listing.skipped
+                level = logging.WARNING if path in listing.unseen else logging.INFO
+                log.log(level, "FILE_SKIPPED", file=path, reason=reason)
+        self._skipped, self.unreadable = listing.skipped, listing.unseen
         arrivals = {path: arrival.why for path, arrival in self._settling.arrivals.items()}
         self.waiting = arrivals | listing.skipped

@@ -20,7 +20,6 @@ _ARRIVALS: list[type[fs.FileSystemEvent]] = [
     fs.DirCreatedEvent,
     fs.DirMovedEvent,
 ]
-_RETRY = 60
 
 
 class Watch(fs.FileSystemEventHandler):
@@ -28,38 +27,38 @@ class Watch(fs.FileSystemEventHandler):
         self._root = root
         self._wake = wake
         self._observer: BaseObserver | None = None
-        self._watched: tuple[int, int] | None = None
-        self._retry_at = 0.0
+        self._started = False
         self._warned = False
 
     def on_any_event(self, event: fs.FileSystemEvent) -> None:
         if not is_clutter(os.path.basename(os.fsdecode(event.dest_path or event.src_path))):
             self._wake()
 
-    def keep_up(self, now: float) -> None:
-        """Start watching, or start again if the folder was replaced or the watch has died."""
-        status = self._root.stat()
-        folder = status.st_dev, status.st_ino
-        alive = self._observer and all(each.is_alive() for each in self._observer.emitters)
-        if folder == self._watched and (alive or now < self._retry_at):
+    def keep_up(self) -> None:
+        """Start watching, or start again after `close` or if the watch has died.
+
+        A start that fails is not repeated: each would leave its watches behind.
+        """
+        died = self._observer and not all(each.is_alive() for each in self._observer.emitters)
+        if self._started and not died:
             return
         self.close()
-        self._watched, self._retry_at = folder, now + _RETRY
+        self._started = True
         if is_remote(kind := mount_of(self._root)[1]):
             self._warn(f"{kind} reports no changes made by other machines")
         observer = Observer()
         try:
             observer.schedule(self, str(self._root), recursive=True, event_filter=_ARRIVALS)
             observer.start()
-        except OSError as error:
-            self._warn(f"{error.strerror or error}; see the fs.inotify limits")
+        except (OSError, RecursionError) as error:
+            self._warn(f"The folder cannot be watched ({error}); see the fs.inotify limits")
         else:
             self._observer = observer
 
     def close(self) -> None:
         if self._observer:
             self._observer.stop()
-        self._observer = self._watched = None
+        self._observer, self._started = None, False
 
     def _warn(self, reason: str) -> None:
         if not self._warned:

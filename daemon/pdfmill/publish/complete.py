@@ -8,14 +8,15 @@ import contextlib
 import errno
 import hashlib
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pdfmill.errors import DocumentError
 from pdfmill.events import log
 from pdfmill.files import move_file, open_regular, rename_new, sweep
+from pdfmill.folders import ensure_subfolder, require_writable
 from pdfmill.mounts import free_bytes
 from pdfmill.publish.announce import Announcer
-from pdfmill.publish.folders import ensure_subfolder, require_writable
 from pdfmill.publish.names import choose_names, is_copy_of
 from pdfmill.publish.outputs import describes, image_folder, remove_outputs, write_outputs
 from pdfmill.queue import Queue
@@ -23,6 +24,8 @@ from pdfmill.queue.documents import Document
 from pdfmill.settings import Settings
 from pdfmill.share import Share, claim_of, put_back, stamp_of
 from pdfmill.work.outcome import Converted, PagesGoneError, compose
+
+_MOST_CRASHES = 10
 
 
 @dataclass(frozen=True)
@@ -36,16 +39,13 @@ class Completion:
 
     def reserve(self, document: Document) -> Document | None:
         if document.redo:
-            assert document.output
-            assert document.completed
-            if self.queue.documents.is_reserved(document.output):  # A duplicate is waiting to move.
-                raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
-            return self.queue.documents.reserve(
-                document, document.output, document.completed, False
-            )
+            return self._reserve_own_names(document)
         if not self._is_in_place(document):
             return self._withdraw(document)
         names, fresh = choose_names(document, self.queue.documents, self.settings)
+        if not fresh:  # An earlier result is not replaced for a PDF that then cannot follow it.
+            with contextlib.suppress(FileNotFoundError), self.share.reach(document.path) as file:
+                self._check_way(file, replace(document, completed=names.completed))
         return self.queue.documents.reserve(document, *names, fresh)
 
     def write(self, document: Document, converted: Converted) -> Document | None:
@@ -60,8 +60,8 @@ class Completion:
                 completed_file=document.completed,
                 image_folder=image_folder(output).name,
             )
-            replace = not document.fresh or describes(output, document.sha256)
-            write_outputs(output, result, images, self.settings.formats, replace=replace)
+            may_replace = not document.fresh or describes(output, document.sha256)
+            write_outputs(output, result, images, self.settings.formats, replace=may_replace)
         except (PagesGoneError, FileExistsError):  # The latter: someone else has taken the name.
             return self.queue.documents.requeue(document)
         return self.queue.documents.written(document, result)
@@ -103,8 +103,11 @@ class Completion:
                     raise
         return self.announcer.done(document)
 
-    def recover(self, document: Document) -> None:
-        """After a restart. A document whose JSON is not in place starts over, from its pages."""
+    def recover(self, document: Document) -> Document | None:
+        """After a restart. A document whose JSON is not in place starts over, from its pages.
+
+        Raises DocumentError for one that was being assembled at too many crashes.
+        """
         assert document.output
         assert document.completed
         output = self.settings.output / document.output
@@ -117,16 +120,36 @@ class Completion:
             and self._is_in_place(document)
         ):
             self.retract(document)
-            self.queue.documents.requeue(document)
+            if document.crashes < _MOST_CRASHES:
+                return self.queue.documents.requeue(
+                    document, crashed=document.state == "publishing"
+                )
+            error = DocumentError("crashed_service", "while its pages were being put together")
+            self.queue.documents.mark(document, "converting")
+            raise error
+        return document
 
     def retract(self, document: Document) -> None:
         """Take back what was written for a PDF that is not going to reach the completed folder."""
         assert document.output
         output = self.settings.output / document.output
         is_ours = not os.path.lexists(output) or describes(output, document.sha256)
-        archived = is_copy_of(document, self.settings.completed / str(document.completed))
-        if document.fresh and is_ours and not archived:
+        pdf = self.settings.completed / str(document.completed)
+        is_new = document.fresh or os.path.lexists(pdf)  # If not, a duplicate only renewed it.
+        if is_ours and is_new and not is_copy_of(document, pdf):
             remove_outputs(output)
+
+    def _reserve_own_names(self, document: Document) -> Document | None:
+        assert document.output
+        assert document.completed
+        if self.queue.documents.is_reserved(document.output):  # A duplicate is waiting to move.
+            raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
+        output = self.settings.output / document.output
+        is_ours = not os.path.lexists(output) or describes(output, document.sha256)
+        if not is_ours or not is_copy_of(document, self.settings.completed / document.completed):
+            error = DocumentError("unreadable", "it has left the completed folder")
+            return self.announcer.redo_failed(document, error)
+        return self.queue.documents.reserve(document, document.output, document.completed, False)
 
     def _carry(self, claim: Path, document: Document) -> None:
         assert document.completed
@@ -145,7 +168,7 @@ class Completion:
         target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
         require_writable(file.parent)
         is_copied = file.parent.stat().st_dev != target.parent.stat().st_dev
-        if is_copied and not target.exists() and free_bytes(target.parent) < document.size:
+        if is_copied and not os.path.exists(target) and free_bytes(target.parent) < document.size:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     def _is_in_place(self, document: Document) -> bool:

@@ -27,7 +27,7 @@ def choose_names(
         for each in documents.published_as(document.path, document.sha256)
         if each.output and each.completed
     ]
-    for names in _candidates(document.path, earlier):
+    for names in _candidates(document.path, earlier, settings):
         # Plain strings, since a scanner's ten-thousandth `scan.pdf` comes through here that often.
         pdf = os.path.join(settings.completed, names.completed)
         holds_other = os.path.lexists(pdf) and not is_copy_of(document, pdf)
@@ -46,13 +46,13 @@ def choose_names(
 def is_copy_of(document: Document, pdf: Path | str) -> bool:
     try:
         return os.lstat(pdf).st_size == document.size and sha256_of(Path(pdf)) == document.sha256
-    except (FileNotFoundError, PermissionError):
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
         return False
 
 
 def _may_replace(document: Document, output: Path, settings: Settings, was_ours: bool) -> bool:
     overwrite = settings.on_collision == "overwrite"
-    if output.is_dir():
+    if os.path.isdir(output):
         return False
     summary = read_summary(output)
     if summary is None:  # Only its Markdown or images are left, or it is damaged or a stranger's.
@@ -62,9 +62,23 @@ def _may_replace(document: Document, output: Path, settings: Settings, was_ours:
     return same_name and (overwrite or summary["sha256"] == document.sha256)
 
 
-def _candidates(path: str, earlier: list[Names]) -> Iterator[Names]:
+def _mirror(folders: list[str], settings: Settings) -> str:
+    """A folder is numbered too, where a file has its name: `report.pdf/` beside `report.pdf`."""
+    mirrored = ""
+    for folder in folders:
+        for number in count(1):
+            path = os.path.join(mirrored, numbered(folder, number, 0))
+            places = (os.path.join(root, path) for root in (settings.output, settings.completed))
+            if all(os.path.isdir(place) or not os.path.lexists(place) for place in places):
+                mirrored = path
+                break
+    return mirrored
+
+
+def _candidates(path: str, earlier: list[Names], settings: Settings) -> Iterator[Names]:
     yield from earlier
-    folder, name = os.path.split(path)
+    *folders, name = path.split("/")
+    folder = _mirror(folders, settings)
     stem, suffix = name[:-4], name[-4:]
     for number in count(1):
         base = os.path.join(folder, numbered(stem, number, LONGEST_SUFFIX))

@@ -1,12 +1,14 @@
 """Takes each finished document through its steps, and keeps trying those that a folder refuses."""
 
+import errno
 import math
+import os
 import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pdfmill.errors import DocumentError, StorageError
+from pdfmill.errors import DocumentError, ShareError, StorageError
 from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.pauses import Cause, Pauses
@@ -51,14 +53,17 @@ class Publisher:
         self._waiting = deque(_Task(document.id, None) for document in left)
         self._stalled: list[_Task] = []
         self._retry_at = math.inf
+        self._all_are_refused = False
 
     def deliver(self, outcome: Converted | Failed) -> None:
         self._waiting.append(_Task(outcome.document.id, outcome))
         self.wake.set()
 
     def has_room(self) -> bool:
-        unwritten = sum(task.refused != "move" for task in self._stalled)
-        return len(self._waiting) < _MOST_WAITING and unwritten < _MOST_UNWRITTEN
+        """A subfolder that refuses us holds up only its own documents."""
+        unwritten = sum(task.refused == "output" for task in self._stalled)
+        is_blocked = unwritten >= _MOST_UNWRITTEN and self._all_are_refused
+        return len(self._waiting) < _MOST_WAITING and not is_blocked
 
     def step(self, now: float) -> float:
         if now >= self._retry_at:
@@ -88,6 +93,8 @@ class Publisher:
                 document = self._advance(document, task)
         except (OSError, StorageError) as error:
             self._stall(task, *self._explain(document, error))
+            is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+            self._all_are_refused = is_full or not os.access(self._settings.output, os.W_OK)
             self._retry_at = min(self._retry_at, now + _RETRY)
             return False
         if task.refused:
@@ -105,15 +112,21 @@ class Publisher:
             case "publishing", Converted() as converted:
                 return self._write(document, converted, task)
             case "publishing" | "written" | "moving", None if not task.recovered:
-                self._completion.recover(document)
-                task.recovered = True
-                return self._documents.get(document.id)
+                return self._recover(document, task)
             case "written", _:
                 task.outcome, task.recovered = None, True  # A long wait need not hold its pages.
                 return self._completion.claim(document)
             case "moving", _:
                 return self._completion.move(document)
         return None
+
+    def _recover(self, document: Document, task: _Task) -> Document | None:
+        try:
+            after = self._completion.recover(document)
+        except DocumentError as error:
+            task.outcome, after = Failed(document, error), self._documents.get(document.id)
+        task.recovered = True
+        return after
 
     def _write(self, document: Document, converted: Converted, task: _Task) -> Document | None:
         try:
@@ -136,9 +149,11 @@ class Publisher:
         self, document: Document | None, error: OSError | StorageError
     ) -> tuple[Cause, StorageError]:
         if isinstance(error, StorageError):
-            return ("state" if self._settings.input.is_dir() else "input"), error
+            return ("input" if isinstance(error, ShareError) else "state"), error
         assert document
         cure = "Work goes on by itself once there is space and permission."
+        if document.state == "failing":
+            return "input", Share(self._settings.input).away(error)
         if document.state in IN_TRANSIT:
             places = f"from {shown(self._settings.input)} to {shown(self._settings.completed)}"
             return "move", StorageError(

@@ -8,8 +8,8 @@ from pathlib import Path
 from pdfmill.errors import FAILURES, DocumentError, StorageError
 from pdfmill.events import log
 from pdfmill.files import free_names, move_file, rename_new, sweep, write_file
+from pdfmill.folders import ensure_folder
 from pdfmill.publish.announce import Announcer
-from pdfmill.publish.folders import ensure_folder
 from pdfmill.queue import Queue
 from pdfmill.queue.documents import Document
 from pdfmill.settings import Settings

@@ -56,6 +56,7 @@ class Document:
     cached: bool
     partial: bool
     warnings: int
+    crashes: int
     failures: int
     code: str | None
     reason: str | None
@@ -246,9 +247,10 @@ class Documents:
     def withdraw(self, seq: int, *states: State) -> Document | None:
         return self._close(seq, states, state="withdrawn", finished_at=time.time())
 
-    def requeue(self, document: Document) -> Document | None:
+    def requeue(self, document: Document, *, crashed: bool = False) -> Document | None:
         """Back to its place in the queue, with its chunks and pages."""
-        return self._change(document.seq, (document.state,), state="queued")
+        crashes = document.crashes + crashed
+        return self._change(document.seq, (document.state,), state="queued", crashes=crashes)
 
     def retry(self, document: Document, path: str, stamp: Stamp) -> Document | None:
         """Queue a failed document again at a user's wish, with its file now at `path`."""
@@ -260,6 +262,7 @@ class Documents:
                 ("failed",),
                 state="queued",
                 path=path,
+                crashes=0,
                 failures=0,
                 set_aside=None,
                 finished_at=None,

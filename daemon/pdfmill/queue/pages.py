@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from pdfmill.errors import AttemptError
 from pdfmill.model import Page
 from pdfmill.queue.database import Database
 
@@ -17,12 +18,22 @@ _CODEC = TypeAdapter(
 _BATCH = 50
 
 
+def _encode(page: Page) -> bytes:
+    """Read back at once, since a page that will not load would be converted again for ever."""
+    try:
+        body = _CODEC.dump_json((page,), exclude_defaults=True, warnings=False)
+        _CODEC.validate_json(body)
+    except ValueError:
+        raise AttemptError("engine_error", "it returned a malformed page") from None
+    return body
+
+
 class Pages:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def store(self, sha256: str, fingerprint: str, chunk: int, pages: Sequence[Page]) -> None:
-        bodies = [_CODEC.dump_json((page,), exclude_defaults=True) for page in pages]
+        bodies = [_encode(page) for page in pages]
         with self._database.transaction():
             reading = self._database.value(
                 "INSERT INTO readings (sha256, fingerprint, bytes, used_at) VALUES (?, ?, ?, ?)"

@@ -36,6 +36,7 @@ CREATE TABLE documents (
     cached      INTEGER NOT NULL DEFAULT 0,
     partial     INTEGER NOT NULL DEFAULT 0,
     warnings    INTEGER NOT NULL DEFAULT 0,
+    crashes     INTEGER NOT NULL DEFAULT 0,         -- times that pdfmill died while assembling it
     failures    INTEGER NOT NULL DEFAULT 0,         -- runs that it has failed in
     code        TEXT,
     reason      TEXT,

@@ -65,6 +65,8 @@ def describe(event: Event) -> list[str]:
     match event:
         case {"event": "RUN_START", "version": version, "engine": engine}:
             return [f"pdfmill {version}, with the {engine} engine.", *_where(event)]
+        case {"event": "RUN_FAILED", "reason": reason}:
+            return list(reason.split("\n"))
         case {"event": "DOC_QUEUED", "doc": doc}:
             return [f"Queued {doc}"]
         case {"event": "DOC_DONE", "doc": doc, "pages": pages, "output": output}:

@@ -1,6 +1,8 @@
 """Refusing a layout of folders in which the daemon would read what it wrote."""
 
+import os
 from itertools import permutations
+from pathlib import Path
 
 from pdfmill.errors import ConfigError
 from pdfmill.model import shown
@@ -9,7 +11,7 @@ from pdfmill.settings.fields import Settings
 
 def check_layout(settings: Settings) -> None:
     names = ("input", "output", "completed", "failed", "state")
-    folders = {name: path.resolve() for name in names if (path := getattr(settings, name))}
+    folders = {n: Path(os.path.realpath(path)) for n in names if (path := getattr(settings, n))}
     for (inner, inside), (outer, around) in permutations(folders.items(), 2):
         if "input" in (inner, outer) and inside.is_relative_to(around):
             # Nothing is mirrored into the state folder, so that one may hold the input.
@@ -20,5 +22,5 @@ def check_layout(settings: Settings) -> None:
                 "would read its own output. Give them separate folders."
             )
     for name, folder in folders.items():
-        if folder.exists() and not folder.is_dir():
+        if os.path.exists(folder) and not os.path.isdir(folder):
             raise ConfigError(f"--{name} ({shown(folder)}) is a file. Give a folder.")

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +10,15 @@ from typing import BinaryIO
 from unicodedata import normalize
 
 from pdfmill.children.pool import ChildPool
-from pdfmill.errors import AttemptError, CancelledError, ConfigError, DocumentError, StorageError
+from pdfmill.errors import (
+    AttemptError,
+    CancelledError,
+    ConfigError,
+    DocumentError,
+    ShareError,
+    StorageError,
+)
+from pdfmill.files import sweep
 from pdfmill.intake.names import is_other_document
 from pdfmill.model import PdfInfo, Stamp, shown
 from pdfmill.mounts import free_bytes
@@ -23,7 +30,8 @@ from pdfmill.textfile import read_text
 Opener = Callable[[Document], BinaryIO]
 
 _BLOCK = 2**20
-_INSPECT_SECS = 60
+_LEAST_INSPECT_SECS = 10
+_PYPDF_SECS = 60
 
 
 class ChangedError(Exception):
@@ -45,8 +53,10 @@ class Preparer:
         self._open_source = open_source
         self._folder = settings.state.absolute() / "copies"
         self._passwords()  # So that a wrong path is refused at start-up.
-        shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
+        sweep(self._folder)
+        for leftover in self._folder.glob(f"{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}.pdf"):
+            leftover.unlink()
         self.children = ChildPool(settings.chunk_memory)
 
     def prepare(self, document: Document, cancel: threading.Event) -> Prepared:
@@ -80,7 +90,7 @@ class Preparer:
         except PermissionError as error:
             raise DocumentError("unreadable", str(error.strerror).lower()) from error
         except OSError as error:
-            raise StorageError(f"Cannot read {document.name}: {error.strerror}.") from error
+            raise ShareError(f"Cannot read {document.name}: {error.strerror}.") from error
         return digest.hexdigest()
 
     def _check(self, source: BinaryIO, document: Document, size: int) -> None:
@@ -105,8 +115,8 @@ class Preparer:
         )
 
     def _inspect(self, copy: Path, cancel: threading.Event) -> PdfInfo:
-        timeout = min(_INSPECT_SECS, max(10, self._settings.chunk_timeout))
-        for use_pypdf in (True, False):
+        longest = max(_LEAST_INSPECT_SECS, self._settings.chunk_timeout)
+        for use_pypdf, timeout in ((True, min(_PYPDF_SECS, longest)), (False, longest)):
             try:
                 arguments = copy, self._passwords(), self._settings.max_pages, use_pypdf
                 info: PdfInfo = self.children.call(

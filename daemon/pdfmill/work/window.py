@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import islice
 
-from pdfmill.errors import CancelledError, ConfigError, DocumentError, UnavailableError
+from pdfmill.errors import CancelledError, ConfigError, DocumentError, ShareError, UnavailableError
 from pdfmill.events import log
 from pdfmill.pauses import Pauses
 from pdfmill.queue import Queue
@@ -119,14 +119,16 @@ class Window:
                     document, result.sha256, result.info.pages
                 ):
                     self._queue.pages.touch(result.sha256)
-                    self._pauses.end("state", active)
+                    self._resume(active)
                     active.document = known
             case _ if active.cancel.is_set() or isinstance(result, CancelledError):
                 pass
             case ChangedError():
                 self._withdraw(active)
             case UnavailableError() | ConfigError():
-                self._pauses.begin("state", result, active)
+                self._pauses.begin(
+                    "input" if isinstance(result, ShareError) else "state", result, active
+                )
                 active.prepare_at, active.held_up = now + _RETRY, True
             case DocumentError():
                 self._hand_on(active, result)
@@ -162,8 +164,12 @@ class Window:
 
     def _release(self, active: Active) -> None:
         active.release()
-        self._pauses.end("state", active)
+        self._resume(active)
         self._keep(*(each for each in self.documents if each is not active))
+
+    def _resume(self, active: Active) -> None:
+        self._pauses.end("state", active)
+        self._pauses.end("input", active)
 
     def _keep(self, *documents: Active) -> None:
         self.documents = tuple(sorted(documents, key=lambda active: active.document.rank))
