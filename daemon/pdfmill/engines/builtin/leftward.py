@@ -113,7 +113,7 @@ def _phrases(row: Row, words: dict[Span, int]) -> list[Row]:
 
 def _words_meet(left: Span, right: Span, words: dict[Span, int]) -> bool:
     """Whether two words touch, as they do in tightly set type."""
-    return words[left] != words[right] and (left.text + right.text).isalpha()
+    return words[left] != words[right] and (left.text + right.text.rstrip("،؛؟")).isalpha()
 
 
 def _in_reading_order(glyphs: list[str], page_leftward: bool) -> str:
