@@ -49,6 +49,7 @@ class Pipeline:
     def running(self, **details: object) -> Iterator[None]:
         """From RUN_START, which gains `details`, to RUN_END."""
         main = self.lanes.main
+        self.dispatcher.record_fingerprint()
         log.info(
             "RUN_START",
             version=__version__,

@@ -94,3 +94,11 @@ def test_an_unknown_name_queues_nothing(mill):
     done = redo("a.pdf", "z.pdf")
     assert (done.returncode, mill.once().ok) == (2, 0)
     assert "No completed document is called z.pdf" in done.stderr
+
+
+def test_outdated_is_judged_by_the_running_daemons_settings(mill):
+    convert(mill, "old")
+    mill.start(page_markers=True)
+    mill.drop("new.pdf", make_pdf(1, "new"))
+    mill.wait_for("DOC_DONE", 2)
+    assert redo("--outdated").stdout.startswith("Queued old.pdf\nThe running daemon")

@@ -45,6 +45,9 @@ def _pdfmill(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the locale's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Typer builds every flag of every command before it reads the first argument.
+    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands
     try:
         app(prog_name="pdfmill")
     except PdfmillError as error:

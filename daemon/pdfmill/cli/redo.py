@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of, events_on_stderr, stop_signal
+from pdfmill.cli.channel import act_as_owner_of, events_on_stderr, failure_as_event, stop_signal
 from pdfmill.cli.flags import CONVERTING, FOLDERS, with_settings
 from pdfmill.cli.run import INTERRUPTED
-from pdfmill.errors import ConfigError
+from pdfmill.errors import ConfigError, UnavailableError
 from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
 
@@ -48,16 +48,15 @@ def redo(
 
 def _hand_to_daemon(settings: Settings, names: list[str], outdated: bool) -> bool:
     from pdfmill.archive.redo import queue_again
-    from pdfmill.pauses import Pauses
     from pdfmill.queue import Queue
-    from pdfmill.work.lanes import Lanes
 
-    current = None
-    if outdated:
-        with contextlib.closing(Lanes(settings, Pauses())) as lanes:
-            lanes.require_ready()
-            current = lanes.describe().fingerprint
     with contextlib.closing(Queue(settings.state)) as queue:
+        current = queue.facts.get("fingerprint") if outdated else None
+        if outdated and not current:
+            raise UnavailableError(
+                "The daemon has not reached its engine yet, so what is outdated is not known. "
+                "See `pdfmill status`."
+            )
         queued, skipped = _report(queue_again(queue, settings, names, unless_made_by=current))
     if queued:
         print("The running daemon converts them after new arrivals, with its own settings.")
@@ -74,6 +73,7 @@ def _convert_here(settings: Settings, names: list[str], outdated: bool) -> bool:
     with (
         events_on_stderr() as show_bars,
         logging_to(settings.log, settings.log_size),
+        failure_as_event(),
         open_service(settings, once=True, takes_input=False) as service,
     ):
         pipeline = service.pipeline

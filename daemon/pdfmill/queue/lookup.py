@@ -32,7 +32,12 @@ def named(database: Database, name: str, *roots: os.PathLike[str] | None) -> lis
     if exact:
         return [exact[seq] for seq in sorted(exact)]
     wanted = _loosely(name)
-    rows = database.read("SELECT seq, path FROM documents ORDER BY seq")
+    # LIKE ignores the case of ASCII, which leaves only the other names to be compared here.
+    rows = database.read(
+        "SELECT seq, path FROM documents WHERE CAST(path AS TEXT) LIKE ?"
+        " OR CAST(path AS TEXT) GLOB '*[^ -~]*' ORDER BY seq",
+        ["%" + wanted.rpartition("/")[2]],
+    )
     return [
         document
         for seq, path in rows

@@ -54,7 +54,7 @@ CREATE UNIQUE INDEX a_name_is_reserved_once ON documents (output)
     WHERE state IN ('publishing', 'written', 'moving');
 CREATE INDEX documents_in_order ON documents (state, priority DESC, seq);
 CREATE INDEX documents_by_content ON documents (sha256);
-CREATE INDEX documents_by_finish ON documents (finished_at);
+CREATE INDEX documents_by_finish ON documents (finished_at, state, pages);
 
 -- Chunks that have started and not yet succeeded. See `model.Chunk`.
 CREATE TABLE chunks (

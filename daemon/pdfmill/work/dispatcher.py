@@ -1,5 +1,6 @@
 """Hands chunks to workers in document order, and decides what each failure means."""
 
+import contextlib
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
@@ -53,6 +54,7 @@ class Dispatcher:
         """Replaced, never changed, so any thread may read it."""
         self._settings = settings
         self._lanes = lanes
+        self._facts = queue.facts
         self._errands = Errands(self.wake)
         self._preparer = Preparer(settings, open_source)
         self._worker = Worker(settings, queue, lanes, pauses, self._preparer.children)
@@ -69,6 +71,12 @@ class Dispatcher:
         self.window.admit(now)
         return _BUSY_TICK if self.window.documents else _TICK
 
+    def record_fingerprint(self) -> None:
+        """For `redo --outdated`, which cannot know the flags that this run was given."""
+        is_known = all(lane.info for lane in self._lanes.values())
+        with contextlib.suppress(StorageError):
+            self._facts.set("fingerprint", self._lanes.describe().fingerprint if is_known else None)
+
     def close(self) -> None:
         self.window.close()
         self._preparer.children.close()
@@ -84,6 +92,7 @@ class Dispatcher:
                 raise answer
             else:
                 lane.come_back(answer)
+                self.record_fingerprint()
                 for active in self.window.documents:
                     active.stale = True
 
