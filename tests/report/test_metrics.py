@@ -6,6 +6,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from pdfmill.events import log
 from tests.support.pdfs import make_pdf
 from tests.support.site import serve
+from tests.support.waiting import wait_for
 
 MANUAL = Path(__file__).parents[2] / "docs/web.md"
 
@@ -47,6 +48,7 @@ def test_the_metrics_follow_the_work(mill):
         "paused engine": 0,
         "ready": 1,
     }
+    wait_for(lambda: scrape(site)["running_chunks"])
     values = scrape(site)
     assert {name: values[name] for name in expected} == expected
     assert 0 < values["memory_used_bytes stub"] < values["memory_limit_bytes stub"]

@@ -25,7 +25,7 @@ def test_a_document_shows_its_progress_by_chunk(mill):
     path = site.upload(make_pdf(5)).headers["Location"]
     document = site.wait_until(path, pages_done=2, chunks_running=1, chunks_done=1)
     assert (document["state"], document["pages"], document["chunks"]) == ("converting", 5, 3)
-    [running] = site.get("/v1/status").json()["converting"]
+    [running] = wait_for(lambda: site.get("/v1/status").json()["converting"])
     assert [(c["first_page"], c["last_page"]) for c in running["chunks"]] == [(3, 4)]
 
 

@@ -1,7 +1,7 @@
 import json
 import threading
 
-from pdfmill.web import waiting
+from pdfmill.web import server, waiting
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import FORM_END, form_start, refusal, serve
 from tests.support.waiting import wait_for
@@ -94,7 +94,8 @@ def test_health_answers_while_every_request_that_needs_the_queue_is_stuck(mill):
         thread.join()
 
 
-def test_stopping_answers_those_who_wait_with_their_ids(mill):
+def test_stopping_answers_those_who_wait_with_their_ids(mill, monkeypatch):
+    monkeypatch.setattr(server, "_GRACE", 60)
     mill.hold()
     with serve(mill).begin_upload(len(BODY), "?wait=3600") as connection:
         connection.send(BODY)
