@@ -1,5 +1,6 @@
 """A fresh Debian, booted under its own systemd, with no network but its own loopback."""
 
+import shutil
 import subprocess
 
 import psutil
@@ -41,6 +42,7 @@ class Machine:
         with self._nspawn:
             self._nspawn.process.terminate()  # An orderly shutdown.
             self._nspawn.process.wait(PATIENCE)
+        shutil.rmtree(self.root)
 
     def path(self, path):
         return self.root / path.lstrip("/")
