@@ -3,15 +3,8 @@ import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from pdfmill.errors import StorageError
-from pdfmill.files import NAME_MAX, free_names
-from pdfmill.intake.names import is_clutter, is_pdf
 from pdfmill.web import upload
-from pdfmill.web.upload import safe_name
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import FORM, FORM_END, form_start, refusal, serve
 from tests.support.waiting import wait_for
@@ -58,44 +51,14 @@ def test_a_name_that_the_queue_still_holds_is_not_taken(mill):
     assert second["id"] not in first
 
 
-@pytest.mark.parametrize(
-    ("wished", "name"),
-    [
-        ("../../x.pdf", "x.pdf"),
-        ("/etc/cron.d/job", "job.pdf"),
-        ("C:\\Users\\me\\Scan 1.PDF", "Scan 1.PDF"),
-        ("..", "upload.pdf"),
-        ("", "upload.pdf"),
-        (".pdf", "upload.pdf"),
-        (".hidden.pdf", "hidden.pdf"),
-        ("~$lock.pdf", "lock.pdf"),
-        ("a\x00b\x1b[2J\u202e.pdf", "a_b_[2J_.pdf"),
-        ("say %22hi%22?.pdf", "say _hi__.pdf"),
-        ("Re\u0301sume\u0301 100%.pdf. ", "Résumé 100%.pdf"),
-        ("年報.pdf", "年報.pdf"),
-    ],
-)
-def test_names_are_made_safe_and_otherwise_kept(wished, name):
-    assert safe_name(wished) == name
-
-
-@given(st.lists(st.text() | st.sampled_from([".", "/", "~$", " ", ".pdf", "é" * 200])).map("".join))
-def test_any_name_becomes_one_that_the_scan_takes(wished):
-    name = next(free_names(safe_name(wished)))
-    assert is_pdf(name)
-    assert not is_clutter(name)
-    assert "/" not in name
-    assert len(os.fsencode(name)) <= NAME_MAX
-
-
 def test_odd_names_stay_inside_the_input_folder_and_convert(mill):
     site = serve(mill, ignore=("draft*",))
-    for name in (b"../../x.pdf", b"draft.pdf", "ü".encode() * 400, b"caf\xe9.pdf"):
+    for name in (b"../../x.pdf", b"..", b"draft.pdf", "ü".encode() * 400, b"caf\xe9.pdf"):
         body = form_start(name) + make_pdf() + FORM_END
         answer = site.post("/v1/documents?wait=60", data=body, headers={"Content-Type": FORM})
         assert answer.status_code == 200
     *plain, long = mill.files("completed")
-    assert plain == ["café.pdf", "upload-draft.pdf", "x.pdf"]
+    assert plain == ["café.pdf", "upload-draft.pdf", "upload.pdf", "x.pdf"]
     assert long.startswith("üüü")
     assert not (mill.root.parent / "x.pdf").exists()
 

@@ -38,7 +38,8 @@ class History:
     def search(self, text: str, stages: Collection[str], before: int | None, limit: int) -> Found:
         """Newest first, from below the `seq` given. Each word of `text` is in the name, in any
         letter case, or `text` is the id. No `stages` means all."""
-        tests, values = ["1"], []
+        tests = ["1"]
+        values: list[str] = []
         for word in text.split():
             spellings = {_anywhere(unicodedata.normalize(form, word)) for form in ("NFC", "NFD")}
             tests.append(f"({' OR '.join(['CAST(path AS TEXT) GLOB ?'] * len(spellings))})")

@@ -5,8 +5,6 @@ import contextlib
 import errno
 import hashlib
 import os
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
@@ -15,7 +13,8 @@ from starlette.requests import Request
 from pdfmill.errors import StorageError
 from pdfmill.files import Draft, free_names
 from pdfmill.intake.intake import Intake
-from pdfmill.intake.names import is_pdf, matches
+from pdfmill.intake.names import matches
+from pdfmill.intake.safe_names import safe_name
 from pdfmill.model import Stamp, shown
 from pdfmill.mounts import free_bytes, is_low
 from pdfmill.queue import Queue
@@ -32,16 +31,7 @@ STALL = 60
 
 _FORM_OVERHEAD = 2**16
 _LOOK_AT_DISK_EVERY = 2**23
-_LONGEST_NAME = 300
-_UNSAFE = re.compile(r'%22|%0[AD]|[\x00-\x1f\x7f-\x9f<>:"|?*\u2028-\u202e\u2066-\u2069]')
-
-
-def safe_name(wished: str) -> str:
-    """A plain name that the scan takes, and that Windows can show on a share."""
-    name = _UNSAFE.sub("_", unicodedata.normalize("NFC", re.split(r"[/\\]", wished)[-1]))
-    name = name.rstrip(". ")
-    stem, suffix = (name[:-4], name[-4:]) if is_pdf(name) else (name, ".pdf")
-    return (re.sub(r"^(\.|\s|~\$)+", "", stem)[:_LONGEST_NAME] or "upload") + suffix
+_NAMELESS = "upload.pdf"
 
 
 class Uploads:
@@ -71,12 +61,12 @@ class Uploads:
         try:
             self._check_room(length)
             with Draft(self._settings.input) as draft:
-                name = safe_name(read_file(self._within_limits(body), boundary, write))
+                wish = read_file(self._within_limits(body), boundary, write)
                 draft.file.flush()
                 os.fsync(draft.file.fileno())  # The slow part, so not while the scan is held up.
                 # What is cached needs no slot, so it delays nobody by going first.
                 is_cached = History(self._queue.database).is_cached(digest.hexdigest())
-                return self._admit(draft, name, urgent or is_cached)
+                return self._admit(draft, safe_name(wish) or _NAMELESS, urgent or is_cached)
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise self._disk_full() from error
@@ -110,7 +100,7 @@ class Uploads:
         def is_scanned(candidate: str) -> bool:
             return not matches(candidate, self._settings.ignore)
 
-        for wished in (name, f"upload-{name}", "upload.pdf"):
+        for wished in (name, f"upload-{name}", _NAMELESS):
             for candidate in takewhile(is_scanned, free_names(wished)):
                 target = self._settings.input / candidate
                 if not os.path.lexists(target) and not self._queue.documents.at(candidate):
