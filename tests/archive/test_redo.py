@@ -100,5 +100,5 @@ def test_outdated_is_judged_by_the_running_daemons_settings(mill):
     convert(mill, "old")
     mill.start(page_markers=True)
     mill.drop("new.pdf", make_pdf(1, "new"))
-    mill.wait_for("DOC_DONE", 2)
+    mill.wait_for("DOC_DONE")
     assert redo("--outdated").stdout.startswith("Queued old.pdf\nThe running daemon")
