@@ -5,8 +5,8 @@ from pdfmill.model import Block, Page, Survey
 
 PROSE = (
     "The tide comes in twice a day along this coast, and the boats that lie in the mud at noon are "
-    "afloat by evening. An orchard was planted behind the mill some forty years ago, and its apples "
-    "still go to the press each autumn, though nobody remembers which kinds the old miller chose."
+    "afloat by evening. An orchard was planted behind the mill some forty years ago, and its "
+    "apples still go to the press each autumn, though nobody remembers which kinds were chosen."
 )
 TYPESET = Survey(characters=230, inked=True)
 SCAN = Survey(inked=True, needs_ocr=True)
@@ -76,9 +76,9 @@ def test_what_broken_fonts_give_is_garbled(text):
     "text",
     [
         PROSE,
-        "Wszyscy ludzie rodzą się wolni i równi pod względem swej godności i swych praw. Są oni "
-        "obdarzeni rozumem i sumieniem i powinni postępować wobec innych w duchu braterstwa. Każdy "
-        "człowiek posiada wszystkie prawa bez względu na jakiekolwiek różnice rasy, koloru, wyznania",
+        "Wszyscy ludzie rodzą się wolni i równi pod względem swej godności i swych praw. "
+        "Są oni obdarzeni rozumem i sumieniem i powinni postępować wobec innych w duchu "
+        "braterstwa. Każdy człowiek posiada wszystkie prawa bez względu na jakiekolwiek różnice",
         "Watu wote wamezaliwa huru, hadhi na haki zao ni sawa. Wote wamejaliwa akili na dhamiri, "
         "hivyo yapasa watendeane kindugu. Kila mtu anastahili kuwa na haki zote na uhuru wote ambao "
         "umeelezwa katika taarifa hii bila ubaguzi wo wote",

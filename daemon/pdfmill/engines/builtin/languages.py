@@ -20,7 +20,8 @@ _NAMES = _RAPIDOCR | dict(
     _PAIR.findall(
         """am:amh ar:ara be:bel bg:bul bn:ben el:ell fa:fas gu:guj he:heb hi:hin hy:hye ka:kat
         kk:kaz km:khm kn:kan ko:kor mk:mkd ml:mal mr:mar ne:nep pa:pan ru:rus sr:srp ta:tam te:tel
-        th:tha uk:ukr ur:urd vi:vie ch:chi_sim zho:chi_sim zh_hant:chi_tra ger:deu fre:fra dut:nld"""
+        th:tha uk:ukr ur:urd vi:vie
+        ch:chi_sim zho:chi_sim zh_hant:chi_tra ger:deu fre:fra dut:nld"""
     )
 )
 

@@ -65,7 +65,7 @@ def _characters(view: View) -> Iterator[tuple[Box, str]]:
 
 
 def _glyphs(view: View) -> dict[Span, int]:
-    """Each glyph, and the number of its word. Where PDFium says that a space is, it often is not."""
+    """Each glyph, and the number of its word. PDFium often misplaces the spaces."""
     words: dict[Span, int] = {}
     marks: list[tuple[int, Span]] = []
     word = 0

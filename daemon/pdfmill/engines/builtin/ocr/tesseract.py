@@ -11,30 +11,16 @@ from pdfmill.errors import AttemptError
 
 
 def read(picture: Picture, letters: Lettering, languages: str) -> tuple[Picture, list[Phrase]]:
-    """The picture set upright, and what it says."""
-    order = (1, 3, 0, 2) if letters.sideways else (0, 2, 1, 3)
-    # Tesseract is slowest on text that is the wrong way up, so a patch is tried first.
-    height, width = picture.shape
-    patch = picture[height * 3 // 8 : height * 5 // 8, width * 3 // 8 : width * 5 // 8]
-    for turns in order[:2]:
-        if _reads_well(_recognise(turned(patch, turns), languages)):
-            upright = turned(picture, turns)
-            return upright, _recognise(upright, languages)
+    """The picture set upright, and what it says. Each way up is tried until one reads well."""
     tried = []
-    for turns in order:
+    for turns in (1, 3, 0, 2) if letters.sideways else (0, 2, 1, 3):
         upright = turned(picture, turns)
-        tried.append((upright, _recognise(upright, languages)))
-        if _reads_well(tried[-1][1]):
+        phrases = _recognise(upright, languages)
+        sure = sum(len(phrase.text) for phrase in phrases if phrase.confidence > 0.8)
+        tried.append((sure, upright, phrases))
+        if sure > max(20, 0.5 * sum(len(phrase.text) for phrase in phrases)):
             break
-    return max(tried, key=lambda attempt: _sure(attempt[1]))
-
-
-def _sure(phrases: list[Phrase]) -> int:
-    return sum(len(phrase.text) for phrase in phrases if phrase.confidence > 0.8)
-
-
-def _reads_well(phrases: list[Phrase]) -> bool:
-    return _sure(phrases) > max(20, 0.5 * sum(len(phrase.text) for phrase in phrases))
+    return max(tried, key=lambda attempt: attempt[0])[1:]
 
 
 def _recognise(picture: Picture, languages: str) -> list[Phrase]:
