@@ -80,8 +80,8 @@ def test_what_broken_fonts_give_is_garbled(text):
         "Są oni obdarzeni rozumem i sumieniem i powinni postępować wobec innych w duchu "
         "braterstwa. Każdy człowiek posiada wszystkie prawa bez względu na jakiekolwiek różnice",
         "Watu wote wamezaliwa huru, hadhi na haki zao ni sawa. Wote wamejaliwa akili na dhamiri, "
-        "hivyo yapasa watendeane kindugu. Kila mtu anastahili kuwa na haki zote na uhuru wote ambao "
-        "umeelezwa katika taarifa hii bila ubaguzi wo wote",
+        "hivyo yapasa watendeane kindugu. Kila mtu anastahili kuwa na haki zote na uhuru wote "
+        "ambao umeelezwa katika taarifa hii bila ubaguzi wo wote",
         "Съешь же ещё этих мягких французских булок",
         "港の朝は早い。漁船は夜明け前に出る。",
         "$1,200 (3.5%) $980 (12%) +4% -7% **",
