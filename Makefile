@@ -27,7 +27,7 @@ lint: $(DEVELOPING)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # make bench CORPUS=folder ARGS="backlog ocr": see docs/benchmarks.md.
 bench: $(DEVELOPING) $(PEERS)

@@ -44,8 +44,6 @@ class Survey:
     """Characters in the text layer, less white space."""
     unreadable: int = 0
     """How many of those map to no real character."""
-    image_cover: float = 0.0
-    """The share of the page under images."""
     inked: bool = False
     """Whether anything at all is drawn. A page that is not inked is known to be blank."""
     needs_ocr: bool = False

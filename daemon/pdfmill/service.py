@@ -8,25 +8,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from pdfmill.disk.files import make_folder, open_regular
+from pdfmill.disk.folders import ensure_folder, require_writable
+from pdfmill.disk.locks import sole_user
+from pdfmill.disk.mounts import is_remote, mount_of
+from pdfmill.disk.share import Share
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
-from pdfmill.files import make_folder, open_regular
-from pdfmill.folders import ensure_folder, require_writable
 from pdfmill.hooks import delivering
 from pdfmill.intake.intake import Intake
-from pdfmill.locks import sole_user
 from pdfmill.model import shown
-from pdfmill.mounts import is_remote, mount_of
 from pdfmill.pauses import Pauses
 from pdfmill.pipeline import Pipeline
 from pdfmill.publish.publisher import Publisher
 from pdfmill.publish.rebuild import rebuild
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.report.live import reporting
 from pdfmill.settings import Settings
 from pdfmill.settings.layout import check_layout
-from pdfmill.share import Share
 from pdfmill.upkeep import Upkeep
 from pdfmill.work.lanes import Lanes
 

@@ -2,13 +2,13 @@
 
 import contextlib
 
+from pdfmill.disk.mounts import free_bytes, is_low
+from pdfmill.disk.share import Share
 from pdfmill.errors import StorageError
 from pdfmill.model import shown
-from pdfmill.mounts import free_bytes, is_low
 from pdfmill.pauses import Pauses
 from pdfmill.queue import Queue
 from pdfmill.settings import Settings
-from pdfmill.share import Share
 
 _EVERY = 5.0
 _TRIM_EVERY = 60.0

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from pdfmill.disk.files import Draft
 from pdfmill.fetch import download, workers
 from pdfmill.fetch.download import Downloader, FetchError
 from pdfmill.fetch.lists import Link
 from pdfmill.fetch.record import open_record
-from pdfmill.files import Draft
 from tests.support.command import pdfmill
 from tests.support.fake_host import FakeHost, Request
 from tests.support.pdfs import make_pdf, page_text

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from pdfmill import files
+from pdfmill.disk import files
 from pdfmill.publish import complete, outputs, publisher
 from pdfmill.queue import Queue
 from tests.support.crashes import Killed, run_until_step

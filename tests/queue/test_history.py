@@ -5,7 +5,7 @@ import pytest
 
 from pdfmill.model import Stamp
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import State
+from pdfmill.queue.document import State
 from pdfmill.queue.history import STAGES, History, stage_of
 
 

@@ -11,7 +11,7 @@ import threading
 import time
 from unittest import mock
 
-from pdfmill import files, share
+from pdfmill.disk import files, share
 from pdfmill.publish import complete, reject
 from pdfmill.queue.database import Database
 

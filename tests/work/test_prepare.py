@@ -7,7 +7,7 @@ import threading
 import pypdf
 import pytest
 
-from pdfmill import share
+from pdfmill.disk import share
 from pdfmill.errors import ConfigError
 from pdfmill.pdf import inspect as inspect_module
 from pdfmill.work import window

@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pdfmill.archive.traces import Subject, Traces, find_traces
+from pdfmill.disk.files import sweep, sync_folder
+from pdfmill.disk.locks import is_in_use
+from pdfmill.disk.share import stamp_of
 from pdfmill.errors import StorageError
 from pdfmill.events import log
-from pdfmill.files import sweep, sync_folder
-from pdfmill.locks import is_in_use
 from pdfmill.model import Stamp, shown
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import IN_TRANSIT, Document
+from pdfmill.queue.document import IN_TRANSIT, Document
 from pdfmill.queue.erase import erase, scrub
 from pdfmill.settings import Settings
-from pdfmill.share import stamp_of
 
 _ROUNDS = 5
 _PATIENCE = 10

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pdfmill.disk.share import stamp_of
 from pdfmill.errors import ConfigError
 from pdfmill.publish.outputs import describes
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import UNFINISHED, Document
+from pdfmill.queue.document import UNFINISHED, Document
 from pdfmill.settings import Settings
-from pdfmill.share import stamp_of
 
 
 class Verdict(NamedTuple):

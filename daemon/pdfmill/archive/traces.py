@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pdfmill.disk.files import sha256_of
+from pdfmill.disk.share import stamp_of
 from pdfmill.errors import ConfigError
-from pdfmill.files import sha256_of
 from pdfmill.hooks.targets import TRANSCRIPTS
 from pdfmill.intake.names import is_clutter
 from pdfmill.model import Stamp, shown, timestamp
 from pdfmill.publish.outputs import describes, files_of, image_folder, read_summary
 from pdfmill.publish.reject import note_of
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.queue.erase import old_copies, with_content
 from pdfmill.settings import Settings
-from pdfmill.share import stamp_of
 
 _MOST_LISTED = 20
 _EMPTY = hashlib.sha256().hexdigest()

@@ -10,20 +10,38 @@ import typer
 from pdfmill import __version__
 from pdfmill.cli.channel import complain
 from pdfmill.cli.usage import GroupedCommand
-from pdfmill.errors import PdfmillError
+from pdfmill.errors import ConfigError, PdfmillError
 
 COMMANDS = ("run", "convert", "status", "retry", "redo", "forget", "doctor", "fetch", "export")
 
-app = typer.Typer(
-    name="pdfmill",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-for _name in COMMANDS:
-    app.command(_name, cls=GroupedCommand)(getattr(import_module(f"pdfmill.cli.{_name}"), _name))
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the locale's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Typer builds every flag of every command that it is given, which takes a while.
+    named = [name for name in COMMANDS if [name] == sys.argv[1:2]]
+    try:
+        if sys.platform != "linux":
+            raise ConfigError("pdfmill runs on Linux. Elsewhere, use its Dockerfile.")
+        _application(*named or COMMANDS)(prog_name="pdfmill")
+    except PdfmillError as error:
+        complain(error)
+        sys.exit(error.exit_code)
+
+
+def _application(*commands: str) -> typer.Typer:
+    application = typer.Typer(
+        callback=_pdfmill,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for name in commands:
+        command = getattr(import_module(f"pdfmill.cli.{name}"), name)
+        application.command(name, cls=GroupedCommand)(command)
+    return application
 
 
 def _print_version(asked: bool) -> None:
@@ -32,7 +50,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _pdfmill(
     version: Annotated[
         bool,
@@ -40,16 +57,3 @@ def _pdfmill(
     ] = False,
 ) -> None:
     """Drop a PDF into a folder, get its Markdown as JSON."""
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the locale's encoding.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    # Typer builds every flag of every command before it reads the first argument.
-    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
-    app.registered_commands = named or app.registered_commands
-    try:
-        app(prog_name="pdfmill")
-    except PdfmillError as error:
-        complain(error)
-        sys.exit(error.exit_code)

@@ -43,8 +43,8 @@ def convert(
     One PDF is printed. Several, or a folder, are written to --output.
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
-    from pdfmill.batch import Item, open_batch, require_file
-    from pdfmill.selection import select
+    from pdfmill.batch.batch import Item, open_batch, require_file
+    from pdfmill.batch.selection import select
 
     with events_on_stderr() as show_bars, failure_as_event():
         if output:

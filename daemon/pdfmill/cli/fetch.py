@@ -51,11 +51,11 @@ def fetch(
 ) -> None:
     """Download the PDFs of a URL list into the input folder. A rerun skips what it has."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
+    from pdfmill.disk.files import make_folder, sweep
     from pdfmill.fetch.download import Downloader
     from pdfmill.fetch.lists import read_list
     from pdfmill.fetch.record import open_record
     from pdfmill.fetch.workers import fetch_all
-    from pdfmill.files import make_folder, sweep
 
     listed = read_list(file, url_column, name_column)
     act_as_owner_of(settings.state)

@@ -33,7 +33,7 @@ def redo(
 
     A running daemon does the work, with its own settings. Otherwise this command does.
     """
-    from pdfmill.locks import is_in_use
+    from pdfmill.disk.locks import is_in_use
 
     act_as_owner_of(settings.state)
     if not settings.completed.is_dir():

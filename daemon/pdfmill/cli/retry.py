@@ -21,7 +21,7 @@ def retry(
     ] = None,
 ) -> None:
     """Queue failed documents again."""
-    from pdfmill.locks import is_in_use
+    from pdfmill.disk.locks import is_in_use
     from pdfmill.publish.retry import GoneError, retry
     from pdfmill.queue import Queue
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from pdfmill.disk.textfile import read_text
 from pdfmill.doctor.finding import Finding
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import ConfigError, PdfmillError
@@ -16,7 +17,6 @@ from pdfmill.pauses import Pauses
 from pdfmill.pdf.sample import SAMPLE_TEXT, sample_pdf
 from pdfmill.report.figures import share_of, size
 from pdfmill.settings import Settings
-from pdfmill.textfile import read_text
 from pdfmill.work.lanes import Lane, Lanes
 
 _OLDEST_SERVER = (1, 30)

@@ -7,10 +7,10 @@ import pwd
 from collections.abc import Iterator
 from pathlib import Path
 
+from pdfmill.disk.folders import require_writable
+from pdfmill.disk.mounts import free_bytes, is_low, is_remote, mount_of
 from pdfmill.doctor.finding import Finding
 from pdfmill.errors import ConfigError
-from pdfmill.folders import require_writable
-from pdfmill.mounts import free_bytes, is_low, is_remote, mount_of
 from pdfmill.report.figures import counted, size
 from pdfmill.settings import Settings
 from pdfmill.settings.layout import check_layout

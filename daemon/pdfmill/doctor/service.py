@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from pdfmill.disk.locks import is_in_use
 from pdfmill.doctor.finding import Finding
 from pdfmill.doctor.folders import folders_of
 from pdfmill.errors import ConfigError, PdfmillError
-from pdfmill.locks import is_in_use
 from pdfmill.queue import Queue
 from pdfmill.queue.database import NoQueueError
 from pdfmill.report.enquiry import enquire

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
+from pdfmill.disk.share import stamp_of
 from pdfmill.errors import ConfigError
 from pdfmill.export.destination import replacing
 from pdfmill.export.results import Results
 from pdfmill.export.rows import Render
 from pdfmill.model import shown
-from pdfmill.share import stamp_of
 
 _EARLIEST, _LATEST = (1980, 1, 1, 0, 0, 0), (2107, 12, 31, 23, 59, 58)
 """The dates that a zip can hold."""

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from pdfmill.disk.files import Draft, make_folder, sweep
 from pdfmill.errors import StorageError
-from pdfmill.files import Draft, make_folder, sweep
 from pdfmill.model import shown
 
 

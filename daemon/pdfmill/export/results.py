@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from pdfmill.files import open_regular
+from pdfmill.disk.files import open_regular
 from pdfmill.intake.names import is_clutter
 from pdfmill.model import Result
 from pdfmill.publish.outputs import read_summary

@@ -17,10 +17,10 @@ import requests
 import urllib3
 
 from pdfmill import __version__
+from pdfmill.disk.files import Draft, free_names
 from pdfmill.errors import CancelledError, DocumentError
 from pdfmill.fetch.lists import Link
 from pdfmill.fetch.names import name_from_server
-from pdfmill.files import Draft, free_names
 from pdfmill.network import why_unreachable
 from pdfmill.pdf.envelope import pdf_extent
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from pdfmill.disk.files import free_names
+from pdfmill.disk.textfile import read_text
 from pdfmill.errors import ConfigError
 from pdfmill.fetch.names import name_in_cell, name_in_url
 from pdfmill.fetch.table import Row, Table, folded, is_url_heading, read_table, url_in
-from pdfmill.files import free_names
 from pdfmill.model import shown
-from pdfmill.textfile import read_text
 
 _NAME_HEADINGS = ("filename", "pdfname", "documentname", "name", "file")
 _WORKBOOKS = (".xls", ".xlsx", ".ods", ".numbers")

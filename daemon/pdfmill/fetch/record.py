@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from pdfmill.disk.files import make_folder
 from pdfmill.errors import ConfigError
-from pdfmill.files import make_folder
 from pdfmill.model import shown
 
 FILE_NAME = "fetched.jsonl"

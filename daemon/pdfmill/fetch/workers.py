@@ -7,12 +7,12 @@ import time
 from collections import deque
 from collections.abc import Generator, Sequence
 
+from pdfmill.disk.mounts import is_low
 from pdfmill.errors import CancelledError, StorageError
 from pdfmill.fetch.download import Downloader, FetchError
 from pdfmill.fetch.lists import Link
 from pdfmill.fetch.record import Record
 from pdfmill.model import shown
-from pdfmill.mounts import is_low
 
 _STOP_PATIENCE = 2
 

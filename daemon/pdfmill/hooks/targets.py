@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pdfmill import __version__
-from pdfmill.files import write_file
+from pdfmill.disk.files import write_file
 from pdfmill.model import shown
 from pdfmill.queue.outbox import Hook
 from pdfmill.settings.fields import SECRETS

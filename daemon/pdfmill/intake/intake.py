@@ -6,22 +6,23 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from pdfmill.disk.files import sweep
+from pdfmill.disk.folders import require_mounted
+from pdfmill.disk.locks import sole_user
+from pdfmill.disk.share import CLAIM, Share, put_back
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
-from pdfmill.files import sweep
-from pdfmill.folders import require_mounted
 from pdfmill.intake.names import is_pdf, matches
 from pdfmill.intake.scan import Listing, scan
 from pdfmill.intake.settle import SETTLING, Arrival, Settling
 from pdfmill.intake.watch import Watch
-from pdfmill.locks import sole_user
 from pdfmill.model import Stamp
 from pdfmill.pauses import Pauses
 from pdfmill.pdf.envelope import looks_unfinished
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import IN_TRANSIT, NORMAL, URGENT, Document, Held
+from pdfmill.queue.document import IN_TRANSIT, NORMAL, URGENT, Document
+from pdfmill.queue.documents import Held
 from pdfmill.settings import Settings
-from pdfmill.share import CLAIM, Share, put_back
 
 OPEN_FOR_WRITING = "a program has it open for writing"
 UNFINISHED = "it is empty or has no end yet"

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from pdfmill.files import free_names
+from pdfmill.disk.files import free_names
+from pdfmill.disk.textfile import as_file_name
 from pdfmill.intake.names import is_pdf
-from pdfmill.textfile import as_file_name
 
 _FORBIDDEN = re.compile(
     r"%22|%0[AD]"  # How browsers send a quote or a line break in the name of an upload.

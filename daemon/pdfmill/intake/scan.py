@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pdfmill.disk.share import CLAIM
 from pdfmill.intake.names import is_clutter, is_other_document, is_pdf, matches
 from pdfmill.model import Stamp
-from pdfmill.share import CLAIM
 
 
 @dataclass

@@ -8,9 +8,9 @@ from watchdog import events as fs
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from pdfmill.disk.mounts import is_remote, mount_of
 from pdfmill.events import log
 from pdfmill.intake.names import is_clutter
-from pdfmill.mounts import is_remote, mount_of
 
 _ARRIVALS: list[type[fs.FileSystemEvent]] = [
     fs.FileCreatedEvent,

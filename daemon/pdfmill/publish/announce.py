@@ -8,7 +8,7 @@ from pdfmill.errors import DocumentError
 from pdfmill.events import log
 from pdfmill.model import Stamp, shown, timestamp
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
 
 

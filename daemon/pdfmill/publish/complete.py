@@ -11,18 +11,18 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pdfmill.disk.files import move_file, open_regular, rename_new, sweep
+from pdfmill.disk.folders import ensure_subfolder, require_writable
+from pdfmill.disk.mounts import free_bytes
+from pdfmill.disk.share import Share, claim_of, put_back, stamp_of
 from pdfmill.errors import DocumentError
 from pdfmill.events import log
-from pdfmill.files import move_file, open_regular, rename_new, sweep
-from pdfmill.folders import ensure_subfolder, require_writable
-from pdfmill.mounts import free_bytes
 from pdfmill.publish.announce import Announcer
 from pdfmill.publish.names import choose_names, is_copy_of
 from pdfmill.publish.outputs import describes, image_folder, remove_outputs, write_outputs
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
-from pdfmill.share import Share, claim_of, put_back, stamp_of
 from pdfmill.work.outcome import Converted, PagesGoneError, compose
 
 _MOST_CRASHES = 10

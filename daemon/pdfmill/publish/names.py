@@ -6,9 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfmill.files import numbered, sha256_of
+from pdfmill.disk.files import numbered, sha256_of
 from pdfmill.publish.outputs import LONGEST_SUFFIX, files_of, read_summary
-from pdfmill.queue.documents import Document, Documents
+from pdfmill.queue.document import Document
+from pdfmill.queue.documents import Documents
 from pdfmill.settings import Settings
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from pdfmill.files import open_regular, sweep, write_file
+from pdfmill.disk.files import open_regular, sweep, write_file
 from pdfmill.markdown.plain import to_text
 from pdfmill.model import Result
 from pdfmill.work.outcome import to_json

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pdfmill.disk.share import Share
 from pdfmill.errors import DocumentError, ShareError, StorageError
 from pdfmill.events import log
 from pdfmill.model import shown
@@ -16,9 +17,8 @@ from pdfmill.publish.announce import Announcer, Tally
 from pdfmill.publish.complete import Completion
 from pdfmill.publish.reject import Rejection
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import IN_TRANSIT, Document
+from pdfmill.queue.document import IN_TRANSIT, Document
 from pdfmill.settings import Settings
-from pdfmill.share import Share
 from pdfmill.work.outcome import Converted, Failed
 
 _RETRY = 3.0

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from pdfmill.disk.files import open_regular, sweep
+from pdfmill.disk.share import stamp_of
 from pdfmill.errors import FAILURES
 from pdfmill.events import log
-from pdfmill.files import open_regular, sweep
 from pdfmill.model import Stamp
 from pdfmill.publish.outputs import read_summary
 from pdfmill.publish.reject import note_of
 from pdfmill.queue import Queue
 from pdfmill.settings import Settings
-from pdfmill.share import stamp_of
 
 _NOTE = re.compile(r"\r\n\r\n(?P<reason>.+)\r\n(?s:.*)Code: (?P<code>\w+)")
 

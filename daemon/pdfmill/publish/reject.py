@@ -5,15 +5,15 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from pdfmill.disk.files import free_names, move_file, rename_new, sweep, write_file
+from pdfmill.disk.folders import ensure_folder
+from pdfmill.disk.share import Share, claim_of, put_back, stamp_of
 from pdfmill.errors import FAILURES, DocumentError, StorageError
 from pdfmill.events import log
-from pdfmill.files import free_names, move_file, rename_new, sweep, write_file
-from pdfmill.folders import ensure_folder
 from pdfmill.publish.announce import Announcer
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
-from pdfmill.share import Share, claim_of, put_back, stamp_of
 
 NOTE_SUFFIX = ".txt"
 

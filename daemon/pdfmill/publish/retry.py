@@ -3,14 +3,14 @@
 import contextlib
 import os
 
+from pdfmill.disk.files import free_names, move_file
+from pdfmill.disk.share import Share, stamp_of
 from pdfmill.errors import ConfigError, PdfmillError, StorageError
-from pdfmill.files import free_names, move_file
 from pdfmill.model import Stamp, shown
 from pdfmill.publish.reject import note_of
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
-from pdfmill.share import Share, stamp_of
 
 
 class GoneError(PdfmillError):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from pdfmill.queue.chunks import Chunks
 from pdfmill.queue.database import Database
-from pdfmill.queue.documents import Document, Documents
+from pdfmill.queue.document import Document
+from pdfmill.queue.documents import Documents
 from pdfmill.queue.facts import Facts
 from pdfmill.queue.lookup import named
 from pdfmill.queue.outbox import Outbox

@@ -9,9 +9,9 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from pdfmill.disk.files import sync_folder
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
-from pdfmill.files import sync_folder
 from pdfmill.model import shown
 
 FILE_NAME = "queue.db"

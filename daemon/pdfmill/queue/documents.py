@@ -1,79 +1,20 @@
-"""Documents, and each change of state that one can go through."""
+"""Finding documents, and each change of state that one can go through."""
 
 import os
 import secrets
 import sqlite3
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, Literal, NamedTuple
 
 from pdfmill.errors import DocumentError
-from pdfmill.model import Result, Stamp, shown
+from pdfmill.model import Result, Stamp
 from pdfmill.queue.database import Database, Values
-
-State = Literal[
-    "queued", "converting", "publishing", "written", "moving", "done", "failing", "failed",
-    "withdrawn",
-]  # fmt: skip
-UNFINISHED: tuple[State, ...] = (
-    "queued", "converting", "publishing", "written", "moving", "failing"
-)  # fmt: skip
-IN_TRANSIT: tuple[State, ...] = ("written", "moving", "failing")
-"""The states in which the publisher may have the file under its claim name."""
-
-URGENT, NORMAL, BACKGROUND = 1, 0, -1
+from pdfmill.queue.document import BACKGROUND, UNFINISHED, URGENT, Document, State
 
 _PATHS = ("path", "output", "completed", "set_aside")
 _FRESH_START: dict[str, Any] = {"started_at": None, "pages_done": 0, "code": None, "reason": None}
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    """A row of `documents`, as it was when read. `schema.sql` explains the columns."""
-
-    seq: int
-    id: str
-    path: str
-    size: int
-    mtime_ns: int
-    ctime_ns: int
-    state: State
-    priority: int
-    redo: bool
-    received_at: float
-    started_at: float | None
-    finished_at: float | None
-    sha256: str | None
-    pages: int | None
-    pages_done: int
-    output: str | None
-    completed: str | None
-    fresh: bool
-    fingerprint: str | None
-    chunks: int | None
-    secs: float | None
-    cached: bool
-    partial: bool
-    warnings: int
-    crashes: int
-    failures: int
-    code: str | None
-    reason: str | None
-    set_aside: str | None
-
-    @property
-    def name(self) -> str:
-        return shown(self.path)
-
-    @property
-    def stamp(self) -> Stamp:
-        return Stamp(self.size, self.mtime_ns, self.ctime_ns)
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        """Lower goes first."""
-        return -self.priority, self.seq
 
 
 class Held(NamedTuple):

@@ -6,7 +6,8 @@ from pathlib import Path
 from pdfmill.errors import StorageError
 from pdfmill.model import shown
 from pdfmill.queue.database import FILE_NAME, Database
-from pdfmill.queue.documents import Document, Documents
+from pdfmill.queue.document import Document
+from pdfmill.queue.documents import Documents
 
 
 def with_content(database: Database, sha256: str) -> list[Document]:

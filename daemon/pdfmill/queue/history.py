@@ -5,7 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from pdfmill.queue.database import Database
-from pdfmill.queue.documents import IN_TRANSIT, Document, Documents, one_of
+from pdfmill.queue.document import IN_TRANSIT, Document
+from pdfmill.queue.documents import Documents, one_of
 
 STAGES = {
     "queued": "state = 'queued' OR state = 'converting' AND started_at IS NULL",

@@ -6,7 +6,8 @@ from pathlib import PurePath
 
 from pdfmill.model import shown
 from pdfmill.queue.database import Database
-from pdfmill.queue.documents import Document, Documents
+from pdfmill.queue.document import Document
+from pdfmill.queue.documents import Documents
 
 
 def named(database: Database, name: str, *roots: os.PathLike[str] | None) -> list[Document]:

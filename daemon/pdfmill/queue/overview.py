@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from pdfmill.queue.database import Database
-from pdfmill.queue.documents import UNFINISHED, Document, Documents, one_of
+from pdfmill.queue.document import UNFINISHED, Document
+from pdfmill.queue.documents import Documents, one_of
 
 
 class Unfinished(NamedTuple):

@@ -5,8 +5,8 @@ import threading
 import time
 from pathlib import Path
 
+from pdfmill.disk.mounts import free_bytes
 from pdfmill.model import shown
-from pdfmill.mounts import free_bytes
 from pdfmill.report.status import Disk
 from pdfmill.settings import Settings
 

@@ -15,11 +15,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from pdfmill.disk.files import descriptor, pinned
+from pdfmill.disk.locks import is_in_use
 from pdfmill.errors import StorageError
 from pdfmill.events import log
-from pdfmill.files import descriptor, pinned
 from pdfmill.intake.scan import scan
-from pdfmill.locks import is_in_use
 from pdfmill.queue import Queue
 from pdfmill.report.recorded import recorded
 from pdfmill.report.status import Daemon, Status

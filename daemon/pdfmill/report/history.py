@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pdfmill.model import shown, timestamp
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.report.recorded import failure_of
 from pdfmill.settings import Settings
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from pdfmill.errors import FAILURES
 from pdfmill.model import shown, timestamp
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import URGENT, Document
+from pdfmill.queue.document import URGENT, Document
 from pdfmill.queue.overview import Overview
 from pdfmill.report.disks import disks
 from pdfmill.report.pace import Pace, pace_of

@@ -7,7 +7,7 @@ from pdfmill.intake.intake import Intake
 from pdfmill.model import shown, timestamp
 from pdfmill.pipeline import Pipeline
 from pdfmill.publish.retry import GoneError, retry
-from pdfmill.queue.documents import URGENT, Document
+from pdfmill.queue.document import URGENT, Document
 from pdfmill.queue.history import History, stage_of
 from pdfmill.web.refusals import RefusalError
 

@@ -7,10 +7,10 @@ from typing import Any, BinaryIO
 
 from starlette.responses import StreamingResponse
 
+from pdfmill.disk.files import open_regular
 from pdfmill.errors import StorageError
-from pdfmill.files import open_regular
 from pdfmill.publish.outputs import describes
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
 from pdfmill.web.refusals import RefusalError, failure
 from pdfmill.web.server import in_thread

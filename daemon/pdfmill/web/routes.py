@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pdfmill.intake.intake import Intake
 from pdfmill.pipeline import Pipeline
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.queue.history import STAGES
 from pdfmill.report import live, metrics
 from pdfmill.web import query, results

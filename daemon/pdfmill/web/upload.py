@@ -10,15 +10,15 @@ from itertools import takewhile
 
 from starlette.requests import Request
 
+from pdfmill.disk.files import Draft, free_names
+from pdfmill.disk.mounts import free_bytes, is_low
 from pdfmill.errors import StorageError
-from pdfmill.files import Draft, free_names
 from pdfmill.intake.intake import Intake
 from pdfmill.intake.names import matches
 from pdfmill.intake.safe_names import safe_name
 from pdfmill.model import Stamp, shown
-from pdfmill.mounts import free_bytes, is_low
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.queue.history import History
 from pdfmill.settings import Settings
 from pdfmill.web.multipart import boundary_of, read_file

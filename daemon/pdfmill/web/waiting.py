@@ -8,7 +8,7 @@ from functools import partial
 
 from starlette.requests import Request
 
-from pdfmill.queue.documents import UNFINISHED, Document
+from pdfmill.queue.document import UNFINISHED, Document
 from pdfmill.report.output import Event
 from pdfmill.web.refusals import Places
 from pdfmill.web.server import in_thread

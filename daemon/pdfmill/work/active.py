@@ -9,7 +9,7 @@ from itertools import chain
 from pdfmill.errors import DocumentError
 from pdfmill.model import Chunk, Step, name_pages
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.work.attempt import judge
 from pdfmill.work.lanes import Lanes
 from pdfmill.work.outcome import Converted

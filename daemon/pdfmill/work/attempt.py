@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pdfmill.children.pool import ChildPool
+from pdfmill.disk.files import Draft
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import (
     AttemptError,
@@ -16,17 +16,17 @@ from pdfmill.errors import (
     UnavailableError,
 )
 from pdfmill.events import log
-from pdfmill.files import Draft
 from pdfmill.markdown.quality import doubt, is_hard
 from pdfmill.model import Chunk, Page, Step, Survey, name_pages
 from pdfmill.pauses import Pauses
 from pdfmill.pdf.sample import sample_pdf
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
 from pdfmill.work.lanes import BUILTIN, Lane, Lanes
 from pdfmill.work.planner import Verdict, is_suspect
 from pdfmill.work.prepare import Prepared
+from pdfmill.work.surveyor import Surveyor
 
 _PAGES_PER_TIMEOUT = 10
 _ORDER_PATIENCE = 10
@@ -92,7 +92,7 @@ class Worker:
     queue: Queue
     lanes: Lanes
     pauses: Pauses
-    surveyors: ChildPool
+    surveyor: Surveyor
 
     def run(self, attempt: Attempt) -> dict[int, Verdict]:
         try:
@@ -127,30 +127,17 @@ class Worker:
         timeout = self.settings.chunk_timeout * max(1, len(chunk.pages) / _PAGES_PER_TIMEOUT)
         self.queue.chunks.save(attempt.document.seq, chunk, running=True)
         job = Job(request, timeout, attempt.cancel, chunk.token, submitted)
+        early = self.surveyor.begin(job) if attempt.lane.engine.remote else None
         by_number = {page.number: page for page in attempt.lane.engine.convert(job)}
         if missing := [number for number in chunk.pages if number not in by_number]:
             raise AttemptError("engine_error", f"it left out {name_pages(missing)}")
         pages = [by_number[number] for number in chunk.pages]
+        surveys: Sequence[Survey | None] = [page.survey for page in pages]
+        if not all(surveys):
+            surveys = early.result() if early else self.surveyor.survey(job)
         return [
-            _labelled(page, survey, chunk.step)
-            for page, survey in zip(pages, self._surveys(pages, job), strict=True)
+            _labelled(page, survey, chunk.step) for page, survey in zip(pages, surveys, strict=True)
         ]
-
-    def _surveys(self, pages: Sequence[Page], job: Job) -> Sequence[Survey | None]:
-        if all(page.survey for page in pages):
-            return [page.survey for page in pages]
-        request = job.request
-        try:
-            surveys: list[Survey] = self.surveyors.call(
-                "pdfmill.pdf.survey:survey",
-                *(request.path, request.pages, request.password),
-                timeout=job.timeout,
-                cancel=job.cancel,
-            )
-        except (AttemptError, DocumentError):
-            # The engine read what our parser cannot. Assume ink, so an empty page gets its warning.
-            return [Survey(inked=True)] * len(pages)
-        return surveys
 
     def _prove_engine(self, attempt: Attempt) -> None:
         """A crash counts against a suspect only if the service was sound just before."""

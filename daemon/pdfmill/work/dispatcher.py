@@ -28,6 +28,7 @@ from pdfmill.work.lanes import Lane, Lanes
 from pdfmill.work.outcome import Sink
 from pdfmill.work.planner import Verdict, after_failure, is_suspect
 from pdfmill.work.prepare import Opener, Preparer
+from pdfmill.work.surveyor import Surveyor
 from pdfmill.work.window import Window
 
 _TICK = 1.0
@@ -57,7 +58,7 @@ class Dispatcher:
         self._facts = queue.facts
         self._errands = Errands(self.wake)
         self._preparer = Preparer(settings, open_source)
-        self._worker = Worker(settings, queue, lanes, pauses, self._preparer.children)
+        self._worker = Worker(settings, queue, lanes, pauses, Surveyor(self._preparer.children))
         self._probing: set[Lane] = set()
         self.window = Window(settings, queue, lanes, pauses, self._preparer, self._errands, sink)
 
@@ -91,7 +92,7 @@ class Dispatcher:
             elif isinstance(answer, Exception):
                 raise answer
             else:
-                lane.come_back(answer)
+                lane.come_back(answer, now)
                 self.record_fingerprint()
                 for active in self.window.documents:
                     active.stale = True
@@ -169,7 +170,8 @@ class Dispatcher:
                 return [replace(chunk, not_before=now + _TICK)]
             case EngineCrashError():
                 attempt.report_setback(str(error))
-                lane.go_away(error, now)
+                if attempt.started >= lane.back_at:  # If not, this is news of an outage now over.
+                    lane.go_away(error, now)
                 return [replace(chunk, crashes=chunk.crashes + 1, token=None)]
             case UnavailableError() | ConfigError():
                 lane.go_away(error, now)

@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 from dataclasses import dataclass
 
 from pdfmill import __version__
@@ -28,6 +29,7 @@ class Lane:
     """What it last said it is. This outlasts an outage, so that its cache stays in use."""
     ready: bool = False
     probe_at: float = 0.0
+    back_at: float = 0.0
     last_announced: threading.Event | None = None
     _setbacks: int = 0
     _failing_since: float | None = None
@@ -36,7 +38,8 @@ class Lane:
     def slots(self) -> int:
         return self.gate.slots(slots) if self.ready and (slots := self.engine.slots) > 0 else 0
 
-    def come_back(self, info: EngineInfo) -> None:
+    def come_back(self, info: EngineInfo, now: float) -> None:
+        self.back_at = now
         if self.info is None:
             self.worked()
         self.info, self.ready = info, True
@@ -86,7 +89,7 @@ class Lanes(dict[str, Lane]):
     def require_ready(self) -> None:
         """For a run that should fail at once, not wait, if an engine is away."""
         for lane in self.values():
-            lane.come_back(lane.engine.identify())
+            lane.come_back(lane.engine.identify(), time.monotonic())
 
     def chunk_pages(self, lane: Lane) -> int:
         """0 never splits."""

@@ -12,7 +12,7 @@ from pdfmill.markdown.document import assemble
 from pdfmill.markdown.quality import better, doubt
 from pdfmill.model import EngineInfo, Notice, Page, PdfInfo, Result, Step, shown, timestamp
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
 
 _RESULT = TypeAdapter(Result)

@@ -10,6 +10,9 @@ from typing import BinaryIO
 from unicodedata import normalize
 
 from pdfmill.children.pool import ChildPool
+from pdfmill.disk.files import sweep
+from pdfmill.disk.mounts import free_bytes
+from pdfmill.disk.textfile import read_text
 from pdfmill.errors import (
     AttemptError,
     CancelledError,
@@ -18,14 +21,11 @@ from pdfmill.errors import (
     ShareError,
     StorageError,
 )
-from pdfmill.files import sweep
 from pdfmill.intake.names import is_other_document
 from pdfmill.model import PdfInfo, Stamp, shown
-from pdfmill.mounts import free_bytes
 from pdfmill.pdf.envelope import pdf_extent
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
-from pdfmill.textfile import read_text
 
 Opener = Callable[[Document], BinaryIO]
 

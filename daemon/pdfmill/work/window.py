@@ -7,7 +7,7 @@ from pdfmill.errors import CancelledError, ConfigError, DocumentError, ShareErro
 from pdfmill.events import log
 from pdfmill.pauses import Pauses
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
 from pdfmill.work.active import Active
 from pdfmill.work.errands import Errands

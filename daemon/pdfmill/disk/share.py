@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from pdfmill.disk.files import free_names, open_regular, pinned, rename_new, sync_folder
+from pdfmill.disk.mounts import is_remote, mount_of
 from pdfmill.errors import ShareError
-from pdfmill.files import free_names, open_regular, pinned, rename_new, sync_folder
 from pdfmill.model import Stamp, shown
-from pdfmill.mounts import is_remote, mount_of
 
 CLAIM = re.compile(r"\.pdfmill-claim-(?P<id>[0-9a-f]+)-(?P<name>[^.].*)", re.DOTALL)
 

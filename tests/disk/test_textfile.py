@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from pdfmill.disk.textfile import read_text
 from pdfmill.errors import ConfigError
-from pdfmill.textfile import read_text
 
 TEXT = "café – 5 €\nsecond\n"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from pdfmill.batch import Item, require_file
+from pdfmill.batch.batch import Item, require_file
+from pdfmill.disk.files import free_names, numbered, sha256_of
 from pdfmill.errors import ConfigError
 from pdfmill.events import log
-from pdfmill.files import free_names, numbered, sha256_of
 from pdfmill.intake.names import is_pdf
 from pdfmill.intake.scan import scan
 from pdfmill.model import shown

@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from pdfmill.disk.files import descriptor
 from pdfmill.errors import ConfigError
-from pdfmill.files import descriptor
 from pdfmill.model import shown
 
 _TRIES = 10

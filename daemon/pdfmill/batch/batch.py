@@ -19,7 +19,8 @@ from pdfmill.pipeline import Pipeline
 from pdfmill.publish.announce import Tally, done_fields, failed_fields
 from pdfmill.publish.outputs import image_folder, write_outputs
 from pdfmill.queue import Queue
-from pdfmill.queue.documents import Document, summary_of
+from pdfmill.queue.document import Document
+from pdfmill.queue.documents import summary_of
 from pdfmill.settings import Settings
 from pdfmill.work.lanes import Lanes
 from pdfmill.work.outcome import Converted, Failed, compose

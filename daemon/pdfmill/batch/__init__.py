@@ -1,0 +1,1 @@
+"""Converting given files, with no daemon: what `convert` and the Python call run."""

@@ -1,1 +1,0 @@
-from pdfmill.folders import require_writable as require_writable

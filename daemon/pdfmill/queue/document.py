@@ -1,0 +1,66 @@
+"""A document as the queue knows it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pdfmill.model import Stamp, shown
+
+State = Literal[
+    "queued", "converting", "publishing", "written", "moving", "done", "failing", "failed",
+    "withdrawn",
+]  # fmt: skip
+UNFINISHED: tuple[State, ...] = (
+    "queued", "converting", "publishing", "written", "moving", "failing"
+)  # fmt: skip
+IN_TRANSIT: tuple[State, ...] = ("written", "moving", "failing")
+"""The states in which the publisher may have the file under its claim name."""
+
+URGENT, NORMAL, BACKGROUND = 1, 0, -1
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A row of `documents`, as it was when read. `schema.sql` explains the columns."""
+
+    seq: int
+    id: str
+    path: str
+    size: int
+    mtime_ns: int
+    ctime_ns: int
+    state: State
+    priority: int
+    redo: bool
+    received_at: float
+    started_at: float | None
+    finished_at: float | None
+    sha256: str | None
+    pages: int | None
+    pages_done: int
+    output: str | None
+    completed: str | None
+    fresh: bool
+    fingerprint: str | None
+    chunks: int | None
+    secs: float | None
+    cached: bool
+    partial: bool
+    warnings: int
+    crashes: int
+    failures: int
+    code: str | None
+    reason: str | None
+    set_aside: str | None
+
+    @property
+    def name(self) -> str:
+        return shown(self.path)
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.size, self.mtime_ns, self.ctime_ns)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Lower goes first."""
+        return -self.priority, self.seq
