@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
-from pdfmill.cli import app
+from pdfmill.cli import application
 from pdfmill.cli import status as command
 from pdfmill.errors import ConfigError
 from tests.support.pdfs import make_pdf
@@ -13,7 +13,7 @@ from tests.support.waiting import wait_for
 
 
 def status(*arguments):
-    result = CliRunner().invoke(app, ["status", *arguments], catch_exceptions=False, color=True)
+    result = CliRunner().invoke(application("status"), ["status", *arguments], catch_exceptions=False, color=True)
     assert result.exit_code == 0
     return result.stdout
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from pdfmill.cli import app
+from pdfmill.cli import application
 from pdfmill.doctor import examine, folders
 from pdfmill.doctor.service import check_listen, check_sandbox, read_unit
 from pdfmill.errors import AttemptError
@@ -25,7 +25,7 @@ def findings(mill):
 
 
 def test_a_sound_set_up_passes_on_a_real_conversion_and_nothing_is_created(findings, mill):
-    result = CliRunner().invoke(app, DOCTOR)
+    result = CliRunner().invoke(application("doctor"), DOCTOR)
 
     assert result.exit_code == 0
     assert [request.ocr for request in mill.engine.requests] == ["off", "force"]
@@ -35,7 +35,7 @@ def test_a_sound_set_up_passes_on_a_real_conversion_and_nothing_is_created(findi
 def test_a_fault_is_printed_with_its_cure_and_fails_the_command(findings, mill):
     (mill.root / "file").touch()
 
-    result = CliRunner().invoke(app, [*DOCTOR, "--output", "file/out"])
+    result = CliRunner().invoke(application("doctor"), [*DOCTOR, "--output", "file/out"])
 
     assert result.exit_code == 2
     assert "Move the file away, or give another --output." in result.stdout

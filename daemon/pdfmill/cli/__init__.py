@@ -1,5 +1,6 @@
 """The command line: one small module for each command, which imports its work when it runs."""
 
+import functools
 import io
 import sys
 from importlib import import_module
@@ -23,14 +24,15 @@ def main() -> None:
     try:
         if sys.platform != "linux":
             raise ConfigError("pdfmill runs on Linux. Elsewhere, use its Dockerfile.")
-        _application(*named or COMMANDS)(prog_name="pdfmill")
+        application(*named or COMMANDS)(prog_name="pdfmill")
     except PdfmillError as error:
         complain(error)
         sys.exit(error.exit_code)
 
 
-def _application(*commands: str) -> typer.Typer:
-    application = typer.Typer(
+@functools.cache
+def application(*commands: str) -> typer.Typer:
+    app = typer.Typer(
         callback=_pdfmill,
         add_completion=False,
         no_args_is_help=True,
@@ -40,8 +42,8 @@ def _application(*commands: str) -> typer.Typer:
     )
     for name in commands:
         command = getattr(import_module(f"pdfmill.cli.{name}"), name)
-        application.command(name, cls=GroupedCommand)(command)
-    return application
+        app.command(name, cls=GroupedCommand)(command)
+    return app
 
 
 def _print_version(asked: bool) -> None:

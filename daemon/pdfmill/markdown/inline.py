@@ -22,6 +22,7 @@ _MARKUP = re.compile(
 )
 # Not every reader of Markdown takes a backslash before these two.
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
+_MAYBE_WRITTEN = re.compile(r"[\\&*`~<\]]")
 _WRITTEN = re.compile(
     rf"""
       \\(?P<escaped>{_PUNCTUATION})
@@ -55,7 +56,7 @@ def escape(text: str) -> str:
 def words_of(markdown: str) -> str:
     """The words of a block's inline Markdown, without its escapes, emphasis and link targets."""
     text = one_line(markdown)
-    return (_WRITTEN.sub(_read, text) if _SUSPECT.search(text) else text).strip()
+    return (_WRITTEN.sub(_read, text) if _MAYBE_WRITTEN.search(text) else text).strip()
 
 
 def _disarm(match: re.Match[str]) -> str:

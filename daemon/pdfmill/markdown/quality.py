@@ -112,4 +112,4 @@ def _sample(text: str) -> str:
 def _text(page: Page) -> str:
     parts = [block.text for block in page.blocks if block.kind != "image"]
     parts += [cell for block in page.blocks for row in block.rows for cell in row]
-    return " ".join(words_of(" ".join(parts)).split())
+    return " ".join(filter(None, map(words_of, parts)))
