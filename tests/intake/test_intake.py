@@ -265,3 +265,12 @@ def test_a_subfolder_that_cannot_be_read_fails_a_single_run(mill, monkeypatch):
     monkeypatch.setattr(os, "scandir", refusing)
     assert mill.once().failed == 1
     assert mill.events.named("FILE_SKIPPED")[0]["level"] == "warning"
+
+
+def test_a_flood_is_queued_over_several_scans_with_its_urgent_files_first(mill, monkeypatch):
+    monkeypatch.setattr(intake_module, "_MOST_PER_LOOK", 2)
+    for name in ("a.pdf", "b.pdf", "c.pdf", "d.pdf", "urgent.pdf"):
+        mill.drop(name, PDF)
+    assert mill.once(priority="urgent.pdf").ok == 5
+    queued = [event["doc"] for event in mill.events.named("DOC_QUEUED")]
+    assert queued == ["urgent.pdf", "a.pdf", "b.pdf", "c.pdf", "d.pdf"]

@@ -27,6 +27,8 @@ from pdfmill.settings import Settings
 OPEN_FOR_WRITING = "a program has it open for writing"
 UNFINISHED = "it is empty or has no end yet"
 
+_MOST_PER_LOOK = 1000
+"""The rest of a flood is queued by the next scans, so that uploads and the watchdog get a turn."""
 _SHORTEST_REST = 0.05
 _REST_PER_SCAN = 5
 """However many events come, rest this many times as long as the last scan took."""
@@ -101,7 +103,9 @@ class Intake:
                 return
             self._withdraw_changed(held, listing)
             new = {path: stamp for path, stamp in listing.files.items() if path not in held}
-            for path in self._settling.observe(new, now):
+            due = self._settling.observe(new, now)
+            due.sort(key=lambda path: not matches(path, self._settings.priority))
+            for path in due[:_MOST_PER_LOOK]:
                 self._consider(path, now)
             self._report(listing)
 
