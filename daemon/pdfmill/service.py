@@ -26,6 +26,7 @@ from pdfmill.queue import Queue
 from pdfmill.queue.document import Document
 from pdfmill.report.live import reporting
 from pdfmill.settings import Settings
+from pdfmill.settings.last_run import remember_folders
 from pdfmill.settings.layout import check_layout
 from pdfmill.upkeep import Upkeep
 from pdfmill.work.lanes import Lanes
@@ -115,6 +116,7 @@ def open_service(settings: Settings, *, once: bool, takes_input: bool = True) ->
         )
         with contextlib.suppress(OSError):  # The first scan reports it.
             intake.take_possession()
+        remember_folders(settings)
         rebuild(queue, settings)
         queue.chunks.interrupt(crashed=True)
         queue.documents.resume(settings.max_failures if takes_input else 0)

@@ -100,8 +100,7 @@ def test_a_failed_file_goes_with_its_note_and_its_waiting_duplicate(mill):
     mill.drop("payroll.pdf", MARKER.encode())
     mill.once(failed=mill.root / "failed")
     mill.drop("copy.pdf", MARKER.encode())
-    assert "Give --failed" in pdfmill("forget", "payroll.pdf", "--yes").stderr
-    assert pdfmill("forget", "payroll.pdf", "--yes", "--failed=failed").returncode == 0
+    assert pdfmill("forget", "payroll.pdf", "--yes").returncode == 0
     assert holding(mill, MARKER, "payroll") == mill.files("failed") == []
 
 
@@ -178,3 +177,24 @@ def test_a_run_that_meets_a_refusal_says_so_and_can_be_repeated(mill, monkeypatc
     assert f"pdfmill forget {document_id}" in pdfmill("forget", "a.pdf", "--yes").stderr
     assert pdfmill("forget", document_id).returncode == 0
     assert holding(mill, MARKER) == []
+
+
+def test_a_repeated_command_does_not_erase_a_namesake_in_another_folder(mill):
+    mill.drop("report.pdf", make_pdf(1, "mine"))
+    mill.drop("client/Report.pdf", make_pdf(1, "theirs"))
+    mill.once()
+    first, second = (pdfmill("forget", "report.pdf", "--yes") for _ in range(2))
+    assert (first.returncode, second.returncode) == (0, 2)
+    assert "Did you mean client/Report.pdf?" in second.stderr
+    assert mill.files("completed") == ["client/Report.pdf"]
+
+
+def test_it_reaches_the_folders_that_the_daemon_ran_with_and_refuses_if_one_is_away(mill):
+    mill.drop("a.pdf", make_pdf())
+    mill.once(output=mill.root / "results")
+    mill.completed.rename(mill.root / "away")
+    assert pdfmill("forget", "a.pdf", "--yes").returncode == 2
+    assert mill.files("results") == ["a.json"]
+    (mill.root / "away").rename(mill.completed)
+    assert pdfmill("forget", "a.pdf", "--yes").returncode == 0
+    assert mill.files("results") == mill.files("completed") == []

@@ -83,7 +83,7 @@ def test_what_has_left_or_lost_its_name_is_skipped_and_nothing_is_overwritten(mi
     (mill.outputs / "d.json").unlink()
     done = redo("a.pdf", "b.pdf", "c.pdf", "d.pdf")
     assert (done.returncode, done.stdout) == (1, "Queued d.pdf\n")
-    for reason in ("a.pdf: its PDF has left", "b.pdf: its PDF has been", "c.pdf: the name of"):
+    for reason in ("a.pdf: its PDF has left", "b.pdf: its PDF has been", "c.pdf: its JSON is"):
         assert f"Skipped {reason}" in done.stderr
     assert ((mill.outputs / "c.json").read_text(), mill.result("d")["pages"]) == ("mine", 2)
     assert redo().returncode == 0

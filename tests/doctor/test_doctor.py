@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from pdfmill.cli import application
 from pdfmill.doctor import examine, folders
-from pdfmill.doctor.service import check_listen, check_sandbox, read_unit
+from pdfmill.doctor.service import check_hooks, check_listen, check_sandbox, read_unit
 from pdfmill.errors import AttemptError
 from pdfmill.model import Page
 from pdfmill.settings import Settings
@@ -138,3 +138,8 @@ def test_a_folder_that_the_sandbox_closes_is_named_with_the_line_to_add():
     [found] = check_sandbox(settings, unit)
 
     assert "BindPaths=/mnt/e " in found.cure
+
+
+def test_a_hook_command_that_does_not_exist_is_reported():
+    settings = Settings(on_done="no-such-program --flag", on_failed="sh -c true")
+    assert [finding.topic for finding in check_hooks(settings)] == ["on-done"]

@@ -1,8 +1,10 @@
 """A queue that is lost, damaged, older or newer."""
 
 import contextlib
+import re
 import shutil
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -43,6 +45,23 @@ def test_a_lost_or_damaged_queue_is_rebuilt_from_the_folders(mill, harm):
         ("b.pdf", 1),
     ]
     assert [(d.set_aside, d.code) for d in documents.in_state("failed")] == [("bad.pdf", "not_pdf")]
+
+
+def test_a_queue_of_the_first_format_ends_up_just_like_a_new_one(tmp_path):
+    """So a change to `schema.sql` that comes without its migration fails here."""
+    old, new = tmp_path / "old", tmp_path / "new"
+    for state in (old, new):
+        state.mkdir()
+    with contextlib.closing(sqlite3.connect(old / "queue.db")) as connection:
+        first = Path(__file__).with_name("format_1.sql").read_text()
+        connection.executescript(f"{first}; PRAGMA user_version = 1")
+
+    def shape(state):
+        Queue(state, owner=True).close()
+        parts = sql(state, "SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL")
+        return {name: re.sub(r"--.*|\s", "", text) for name, text in parts}
+
+    assert shape(old) == shape(new)
 
 
 def test_a_newer_queue_is_refused_untouched(tmp_path):

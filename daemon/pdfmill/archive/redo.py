@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pdfmill.disk.share import stamp_of
 from pdfmill.errors import ConfigError
-from pdfmill.publish.outputs import describes
+from pdfmill.publish.outputs import describes, read_summary
 from pdfmill.queue import Queue
 from pdfmill.queue.document import UNFINISHED, Document
 from pdfmill.settings import Settings
@@ -65,6 +65,8 @@ def _obstacle(document: Document, last_to_write: Document, settings: Settings) -
         return "its PDF has left the completed folder"
     if stamp.size != document.size:
         return "its PDF has been replaced by another"
+    if os.path.lexists(output) and not read_summary(output):
+        return "its JSON is damaged, or is no result at all; delete that first"
     is_ours = (
         describes(output, document.sha256) if os.path.lexists(output) else last_to_write is document
     )

@@ -49,7 +49,7 @@ class Traces:
 
 def identify(name: str, queue: Queue, settings: Settings) -> Subject:
     """The one document that `name` means. A path to one of our files means what that holds now."""
-    documents = queue.named(name, settings)
+    documents = queue.named(name, settings, exactly=True)
     contents = {each: each.sha256 or _hash_of_waiting(each, settings) for each in documents}
     distinct = set(filter(None, contents.values()))
     if subject := _at_path(Path(name), settings):
@@ -61,7 +61,9 @@ def identify(name: str, queue: Queue, settings: Settings) -> Subject:
     elif subject := _at_path(settings.completed / name, settings):  # Older than the history.
         sha256, size = subject.sha256, subject.size
     else:
-        raise ConfigError(f"No document is called {name}. See `pdfmill status`.")
+        alike = queue.named(name, settings)
+        hint = f"Did you mean {alike[-1].name}?" if alike else "See `pdfmill status`."
+        raise ConfigError(f"No document is called {name}. {hint}")
     known = with_content(queue.database, sha256) if sha256 else []
     known += [each for each in documents if sha256 and contents[each] == sha256]
     size = size or max((each.size for each in known), default=0) or None

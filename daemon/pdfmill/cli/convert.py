@@ -47,6 +47,8 @@ def convert(
     from pdfmill.batch.selection import select
 
     with events_on_stderr() as show_bars, failure_as_event():
+        if output and output.suffix in (".md", ".json", ".txt") and not output.is_dir():
+            raise ConfigError("--output is a folder. To write one file, print it: > FILE.")
         if output:
             items = select(paths, output, settings)
             extra = {Format.md: ("md",), Format.text: ("txt",)}.get(format or Format.json, ())

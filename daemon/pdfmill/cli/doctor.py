@@ -13,7 +13,7 @@ from pdfmill.settings import Settings
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 
 
-@with_settings(*FOLDERS, "engine", "url", "container", find_service=True)
+@with_settings(*FOLDERS, "engine", "url", "container", find_service=True, as_last_run=False)
 def doctor(settings: Settings) -> None:
     """Check the set-up, and say how to mend each fault."""
     from pdfmill.doctor import examine

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from pdfmill.settings.fields import COMMON, SECRETS, Settings
+from pdfmill.settings.last_run import with_last_folders
 from pdfmill.settings.load import flag_of, load_settings
 
 FOLDERS = ("input", "output", "completed", "failed", "state")
@@ -24,11 +25,15 @@ EVERYTHING = tuple(Settings.model_fields)
 Command = Callable[..., None]
 
 
-def with_settings(*listed: str, find_service: bool = False) -> Callable[[Command], Command]:
+def with_settings(
+    *listed: str, find_service: bool = False, as_last_run: bool = True
+) -> Callable[[Command], Command]:
     """Give a command whose first parameter is `settings` a flag for each one, and `--config`.
 
     Only those `listed` show in its help. The others are accepted, so that a script can pass one
     set of flags to every command. A parameter of the command's own takes the place of a setting.
+
+    `find_service` is for commands that work on a daemon's queue and folders.
     """
 
     def decorate(command: Command) -> Command:
@@ -40,7 +45,10 @@ def with_settings(*listed: str, find_service: bool = False) -> Callable[[Command
         def configured(config: Path | None, **arguments: Any) -> None:
             flags = {name: arguments.pop(name) for name in names}
             given = {name: value for name, value in flags.items() if value not in (None, [])}
-            command(load_settings(given, config, find_service=find_service), **arguments)
+            settings = load_settings(given, config, find_service=find_service)
+            if find_service and as_last_run:
+                settings = with_last_folders(settings)
+            command(settings, **arguments)
 
         config = typer.Option(
             metavar="FILE",

@@ -1,6 +1,7 @@
 """`pdfmill forget`"""
 
 import contextlib
+import os
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,7 +23,10 @@ def forget(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Its name, its id, or a path to it.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
-    """Erase a document: its PDF and duplicates, outputs, cached pages and history."""
+    """Erase a document for good.
+
+    Its PDF and duplicates, outputs, cached pages and history all go.
+    """
     from pdfmill.archive.forget import forget
     from pdfmill.archive.traces import find_traces, identify
     from pdfmill.queue import Queue
@@ -35,6 +39,7 @@ def forget(
             scrub(queue.database)
             print("That document has been erased.")
             return
+        _require_folders(settings)
         subject = identify(name, queue, settings)
         traces = find_traces(subject, queue, settings)
         _show(traces)
@@ -53,6 +58,16 @@ def forget(
     )
     if traces.doubts:
         raise typer.Exit(1)
+
+
+def _require_folders(settings: Settings) -> None:
+    """With one away, the history would go and the files stay, with nothing left to find them by."""
+    for name in ("input", "output", "completed"):
+        if not os.path.isdir(folder := getattr(settings, name)):
+            raise ConfigError(
+                f"There is no {name} folder {shown(folder)}, so nothing was erased. "
+                f"Mount or create it, or give --{name}."
+            )
 
 
 def _show(traces: "Traces") -> None:

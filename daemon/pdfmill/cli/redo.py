@@ -60,6 +60,8 @@ def _hand_to_daemon(settings: Settings, names: list[str], outdated: bool) -> boo
         queued, skipped = _report(queue_again(queue, settings, names, unless_made_by=current))
     if queued:
         print("The running daemon converts them after new arrivals, with its own settings.")
+    elif outdated:
+        print("That is by the running daemon's settings. To change them, restart it.")
     return not (names and skipped)
 
 

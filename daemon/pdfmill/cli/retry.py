@@ -43,6 +43,6 @@ def retry(
     if not failed:
         print("Nothing has failed.")
     elif queued and not is_in_use(settings.state):
-        print("The daemon is not running. Start it, or run `pdfmill run --once`.")
+        print("The daemon is not running. They are converted when it is started.")
     if names and queued < len(failed):
         raise typer.Exit(1)

@@ -14,6 +14,7 @@ import typer
 from pdfmill.cli.channel import act_as_owner_of
 from pdfmill.cli.flags import FOLDERS, with_settings
 from pdfmill.errors import ConfigError
+from pdfmill.model import shown
 from pdfmill.settings import Settings
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def status(
     """Show what is waiting, running, done and failed, and why."""
     from pdfmill.queue import Queue
     from pdfmill.report.enquiry import enquire
-    from pdfmill.report.glance import glance, render, story
+    from pdfmill.report.glance import Line, glance, render, story
     from pdfmill.report.history import arrival_of
 
     def look() -> str:
@@ -44,7 +45,9 @@ def status(
         with contextlib.closing(Queue(settings.state)) as queue:
             if name is None:
                 snapshot = enquire(queue, settings)
-                return to_json(asdict(snapshot)) if as_json else render(glance(snapshot))
+                if as_json:
+                    return to_json(asdict(snapshot))
+                return render([*glance(snapshot), Line("State", shown(settings.state.absolute()))])
             documents = queue.named(name, settings)
             if not documents:
                 raise _unknown(name, queue, settings)

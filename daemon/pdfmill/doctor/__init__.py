@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pdfmill.doctor.engines import check_engines
 from pdfmill.doctor.finding import Finding
 from pdfmill.doctor.folders import check_folders, check_watches
-from pdfmill.doctor.service import Unit, check_daemon, check_listen, check_sandbox
+from pdfmill.doctor.service import Unit, check_daemon, check_hooks, check_listen, check_sandbox
 from pdfmill.settings import Settings
 
 
@@ -16,5 +16,6 @@ def examine(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
     if unit:
         yield from check_sandbox(settings, unit)
     yield from check_listen(settings)
+    yield from check_hooks(settings)
     yield from check_daemon(settings, unit)
     yield from check_engines(settings)

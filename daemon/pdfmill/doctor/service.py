@@ -5,6 +5,7 @@ import errno
 import grp
 import re
 import shlex
+import shutil
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from pdfmill.queue.database import NoQueueError
 from pdfmill.report.enquiry import enquire
 from pdfmill.settings import Settings
 from pdfmill.settings.load import SYSTEM_CONFIG
+from pdfmill.settings.values import is_webhook
 
 _STATE, _LOGS = Path("/var/lib/pdfmill"), Path("/var/log/pdfmill")
 
@@ -93,6 +95,13 @@ def check_listen(settings: Settings) -> Iterator[Finding]:
     yield Finding(
         "ok", "listen", f"{settings.listen}, with {'a' if settings.http_key else 'no'} key"
     )
+
+
+def check_hooks(settings: Settings) -> Iterator[Finding]:
+    for topic, hook in {"on-done": settings.on_done, "on-failed": settings.on_failed}.items():
+        if hook and not is_webhook(hook) and not shutil.which(shlex.split(hook)[0]):
+            cure = "Give the program's full path, and make it executable."
+            yield Finding("warning", topic, "Its command cannot be found.", cure)
 
 
 def check_daemon(settings: Settings, unit: Unit | None) -> Iterator[Finding]:

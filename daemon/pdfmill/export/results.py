@@ -40,7 +40,7 @@ class Results:
             self._cannot_read(error, path)
         except ValidationError as error:
             if error.errors()[0]["type"] == "json_invalid" or read_summary(path):
-                self.faults[path] = "it is damaged; `pdfmill redo` writes it anew"
+                self.faults[path] = "it is damaged; delete it, and `pdfmill redo` writes it anew"
         return None
 
     def _cannot_read(self, error: OSError, path: Path | None = None) -> None:

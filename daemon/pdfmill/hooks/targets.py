@@ -29,7 +29,12 @@ _STOP_GRACE = 2.0
 _LOOK_EVERY = 0.01
 _BLOCK = 2**16
 # Some programs, rclone for one, would speak to systemd in the daemon's name.
-_NOT_INHERITED = {"NOTIFY_SOCKET", "JOURNAL_STREAM", *(PREFIX + name.upper() for name in SECRETS)}
+_NOT_INHERITED = (
+    "NOTIFY_SOCKET",
+    "JOURNAL_STREAM",
+    "CREDENTIALS_DIRECTORY",
+    *(PREFIX + name.upper() for name in (*SECRETS, "on_done", "on_failed")),
+)
 
 
 class RefusedError(Exception):
@@ -72,7 +77,7 @@ class Command:
                     stdin=stdin,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,
-                    env={k: v for k, v in os.environ.items() if k not in _NOT_INHERITED},
+                    env={k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)},
                     start_new_session=True,
                 )
         except OSError as error:

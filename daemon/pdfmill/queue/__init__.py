@@ -23,9 +23,9 @@ class Queue:
         self.outbox = Outbox(self.database)
         self.facts = Facts(self.database)
 
-    def named(self, name: str, settings: Settings) -> list[Document]:
+    def named(self, name: str, settings: Settings, *, exactly: bool = False) -> list[Document]:
         roots = settings.input, settings.completed, settings.output, settings.failed
-        return named(self.database, name, *roots)
+        return named(self.database, name, *roots, exactly=exactly)
 
     def close(self) -> None:
         self.database.close()

@@ -10,10 +10,12 @@ from pdfmill.queue.document import Document
 from pdfmill.queue.documents import Documents
 
 
-def named(database: Database, name: str, *roots: os.PathLike[str] | None) -> list[Document]:
+def named(
+    database: Database, name: str, *roots: os.PathLike[str] | None, exactly: bool
+) -> list[Document]:
     """Oldest first. `name` is an id, or a path as dropped, completed, written or set aside.
 
-    It may start with one of the `roots` that those lie under. Failing all that, it may be just
+    It may start with one of the `roots` that those lie under. Unless `exactly`, it may be just
     the file's own name, and then its case and the encoding of its accents do not count.
     """
     documents = Documents(database)
@@ -30,7 +32,7 @@ def named(database: Database, name: str, *roots: os.PathLike[str] | None) -> lis
             [os.fsencode(spelling)],
         )
     }
-    if exact:
+    if exact or exactly:
         return [exact[seq] for seq in sorted(exact)]
     wanted = _loosely(name)
     # LIKE ignores the case of ASCII, which leaves only the other names to be compared here.

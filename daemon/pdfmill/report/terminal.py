@@ -67,6 +67,8 @@ def describe(event: Event) -> list[str]:
             return [f"pdfmill {version}, with the {engine} engine.", *_where(event)]
         case {"event": "RUN_FAILED", "reason": reason}:
             return list(reason.split("\n"))
+        case {"event": "LISTENING", "url": url}:
+            return [f"The status page is at {url}"]
         case {"event": "DOC_QUEUED", "doc": doc}:
             return [f"Queued {doc}"]
         case {"event": "DOC_DONE", "doc": doc, "pages": pages, "output": output}:
@@ -79,7 +81,7 @@ def describe(event: Event) -> list[str]:
         case {"event": "DOC_FAILED", "doc": doc, "reason": reason, "code": code}:
             return [
                 f"Failed {doc}. {reason}",
-                f"{FAILURES[code].cure} It is in {event['left_in']}.",
+                f"{FAILURES[code].cure} The file is at {event['file']}",
             ]
         case {"event": "RUN_END", "ok": ok, "failed": failed, "pages": pages, "secs": secs}:
             return [
@@ -89,7 +91,7 @@ def describe(event: Event) -> list[str]:
     title = event["event"].replace("_", " ").capitalize()
     subject = fields.pop("doc", None) or fields.pop("file", None)
     reason, trace = fields.pop("reason", None), fields.pop("exception", "")
-    rest = ", ".join(f"{key} {value}" for key, value in fields.items())
+    rest = ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in fields.items())
     line = title + f" {subject}" * bool(subject) + f" ({rest})" * bool(rest)
     return [line + f": {reason}" * bool(reason), *trace.splitlines()]
 

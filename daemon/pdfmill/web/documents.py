@@ -12,7 +12,7 @@ from pdfmill.queue.history import History, stage_of
 from pdfmill.web.refusals import RefusalError
 
 
-class Documents:
+class Catalogue:
     def __init__(self, pipeline: Pipeline, intake: Intake) -> None:
         self._pipeline = pipeline
         self._queue = pipeline.queue

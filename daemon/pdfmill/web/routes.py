@@ -21,7 +21,7 @@ from pdfmill.queue.document import Document
 from pdfmill.queue.history import STAGES
 from pdfmill.report import live, metrics
 from pdfmill.web import query, results
-from pdfmill.web.documents import Documents
+from pdfmill.web.documents import Catalogue
 from pdfmill.web.preview import preview
 from pdfmill.web.refusals import RefusalError
 from pdfmill.web.server import in_thread
@@ -46,7 +46,7 @@ class Routes:
         self._pipeline = pipeline
         self._settings = pipeline.settings
         self._snapshot = partial(live.snapshot, pipeline, intake)
-        self._documents = Documents(pipeline, intake)
+        self._documents = Catalogue(pipeline, intake)
         self._uploads = Uploads(pipeline.settings, pipeline.queue, intake)
         self.waiting = Waiting(self._documents.find)
         self.metrics = metrics.Metrics(self._snapshot)
