@@ -144,7 +144,7 @@ class _Judge:
 
     def _may_run(self, strip: Strip, words: str | None, offset: int | None, share: float) -> bool:
         if _PAGE_NUMBER.fullmatch(strip.text):
-            return offset is not None or strip.depth <= _MARGIN
+            return strip.depth <= (_MARGIN if offset is None else 0.2)
         if self._larger(strip):  # A letterhead, but not a title that a few slides share.
             return share > 0.6 and self._pages > 2 and offset is None and strip.depth <= _MARGIN
         if offset is not None and not self._smaller(strip) and _counts_in_the_body(strip):

@@ -61,7 +61,9 @@ def strips_of(page: Page) -> tuple[list[Strip], list[Strip]]:
         if block.kind != "image" and not in_side_margin(block, page)
     ]
     boxes = {at: box for at in places if (box := page.blocks[at].box)}
-    if page.height > 0 and len(boxes) == len(places):
+    # A stamp or a watermark has no box, and must not hide where the rest stands.
+    unplaced = any(at not in boxes and page.blocks[at].kind != "header" for at in places)
+    if page.height > 0 and boxes and not unplaced:
         edges = _from_edge(page, "header", boxes), _from_edge(page, "footer", boxes)
     elif len(places) > 2:  # With no boxes, reading order must do.
         edges = _whole(page, "header", places[:1]), _whole(page, "footer", places[-1:])

@@ -7,7 +7,7 @@ from pdfmill.engines.builtin.languages import check_rapidocr, check_tesseract
 from pdfmill.engines.local import LocalEngine
 from pdfmill.settings import Settings
 
-REVISION = 3
+REVISION = 4
 """Raise this whenever the same page would be read differently, so that caches miss."""
 
 

@@ -9,9 +9,10 @@ from itertools import pairwise
 
 from liteparse import TextItem
 
-from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span, level, usual_size
+from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span, has_word
+from pdfmill.engines.builtin.numbers import with_powers
 from pdfmill.engines.builtin.tex import is_squashed, with_accents, without_latex
-from pdfmill.pdf.pixels import View, Viewer
+from pdfmill.pdf.pixels import Viewer
 from pdfmill.pdf.textlayer import Layer
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(ital)?$|[-.,]b[di]?$|(cm|sf|ec)(ss)?bx?\d")
@@ -23,10 +24,14 @@ _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 )
 _TEX = re.compile(r"\bCM[A-Z]+\d")
-_LEADER = re.compile(r"\.{5}|^_{20,}$")
-_SHORT_NUMBER = re.compile(r"(?<!\S)\d\d?(?!\S)")
+_LEADER = re.compile(r"\.{5}|\. \. \. \. \. \.|^_{20,}$")
+_SKIA_FONT = re.compile(r"[A-Z]{2}AAAA\+")
+WATERMARK = -1
+"""In place of a turn, for large text that runs diagonally."""
 _THIN = 3.0
 """A filled bar up to this many points thick is a rule, and a thicker one is shading."""
+_MOST_SHAPES = 200
+"""On a page with more, a dot is likelier a chart's than a list's."""
 
 
 def main_turn(layer: Layer) -> int:
@@ -40,6 +45,7 @@ def main_turn(layer: Layer) -> int:
 def spans_by_turn(layer: Layer, viewer: Viewer) -> dict[int, list[Span]]:
     """The page's text, by how many quarter turns clockwise it is written at."""
     found: dict[int, list[Span]] = defaultdict(list)
+    unit = _font_unit(layer)
     for item in layer.items:
         text = item.text
         if not text or text.isspace():
@@ -47,17 +53,44 @@ def spans_by_turn(layer: Layer, viewer: Viewer) -> dict[int, list[Span]]:
         rotation = item.rotation
         if rotation or "$" in text or not text.isascii():
             text = _mended(text, item, layer, viewer)
+        if not rotation:
+            text = with_powers(text, item, layer, viewer)
         turn = round(rotation / 90) % 4
-        span = _span(item, text or " ", turn)
+        span = _span(item, text or " ", turn, unit)
+        if text[:1] == text[1:2] and _is_struck_twice(span):
+            span.text, span.words = " ".join(word[::2] for word in text.split()), None
         # liteparse runs close cells together. Where it may have, the words are taken singly.
         loose = span.mono or span.right - span.left > 0.62 * span.size * len(text)
-        if _LEADER.search(text):
+        if 20 < rotation % 90 < 70 and span.size >= 30:
+            found[WATERMARK].append(span)
+        elif _LEADER.search(text):
             found[turn] += _without_leaders(span)
         elif span.words and (loose or _TWO_FIGURES.search(text)):
             found[turn] += span.words()
         else:
             found[turn].append(span)
     return found
+
+
+def _font_unit(layer: Layer) -> float:
+    """The points in one unit of font size. Chrome and Google Docs give sizes in CSS pixels.
+
+    They are known by how they name fonts, and by lines less tall than their type. liteparse can
+    tell the true size, but then takes a quarter longer over every page.
+    """
+    sample = layer.items[:: len(layer.items) // 9 + 1]
+    in_pixels = sum(
+        item.height < 0.99 * (item.font_size or 0) and bool(_SKIA_FONT.match(item.font_name or ""))
+        for item in sample
+    )
+    return 0.75 if in_pixels > len(sample) / 2 else 1
+
+
+def _is_struck_twice(span: Span) -> bool:
+    """Whether each letter has a shadow. A true "1100" is twice as wide as a shadowed "10"."""
+    text = span.text.replace(" ", "")
+    room = (0.35 if text.isdigit() else 0.42) * span.size * len(span.text)
+    return text[::2] == text[1::2] and len(set(text)) > 1 and span.width < room
 
 
 def _mended(text: str, item: TextItem, layer: Layer, viewer: Viewer) -> str:
@@ -78,7 +111,7 @@ def _mended(text: str, item: TextItem, layer: Layer, viewer: Viewer) -> str:
 def _without_leaders(span: Span) -> Iterator[Span]:
     """Dots that lead the eye along a line are a gap, and a row of underscores is a rule."""
     pitch = span.width / len(span.text)
-    for part in re.finditer(r"\.{4,}|_{20,}|(.+?)(?=\.{4}|$)", span.text):
+    for part in re.finditer(r"\.(?: ?\.){3,}|_{20,}|(.+?)(?=\.(?: ?\.){3}|$)", span.text):
         if part[1] and not part[1].isspace():
             # A dot is about half as wide as a letter.
             width = min(span.width, 0.5 * span.size * len(part[1]))
@@ -86,9 +119,9 @@ def _without_leaders(span: Span) -> Iterator[Span]:
             yield replace(span, text=part[1], left=left, right=left + width, words=None)
 
 
-def _span(item: TextItem, text: str, turn: int) -> Span:
+def _span(item: TextItem, text: str, turn: int, unit: float) -> Span:
     left, top, width, height = item.x, item.y, item.width, item.height
-    size, thickness = item.font_size or 0, width if turn % 2 else height
+    size, thickness = unit * (item.font_size or 0), width if turn % 2 else height
     if 20 < item.rotation % 90 < 70:
         thickness = size if size > 1 else min(width, height) / 3
     elif not 0.6 * size < thickness < 2.2 * size:
@@ -124,20 +157,20 @@ def _style(font: str) -> tuple[bool, bool]:
     return bool(_BOLD.search(font)), bool(_MONO.search(font))
 
 
-def dropped_numbers(view: View, spans: list[Span]) -> list[Span]:
-    """The cells that liteparse left out.
-
-    It takes a short number near the middle of the page for a line number in the gutter, unless
-    other text has just the same top. A quantity beside a wrapped description has no such luck.
-    """
-    size = usual_size(spans)
-    found = [Span(text, *box, size) for text, box in view.find(_SHORT_NUMBER)]
-    return [
-        number
-        for number in found
-        if -6 < number.centre - view.width / 2 < 21
-        and not any(s.left < number.centre < s.right and level(s, number) for s in spans)
-    ]
+def drawn_bullets(layer: Layer, spans: list[Span]) -> list[Span]:
+    """The dots and squares that stand just before a line. Browsers draw their bullets."""
+    shapes = layer.drawing.shapes
+    bullets = {}
+    for shape in shapes if len(shapes) < _MOST_SHAPES else ():
+        box = shape.bbox
+        if not (2 < box.width < 12 and abs(box.width - box.height) < 0.3):
+            continue
+        x, y = box.x + box.width / 2, box.y + box.height / 2
+        beside = [s for s in spans if s.top < y < s.bottom and s.right > x - 2 * s.size]
+        line = min(beside, key=lambda s: s.left, default=None)
+        if line and box.width < 0.55 * line.size < line.left - x < 2 * line.size:
+            bullets[line] = Span("•", x - 1, line.top, x + 1, line.bottom, line.size)
+    return [bullet for line, bullet in bullets.items() if has_word(line.text)]
 
 
 def drawn_rules(layer: Layer) -> Rules:

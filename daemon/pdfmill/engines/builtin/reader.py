@@ -4,12 +4,20 @@ from contextlib import closing
 from dataclasses import replace
 
 from pdfmill.engines.builtin.images import with_images
-from pdfmill.engines.builtin.layer import drawn_rules, dropped_numbers, main_turn, spans_by_turn
+from pdfmill.engines.builtin.layer import (
+    WATERMARK,
+    drawn_bullets,
+    drawn_rules,
+    main_turn,
+    spans_by_turn,
+)
 from pdfmill.engines.builtin.layout import lay_out
 from pdfmill.engines.builtin.layout.sheet import Sheet
 from pdfmill.engines.builtin.layout.spans import LEFTWARD, Rules, Span
 from pdfmill.engines.builtin.leftward import leftward_spans
+from pdfmill.engines.builtin.numbers import dropped_numbers
 from pdfmill.engines.protocol import Request
+from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Page
 from pdfmill.pdf.pixels import Viewer
 from pdfmill.pdf.survey import survey_page
@@ -44,11 +52,12 @@ def _page(layer: Layer, viewer: Viewer, request: Request) -> Page:
 def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, ...]:
     by_turn = spans_by_turn(layer, viewer)
     spans, rules = by_turn.pop(0, []), drawn_rules(layer)
+    watermark = " ".join(span.text for span in by_turn.pop(WATERMARK, ()))
     if LEFTWARD.search("".join([span.text for span in spans])):
         with viewer.view(layer.number, layer.turns) as view:
             spans = leftward_spans(view, spans) or spans
     headings = [span for turn in (1, 3) for span in by_turn.get(turn, ()) if _in_cell(span, rules)]
-    sheet = Sheet(layer.width, layer.height, spans + headings, rules)
+    sheet = Sheet(layer.width, layer.height, spans + headings + drawn_bullets(layer, spans), rules)
     blocks = lay_out(sheet)
     if any(b.rows and b.box and b.box[0] < layer.width / 2 < b.box[2] + 30 for b in blocks):
         with viewer.view(layer.number, layer.turns) as view:
@@ -66,6 +75,8 @@ def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, 
             )
         in_margin = all(not 0.08 < span.centre / layer.width < 0.92 for span in aside)
         blocks += [_set_aside(block, in_margin) for block in lay_out(sheet)]
+    if watermark:
+        blocks.append(Block("header", escape(watermark)))
     return tuple(blocks)
 
 

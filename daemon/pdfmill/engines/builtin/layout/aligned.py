@@ -23,6 +23,9 @@ from pdfmill.model import Block, Box
 _MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
 
+Height = tuple[float, float]
+"""A line's top and bottom."""
+
 
 @dataclass(slots=True)
 class _Line:
@@ -75,6 +78,8 @@ def _last_row(rows: list[Row], first: int) -> int:
         if _has_cells(row):
             if gap > 1.5 * em and last - first > 1 and not _lines_up(row, rows[first : last + 1]):
                 break
+            if _starts_afresh(row, rows[last], gap / em, left, right):
+                break
             last, second_column = at, row[1].left
             left, right = min(left, row[0].left), max(right, row[-1].right)
         elif row[0].left < second_column - em and row[-1].right > max(
@@ -87,6 +92,14 @@ def _last_row(rows: list[Row], first: int) -> int:
             break
         bottom = max(s.bottom for s in row)
     return last
+
+
+def _starts_afresh(row: Row, above: Row, gap: float, left: float, right: float) -> bool:
+    """Whether the row is the page's footer, or the header of a table under some addresses."""
+    if max(s.size for s in row) < 0.85 * min(s.size for s in above):
+        return row[0].left < left - 3 and row[-1].right > right + 3
+    heads = gap > 0.9 and len(row) > len(above) and not any(s.bold for s in above)
+    return heads and all(s.bold and not is_figure(s) for s in row)
 
 
 def _is_overflow(span: Span, left: float) -> bool:
@@ -155,14 +168,19 @@ def _in_step(rows: list[Row], columns: list[list[float]]) -> bool:
     """Whether cells share their baselines and keep to their columns, as chart labels do not."""
     full = [row for row in rows if len(row) > 1]
     pairs = [pair for row in full for pair in pairwise(row)]
-    even = sum(
-        abs(a.bottom - b.bottom) < 0.3 * a.size and 0.8 < a.size / b.size < 1.25 for a, b in pairs
-    )
+    even = sum(_abreast(a, b) for a, b in pairs)
     body = full[len(full) // 3 :]
     tidy = sum(len({tuple(_under(s, columns)) for s in row}) == len(row) for row in body)
     straddling = sum(len(_under(s, columns)) > 1 for row in body for s in row)
     allowed = max(0.4 * len(body), 0.1 * sum(map(len, body)))
     return even >= 0.7 * len(pairs) and tidy >= 0.7 * len(body) and straddling <= allowed
+
+
+def _abreast(a: Span, b: Span) -> bool:
+    """OCR takes a cell with a tall sign, such as $, for larger type about the same middle."""
+    if 0.8 < a.size / b.size < 1.25:
+        return abs(a.bottom - b.bottom) < 0.3 * a.size
+    return 0.7 < a.size / b.size < 1.4 and abs(a.middle - b.middle) < 0.1 * a.size
 
 
 def _under(span: Span, columns: list[list[float]]) -> list[int]:
@@ -177,10 +195,19 @@ def _header_depth(rows: list[Row], rules: Sequence[Rule], box: Box) -> int:
         return ruled
     for at, row in enumerate(rows[:7]):
         if at and (len(row) > 1 and any(map(is_figure, row[1:]))):
+            early = at > 1 and _hangs_over(*(bounds(r)[1::2] for r in rows[at - 2 : at + 1]))
+            return at - (early and len(rows[at - 1]) < len(rows[0]) / 2)
+        if at and is_figure(row[0]) and is_figure(rows[0][0]):
             return at
         if at and len(row) == 1 and row[0].left < box[0] + row[0].size:
             return at
     return 1
+
+
+def _hangs_over(above: Height, line: Height, below: Height) -> bool:
+    """Whether a line is clearly nearer to the next than to the last, and so begins its row."""
+    before, after, tall = line[0] - above[1], below[0] - line[1], line[1] - line[0]
+    return before > 0.15 * tall > after and before - after > 0.3 * tall
 
 
 def _line(row: Row, columns: list[list[float]], rules: Sequence[Rule], header: bool) -> _Line:
@@ -216,13 +243,20 @@ def _underlined(
 def _merged(lines: list[_Line], head: int, rules: Sequence[Rule], em: float) -> list[_Line]:
     """Lines as rows: the lines of a wrapped cell belong to one."""
     rows = [lines[0]]
+    heights = [(line.top, line.bottom) for line in lines]
+    early = False  # Whether the row has begun above its label, which is centred beside it.
     for at, (above, line) in enumerate(pairwise(lines), 1):
         row = rows[-1]
         ruled = any(above.top + above.bottom < 2 * r.at < line.top + line.bottom for r in rules)
         if at < head:
             joins = not above.spanning or (line.spanning and not ruled)
+        elif early and not ruled and line.top - above.bottom < 0.3 * em:
+            joins, early = True, not (0 in line.cells or line.figures)
         else:
-            joins = at > head and not ruled and _wraps(row, line, (line.top - above.bottom) / em)
+            bare = not (0 in line.cells or line.figures) and at + 1 < len(lines)
+            early = bare and _hangs_over(*heights[at - 1 : at + 2])
+            gap = (line.top - above.bottom) / em
+            joins = at > head and not (ruled or early) and _wraps(row, line, gap)
         if not joins:
             rows.append(line)
             continue

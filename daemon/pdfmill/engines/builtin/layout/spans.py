@@ -14,7 +14,11 @@ MARKER = re.compile(
     rf"(?P<bullet>[{BULLETS}]|[-–—*](?=\s|$))"
     r"|(?P<number>\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})\)|\(\d{1,2}\)|[a-z]\.)(?=\s|$)"
 )
-FIGURE = re.compile(r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶]*[a-zA-Z]?|[-–—]+")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+RAISE = str.maketrans("0123456789", _RAISED)
+FIGURE = re.compile(
+    rf"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶{_RAISED}]*[a-zA-Z]?|[-–—]+"
+)
 """What a cell of numbers holds."""
 LEFTWARD = re.compile(r"[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 """The letters of scripts that are written from right to left. Their digits are not."""
@@ -178,13 +182,21 @@ def joined(row: Row) -> Span:
         return row[0]
     main = max(row, key=lambda s: len(s.text))
     text, right = row[0].text, row[0].right
-    for span in row[1:]:
+    for last, span in pairwise(row):
         apart = span.left - right > 0.13 * main.size and not text.endswith(" ")
-        text += " " + span.text if apart else span.text
+        text += " " + span.text if apart else _set_after(last, span)
         right = max(right, span.right)
     lettered = [s for s in row if len(s.text) > 2] or row
     bold, mono = all(s.bold for s in lettered), all(s.mono for s in lettered)
     return Span(text, row[0].left, main.top, right, main.bottom, main.size, bold, mono)
+
+
+def _set_after(last: Span, span: Span) -> str:
+    """Raised digits stay raised after a number, lest 10³ become 103."""
+    raised = span.size < 0.9 * last.size and span.bottom < last.bottom - 0.25 * last.size
+    if raised and last.text[-1:].isdecimal():
+        return re.sub(r"^[0-9]+", lambda digits: digits[0].translate(RAISE), span.text)
+    return span.text
 
 
 def unwrapped(lines: Iterable[str]) -> str:

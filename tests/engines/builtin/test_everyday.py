@@ -1,0 +1,125 @@
+"""What browsers, banks and word processors do to an ordinary page."""
+
+from pdfmill.markdown.document import assemble
+from pdfmill.model import PdfInfo
+from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, read_pages, tables, texts
+
+
+def test_a_page_that_chrome_printed_has_its_sizes_in_points():
+    def draw(paper):
+        paper.scale(0.75, 0.75)
+        paper.write(96, 100, "def tide(hour):", 16, "Courier")
+        paper.write(134, 119, "return hour % 12", 16, "Courier")
+
+    (block,) = read_page(drawn(draw).replace(b"/Courier", b"/BAAAAA+Courier")).blocks
+    assert (block.font_size, block.text) == (12, "def tide(hour):\n    return hour % 12")
+
+
+def test_drawn_bullets_make_a_list():
+    def draw(paper):
+        for x, y, text in [(90, 100, "Herring"), (110, 112, "Smoked"), (90, 124, "Mackerel")]:
+            paper.circle(x - 10, paper.height - y + 3, 1.5, stroke=0, fill=1)
+            paper.write(x, y, text)
+
+    assert [(b.kind, b.level, b.text) for b in read_page(drawn(draw)).blocks] == [
+        ("list_item", 0, "Herring"),
+        ("list_item", 1, "Smoked"),
+        ("list_item", 0, "Mackerel"),
+    ]
+
+
+def test_letters_with_a_shadow_are_read_once_and_true_pairs_twice():
+    def draw(paper):
+        paper.addLiteral("BT /F1 10 Tf 72 740 Td [(P) 600 (Pa) 500 (ay) 450 (y)] TJ ET")
+        paper.write(72, 200, "1100")
+
+    assert texts(read_page(drawn(draw))) == ["Pay", "1100"]
+
+
+def test_a_power_is_not_run_into_its_number():
+    def draw(paper):
+        text = paper.beginText(72, 700)
+        for size, rise, words in [(10, 0, "It holds 2"), (7, 4, "128"), (10, 0, " keys, not 2128")]:
+            text.setFont("Helvetica", size)
+            text.setRise(rise)
+            text.textOut(words)
+        paper.drawText(text)
+
+    assert texts(read_page(drawn(draw))) == ["It holds 2¹²⁸ keys, not 2128"]
+
+
+def test_spaced_dots_in_a_table_of_contents_are_a_gap():
+    page = read_page(drawn(lambda paper: paper.write(72, 100, "Tides" + " ." * 40 + " 7")))
+    assert texts(page) == ["Tides 7"]
+
+
+def test_a_watermark_stays_out_of_the_sentences_and_hides_no_header():
+    def draw(paper):
+        paper.write(72, 30, "Harbour notes", 8)
+        paper.write(72, 400, TIDES, width=400)
+        paper.write(72, 440, ORCHARD, width=400)
+        paper.write(72, 820, "Quay Press", 8)
+        paper.translate(200, 330)
+        paper.rotate(40)
+        paper.write(0, paper.height, "DRAFT", 70)
+
+    document = assemble(read_pages(drawn(draw, draw), (1, 2)), PdfInfo(2))
+    assert document.markdown.split("\n\n") == [TIDES, ORCHARD] * 2
+    assert document.metadata == {"headers": ["Harbour notes", "DRAFT"], "footers": ["Quay Press"]}
+
+
+def test_a_figure_well_inside_a_slide_is_no_page_number_though_it_counts_up():
+    def slide(number):
+        def draw(paper):
+            paper.write(50, 130, TIDES, width=500)
+            paper.write(100, 290, str(40 + number))
+            paper.write(680, 390, str(number))
+
+        return draw
+
+    pages = read_pages(drawn(*map(slide, (1, 2, 3)), size=(720, 405)), (1, 2, 3))
+    assert assemble(pages, PdfInfo(3)).markdown.split("\n\n")[1::2] == ["41", "42", "43"]
+
+
+STATEMENT = [
+    ["Date", "Details", "Paid"],
+    ["2 May", "Direct debit Harbour dues", "9.10"],
+    ["3 May", "Rope", "6.34"],
+    ["4 May", "Direct debit Quay Chandlers", "80.00"],
+    ["5 May", "Diesel", "41.50"],
+]
+
+
+def statement(paper, y):
+    """Each row's cells are centred beside the tallest, as a browser sets them."""
+    for at, (date, details, paid) in enumerate(STATEMENT):
+        lines = details.replace("debit ", "debit\n").split("\n")
+        font, middle = "Helvetica" if at else "Helvetica-Bold", y + 6 * (len(lines) - 1)
+        paper.write(72, middle, date, font=font)
+        paper.write(450, middle, paid, font=font)
+        for line in lines:
+            paper.write(160, y, line, font=font)
+            y += 12
+        y += 7
+
+
+def test_a_cell_that_begins_above_its_row_stays_with_it():
+    assert tables(read_page(drawn(lambda paper: statement(paper, 100)))) == [STATEMENT]
+
+
+def test_a_table_takes_in_neither_the_addresses_above_nor_the_footer_below():
+    def draw(paper):
+        for y, left, right in [(660, "Ann Lee", "Quay Bank"), (672, "Mill Lane", "High Street")]:
+            paper.write(72, y, left)
+            paper.write(450, y, right)
+        statement(paper, 697)
+        paper.write(24, 818, "quay.example/statement", 8)
+        paper.write(560, 818, "1/2", 8)
+
+    assert tables(read_page(drawn(draw))) == [STATEMENT]
+
+
+def test_rows_that_begin_with_figures_are_not_one_tall_header():
+    rows = [["4", "word", "Offset"], ["4", "word", "Length"], ["2", "half", "Weight"]]
+    rows += [["Tail:", "", ""], ["4", "word", "Count"], ["1", "byte", "Flags"]]
+    assert tables(read_page(drawn(lambda paper: paper.cells([72, 150, 400], 100, rows)))) == [rows]
