@@ -2,7 +2,16 @@
 
 from pdfmill.markdown.document import assemble
 from pdfmill.model import PdfInfo
-from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, read_pages, tables, texts
+from tests.support.drawn import (
+    ORCHARD,
+    TIDES,
+    drawn,
+    read_page,
+    read_pages,
+    remapped,
+    tables,
+    texts,
+)
 
 
 def test_a_page_that_chrome_printed_has_its_sizes_in_points():
@@ -30,10 +39,11 @@ def test_drawn_bullets_make_a_list():
 
 def test_letters_with_a_shadow_are_read_once_and_true_pairs_twice():
     def draw(paper):
-        paper.addLiteral("BT /F1 10 Tf 72 740 Td [(P) 600 (Pa) 500 (ay) 450 (y)] TJ ET")
+        paper.write(72, 100, "Pay")
         paper.write(72, 200, "1100")
 
-    assert texts(read_page(drawn(draw))) == ["Pay", "1100"]
+    shadowed = remapped(drawn(draw), {letter: letter * 2 for letter in "Pay"})
+    assert texts(read_page(shadowed)) == ["Pay", "1100"]
 
 
 def test_a_power_is_not_run_into_its_number():
