@@ -133,3 +133,22 @@ def test_rows_that_begin_with_figures_are_not_one_tall_header():
     rows = [["4", "word", "Offset"], ["4", "word", "Length"], ["2", "half", "Weight"]]
     rows += [["Tail:", "", ""], ["4", "word", "Count"], ["1", "byte", "Flags"]]
     assert tables(read_page(drawn(lambda paper: paper.cells([72, 150, 400], 100, rows)))) == [rows]
+
+
+def test_a_short_number_alone_in_the_middle_of_a_page_is_kept():
+    def draw(paper):
+        paper.write(72, 100, "Guests who are expected for dinner")
+        paper.write(293, 130, "42")
+        paper.write(72, 160, TIDES, width=400)
+
+    assert texts(read_page(drawn(draw)))[1] == "42"
+
+
+def test_line_numbers_down_a_gutter_stay_out_of_the_prose():
+    def draw(paper):
+        paper.write(72, 100, " ".join([TIDES] * 4), width=200)
+        paper.write(320, 100, " ".join([ORCHARD] * 4), width=200)
+        for at in range(1, 8):
+            paper.write(295, 82 + 24 * at, str(5 * at), 8)
+
+    assert texts(read_page(drawn(draw))) == [" ".join([TIDES] * 4), " ".join([ORCHARD] * 4)]

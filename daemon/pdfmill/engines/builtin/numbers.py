@@ -39,8 +39,17 @@ def with_powers(text: str, item: TextItem, layer: Layer, viewer: Viewer) -> str:
     return text
 
 
+def lacks_numbers(layer: Layer) -> bool:
+    """Whether liteparse's plain reading has digits that its items lack, bar a page number."""
+    placed = "".join([item.text for item in layer.items])
+    missing = sum(layer.text.count(digit) - placed.count(digit) for digit in "0123456789")
+    last = layer.text.rstrip().rpartition("\n")[2].strip()
+    full = missing and any(item.y > 0.8 * layer.height for item in layer.items)
+    return missing > (len(last) if full and _SHORT_NUMBER.fullmatch(last) else 0)
+
+
 def dropped_numbers(view: View, spans: list[Span]) -> list[Span]:
-    """The cells that liteparse left out.
+    """The numbers that liteparse left out.
 
     It takes a short number near the middle of the page for a line number in the gutter, unless
     other text has just the same top. A quantity beside a wrapped description has no such luck.

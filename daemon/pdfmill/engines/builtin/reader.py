@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 
 from pdfmill.engines.builtin.images import with_images
 from pdfmill.engines.builtin.layer import (
@@ -15,7 +16,7 @@ from pdfmill.engines.builtin.layout import lay_out
 from pdfmill.engines.builtin.layout.sheet import Sheet
 from pdfmill.engines.builtin.layout.spans import LEFTWARD, Rules, Span
 from pdfmill.engines.builtin.leftward import leftward_spans
-from pdfmill.engines.builtin.numbers import dropped_numbers
+from pdfmill.engines.builtin.numbers import dropped_numbers, lacks_numbers
 from pdfmill.engines.protocol import Request
 from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Page
@@ -59,10 +60,14 @@ def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, 
     headings = [span for turn in (1, 3) for span in by_turn.get(turn, ()) if _in_cell(span, rules)]
     sheet = Sheet(layer.width, layer.height, spans + headings + drawn_bullets(layer, spans), rules)
     blocks = lay_out(sheet)
-    if any(b.rows and b.box and b.box[0] < layer.width / 2 < b.box[2] + 30 for b in blocks):
+    if lacks_numbers(layer):
         with viewer.view(layer.number, layer.turns) as view:
-            if dropped := dropped_numbers(view, sheet.spans):
-                blocks = lay_out(replace(sheet, spans=sheet.spans + dropped))
+            dropped = dropped_numbers(view, sheet.spans)
+        tabled = any(
+            b.rows and b.box and b.box[0] < layer.width / 2 < b.box[2] + 30 for b in blocks
+        )
+        if dropped and (tabled or not _number_lines(dropped)):
+            blocks = lay_out(replace(sheet, spans=sheet.spans + dropped))
     for turn, aside in sorted(by_turn.items()):
         aside = [span for span in aside if span not in headings]
         sheet = Sheet(layer.width, layer.height, aside).turned_back(turn)
@@ -78,6 +83,12 @@ def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, 
     if watermark:
         blocks.append(Block("header", escape(watermark)))
     return tuple(blocks)
+
+
+def _number_lines(numbers: list[Span]) -> bool:
+    """Whether they count the lines down a gutter, as in a patent: 5, 10, 15 and so on."""
+    values = [int(span.text) for span in sorted(numbers, key=lambda span: span.top)]
+    return len(values) > 5 and len({b - a for a, b in pairwise(values)} | {0}) == 2
 
 
 def _in_cell(span: Span, rules: Rules) -> bool:
