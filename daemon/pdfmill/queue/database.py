@@ -42,6 +42,11 @@ class Database:
     """One connection, which threads take turns on."""
 
     def __init__(self, state: Path, *, owner: bool) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise ConfigError(
+                f"This Python has SQLite {sqlite3.sqlite_version}; pdfmill needs 3.35 or later. "
+                "Use a newer Python, or the Dockerfile."
+            )
         self.path = state / FILE_NAME
         self._lock = threading.RLock()
         self._closed = False
