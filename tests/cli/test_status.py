@@ -13,7 +13,9 @@ from tests.support.waiting import wait_for
 
 
 def status(*arguments):
-    result = CliRunner().invoke(application("status"), ["status", *arguments], catch_exceptions=False, color=True)
+    result = CliRunner().invoke(
+        application("status"), ["status", *arguments], catch_exceptions=False, color=True
+    )
     assert result.exit_code == 0
     return result.stdout
 
