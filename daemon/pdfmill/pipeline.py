@@ -48,14 +48,14 @@ class Pipeline:
     @contextlib.contextmanager
     def running(self, **details: object) -> Iterator[None]:
         """From RUN_START, which gains `details`, to RUN_END."""
-        main = self.lanes.main
+        route = self.lanes.route
         self.dispatcher.record_fingerprint()
         log.info(
             "RUN_START",
             version=__version__,
             engine=self.settings.engine_name,
-            max_inflight=main.engine.slots,
-            chunk_pages=self.lanes.chunk_pages(main),
+            max_inflight=self.lanes.main.engine.slots,
+            chunk_pages=self.lanes.chunk_pages(route.hard or route.first),
             **details,
         )
         try:

@@ -7,11 +7,12 @@ import pypdf
 import pytest
 
 from pdfmill.errors import ConfigError, UnavailableError
-from pdfmill.model import Step
+from pdfmill.model import Chunk, Step
 from pdfmill.pauses import Pauses
 from pdfmill.work import lanes
 from pdfmill.work.lanes import Lanes
 from pdfmill.work.planner import Route
+from tests.support.drawn import drawn, photographed, scanned
 from tests.support.pdfs import make_pdf
 
 ROOT = Path(__file__).parents[2]
@@ -23,6 +24,31 @@ def with_a_table_on_page_2():
     writer.insert_page(pypdf.PdfReader(ROOT / "examples/sample.pdf").pages[0], 1)
     writer.write(buffer)
     return buffer.getvalue()
+
+
+def test_scanned_pages_are_read_singly_once_the_text_layers_have_been(mill):
+    note = drawn(lambda paper: paper.write(20, 35, "The ferry leaves at noon."), size=(200, 60))
+    writer, buffer = pypdf.PdfWriter(clone_from=io.BytesIO(make_pdf(12))), io.BytesIO()
+    for at in (1, 2):
+        writer.insert_page(pypdf.PdfReader(io.BytesIO(scanned(photographed(note)))).pages[0], at)
+    writer.write(buffer)
+    mill.drop("a.pdf", buffer.getvalue())
+    mill.once(engine="builtin", max_inflight=1)
+    submits = mill.events.named("SUBMIT")
+    assert [(e["first_page"], e["last_page"]) for e in submits] == [(1, 14), (2, 2), (3, 3)]
+    result = mill.result("a")
+    assert [span["page"] for span in result["page_map"] if span["ocr"]] == [2, 3]
+    assert (result["markdown"].count("ferry leaves"), result["warnings"]) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("ocr", "pages", "secs"),
+    [("off", 50, 60), ("off", 100, 120), ("auto", 1, 60), ("auto", 50, 300)],
+)
+def test_a_chunk_larger_than_usual_gets_more_time(mill, ocr, pages, secs):
+    opened = Lanes(mill.settings(engine="builtin", chunk_timeout=60), Pauses())
+    opened.close()
+    assert opened.timeout(Chunk(Step("builtin", ocr), tuple(range(1, pages + 1)), 1)) == secs
 
 
 def test_hard_pages_wait_for_their_engine_and_easy_documents_do_not(mill, monkeypatch):

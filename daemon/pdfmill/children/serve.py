@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import fcntl
+import gc
 import os
 import resource
 import sys
@@ -17,6 +18,7 @@ def serve(fd: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core file would hold the document.
     with contextlib.suppress(OSError):  # If the kernel must kill for memory, let it take us.
         Path("/proc/self/oom_score_adj").write_text("1000")
+    gc.set_threshold(20_000)  # A page is thousands of small objects, with hardly a cycle.
     parent = Connection(fd)
     parent.send("ready")
     while True:

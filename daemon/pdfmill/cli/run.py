@@ -1,5 +1,6 @@
 """`pdfmill run`"""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -36,6 +37,7 @@ def run(
         open_service(settings, once=once) as service,
     ):
         show_bars(service.pipeline.bars)
+        gc.freeze()  # What exists by now lasts, so the collector need not look at it again.
         service.run(stop)
     if once and (stop.is_set() or service.pipeline.tally.failed):
         raise typer.Exit(INTERRUPTED if stop.is_set() else 1)

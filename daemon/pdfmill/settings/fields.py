@@ -113,7 +113,7 @@ class Settings(BaseModel):
     max_size: ByteSize = setting(LIMITS, "2GiB", "SIZE", "Refuse larger files.")
     max_pages: Positive = setting(LIMITS, 20_000, "N", "Refuse PDFs with more pages.")
     chunk_timeout: Period = setting(
-        LIMITS, 600, "SECS", "Time for a chunk of up to 10 pages; more in proportion."
+        LIMITS, 600, "SECS", "Time for a chunk; more in proportion for a larger one than usual."
     )
     chunk_memory: ByteSize = setting(LIMITS, "4GiB", "SIZE", "Memory for one child process.")
     max_failures: Positive = setting(LIMITS, 3, "N", "Give a file up after failing this many runs.")

@@ -61,8 +61,8 @@ class Active:
 
     def chunk_pages(self, step: Step) -> int:
         assert self.prepared
-        lane = self.lanes[step.engine]
-        return lane.gate.chunk_pages(self.lanes.chunk_pages(lane) or self.prepared.info.pages)
+        most = self.lanes.chunk_pages(step) or self.prepared.info.pages
+        return self.lanes[step.engine].gate.chunk_pages(most)
 
     def succeeded(self, chunk: Chunk, verdicts: dict[int, Verdict]) -> None:
         del self.running[chunk.number]

@@ -28,7 +28,6 @@ from pdfmill.work.planner import Verdict, is_suspect
 from pdfmill.work.prepare import Prepared
 from pdfmill.work.surveyor import Surveyor
 
-_PAGES_PER_TIMEOUT = 10
 _ORDER_PATIENCE = 10
 _DISK_RETRY = 2
 
@@ -124,9 +123,8 @@ class Worker:
             password=info.password,
             cuttable=info.cuttable,
         )
-        timeout = self.settings.chunk_timeout * max(1, len(chunk.pages) / _PAGES_PER_TIMEOUT)
         self.queue.chunks.save(attempt.document.seq, chunk, running=True)
-        job = Job(request, timeout, attempt.cancel, chunk.token, submitted)
+        job = Job(request, self.lanes.timeout(chunk), attempt.cancel, chunk.token, submitted)
         early = self.surveyor.begin(job) if attempt.lane.engine.remote else None
         by_number = {page.number: page for page in attempt.lane.engine.convert(job)}
         if missing := [number for number in chunk.pages if number not in by_number]:

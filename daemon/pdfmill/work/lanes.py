@@ -9,7 +9,7 @@ from pdfmill import __version__
 from pdfmill.engines.protocol import Engine, fingerprint
 from pdfmill.engines.registry import HYBRID, load_engine
 from pdfmill.errors import ConfigError, PdfmillError
-from pdfmill.model import EngineInfo, Step
+from pdfmill.model import Chunk, EngineInfo, Step
 from pdfmill.monitor import Gate, open_gate
 from pdfmill.pauses import Pauses
 from pdfmill.settings import Settings
@@ -17,6 +17,7 @@ from pdfmill.work.planner import Route
 
 BUILTIN = "builtin"
 _LONGEST_PROBE_WAIT = 10
+_LEAST_PAGES_PER_TIMEOUT = 10
 
 
 @dataclass(eq=False)
@@ -91,10 +92,15 @@ class Lanes(dict[str, Lane]):
         for lane in self.values():
             lane.come_back(lane.engine.identify(), time.monotonic())
 
-    def chunk_pages(self, lane: Lane) -> int:
+    def chunk_pages(self, step: Step) -> int:
         """0 never splits."""
         chosen = self._settings.chunk_pages
-        return lane.engine.chunk_pages if chosen is None else chosen
+        return self._usual_pages(step) if chosen is None else chosen
+
+    def timeout(self, chunk: Chunk) -> float:
+        """A chunk that is larger than usual gets more time in proportion."""
+        usual = max(_LEAST_PAGES_PER_TIMEOUT, self._usual_pages(chunk.step))
+        return self._settings.chunk_timeout * max(1, len(chunk.pages) / usual)
 
     def key(self, step: Step) -> str | None:
         """What a step's pages are stored under. None until its engine has been heard from."""
@@ -115,6 +121,11 @@ class Lanes(dict[str, Lane]):
             lane.engine.close()
         for gate in self.gates:
             gate.close()
+
+    def _usual_pages(self, step: Step) -> int:
+        # OCR takes seconds for a page, so even a short scan is worth sharing among the cores.
+        by_ocr = step.engine == BUILTIN and step.ocr != "off"
+        return 1 if by_ocr else self[step.engine].engine.chunk_pages
 
     def _open(self, name: str, settings: Settings) -> Lane:
         if name not in self:
@@ -139,4 +150,6 @@ class Lanes(dict[str, Lane]):
         step, repair = Step(main, "auto" if can_ocr else "off"), Step(reader, "force")
         if hybrid:
             return Route(Step(BUILTIN, "off"), step, Step(reader, "auto"), repair)
+        if main == BUILTIN:  # The text layers first, in large chunks, which finds the scans.
+            return Route(Step(main, "off"), scan=step, repair=repair)
         return Route(step, repair=repair)

@@ -34,7 +34,7 @@ class Route:
     first: Step
     hard: Step | None = None
     scan: Step | None = None
-    """Takes the place of `hard` for a page that needs OCR."""
+    """For a page that needs OCR, in place of `hard`."""
     repair: Step | None = None
 
     @property
@@ -48,9 +48,11 @@ class Route:
         """
         step = self.first
         verdict = verdicts[step].get(page)
-        if verdict and verdict.hard and self.hard:
-            step = self.scan if self.scan and verdict.scanned else self.hard
-            verdict = verdicts[step].get(page)
+        if verdict and verdict.scanned and self.scan:
+            step = self.scan
+        elif verdict and verdict.hard and self.hard:
+            step = self.hard
+        verdict = verdicts[step].get(page)
         return step, self.repair if verdict and verdict.doubtful else None
 
     def next_step(self, page: int, verdicts: Verdicts) -> Step | None:

@@ -16,6 +16,7 @@ class Builtin(LocalEngine):
     reader = "pdfmill.engines.builtin.reader:read"
     packages = ("liteparse", "rapidocr", "pypdfium2")
     can_ocr = True
+    chunk_pages = 50  # Each chunk opens the file and loads its fonts again.
 
     def __init__(self, settings: Settings) -> None:
         self._options: dict[str, Any] = {"revision": REVISION, "ocr_engine": settings.ocr_engine}
