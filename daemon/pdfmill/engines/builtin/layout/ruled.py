@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from pdfmill.engines.builtin.layout.aligned import table_span, tabulate
+from pdfmill.engines.builtin.layout.cells import table_span, tabulate
 from pdfmill.engines.builtin.layout.spans import (
     Rule,
     Rules,
