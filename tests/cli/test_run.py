@@ -9,7 +9,9 @@ import sys
 
 import psutil
 import pytest
+from typer.testing import CliRunner
 
+from pdfmill.cli import application
 from pdfmill.settings import Settings
 from pdfmill.settings.fields import SECRETS
 from pdfmill.settings.load import flag_of
@@ -97,6 +99,13 @@ def test_a_terminal_gets_sentences_with_no_control_character_of_a_name(box):
     assert f"Each converted PDF is moved to {box.completed}" in screen
     assert r"Converted a\x1b]0;x\x07[bold].pdf (1 page" in screen
     assert "1 converted (1 page), 0 failed" in screen
+
+
+@pytest.mark.parametrize(("command", "takes"), [("convert", "PATH..."), ("retry", "[NAME...]")])
+def test_help_shows_arguments_as_the_docs_write_them(command, takes):
+    text = CliRunner().invoke(application(command), [command, "--help"], prog_name="pdfmill").stdout
+    assert text.startswith(f"Usage: pdfmill {command} [OPTIONS] {takes}\n")
+    assert f"\n  {takes}  " in text
 
 
 def test_help_lists_every_setting_but_the_secrets_and_loads_no_engine(box):

@@ -2,16 +2,25 @@
 
 from typing import Any
 
-from typer.core import TyperCommand
+from typer.core import TyperArgument, TyperCommand
 
 
 class GroupedCommand(TyperCommand):
+    """An argument is shown as its `metavar` is written. Typer would add brackets and a type."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        arguments = (each for each in self.params if isinstance(each, TyperArgument))
+        return ["[OPTIONS]", *(str(argument.metavar) for argument in arguments)]
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         groups: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.params:
-            if record := parameter.get_help_record(ctx):
-                own = "Arguments" if parameter.param_type_name == "argument" else "Options"
-                group = getattr(parameter, "rich_help_panel", None) or own
+            if isinstance(parameter, TyperArgument):
+                groups.setdefault("Arguments", []).append(
+                    (str(parameter.metavar), parameter.help or "")
+                )
+            elif record := parameter.get_help_record(ctx):
+                group = getattr(parameter, "rich_help_panel", None) or "Options"
                 groups.setdefault(group, []).append(record)
         for group, records in groups.items():
             with formatter.section(group):
