@@ -10,67 +10,13 @@ from PIL import ImageFilter
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-WORDS = [
-    "account",
-    "address",
-    "agreement",
-    "amount",
-    "annual",
-    "approval",
-    "balance",
-    "branch",
-    "budget",
-    "building",
-    "business",
-    "charge",
-    "claim",
-    "company",
-    "contract",
-    "customer",
-    "delivery",
-    "department",
-    "district",
-    "document",
-    "engine",
-    "estimate",
-    "factory",
-    "freight",
-    "harbour",
-    "invoice",
-    "journal",
-    "letter",
-    "licence",
-    "machine",
-    "market",
-    "material",
-    "meeting",
-    "month",
-    "notice",
-    "number",
-    "office",
-    "order",
-    "payment",
-    "period",
-    "policy",
-    "project",
-    "purchase",
-    "quarter",
-    "receipt",
-    "record",
-    "report",
-    "request",
-    "review",
-    "schedule",
-    "service",
-    "shipment",
-    "station",
-    "supplier",
-    "system",
-    "warehouse",
-    "the",
-    "of",
-    "and",
-]
+WORDS = """
+    account address agreement amount annual approval balance branch budget building business
+    charge claim company contract customer delivery department district document engine estimate
+    factory freight harbour invoice journal letter licence machine market material meeting month
+    notice number office order payment period policy project purchase quarter receipt record
+    report request review schedule service shipment station supplier system warehouse the of and
+""".split()  # noqa: SIM905
 
 
 def prose(rng: random.Random, words: int) -> str:
