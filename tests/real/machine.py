@@ -1,5 +1,6 @@
 """A fresh Debian, booted under its own systemd, with no network but its own loopback."""
 
+import contextlib
 import shutil
 import subprocess
 
@@ -40,8 +41,10 @@ class Machine:
 
     def __exit__(self, *_):
         with self._nspawn:
-            self._nspawn.process.terminate()  # An orderly shutdown.
-            self._nspawn.process.wait(PATIENCE)
+            # Killing systemd-nspawn would leave the machine running. Without its init, both end.
+            if self._nspawn.process.poll() is None and (init := self._find_init()):
+                init.kill()
+                self._nspawn.process.wait(PATIENCE)
         shutil.rmtree(self.root)
 
     def path(self, path):
@@ -72,5 +75,8 @@ class Machine:
         return done.stdout.strip()
 
     def _find_init(self):
-        children = psutil.Process(self._nspawn.process.pid).children()
-        return next((child for child in children if child.name() == "systemd"), None)
+        for child in psutil.Process(self._nspawn.process.pid).children():
+            with contextlib.suppress(psutil.NoSuchProcess):  # A helper, which ends early.
+                if child.name() == "systemd":
+                    return child
+        return None
