@@ -1,11 +1,13 @@
 """The default engine: liteparse for the text layer, and OCR for the pages that lack one."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pdfmill.engines.builtin.languages import check_rapidocr, check_tesseract
 from pdfmill.engines.local import LocalEngine
-from pdfmill.settings import Settings
+
+if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
+    from pdfmill.settings import Settings
 
 REVISION = 4
 """Raise this whenever the same page would be read differently, so that caches miss."""
@@ -18,7 +20,7 @@ class Builtin(LocalEngine):
     can_ocr = True
     chunk_pages = 50  # Each chunk opens the file and loads its fonts again.
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: "Settings") -> None:
         self._options: dict[str, Any] = {"revision": REVISION, "ocr_engine": settings.ocr_engine}
         if settings.ocr != "off" and settings.ocr_engine == "tesseract":
             self._options["tesseract"] = check_tesseract(settings.ocr_lang)
