@@ -7,6 +7,7 @@ from pathlib import Path
 from watchdog import events as fs
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
+from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
 
 from pdfmill.disk.mounts import is_remote, mount_of
 from pdfmill.events import log
@@ -20,6 +21,10 @@ _ARRIVALS: list[type[fs.FileSystemEvent]] = [
     fs.DirCreatedEvent,
     fs.DirMovedEvent,
 ]
+
+# After a file has left, as each of ours does, watchdog would hold all events for half a second,
+# in case it was only renamed. That makes no difference to a scan.
+InotifyMoveEventGrouper.delay = 0.02
 
 
 class Watch(fs.FileSystemEventHandler):

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 
 from pdfmill.disk.files import Draft
@@ -107,10 +108,14 @@ class Worker:
         return {page.number: judge(page, attempt.chunk.number, self.lanes) for page in pages}
 
     def _convert(self, attempt: Attempt) -> list[Page]:
+        early: Future[list[Survey]] | None = None
+
         def submitted(token: str) -> None:
+            nonlocal early
             attempt.chunk = replace(attempt.chunk, token=token)
             self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
             attempt.announce(task=token)
+            early = early or self.surveyor.begin(job)  # Not sooner: it would slow the upload.
 
         chunk, info = attempt.chunk, attempt.prepared.info
         request = Request(
@@ -125,7 +130,6 @@ class Worker:
         )
         self.queue.chunks.save(attempt.document.seq, chunk, running=True)
         job = Job(request, self.lanes.timeout(chunk), attempt.cancel, chunk.token, submitted)
-        early = self.surveyor.begin(job) if attempt.lane.engine.remote else None
         by_number = {page.number: page for page in attempt.lane.engine.convert(job)}
         if missing := [number for number in chunk.pages if number not in by_number]:
             raise AttemptError("engine_error", f"it left out {name_pages(missing)}")
