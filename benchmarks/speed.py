@@ -90,14 +90,18 @@ def longest_pdf(bench: Bench) -> Path:
     return folder
 
 
-def compare_splitting(bench: Bench, name: str, pdfs: Path, *flags: str) -> None:
+def compare_splitting(bench: Bench, name: str, pdfs: Path, *flags: str, sizes=("10",)) -> None:
     runs = bench.race(
-        {size: partial(bench.once, pdfs, f"--chunk-pages={size}", *flags) for size in ("10", "0")}
+        {size: partial(bench.once, pdfs, f"--chunk-pages={size}", *flags) for size in (*sizes, "0")}
     )
-    row(f"{name}: time in chunks of 10 against whole", runs["10"].secs / runs["0"].secs)
+    for size in sizes:
+        row(f"{name}: time in chunks of {size} against whole", runs[size].secs / runs["0"].secs)
 
 
 def splitting(bench: Bench) -> None:
     pdfs = longest_pdf(bench)
-    for engine in ("builtin", "pymupdf", "pdfplumber", "pymupdf4llm"):
+    copies = distinct_copies(bench.corpus, bench.folder(), 3)
+    for name, files in (("builtin", pdfs), ("builtin, a backlog", copies)):
+        compare_splitting(bench, name, files, "--ocr=off", sizes=("10", "50"))
+    for engine in ("pymupdf", "pdfplumber", "pymupdf4llm"):
         compare_splitting(bench, engine, pdfs, f"--engine={engine}", "--ocr=off")
