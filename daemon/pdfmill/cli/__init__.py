@@ -1,6 +1,8 @@
 """The command line: one small module for each command, which imports its work when it runs."""
 
+import atexit
 import functools
+import gc
 import io
 import sys
 from importlib import import_module
@@ -17,6 +19,7 @@ COMMANDS = ("run", "convert", "status", "retry", "redo", "forget", "doctor", "fe
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Collecting at exit would be a tenth of the time of `status`.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the locale's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
     # Typer builds every flag of every command that it is given, which takes a while.
