@@ -44,6 +44,7 @@ def rampage(box: Box, documents: int, kills: int, seed: int) -> tuple[list[Drop]
     """What was dropped, and how many kills caught a document in each state."""
     rng, dropped, landings = random.Random(seed), [], Counter[str]()
     arrivals = _arrivals(box, rng)
+    box.environment["PDFMILL_CHUNK_PAGES"] = "10"  # So that kills fall between a document's chunks.
     for kill in range(kills):
         while len(dropped) < documents * (kill + 1) // kills:
             dropped.append(next(arrivals))

@@ -13,6 +13,7 @@ PDF = make_pdf(25)
 
 @pytest.fixture
 def mount(box):
+    box.environment["PDFMILL_CHUNK_PAGES"] = "10"
     mounted = []
 
     def mount(name, size="4m"):
