@@ -167,6 +167,15 @@ def test_a_chunk_that_takes_the_server_down_fails_its_own_document_and_no_neighb
     assert mill.events.named("SUBMIT")[-1]["doc"] == "a.pdf"
 
 
+def test_the_built_in_engine_passes_the_good_sample_and_converts_the_suspect(mill, monkeypatch):
+    monkeypatch.setattr(planner, "SUSPECT_AFTER", 0)
+    mill.drop("a.pdf", make_pdf())
+    mill.start(engine="builtin")
+    wait_for(lambda: mill.events.named("DOC_DONE") or mill.events.named("PAUSED"))
+    assert mill.events.named("PAUSED") == []
+    assert mill.files(".pdfmill/copies") == []
+
+
 def test_a_server_that_goes_down_on_the_good_sample_too_gets_no_document_blamed(mill):
     mill.engine.on_convert = failing(EngineCrashError("the server went down"), times=25)
     mill.drop("a.pdf", make_pdf(1))

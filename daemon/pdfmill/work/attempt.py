@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 
-from pdfmill.disk.files import Draft
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import (
     AttemptError,
@@ -26,7 +25,7 @@ from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
 from pdfmill.work.lanes import BUILTIN, Lane, Lanes
 from pdfmill.work.planner import Verdict, is_suspect
-from pdfmill.work.prepare import Prepared
+from pdfmill.work.prepare import Prepared, working_path
 from pdfmill.work.surveyor import Surveyor
 
 _ORDER_PATIENCE = 10
@@ -143,17 +142,16 @@ class Worker:
 
     def _prove_engine(self, attempt: Attempt) -> None:
         """A crash counts against a suspect only if the service was sound just before."""
+        sample = working_path(attempt.prepared.copy.parent, attempt.document)
         try:
-            with Draft(attempt.prepared.copy.parent) as sample:
-                sample.file.write(sample_pdf())
-                sample.file.flush()
-                request = Request(sample.path, (1,), 1, "off")
-                attempt.lane.engine.convert(
-                    Job(request, self.settings.chunk_timeout, attempt.cancel)
-                )
+            sample.write_bytes(sample_pdf())
+            request = Request(sample, (1,), 1, "off")
+            attempt.lane.engine.convert(Job(request, self.settings.chunk_timeout, attempt.cancel))
         except (AttemptError, DocumentError, EngineCrashError, OSError) as error:
             message = f"The engine {attempt.lane.name} fails even on a known-good sample. {error}"
             raise UnavailableError(message) from error
+        finally:
+            sample.unlink(missing_ok=True)
 
     def _store(self, attempt: Attempt, pages: Sequence[Page]) -> None:
         """On a full disk, hold the pages until there is room, so they are not converted twice."""

@@ -45,6 +45,11 @@ class Prepared:
     info: PdfInfo
 
 
+def working_path(folder: Path, document: Document) -> Path:
+    """A new name that a restart clears away. It ends in .pdf, since engines go by that."""
+    return folder / f"{document.id}-{os.urandom(4).hex()}.pdf"
+
+
 class Preparer:
     """Has children of its own, so that inspecting never waits behind a slow conversion."""
 
@@ -60,7 +65,7 @@ class Preparer:
         self.children = ChildPool(settings.chunk_memory)
 
     def prepare(self, document: Document, cancel: threading.Event) -> Prepared:
-        copy = self._folder / f"{document.id}-{os.urandom(4).hex()}.pdf"
+        copy = working_path(self._folder, document)
         try:
             sha256 = self._copy(document, copy, cancel)
             if document.redo and sha256 != document.sha256:
