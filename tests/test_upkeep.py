@@ -4,6 +4,8 @@ import pytest
 
 from pdfmill import upkeep
 from pdfmill.queue import Queue
+from pdfmill.work.active import Active
+from pdfmill.work.prepare import Preparer
 from tests.support.pdfs import make_pdf
 from tests.support.waiting import wait_for
 
@@ -24,10 +26,24 @@ def test_content_seen_before_is_published_without_converting(mill):
     assert [mill.result("a")[key] for key in same] == [mill.result("b")[key] for key in same]
 
 
-def test_two_copies_dropped_together_are_converted_once(mill):
+@pytest.mark.parametrize("quick", ["a.pdf", "b.pdf"])
+def test_two_copies_dropped_together_are_converted_once(mill, monkeypatch, quick):
+    prepare, plan, planned = Preparer.prepare, Active.plan, set()
+
+    def prepare_in_turn(self, document, cancel):
+        wait_for(lambda: document.name == quick or quick in planned)
+        return prepare(self, document, cancel)
+
+    def plan_and_tell(self):
+        plan(self)
+        planned.add(self.document.name)
+
+    monkeypatch.setattr(Preparer, "prepare", prepare_in_turn)
+    monkeypatch.setattr(Active, "plan", plan_and_tell)
     mill.drop("a.pdf", PDF)
     mill.drop("b.pdf", PDF)
     assert (mill.once(max_inflight=4).ok, len(mill.engine.requests)) == (2, 2)
+    assert [mill.result(name)["cached"] for name in "ab"] == [False, True]
 
 
 @pytest.mark.parametrize(

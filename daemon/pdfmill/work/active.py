@@ -59,6 +59,12 @@ class Active:
         self.last_number = max([self.last_number, *(chunk.number for chunk in chunks)])
         self.stale = False
 
+    def stand_by(self) -> None:
+        """Start nothing more, and read the stored pages anew when next planned."""
+        self.waiting.clear()
+        self._keys.clear()
+        self.stale = True
+
     def chunk_pages(self, step: Step) -> int:
         assert self.prepared
         most = self.lanes.chunk_pages(step) or self.prepared.info.pages
@@ -66,7 +72,7 @@ class Active:
 
     def succeeded(self, chunk: Chunk, verdicts: dict[int, Verdict]) -> None:
         del self.running[chunk.number]
-        if chunk.fingerprint != self._keys[chunk.step]:  # The server was upgraded meanwhile.
+        if chunk.fingerprint != self._keys.get(chunk.step):  # An upgrade, or it stands by.
             self.stale = True
             return
         self._verdicts[chunk.step].update(verdicts)

@@ -57,11 +57,15 @@ class Window:
             if priorities[active.document.seq] != active.document.priority:
                 active.document = self._queue.documents.get(active.document.id) or active.document
                 self._keep(*self.documents)
+            if not active.prepared:
+                continue
             # A second copy of the same content waits for the first, and then finds it cached.
-            if active.prepared and (active.running or active.prepared.sha256 not in unfinished):
-                self._advance(active)
-                if not active.cancel.is_set():
-                    unfinished.add(active.prepared.sha256)
+            if active.prepared.sha256 in unfinished:
+                active.stand_by()
+                continue
+            self._advance(active)
+            if not active.cancel.is_set():
+                unfinished.add(active.prepared.sha256)
 
     def admit(self, now: float) -> None:
         """Take documents while the engine could run dry, and any that outranks one in hand."""
