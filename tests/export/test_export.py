@@ -107,6 +107,31 @@ def test_a_zip_gains_what_is_new_or_changed_and_keeps_what_has_left(archive):
     assert set(unzipped()) == {"caf%5Cxe9.txt", "b.txt"}
 
 
+def test_a_zip_keeps_a_document_whose_name_has_gone_to_another(mill):
+    def scan(text, *flags):
+        mill.drop("scan.pdf", make_pdf(1, text))
+        mill.once()
+        result = mill.result("scan")
+        said = pdfmill("export", "all.zip", *flags).stdout
+        (mill.outputs / "scan.json").unlink()
+        (mill.completed / "scan.pdf").unlink()
+        return f"scan.{result['sha256'][:12]}.md", said
+
+    mill.engine.on_convert = lambda job, pages: [
+        Page(1, (Block("paragraph", next(words)),), survey=Survey(inked=True))
+    ]
+    words = iter(["Monday", "Tuesday", "Wednesday"])
+    monday, _ = scan("a")
+    _, said = scan("b")
+    assert said.splitlines() == [
+        f"scan.md is now another document. The earlier one is kept as {monday}.",
+        "all.zip: 1 added, 0 replaced, 1 kept.",
+    ]
+    assert unzipped() == {monday: "Monday", "scan.md": "Tuesday"}
+    scan("c", "--on-collision=overwrite")
+    assert unzipped() == {monday: "Monday", "scan.md": "Wednesday"}
+
+
 @pytest.mark.parametrize("name", ["all.zip", "all.jsonl", "all.parquet"])
 def test_an_interrupted_export_leaves_the_earlier_file_whole(archive, monkeypatch, name):
     pdfmill("export", f"out/{name}")

@@ -25,7 +25,7 @@ class By(StrEnum):
     section = "section"
 
 
-@with_settings("output", find_service=True)
+@with_settings("output", "on_collision", find_service=True)
 def export(
     settings: Settings,
     destination: Annotated[
@@ -51,7 +51,12 @@ def export(
     results = Results(settings.output)
     suffix, render = (".txt", to_text) if format is Format.text else (".md", str)
     if kind == ".zip":
-        changes = write_zip(results, destination, suffix, render, replace_all=replace_all)
+        overwrite = settings.on_collision == "overwrite"
+        changes = write_zip(
+            results, destination, suffix, render, replace_all=replace_all, overwrite=overwrite
+        )
+        for name, aside in changes.renamed.items():
+            print(printable(f"{name} is now another document. The earlier one is kept as {aside}."))
         summary = f"{changes.added:,} added, {changes.replaced:,} replaced, {changes.kept:,} kept"
     else:
         rows = (row for result in results for row in rows_of(result, by.value, render))
