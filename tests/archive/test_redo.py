@@ -89,6 +89,27 @@ def test_what_has_left_or_lost_its_name_is_skipped_and_nothing_is_overwritten(mi
     assert redo().returncode == 0
 
 
+def test_what_is_older_than_the_history_is_found_by_its_json(mill):
+    def forget_history():
+        with mill.open() as service:
+            service.pipeline.queue.documents.trim(0)
+            assert service.pipeline.queue.documents.count("done") == 0
+
+    convert(mill, "a", "sub/b")
+    (mill.outputs / "mine.json").write_text("{}")
+    for name in ("sub/b.pdf", "completed/sub/b.pdf"):
+        forget_history()
+        assert redo(name).stdout == "Queued sub/b.pdf\n"
+    assert len(mill.engine.requests) == 2
+    forget_history()
+    assert redo("--outdated").stdout == "Nothing to convert again.\n"
+    forget_history()
+    mill.engine.version = "2"
+    assert redo("--outdated").stdout == "Queued a.pdf\nQueued sub/b.pdf\n"
+    assert [mill.result(stem)["engine"]["version"] for stem in ("a", "sub/b")] == ["2", "2"]
+    assert mill.files("outputs") == ["a.json", "mine.json", "sub/b.json"]
+
+
 def test_an_unknown_name_queues_nothing(mill):
     convert(mill, "a")
     done = redo("a.pdf", "z.pdf")

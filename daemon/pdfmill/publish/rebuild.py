@@ -1,4 +1,4 @@
-"""Filling a new queue from the folders, after the old one was lost."""
+"""Filling the history from the folders, where it was lost or has been trimmed."""
 
 import contextlib
 import os
@@ -15,6 +15,7 @@ from pdfmill.model import Stamp
 from pdfmill.publish.outputs import read_summary
 from pdfmill.publish.reject import note_of
 from pdfmill.queue import Queue
+from pdfmill.queue.document import Document
 from pdfmill.settings import Settings
 
 _NOTE = re.compile(r"\r\n\r\n(?P<reason>.+)\r\n(?s:.*)Code: (?P<code>\w+)")
@@ -28,30 +29,31 @@ def rebuild(queue: Queue, settings: Settings) -> None:
         for folder, _, _ in os.walk(root):
             sweep(Path(folder))
     with queue.database.transaction():
-        done = sum(_restore_done(path, queue, settings) for path in _files(settings.output))
+        done = sum(bool(restore(path, queue, settings)) for path in files_in(settings.output))
         failed = 0
         if settings.failed:
             root = settings.failed
-            failed = sum(_restore_failed(path, root, queue) for path in _files(root))
+            failed = sum(_restore_failed(path, root, queue) for path in files_in(root))
         queue.facts.set("rebuilt", True)
     if done or failed:
         log.info("QUEUE_REBUILT", done=done, failed=failed)
 
 
-def _files(root: Path) -> Iterator[Path]:
+def files_in(root: Path) -> Iterator[Path]:
     for folder, _, names in os.walk(root):
         yield from (Path(folder, name) for name in sorted(names))
 
 
-def _restore_done(output: Path, queue: Queue, settings: Settings) -> bool:
+def restore(output: Path, queue: Queue, settings: Settings) -> Document | None:
+    """Enter the completed document that this file is the result of, if it is one."""
     summary = read_summary(output) if output.suffix == ".json" else None
     if not summary or not summary.get("completed_file"):  # `convert` may have written it.
-        return False
+        return None
     with contextlib.suppress(KeyError, TypeError, ValueError, OSError):
         name = output.relative_to(settings.output)
         completed = name.with_suffix(summary["completed_file"][-4:])
         unchanged = summary["source_file"] == summary["completed_file"]
-        queue.documents.add(
+        return queue.documents.add(
             str(completed) if unchanged else summary["source_file"],
             stamp_of(settings.completed / completed) or Stamp(0, 0, 0),
             state="done",
@@ -67,8 +69,7 @@ def _restore_done(output: Path, queue: Queue, settings: Settings) -> bool:
             received_at=datetime.fromisoformat(summary["received_at"]).timestamp(),
             finished_at=datetime.fromisoformat(summary["converted_at"]).timestamp(),
         )
-        return True
-    return False
+    return None
 
 
 def _restore_failed(file: Path, root: Path, queue: Queue) -> bool:
