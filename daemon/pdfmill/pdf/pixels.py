@@ -1,15 +1,14 @@
-"""What a page looks like, from PDFium. Runs in a child.
-
-Most pages are never looked at, so PDFium is imported and the file opened only when one is.
-"""
+"""What a page looks like, from PDFium. Runs in a child."""
 
 import ctypes
 import math
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import pypdfium2
+from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE, FPDF_DeviceToPage
 
 from pdfmill.errors import AttemptError
 from pdfmill.model import Box
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 
 MOST_PIXELS = 20_000_000
 _LONGEST_SIDE = 16_000
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _FINE = 1_000_000
 
 
@@ -29,6 +27,8 @@ class View:
     def __init__(self, page: Any) -> None:
         self.page = page
         self.width, self.height = page.get_size()
+        self._crop: Box = page.get_bbox()
+        self._rotation = page.get_rotation()
 
     def render(self, scale: float) -> "Image":
         """In grey, at `scale` pixels to the point, or fewer if the page is huge."""
@@ -43,16 +43,13 @@ class View:
         return min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)
 
     def point(self, x: float, y: float) -> tuple[float, float]:
-        from pypdfium2.raw import FPDF_PageToDevice
-
-        across, down = ctypes.c_int(), ctypes.c_int()
-        FPDF_PageToDevice(self.page, 0, 0, _FINE, _FINE, 0, x, y, across, down)
-        return across.value * self.width / _FINE, down.value * self.height / _FINE
+        left, bottom, right, top = self._crop
+        if self._rotation in (90, 270):
+            return (y - bottom, x - left) if self._rotation == 90 else (top - y, right - x)
+        return (right - x, y - bottom) if self._rotation else (x - left, top - y)
 
     def text(self, box: Box) -> str:
         """PDFium's own reading of a part of the page."""
-        from pypdfium2.raw import FPDF_DeviceToPage
-
         x, y = ctypes.c_double(), ctypes.c_double()
         corners = []
         for left, top in (box[:2], box[2:]):
@@ -62,22 +59,8 @@ class View:
         (left, right), (bottom, top) = (sorted(pair) for pair in zip(*corners, strict=True))
         return " ".join(self.page.get_textpage().get_text_bounded(left, bottom, right, top).split())
 
-    def find(self, pattern: re.Pattern[str]) -> Iterator[tuple[str, Box]]:
-        """Each match in PDFium's own reading of the page, and where it stands."""
-        from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as char_index
-
-        text = self.page.get_textpage()
-        # PDFium counts in UTF-16, where a character outside the basic plane takes two places.
-        for match in pattern.finditer(_ASTRAL.sub("??", text.get_text_range())):
-            ends = [char_index(text, at) for at in (match.start(), match.end() - 1)]
-            if min(ends) >= 0:
-                a, b = (self.box(*text.get_charbox(at, loose=True)) for at in ends)
-                yield match[0], (min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3]))
-
     def pictures(self) -> Iterator[tuple[Any, Box]]:
         """Each embedded image, and the part of the page that it covers."""
-        from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
-
         for picture in self.page.get_objects([FPDF_PAGEOBJ_IMAGE]):
             rectangle, form = picture.get_bounds(), picture.container
             while form is not None:
@@ -92,15 +75,20 @@ class Viewer:
     def __init__(self, path: Path, password: str | None) -> None:
         self._path, self._password = path, password
         self._document: Any = None
+        self._last: tuple[int, Any] | None = None
+        """Loading a page parses all of it, so it stays open until another is wanted."""
 
     @contextmanager
     def view(self, number: int, turns: int = 0) -> Iterator[View]:
-        import pypdfium2
-
         try:
             if self._document is None:
                 self._document = pypdfium2.PdfDocument(self._path, self._password)
-            page = self._document[number - 1]
+            if not self._last or self._last[0] != number:
+                if self._last:
+                    self._last[1].close()
+                self._last = None
+                self._last = number, self._document[number - 1]
+            page = self._last[1]
             rotation = page.get_rotation()
             try:
                 if turns:
@@ -108,7 +96,6 @@ class Viewer:
                 yield View(page)
             finally:
                 page.set_rotation(rotation)
-                page.close()
         except pypdfium2.PdfiumError as error:
             raise AttemptError("engine_error", f"page {number}: {error}") from error
 

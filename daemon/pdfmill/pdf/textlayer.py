@@ -25,8 +25,6 @@ class Layer(NamedTuple):
     drawing: VectorGraphics
     turns: int = 0
     """The quarter turns anticlockwise that the page was given before it was read."""
-    text: str = ""
-    """The plain reading, which has the short numbers that liteparse leaves out of `items`."""
 
 
 def layers(path: Path, pages: tuple[int, ...], password: str | None) -> Iterator[Layer]:
@@ -63,4 +61,4 @@ def _parse(path: Path, pages: tuple[int, ...], password: str | None, turns: int)
         raise AttemptError("engine_error", f"page {min(missing)} cannot be loaded")
     for page in parsed:
         items, drawing = page.text_items, page.vector_graphics
-        yield Layer(page.page_num, page.width, page.height, items, drawing, turns, page.text)
+        yield Layer(page.page_num, page.width, page.height, items, drawing, turns)

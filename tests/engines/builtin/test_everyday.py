@@ -46,18 +46,6 @@ def test_letters_with_a_shadow_are_read_once_and_true_pairs_twice():
     assert texts(read_page(shadowed)) == ["Pay", "1100"]
 
 
-def test_a_power_is_not_run_into_its_number():
-    def draw(paper):
-        text = paper.beginText(72, 700)
-        for size, rise, words in [(10, 0, "It holds 2"), (7, 4, "128"), (10, 0, " keys, not 2128")]:
-            text.setFont("Helvetica", size)
-            text.setRise(rise)
-            text.textOut(words)
-        paper.drawText(text)
-
-    assert texts(read_page(drawn(draw))) == ["It holds 2¹²⁸ keys, not 2128"]
-
-
 def test_spaced_dots_in_a_table_of_contents_are_a_gap():
     page = read_page(drawn(lambda paper: paper.write(72, 100, "Tides" + " ." * 40 + " 7")))
     assert texts(page) == ["Tides 7"]

@@ -72,7 +72,7 @@ def test_a_page_of_prose_is_read_without_loading_anything_for_ocr():
 import sys, pathlib
 from pdfmill.engines.builtin.reader import Request, read
 assert read(Request(pathlib.Path({str(path)!r}), (1,), 1))[0].blocks
-print(*{{"numpy", "cv2", "onnxruntime", "pypdfium2", "PIL", "pydantic"}} & sys.modules.keys())
+print(*{{"numpy", "cv2", "onnxruntime", "PIL", "pydantic"}} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
 

@@ -10,7 +10,6 @@ from itertools import pairwise
 from liteparse import TextItem
 
 from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span, has_word
-from pdfmill.engines.builtin.numbers import with_powers
 from pdfmill.engines.builtin.tex import is_squashed, with_accents, without_latex
 from pdfmill.pdf.pixels import Viewer
 from pdfmill.pdf.textlayer import Layer
@@ -53,8 +52,6 @@ def spans_by_turn(layer: Layer, viewer: Viewer) -> dict[int, list[Span]]:
         rotation = item.rotation
         if rotation or "$" in text or not text.isascii():
             text = _mended(text, item, layer, viewer)
-        if not rotation:
-            text = with_powers(text, item, layer, viewer)
         turn = round(rotation / 90) % 4
         span = _span(item, text or " ", turn, unit)
         if text[:1] == text[1:2] and _is_struck_twice(span):

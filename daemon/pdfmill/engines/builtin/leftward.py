@@ -13,6 +13,8 @@ from dataclasses import replace
 from itertools import groupby
 from statistics import median
 
+from pypdfium2 import raw
+
 from pdfmill.engines.builtin.layout.spans import LEFTWARD, Row, Span, reads_leftward, rows_of
 from pdfmill.model import Box
 from pdfmill.pdf.pixels import View
@@ -47,8 +49,6 @@ def leftward_spans(view: View, like: list[Span]) -> list[Span]:
 
 def _characters(view: View) -> Iterator[tuple[Box, str]]:
     """Each upright character, and a thin strip along its baseline: fonts' heights overlap."""
-    from pypdfium2 import raw
-
     text = view.page.get_textpage()
     upright = -math.radians(view.page.get_rotation())
     x, y = ctypes.c_double(), ctypes.c_double()

@@ -16,10 +16,12 @@ from pdfmill.engines.builtin.layout import lay_out
 from pdfmill.engines.builtin.layout.sheet import Sheet
 from pdfmill.engines.builtin.layout.spans import LEFTWARD, Rules, Span
 from pdfmill.engines.builtin.leftward import leftward_spans
-from pdfmill.engines.builtin.numbers import dropped_numbers, lacks_numbers
+from pdfmill.engines.builtin.omissions import omissions
+from pdfmill.engines.builtin.spelling import parted, respelled
 from pdfmill.engines.protocol import Request
 from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Page
+from pdfmill.pdf.glyphs import Glyphs
 from pdfmill.pdf.pixels import Viewer
 from pdfmill.pdf.survey import survey_page
 from pdfmill.pdf.textlayer import Layer, layers, turned_layer
@@ -51,23 +53,19 @@ def _page(layer: Layer, viewer: Viewer, request: Request) -> Page:
 
 
 def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, ...]:
+    rules = drawn_rules(layer)
+    layer, numbers = _proofread(layer, rules, viewer)
     by_turn = spans_by_turn(layer, viewer)
-    spans, rules = by_turn.pop(0, []), drawn_rules(layer)
+    spans = by_turn.pop(0, [])
     watermark = " ".join(span.text for span in by_turn.pop(WATERMARK, ()))
     if LEFTWARD.search("".join([span.text for span in spans])):
         with viewer.view(layer.number, layer.turns) as view:
-            spans = leftward_spans(view, spans) or spans
+            spans, numbers = leftward_spans(view, spans) or spans, []
     headings = [span for turn in (1, 3) for span in by_turn.get(turn, ()) if _in_cell(span, rules)]
     sheet = Sheet(layer.width, layer.height, spans + headings + drawn_bullets(layer, spans), rules)
     blocks = lay_out(sheet)
-    if lacks_numbers(layer):
-        with viewer.view(layer.number, layer.turns) as view:
-            dropped = dropped_numbers(view, sheet.spans)
-        tabled = any(
-            b.rows and b.box and b.box[0] < layer.width / 2 < b.box[2] + 30 for b in blocks
-        )
-        if dropped and (tabled or not _number_lines(dropped)):
-            blocks = lay_out(replace(sheet, spans=sheet.spans + dropped))
+    if numbers and (_is_tabled(blocks, layer) or not _number_lines(numbers)):
+        blocks = lay_out(replace(sheet, spans=sheet.spans + numbers))
     for turn, aside in sorted(by_turn.items()):
         aside = [span for span in aside if span not in headings]
         sheet = Sheet(layer.width, layer.height, aside).turned_back(turn)
@@ -83,6 +81,23 @@ def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, 
     if watermark:
         blocks.append(Block("header", escape(watermark)))
     return tuple(blocks)
+
+
+def _proofread(layer: Layer, rules: Rules, viewer: Viewer) -> tuple[Layer, list[Span]]:
+    """The layer, held against PDFium's reading, and the lone numbers that it had left out."""
+    with viewer.view(layer.number, layer.turns) as view:
+        glyphs = Glyphs(view)
+        lines, numbers = omissions(layer.items, glyphs, view)
+        items = parted(respelled(layer.items + lines, glyphs), rules.standing, glyphs)
+    foot = max((item.y for item in items), default=0)
+    if len(numbers) == 1 and numbers[0].y > foot > 0.8 * layer.height:
+        numbers = []  # The page's own number.
+    return layer._replace(items=items), spans_by_turn(layer._replace(items=numbers), viewer)[0]
+
+
+def _is_tabled(blocks: list[Block], layer: Layer) -> bool:
+    """Whether a table lies across the middle of the page."""
+    return any(b.rows and b.box and b.box[0] < layer.width / 2 < b.box[2] + 30 for b in blocks)
 
 
 def _number_lines(numbers: list[Span]) -> bool:

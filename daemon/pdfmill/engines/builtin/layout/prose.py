@@ -22,6 +22,7 @@ from pdfmill.model import Block, Box
 CAPTION = re.compile(
     r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
 )
+_BROKEN_OFF = re.compile(r" \w+[-–—]$")
 _NOT_A_TITLE = re.compile(r"[.,;]$|[=∈∀→≤≥@]|://|\.{4}")
 
 
@@ -76,6 +77,8 @@ def _carries_on(group: list[Span], line: Span, right: float, spacing: float, bod
     if step > spacing + slack or line.left > last.right or line.right < last.left:
         return False
     if wrapped and last.text.endswith("-") and text[:1].islower():
+        return True
+    if _BROKEN_OFF.search(last.text) and text[:1].isalnum() and _same_style(group, line):
         return True
     marker = MARKER.match(text)
     if marker and (marker["bullet"] or not wrapped or _ends_item(group)):

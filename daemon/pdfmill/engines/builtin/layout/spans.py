@@ -15,15 +15,17 @@ MARKER = re.compile(
     r"|(?P<number>\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})\)|\(\d{1,2}\)|[a-z]\.)(?=\s|$)"
 )
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-RAISE = str.maketrans("0123456789", _RAISED)
+RAISE = str.maketrans("0123456789-−–", f"{_RAISED}⁻⁻⁻")
 FIGURE = re.compile(
-    rf"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶{_RAISED}]*[a-zA-Z]?|[-–—]+"
+    rf"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻{_RAISED}]*[a-zA-Z]?|[-–—]+"
 )
 """What a cell of numbers holds."""
 LEFTWARD = re.compile(r"[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 """The letters of scripts that are written from right to left. Their digits are not."""
 _THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff\uac00-\ud7af]{2}")
+_HANGING = re.compile(r"(?:und|oder) |(?:and|or) \w+-")
+"""What follows a hyphen that ends a word, as in "pre- and post-war"."""
 _LEFT = attrgetter("left")
 _BOX = attrgetter("left", "top", "right", "bottom")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
@@ -195,7 +197,7 @@ def _set_after(last: Span, span: Span) -> str:
     """Raised digits stay raised after a number, lest 10³ become 103."""
     raised = span.size < 0.9 * last.size and span.bottom < last.bottom - 0.25 * last.size
     if raised and last.text[-1:].isdecimal():
-        return re.sub(r"^[0-9]+", lambda digits: digits[0].translate(RAISE), span.text)
+        return re.sub(r"^-?[0-9]+", lambda digits: digits[0].translate(RAISE), span.text)
     return span.text
 
 
@@ -205,15 +207,19 @@ def unwrapped(lines: Iterable[str]) -> str:
     for line in filter(None, map(str.strip, lines)):
         if text.endswith("\xad"):
             text = text[:-1] + line
-        elif text.endswith(("-", "‐")) and text[-2:-1].isalnum():
+        elif text.endswith(("-", "‐")) and text[-2:-1].isalnum() and not _HANGING.match(line):
             word = text[text.rfind(" ") + 1 : -1]
             broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
             text = (text[:-1] if broken else text) + line
-        elif not text or (line > "\u0e00" and _UNSPACED.match(line) and _UNSPACED.match(text[-1])):
-            text += line
         else:
-            text += " " + line
+            text += line if not text or _needs_no_space(text, line) else " " + line
     return text.replace("\xad", "")
+
+
+def _needs_no_space(text: str, line: str) -> bool:
+    if text[-1] in "–—":
+        return bool(text[-2:-1].strip())
+    return line > "\u0e00" and bool(_UNSPACED.match(line) and _UNSPACED.match(text[-1]))
 
 
 def slabs(spans: Iterable[Span], gap: float) -> list[list[Span]]:
