@@ -50,6 +50,8 @@ class Survey:
     """Whether it shows text that its text layer lacks: a scan, outlines, a junk layer."""
     tables: bool = False
     formulas: bool = False
+    typed: tuple[tuple[str, Box], ...] = ()
+    """Text that was added with a viewer. It lies on the page, and is in no text layer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,9 +91,13 @@ class Bookmark:
 @dataclass(frozen=True, slots=True)
 class FormValue:
     page: int
-    label: str
+    label: str | None
+    """None for text that belongs to no field."""
     value: str
     box: Box | None = None
+    ticked: bool = False
+    caption: str = ""
+    """The words that are printed beside a box that is ticked."""
 
 
 @dataclass(frozen=True, slots=True)

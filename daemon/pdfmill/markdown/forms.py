@@ -7,19 +7,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pdfmill.markdown.inline import escape, words_of
-from pdfmill.model import Block, Box, FormValue, Page
+from pdfmill.model import Block, BlockKind, Box, FormValue, Page
 
 _MADE_UP_NAME = re.compile(
     r"(?:text|field|text ?field|text ?box|check ?box|cb|radio(?: ?button)?|group|dropdown"
     r"|combo ?box|untitled|undefined|fill|[a-z])?[\W\d_]*",
     re.IGNORECASE,
 )
+_COUNTED = re.compile(r"\w*\d")
+"""Such as `Choice2` or `c1`."""
 
 
 def with_form(pages: Sequence[Page], form: Iterable[FormValue]) -> list[Page]:
     values: dict[int, list[FormValue]] = defaultdict(list)
     for value in form:
         values[value.page].append(value)
+    for page in pages:
+        for text, box in page.survey.typed if page.survey else ():
+            values[page.number].append(FormValue(page.number, None, text, box))
     return [_filled(page, values[page.number]) if page.number in values else page for page in pages]
 
 
@@ -32,15 +37,29 @@ def _filled(page: Page, values: Sequence[FormValue]) -> Page:
         if any(_shows(block, text, value) for block, text in zip(blocks, texts, strict=True)):
             continue
         at = _nearest(blocks, value.box)
-        label = value.label
-        if _MADE_UP_NAME.fullmatch(label) and value.box and at >= 0 and 0 < len(texts[at]) <= 80:
-            label = texts[at]
-        text = f"{label.rstrip(': ')}: {value.value}" if label else value.value
-        after[at].append(Block("list_item", escape(text)))
+        nearby = texts[at] if value.box and at >= 0 and len(texts[at]) <= 80 else ""
+        kind: BlockKind = "paragraph" if value.label is None else "list_item"
+        after[at].append(Block(kind, escape(_entry(value, nearby))))
     filled = list(after[-1])
     for at, block in enumerate(blocks):
         filled += [block, *after[at]]
     return replace(page, blocks=tuple(filled))
+
+
+def _entry(value: FormValue, nearby: str) -> str:
+    """A name that some tool made up gives way to the words that the page shows."""
+    if value.label is None:
+        return value.value
+    label, text = value.label, value.value
+    is_made_up = _MADE_UP_NAME.fullmatch(label)
+    if value.caption and text == "checked":
+        label = value.caption if is_made_up or _COUNTED.fullmatch(label) else label
+    elif value.caption and _COUNTED.fullmatch(text.removesuffix(" (selected)")):
+        label, text = "" if is_made_up else label, f"{value.caption} (selected)"
+    elif is_made_up:
+        says_more = value.caption and value.caption.casefold() not in text.casefold()
+        label = value.caption if says_more else nearby or label
+    return f"{label.rstrip(': ')}: {text}" if label else text
 
 
 def _holds_only(block: Block, values: Sequence[FormValue]) -> bool:
@@ -57,8 +76,10 @@ def _shows(block: Block, text: str, value: FormValue) -> bool:
     typed = " ".join(value.value.split())
     # "No" or "1" may just as well be printed on the form.
     sure = len(typed) > 3 and block.box and value.box
-    labelled = re.escape(typed) if sure else rf"{re.escape(value.label)}\W+{re.escape(typed)}"
-    return typed in text and bool(re.search(rf"(?<!\w){labelled}(?!\w)", text))
+    if typed not in text or not (sure or value.label):
+        return False
+    labelled = re.escape(typed) if sure else rf"{re.escape(value.label or '')}\W+{re.escape(typed)}"
+    return bool(re.search(rf"(?<!\w){labelled}(?!\w)", text))
 
 
 def _touches(box: Box, field: Box | None) -> bool:

@@ -130,7 +130,8 @@ class _Judge:
         for sign in self._signs.get(strip, ()):
             seen = self._seen[strip.kind, sign]
             twins = (seen.get(strip.page + step) for step in _NEARBY)
-            if any(twin and abs(twin.depth - strip.depth) < 0.02 for twin in twins):
+            placed = [twin for twin in twins if twin and abs(twin.depth - strip.depth) < 0.02]
+            if any(sign[0] is not None or not _has_own_figures(strip, twin) for twin in placed):
                 yield sign
 
     def _is_running(self, strip: Strip) -> bool:
@@ -202,6 +203,14 @@ def _counts_in_the_body(strip: Strip) -> bool:
     if _NAMES_PAGE.search(text) or len(strip.blocks) > 1 or _SET_OFF.search(text):
         return False
     return not _NUMBER_AT_END.search(text) or (strip.kind == "header" and _is_label(strip))
+
+
+def _has_own_figures(strip: Strip, twin: Strip) -> bool:
+    """Whether the two are one wording filled in with several numbers, as sums or citations are."""
+    if _NUMBER.split(strip.text) != _NUMBER.split(twin.text):
+        return False
+    pairs = zip(_NUMBER.findall(strip.text), _NUMBER.findall(twin.text), strict=True)
+    return any(int(a) - int(b) not in (0, strip.page - twin.page) for a, b in pairs)
 
 
 def _is_label(strip: Strip) -> bool:

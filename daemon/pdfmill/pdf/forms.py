@@ -61,7 +61,8 @@ def _page_values(page: PageObject, number: int) -> tuple[list[FormValue], bool]:
         try:
             widget = reference.get_object()
             if _entry(widget, "/Subtype") == "/Widget" and (value := _value(widget).strip()):
-                values.append(FormValue(number, _label(widget), value, _box(widget, page)))
+                ticked = _inherited(widget, "/FT") == "/Btn"
+                values.append(FormValue(number, _label(widget), value, _box(widget, page), ticked))
         except Exception:  # pypdf raises all kinds, and one field must not cost the others.
             damaged = True
     values.sort(key=lambda value: (value.box[1] // 8, value.box[0]) if value.box else (0, 0))

@@ -4,6 +4,7 @@ import contextlib
 import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -11,9 +12,11 @@ import pypdfium2 as pdfium
 from pypdf import PdfReader
 
 from pdfmill.errors import DocumentError
-from pdfmill.model import Bookmark, Notice, PdfInfo
+from pdfmill.model import Bookmark, FormValue, Notice, PdfInfo
+from pdfmill.pdf.captions import with_captions
 from pdfmill.pdf.envelope import pdf_extent
 from pdfmill.pdf.forms import read_form
+from pdfmill.pdf.pixels import View
 
 T = TypeVar("T")
 
@@ -53,7 +56,7 @@ def inspect(path: Path, passwords: Sequence[str], max_pages: int, use_pypdf: boo
             pages=pages,
             metadata=_metadata(viewer, reader),
             bookmarks=() if viewer is None else _try(lambda: _bookmarks(viewer, pages), ()),
-            form=form,
+            form=form if viewer is None else _try(lambda: _captioned(form, viewer), form),
             warnings=warnings,
             password=password,
             cuttable=tree_pages == pages,
@@ -110,6 +113,17 @@ def _open_pypdf(file: BinaryIO, password: str | None) -> PdfReader | None:
     if reader.is_encrypted and not reader.decrypt(password or ""):
         return None
     return reader if len(reader.pages) else None
+
+
+def _captioned(form: Sequence[FormValue], viewer: pdfium.PdfDocument) -> tuple[FormValue, ...]:
+    captioned: list[FormValue] = []
+    for number, group in groupby(form, lambda value: value.page):
+        values = list(group)
+        if any(value.ticked for value in values):
+            with contextlib.closing(viewer[number - 1]) as page:
+                values = with_captions(values, View(page))
+        captioned += values
+    return tuple(captioned)
 
 
 def _metadata(viewer: pdfium.PdfDocument | None, reader: PdfReader | None) -> dict[str, str]:

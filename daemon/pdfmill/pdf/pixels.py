@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pypdfium2
-from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE, FPDF_DeviceToPage
+from pypdfium2 import raw
 
 from pdfmill.errors import AttemptError
 from pdfmill.model import Box
@@ -54,14 +54,31 @@ class View:
         corners = []
         for left, top in (box[:2], box[2:]):
             at = round(left / self.width * _FINE), round(top / self.height * _FINE)
-            FPDF_DeviceToPage(self.page, 0, 0, _FINE, _FINE, 0, *at, x, y)
+            raw.FPDF_DeviceToPage(self.page, 0, 0, _FINE, _FINE, 0, *at, x, y)
             corners.append((x.value, y.value))
         (left, right), (bottom, top) = (sorted(pair) for pair in zip(*corners, strict=True))
         return " ".join(self.page.get_textpage().get_text_bounded(left, bottom, right, top).split())
 
+    def typed(self) -> Iterator[tuple[str, Box]]:
+        """The text of each FreeText annotation that a viewer would show."""
+        for index in range(raw.FPDFPage_GetAnnotCount(self.page)):
+            note, at = raw.FPDFPage_GetAnnot(self.page, index), raw.FS_RECTF()
+            try:
+                is_text = raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_FREETEXT
+                if not is_text or raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+                    continue
+                size = raw.FPDFAnnot_GetStringValue(note, b"Contents", None, 0)
+                units = (ctypes.c_ushort * (size // 2))()
+                raw.FPDFAnnot_GetStringValue(note, b"Contents", units, size)
+                raw.FPDFAnnot_GetRect(note, at)
+            finally:
+                raw.FPDFPage_CloseAnnot(note)
+            if text := bytes(units)[:-2].decode("utf-16-le", "replace").strip():
+                yield text, self.box(at.left, at.bottom, at.right, at.top)
+
     def pictures(self) -> Iterator[tuple[Any, Box]]:
         """Each embedded image, and the part of the page that it covers."""
-        for picture in self.page.get_objects([FPDF_PAGEOBJ_IMAGE]):
+        for picture in self.page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
             rectangle, form = picture.get_bounds(), picture.container
             while form is not None:
                 rectangle, form = form.get_matrix().on_rect(*rectangle), form.container

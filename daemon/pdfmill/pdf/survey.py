@@ -18,6 +18,8 @@ _GLANCE = 700
 """The long side, in pixels, of the picture in which ink is looked for."""
 _SPECKS = 60
 """Up to this many pixels of sharp edge are dust. One short word has more."""
+_RULE = 12
+"""A straight stroke longer than this many points is no part of a letter."""
 _LATEX = re.compile(r"\$[^$\\{\s]*(?:\\[A-Za-z]{2}|[_^]\{)[^$]*\$")
 """How liteparse writes a formula of TeX's."""
 _LEADER = re.compile(r"[._]{5,}")
@@ -31,6 +33,11 @@ def survey(path: Path, pages: tuple[int, ...], password: str | None) -> list[Sur
 
 
 def survey_page(layer: Layer, viewer: Viewer) -> Survey:
+    with viewer.view(layer.number) as view:
+        return replace(_survey(layer, view), typed=tuple(view.typed()))
+
+
+def _survey(layer: Layer, view: View) -> Survey:
     text = " ".join([item.text for item in layer.items])
     latex = 0
     if "$" in text:
@@ -50,13 +57,12 @@ def survey_page(layer: Layer, viewer: Viewer) -> Survey:
     shoddy = not latex and odd_share(text) > 0.25
     if characters >= _SPARSE and not shoddy:
         return found
-    with viewer.view(layer.number) as view:
-        cover = _image_cover(view)
-        if shoddy and cover > 0.8:
-            return replace(found, needs_ocr=True)
-        if characters >= _SPARSE or (characters >= _STAMP and cover < 0.3):
-            return found
-        unread = _has_unread_ink(view, layer, on_paper=characters >= _STAMP and cover < 0.9)
+    cover = _image_cover(view)
+    if shoddy and cover > 0.8:
+        return replace(found, needs_ocr=True)
+    if characters >= _SPARSE or (characters >= _STAMP and cover < 0.3):
+        return found
+    unread = _has_unread_ink(view, layer, on_paper=characters >= _STAMP and cover < 0.9)
     return replace(found, inked=found.inked or unread, needs_ocr=unread)
 
 
@@ -94,4 +100,10 @@ def _has_unread_ink(view: View, layer: Layer, *, on_paper: bool) -> bool:
     for item in layer.items:
         box = item.x - 2, item.y - 3, item.x + item.width + 4, item.y + item.height + 4
         edges.paste(0, tuple(round(at * scale) for at in box))
+    for line in layer.drawing.lines:  # Where the rules of a table cross, they are sharp both ways.
+        (left, right), (top, bottom) = sorted((line.x1, line.x2)), sorted((line.y1, line.y2))
+        if line.stroke and max(right - left, bottom - top) > _RULE:
+            edges.paste(
+                0, tuple(round(at * scale) for at in (left - 4, top - 4, right + 5, bottom + 5))
+            )
     return sum(edges.histogram()[28:]) > _SPECKS

@@ -140,3 +140,82 @@ def test_line_numbers_down_a_gutter_stay_out_of_the_prose():
             paper.write(295, 82 + 24 * at, str(5 * at), 8)
 
     assert texts(read_page(drawn(draw))) == [" ".join([TIDES] * 4), " ".join([ORCHARD] * 4)]
+
+
+def markdown_of(*pages, **request):
+    numbers = tuple(range(1, len(pages) + 1))
+    return assemble(read_pages(drawn(*pages), numbers, **request), PdfInfo(len(pages))).markdown
+
+
+STOCK = [["Item", "Units", "Price"], ["Bolts", "10", "1.50"], ["Nuts", "20", "0.75"]]
+
+
+def test_headings_at_the_left_stay_with_their_centred_tables():
+    def draw(paper):
+        paper.write(72, 60, "Sales in each of the regions", 18)
+        paper.write(72, 85, "The first table gives the units sold.")
+        for at, region in enumerate(["North", "South", "East"]):
+            paper.write(72, 120 + 85 * at, region, 14, "Helvetica-Bold")
+            paper.cells([250, 290, 330], 128 + 85 * at, STOCK, step=18)
+
+    blocks = read_page(drawn(draw)).blocks[2:]
+    assert [b.text or len(b.rows) for b in blocks] == ["North", 3, "South", 3, "East", 3]
+
+
+def test_the_terms_of_a_glossary_come_each_before_its_meaning():
+    def draw(paper):
+        for y, term, text in [(100, "Tide", TIDES), (150, "Orchard", ORCHARD), (200, "Ebb", TIDES)]:
+            paper.write(72, y + 24, term)
+            paper.write(160, y, text, width=300)
+
+    assert texts(read_page(drawn(draw))) == ["Tide", TIDES, "Orchard", ORCHARD, "Ebb", TIDES]
+
+
+def test_a_list_with_large_numbers_is_no_row_of_headings():
+    steps = ["Open the valve", "Wait ten seconds", "Close the valve"]
+
+    def draw(paper):
+        paper.write(72, 100, TIDES, width=400)
+        for number, step in enumerate(steps, 1):
+            paper.write(72, 125 + 18 * number, f"{number}.", 12)
+            paper.write(90, 125 + 18 * number, step)
+
+    assert markdown_of(draw).splitlines()[2:] == [f"{n}. {s}" for n, s in enumerate(steps, 1)]
+
+
+def test_a_loss_in_brackets_is_no_marker_for_the_cell_after_it():
+    rows = [["Name", "Q1", "Q2", "Note"], ["North", "30", "(45)", "late"], ["East", "4", "9", "ok"]]
+    page = read_page(drawn(lambda paper: paper.cells([72, 120, 150, 185], 100, rows)))
+    assert tables(page) == [rows]
+
+
+def test_figures_that_rise_down_a_column_are_no_table_of_contents():
+    rows = [[str(1840 + n), str(120 + 3 * n)] for n in range(12)]
+    assert tables(read_page(drawn(lambda paper: paper.cells([72, 172], 100, rows)))) == [rows]
+
+
+def test_a_small_ruled_table_alone_on_its_page_is_no_scan():
+    rows = [["Loans", "EUR", "USD"], ["Bank", "5", "6"], ["Bond", "7", "8"]]
+
+    def draw(paper):
+        paper.rules([72, 120, 160, 200], [100, 116, 132, 148])
+        paper.cells([72, 120, 160], 100, rows)
+
+    page = read_page(drawn(draw), ocr="off")
+    assert (page.survey.needs_ocr, tables(page)) == (False, [rows])
+
+
+def test_a_short_line_that_ends_in_a_hyphen_runs_on():
+    def draw(paper):
+        paper.write(72, 100, f"{TIDES}\nIt ran from 1990-\n1995 under Smith-\nJones.", width=400)
+
+    assert markdown_of(draw).endswith("It ran from 1990-1995 under Smith-Jones.")
+
+
+def test_a_last_line_with_sums_of_its_own_is_no_running_footer():
+    lines = [f"Pay {600 + 37 * n}.00 to account 12345678 quoting {1001 + n}" for n in range(4)]
+
+    def invoice(line):
+        return lambda paper: (paper.write(72, 200, TIDES, width=400), paper.write(72, 802, line))
+
+    assert markdown_of(*map(invoice, lines)).split("\n\n")[1::2] == lines

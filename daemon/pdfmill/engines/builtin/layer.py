@@ -19,6 +19,7 @@ _MONO = re.compile(
     r"(?i)mono(?!type)|lettergothic|courier|consol|menlo|typewriter|(cm|sf|ec|tx)s?l?tt|monl"
 )
 _TWO_FIGURES = re.compile(r"[\d%)] [-–−($]?\.?\d")
+_NUMBERED = re.compile(r"(?:\d{1,3}[.)]?|[a-z][.)]) ")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 )
@@ -118,7 +119,12 @@ def _without_leaders(span: Span) -> Iterator[Span]:
 
 def _span(item: TextItem, text: str, turn: int, unit: float) -> Span:
     left, top, width, height = item.x, item.y, item.width, item.height
-    size, thickness = unit * (item.font_size or 0), width if turn % 2 else height
+    size = unit * (item.font_size or 0)
+    if not item.rotation and height > 1.5 * size > 1.5:
+        # One tall sign does not move its line.
+        plain = [w for w in item.words if size < 1.2 * w.height < 1.8 * size and has_word(w.text)]
+        top, height = (plain[0].y, plain[0].height) if len(plain) > 1 else (top, height)
+    thickness = width if turn % 2 else height
     if 20 < item.rotation % 90 < 70:
         thickness = size if size > 1 else min(width, height) / 3
     elif not 0.6 * size < thickness < 2.2 * size:
@@ -131,6 +137,10 @@ def _span(item: TextItem, text: str, turn: int, unit: float) -> Span:
         # A line has the font of its first word, and the rest may be narrower type.
         span.mono = span.mono and width > 0.48 * size * len(text)
         span.words = partial(_words, item, span)
+        if _NUMBERED.match(text) and len(words := item.words) > 1:
+            # A list's number may be set larger than its item, which is no heading for that.
+            scale = max(word.height for word in words[1:]) / (words[0].height or 1)
+            span.size = round(size * scale, 1) if 0.6 < scale < 0.92 else size
     return span
 
 

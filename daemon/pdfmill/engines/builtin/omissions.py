@@ -25,7 +25,6 @@ _NO_FORMULA = re.compile(r"[^\W\d_]{4}|^\d[\d.,%]*$")
 """liteparse spells formulas its own way, so their parts always seem to be missing."""
 _SHORT_NUMBER = re.compile(r"\d\d? ")
 _BLANK = re.compile(r"_{3}|\.{4}")
-"""A line to write on, which hides nothing."""
 _INK = 40
 """The least difference between grey levels that is text, and not blank paper."""
 
@@ -79,18 +78,25 @@ class _Reading:
             box = left - 1, top - reach, left + item.width + 1, top + item.height + reach
             self._items.append((*box, item))
 
-    def has(self, box: Box, *, roughly: bool) -> bool:
+    def has(self, wanted: _Word, *, roughly: bool) -> bool:
         """`roughly` counts the gaps between words too, and all that a formula may take up."""
+        box = wanted.box
         x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
         for left, top, right, bottom, item in self._items:
             if top < y < bottom and left < x < right:
                 word = next((w for w in item.words if -1 < x - w.x < w.width + 1), None)
                 if word and not item.rotation:
-                    if _is_level(box, word) and not _BLANK.search(word.text):
+                    if _is_level(box, word) and _stands_for(word, wanted):
                         return True
                 elif roughly or (_is_level(box, item) and "$" in item.text):
                     return True
         return False
+
+
+def _stands_for(word: WordBox, wanted: _Word) -> bool:
+    """A blank hides nothing, and nor does a tall sign of the next line."""
+    is_tall = word.height > 2 * (wanted.box[3] - wanted.box[1]) and len(word.text) < 3
+    return flattened(wanted.text) in word.text or not (is_tall or _BLANK.search(word.text))
 
 
 def _is_level(box: Box, other: TextItem | WordBox) -> bool:
@@ -107,7 +113,7 @@ def _runs(suspects: set[str], reading: _Reading, glyphs: Glyphs) -> Iterator[lis
     def is_lost(word: _Word) -> bool:
         left, top, right, bottom = word.box
         is_whole = 0 < right - left < 1.2 * len(word.text) * (bottom - top)
-        return is_whole and not reading.has(word.box, roughly=True) and glyphs.is_upright(word.at)
+        return is_whole and not reading.has(word, roughly=True) and glyphs.is_upright(word.at)
 
     flat = flattened(glyphs.text)
     for line in _LINE.finditer(glyphs.text):
@@ -117,7 +123,7 @@ def _runs(suspects: set[str], reading: _Reading, glyphs: Glyphs) -> Iterator[lis
         doubted = (word_of(m) for m in matches if flat[m.start() : m.end()] in suspects)
         if lost := set(filter(is_lost, doubted)):
             words = map(word_of, matches)
-            for is_read, run in groupby(words, lambda w: reading.has(w.box, roughly=False)):
+            for is_read, run in groupby(words, lambda w: reading.has(w, roughly=False)):
                 yield from () if is_read else filter(lost.intersection, _phrases(list(run)))
 
 

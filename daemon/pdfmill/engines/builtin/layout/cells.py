@@ -213,5 +213,7 @@ def _is_contents(grid: list[list[str]]) -> bool:
     ends = [row[-1] for row in grid if row[-1]]
     if len(grid[0]) > 3 or not all(map(_PAGE_NUMBER.fullmatch, ends)):
         return False
+    if not any(has_word(cell) for row in grid[1:] for cell in row):
+        return False
     pages = [int(end) for end in ends if end.isdecimal()]
     return pages == sorted(pages)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from pdfmill.engines.builtin.layout.spans import (
     Rule,
     Span,
     bounds,
+    has_word,
     is_figure,
     level,
     rows_of,
@@ -109,8 +110,11 @@ def _parts(spans: list[Span], x: float, flow: Flow, em: float, boxed: bool) -> l
     if boxed and _starts_level(right, left, flow) > 0.8:
         return []
     if _is_sidebar(left, right, flow):
-        return _interleaved(left, right, em)
-    return [left, right] if _are_columns(left, right, flow, em) else []
+        return _interleaved(slabs(left, em), right, em)
+    if not _are_columns(left, right, flow, em):
+        return []
+    labels = slabs(left, 0.45 * em)
+    return _interleaved(labels, right, em) if _are_labels(labels, right, em) else [left, right]
 
 
 def _are_columns(left: list[Span], right: list[Span], flow: Flow, em: float) -> bool:
@@ -135,11 +139,25 @@ def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
     return unlike > 0.7 * len(side) and sum(map(is_figure, main)) < 0.2 * len(main)
 
 
-def _interleaved(side: list[Span], main: list[Span], em: float) -> list[list[Span]]:
+def _are_labels(notes: list[list[Span]], main: list[Span], em: float) -> bool:
+    """Whether these are terms or headings, flush with each other, and one to a paragraph."""
+    if len(notes) < 3 or any(len(note) > 1 or not _is_term(note[0].text) for note in notes):
+        return False
+    lefts = Counter(round(note[0].left / em) for note in notes)
+    paragraphs = [bounds(paragraph) for paragraph in slabs(main, 0.45 * em)]
+    beside = [sum(top < note[0].middle < end for note in notes) for _, top, _, end in paragraphs]
+    return len(lefts) <= 2 and max(beside) <= 1
+
+
+def _is_term(text: str) -> bool:
+    return has_word(text) and text.count(" ") < 3 and not text[0].islower()
+
+
+def _interleaved(notes: list[list[Span]], main: list[Span], em: float) -> list[list[Span]]:
     """Each note in the margin comes before the paragraph that it stands beside."""
     paragraphs = slabs(main, 0.45 * em)
     parts: list[list[Span]] = [[]]
-    for note in slabs(side, em):
+    for note in notes:
         while paragraphs and bounds(paragraphs[0])[3] < note[0].middle:
             parts[-1] += paragraphs.pop(0)
         parts += [note, []]
@@ -202,7 +220,8 @@ def _side_by_side(spans: list[Span], em: float) -> list[list[Span]]:
     for at, span in enumerate(ordered):
         if span.left - edge > 1.2 * em:
             sides = [ordered[:at], ordered[at:]]
-            if all(sum(s.width > 6 * s.size for s in side) > 1 for side in sides):
+            wide = all(sum(s.width > 6 * s.size for s in side) > 1 for side in sides)
+            if wide and any(a.top < b.bottom and b.top < a.bottom for a, b in product(*sides)):
                 return sides
         edge = max(edge, span.right)
     return []

@@ -142,7 +142,8 @@ def phrases(row: Row) -> Row:
     for span in _untangled(row):
         # Beside larger type, one row may hold two lines.
         for group in groups[:-3:-1]:
-            if (level(group[-1], span) or level(group[0], span)) and _belongs(group, span):
+            beside = level(group[-1], span) or level(group[0], span)
+            if beside and (_belongs(group, span) or _is_marked_by(groups, group, span)):
                 group.append(span)
                 break
         else:
@@ -167,15 +168,23 @@ def _belongs(group: Row, span: Span) -> bool:
     before, after = last.text.strip(), span.text.strip()
     if after in ("$", "€", "£") and gap > 0.6:
         return False
-    if len(group) == 1:
-        if before in ("$", "€", "£"):
-            return gap < 8 and bool(FIGURE.fullmatch(after))
-        if gap < 3 and MARKER.fullmatch(before) and not FIGURE.fullmatch(after):
-            return True
+    if len(group) == 1 and before in ("$", "€", "£"):
+        return gap < 8 and bool(FIGURE.fullmatch(after))
     if gap >= (1 if last.mono and span.mono else 0.8):
         return False
     figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
     return not figures or (last.mono and bool(_THOUSANDS.fullmatch(f"{before} {after}")))
+
+
+def _is_marked_by(groups: list[Row], group: Row, span: Span) -> bool:
+    """Whether `group` is the bullet or number of a list's item, and not a figure among others."""
+    marker = group[0]
+    if len(group) > 1 or span.left - marker.right >= 3 * max(marker.size, span.size):
+        return False
+    if not MARKER.fullmatch(marker.text.strip()) or is_figure(span) or span.text.strip() in "$€£":
+        return False
+    at = groups.index(group)
+    return not (at and is_figure(marker) and is_figure(groups[at - 1][-1]))
 
 
 def joined(row: Row) -> Span:
