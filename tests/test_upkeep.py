@@ -46,6 +46,18 @@ def test_two_copies_dropped_together_are_converted_once(mill, monkeypatch, quick
     assert [mill.result(name)["cached"] for name in "ab"] == [False, True]
 
 
+def test_an_urgent_copy_uses_the_pages_that_an_earlier_one_is_busy_with(mill):
+    go = mill.hold()
+    mill.drop("a.pdf", PDF)
+    window = mill.start(max_inflight=4, priority="b.pdf").pipeline.dispatcher.window
+    mill.wait_for("SUBMIT", 2)
+    mill.drop("b.pdf", PDF)
+    wait_for(lambda: sum(bool(active.prepared) for active in window.documents) == 2)
+    go.set()
+    mill.wait_for("DOC_DONE", 2)
+    assert len(mill.engine.requests) == 2
+
+
 @pytest.mark.parametrize(
     "change",
     [

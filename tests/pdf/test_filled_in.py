@@ -48,16 +48,32 @@ def test_a_tick_is_named_by_the_words_beside_its_own_box(box_at, word_at):
 @pytest.mark.parametrize(
     ("name", "values", "line"),
     [
-        ("Group1", ["Choice1", "Choice2"], "- No (selected)"),
-        ("Group1", ["Ja", "Nein"], "- No: Nein (selected)"),
-        ("Smoker", ["0", "1"], "- Smoker: No (selected)"),
+        ("Group1", ["Choice1", "Choice2"], '- Choice2 (selected, beside "No")'),
+        ("Group1", ["Ja", "Nein"], '- Nein (selected, beside "No")'),
+        ("Smoker", ["0", "1"], '- Smoker: 1 (selected, beside "No")'),
         ("Smoker", ["Daily", "Never"], "- Smoker: Never (selected)"),
     ],
 )
-def test_a_choice_that_is_only_numbered_is_named_by_its_printed_words(name, values, line):
+def test_a_choice_that_is_only_numbered_comes_with_its_printed_words(name, values, line):
     def draw(paper):
         for x, word, value in zip((72, 172), ("Yes", "No"), values, strict=True):
             paper.acroForm.radio(name=name, value=value, selected=word == "No", x=x, y=738, size=14)
             paper.write(x + 20, 100, word)
 
     assert lines_of(drawn(draw))[-1] == line
+
+
+def test_a_tick_midway_between_two_words_is_given_to_neither():
+    def draw(paper):
+        paper.write(72, 100, "Yes")
+        paper.acroForm.checkbox(name="Smoker1", checked=True, x=95, y=738, size=14)
+        paper.write(115, 100, "No")
+
+    assert lines_of(drawn(draw))[-1] == "- Smoker1: checked"
+
+
+def test_a_note_does_not_replace_the_words_that_it_quotes():
+    writer = PdfWriter(io.BytesIO(drawn(lambda paper: paper.write(72, 100, "Payment Terms"))))
+    writer.add_annotation(0, FreeText(text="Rename Payment Terms", rect=(100, 738, 400, 756)))
+    writer.write(pdf := io.BytesIO())
+    assert lines_of(pdf.getvalue()) == ["Payment Terms", "Rename Payment Terms"]

@@ -30,7 +30,8 @@ def with_form(pages: Sequence[Page], form: Iterable[FormValue]) -> list[Page]:
 
 def _filled(page: Page, values: Sequence[FormValue]) -> Page:
     # Some engines read the values too, as loose words. The labelled ones take their place.
-    blocks = [block for block in page.blocks if not _holds_only(block, values)]
+    fields = [value for value in values if value.label is not None]
+    blocks = [block for block in page.blocks if not _holds_only(block, fields)]
     texts = [words_of(" ".join([block.text, *map(" ".join, block.rows)])) for block in blocks]
     after: dict[int, list[Block]] = defaultdict(list)
     for value in values:
@@ -51,14 +52,15 @@ def _entry(value: FormValue, nearby: str) -> str:
     if value.label is None:
         return value.value
     label, text = value.label, value.value
+    state = text.removesuffix(" (selected)")
     is_made_up = _MADE_UP_NAME.fullmatch(label)
     if value.caption and text == "checked":
         label = value.caption if is_made_up or _COUNTED.fullmatch(label) else label
-    elif value.caption and _COUNTED.fullmatch(text.removesuffix(" (selected)")):
-        label, text = "" if is_made_up else label, f"{value.caption} (selected)"
+    elif value.caption and (is_made_up or _COUNTED.fullmatch(state)) and state != value.caption:
+        # The caption may be the answer's words, or else the question, so the value stays too.
+        label, text = "" if is_made_up else label, f'{state} (selected, beside "{value.caption}")'
     elif is_made_up:
-        says_more = value.caption and value.caption.casefold() not in text.casefold()
-        label = value.caption if says_more else nearby or label
+        label = nearby or label
     return f"{label.rstrip(': ')}: {text}" if label else text
 
 

@@ -27,7 +27,7 @@ def with_captions(values: Iterable[FormValue], view: View) -> list[FormValue]:
 
 
 def _caption(box: Box, words: list[Word]) -> str:
-    """The nearer of the phrases on either side. Captions follow their boxes more often than not."""
+    """The phrase on the side that is clearly nearer. In "Yes ☒ No ☐" neither may be."""
     middle = (box[0] + box[2]) / 2
     level = sorted(
         (w for w in words if box[1] < (w[1][1] + w[1][3]) / 2 < box[3]), key=lambda w: w[1]
@@ -35,8 +35,9 @@ def _caption(box: Box, words: list[Word]) -> str:
     after = [word for word in level if word[1][0] > middle]
     before = [word for word in reversed(level) if word[1][2] < middle]
     gap_after = after[0][1][0] - box[2] if after else _REACH
-    gap_before = box[0] - before[0][1][2] + 2 if before else _REACH
-    if min(gap_after, gap_before) >= _REACH:
+    gap_before = box[0] - before[0][1][2] if before else _REACH
+    near, far = sorted((max(0, gap_after), max(0, gap_before)))
+    if near >= _REACH or (after and before and far < 1.5 * near + 2):
         return ""
     return " ".join(_phrase(after) if gap_after <= gap_before else reversed(_phrase(before)))
 

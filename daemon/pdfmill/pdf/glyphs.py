@@ -41,6 +41,15 @@ class Glyphs:
         left, bottom = min(a.left, b.left), min(a.bottom, b.bottom)
         return self._view.box(left, bottom, max(a.right, b.right), max(a.top, b.top))
 
+    def first_in(self, left: float, top: float, height: float) -> int | None:
+        """The character that begins a word with this box."""
+        x, y = self._view.source(left + 0.12 * height, top + 0.6 * height)
+        reach = 0.6 * height / self._view.unit
+        index = raw.FPDFText_GetCharIndexAtPos(self._raw, x, y, reach, reach)
+        at: int = raw.FPDFText_GetTextIndexFromCharIndex(self._raw, index)
+        at += self.text[at : at + 1].isspace()
+        return at if index >= 0 and 0 <= at < len(self.text) else None
+
     def baseline(self, at: int) -> float:
         return self._view.point(*self._origin(at))[1]
 
@@ -58,7 +67,7 @@ class Glyphs:
         raw.FPDFText_GetMatrix(self._raw, index, matrix)
         raw.FPDFText_GetFontInfo(self._raw, index, name, len(name), None)
         stated = raw.FPDFText_GetFontSize(self._raw, index)
-        size = abs(stated) * math.hypot(matrix.c, matrix.d)
+        size = abs(stated) * math.hypot(matrix.c, matrix.d) * self._view.unit
         return Type(name.value.decode(errors="replace"), stated, size)
 
     def _origin(self, at: int) -> tuple[float, float]:

@@ -12,21 +12,25 @@ from pypdfium2 import raw
 
 from pdfmill.errors import AttemptError
 from pdfmill.model import Box
+from pdfmill.pdf.textlayer import Layer
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MOST_PIXELS = 20_000_000
 _LONGEST_SIDE = 16_000
-_FINE = 1_000_000
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
 class View:
     """One page, turned and cropped as a viewer shows it."""
 
-    def __init__(self, page: Any) -> None:
+    def __init__(self, page: Any, width: float | None = None) -> None:
+        """`width` is the true one. PDFium ignores the UserUnit by which a page may be enlarged."""
         self.page = page
-        self.width, self.height = page.get_size()
+        across, down = page.get_size()
+        self.unit: float = width / across if width and across else 1
+        self.width, self.height = across * self.unit, down * self.unit
         self._crop: Box = page.get_bbox()
         self._rotation = page.get_rotation()
 
@@ -34,7 +38,7 @@ class View:
         """In grey, at `scale` pixels to the point, or fewer if the page is huge."""
         most = math.sqrt(MOST_PIXELS / (self.width * self.height))
         scale = min(scale, most, _LONGEST_SIDE / max(self.width, self.height))
-        image: Image = self.page.render(scale, grayscale=True).to_pil().copy()
+        image: Image = self.page.render(scale * self.unit, grayscale=True).to_pil().copy()
         return image
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
@@ -45,17 +49,21 @@ class View:
     def point(self, x: float, y: float) -> tuple[float, float]:
         left, bottom, right, top = self._crop
         if self._rotation in (90, 270):
-            return (y - bottom, x - left) if self._rotation == 90 else (top - y, right - x)
-        return (right - x, y - bottom) if self._rotation else (x - left, top - y)
+            x, y = (y - bottom, x - left) if self._rotation == 90 else (top - y, right - x)
+        else:
+            x, y = (right - x, y - bottom) if self._rotation else (x - left, top - y)
+        return x * self.unit, y * self.unit
+
+    def source(self, x: float, y: float) -> tuple[float, float]:
+        """The reverse of `point`."""
+        (left, bottom, right, top), x, y = self._crop, x / self.unit, y / self.unit
+        if self._rotation in (90, 270):
+            return (left + y, bottom + x) if self._rotation == 90 else (right - y, top - x)
+        return (right - x, bottom + y) if self._rotation else (left + x, top - y)
 
     def text(self, box: Box) -> str:
         """PDFium's own reading of a part of the page."""
-        x, y = ctypes.c_double(), ctypes.c_double()
-        corners = []
-        for left, top in (box[:2], box[2:]):
-            at = round(left / self.width * _FINE), round(top / self.height * _FINE)
-            raw.FPDF_DeviceToPage(self.page, 0, 0, _FINE, _FINE, 0, *at, x, y)
-            corners.append((x.value, y.value))
+        corners = self.source(*box[:2]), self.source(*box[2:])
         (left, right), (bottom, top) = (sorted(pair) for pair in zip(*corners, strict=True))
         return " ".join(self.page.get_textpage().get_text_bounded(left, bottom, right, top).split())
 
@@ -65,7 +73,7 @@ class View:
             note, at = raw.FPDFPage_GetAnnot(self.page, index), raw.FS_RECTF()
             try:
                 is_text = raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_FREETEXT
-                if not is_text or raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+                if not is_text or raw.FPDFAnnot_GetFlags(note) & _UNSEEN:
                     continue
                 size = raw.FPDFAnnot_GetStringValue(note, b"Contents", None, 0)
                 units = (ctypes.c_ushort * (size // 2))()
@@ -73,8 +81,10 @@ class View:
                 raw.FPDFAnnot_GetRect(note, at)
             finally:
                 raw.FPDFPage_CloseAnnot(note)
-            if text := bytes(units)[:-2].decode("utf-16-le", "replace").strip():
-                yield text, self.box(at.left, at.bottom, at.right, at.top)
+            text = bytes(units)[:-2].decode("utf-16-le", "replace").strip()
+            left, top, right, bottom = box = self.box(at.left, at.bottom, at.right, at.top)
+            if text and right > 0 and bottom > 0 and left < self.width and top < self.height:
+                yield text, box
 
     def pictures(self) -> Iterator[tuple[Any, Box]]:
         """Each embedded image, and the part of the page that it covers."""
@@ -96,7 +106,8 @@ class Viewer:
         """Loading a page parses all of it, so it stays open until another is wanted."""
 
     @contextmanager
-    def view(self, number: int, turns: int = 0) -> Iterator[View]:
+    def view(self, layer: Layer) -> Iterator[View]:
+        number, turns = layer.number, layer.turns
         try:
             if self._document is None:
                 self._document = pypdfium2.PdfDocument(self._path, self._password)
@@ -110,7 +121,7 @@ class Viewer:
             try:
                 if turns:
                     page.set_rotation((rotation - 90 * turns) % 360)
-                yield View(page)
+                yield View(page, layer.width)
             finally:
                 page.set_rotation(rotation)
         except pypdfium2.PdfiumError as error:

@@ -33,7 +33,7 @@ def survey(path: Path, pages: tuple[int, ...], password: str | None) -> list[Sur
 
 
 def survey_page(layer: Layer, viewer: Viewer) -> Survey:
-    with viewer.view(layer.number) as view:
+    with viewer.view(layer) as view:
         return replace(_survey(layer, view), typed=tuple(view.typed()))
 
 
@@ -56,6 +56,8 @@ def _survey(layer: Layer, view: View) -> Survey:
     # A layer that another OCR left on a scan is held to a higher standard than typeset text.
     shoddy = not latex and odd_share(text) > 0.25
     if characters >= _SPARSE and not shoddy:
+        return found
+    if not view.width or not view.height:  # Cropped to nothing.
         return found
     cover = _image_cover(view)
     if shoddy and cover > 0.8:

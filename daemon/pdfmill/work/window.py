@@ -50,6 +50,7 @@ class Window:
             return
         priorities = self._queue.documents.converting()
         unfinished: set[str] = set()
+        begun = {a.prepared.sha256: a for a in self.documents if a.prepared and a.running}
         for active in self.documents:
             if active.document.seq not in priorities:
                 self._release(active)
@@ -60,12 +61,13 @@ class Window:
             if not active.prepared:
                 continue
             # A second copy of the same content waits for the first, and then finds it cached.
-            if active.prepared.sha256 in unfinished:
+            sha256 = active.prepared.sha256
+            if sha256 in unfinished or begun.get(sha256, active) is not active:
                 active.stand_by()
-                continue
-            self._advance(active)
+            else:
+                self._advance(active)
             if not active.cancel.is_set():
-                unfinished.add(active.prepared.sha256)
+                unfinished.add(sha256)
 
     def admit(self, now: float) -> None:
         """Take documents while the engine could run dry, and any that outranks one in hand."""

@@ -219,3 +219,35 @@ def test_a_last_line_with_sums_of_its_own_is_no_running_footer():
         return lambda paper: (paper.write(72, 200, TIDES, width=400), paper.write(72, 802, line))
 
     assert markdown_of(*map(invoice, lines)).split("\n\n")[1::2] == lines
+
+
+def test_items_that_end_in_a_dash_stay_apart():
+    lines = "1. Ann Lee, in the chair 1990–\n2. Bob Ray, 2001–\n3. Cy Fox, 2010–"
+    assert markdown_of(lambda paper: paper.write(72, 100, lines)) == lines
+
+
+def test_a_dash_is_no_bullet_before_an_amount_or_where_prose_wraps():
+    def draw(paper):
+        paper.write(
+            72, 100, "The notice must be given in writing, and by the end of May\n– or never."
+        )
+        paper.write(72, 200, "– 250.00 EUR")
+
+    assert [block.kind for block in read_page(drawn(draw)).blocks] == ["paragraph"] * 2
+
+
+def test_debits_and_credits_keep_their_columns_on_a_page_with_no_header():
+    rows = [["1 May", "Rope", "6.34", "", "93.66"], ["2 May", "Fees", "", "20.00", "113.66"]] * 3
+    page = read_page(drawn(lambda paper: paper.cells([72, 150, 300, 380, 460], 100, rows)))
+    assert tables(page) == [rows]
+
+
+def test_jobs_with_their_dates_and_lists_are_no_table():
+    def draw(paper):
+        for at, job in enumerate(["Pilot", "Mate", "Deckhand"]):
+            paper.write(72, 100 + 50 * at, f"{job}, Quay Lines", font="Helvetica-Bold")
+            paper.write(480, 100 + 50 * at, "2020-2023")
+            paper.write(80, 114 + 50 * at, "• Kept the watch\n• Mended the nets")
+
+    kinds = [block.kind for block in read_page(drawn(draw)).blocks]
+    assert kinds[1::3] == kinds[2::3] == ["list_item"] * 3

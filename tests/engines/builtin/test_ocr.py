@@ -1,15 +1,15 @@
+import pypdfium2
 import pytest
 
 from pdfmill.engines.builtin.ocr import rapid
 from pdfmill.engines.builtin.ocr.picture import Phrase
 from pdfmill.markdown.quality import doubt
-from pdfmill.pdf.pixels import MOST_PIXELS, Viewer
+from pdfmill.pdf.pixels import MOST_PIXELS, View
 from tests.support.drawn import (
     drawn,
     photographed,
     read_page,
     remapped,
-    saved,
     scanned,
     tables,
     texts,
@@ -80,7 +80,6 @@ def test_a_scanned_table_is_a_table():
 
 
 def test_a_huge_page_is_rendered_under_the_pixel_cap():
-    viewer = Viewer(saved(drawn(lambda paper: None, size=(14000, 14000))), None)
-    with viewer.view(1) as view:
-        width, height = view.render(200 / 72).size
+    pdf = pypdfium2.PdfDocument(drawn(lambda paper: None, size=(14000, 14000)))
+    width, height = View(pdf[0]).render(200 / 72).size
     assert 0.99 < width * height / MOST_PIXELS < 1.01

@@ -4,13 +4,14 @@ import io
 
 import pytest
 from pypdf import PdfWriter
+from pypdf.generic import NameObject, NumberObject, RectangleObject
 
 from tests.support.drawn import TIDES, drawn, read_page, remapped, tables, texts
 
 
-def set_in_line(paper, *runs, y=700):
+def set_in_line(paper, *runs, x=72, y=700):
     """Each run is its text, or (text, size, rise)."""
-    line = paper.beginText(72, y)
+    line = paper.beginText(x, y)
     for run in runs:
         words, size, rise = (run, 10, 0) if isinstance(run, str) else run
         line.setFont("Helvetica", size)
@@ -57,6 +58,7 @@ def test_what_is_painted_over_clipped_away_or_off_the_page_stays_out():
         paper.rect(70, paper.height - 104, 200, 16, stroke=0, fill=1)
         paper.setFillGray(0)
         paper.write(125, 100, "Final report")
+        paper.line(60, paper.height - 97, 120, paper.height - 97)
         paper.write(72, 200, TIDES, width=400)
         paper.write(700, 300, "Beyond the edge")
         window = paper.beginPath()
@@ -112,3 +114,58 @@ def test_a_rule_parts_cells_that_almost_touch_but_no_word_that_it_crosses():
 
     page = read_page(drawn(draw))
     assert (tables(page), texts(page)) == ([rows], ["Harbourmaster"])
+
+
+def test_a_mark_that_begins_a_run_of_its_own_stays_raised_and_in_its_paragraph():
+    def draw(paper):
+        paper.write(72, 100, "The fee is 500")
+        set_in_line(
+            paper, raised("1"), " euros a year, and it is due on the first of", x=135.5, y=742
+        )
+        paper.write(72, 112, "March.")
+
+    text = "The fee is 500¹ euros a year, and it is due on the first of March."
+    assert texts(read_page(drawn(draw))) == [text]
+
+
+def test_a_table_whose_letters_are_placed_one_by_one_has_whole_words():
+    rows = [["Item", "Sum"]] + [["Copy paper", f"{100 + n}.50"] for n in range(40)]
+
+    def draw(paper):
+        for at, row in enumerate(rows):
+            for x, cell in zip((72, 480), row, strict=True):
+                for letter in cell:
+                    paper.write(x, 60 + 11 * at, letter)
+                    x += paper.stringWidth(letter)
+
+    assert tables(read_page(drawn(draw))) == [rows]
+
+
+def test_the_words_under_a_stamp_are_kept():
+    line, stamp = "Nothing here limits liability for fraud", "PAID 12 MAY"
+
+    def draw(paper):
+        paper.write(72, 100, line)
+        paper.write(100, 104, stamp, 18)
+
+    words = " ".join(texts(read_page(drawn(draw), ocr="off"))).split()
+    assert sorted(words) == sorted(f"{line} {stamp}".split())
+
+
+def changed_page(draw, **entries):
+    writer = PdfWriter(io.BytesIO(drawn(draw)))
+    writer.pages[0].update({NameObject(f"/{key}"): value for key, value in entries.items()})
+    writer.write(pdf := io.BytesIO())
+    return read_page(pdf.getvalue(), ocr="off")
+
+
+def test_a_page_with_a_larger_unit_reads_the_same():
+    def draw(paper):
+        set_in_line(paper, "Jane Doe of London—10", raised("3"), " letters")
+
+    assert texts(changed_page(draw, UserUnit=NumberObject(2))) == ["Jane Doe of London—10³ letters"]
+
+
+def test_a_page_that_is_cropped_to_nothing_is_blank():
+    crop = RectangleObject((2000, 2000, 2100, 2100))
+    assert not changed_page(lambda paper: paper.write(72, 100, "Tides"), CropBox=crop).blocks

@@ -19,7 +19,6 @@ _MONO = re.compile(
     r"(?i)mono(?!type)|lettergothic|courier|consol|menlo|typewriter|(cm|sf|ec|tx)s?l?tt|monl"
 )
 _TWO_FIGURES = re.compile(r"[\d%)] [-–−($]?\.?\d")
-_NUMBERED = re.compile(r"(?:\d{1,3}[.)]?|[a-z][.)]) ")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 )
@@ -95,7 +94,7 @@ def _mended(text: str, item: TextItem, layer: Layer, viewer: Viewer) -> str:
     if "$" in text and not any("$" in word.text for word in item.words):
         # The page has no such sign, so the LaTeX is liteparse's.
         if is_squashed(text):
-            with viewer.view(layer.number, layer.turns) as view:
+            with viewer.view(layer) as view:
                 top, bottom = (item.y + share * item.height for share in (0.3, 0.85))
                 text = view.text((item.x, top, item.x + item.width, bottom)) or text
         text = without_latex(text)
@@ -137,10 +136,6 @@ def _span(item: TextItem, text: str, turn: int, unit: float) -> Span:
         # A line has the font of its first word, and the rest may be narrower type.
         span.mono = span.mono and width > 0.48 * size * len(text)
         span.words = partial(_words, item, span)
-        if _NUMBERED.match(text) and len(words := item.words) > 1:
-            # A list's number may be set larger than its item, which is no heading for that.
-            scale = max(word.height for word in words[1:]) / (words[0].height or 1)
-            span.size = round(size * scale, 1) if 0.6 < scale < 0.92 else size
     return span
 
 

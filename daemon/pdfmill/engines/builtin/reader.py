@@ -16,12 +16,10 @@ from pdfmill.engines.builtin.layout import lay_out
 from pdfmill.engines.builtin.layout.sheet import Sheet
 from pdfmill.engines.builtin.layout.spans import LEFTWARD, Rules, Span
 from pdfmill.engines.builtin.leftward import leftward_spans
-from pdfmill.engines.builtin.omissions import omissions
-from pdfmill.engines.builtin.spelling import parted, respelled
+from pdfmill.engines.builtin.proof import proofread
 from pdfmill.engines.protocol import Request
 from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Page
-from pdfmill.pdf.glyphs import Glyphs
 from pdfmill.pdf.pixels import Viewer
 from pdfmill.pdf.survey import survey_page
 from pdfmill.pdf.textlayer import Layer, layers, turned_layer
@@ -45,21 +43,25 @@ def _page(layer: Layer, viewer: Viewer, request: Request) -> Page:
     else:
         if turns := main_turn(layer):
             layer = turned_layer(request.path, layer.number, request.password, turns)
+            with viewer.view(layer) as view:
+                survey = replace(survey, typed=tuple(view.typed()))
         page = Page(layer.number, _from_layer(layer, viewer, request), layer.width, layer.height)
     if request.images:
-        with viewer.view(layer.number, layer.turns) as view:
+        with viewer.view(layer) as view:
             page = replace(page, blocks=with_images(page.blocks, view))
     return replace(page, survey=replace(survey, tables=any(block.rows for block in page.blocks)))
 
 
 def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, ...]:
     rules = drawn_rules(layer)
-    layer, numbers = _proofread(layer, rules, viewer)
-    by_turn = spans_by_turn(layer, viewer)
+    with viewer.view(layer) as view:
+        items, lone = proofread(layer.items, rules.standing, view)
+    by_turn = spans_by_turn(layer._replace(items=items), viewer)
+    numbers = spans_by_turn(layer._replace(items=lone), viewer)[0]
     spans = by_turn.pop(0, [])
     watermark = " ".join(span.text for span in by_turn.pop(WATERMARK, ()))
     if LEFTWARD.search("".join([span.text for span in spans])):
-        with viewer.view(layer.number, layer.turns) as view:
+        with viewer.view(layer) as view:
             spans, numbers = leftward_spans(view, spans) or spans, []
     headings = [span for turn in (1, 3) for span in by_turn.get(turn, ()) if _in_cell(span, rules)]
     sheet = Sheet(layer.width, layer.height, spans + headings + drawn_bullets(layer, spans), rules)
@@ -81,18 +83,6 @@ def _from_layer(layer: Layer, viewer: Viewer, request: Request) -> tuple[Block, 
     if watermark:
         blocks.append(Block("header", escape(watermark)))
     return tuple(blocks)
-
-
-def _proofread(layer: Layer, rules: Rules, viewer: Viewer) -> tuple[Layer, list[Span]]:
-    """The layer, held against PDFium's reading, and the lone numbers that it had left out."""
-    with viewer.view(layer.number, layer.turns) as view:
-        glyphs = Glyphs(view)
-        lines, numbers = omissions(layer.items, glyphs, view)
-        items = parted(respelled(layer.items + lines, glyphs), rules.standing, glyphs)
-    foot = max((item.y for item in items), default=0)
-    if len(numbers) == 1 and numbers[0].y > foot > 0.8 * layer.height:
-        numbers = []  # The page's own number.
-    return layer._replace(items=items), spans_by_turn(layer._replace(items=numbers), viewer)[0]
 
 
 def _is_tabled(blocks: list[Block], layer: Layer) -> bool:
@@ -125,7 +115,7 @@ def _by_ocr(layer: Layer, viewer: Viewer, request: Request) -> Page:
     from pdfmill.engines.builtin.ocr import scan
 
     known = [] if request.ocr == "force" else spans_by_turn(layer, viewer)[0]
-    with viewer.view(layer.number) as view:
+    with viewer.view(layer) as view:
         sheet, confidence = scan(view, request.options["ocr_engine"], request.languages, known)
     blocks = tuple(lay_out(sheet))
     return Page(layer.number, blocks, sheet.width, sheet.height, ocr=True, confidence=confidence)

@@ -52,6 +52,8 @@ def _last_row(rows: list[Row], first: int) -> int:
                 break
             last, second_column = at, row[1].left
             left, right = min(left, row[0].left), max(right, row[-1].right)
+        elif row[0].text[:1] in "•◦▪‣" and row[0].left < left + 3 * em:
+            break  # A list under a line with a date at its right.
         elif em > 1.15 * max(s.size for s in rows[last]) and row[0].left < left - em:
             break  # The heading of what follows.
         elif row[0].left < second_column - em and row[-1].right > max(

@@ -69,8 +69,11 @@ def _columns(rows: list[Row]) -> list[list[float]]:
                 column[:] = min(column[0], span.left), max(column[1], span.right)
     # A heading set left over figures set right makes two columns that never share a row.
     used = [{c for s in row for c in _under(s, columns)[:1]} for row in rows]
+    # So do debits and credits, but those both hold figures.
+    sums = {c for row in rows[1:] for s in row if is_figure(s) for c in _under(s, columns)[:1]}
     for c in range(len(columns) - 1, 0, -1):
-        if not any({c - 1, c} <= row for row in used):
+        apart = columns[c][0] - columns[c - 1][1] > rows[0][0].size
+        if not any({c - 1, c} <= row for row in used) and not (apart and {c - 1, c} <= sums):
             columns[c - 1][1] = columns.pop(c)[1]
             used = [{k - (k >= c) for k in row} for row in used]
     return columns

@@ -22,7 +22,9 @@ from pdfmill.model import Block, Box
 CAPTION = re.compile(
     r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
 )
-_BROKEN_OFF = re.compile(r" \w+[-–—]$")
+_BROKEN_OFF = re.compile(r"(?:\S+ ){2}\w\w+[-–—]$")
+_NEGATIVE = re.compile(r"[-–] [$€£¥]?[\d,. ]*\d[.,]\d\d ?(?:[$€£¥%]|[A-Z]{3})?")
+"""An amount alone on its line, whose dash is its sign and no bullet."""
 _NOT_A_TITLE = re.compile(r"[.,;]$|[=∈∀→≤≥@]|://|\.{4}")
 
 
@@ -78,11 +80,12 @@ def _carries_on(group: list[Span], line: Span, right: float, spacing: float, bod
         return False
     if wrapped and last.text.endswith("-") and text[:1].islower():
         return True
-    if _BROKEN_OFF.search(last.text) and text[:1].isalnum() and _same_style(group, line):
-        return True
     marker = MARKER.match(text)
-    if marker and (marker["bullet"] or not wrapped or _ends_item(group)):
+    in_prose = text[:1] in "–—" and len(last.text) > 40 and abs(line.left - last.left) < 1
+    if marker and ((marker["bullet"] and not in_prose) or not wrapped or _ends_item(group)):
         return False
+    if _BROKEN_OFF.search(last.text) and text[:1].isalnum() and not marker:
+        return _same_style(group, line)
     if text[:1].islower() and (wrapped or abs(last.size - line.size) < 0.1 * em) and not line.mono:
         return True
     # A title is broken into lines wherever its writer liked.
@@ -125,7 +128,7 @@ def _block(lines: list[Span], body: float, entry: bool) -> Block:
     if len(lines) > 1 and all(line.mono for line in lines):
         return Block("code", _listing(lines), box=box, font_size=size)
     text = unwrapped(line.text for line in lines)
-    marker = MARKER.match(text)
+    marker = None if _NEGATIVE.fullmatch(text) else MARKER.match(text)
     listed = entry or (marker and marker["bullet"])
     if len(lines) <= 3 and not listed and _is_title(text, size / body, bold):
         level = 1 if size > 1.6 * body else 2 if size > 1.12 * body else 3

@@ -194,7 +194,9 @@ def joined(row: Row) -> Span:
     main = max(row, key=lambda s: len(s.text))
     text, right = row[0].text, row[0].right
     for last, span in pairwise(row):
-        apart = span.left - right > 0.13 * main.size and not text.endswith(" ")
+        # What lies far over its neighbour, as a stamp does, is no part of the same word either.
+        is_over = right - span.left > main.size and len(span.text) > 2
+        apart = (is_over or span.left - right > 0.13 * main.size) and not text.endswith(" ")
         text += " " + span.text if apart else _set_after(last, span)
         right = max(right, span.right)
     lettered = [s for s in row if len(s.text) > 2] or row

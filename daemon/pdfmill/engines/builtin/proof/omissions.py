@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from liteparse import TextItem, WordBox
 
-from pdfmill.engines.builtin.spelling import flattened
+from pdfmill.engines.builtin.proof.items import Places, flattened
 from pdfmill.model import Box
 from pdfmill.pdf.glyphs import BREAK, Glyphs
 from pdfmill.pdf.pixels import View
@@ -70,33 +70,34 @@ class _Reading:
     """Where liteparse did read something, however it spelled that."""
 
     def __init__(self, items: list[TextItem]) -> None:
-        self._items = []
-        for item in items:
-            # The box of a formula is that of its main line, and it has no boxes for words.
-            reach = 2 * (item.font_size or 0) if "$" in item.text else 0
-            left, top = item.x, item.y
-            box = left - 1, top - reach, left + item.width + 1, top + item.height + reach
-            self._items.append((*box, item))
+        self._items = items
+        self._places = Places(map(_reach, items))
 
     def has(self, wanted: _Word, *, roughly: bool) -> bool:
         """`roughly` counts the gaps between words too, and all that a formula may take up."""
         box = wanted.box
-        x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-        for left, top, right, bottom, item in self._items:
-            if top < y < bottom and left < x < right:
-                word = next((w for w in item.words if -1 < x - w.x < w.width + 1), None)
-                if word and not item.rotation:
-                    if _is_level(box, word) and _stands_for(word, wanted):
-                        return True
-                elif roughly or (_is_level(box, item) and "$" in item.text):
+        x = (box[0] + box[2]) / 2
+        for item in map(self._items.__getitem__, self._places.under(box)):
+            word = next((w for w in item.words if -1 < x - w.x < w.width + 1), None)
+            if word and not item.rotation:
+                if _is_level(box, word) and _stands_for(word, wanted):
                     return True
+            elif roughly or (_is_level(box, item) and "$" in item.text):
+                return True
         return False
 
 
+def _reach(item: TextItem) -> Box:
+    """The box of a formula is that of its main line alone, and has no boxes for its words."""
+    more = 2 * (item.font_size or 0) if "$" in item.text else 0
+    return item.x - 1, item.y - more, item.x + item.width + 1, item.y + item.height + more
+
+
 def _stands_for(word: WordBox, wanted: _Word) -> bool:
-    """A blank hides nothing, and nor does a tall sign of the next line."""
-    is_tall = word.height > 2 * (wanted.box[3] - wanted.box[1]) and len(word.text) < 3
-    return flattened(wanted.text) in word.text or not (is_tall or _BLANK.search(word.text))
+    """A blank hides nothing, and nor does a stamp, or a tall sign of the next line."""
+    is_tall = word.height > 1.5 * (wanted.box[3] - wanted.box[1])
+    covers = not is_tall and (_BLANK.search(wanted.text) or not _BLANK.search(word.text))
+    return bool(covers) or flattened(wanted.text) in word.text
 
 
 def _is_level(box: Box, other: TextItem | WordBox) -> bool:
@@ -158,8 +159,12 @@ def _shown(items: list[TextItem], view: View) -> list[TextItem]:
         left, top = (item.x + half * item.width / 2) * scale, (item.y + 0.3 * item.height) * scale
         right, bottom = left + item.width / 2 * scale + 1, top + 0.4 * item.height * scale + 1
         box = int(left), int(top), min(int(right), image.width), min(int(bottom), image.height)
-        levels = image.crop(box).tobytes() if box[0] < box[2] and box[1] < box[3] else b""
-        return bool(levels) and max(levels) - min(levels) > _INK
+        if (width := box[2] - box[0]) <= 0 or box[3] <= box[1]:
+            return False
+        levels = image.crop(box).tobytes()
+        rows = [levels[at : at + width] for at in range(0, len(levels), width)]
+        # A rule that runs across the place marks few of its rows, and those evenly.
+        return sum(max(row) - min(row) > _INK for row in rows) > len(rows) / 2
 
     # One end alone may show what was painted over it.
     return [item for item in items if has_ink(item, 0) and has_ink(item, 1)]
