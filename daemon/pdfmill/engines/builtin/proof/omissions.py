@@ -53,7 +53,7 @@ def omissions(items: list[TextItem], glyphs: Glyphs, view: View) -> Omissions:
 
 
 def _suspects(read: str, shown: str) -> set[str]:
-    """The words that PDFium has more often. Most pages have none, and need no closer look."""
+    """The words that PDFium has more often. Only those are looked for on the page."""
     ours = Counter(read.split())
     theirs = Counter(flattened(shown.replace(BREAK, "- ")).split())
     plain = _NO_FORMULA if "_{" in read or "^{" in read else _ANY_WORD
