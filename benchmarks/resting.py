@@ -9,7 +9,7 @@ import psutil
 from benchmarks.documents import report, scan
 from benchmarks.harness import Bench, cpu_seconds, row
 from pdfmill.model import Stamp
-from pdfmill.queue import Queue
+from pdfmill.store import Queue
 from tests.support.box import Box
 from tests.support.waiting import wait_for
 

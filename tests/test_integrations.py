@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import pdfmill as package
-from pdfmill.queue import Queue
 from pdfmill.settings.values import host_and_port
+from pdfmill.store import Queue
 from tests.support.command import pdfmill
 from tests.support.examples import PAGE, examples
 from tests.support.fake_host import FakeHost

@@ -16,7 +16,7 @@ def convert(path: str | os.PathLike[str], **settings: Any) -> Result:
     UnavailableError if its server is away, and ConfigError for a wrong setting or path.
     """
     # Here, so that `import pdfmill` stays quick for the command line and the child processes.
-    from pdfmill.batch.batch import Item, open_batch, require_file
+    from pdfmill.commands.convert.batch import Item, open_batch, require_file
     from pdfmill.settings.load import settings_of
 
     file = Path(path)

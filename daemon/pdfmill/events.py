@@ -1,4 +1,4 @@
-"""The one channel for events. It is silent until `report.output` gives it somewhere to go."""
+"""The one channel for events. It is silent until `service.report` gives it somewhere to go."""
 
 import functools
 import logging

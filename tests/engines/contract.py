@@ -18,7 +18,7 @@ from pdfmill.errors import AttemptError, CancelledError, DocumentError
 from pdfmill.markdown.document import assemble
 from pdfmill.markdown.plain import to_text
 from pdfmill.model import PdfInfo
-from pdfmill.pdf.forms import read_form
+from pdfmill.reading.pdf.forms import read_form
 from tests.support.pdfs import make_pdf, page_text
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "sample.pdf"

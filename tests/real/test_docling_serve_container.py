@@ -8,7 +8,7 @@ from socketserver import BaseRequestHandler, ThreadingUnixStreamServer
 
 import pytest
 
-from pdfmill.monitor import open_gate
+from pdfmill.scheduler.monitor import open_gate
 from pdfmill.settings import Settings
 from tests.real import rig
 from tests.real.backlog import assert_each_page_once, drop, most_at_once, run_once

@@ -11,8 +11,8 @@ from unittest import mock
 import typer.main
 
 from pdfmill.cli import main
+from pdfmill.scheduler import prepare
 from pdfmill.settings import load
-from pdfmill.work import prepare
 from tests.support.mill import _NoChildren
 
 _built_once = functools.cache(typer.main.get_command)

@@ -11,9 +11,9 @@ import threading
 import time
 from unittest import mock
 
-from pdfmill.disk import files, share
-from pdfmill.publish import complete, reject
-from pdfmill.queue.database import Database
+from pdfmill.service.publish import complete, reject
+from pdfmill.store.database import Database
+from pdfmill.system.disk import files, share
 
 
 class Killed(BaseException):

@@ -8,10 +8,10 @@ import importlib
 import threading
 from unittest import mock
 
-from pdfmill.pdf.inspect import inspect
-from pdfmill.service import open_service
+from pdfmill.commands.run import open_service
+from pdfmill.reading.pdf.inspect import inspect
+from pdfmill.scheduler import prepare
 from pdfmill.settings import Settings
-from pdfmill.work import prepare
 from tests.support.box import Folders
 from tests.support.waiting import wait_for
 
@@ -34,7 +34,7 @@ class _NoChildren:
         pass
 
     def call(self, target, *arguments, **_):
-        assert target == "pdfmill.pdf.inspect:inspect"
+        assert target == "pdfmill.reading.pdf.inspect:inspect"
         with Script.pdfium:
             return inspect(*arguments)
 

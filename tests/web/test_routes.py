@@ -5,9 +5,9 @@ from importlib import resources
 
 from pdfmill.errors import AttemptError, UnavailableError
 from pdfmill.model import Page, Result, Survey
-from pdfmill.queue.erase import erase
-from pdfmill.report import live
-from pdfmill.report.status import Status
+from pdfmill.service.report import live
+from pdfmill.service.report.status import Status
+from pdfmill.store.erase import erase
 from pdfmill.web.refusals import DOCUMENT_FAILED, STATUSES
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import refusal, serve

@@ -16,19 +16,19 @@ from pdfmill.errors import PdfmillError
 from pdfmill.model import printable, shown
 
 if TYPE_CHECKING:
-    from pdfmill.report.terminal import Bars
+    from pdfmill.service.report.terminal import Bars
 
 
 @contextlib.contextmanager
 def events_on_stderr() -> Iterator[Callable[["Bars"], None]]:
     """Yields a function to say where the progress bars come from."""
-    from pdfmill.report.output import listening, write_to_stderr
+    from pdfmill.service.report.output import listening, write_to_stderr
 
     if not sys.stderr.isatty():
         with listening(write_to_stderr):
             yield lambda bars: None
         return
-    from pdfmill.report.terminal import Terminal
+    from pdfmill.service.report.terminal import Terminal
 
     with Terminal() as terminal, listening(terminal.show):
         yield lambda bars: setattr(terminal, "bars", bars)
@@ -54,7 +54,7 @@ def failure_as_event() -> Iterator[None]:
 
 def complain(error: PdfmillError) -> None:
     """`run` and `convert` keep to JSON to the last, so that every line of a journal parses."""
-    from pdfmill.report.output import write_to_stderr
+    from pdfmill.service.report.output import write_to_stderr
 
     if sys.stderr.isatty() or sys.argv[1:2] not in (["run"], ["convert"]):
         for line in str(error).split("\n"):

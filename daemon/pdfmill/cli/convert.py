@@ -43,8 +43,8 @@ def convert(
     One PDF is printed. Several, or a folder, are written to --output.
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
-    from pdfmill.batch.batch import Item, open_batch, require_file
-    from pdfmill.batch.selection import select
+    from pdfmill.commands.convert.batch import Item, open_batch, require_file
+    from pdfmill.commands.convert.selection import select
 
     with events_on_stderr() as show_bars, failure_as_event():
         if output and output.suffix in (".md", ".json", ".txt") and not output.is_dir():
@@ -70,7 +70,7 @@ def convert(
 
 def _render(result: Result, format: Format) -> bytes:
     from pdfmill.markdown.plain import to_text
-    from pdfmill.work.outcome import to_json
+    from pdfmill.scheduler.outcome import to_json
 
     if format is Format.json:
         return to_json(result)

@@ -16,9 +16,9 @@ _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 @with_settings(*FOLDERS, "engine", "url", "container", find_service=True, as_last_run=False)
 def doctor(settings: Settings) -> None:
     """Check the set-up, and say how to mend each fault."""
-    from pdfmill.doctor import examine
-    from pdfmill.doctor.service import unit_of
-    from pdfmill.report.figures import counted
+    from pdfmill.commands.doctor import examine
+    from pdfmill.commands.doctor.service import unit_of
+    from pdfmill.service.report.figures import counted
 
     unit = unit_of(settings)
     act_as_owner_of(settings.state, unit.groups if unit else ())

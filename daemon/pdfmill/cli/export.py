@@ -39,11 +39,11 @@ def export(
 ) -> None:
     """Bundle the outputs as a zip, JSON Lines or Parquet."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
-    from pdfmill.export.bundle import write_zip
-    from pdfmill.export.destination import replacing
-    from pdfmill.export.results import Results
-    from pdfmill.export.rows import rows_of
-    from pdfmill.export.tables import write_jsonl, write_parquet
+    from pdfmill.commands.export.bundle import write_zip
+    from pdfmill.commands.export.destination import replacing
+    from pdfmill.commands.export.results import Results
+    from pdfmill.commands.export.rows import rows_of
+    from pdfmill.commands.export.tables import write_jsonl, write_parquet
     from pdfmill.markdown.plain import to_text
 
     kind = destination.suffix.lower()

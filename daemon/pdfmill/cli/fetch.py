@@ -19,8 +19,8 @@ from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
 
 if TYPE_CHECKING:
-    from pdfmill.fetch.lists import Link, UrlList
-    from pdfmill.fetch.record import Record
+    from pdfmill.commands.fetch.lists import Link, UrlList
+    from pdfmill.commands.fetch.record import Record
 
 _COLUMN = "by its heading or number. Default: the obvious one."
 
@@ -51,11 +51,11 @@ def fetch(
 ) -> None:
     """Download the PDFs of a URL list into the input folder. A rerun skips what it has."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
-    from pdfmill.disk.files import make_folder, sweep
-    from pdfmill.fetch.download import Downloader
-    from pdfmill.fetch.lists import read_list
-    from pdfmill.fetch.record import open_record
-    from pdfmill.fetch.workers import fetch_all
+    from pdfmill.commands.fetch.download import Downloader
+    from pdfmill.commands.fetch.lists import read_list
+    from pdfmill.commands.fetch.record import open_record
+    from pdfmill.commands.fetch.workers import fetch_all
+    from pdfmill.system.disk.files import make_folder, sweep
 
     listed = read_list(file, url_column, name_column)
     act_as_owner_of(settings.state)

@@ -14,7 +14,7 @@ from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
 
 if TYPE_CHECKING:
-    from pdfmill.archive.traces import Traces
+    from pdfmill.commands.traces import Traces
 
 
 @with_settings(*FOLDERS, "log", find_service=True)
@@ -27,11 +27,11 @@ def forget(
 
     Its PDF and duplicates, outputs, cached pages and history all go.
     """
-    from pdfmill.archive.forget import forget
-    from pdfmill.archive.traces import find_traces, identify
-    from pdfmill.queue import Queue
-    from pdfmill.queue.erase import scrub
-    from pdfmill.report.output import logging_to
+    from pdfmill.commands.forget import forget
+    from pdfmill.commands.traces import find_traces, identify
+    from pdfmill.service.report.output import logging_to
+    from pdfmill.store import Queue
+    from pdfmill.store.erase import scrub
 
     act_as_owner_of(settings.state)
     with contextlib.closing(Queue(settings.state)) as queue:

@@ -15,7 +15,7 @@ from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
 
 if TYPE_CHECKING:
-    from pdfmill.archive.redo import Verdict
+    from pdfmill.commands.redo import Verdict
 
 
 @with_settings(*FOLDERS, *CONVERTING, find_service=True)
@@ -33,7 +33,7 @@ def redo(
 
     A running daemon does the work, with its own settings. Otherwise this command does.
     """
-    from pdfmill.disk.locks import is_in_use
+    from pdfmill.system.disk.locks import is_in_use
 
     act_as_owner_of(settings.state)
     if not settings.completed.is_dir():
@@ -47,8 +47,8 @@ def redo(
 
 
 def _hand_to_daemon(settings: Settings, names: list[str], outdated: bool) -> bool:
-    from pdfmill.archive.redo import queue_again
-    from pdfmill.queue import Queue
+    from pdfmill.commands.redo import queue_again
+    from pdfmill.store import Queue
 
     with contextlib.closing(Queue(settings.state)) as queue:
         current = queue.facts.get("fingerprint") if outdated else None
@@ -66,9 +66,9 @@ def _hand_to_daemon(settings: Settings, names: list[str], outdated: bool) -> boo
 
 
 def _convert_here(settings: Settings, names: list[str], outdated: bool) -> bool:
-    from pdfmill.archive.redo import queue_again
-    from pdfmill.report.output import logging_to
-    from pdfmill.service import open_service
+    from pdfmill.commands.redo import queue_again
+    from pdfmill.commands.run import open_service
+    from pdfmill.service.report.output import logging_to
 
     stop = stop_signal()
     settings = settings.model_copy(update={"listen": None})

@@ -21,9 +21,9 @@ def retry(
     ] = None,
 ) -> None:
     """Queue failed documents again."""
-    from pdfmill.disk.locks import is_in_use
-    from pdfmill.publish.retry import GoneError, retry
-    from pdfmill.queue import Queue
+    from pdfmill.service.publish.retry import GoneError, retry
+    from pdfmill.store import Queue
+    from pdfmill.system.disk.locks import is_in_use
 
     act_as_owner_of(settings.state)
     with contextlib.closing(Queue(settings.state)) as queue:

@@ -27,8 +27,8 @@ def run(
     folder. Each flag is also a PDFMILL_* variable, and a key in pdfmill.toml.
     """
     stop = stop_signal()
-    from pdfmill.report.output import logging_to
-    from pdfmill.service import open_service
+    from pdfmill.commands.run import open_service
+    from pdfmill.service.report.output import logging_to
 
     with (
         events_on_stderr() as show_bars,

@@ -18,7 +18,7 @@ from pdfmill.model import shown
 from pdfmill.settings import Settings
 
 if TYPE_CHECKING:
-    from pdfmill.queue import Queue
+    from pdfmill.store import Queue
 
 _REFRESH_SECS = 1.0
 
@@ -35,10 +35,10 @@ def status(
     ] = False,
 ) -> None:
     """Show what is waiting, running, done and failed, and why."""
-    from pdfmill.queue import Queue
-    from pdfmill.report.enquiry import enquire
-    from pdfmill.report.glance import Line, glance, render, story
-    from pdfmill.report.history import arrival_of
+    from pdfmill.service.report.history import arrival_of
+    from pdfmill.service.report.status_socket import enquire
+    from pdfmill.service.report.status_text import Line, glance, render, story
+    from pdfmill.store import Queue
 
     def look() -> str:
         # Opened each time, since a daemon that starts meanwhile may replace the file.
@@ -78,7 +78,7 @@ def _redraw(look: Callable[[], str]) -> None:
 
 
 def _unknown(name: str, queue: "Queue", settings: Settings) -> ConfigError:
-    from pdfmill.report.enquiry import enquire
+    from pdfmill.service.report.status_socket import enquire
 
     for each in enquire(queue, settings).not_taken.files:
         if f"/{each.file}".endswith(f"/{name}") or name.endswith(f"/{each.file}"):

@@ -8,10 +8,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pdfmill.children.pool import ChildPool
 from pdfmill.engines.protocol import Job, fingerprint
 from pdfmill.errors import MissingExtraError
 from pdfmill.model import EngineInfo, Page
+from pdfmill.system.children.pool import ChildPool
 
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings

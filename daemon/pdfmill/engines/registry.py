@@ -7,7 +7,7 @@ from pdfmill.errors import ConfigError, UnknownEngineError
 from pdfmill.settings import Settings
 
 HYBRID = "hybrid"
-"""Named like an engine, but a way of routing pages between two: see `work.lanes`."""
+"""Named like an engine, but a way of routing pages between two: see `scheduler.engine_slots`."""
 
 
 def load_engine(name: str, settings: Settings) -> Engine:

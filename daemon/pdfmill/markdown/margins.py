@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from pdfmill.markdown.strips import MOST_STRIPS, Strip, in_side_margin, strips_of
+from pdfmill.markdown.margin_lines import MOST_STRIPS, Strip, in_side_margin, strips_of
 from pdfmill.model import Page
 
 _MARGIN = 0.085

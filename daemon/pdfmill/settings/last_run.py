@@ -4,8 +4,8 @@ import contextlib
 import json
 from pathlib import Path
 
-from pdfmill.disk.files import write_file
 from pdfmill.settings.fields import Settings
+from pdfmill.system.disk.files import write_file
 
 _FILE = "folders.json"
 _PLACES = ("state", "input", "output", "completed", "failed", "log")

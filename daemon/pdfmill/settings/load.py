@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from dotenv.parser import parse_stream
 from pydantic import ByteSize, ValidationError
 
-from pdfmill.disk.textfile import as_file_name, read_text
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
 from pdfmill.settings.fields import SECRETS, Count, Positive, Settings
+from pdfmill.system.disk.textfile import as_file_name, read_text
 
 PREFIX = "PDFMILL_"
 LOCAL_CONFIG = Path("pdfmill.toml")

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Iterator
 
 from pdfmill.events import log
-from pdfmill.intake.intake import Intake
-from pdfmill.pipeline import Pipeline
-from pdfmill.report.output import listening
+from pdfmill.service.intake.intake import Intake
+from pdfmill.service.pipeline import Pipeline
+from pdfmill.service.report.output import listening
 from pdfmill.web.guard import Guard, key_of
 from pdfmill.web.routes import Routes
 from pdfmill.web.server import bind, running, url_of

@@ -3,12 +3,12 @@
 from typing import Any
 
 from pdfmill.errors import FAILURES
-from pdfmill.intake.intake import Intake
 from pdfmill.model import shown, timestamp
-from pdfmill.pipeline import Pipeline
-from pdfmill.publish.retry import GoneError, retry
-from pdfmill.queue.document import URGENT, Document
-from pdfmill.queue.history import History, stage_of
+from pdfmill.service.intake.intake import Intake
+from pdfmill.service.pipeline import Pipeline
+from pdfmill.service.publish.retry import GoneError, retry
+from pdfmill.store.document import URGENT, Document
+from pdfmill.store.history import History, stage_of
 from pdfmill.web.refusals import RefusalError
 
 

@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 from starlette.responses import StreamingResponse
 
-from pdfmill.disk.files import open_regular
 from pdfmill.errors import StorageError
-from pdfmill.publish.outputs import describes
-from pdfmill.queue.document import Document
+from pdfmill.service.publish.outputs import describes
 from pdfmill.settings import Settings
+from pdfmill.store.document import Document
+from pdfmill.system.disk.files import open_regular
 from pdfmill.web.refusals import RefusalError, failure
 from pdfmill.web.server import in_thread
 from pdfmill.web.waiting import is_pending

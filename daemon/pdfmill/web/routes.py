@@ -15,11 +15,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pdfmill.intake.intake import Intake
-from pdfmill.pipeline import Pipeline
-from pdfmill.queue.document import Document
-from pdfmill.queue.history import STAGES
-from pdfmill.report import live, metrics
+from pdfmill.service.intake.intake import Intake
+from pdfmill.service.pipeline import Pipeline
+from pdfmill.service.report import live, metrics
+from pdfmill.store.document import Document
+from pdfmill.store.history import STAGES
 from pdfmill.web import query, results
 from pdfmill.web.documents import Catalogue
 from pdfmill.web.preview import preview

@@ -19,10 +19,10 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from pdfmill.crew import Crew
 from pdfmill.errors import ConfigError
 from pdfmill.events import log
 from pdfmill.settings.values import host_and_port
+from pdfmill.system.loops import Crew
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ import time
 from typing import Any
 
 from pdfmill.model import Memory
-from pdfmill.pipeline import Pipeline
-from pdfmill.queue.history import History
+from pdfmill.service.pipeline import Pipeline
+from pdfmill.store.history import History
 
 SPANS = {"hour": (60, 60), "day": (1800, 48)}
 """The seconds in a bar, and the number of bars."""

@@ -10,17 +10,17 @@ from itertools import takewhile
 
 from starlette.requests import Request
 
-from pdfmill.disk.files import Draft, free_names
-from pdfmill.disk.mounts import free_bytes, is_low
 from pdfmill.errors import StorageError
-from pdfmill.intake.intake import Intake
-from pdfmill.intake.names import matches
-from pdfmill.intake.safe_names import safe_name
 from pdfmill.model import Stamp, shown
-from pdfmill.queue import Queue
-from pdfmill.queue.document import Document
-from pdfmill.queue.history import History
+from pdfmill.service.intake.intake import Intake
+from pdfmill.service.intake.safe_names import safe_name
 from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import Document
+from pdfmill.store.history import History
+from pdfmill.system.disk.files import Draft, free_names
+from pdfmill.system.disk.mounts import free_bytes, is_low
+from pdfmill.system.names import matches
 from pdfmill.web.multipart import boundary_of, read_file
 from pdfmill.web.refusals import Places, RefusalError
 from pdfmill.web.server import in_thread

@@ -8,8 +8,8 @@ from functools import partial
 
 from starlette.requests import Request
 
-from pdfmill.queue.document import UNFINISHED, Document
-from pdfmill.report.output import Event
+from pdfmill.service.report.output import Event
+from pdfmill.store.document import UNFINISHED, Document
 from pdfmill.web.refusals import Places
 from pdfmill.web.server import in_thread
 

@@ -1,10 +1,10 @@
 import pypdfium2
 import pytest
 
-from pdfmill.engines.builtin.ocr import rapid
-from pdfmill.engines.builtin.ocr.picture import Phrase
 from pdfmill.markdown.quality import doubt
-from pdfmill.pdf.pixels import MOST_PIXELS, View
+from pdfmill.reading.ocr import rapid
+from pdfmill.reading.ocr.picture import Phrase
+from pdfmill.reading.pdf.pixels import MOST_PIXELS, View
 from tests.support.drawn import (
     drawn,
     photographed,

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pdfmill.engines.builtin.layout import lay_out
-from pdfmill.engines.builtin.layout.sheet import Sheet
-from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span, unwrapped
-from pdfmill.engines.builtin.tex import is_squashed, with_accents, without_latex
+from pdfmill.reading.layout import lay_out
+from pdfmill.reading.layout.sheet import Sheet
+from pdfmill.reading.layout.spans import Rule, Rules, Span, unwrapped
+from pdfmill.reading.tex import is_squashed, with_accents, without_latex
 from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, remapped, tables, texts
 
 BOLD = "Helvetica-Bold"

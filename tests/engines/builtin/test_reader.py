@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from pdfmill.engines.builtin import Builtin
-from pdfmill.engines.builtin.languages import tesseract_languages
 from pdfmill.errors import AttemptError, ConfigError, DocumentError
+from pdfmill.reading.languages import tesseract_languages
 from pdfmill.settings import Settings
 from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, read_pages, saved, texts
 from tests.support.pdfs import make_pdf, page_text

@@ -4,15 +4,15 @@ import threading
 
 import pytest
 
+from pdfmill.commands.run import open_service
 from pdfmill.engines.docling_serve import engine
-from pdfmill.service import open_service
 from tests.support.pdfs import make_pdf
 
 
 @pytest.fixture
 def run_once(mill, server, clock, monkeypatch):
     monkeypatch.setattr(engine, "Clock", lambda: clock)
-    monkeypatch.setattr("pdfmill.work.lanes._LONGEST_PROBE_WAIT", 0.01)
+    monkeypatch.setattr("pdfmill.scheduler.engine_slots._LONGEST_PROBE_WAIT", 0.01)
 
     def run_once(**more):
         settings = mill.settings(engine="docling-serve", url=server.url, rate_limit=0, **more)

@@ -9,10 +9,10 @@ from itertools import pairwise
 
 from liteparse import TextItem
 
-from pdfmill.engines.builtin.layout.spans import Rule, Rules, Span, has_word
-from pdfmill.engines.builtin.tex import is_squashed, with_accents, without_latex
-from pdfmill.pdf.pixels import Viewer
-from pdfmill.pdf.textlayer import Layer
+from pdfmill.reading.layout.spans import Rule, Rules, Span, has_word
+from pdfmill.reading.pdf.pixels import Viewer
+from pdfmill.reading.pdf.textlayer import Layer
+from pdfmill.reading.tex import is_squashed, with_accents, without_latex
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(ital)?$|[-.,]b[di]?$|(cm|sf|ec)(ss)?bx?\d")
 _MONO = re.compile(

@@ -4,7 +4,6 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise
 
-from pdfmill.engines.builtin.images import with_images
 from pdfmill.engines.builtin.layer import (
     WATERMARK,
     drawn_bullets,
@@ -12,17 +11,18 @@ from pdfmill.engines.builtin.layer import (
     main_turn,
     spans_by_turn,
 )
-from pdfmill.engines.builtin.layout import lay_out
-from pdfmill.engines.builtin.layout.sheet import Sheet
-from pdfmill.engines.builtin.layout.spans import LEFTWARD, Rules, Span
-from pdfmill.engines.builtin.leftward import leftward_spans
 from pdfmill.engines.builtin.proof import proofread
 from pdfmill.engines.protocol import Request
 from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Page
-from pdfmill.pdf.pixels import Viewer
-from pdfmill.pdf.survey import survey_page
-from pdfmill.pdf.textlayer import Layer, layers, turned_layer
+from pdfmill.reading.layout import lay_out
+from pdfmill.reading.layout.sheet import Sheet
+from pdfmill.reading.layout.spans import LEFTWARD, Rules, Span
+from pdfmill.reading.pdf.images import with_images
+from pdfmill.reading.pdf.pixels import Viewer
+from pdfmill.reading.pdf.survey import survey_page
+from pdfmill.reading.pdf.textlayer import Layer, layers, turned_layer
+from pdfmill.reading.rtl import leftward_spans
 
 _LABEL = 60
 """More characters than this in another direction are worth reading again, set upright."""
@@ -112,7 +112,7 @@ def _set_aside(block: Block, in_margin: bool) -> Block:
 
 def _by_ocr(layer: Layer, viewer: Viewer, request: Request) -> Page:
     # Imported here, since it brings in numpy and OpenCV.
-    from pdfmill.engines.builtin.ocr import scan
+    from pdfmill.reading.ocr import scan
 
     known = [] if request.ocr == "force" else spans_by_turn(layer, viewer)[0]
     with viewer.view(layer) as view:

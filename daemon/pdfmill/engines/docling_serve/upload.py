@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pdfmill.children.pool import ChildPool
 from pdfmill.engines.docling_serve.clock import Clock
 from pdfmill.engines.docling_serve.options import form_fields
 from pdfmill.engines.local import usable_cores
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import AttemptError, UnavailableError
 from pdfmill.events import log
-from pdfmill.pdf.sample import sample_pdf
+from pdfmill.reading.pdf.sample import sample_pdf
+from pdfmill.system.children.pool import ChildPool
 
 _MOST_CUTTERS = 4
 _CUT_SECS = 120
@@ -89,7 +89,7 @@ class Cutter:
         self._clock.wait(lambda secs: self._free.acquire(timeout=secs), job.cancel)
         try:
             self._children.call(
-                "pdfmill.pdf.cut:cut",
+                "pdfmill.reading.pdf.cut:cut",
                 *(request.path, request.pages, request.password, target),
                 timeout=_CUT_SECS,
                 cancel=job.cancel,

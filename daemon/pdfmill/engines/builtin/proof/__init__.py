@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from liteparse import TextItem
 
-from pdfmill.engines.builtin.layout.spans import Rule
 from pdfmill.engines.builtin.proof.omissions import omissions
 from pdfmill.engines.builtin.proof.spacing import parted, rejoined
 from pdfmill.engines.builtin.proof.spelling import resized, respelled
-from pdfmill.pdf.glyphs import Glyphs
-from pdfmill.pdf.pixels import View
+from pdfmill.reading.layout.spans import Rule
+from pdfmill.reading.pdf.glyphs import Glyphs
+from pdfmill.reading.pdf.pixels import View
 
 
 def proofread(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from liteparse import TextItem, WordBox
 
 from pdfmill.model import Box
-from pdfmill.pdf.glyphs import BREAK
+from pdfmill.reading.pdf.glyphs import BREAK
 
 _FLAT = {"'": "‘’‚′", '"': "“”„″", "-": f"‐‑‒–—―−{BREAK}"}
 _BAND = 16

@@ -15,8 +15,8 @@ from liteparse import TextItem, WordBox
 
 from pdfmill.engines.builtin.proof.items import Places, flattened
 from pdfmill.model import Box
-from pdfmill.pdf.glyphs import BREAK, Glyphs
-from pdfmill.pdf.pixels import View
+from pdfmill.reading.pdf.glyphs import BREAK, Glyphs
+from pdfmill.reading.pdf.pixels import View
 
 _WORD = re.compile(rf"[^\s_{BREAK}]+{BREAK}?")
 _LINE = re.compile(rf"[^\r\n{BREAK}]+{BREAK}?")

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from liteparse import TextItem, WordBox
 
-from pdfmill.engines.builtin.layout.spans import Rule
 from pdfmill.engines.builtin.proof.items import changed, flattened
-from pdfmill.pdf.glyphs import Glyphs
+from pdfmill.reading.layout.spans import Rule
+from pdfmill.reading.pdf.glyphs import Glyphs
 
 _CELL_GAP = 0.8
 """Points between two letters, beyond which they may belong to different cells."""

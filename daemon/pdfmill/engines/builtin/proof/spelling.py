@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from liteparse import TextItem
 
-from pdfmill.engines.builtin.layout.spans import RAISE
 from pdfmill.engines.builtin.proof.items import Places, changed, flattened
-from pdfmill.pdf.glyphs import Glyphs
+from pdfmill.reading.layout.spans import RAISE
+from pdfmill.reading.pdf.glyphs import Glyphs
 
 _DASH = re.compile("[–—―]")
 _NUMBER = re.compile(r"[0-9][0-9.,%]*(?:\r\n)?[-−–]?[0-9]+")

@@ -1,1 +1,0 @@
-"""Living with what has been converted: doing it again, and erasing it."""

@@ -1,0 +1,162 @@
+"""Converting given files with the daemon's own pipeline, on a queue that is thrown away after."""
+
+import contextlib
+import os
+import queue as mailboxes
+import stat
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from pdfmill.errors import ConfigError, DocumentError, PdfmillError
+from pdfmill.events import log
+from pdfmill.model import Result, Stamp, shown
+from pdfmill.scheduler.engine_slots import Lanes
+from pdfmill.scheduler.outcome import Converted, Failed, compose
+from pdfmill.service.pipeline import Pipeline
+from pdfmill.service.publish.announce import Tally, done_fields, failed_fields
+from pdfmill.service.publish.outputs import image_folder, write_outputs
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import Document
+from pdfmill.store.documents import summary_of
+from pdfmill.system.pauses import Pauses
+
+_MOST_WAITING = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    file: Path
+    name: str
+    """Its `source_file`. No two items of a batch have the same."""
+    output: Path | None = None
+    """Where to write its JSON, if anywhere."""
+
+
+class Batch:
+    """Nothing is moved, and no lock is taken."""
+
+    def __init__(
+        self, items: Sequence[Item], settings: Settings, queue: Queue, lanes: Lanes
+    ) -> None:
+        self._items = {item.name: item for item in items}
+        self._outcomes: mailboxes.SimpleQueue[Converted | Failed] = mailboxes.SimpleQueue()
+        pauses = lanes.main.pauses
+        self.pipeline = Pipeline(settings, queue, lanes, pauses, self._open, self, Tally())
+
+    def deliver(self, outcome: Converted | Failed) -> None:
+        self._outcomes.put(outcome)
+
+    def has_room(self) -> bool:
+        return self._outcomes.qsize() < _MOST_WAITING
+
+    def results(self) -> Iterator[Result | DocumentError]:
+        """One for each item, as they finish."""
+        pipeline = self.pipeline
+        with pipeline.running():
+            left = {self._enqueue(item).id for item in self._items.values()}
+            while left and not pipeline.crew.stopping.is_set():
+                pipeline.dispatcher.wake.set()
+                try:
+                    outcome = self._outcomes.get(timeout=0.5)
+                except mailboxes.Empty:
+                    pipeline.check_outage(time.monotonic())
+                    self._fail_withdrawn()
+                    continue
+                left.remove(outcome.document.id)
+                yield (
+                    self._succeed(outcome)
+                    if isinstance(outcome, Converted)
+                    else self._fail(outcome)
+                )
+
+    def _open(self, document: Document) -> BinaryIO:
+        return self._items[document.path].file.open("rb")
+
+    def _enqueue(self, item: Item) -> Document:
+        try:
+            stamp = Stamp.of(item.file.stat())
+        except OSError:
+            stamp = Stamp(0, 0, 0)  # Opening it will fail too, with the reason.
+        document = self.pipeline.queue.documents.add(item.name, stamp)
+        assert document
+        log.info("DOC_QUEUED", doc=document.name, id=document.id)
+        return document
+
+    def _fail_withdrawn(self) -> None:
+        documents = self.pipeline.queue.documents
+        for document in documents.in_state("withdrawn"):
+            documents.remove(document)
+            self.deliver(
+                Failed(document, DocumentError("unreadable", "it changed or left meanwhile"))
+            )
+
+    def _fail(self, failed: Failed) -> DocumentError:
+        document, error = failed.document, failed.error
+        self.pipeline.queue.documents.remove(document)
+        self.pipeline.tally.failed += 1
+        file = self._items[document.path].file
+        log.error("DOC_FAILED", **failed_fields(document, error.code, error.reason, file))
+        return error
+
+    def _succeed(self, outcome: Converted) -> Result | DocumentError:
+        try:
+            return self._publish(outcome)
+        except PdfmillError:
+            raise
+        except Exception as error:  # A fault of ours with one document must not stop the others.
+            log.exception("INTERNAL_ERROR", part="publish", doc=outcome.document.name)
+            fault = DocumentError("internal_error", type(error).__name__)
+            return self._fail(Failed(outcome.document, fault))
+
+    def _publish(self, outcome: Converted) -> Result:
+        document, pipeline = outcome.document, self.pipeline
+        item = self._items[document.path]
+        result, images = compose(
+            outcome,
+            pipeline.queue,
+            pipeline.settings,
+            source_file=item.name,
+            completed_file=None,
+            image_folder=image_folder(item.output).name if item.output else None,
+        )
+        if item.output:
+            self._write(item.output, result, images)
+        pipeline.queue.documents.remove(document)
+        pipeline.queue.pages.evict(pipeline.settings.cache_size)
+        pipeline.tally.ok += 1
+        pipeline.tally.pages += result.pages
+        log.info(
+            "DOC_DONE", **done_fields(replace(document, **summary_of(result)), item.output, None)
+        )
+        return result
+
+    def _write(self, output: Path, result: Result, images: Mapping[str, bytes]) -> None:
+        try:
+            write_outputs(output, result, images, self.pipeline.settings.formats)
+        except OSError as error:
+            raise ConfigError(f"Cannot write {shown(output)}: {error.strerror}.") from error
+
+
+@contextlib.contextmanager
+def open_batch(items: Sequence[Item], settings: Settings) -> Iterator[Batch]:
+    with contextlib.ExitStack() as stack:
+        state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pdfmill-")))
+        settings = settings.model_copy(update={"state": state})
+        lanes = stack.enter_context(contextlib.closing(Lanes(settings, Pauses())))
+        lanes.require_ready()
+        queue = stack.enter_context(contextlib.closing(Queue(state, owner=True)))
+        yield Batch(items, settings, queue, lanes)
+
+
+def require_file(path: Path) -> None:
+    try:
+        is_regular = stat.S_ISREG(os.stat(path).st_mode)
+    except OSError as error:
+        raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
+    if not is_regular:
+        raise ConfigError(f"{shown(path)} is not a file. Give the path of a PDF.")

@@ -1,0 +1,130 @@
+"""Engines: a real conversion of one page on each, and the memory that they draw on."""
+
+import contextlib
+import re
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from pdfmill.commands.doctor.finding import Finding
+from pdfmill.engines.protocol import Job, Request
+from pdfmill.errors import ConfigError, PdfmillError
+from pdfmill.model import Ocr
+from pdfmill.reading.pdf.sample import SAMPLE_TEXT, sample_pdf
+from pdfmill.scheduler.engine_slots import Lane, Lanes
+from pdfmill.scheduler.monitor.host import Host
+from pdfmill.service.report.figures import share_of, size
+from pdfmill.settings import Settings
+from pdfmill.system.disk.textfile import read_text
+from pdfmill.system.pauses import Pauses
+
+_OLDEST_SERVER = (1, 30)
+_LEAST_MEMORY = 2**30
+_TIMEOUT = 120
+
+
+def check_engines(settings: Settings) -> Iterator[Finding]:
+    try:
+        if settings.password_file:
+            read_text(settings.password_file)
+    except ConfigError as error:
+        yield Finding("fault", "passwords", str(error), "Mend the file, or drop --password-file.")
+    settings = settings.model_copy(update={"queue_timeout": min(settings.queue_timeout, _TIMEOUT)})
+    try:
+        lanes = Lanes(settings, Pauses())
+    except PdfmillError as error:
+        yield Finding("fault", "engine", str(error))
+        return
+    with contextlib.closing(lanes), tempfile.TemporaryDirectory(prefix="pdfmill-") as scratch:
+        sample = Path(scratch, "sample.pdf")
+        sample.write_bytes(sample_pdf())
+        for lane in lanes.values():
+            with_ocr = any(s.engine == lane.name and s.ocr != "off" for s in lanes.route.steps)
+            yield from _check_engine(lane, sample, with_ocr, settings)
+        if any(not lane.engine.remote for lane in lanes.values()):
+            yield _check_own_memory(settings)
+        if any(lane.engine.remote for lane in lanes.values()):
+            yield from map(_check_container, settings.container)
+
+
+def _check_engine(
+    lane: Lane, sample: Path, with_ocr: bool, settings: Settings
+) -> Iterator[Finding]:
+    topic = "server" if lane.engine.remote else "engine"
+    try:
+        version = lane.engine.identify().version
+        if lane.name == "docling-serve":
+            yield _check_version(version, settings)
+        topic = "engine"
+        yield _convert(lane, sample, "off", settings)
+        if with_ocr:
+            topic = "OCR"
+            yield _convert(lane, sample, "force", settings)
+    except PdfmillError as error:
+        yield Finding("fault", topic, f"{lane.name}: {error}")
+
+
+def _check_version(version: str, settings: Settings) -> Finding:
+    numbers = tuple(map(int, re.findall(r"\d+", version)[:2]))
+    if numbers and numbers < _OLDEST_SERVER:
+        oldest = ".".join(map(str, _OLDEST_SERVER))
+        text = f"docling-serve {version} is older than any that pdfmill is tested with."
+        return Finding("warning", "server", text, f"Upgrade it to {oldest} or later.")
+    key = "takes the key" if settings.api_key else "asks for no key"
+    return Finding("ok", "server", f"docling-serve {version} is ready, and {key}")
+
+
+def _convert(lane: Lane, sample: Path, ocr: Ocr, settings: Settings) -> Finding:
+    started = time.monotonic()
+    request = Request(sample, (1,), 1, ocr, settings.ocr_lang)
+    pages = lane.engine.convert(Job(request, min(settings.chunk_timeout, _TIMEOUT)))
+    words = " ".join(block.text for page in pages for block in page.blocks).split()
+    topic = "engine" if ocr == "off" else "OCR"
+    # OCR may be set to another script than the sample's.
+    if words == SAMPLE_TEXT.split() or (words and ocr != "off"):
+        secs = time.monotonic() - started
+        return Finding("ok", topic, f"{lane.name} read a page in {secs:.1f} s")
+    text = f"{lane.name} did not find the text of a known-good page."
+    return Finding("fault", topic, text, "Install the engine again, or try another --engine.")
+
+
+def _check_own_memory(settings: Settings) -> Finding:
+    memory = Host().read().memory
+    assert memory
+    if memory.limit < _LEAST_MEMORY:
+        text = f"There is only {size(memory.limit)}, which is little for OCR."
+        return Finding("warning", "memory", text, "Allow more, or set --max-inflight 1.")
+    if memory.used >= settings.mem_high * memory.limit:
+        text = f"{share_of(memory)} is in use, so chunks run one at a time."
+        return Finding("warning", "memory", text, "Free some, or raise --mem-high.")
+    return Finding("ok", "memory", f"{share_of(memory)} in use")
+
+
+def _check_container(name: str) -> Finding:
+    import docker
+    from docker.errors import DockerException, NotFound
+
+    unwatched = "so the server's memory is not watched."
+    try:
+        with contextlib.closing(docker.from_env(timeout=8)) as client:
+            container = client.api.inspect_container(name)
+    except NotFound:
+        cure = "Give --container the name that `docker ps` shows."
+        return Finding("warning", "Docker", f"There is no container {name}, {unwatched}", cure)
+    except (DockerException, OSError, ValueError) as error:
+        if "Permission denied" in str(error):
+            cure = (
+                "Add the user to the group docker, which amounts to root. "
+                "For the service, install the drop-in systemd/docker.conf."
+            )
+            return Finding("warning", "Docker", f"Docker refuses this user, {unwatched}", cure)
+        cure = "If the server runs in Docker on this machine, start Docker or set DOCKER_HOST."
+        return Finding("warning", "Docker", f"Docker does not answer, {unwatched}", cure)
+    if not (container.get("State") or {}).get("Running"):
+        cure = "Start it, or give --container the name that `docker ps` shows."
+        return Finding("warning", "Docker", f"{name} is not running, {unwatched}", cure)
+    if not (limit := (container.get("HostConfig") or {}).get("Memory")):
+        text = f"{name} has no memory limit, so a leak can take the whole machine."
+        return Finding("warning", "Docker", text, "Set mem_limit, as docker-compose.yml does.")
+    return Finding("ok", "Docker", f"{name} is watched, and limited to {size(limit)}")

@@ -1,0 +1,43 @@
+"""Names for downloads, from what a list, a URL or a server suggests."""
+
+import contextlib
+import email.message
+import email.utils
+import re
+from urllib.parse import unquote, urlsplit
+
+from pdfmill.service.intake.safe_names import safe_name
+from pdfmill.system.names import is_pdf
+
+
+def name_in_cell(cell: str) -> str | None:
+    """A cell holds a title more often than a path, and `Accounts 2023/24` is all one name."""
+    return safe_name(re.sub(r"[/\\]", "_", " ".join(cell.split())))
+
+
+def name_in_url(url: str) -> str | None:
+    """Only if the URL ends in the name of a PDF."""
+    return safe_name(last) if is_pdf(last := _last_part(url)) else None
+
+
+def name_from_server(url: str, final_url: str, disposition: str) -> str:
+    header = email.message.Message()
+    with contextlib.suppress(UnicodeError):  # Many servers send UTF-8, which HTTP reads as Latin-1.
+        disposition = disposition.encode("latin-1").decode()
+    header["Content-Disposition"] = disposition
+    # `filename*`, the exact one, comes after its ASCII stand-in.
+    values = [v for k, v in header.get_params([], "Content-Disposition") if k == "filename"]
+    offered = email.utils.collapse_rfc2231_value(values[-1]) if values else ""
+    named = safe_name(offered) or name_in_url(final_url)
+    return named or safe_name(_last_part(url)) or "download.pdf"
+
+
+def _last_part(url: str) -> str:
+    try:
+        last = urlsplit(url).path.rstrip("/").rpartition("/")[2]
+    except ValueError:
+        return ""
+    try:
+        return unquote(last, errors="strict")
+    except UnicodeError:
+        return unquote(last, "cp1252")

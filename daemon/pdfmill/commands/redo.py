@@ -1,0 +1,106 @@
+"""Choosing the completed documents to convert again, and putting them back in the queue."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pdfmill.errors import ConfigError
+from pdfmill.service.publish.outputs import describes, read_summary
+from pdfmill.service.publish.rebuild import files_in, restore
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import UNFINISHED, Document
+from pdfmill.system.disk.share import stamp_of
+
+
+class Verdict(NamedTuple):
+    document: Document
+    obstacle: str | None
+    """Why it was not queued, if it was not."""
+
+
+def queue_again(
+    queue: Queue, settings: Settings, names: Sequence[str], *, unless_made_by: str | None = None
+) -> Iterator[Verdict]:
+    """With no `names`, every completed document. `unless_made_by` is a fingerprint."""
+
+    def consider(document: Document | None) -> Verdict | None:
+        if not document or (unless_made_by and document.fingerprint == unless_made_by):
+            return None
+        obstacle = _obstacle(document, by_output.get(document.output, document), settings)
+        if not obstacle:
+            with queue.database.transaction():
+                if queue.documents.redo(document) and names:
+                    queue.pages.discard(str(document.sha256))  # Whoever names it distrusts them.
+        return Verdict(document, obstacle)
+
+    published = sorted(
+        (each for each in queue.documents.in_state("done", *UNFINISHED) if each.completed),
+        key=lambda each: each.seq,
+    )
+    # Names are used again, so only the last document to have one can still own it.
+    by_pdf = {each.completed: each for each in published}
+    by_output = {each.output: each for each in published}
+    chosen = {each.seq: each for each in by_pdf.values() if each.state == "done" or each.redo}
+    older: Iterable[str] = map(str, _results_in(settings.output))
+    if names:
+        chosen, older = _named(queue, settings, names, chosen)
+    yield from filter(None, (consider(chosen[seq]) for seq in sorted(chosen)))
+    for output in older:
+        if output not in by_output:
+            with queue.database.transaction():  # Or a daemon might trim it away again first.
+                verdict = consider(restore(settings.output / output, queue, settings))
+            if verdict:
+                yield verdict
+
+
+def _results_in(folder: Path) -> Iterator[Path]:
+    return (path.relative_to(folder) for path in files_in(folder) if path.suffix == ".json")
+
+
+def _named(
+    queue: Queue, settings: Settings, names: Sequence[str], completed: dict[int, Document]
+) -> tuple[dict[int, Document], set[str]]:
+    """Those in the history, by `seq`, and the outputs of those that are older than it."""
+    chosen: dict[int, Document] = {}
+    older: set[str] = set()
+    for name in names:
+        found = {d.seq: completed[d.seq] for d in queue.named(name, settings) if d.seq in completed}
+        if found:
+            chosen |= found
+        elif output := _output_of(name, settings):
+            older.add(output)
+        else:
+            raise ConfigError(f"No completed document is called {name}. See `pdfmill status`.")
+    return chosen, older
+
+
+def _output_of(name: str, settings: Settings) -> str | None:
+    """`name` is the path of a PDF, under the completed folder or from here."""
+    completed = os.path.abspath(settings.completed)
+    for pdf in (Path(os.path.abspath(each)) for each in (Path(completed, name), name)):
+        if pdf.is_relative_to(completed) and os.path.isfile(pdf):
+            output = pdf.relative_to(completed).with_suffix(".json")
+            if (read_summary(settings.output / output) or {}).get("completed_file"):
+                return str(output)
+    return None
+
+
+def _obstacle(document: Document, last_to_write: Document, settings: Settings) -> str | None:
+    """The PDF's hash is checked when its turn comes, as that takes reading all of it."""
+    output = settings.output / str(document.output)
+    try:
+        stamp = stamp_of(settings.completed / str(document.completed))
+    except OSError as error:
+        return f"its PDF cannot be read ({error.strerror})"
+    if not stamp:
+        return "its PDF has left the completed folder"
+    if stamp.size != document.size:
+        return "its PDF has been replaced by another"
+    if os.path.lexists(output) and not read_summary(output):
+        return "its JSON is damaged, or is no result at all; delete that first"
+    is_ours = (
+        describes(output, document.sha256) if os.path.lexists(output) else last_to_write is document
+    )
+    return None if is_ours else "the name of its JSON now belongs to another file"

@@ -1,0 +1,1 @@
+"""From a file's page to its blocks. Runs in child processes."""

@@ -1,0 +1,121 @@
+"""Reading a page from its picture. Runs in a child, and is imported only when a page needs it."""
+
+import math
+import unicodedata
+from difflib import SequenceMatcher
+from statistics import median
+
+import cv2
+import numpy as np
+
+from pdfmill.markdown.quality import UNREADABLE, is_garbled
+from pdfmill.reading.languages import tesseract_languages
+from pdfmill.reading.layout.sheet import Sheet
+from pdfmill.reading.layout.spans import Span, level
+from pdfmill.reading.ocr import picture as pictures
+from pdfmill.reading.ocr.picture import Phrase, Picture
+from pdfmill.reading.pdf.pixels import View
+
+_DPI = {"rapidocr": 200, "tesseract": 300}
+_SMALLEST_PAGE = 720
+"""A page of fewer points is often a full sheet with the wrong size, so it gets as many pixels."""
+_NOISE = 0.5
+"""What is read with less confidence is left out."""
+
+cv2.setNumThreads(1)
+
+
+def scan(
+    view: View, engine: str, languages: tuple[str, ...], known: list[Span]
+) -> tuple[Sheet, float | None]:
+    """The upright page, and how sure OCR is of it. `known` is what its text layer has."""
+    enlarge = max(1, _SMALLEST_PAGE / max(view.width, view.height))
+    shown = np.asarray(view.render(_DPI[engine] / 72 * enlarge))
+    scale = shown.shape[1] / view.width
+    letters = pictures.lettering(shown)
+    straight = pictures.straightened(shown, letters.skew)
+    if engine == "tesseract":
+        from pdfmill.reading.ocr import tesseract
+
+        upright, phrases = tesseract.read(
+            straight, letters, "+".join(tesseract_languages(languages))
+        )
+    else:
+        from pdfmill.reading.ocr import rapid
+
+        upright, phrases = rapid.read(straight, letters)
+    inked = pictures.ink(upright)
+    legible = [p for p in phrases if p.confidence >= _NOISE and p.text.strip()]
+    spans = _spans(legible, inked, scale)
+    if np.array_equal(upright, shown) and not is_garbled(" ".join(s.text for s in known)):
+        spans = _with_known(spans, legible, known)
+    height, width = upright.shape
+    rules = pictures.rules(inked, letters.height, scale)
+    return Sheet(width / scale, height / scale, spans, rules), _confidence(phrases)
+
+
+def _confidence(phrases: list[Phrase]) -> float | None:
+    """Weighed by length on the page. Of a script that it does not know, OCR reads only the
+    punctuation, and is sure of it. So a line counts less if its text cannot fill its box.
+    """
+    if not any(phrase.text.strip() for phrase in phrases):
+        return None
+    lengths = [max(1, (p.box[2] - p.box[0]) / max(1, p.box[3] - p.box[1])) for p in phrases]
+    sure = [
+        p.confidence * min(1, sum(map(_ems, p.text)) / (0.6 * length) if length > 3 else 1)
+        for p, length in zip(phrases, lengths, strict=True)
+    ]
+    return round(float(np.average(sure, weights=lengths)), 3)
+
+
+def _spans(phrases: list[Phrase], inked: Picture, scale: float) -> list[Span]:
+    if not phrases:
+        return []
+    sizes = [_font_size(phrase) for phrase in phrases]
+    strokes = [pictures.stroke_width(inked, phrase.box) for phrase in phrases]
+    usual, thickness = (
+        median(value for value, p in zip(values, phrases, strict=True) for _ in p.text)
+        for values in (sizes, strokes)
+    )
+    spans = []
+    for phrase, size, stroke in zip(phrases, sizes, strokes, strict=True):
+        # The estimate is rough, so only a clear difference counts as another size.
+        steps = int(math.log(size / usual, 1.3))
+        size = usual * 1.3**steps / scale
+        left, top, right, bottom = (at / scale for at in phrase.box)
+        middle, margin = (top + bottom) / 2, min(0.15 * size, (right - left) / 4)
+        box = left + margin, middle - size / 2, right - margin, middle + size / 2
+        bold = stroke > 1.25 * thickness and steps >= 0
+        spans.append(Span(phrase.text.strip(), *box, round(size, 1), bold))
+    return spans
+
+
+def _font_size(phrase: Phrase) -> float:
+    """In pixels, from the height of the box and the width of its letters."""
+    left, top, right, bottom = phrase.box
+    by_height = max(1, min(bottom - top, 2 * (right - left))) / 1.25
+    if len(phrase.text) < 5:
+        return by_height
+    by_width = (right - left) / sum(map(_ems, phrase.text))
+    return math.sqrt(by_height * min(max(by_width, 0.5 * by_height), 1.3 * by_height))
+
+
+def _ems(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1
+    return 0.28 if character in " .,:;'!|()-Iijlft" else 0.68 if character.isupper() else 0.52
+
+
+def _with_known(spans: list[Span], phrases: list[Phrase], known: list[Span]) -> list[Span]:
+    """The text layer's own words are exact, so they stand unless OCR is sure that they differ."""
+    known = [s for s in known if sum(map(str.isalnum, s.text)) and not UNREADABLE.search(s.text)]
+    kept = []
+    for span, phrase in zip(spans, phrases, strict=True):
+        under = [s for s in known if level(s, span) and s.left < span.right and span.left < s.right]
+        text = " ".join(s.text for s in sorted(under, key=lambda s: s.left))
+        alike = SequenceMatcher(None, text, span.text).ratio() > 0.9
+        covered = sum(s.width for s in under) > 0.8 * span.width
+        if not (covered and (alike or phrase.confidence < 0.9)):
+            kept.append(span)
+            known = [s for s in known if s not in under]
+    return kept + known

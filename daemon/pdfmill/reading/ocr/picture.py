@@ -1,0 +1,100 @@
+"""The picture of a page: how it leans, how large its letters are, and where its rules run."""
+
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from pdfmill.model import Box
+from pdfmill.reading.layout.spans import Rule, Rules
+
+Picture = np.ndarray[Any, Any]
+"""Grey pixels, row by row."""
+
+_MOST_SKEW = 15
+"""Degrees."""
+
+
+class Phrase(NamedTuple):
+    """What OCR read in one box of pixels, and how sure it is, from 0 to 1."""
+
+    text: str
+    box: Box
+    confidence: float
+
+
+class Lettering(NamedTuple):
+    height: float
+    """Of a typical letter, in pixels."""
+    skew: float
+    """Degrees clockwise from the nearest quarter turn."""
+    sideways: bool
+    """Whether the lines seem to run down the page."""
+
+
+def ink(picture: Picture) -> Picture:
+    """255 wherever the page is darker than its surroundings."""
+    mean, dark = cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV
+    return np.asarray(cv2.adaptiveThreshold(picture, 255, mean, dark, 41, 25))
+
+
+def lettering(picture: Picture) -> Lettering:
+    """Letters stand in lines, so their centres pile up when seen along the right direction."""
+    _, _, blobs, centres = cv2.connectedComponentsWithStats(ink(picture))
+    sizes = blobs[:, 2:4].max(axis=1)
+    letters = (sizes >= 7) & (sizes < 100) & (blobs[:, 4] >= 15)
+    if letters.sum() < 20:
+        return Lettering(30, 0, sideways=False)
+    height = float(np.median(sizes[letters]))
+    x, y = (centres[letters] / (height / 3)).T
+
+    def pile(degrees: float) -> float:
+        angle = np.radians(degrees)
+        across = y * np.cos(angle) - x * np.sin(angle)
+        counts = np.bincount(((across - across.min()) * 4).astype(int))
+        piles, ground = (np.convolve(counts, np.ones(n) / n) for n in (5, 41))
+        return float((piles**2).sum() - (ground**2).sum())
+
+    coarse = np.arange(-_MOST_SKEW, _MOST_SKEW + 0.1, 0.25)
+    best = max([*coarse, *(coarse + 90)], key=pile)
+    best = max(best + np.arange(-0.25, 0.26, 0.05), key=pile)
+    square = 90 * round(best / 90)
+    clear = pile(best) > 1.15 * pile(square)
+    return Lettering(height, float(best - square) if clear else 0, sideways=square == 90)
+
+
+def straightened(picture: Picture, skew: float) -> Picture:
+    if abs(skew) < 0.2:
+        return picture
+    height, width = picture.shape
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), skew, 1)
+    size = (np.abs(turn[:, :2]) @ (width, height)).astype(int)
+    turn[:, 2] += (size - (width, height)) / 2
+    paper = int(np.median(picture[::8, ::8]))
+    return np.asarray(cv2.warpAffine(picture, turn, size, flags=cv2.INTER_CUBIC, borderValue=paper))
+
+
+def turned(picture: Picture, turns: int) -> Picture:
+    """Anticlockwise, by quarters."""
+    return np.ascontiguousarray(np.rot90(picture, turns))
+
+
+def rules(inked: Picture, letter: float, scale: float) -> Rules:
+    """The straight lines that are much longer than a letter, in points."""
+    length = max(20, int(3 * letter))
+    found = []
+    for pixels in (inked, cv2.transpose(inked)):
+        thick = cv2.dilate(pixels, np.ones((2, 1), np.uint8))
+        lines = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+        boxes = cv2.connectedComponentsWithStats(lines)[2][1:] / scale
+        thin = [box for box in boxes.tolist() if box[4] * scale / box[2] < 0.35 * letter]
+        found.append([Rule(y + h / 2, x, x + w) for x, y, w, h, _ in thin])
+    return Rules(*found)
+
+
+def stroke_width(inked: Picture, box: Box) -> float:
+    """How thick the ink in a box is, in pixels: its area over half its outline."""
+    left, top, right, bottom = (max(0, int(at)) for at in box)
+    patch = inked[top:bottom, left:right] > 0
+    outline = (patch[1:] != patch[:-1]).sum() + (patch[:, 1:] != patch[:, :-1]).sum()
+    return float(2 * patch.sum() / max(outline, 1))

@@ -1,0 +1,198 @@
+"""One try at one chunk, on a worker's thread: convert, check, store."""
+
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+
+from pdfmill.engines.protocol import Job, Request
+from pdfmill.errors import (
+    AttemptError,
+    CancelledError,
+    DocumentError,
+    EngineCrashError,
+    StorageError,
+    UnavailableError,
+)
+from pdfmill.events import log
+from pdfmill.markdown.quality import doubt, is_hard
+from pdfmill.model import Chunk, Page, Step, Survey, name_pages
+from pdfmill.reading.pdf.sample import sample_pdf
+from pdfmill.scheduler.engine_slots import BUILTIN, Lane, Lanes
+from pdfmill.scheduler.planner import Verdict, is_suspect
+from pdfmill.scheduler.prepare import Prepared, working_path
+from pdfmill.scheduler.surveyor import Surveyor
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import Document
+from pdfmill.system.pauses import Pauses
+
+_ORDER_PATIENCE = 10
+_DISK_RETRY = 2
+
+
+@dataclass(eq=False)
+class Attempt:
+    document: Document
+    prepared: Prepared
+    chunk: Chunk
+    chunks: int
+    lane: Lane
+    cancel: threading.Event
+    started: float
+    after: threading.Event | None
+    """The attempt before this one has been announced. SUBMIT events keep the order of dispatch."""
+    announced: threading.Event = field(default_factory=threading.Event)
+
+    def announce(self, **task: str) -> None:
+        if self.after:
+            self.after.wait(_ORDER_PATIENCE)
+        log.info(
+            "SUBMIT",
+            doc=self.document.name,
+            chunk=self.chunk.number,
+            chunks=self.chunks,
+            first_page=self.chunk.pages[0],
+            last_page=self.chunk.pages[-1],
+            attempt=self.chunk.attempts + 1,
+            engine=self.lane.name,
+            **task,
+        )
+        self.announced.set()
+
+    def report_done(self) -> None:
+        secs, pages = time.monotonic() - self.started, len(self.chunk.pages)
+        peak = self.lane.gate.peak_since(self.started)
+        log.info(
+            "CHUNK_DONE",
+            doc=self.document.name,
+            chunk=self.chunk.number,
+            pages=pages,
+            secs=round(secs, 3),
+            sec_per_page=round(secs / pages, 3),
+            **({"peak_mem": peak} if peak else {}),
+        )
+
+    def report_setback(self, reason: str) -> None:
+        log.warning(
+            "CHUNK_FAILED",
+            doc=self.document.name,
+            chunk=self.chunk.number,
+            first_page=self.chunk.pages[0],
+            last_page=self.chunk.pages[-1],
+            reason=reason,
+        )
+
+
+@dataclass(frozen=True)
+class Worker:
+    settings: Settings
+    queue: Queue
+    lanes: Lanes
+    pauses: Pauses
+    surveyor: Surveyor
+
+    def run(self, attempt: Attempt) -> dict[int, Verdict]:
+        try:
+            if not attempt.lane.engine.remote:
+                attempt.announce()
+            if is_suspect(attempt.chunk):
+                self._prove_engine(attempt)
+            pages = self._convert(attempt)
+        finally:
+            attempt.announced.set()
+        self._store(attempt, pages)
+        attempt.report_done()
+        return {page.number: judge(page, attempt.chunk.number, self.lanes) for page in pages}
+
+    def _convert(self, attempt: Attempt) -> list[Page]:
+        early: Future[list[Survey]] | None = None
+
+        def submitted(token: str) -> None:
+            nonlocal early
+            attempt.chunk = replace(attempt.chunk, token=token)
+            self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
+            attempt.announce(task=token)
+            early = early or self.surveyor.begin(job)  # Not sooner: it would slow the upload.
+
+        chunk, info = attempt.chunk, attempt.prepared.info
+        request = Request(
+            path=attempt.prepared.copy,
+            pages=chunk.pages,
+            page_count=info.pages,
+            ocr=chunk.step.ocr,
+            languages=self.settings.ocr_lang,
+            images=self.settings.images,
+            password=info.password,
+            cuttable=info.cuttable,
+        )
+        self.queue.chunks.save(attempt.document.seq, chunk, running=True)
+        job = Job(request, self.lanes.timeout(chunk), attempt.cancel, chunk.token, submitted)
+        by_number = {page.number: page for page in attempt.lane.engine.convert(job)}
+        if missing := [number for number in chunk.pages if number not in by_number]:
+            raise AttemptError("engine_error", f"it left out {name_pages(missing)}")
+        pages = [by_number[number] for number in chunk.pages]
+        surveys: Sequence[Survey | None] = [page.survey for page in pages]
+        if not all(surveys):
+            surveys = early.result() if early else self.surveyor.survey(job)
+        return [
+            _labelled(page, survey, chunk.step) for page, survey in zip(pages, surveys, strict=True)
+        ]
+
+    def _prove_engine(self, attempt: Attempt) -> None:
+        """A crash counts against a suspect only if the service was sound just before."""
+        sample = working_path(attempt.prepared.copy.parent, attempt.document)
+        try:
+            sample.write_bytes(sample_pdf())
+            request = Request(sample, (1,), 1, "off")
+            attempt.lane.engine.convert(Job(request, self.settings.chunk_timeout, attempt.cancel))
+        except (AttemptError, DocumentError, EngineCrashError, OSError) as error:
+            message = f"The engine {attempt.lane.name} fails even on a known-good sample. {error}"
+            raise UnavailableError(message) from error
+        finally:
+            sample.unlink(missing_ok=True)
+
+    def _store(self, attempt: Attempt, pages: Sequence[Page]) -> None:
+        """On a full disk, hold the pages until there is room, so they are not converted twice."""
+        chunk, seq = attempt.chunk, attempt.document.seq
+        assert chunk.fingerprint
+        try:
+            while True:
+                try:
+                    with self.queue.database.transaction():
+                        # Nothing is stored of a document that has been erased meanwhile.
+                        if not self.queue.documents.get(attempt.document.id):
+                            raise CancelledError
+                        sha256 = attempt.prepared.sha256
+                        self.queue.pages.store(sha256, chunk.fingerprint, chunk.number, pages)
+                        self.queue.chunks.remove(seq, chunk)
+                    return
+                except StorageError as error:
+                    self.pauses.begin("state", error, attempt)
+                    if attempt.cancel.wait(_DISK_RETRY):
+                        raise CancelledError from error
+        finally:
+            self.pauses.end("state", attempt)
+
+
+def _labelled(page: Page, survey: Survey | None, step: Step) -> Page:
+    # Not every engine says when it used OCR, but text from a page with no text layer did.
+    has_text = any(block.text or block.rows for block in page.blocks)
+    recognised = (
+        step.ocr != "off"
+        and has_text
+        and bool(survey and survey.needs_ocr and not survey.characters)
+    )
+    return replace(page, engine=step.engine, survey=survey, ocr=page.ocr or recognised)
+
+
+def judge(page: Page, chunk: int, lanes: Lanes) -> Verdict:
+    # The built-in engine's OCR is whole-page already, so forcing it would only repeat it.
+    worth_redoing = not (page.ocr and page.engine == BUILTIN)
+    return Verdict(
+        chunk,
+        hard=bool(lanes.route.hard) and is_hard(page, formulas=lanes.main.engine.reads_formulas),
+        scanned=bool(page.survey and page.survey.needs_ocr),
+        doubtful=bool(lanes.route.repair) and worth_redoing and doubt(page) is not None,
+    )

@@ -1,0 +1,155 @@
+"""The engines in use: each with its own slots, its memory gate, and whether it is ready."""
+
+import random
+import threading
+import time
+from dataclasses import dataclass
+
+from pdfmill import __version__
+from pdfmill.engines.protocol import Engine, fingerprint
+from pdfmill.engines.registry import HYBRID, load_engine
+from pdfmill.errors import ConfigError, PdfmillError
+from pdfmill.model import Chunk, EngineInfo, Step
+from pdfmill.scheduler.monitor import Gate, open_gate
+from pdfmill.scheduler.planner import Route
+from pdfmill.settings import Settings
+from pdfmill.system.pauses import Pauses
+
+BUILTIN = "builtin"
+_LONGEST_PROBE_WAIT = 10
+_LEAST_PAGES_PER_TIMEOUT = 10
+
+
+@dataclass(eq=False)
+class Lane:
+    name: str
+    engine: Engine
+    gate: Gate
+    pauses: Pauses
+    info: EngineInfo | None = None
+    """What it last said it is. This outlasts an outage, so that its cache stays in use."""
+    ready: bool = False
+    probe_at: float = 0.0
+    back_at: float = 0.0
+    last_announced: threading.Event | None = None
+    _setbacks: int = 0
+    _failing_since: float | None = None
+
+    @property
+    def slots(self) -> int:
+        return self.gate.slots(slots) if self.ready and (slots := self.engine.slots) > 0 else 0
+
+    def come_back(self, info: EngineInfo, now: float) -> None:
+        self.back_at = now
+        if self.info is None:
+            self.worked()
+        self.info, self.ready = info, True
+        self.pauses.end("engine", self.name)
+
+    def go_away(self, error: PdfmillError, now: float) -> None:
+        self.ready = False
+        self._setbacks += 1
+        if self._failing_since is None:
+            self._failing_since = now
+        wait = min(_LONGEST_PROBE_WAIT, 0.25 * 2 ** min(self._setbacks, 10))
+        self.probe_at = now + wait * random.uniform(0.5, 1)
+        self.pauses.begin("engine", error, self.name, self._failing_since)
+
+    def worked(self) -> None:
+        """An outage ends only here: a server can say that it is ready and take no work."""
+        if self.ready or self.info is None:
+            self._setbacks, self._failing_since = 0, None
+
+
+class Lanes(dict[str, Lane]):
+    """By engine name, with the route that pages take through them."""
+
+    def __init__(self, settings: Settings, pauses: Pauses) -> None:
+        super().__init__()
+        self._settings = settings
+        self._pauses = pauses
+        self._gates: dict[bool, Gate] = {}
+        hybrid = settings.engine_name == HYBRID
+        if hybrid and settings.hard_engine in (HYBRID, BUILTIN):
+            raise ConfigError(f"--hard-engine must be another engine than {settings.hard_engine}.")
+        try:
+            self.main = self._open(
+                settings.hard_engine if hybrid else settings.engine_name, settings
+            )
+            if hybrid:
+                self._open(BUILTIN, settings.model_copy(update={"max_inflight": None}))
+            self.route = self._choose_route(hybrid)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def gates(self) -> list[Gate]:
+        return list(self._gates.values())
+
+    def require_ready(self) -> None:
+        """For a run that should fail at once, not wait, if an engine is away."""
+        for lane in self.values():
+            lane.come_back(lane.engine.identify(), time.monotonic())
+
+    def chunk_pages(self, step: Step) -> int:
+        """0 never splits."""
+        chosen = self._settings.chunk_pages
+        return self._usual_pages(step) if chosen is None else chosen
+
+    def timeout(self, chunk: Chunk) -> float:
+        """A chunk that is larger than usual gets more time in proportion."""
+        usual = max(_LEAST_PAGES_PER_TIMEOUT, self._usual_pages(chunk.step))
+        return self._settings.chunk_timeout * max(1, len(chunk.pages) / usual)
+
+    def key(self, step: Step) -> str | None:
+        """What a step's pages are stored under. None until its engine has been heard from."""
+        info, s = self[step.engine].info, self._settings
+        shaping = (step.ocr, s.ocr_lang, s.images, s.page_markers, s.join_pages)
+        return fingerprint(__version__, info.name, info.fingerprint, *shaping) if info else None
+
+    def describe(self) -> EngineInfo:
+        """The whole route, as it is named in a result."""
+        name = self._settings.engine_name
+        versions = {lane.name: lane.info.version for lane in self.values() if lane.info}
+        each = ", ".join(f"{engine} {version}" for engine, version in sorted(versions.items()))
+        version = each if name == HYBRID else versions.get(name, "")
+        return EngineInfo(name, version, fingerprint([self.key(s) for s in self.route.steps]))
+
+    def close(self) -> None:
+        for lane in self.values():
+            lane.engine.close()
+        for gate in self.gates:
+            gate.close()
+
+    def _usual_pages(self, step: Step) -> int:
+        # OCR takes seconds for a page, so even a short scan is worth sharing among the cores.
+        by_ocr = step.engine == BUILTIN and step.ocr != "off"
+        return 1 if by_ocr else self[step.engine].engine.chunk_pages
+
+    def _open(self, name: str, settings: Settings) -> Lane:
+        if name not in self:
+            engine = load_engine(name, settings)
+            if engine.remote not in self._gates:
+                self._gates[engine.remote] = open_gate(settings, remote=engine.remote)
+            self[name] = Lane(name, engine, self._gates[engine.remote], self._pauses)
+        return self[name]
+
+    def _choose_route(self, hybrid: bool) -> Route:
+        main, ocr = self.main.name, self._settings.ocr
+        can_ocr = self.main.engine.can_ocr
+        if ocr == "off":
+            step = Step(main, "off")
+            return Route(Step(BUILTIN, "off"), hard=step) if hybrid else Route(step)
+        if ocr == "force":
+            if not can_ocr:
+                raise ConfigError(f"The engine {main} has no OCR to force. Use --engine builtin.")
+            return Route(Step(main, "force"))
+        # An engine with no OCR borrows the built-in one, and `page_map` says so.
+        reader = main if can_ocr else self._open(BUILTIN, self._settings).name
+        step, repair = Step(main, "auto" if can_ocr else "off"), Step(reader, "force")
+        if hybrid:
+            return Route(Step(BUILTIN, "off"), step, Step(reader, "auto"), repair)
+        if main == BUILTIN:  # The text layers first, in large chunks, which finds the scans.
+            return Route(Step(main, "off"), scan=step, repair=repair)
+        return Route(step, repair=repair)

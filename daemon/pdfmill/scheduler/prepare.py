@@ -1,0 +1,148 @@
+"""Getting a document ready to convert: a private copy, its hash, and its page count."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+from unicodedata import normalize
+
+from pdfmill.errors import (
+    AttemptError,
+    CancelledError,
+    ConfigError,
+    DocumentError,
+    ShareError,
+    StorageError,
+)
+from pdfmill.model import PdfInfo, Stamp, shown
+from pdfmill.reading.pdf.envelope import pdf_extent
+from pdfmill.settings import Settings
+from pdfmill.store.document import Document
+from pdfmill.system.children.pool import ChildPool
+from pdfmill.system.disk.files import sweep
+from pdfmill.system.disk.mounts import free_bytes
+from pdfmill.system.disk.textfile import read_text
+from pdfmill.system.names import is_other_document
+
+Opener = Callable[[Document], BinaryIO]
+
+_BLOCK = 2**20
+_LEAST_INSPECT_SECS = 10
+_PYPDF_SECS = 60
+
+
+class ChangedError(Exception):
+    """The file is no longer the one that was queued."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    copy: Path
+    sha256: str
+    info: PdfInfo
+
+
+def working_path(folder: Path, document: Document) -> Path:
+    """A new name that a restart clears away. It ends in .pdf, since engines go by that."""
+    return folder / f"{document.id}-{os.urandom(4).hex()}.pdf"
+
+
+class Preparer:
+    """Has children of its own, so that inspecting never waits behind a slow conversion."""
+
+    def __init__(self, settings: Settings, open_source: Opener) -> None:
+        self._settings = settings
+        self._open_source = open_source
+        self._folder = settings.state.absolute() / "copies"
+        self._passwords()  # So that a wrong path is refused at start-up.
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        sweep(self._folder)
+        for leftover in self._folder.glob(f"{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}.pdf"):
+            leftover.unlink()
+        self.children = ChildPool(settings.chunk_memory)
+
+    def prepare(self, document: Document, cancel: threading.Event) -> Prepared:
+        copy = working_path(self._folder, document)
+        try:
+            sha256 = self._copy(document, copy, cancel)
+            if document.redo and sha256 != document.sha256:
+                raise ChangedError
+            return Prepared(copy, sha256, self._inspect(copy, cancel))
+        except BaseException:
+            copy.unlink(missing_ok=True)
+            raise
+
+    def _copy(self, document: Document, copy: Path, cancel: threading.Event) -> str:
+        try:
+            with self._open_source(document) as source:
+                before = Stamp.of(os.fstat(source.fileno()))
+                if not document.redo and not before.same_content(document.stamp):
+                    raise ChangedError
+                self._check(source, document, before.size)
+                digest = hashlib.sha256()
+                for block in iter(lambda: source.read(_BLOCK), b""):
+                    if cancel.is_set():
+                        raise CancelledError
+                    digest.update(block)
+                    self._append(copy, block)
+                if Stamp.of(os.fstat(source.fileno())) != before:
+                    raise ChangedError
+        except (FileNotFoundError, BlockingIOError):
+            raise ChangedError from None
+        except PermissionError as error:
+            raise DocumentError("unreadable", str(error.strerror).lower()) from error
+        except OSError as error:
+            raise ShareError(f"Cannot read {document.name}: {error.strerror}.") from error
+        return digest.hexdigest()
+
+    def _check(self, source: BinaryIO, document: Document, size: int) -> None:
+        if size > (limit := self._settings.max_size):
+            raise DocumentError("too_large", f"{size:,} bytes, where the limit is {int(limit):,}")
+        pdf_extent(source)
+        if is_other_document(document.path):
+            raise DocumentError("not_pdf", "its name does not end in .pdf")
+        if size > free_bytes(self._folder):
+            raise self._no_room("No space left on device")
+
+    def _append(self, copy: Path, block: bytes) -> None:
+        try:
+            with copy.open("ab") as file:
+                file.write(block)
+        except OSError as error:
+            raise self._no_room(error.strerror) from error
+
+    def _no_room(self, why: str | None) -> StorageError:
+        return StorageError(
+            f"Cannot keep a working copy in {shown(self._settings.state)}: {why}. Free some space."
+        )
+
+    def _inspect(self, copy: Path, cancel: threading.Event) -> PdfInfo:
+        longest = max(_LEAST_INSPECT_SECS, self._settings.chunk_timeout)
+        for use_pypdf, timeout in ((True, min(_PYPDF_SECS, longest)), (False, longest)):
+            try:
+                arguments = copy, self._passwords(), self._settings.max_pages, use_pypdf
+                info: PdfInfo = self.children.call(
+                    "pdfmill.reading.pdf.inspect:inspect",
+                    *arguments,
+                    timeout=timeout,
+                    cancel=cancel,
+                )
+                return info
+            except AttemptError as error:
+                last = error
+        raise DocumentError(last.code, last.detail)
+
+    def _passwords(self) -> list[str]:
+        """Read each time, so that adding one needs no restart."""
+        if not self._settings.password_file:
+            return []
+        try:
+            lines = read_text(self._settings.password_file).split("\n")
+        except ConfigError as error:
+            raise ConfigError(f"--password-file: {error}") from error
+        # Stray spaces and an editor's own spelling of accents may or may not be meant. Try each.
+        tidied = (normalize(form, line).strip() for form in ("NFC", "NFKC") for line in lines)
+        return list(dict.fromkeys(filter(None, (*lines, *tidied))))

@@ -1,0 +1,44 @@
+"""Finding out what pages hold, for the engines that do not say."""
+
+import threading
+from concurrent.futures import Future
+
+from pdfmill.engines.local import usable_cores
+from pdfmill.engines.protocol import Job
+from pdfmill.errors import AttemptError, DocumentError
+from pdfmill.model import Survey
+from pdfmill.system.children.pool import ChildPool
+
+
+class Surveyor:
+    def __init__(self, children: ChildPool) -> None:
+        self._children = children
+        self._turns = threading.Semaphore(usable_cores())
+
+    def survey(self, job: Job) -> list[Survey]:
+        request = job.request
+        try:
+            with self._turns:
+                surveys: list[Survey] = self._children.call(
+                    "pdfmill.reading.pdf.survey:survey",
+                    *(request.path, request.pages, request.password),
+                    timeout=job.timeout,
+                    cancel=job.cancel,
+                )
+        except (AttemptError, DocumentError):
+            # The engine may read what our parser cannot. Assume ink, so no text means a warning.
+            return [Survey(inked=True)] * len(request.pages)
+        return surveys
+
+    def begin(self, job: Job) -> Future[list[Survey]]:
+        """The same in the background, while a server has the pages."""
+        future: Future[list[Survey]] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(self.survey(job))
+            except Exception as error:
+                future.set_exception(error)
+
+        threading.Thread(target=run, name="survey", daemon=True).start()
+        return future

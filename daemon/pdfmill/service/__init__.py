@@ -1,0 +1,1 @@
+"""The daemon's two ends and its reports: intake, publish, hooks, report and upkeep."""

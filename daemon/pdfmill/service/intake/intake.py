@@ -1,0 +1,218 @@
+"""The one way into the queue: scan, wait for each file to settle, and record it."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from pdfmill.errors import ConfigError, StorageError
+from pdfmill.events import log
+from pdfmill.model import Stamp
+from pdfmill.reading.pdf.envelope import looks_unfinished
+from pdfmill.service.intake.scan import Listing, scan
+from pdfmill.service.intake.settle import SETTLING, Arrival, Settling
+from pdfmill.service.intake.watch import Watch
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import IN_TRANSIT, NORMAL, URGENT, Document
+from pdfmill.store.documents import Held
+from pdfmill.system.disk.files import sweep
+from pdfmill.system.disk.folders import require_mounted
+from pdfmill.system.disk.locks import sole_user
+from pdfmill.system.disk.share import CLAIM, Share, put_back
+from pdfmill.system.names import is_pdf, matches
+from pdfmill.system.pauses import Pauses
+
+OPEN_FOR_WRITING = "a program has it open for writing"
+UNFINISHED = "it is empty or has no end yet"
+
+_MOST_PER_LOOK = 1000
+"""The rest of a flood is queued by the next scans, so that uploads and the watchdog get a turn."""
+_SHORTEST_REST = 0.05
+_REST_PER_SCAN = 5
+"""However many events come, rest this many times as long as the last scan took."""
+
+
+class Intake:
+    def __init__(
+        self,
+        settings: Settings,
+        queue: Queue,
+        pauses: Pauses,
+        on_change: Callable[[], None],
+        *,
+        once: bool = False,
+    ) -> None:
+        self.wake = threading.Event()
+        self.waiting: Mapping[str, str] = {}
+        """Each file that is in the folder and not taken, and why. Any thread may read it."""
+        self.unreadable: Sequence[str] = ()
+        """The subfolders that could not be looked into."""
+        self._settings = settings
+        self._facts = queue.facts
+        self._possession = contextlib.ExitStack()
+        self._possessed: tuple[int, int] | None = None
+        self._documents = queue.documents
+        self._pauses = pauses
+        self._on_change = on_change
+        self._once = once
+        self._share = Share(settings.input)
+        self._settling = Settling(settings.settle)
+        self._watch = Watch(settings.input, self.wake.set)
+        self._skipped: Mapping[str, str] = {}
+        self._rest_until = 0.0
+        self._lock = threading.RLock()
+
+    def step(self, now: float) -> float:
+        with self._lock:
+            if now < self._rest_until:
+                return self._rest_until - now
+            self.look(now)
+            due = self._settling.next_due()
+            return max(_SHORTEST_REST, min(self._settings.scan_interval, due - time.monotonic()))
+
+    def look(self, now: float) -> None:
+        """Bring the queue into line with the folder."""
+        with self._lock:
+            started = time.monotonic()
+            # Read before the scan, so that a file published meanwhile cannot pass for a new one.
+            held = self._documents.in_input()
+            try:
+                self.take_possession()
+                if not self._once:
+                    self._watch.keep_up()
+                listing = scan(
+                    self._share.root,
+                    self._settings.ignore,
+                    other_documents=bool(self._settings.failed),
+                )
+            except (OSError, ConfigError) as error:
+                self._let_go()
+                self._settling.observe({}, now)
+                fault = self._share.away(error) if isinstance(error, OSError) else error
+                self._pauses.begin("input", fault)
+                return
+            self._pauses.end("input")
+            took = time.monotonic() - started
+            now += took  # A file that a slow scan saw last has not been quiet since its start.
+            self._rest_until = now + min(took * _REST_PER_SCAN, self._settings.scan_interval)
+
+            if self._return_strays(listing):
+                self.look(now)
+                return
+            self._withdraw_changed(held, listing)
+            new = {path: stamp for path, stamp in listing.files.items() if path not in held}
+            due = self._settling.observe(new, now)
+            due.sort(key=lambda path: not matches(path, self._settings.priority))
+            for path in due[:_MOST_PER_LOOK]:
+                self._consider(path, now)
+            self._report(listing)
+
+    def awaits_more(self, now: float) -> bool:
+        """For `--once`: whether a file is still settling, and has not been at it for too long."""
+        with self._lock:
+            limit = max(self._settings.grace, self._settings.settle * 2)
+            arrivals = self._settling.arrivals.values()
+            return any(a.why == SETTLING and now - a.first_seen <= limit for a in arrivals)
+
+    @contextlib.contextmanager
+    def hold_still(self) -> Iterator[None]:
+        """No scan runs meanwhile, so that a file can be put in place and admitted in one move."""
+        with self._lock:
+            yield
+
+    def admit(self, path: str, stamp: Stamp, *, urgent: bool = False) -> Document | None:
+        """Queue a file that is known to be complete. None if one is queued under that name."""
+        priority = URGENT if urgent or matches(path, self._settings.priority) else NORMAL
+        if document := self._documents.add(path, stamp, priority=priority):
+            log.info("DOC_QUEUED", doc=document.name, id=document.id)
+            self._on_change()
+        return document
+
+    def take_possession(self) -> None:
+        """Lock the folder, and again whenever another has taken its place."""
+        require_mounted(self._share.root, self._facts)
+        status = self._share.root.stat()
+        if self._possessed != (status.st_dev, status.st_ino):
+            self._let_go()
+            self._possession.enter_context(sole_user(self._share.root, "input"))
+            self._possessed = status.st_dev, status.st_ino
+            sweep(self._share.root)
+
+    def close(self) -> None:
+        self._let_go()
+
+    def _let_go(self) -> None:
+        self._watch.close()
+        self._possession.close()
+        self._possessed = None
+
+    def _consider(self, path: str, now: float) -> None:
+        arrival = self._settling.arrivals[path]
+        why = self._reason_to_wait(path, arrival, now)
+        if why is None:
+            self.admit(path, arrival.stamp)
+            del self._settling.arrivals[path]
+            return
+        if why not in (arrival.why, SETTLING):
+            log.info("FILE_WAITING", file=path, reason=why)
+        arrival.why = why
+        if why == UNFINISHED:
+            arrival.due = arrival.quiet_since + self._settings.grace
+        else:
+            arrival.due = now + max(1, self._settings.settle)
+
+    def _reason_to_wait(self, path: str, arrival: Arrival, now: float) -> str | None:
+        try:
+            with self._share.open(path) as file:
+                if self._share.is_being_written(file):
+                    return OPEN_FOR_WRITING
+                in_grace = not self._once and now < arrival.quiet_since + self._settings.grace
+                if in_grace and is_pdf(path) and looks_unfinished(file):
+                    return UNFINISHED
+            return None if self._share.stamp(path) == arrival.stamp else SETTLING
+        except (FileNotFoundError, StorageError):
+            return SETTLING
+        except PermissionError:
+            return None  # It is queued, to fail with that reason.
+        except BlockingIOError:
+            return OPEN_FOR_WRITING
+        except OSError as error:
+            return f"it cannot be opened ({error.strerror})"
+
+    def _withdraw_changed(self, held: dict[str, Held], listing: Listing) -> None:
+        for path, (seq, state, was) in list(held.items()):
+            if state not in ("queued", "converting", "failed"):
+                continue  # The publisher has it, and checks for itself.
+            now = listing.files.get(path)
+            # For a failed file even new permissions count, as they may be the cure.
+            changed = now and (now != was if state == "failed" else not now.same_content(was))
+            if (changed or listing.lacks(path)) and self._documents.withdraw(seq, state):
+                del held[path]
+                if state != "failed":
+                    reason = "it changed" if changed else "it left the input folder"
+                    log.info("DOC_WITHDRAWN", doc=path, reason=reason)
+                self._on_change()
+
+    def _return_strays(self, listing: Listing) -> bool:
+        """A claimed file that the queue knows nothing of any more goes back to its own name."""
+        returned = False
+        for path in listing.claims:
+            with contextlib.suppress(OSError, StorageError), self._share.reach(path) as claim:
+                found = CLAIM.fullmatch(claim.name)
+                assert found
+                document = self._documents.get(found["id"])
+                if not document or document.state not in IN_TRANSIT:
+                    put_back(claim, found["name"])
+                    returned = True
+        return returned
+
+    def _report(self, listing: Listing) -> None:
+        for path, reason in listing.skipped.items():
+            if self._skipped.get(path) != reason:
+                level = logging.WARNING if path in listing.unseen else logging.INFO
+                log.log(level, "FILE_SKIPPED", file=path, reason=reason)
+        self._skipped, self.unreadable = listing.skipped, listing.unseen
+        arrivals = {path: arrival.why for path, arrival in self._settling.arrivals.items()}
+        self.waiting = arrivals | listing.skipped

@@ -1,0 +1,106 @@
+"""The end of a document: recorded in the queue, posted for the hooks, and logged."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from pdfmill.errors import DocumentError
+from pdfmill.events import log
+from pdfmill.model import Stamp, shown, timestamp
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import Document
+
+
+@dataclass
+class Tally:
+    """What this run has done."""
+
+    ok: int = 0
+    failed: int = 0
+    pages: int = 0
+
+
+def done_fields(document: Document, output: Path | None, moved: Path | None) -> dict[str, object]:
+    secs, pages = document.secs or 0, document.pages or 1
+    return {
+        "doc": document.name,
+        "id": document.id,
+        "status": "partial" if document.partial else "success",
+        "pages": pages,
+        "chunks": document.chunks,
+        "secs": secs,
+        "sec_per_page": round(secs / pages, 3),
+        "output": output and shown(output),
+        "moved": moved and shown(moved),
+        "cached": document.cached,
+        "warnings": document.warnings,
+    }
+
+
+def failed_fields(
+    document: Document, code: str | None, reason: str | None, file: Path
+) -> dict[str, object]:
+    return {
+        "doc": document.name,
+        "id": document.id,
+        "code": code,
+        "reason": reason,
+        "left_in": shown(file.parent),
+        "file": shown(file),
+    }
+
+
+@dataclass(frozen=True)
+class Announcer:
+    settings: Settings
+    queue: Queue
+    tally: Tally
+
+    def done(self, document: Document) -> Document | None:
+        output = self.settings.output / str(document.output)
+        fields = done_fields(document, output, self.settings.completed / str(document.completed))
+        with self.queue.database.transaction():
+            if not (after := self.queue.documents.finish(document)):
+                return None
+            if self.settings.on_done:
+                self.queue.outbox.post("done", _event("info", "DOC_DONE", fields), document.id)
+        self.tally.ok += 1
+        self.tally.pages += document.pages or 0
+        log.info("DOC_DONE", **fields)
+        return after
+
+    def failed(self, document: Document, stamp: Stamp, set_aside: str | None) -> Document | None:
+        file = self.settings.input / document.path
+        if set_aside and self.settings.failed:
+            file = self.settings.failed / set_aside
+        fields = failed_fields(document, document.code, document.reason, file)
+        with self.queue.database.transaction():
+            if not (after := self.queue.documents.failed(document, stamp, set_aside)):
+                return None
+            self._post_failure(document, fields)
+        self._log_failure(fields)
+        return after
+
+    def redo_failed(self, document: Document, error: DocumentError) -> Document | None:
+        """It stays completed, with the JSON that it had."""
+        file = self.settings.completed / str(document.completed)
+        fields = failed_fields(document, error.code, error.reason, file)
+        with self.queue.database.transaction():
+            if not (after := self.queue.documents.abandon_redo(document)):
+                return None
+            self._post_failure(document, fields)
+        self._log_failure(fields)
+        return after
+
+    def _post_failure(self, document: Document, fields: dict[str, object]) -> None:
+        if self.settings.on_failed:
+            self.queue.outbox.post("failed", _event("error", "DOC_FAILED", fields), document.id)
+
+    def _log_failure(self, fields: dict[str, object]) -> None:
+        self.tally.failed += 1
+        log.error("DOC_FAILED", **fields)
+
+
+def _event(level: str, name: str, fields: dict[str, object]) -> dict[str, object]:
+    return {"timestamp": timestamp(time.time()), "level": level, "event": name, **fields}

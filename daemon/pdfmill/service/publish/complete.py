@@ -1,0 +1,193 @@
+"""Publishing a converted document, in steps that can each be cut short and taken up again.
+
+converting → publishing → written → moving → done
+      reserve names   write JSON   claim, verify   move
+"""
+
+import contextlib
+import errno
+import hashlib
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pdfmill.errors import DocumentError
+from pdfmill.events import log
+from pdfmill.scheduler.outcome import Converted, PagesGoneError, compose
+from pdfmill.service.publish.announce import Announcer
+from pdfmill.service.publish.names import choose_names, is_copy_of
+from pdfmill.service.publish.outputs import describes, image_folder, remove_outputs, write_outputs
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import Document
+from pdfmill.system.disk.files import move_file, open_regular, rename_new, sweep
+from pdfmill.system.disk.folders import ensure_subfolder, require_writable
+from pdfmill.system.disk.mounts import free_bytes
+from pdfmill.system.disk.share import Share, claim_of, put_back, stamp_of
+
+_MOST_CRASHES = 10
+
+
+@dataclass(frozen=True)
+class Completion:
+    """Each method takes one step, and returns the document as it then is."""
+
+    settings: Settings
+    queue: Queue
+    share: Share
+    announcer: Announcer
+
+    def reserve(self, document: Document) -> Document | None:
+        if document.redo:
+            return self._reserve_own_names(document)
+        if not self._is_in_place(document):
+            return self._withdraw(document)
+        names, fresh = choose_names(document, self.queue.documents, self.settings)
+        if not fresh:  # An earlier result is not replaced for a PDF that then cannot follow it.
+            with contextlib.suppress(FileNotFoundError), self.share.reach(document.path) as file:
+                self._check_way(file, replace(document, completed=names.completed))
+        return self.queue.documents.reserve(document, *names, fresh)
+
+    def write(self, document: Document, converted: Converted) -> Document | None:
+        assert document.output
+        output = ensure_subfolder(self.settings.output, document.output, self.queue.facts)
+        try:
+            result, images = compose(
+                converted,
+                self.queue,
+                self.settings,
+                source_file=document.path,
+                completed_file=document.completed,
+                image_folder=image_folder(output).name,
+            )
+            may_replace = not document.fresh or describes(output, document.sha256)
+            write_outputs(output, result, images, self.settings.formats, replace=may_replace)
+        except (PagesGoneError, FileExistsError):  # The latter: someone else has taken the name.
+            return self.queue.documents.requeue(document)
+        return self.queue.documents.written(document, result)
+
+    def claim(self, document: Document) -> Document | None:
+        """Rename the PDF out of any writer's way, and check that it is what was converted."""
+        if document.redo:
+            return self.announcer.done(document)
+        try:
+            with self.share.reach(document.path) as file:
+                claim = claim_of(file, document.id)
+                if not os.path.lexists(claim):
+                    if not self._is_in_place(document):
+                        return self._withdraw(document)
+                    self._check_way(file, document)
+                    rename_new(file, claim)
+                if self._is_unchanged(claim, document):
+                    return self.queue.documents.mark(document, "moving")
+                put_back(claim, file.name)
+        except FileNotFoundError:
+            pass
+        return self._withdraw(document)
+
+    def move(self, document: Document) -> Document | None:
+        with contextlib.ExitStack() as stack:
+            try:
+                file = stack.enter_context(self.share.reach(document.path))
+            except FileNotFoundError:  # If the claim went with its folder, a scan will return it.
+                return self.announcer.done(document)
+            if os.path.lexists(claim := claim_of(file, document.id)):
+                try:
+                    self._carry(claim, document)
+                except FileExistsError:  # Someone else has taken the name.
+                    self.queue.documents.mark(document, "written")
+                    put_back(claim, file.name)
+                    return self._withdraw(document)
+                except OSError:
+                    self._show_again(document, claim, file)
+                    raise
+        return self.announcer.done(document)
+
+    def recover(self, document: Document) -> Document | None:
+        """After a restart. A document whose JSON is not in place starts over, from its pages.
+
+        Raises DocumentError for one that was being assembled at too many crashes.
+        """
+        assert document.output
+        assert document.completed
+        output = self.settings.output / document.output
+        sweep(output.parent)
+        sweep(image_folder(output))
+        sweep((self.settings.completed / document.completed).parent)
+        if document.state == "publishing" or (
+            document.state == "written"
+            and not describes(output, document.sha256)
+            and self._is_in_place(document)
+        ):
+            self.retract(document)
+            if document.crashes < _MOST_CRASHES:
+                return self.queue.documents.requeue(
+                    document, crashed=document.state == "publishing"
+                )
+            error = DocumentError("crashed_service", "while its pages were being put together")
+            self.queue.documents.mark(document, "converting")
+            raise error
+        return document
+
+    def retract(self, document: Document) -> None:
+        """Take back what was written for a PDF that is not going to reach the completed folder."""
+        assert document.output
+        output = self.settings.output / document.output
+        is_ours = not os.path.lexists(output) or describes(output, document.sha256)
+        pdf = self.settings.completed / str(document.completed)
+        is_new = document.fresh or os.path.lexists(pdf)  # If not, a duplicate only renewed it.
+        if is_ours and is_new and not is_copy_of(document, pdf):
+            remove_outputs(output)
+
+    def _reserve_own_names(self, document: Document) -> Document | None:
+        assert document.output
+        assert document.completed
+        if self.queue.documents.is_reserved(document.output):  # A duplicate is waiting to move.
+            raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
+        output = self.settings.output / document.output
+        is_ours = not os.path.lexists(output) or describes(output, document.sha256)
+        if not is_ours or not is_copy_of(document, self.settings.completed / document.completed):
+            error = DocumentError("unreadable", "it has left the completed folder")
+            return self.announcer.redo_failed(document, error)
+        return self.queue.documents.reserve(document, document.output, document.completed, False)
+
+    def _carry(self, claim: Path, document: Document) -> None:
+        assert document.completed
+        target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
+        move_file(claim, target, replace=self.settings.on_collision == "overwrite")
+
+    def _show_again(self, document: Document, claim: Path, file: Path) -> None:
+        """While a move is refused, the PDF waits in plain sight."""
+        if self.queue.documents.mark(document, "written"):
+            with contextlib.suppress(OSError):  # If a newer file has its name, it stays claimed.
+                rename_new(claim, file)
+
+    def _check_way(self, file: Path, document: Document) -> None:
+        """Raise now what the move would, so that a long refusal costs no hashing or hiding."""
+        assert document.completed
+        target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
+        require_writable(file.parent)
+        is_copied = file.parent.stat().st_dev != target.parent.stat().st_dev
+        if is_copied and not os.path.exists(target) and free_bytes(target.parent) < document.size:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def _is_in_place(self, document: Document) -> bool:
+        stamp = self.share.stamp(document.path)
+        return stamp is not None and stamp.same_content(document.stamp)
+
+    def _is_unchanged(self, claim: Path, document: Document) -> bool:
+        before = stamp_of(claim)
+        try:
+            with open_regular(claim) as file:
+                digest = hashlib.file_digest(file, "sha256")
+                busy = self.share.is_being_written(file)
+        except (FileNotFoundError, PermissionError, BlockingIOError):
+            return False
+        return digest.hexdigest() == document.sha256 and not busy and stamp_of(claim) == before
+
+    def _withdraw(self, document: Document) -> Document | None:
+        if document.state != "converting":
+            self.retract(document)
+        if after := self.queue.documents.withdraw(document.seq, "converting", "written"):
+            log.info("DOC_WITHDRAWN", doc=document.name, reason="it changed or left")
+        return after

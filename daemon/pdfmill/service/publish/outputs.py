@@ -1,0 +1,91 @@
+"""The files that a result becomes: the JSON, and beside it Markdown, text and images."""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from pdfmill.markdown.plain import to_text
+from pdfmill.model import Result
+from pdfmill.scheduler.outcome import to_json
+from pdfmill.system.disk.files import open_regular, sweep, write_file
+
+SIDECARS = (".md", ".txt", ".images")
+LONGEST_SUFFIX = max(map(len, SIDECARS))
+
+_TEXTS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
+_HEAD = 2**16
+_BODY = re.compile(rb',\n  "metadata": ')
+
+
+def image_folder(output: Path) -> Path:
+    return output.with_suffix(".images")
+
+
+def files_of(output: Path) -> list[Path]:
+    """Everything that may belong to the JSON at `output`, itself last."""
+    return [*map(output.with_suffix, SIDECARS), output]
+
+
+def write_outputs(
+    output: Path,
+    result: Result,
+    images: Mapping[str, bytes],
+    formats: Collection[str],
+    *,
+    replace: bool = True,
+) -> None:
+    """The JSON comes last, so a consumer that sees it may count on the rest."""
+    folder = image_folder(output)
+    for name, png in images.items():
+        write_file(folder / name, png)
+    for outdated in folder.glob("*.png"):
+        if outdated.name not in images:
+            outdated.unlink()
+    for name, render in _TEXTS.items():
+        sidecar = output.with_suffix(f".{name}")
+        if name in formats or _came_with(output, sidecar, render):
+            write_file(sidecar, render(result.markdown).encode())
+    write_file(output, to_json(result), replace=replace)
+
+
+def _came_with(output: Path, sidecar: Path, render: Callable[[str], str]) -> bool:
+    """Whether it is our text of the result that is being replaced, and so would go stale."""
+    try:
+        return sidecar.read_bytes() == render(json.loads(output.read_bytes())["markdown"]).encode()
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
+
+
+def remove_outputs(output: Path) -> None:
+    folder = image_folder(output)
+    sweep(folder)
+    for path in (*folder.glob("*.png"), *files_of(output)):
+        with contextlib.suppress(FileNotFoundError):
+            if not path.is_dir():
+                path.unlink()
+            elif not os.listdir(path):
+                path.rmdir()
+
+
+def read_summary(output: Path) -> dict[str, Any] | None:
+    """The short fields of a result, without reading its text. None unless it is one of ours."""
+    try:
+        with open_regular(output) as file:
+            head = file.read(_HEAD)
+            body = _BODY.search(head)
+            summary = json.loads(head[: body.start()] + b"}" if body else head + file.read())
+            if body and "sha256" not in summary:  # Rewritten by someone, in another order.
+                summary = json.loads(head + file.read())
+    except (OSError, ValueError, RecursionError):
+        return None
+    is_ours = isinstance(summary, dict) and {"sha256", "source_file"} <= summary.keys()
+    return summary if is_ours else None
+
+
+def describes(output: Path, sha256: str | None) -> bool:
+    summary = read_summary(output)
+    return summary is not None and summary["sha256"] == sha256

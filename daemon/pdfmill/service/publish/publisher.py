@@ -1,0 +1,165 @@
+"""Takes each finished document through its steps, and keeps trying those that a folder refuses."""
+
+import errno
+import math
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pdfmill.errors import DocumentError, ShareError, StorageError
+from pdfmill.events import log
+from pdfmill.model import shown
+from pdfmill.scheduler.outcome import Converted, Failed
+from pdfmill.service.publish.announce import Announcer, Tally
+from pdfmill.service.publish.complete import Completion
+from pdfmill.service.publish.reject import Rejection
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.document import IN_TRANSIT, Document
+from pdfmill.system.disk.share import Share
+from pdfmill.system.pauses import Cause, Pauses
+
+_RETRY = 3.0
+_MOST_WAITING = 16
+_MOST_UNWRITTEN = 100
+_IDLE = 60.0
+
+
+@dataclass(eq=False)
+class _Task:
+    document_id: str
+    outcome: Converted | Failed | None
+    """None for a document that an earlier run left half published."""
+    recovered: bool = False
+    refused: Cause | None = None
+
+
+class Publisher:
+    def __init__(
+        self, settings: Settings, queue: Queue, pauses: Pauses, on_progress: Callable[[], None]
+    ) -> None:
+        self.wake = threading.Event()
+        self.tally = Tally()
+        self._settings = settings
+        self._documents = queue.documents
+        self._pauses = pauses
+        self._on_progress = on_progress
+        parts = settings, queue, Share(settings.input), Announcer(settings, queue, self.tally)
+        self._completion = Completion(*parts)
+        self._rejection = Rejection(*parts)
+        left = queue.documents.in_state("publishing", *IN_TRANSIT)
+        self._waiting = deque(_Task(document.id, None) for document in left)
+        self._stalled: list[_Task] = []
+        self._retry_at = math.inf
+        self._all_are_refused = False
+
+    def deliver(self, outcome: Converted | Failed) -> None:
+        self._waiting.append(_Task(outcome.document.id, outcome))
+        self.wake.set()
+
+    def has_room(self) -> bool:
+        """A subfolder that refuses us holds up only its own documents."""
+        unwritten = sum(task.refused == "output" for task in self._stalled)
+        is_blocked = unwritten >= _MOST_UNWRITTEN and self._all_are_refused
+        return len(self._waiting) < _MOST_WAITING and not is_blocked
+
+    def step(self, now: float) -> float:
+        if now >= self._retry_at:
+            self._retry_at = math.inf
+            self._retry_stalled(now)
+        if self._waiting:
+            self._try(self._waiting[0], now)
+            self._waiting.popleft()
+            self._on_progress()
+        return 0 if self._waiting else min(_IDLE, max(0, self._retry_at - now))
+
+    def _retry_stalled(self, now: float) -> None:
+        """Stop at the first few that are still refused, and start with the others next time."""
+        refusals = 0
+        for task in list(self._stalled):
+            self._stalled.remove(task)
+            refusals += not self._try(task, now)
+            self._on_progress()
+            if refusals == _MOST_WAITING:
+                return
+
+    def _try(self, task: _Task, now: float) -> bool:
+        document = None
+        try:
+            document = self._documents.get(task.document_id)
+            while document:
+                document = self._advance(document, task)
+        except (OSError, StorageError) as error:
+            self._stall(task, *self._explain(document, error))
+            is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+            self._all_are_refused = is_full or not os.access(self._settings.output, os.W_OK)
+            self._retry_at = min(self._retry_at, now + _RETRY)
+            return False
+        if task.refused:
+            self._pauses.end(task.refused, task)
+        return True
+
+    def _advance(self, document: Document, task: _Task) -> Document | None:
+        match document.state, task.outcome:
+            case "converting", Failed(error=error):
+                return self._rejection.record(document, error)
+            case "failing", _:
+                return self._rejection.settle(document)
+            case "converting", Converted():
+                return self._completion.reserve(document)
+            case "publishing", Converted() as converted:
+                return self._write(document, converted, task)
+            case "publishing" | "written" | "moving", None if not task.recovered:
+                return self._recover(document, task)
+            case "written", _:
+                task.outcome, task.recovered = None, True  # A long wait need not hold its pages.
+                return self._completion.claim(document)
+            case "moving", _:
+                return self._completion.move(document)
+        return None
+
+    def _recover(self, document: Document, task: _Task) -> Document | None:
+        try:
+            after = self._completion.recover(document)
+        except DocumentError as error:
+            task.outcome, after = Failed(document, error), self._documents.get(document.id)
+        task.recovered = True
+        return after
+
+    def _write(self, document: Document, converted: Converted, task: _Task) -> Document | None:
+        try:
+            return self._completion.write(document, converted)
+        except (OSError, StorageError):
+            raise
+        except Exception as error:  # A fault of ours with one document must not stop the others.
+            log.exception("INTERNAL_ERROR", part="publish", doc=document.name)
+            task.outcome = Failed(document, DocumentError("internal_error", type(error).__name__))
+            return self._documents.mark(document, "converting")
+
+    def _stall(self, task: _Task, cause: Cause, error: StorageError) -> None:
+        self._pauses.begin(cause, error, task)
+        if task.refused not in (None, cause):
+            self._pauses.end(task.refused, task)
+        task.refused = cause
+        self._stalled.append(task)
+
+    def _explain(
+        self, document: Document | None, error: OSError | StorageError
+    ) -> tuple[Cause, StorageError]:
+        if isinstance(error, StorageError):
+            return ("input" if isinstance(error, ShareError) else "state"), error
+        assert document
+        cure = "Work goes on by itself once there is space and permission."
+        if document.state == "failing":
+            return "input", Share(self._settings.input).away(error)
+        if document.state in IN_TRANSIT:
+            places = f"from {shown(self._settings.input)} to {shown(self._settings.completed)}"
+            return "move", StorageError(
+                f"Cannot move {document.name} {places}: {error.strerror}. {cure}"
+            )
+        place = shown(self._settings.output)
+        return "output", StorageError(
+            f"Cannot write the result of {document.name} to {place}: {error.strerror}. {cure}"
+        )

@@ -1,0 +1,72 @@
+"""What became of each arrival of one file: `pdfmill status NAME`."""
+
+from dataclasses import dataclass
+
+from pdfmill.model import shown, timestamp
+from pdfmill.service.report.recorded import failure_of
+from pdfmill.settings import Settings
+from pdfmill.store.document import Document
+
+_STATES = {
+    "publishing": "converting",
+    "written": "converting",
+    "moving": "converting",
+    "failing": "converting",
+}
+"""The publisher's own steps are no concern of the user's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    id: str
+    doc: str
+    state: str
+    """`queued`, `converting`, `done`, `failed` or `withdrawn`."""
+    size: int
+    sha256: str | None
+    received_at: str
+    started_at: str | None
+    finished_at: str | None
+    pages: int | None
+    pages_done: int
+    secs: float | None
+    cached: bool
+    warnings: int
+    output: str | None
+    file: str | None
+    """Where the PDF was last put."""
+    code: str | None
+    reason: str | None
+    cure: str | None
+
+
+def arrival_of(document: Document, settings: Settings) -> Arrival:
+    failure = failure_of(document, settings) if document.state == "failed" else None
+    output = file = None
+    if document.state == "done" or document.redo:
+        output = shown(settings.output.absolute() / str(document.output))
+        file = shown(settings.completed.absolute() / str(document.completed))
+    elif failure:
+        file = failure.file
+    elif document.state != "withdrawn":
+        file = shown(settings.input.absolute() / document.path)
+    return Arrival(
+        id=document.id,
+        doc=document.name,
+        state=_STATES.get(document.state, document.state),
+        size=document.size,
+        sha256=document.sha256,
+        received_at=timestamp(document.received_at),
+        started_at=timestamp(document.started_at) if document.started_at else None,
+        finished_at=timestamp(document.finished_at) if document.finished_at else None,
+        pages=document.pages,
+        pages_done=document.pages_done,
+        secs=document.secs,
+        cached=document.cached,
+        warnings=document.warnings,
+        output=output,
+        file=file,
+        code=failure.code if failure else None,
+        reason=failure.reason if failure else None,
+        cure=failure.cure if failure else None,
+    )

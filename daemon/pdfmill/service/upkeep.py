@@ -1,0 +1,54 @@
+"""Keeping the cache and the history within bounds, and warning before a disk fills."""
+
+import contextlib
+
+from pdfmill.errors import StorageError
+from pdfmill.model import shown
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.system.disk.mounts import free_bytes, is_low
+from pdfmill.system.disk.share import Share
+from pdfmill.system.pauses import Pauses
+
+_EVERY = 5.0
+_TRIM_EVERY = 60.0
+
+
+class Upkeep:
+    def __init__(self, settings: Settings, queue: Queue, pauses: Pauses) -> None:
+        self._settings = settings
+        self._queue = queue
+        self._pauses = pauses
+        self._trim_at = 0.0
+
+    def step(self, now: float) -> float:
+        settings = self._settings
+        for folder in (settings.state, settings.output, settings.completed):
+            with contextlib.suppress(OSError):  # A folder that is away has a pause of its own.
+                if is_low(folder, settings.min_free):
+                    left = f"{free_bytes(folder) / 2**20:,.0f} MiB"
+                    warning = (
+                        f"Only {left} is free on the disk of {shown(folder)}. Free some space."
+                    )
+                    self._pauses.begin("disk_low", StorageError(warning), folder)
+                else:
+                    self._pauses.end("disk_low", folder)
+        if is_low(settings.state, settings.min_free):
+            self._queue.pages.evict(0)
+        if now >= self._trim_at:
+            self.trim()
+            self._trim_at = now + _TRIM_EVERY
+        return _EVERY
+
+    def trim(self) -> None:
+        if self._settings.failed:
+            self._release_tidied(Share(self._settings.failed))
+        self._queue.documents.trim(self._settings.history)
+        self._queue.pages.evict(self._settings.cache_size)
+
+    def _release_tidied(self, failed: Share) -> None:
+        """A file that someone took out of the failed folder is a failure no longer."""
+        with contextlib.suppress(OSError, StorageError):
+            for document in self._queue.documents.in_state("failed"):
+                if document.set_aside and not failed.stamp(document.set_aside):
+                    self._queue.documents.withdraw(document.seq, "failed")

@@ -1,0 +1,274 @@
+"""Finding documents, and each change of state that one can go through."""
+
+import os
+import secrets
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any, Literal, NamedTuple
+
+from pdfmill.errors import DocumentError
+from pdfmill.model import Result, Stamp
+from pdfmill.store.database import Database, Values
+from pdfmill.store.document import BACKGROUND, UNFINISHED, URGENT, Document, State
+
+_PATHS = ("path", "output", "completed", "set_aside")
+_FRESH_START: dict[str, Any] = {"started_at": None, "pages_done": 0, "code": None, "reason": None}
+
+
+class Held(NamedTuple):
+    """The little that a scan needs to know of a document whose file is in the input folder."""
+
+    seq: int
+    state: State
+    stamp: Stamp
+
+
+_COLUMNS = [field.name for field in fields(Document)]
+_FLAGS = [field.name for field in fields(Document) if field.type is bool]
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def _document(row: sqlite3.Row) -> Document:
+    values = dict(zip(_COLUMNS, row, strict=True))
+    values.update({name: values[name] and os.fsdecode(values[name]) for name in _PATHS})
+    values.update({name: bool(values[name]) for name in _FLAGS})
+    return Document(**values)
+
+
+def _stored(values: dict[str, Any]) -> dict[str, Any]:
+    return {k: os.fsencode(v) if k in _PATHS and v else v for k, v in values.items()}
+
+
+def one_of(states: Sequence[State]) -> str:
+    return f"state IN ({', '.join(map(repr, states))})"
+
+
+class Documents:
+    """A change applies only from the states that it names. It returns the new row, or None if
+    another thread or process moved the document on first."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def where(self, clause: str, values: Values = ()) -> list[Document]:
+        """For use within this package."""
+        sql = f"SELECT {', '.join(_COLUMNS)} FROM documents WHERE {clause}"
+        return [_document(row) for row in self._database.read(sql, values)]
+
+    def get(self, document_id: str) -> Document | None:
+        return next(iter(self.where("id = ?", [document_id])), None)
+
+    def was_erased(self, document_id: str) -> bool:
+        return bool(self._database.value("SELECT 1 FROM erased WHERE id = ?", [document_id]))
+
+    def in_state(self, *states: State, limit: int = -1) -> list[Document]:
+        return self.where(f"{one_of(states)} ORDER BY priority DESC, seq LIMIT ?", [limit])
+
+    def count(self, *states: State) -> int:
+        return int(self._database.value(f"SELECT count(*) FROM documents WHERE {one_of(states)}"))
+
+    def any_unfinished(self) -> bool:
+        return bool(
+            self._database.value(f"SELECT 1 FROM documents WHERE {one_of(UNFINISHED)} LIMIT 1")
+        )
+
+    def converting(self) -> dict[int, int]:
+        """The priority of each document that is being converted, by `seq`."""
+        rows = self._database.read("SELECT seq, priority FROM documents WHERE state = 'converting'")
+        return {row["seq"]: row["priority"] for row in rows}
+
+    def in_input(self) -> dict[str, Held]:
+        rows = self._database.read(
+            "SELECT path, seq, state, size, mtime_ns, ctime_ns FROM documents"
+            " INDEXED BY a_file_is_queued_once WHERE in_input"
+        )
+        return {os.fsdecode(r[0]): Held(r[1], r[2], Stamp(r[3], r[4], r[5])) for r in rows}
+
+    def at(self, path: str) -> Document | None:
+        """The document whose file is at this path in the input folder."""
+        return next(iter(self.where("in_input AND path = ?", [os.fsencode(path)])), None)
+
+    def given_up(self) -> list[Document]:
+        """Failed, and still in the input folder."""
+        return self.where("state = 'failed' AND in_input ORDER BY seq")
+
+    def published_as(self, path: str, sha256: str) -> list[Document]:
+        """Earlier arrivals of the same bytes under the same name, newest first."""
+        return self.where(
+            "sha256 = ? AND path = ? AND +state = 'done' ORDER BY seq DESC LIMIT 8",
+            [sha256, os.fsencode(path)],
+        )
+
+    def is_reserved(self, output: str) -> bool:
+        clause = "output = ? AND state IN ('publishing', 'written', 'moving')"
+        return bool(self.where(clause, [os.fsencode(output)]))
+
+    def add(self, path: str, stamp: Stamp, **columns: Any) -> Document | None:
+        """Queue a file, unless it is queued already."""
+        row = {"id": new_id(), "path": path, "received_at": time.time(), **stamp._asdict()}
+        row = _stored(row | columns)
+        added = self._database.write(
+            f"INSERT INTO documents ({', '.join(row)}) VALUES (:{', :'.join(row)})"
+            " ON CONFLICT DO NOTHING",
+            row,
+        )
+        return self.get(row["id"]) if added else None
+
+    def hurry(self, document: Document) -> Document | None:
+        return self._change(document.seq, ("queued", "converting"), priority=URGENT)
+
+    def take(self, document: Document) -> Document | None:
+        return self._change(document.seq, ("queued",), state="converting")
+
+    def describe(self, document: Document, sha256: str, pages: int) -> Document | None:
+        return self._change(document.seq, ("converting",), sha256=sha256, pages=pages)
+
+    def advance(self, document: Document, pages_done: int) -> None:
+        sql = "UPDATE documents SET pages_done = ? WHERE seq = ?"
+        self._database.write(sql, [pages_done, document.seq])
+
+    def reserve(
+        self, document: Document, output: str, completed: str, fresh: bool
+    ) -> Document | None:
+        with self._database.transaction(durable=True):
+            return self._change(
+                document.seq,
+                ("converting",),
+                state="publishing",
+                output=output,
+                completed=completed,
+                fresh=fresh,
+            )
+
+    def written(self, document: Document, result: Result) -> Document | None:
+        return self._change(document.seq, ("publishing",), state="written", **summary_of(result))
+
+    def mark(
+        self, document: Document, state: Literal["converting", "written", "moving"]
+    ) -> Document | None:
+        """Go on to `moving`, or back a step."""
+        with self._database.transaction(durable=True):
+            return self._change(document.seq, (document.state,), state=state)
+
+    def finish(self, document: Document) -> Document | None:
+        return self._close(
+            document.seq, UNFINISHED, state="done", redo=False, finished_at=time.time()
+        )
+
+    def fail(
+        self, document: Document, error: DocumentError, set_aside: str | None = None
+    ) -> Document | None:
+        """Record why. `failed` completes it, once the file is where it will stay."""
+        with self._database.transaction(durable=bool(set_aside)):
+            return self._change(
+                document.seq,
+                ("converting",),
+                state="failing",
+                code=error.code,
+                reason=error.reason,
+                failures=document.failures + 1,
+                set_aside=set_aside,
+            )
+
+    def failed(self, document: Document, stamp: Stamp, set_aside: str | None) -> Document | None:
+        return self._close(
+            document.seq,
+            ("failing",),
+            state="failed",
+            set_aside=set_aside,
+            finished_at=time.time(),
+            **stamp._asdict(),
+        )
+
+    def withdraw(self, seq: int, *states: State) -> Document | None:
+        return self._close(seq, states, state="withdrawn", finished_at=time.time())
+
+    def requeue(self, document: Document, *, crashed: bool = False) -> Document | None:
+        """Back to its place in the queue, with its chunks and pages."""
+        crashes = document.crashes + crashed
+        return self._change(document.seq, (document.state,), state="queued", crashes=crashes)
+
+    def retry(self, document: Document, path: str, stamp: Stamp) -> Document | None:
+        """Queue a failed document again at a user's wish, with its file now at `path`."""
+        with self._database.transaction():
+            if (other := self.at(path)) and other.seq != document.seq:
+                return other  # A scan found the file first.
+            return self._change(
+                document.seq,
+                ("failed",),
+                state="queued",
+                path=path,
+                crashes=0,
+                failures=0,
+                set_aside=None,
+                finished_at=None,
+                **stamp._asdict(),
+                **_FRESH_START,
+            )
+
+    def redo(self, document: Document) -> Document | None:
+        return self._change(
+            document.seq, ("done",), state="queued", redo=True, priority=BACKGROUND, **_FRESH_START
+        )
+
+    def abandon_redo(self, document: Document) -> Document | None:
+        return self._close(
+            document.seq, UNFINISHED, state="done", redo=False, pages_done=document.pages
+        )
+
+    def remove(self, document: Document) -> None:
+        self._database.write("DELETE FROM documents WHERE seq = ?", [document.seq])
+
+    def resume(self, max_failures: int) -> None:
+        """At start-up: what was interrupted, or has failed in too few runs, goes back in line."""
+        with self._database.transaction():
+            self._database.write("UPDATE documents SET state = 'queued' WHERE state = 'converting'")
+            for document in self.where(
+                "in_input AND state = 'failed' AND failures < ?", [max_failures]
+            ):
+                self._change(
+                    document.seq, ("failed",), state="queued", finished_at=None, **_FRESH_START
+                )
+
+    def trim(self, keep: int) -> None:
+        """Forget the oldest history. A failed file that is still in the input folder is kept."""
+        self._database.write(
+            "DELETE FROM documents WHERE NOT unfinished AND NOT in_input AND finished_at <= ("
+            "  SELECT finished_at FROM documents ORDER BY finished_at DESC LIMIT 1 OFFSET ?"
+            ") AND NOT EXISTS (SELECT 1 FROM outbox WHERE document = documents.id)",
+            [keep],
+        )
+
+    def _close(self, seq: int, states: Sequence[State], **columns: Any) -> Document | None:
+        with self._database.transaction():
+            if document := self._change(seq, states, **columns):
+                self._database.write("DELETE FROM chunks WHERE document = ?", [seq])
+            return document
+
+    def _change(self, seq: int, states: Sequence[State], **columns: Any) -> Document | None:
+        assignments = ", ".join(f"{name} = :{name}" for name in columns)
+        with self._database.transaction():
+            changed = self._database.write(
+                f"UPDATE documents SET {assignments} WHERE seq = :seq AND {one_of(states)}",
+                {"seq": seq, **_stored(columns)},
+            )
+            return self.where("seq = ?", [seq])[0] if changed else None
+
+
+def summary_of(result: Result) -> dict[str, Any]:
+    """The columns that a result fills."""
+    return {
+        "fingerprint": result.engine.fingerprint,
+        "pages": result.pages,
+        "pages_done": result.pages - len(result.errors),
+        "chunks": result.chunks,
+        "secs": result.processing_time,
+        "cached": result.cached,
+        "partial": result.status == "partial",
+        "warnings": len(result.warnings),
+    }

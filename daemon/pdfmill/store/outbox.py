@@ -1,0 +1,60 @@
+"""Events that a hook has yet to accept."""
+
+import json
+import threading
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from pdfmill.store.database import Database
+
+Hook = Literal["done", "failed"]
+
+
+class Letter(NamedTuple):
+    id: int
+    event: str
+    """JSON."""
+    attempts: int
+    not_before: float
+
+
+class Outbox:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.posted: Mapping[Hook, threading.Event] = {
+            "done": threading.Event(),
+            "failed": threading.Event(),
+        }
+
+    def post(self, hook: Hook, event: Mapping[str, object], document_id: str | None = None) -> None:
+        """Call it in the transaction that makes the event true, so that neither comes alone."""
+        self._database.write(
+            "INSERT INTO outbox (hook, document, event) VALUES (?, ?, ?)",
+            [hook, document_id, json.dumps(event)],
+        )
+        self.posted[hook].set()
+
+    def next(self, hook: Hook) -> Letter | None:
+        """The first that is due. Those about one document, or about pauses, keep their order."""
+        rows = self._database.read(
+            "SELECT id, event, attempts, not_before FROM outbox WHERE hook = ?1 AND NOT EXISTS ("
+            "  SELECT 1 FROM outbox AS earlier INDEXED BY outbox_by_document"
+            "  WHERE document IS outbox.document AND hook = ?1 AND id < outbox.id"
+            ") ORDER BY not_before, id LIMIT 1",
+            [hook],
+        )
+        return Letter(*rows[0]) if rows else None
+
+    def count(self, hook: Hook) -> int:
+        return int(self._database.value("SELECT count(*) FROM outbox WHERE hook = ?", [hook]))
+
+    def remove(self, letter: Letter) -> None:
+        self._database.write("DELETE FROM outbox WHERE id = ?", [letter.id])
+
+    def put_off(self, letter: Letter, until: float) -> None:
+        sql = "UPDATE outbox SET attempts = attempts + 1, not_before = ? WHERE id = ?"
+        self._database.write(sql, [until, letter.id])
+
+    def make_due(self, hook: Hook) -> None:
+        sql = "UPDATE outbox SET not_before = 0 WHERE hook = ? AND not_before"
+        self._database.write(sql, [hook])

@@ -1,0 +1,63 @@
+"""The queue at a glance. Each question is answered from an index, however long the history."""
+
+from typing import NamedTuple
+
+from pdfmill.store.database import Database
+from pdfmill.store.document import UNFINISHED, Document
+from pdfmill.store.documents import Documents, one_of
+
+
+class Unfinished(NamedTuple):
+    documents: int
+    uncounted: int
+    """Those whose pages have yet to be counted."""
+    pages_left: int
+    """Of the others."""
+    oldest_arrival: float | None
+
+
+class Conversion(NamedTuple):
+    started_at: float
+    finished_at: float
+    pages: int
+
+
+class Overview:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._documents = Documents(database)
+
+    def unfinished(self) -> Unfinished:
+        [row] = self._database.read(
+            "SELECT count(*), count(*) - count(pages), coalesce(sum(pages - pages_done), 0),"
+            " min(received_at) FILTER (WHERE NOT redo)"
+            f" FROM documents WHERE {one_of(UNFINISHED)}"
+        )
+        return Unfinished(*row)
+
+    def next_in_line(self, limit: int) -> list[Document]:
+        # State by state, since the index is in order only within each.
+        found = [d for state in UNFINISHED for d in self._documents.in_state(state, limit=limit)]
+        return sorted({d.seq: d for d in found}.values(), key=lambda d: d.rank)[:limit]
+
+    def latest_failures(self, limit: int) -> list[Document]:
+        return self._documents.where("state = 'failed' ORDER BY finished_at DESC LIMIT ?", [limit])
+
+    def done_between(self, start: float, end: float) -> tuple[int, int]:
+        """Documents and pages."""
+        [(documents, pages)] = self._database.read(
+            "SELECT count(*), coalesce(sum(pages), 0) FROM documents"
+            " WHERE finished_at >= ? AND finished_at < ? AND +state = 'done'",
+            [start, end],
+        )
+        return documents, pages
+
+    def latest_conversions(self, among: int) -> list[Conversion]:
+        """Those that an engine worked on, among the documents that finished last."""
+        rows = self._database.read(
+            "SELECT started_at, finished_at, pages FROM ("
+            "  SELECT * FROM documents ORDER BY finished_at DESC LIMIT ?"
+            ") WHERE state = 'done' AND started_at < finished_at AND pages AND NOT cached",
+            [among],
+        )
+        return [Conversion(*row) for row in rows]

@@ -1,0 +1,51 @@
+"""Our own folders: created when missing, but never used while their disk or share is away."""
+
+import errno
+import os
+from pathlib import Path
+from typing import Any, Protocol
+
+from pdfmill.model import shown
+from pdfmill.system.disk.files import make_folder
+
+
+class Facts(Protocol):
+    """Somewhere to remember things between runs."""
+
+    def get(self, name: str) -> Any: ...
+
+    def set(self, name: str, value: object) -> None: ...
+
+
+def require_mounted(folder: Path, facts: Facts) -> None:
+    """Raises OSError if it is missing or empty, and the mount that it was last on has gone."""
+    fact = f"mount of {shown(folder.absolute())}"
+    place = Path(os.path.realpath(folder))
+    mount = str(next(each for each in (place, *place.parents) if os.path.ismount(each)))
+    last = facts.get(fact)
+    if mount == last:
+        return
+    if last and not os.path.ismount(last) and not (os.path.isdir(folder) and os.listdir(folder)):
+        cure = f"if that is meant, create {shown(folder / '.keep')}"
+        raise OSError(errno.ENODEV, f"{shown(last)} is not mounted ({cure})")
+    facts.set(fact, mount)
+
+
+def ensure_folder(folder: Path, facts: Facts) -> None:
+    require_mounted(folder, facts)
+    make_folder(folder)
+
+
+def ensure_subfolder(root: Path, path: str, facts: Facts) -> Path:
+    """`root / path`, with its folder in place and writable."""
+    ensure_folder(root, facts)
+    target = root / path
+    make_folder(target.parent)
+    require_writable(target.parent)
+    return target
+
+
+def require_writable(folder: Path) -> None:
+    if not os.access(folder, os.W_OK | os.X_OK, effective_ids=True):
+        code = errno.EROFS if os.statvfs(folder).f_flag & os.ST_RDONLY else errno.EACCES
+        raise OSError(code, os.strerror(code))

@@ -1,0 +1,88 @@
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from pdfmill.errors import AttemptError, CancelledError, ConfigError, UnavailableError
+from pdfmill.system.children import pool as pool_module
+from pdfmill.system.children.pool import ChildPool
+from tests.support.box import PLUGINS
+from tests.support.waiting import wait_for
+
+
+@pytest.fixture
+def pool(monkeypatch):
+    monkeypatch.syspath_prepend(PLUGINS)
+    pool = ChildPool(memory=200 * 2**20)
+    yield pool
+    pool.close()
+
+
+def pid(pool):
+    return pool.call("os:getpid", timeout=60)
+
+
+def test_a_child_is_kept_for_the_next_call_even_after_an_exception(pool):
+    first = pid(pool)
+    with pytest.raises(AttemptError, match="KeyError"):
+        pool.call("scripted_reader:obey", "raise", timeout=60)
+    assert pid(pool) == first != os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("order", "timeout", "code"),
+    [("hang", 0.2, "timed_out"), ("segfault", 60, "crashed"), ("hog", 60, "out_of_memory")],
+)
+def test_a_hang_crash_or_blow_up_costs_one_child_and_disturbs_no_other(
+    pool, tmp_path, order, timeout, code
+):
+    with ThreadPoolExecutor() as threads:
+        other = threads.submit(pool.call, "scripted_reader:obey", "wait-for", "go", timeout=100)
+        with pytest.raises(AttemptError) as caught:
+            pool.call("scripted_reader:obey", order, timeout=timeout)
+        (tmp_path / "go").touch()
+        assert other.result() is None
+    assert caught.value.code == code
+
+
+def test_a_cancelled_call_ends_its_child(pool):
+    child, cancel = pid(pool), threading.Event()
+    answers = iter([False])
+    cancel.is_set = lambda: next(answers, True)  # Set just after the call has begun.
+    with pytest.raises(CancelledError):
+        pool.call("signal:pause", timeout=60, cancel=cancel)
+    assert not psutil.pid_exists(child)
+
+
+def test_a_child_that_was_killed_while_idle_is_replaced_at_no_cost(pool):
+    child = psutil.Process(pid(pool))
+    child.kill()
+    wait_for(lambda: child.status() == psutil.STATUS_ZOMBIE)
+    assert pid(pool) != child.pid
+
+
+def test_only_a_heavy_child_is_let_go_after_a_quiet_while(pool, monkeypatch):
+    child = pid(pool)
+    pool.retire_idle(now=1e12)
+    assert pid(pool) == child
+    monkeypatch.setattr(pool_module, "_HEAVY_BYTES", 1)
+    pool.retire_idle(now=1e12)
+    assert not psutil.pid_exists(child)
+
+
+def test_a_child_is_given_no_secret(pool, monkeypatch):
+    monkeypatch.setenv("PDFMILL_API_KEY", "secret")
+    assert pool.call("os:getenv", "PDFMILL_API_KEY", timeout=60) is None
+
+
+def test_a_broken_installation_is_not_blamed_on_a_document(pool):
+    with pytest.raises(ConfigError, match="installation is broken"):
+        pool.call("no_such_module:read", timeout=60)
+
+
+def test_a_child_that_cannot_start_is_not_blamed_on_a_document(pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "_BOOT", "raise SystemExit(1)")
+    with pytest.raises(UnavailableError, match="does not start: exit status 1"):
+        pid(pool)
