@@ -1,6 +1,5 @@
 """The engines in use: each with its own slots, its memory gate, and whether it is ready."""
 
-import random
 import threading
 import time
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pdfmill.model import Chunk, EngineInfo, Step
 from pdfmill.scheduler.monitor import Gate, open_gate
 from pdfmill.scheduler.planner import Route
 from pdfmill.settings import Settings
+from pdfmill.system.backoff import backoff
 from pdfmill.system.pauses import Pauses
 
 BUILTIN = "builtin"
@@ -51,8 +51,7 @@ class Lane:
         self._setbacks += 1
         if self._failing_since is None:
             self._failing_since = now
-        wait = min(_LONGEST_PROBE_WAIT, 0.25 * 2 ** min(self._setbacks, 10))
-        self.probe_at = now + wait * random.uniform(0.5, 1)
+        self.probe_at = now + backoff(self._setbacks, longest=_LONGEST_PROBE_WAIT, jitter=True)
         self.pauses.begin("engine", error, self.name, self._failing_since)
 
     def worked(self) -> None:

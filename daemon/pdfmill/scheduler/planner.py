@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pdfmill.errors import AttemptError
 from pdfmill.model import Chunk, Step
+from pdfmill.system.backoff import backoff
 
 SUSPECT_AFTER = 3
 """Crashes in a row before a chunk goes last and runs alone."""
@@ -105,8 +106,7 @@ def after_failure(
     """What takes the chunk's place: itself later, its two halves, or itself given up."""
     chunk = replace(chunk, attempts=chunk.attempts + 1, token=None)
     if chunk.attempts <= retries:
-        backoff = min(_LONGEST_BACKOFF, 0.25 * 2**chunk.attempts)
-        return [replace(chunk, not_before=now + backoff)]
+        return [replace(chunk, not_before=now + backoff(chunk.attempts, longest=_LONGEST_BACKOFF))]
     if len(chunk.pages) == 1:
         return [replace(chunk, code=error.code, detail=error.detail)]
     # The fault has shown itself to be lasting, so a half gets one try and a last page two.

@@ -6,6 +6,7 @@ import time
 from pdfmill.events import log
 from pdfmill.service.hooks.targets import RefusedError, Send
 from pdfmill.store.outbox import Hook, Letter, Outbox
+from pdfmill.system.backoff import backoff
 
 _IDLE = 60.0
 _LONGEST_WAIT = 600
@@ -68,8 +69,9 @@ class Courier:
     def _back_off(self, letter: Letter, reason: str, now: float) -> None:
         self._refusals += 1
         if self._refusals >= _REFUSALS_BEFORE_REST:
-            self._rest_until = now + _doubled(self._refusals - _REFUSALS_BEFORE_REST, _LONGEST_REST)
-        wait = _doubled(letter.attempts, _LONGEST_WAIT)
+            rests = self._refusals - _REFUSALS_BEFORE_REST + 1
+            self._rest_until = now + backoff(rests, first=1, longest=_LONGEST_REST)
+        wait = backoff(letter.attempts + 1, first=1, longest=_LONGEST_WAIT)
         log.warning(
             "HOOK_FAILED",
             hook=f"on-{self.hook}",
@@ -79,7 +81,3 @@ class Courier:
             reason=reason,
         )
         self._outbox.put_off(letter, now + wait)
-
-
-def _doubled(times: int, most: int) -> int:
-    return min(1 << min(times, 20), most)
