@@ -9,7 +9,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 # The tests start many interpreters, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test test-real lint bench lock
+.PHONY: run install test test-real lint bench quality lock
 
 run: $(INSTALLED)
 	@exec $(BIN)/pdfmill run $(ARGS)
@@ -32,6 +32,11 @@ lint: $(DEVELOPING)
 # make bench CORPUS=folder ARGS="backlog ocr": see docs/benchmarks.md.
 bench: $(DEVELOPING) $(PEERS)
 	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)") $(ARGS)
+
+# make quality CORPUS=folder ARGS="tables printed --save": see docs/benchmarks.md.
+quality: $(DEVELOPING)
+	$(if $(CORPUS),,$(error Give the documents to score, as in: make quality CORPUS=folder))
+	@$(BIN)/python -m benchmarks.quality "$(CORPUS)" $(ARGS)
 
 # Needs uv.
 lock:

@@ -1,0 +1,1 @@
+"""Scoring conversions against ground truth. `docs/benchmarks.md` describes a corpus."""
