@@ -106,6 +106,20 @@ class Settings(BaseModel):
     container: Annotated[tuple[str, ...], Names] = setting(
         SERVER, ("docling_ocr_worker_cpu",), "NAME", "The server's container, to watch its memory."
     )
+    describe_pictures: bool = setting(
+        SERVER, False, "", "Have a model describe each chart and photograph."
+    )
+    describe_url: Url | None = setting(
+        SERVER,
+        None,
+        "URL",
+        "An OpenAI-compatible endpoint for that, as the server reaches it. "
+        "Default: the server's own model.",
+    )
+    describe_model: str | None = setting(
+        SERVER, None, "NAME", "The model to ask for at that endpoint."
+    )
+    describe_key: SecretStr | None = setting(SERVER, None, "", "That endpoint's key.")
 
     mem_high: Annotated[float, Field(gt=0, le=1)] = setting(
         LIMITS, 0.85, "SHARE", "Above this share of memory, convert one chunk at a time."
@@ -144,5 +158,5 @@ class Settings(BaseModel):
         return self.url or DEFAULT_URL
 
 
-SECRETS = ("api_key", "headers", "http_key")
+SECRETS = ("api_key", "headers", "http_key", "describe_key")
 """Never flags, since any user of the machine can read a command line."""

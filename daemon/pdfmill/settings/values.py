@@ -45,7 +45,7 @@ def _url(value: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("write it as http://HOST:PORT or https://HOST")
     if parts.username or parts.query:
-        raise ValueError("put credentials in PDFMILL_API_KEY or PDFMILL_HEADERS, not in the URL")
+        raise ValueError("put credentials in a secret, such as PDFMILL_API_KEY, not in the URL")
     return parts.geturl().rstrip("/")
 
 
