@@ -18,6 +18,7 @@ from pdfmill.errors import (
     StorageError,
 )
 from pdfmill.model import PdfInfo, Stamp, shown
+from pdfmill.reading.parts import Part
 from pdfmill.reading.pdf.envelope import pdf_extent
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
@@ -40,9 +41,34 @@ class ChangedError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Prepared:
+    """A document's working files, from its private copy until `discard`."""
+
     copy: Path
     sha256: str
-    info: PdfInfo
+    parts: tuple[Part, ...]
+    variant: str = ""
+    """Added to each cache key: the same bytes give other pages when other parts are taken."""
+
+    @property
+    def info(self) -> PdfInfo:
+        return self.parts[0].info
+
+    @property
+    def pages(self) -> int:
+        """All that there are to read: its own, then those of its attachments."""
+        return self.parts[-1].before + self.parts[-1].info.pages
+
+    @property
+    def starts(self) -> frozenset[int]:
+        """The first page of each part. No chunk runs on into one."""
+        return frozenset(part.before + 1 for part in self.parts)
+
+    def part_with(self, page: int) -> Part:
+        return next(part for part in reversed(self.parts) if part.before < page)
+
+    def discard(self) -> None:
+        for path in (self.copy, *(part.path for part in self.parts)):
+            path.unlink(missing_ok=True)
 
 
 def working_path(folder: Path, document: Document) -> Path:
@@ -70,7 +96,7 @@ class Preparer:
             sha256 = self._copy(document, copy, cancel)
             if document.redo and sha256 != document.sha256:
                 raise ChangedError
-            return Prepared(copy, sha256, self._inspect(copy, cancel))
+            return Prepared(copy, sha256, (Part(copy, self._inspect(copy, cancel)),))
         except BaseException:
             copy.unlink(missing_ok=True)
             raise

@@ -3,17 +3,32 @@
 import fnmatch
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+Kind = Literal["pdf", "images", "office", "mail"]
+"""The values of `--accept`."""
+
+SUFFIXES: dict[Kind, tuple[str, ...]] = {
+    "pdf": (".pdf",),
+    "images": (".jpeg", ".jpg", ".png", ".tif", ".tiff"),
+    "office": (
+        ".doc", ".docm", ".docx", ".odt", ".rtf",
+        ".ods", ".xls", ".xlsm", ".xlsx",
+        ".odp", ".pps", ".ppsx", ".ppt", ".pptm", ".pptx",
+    ),
+    "mail": (".eml",),
+}  # fmt: skip
 
 _CLUTTER = {
     "@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "$recycle.bin",
     "__macosx", "desktop.ini", "lost+found", "network trash folder", "recycler",
     "system volume information", "temporary items", "thumbs.db",
 }  # fmt: skip
-_OTHER_DOCUMENTS = {
-    ".bmp", ".doc", ".docx", ".eml", ".epub", ".gif", ".heic", ".htm", ".html", ".jpeg", ".jpg",
-    ".msg", ".odp", ".ods", ".odt", ".oxps", ".png", ".ppt", ".pptx", ".ps", ".rtf", ".tif",
-    ".tiff", ".webp", ".xls", ".xlsx", ".xps", ".zip",
+_KINDS = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes}
+_UNSUPPORTED = {
+    ".bmp", ".epub", ".gif", ".heic", ".htm", ".html", ".msg", ".oxps", ".ps", ".webp", ".xps",
+    ".zip",
 }  # fmt: skip
 
 
@@ -23,7 +38,30 @@ def is_pdf(path: str) -> bool:
 
 def is_other_document(path: str) -> bool:
     """Something that a person meant to have converted, as a half-copied `.part` file is not."""
-    return os.path.splitext(path)[1].lower() in _OTHER_DOCUMENTS
+    return kind_of(path) not in (None, "pdf") or _suffix(path) in _UNSUPPORTED
+
+
+def kind_of(path: str) -> Kind | None:
+    return _KINDS.get(_suffix(path))
+
+
+def why_not_taken(path: str, accept: Collection[Kind]) -> str | None:
+    """None for a name of an accepted kind."""
+    if kind := kind_of(path):
+        return None if kind in accept else how_to_accept(kind, accept)
+    if set(accept) == {"pdf"}:
+        return "its name does not end in .pdf"
+    return "its name does not end like any kind of file that pdfmill reads"
+
+
+def how_to_accept(kind: Kind, accept: Collection[Kind]) -> str:
+    wanted = (each for each in SUFFIXES if each == kind or each in accept)
+    return f"its kind is taken only with --accept {','.join(wanted)}"
+
+
+def result_stem(name: str) -> str:
+    """What `.json` is added to: `a` for `a.pdf`, and `a.docx` for `a.docx`."""
+    return name[:-4] if is_pdf(name) else name
 
 
 def is_clutter(name: str) -> bool:
@@ -46,6 +84,10 @@ def matches(path: str, patterns: Sequence[str]) -> bool:
         if any(fnmatch.fnmatchcase(each, form) for each in candidates for form in forms):
             return True
     return False
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
 
 
 def _folded(text: str) -> str:
