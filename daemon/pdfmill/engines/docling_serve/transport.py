@@ -1,11 +1,9 @@
 """One HTTP call: paced, retried, bounded in time and size, and quick to cancel."""
 
 import contextlib
-import email.utils
 import itertools
 import json
 import math
-import random
 import re
 import ssl
 import threading
@@ -18,11 +16,15 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from pdfmill.engines.docling_serve.clock import Clock
 from pdfmill.errors import AttemptError, ConfigError, UnavailableError
 from pdfmill.settings import Settings
 from pdfmill.settings.values import header_pairs
+from pdfmill.system.backoff import backoff
+from pdfmill.system.network import proxies_for
 
 _BUSY = (408, 425, 429, 503)
 _GATEWAY = (502, 504)
@@ -33,6 +35,8 @@ _SHORT_HOLD = 30
 
 @dataclass(frozen=True, slots=True)
 class Limits:
+    """What one call may cost."""
+
     silence: float = 60
     """Seconds without a byte moving."""
     total: float = 120
@@ -80,6 +84,8 @@ class Pacer:
 
 
 class Transport:
+    """The connections to one server, shared by all of the engine's threads."""
+
     def __init__(self, settings: Settings, connections: int, clock: Clock) -> None:
         self.url = settings.server_url
         self.pacer = Pacer(settings.rate_limit)
@@ -102,7 +108,7 @@ class Transport:
     ) -> Reply:
         """GET, or POST a body. What no caller could act on is raised, not returned."""
         give_up = self._clock.now() + limits.patience
-        tries = itertools.count()
+        failures = itertools.count(1)
         while True:
             self._wait_turn(cancel)
             try:
@@ -110,7 +116,8 @@ class Transport:
             except UnavailableError:
                 if self._clock.now() >= give_up:
                     raise
-            self._clock.sleep(0.25 * 2 ** next(tries) * random.uniform(0.5, 1), cancel)
+            wait = backoff(next(failures), first=0.25, longest=limits.patience, jitter=True)
+            self._clock.sleep(wait, cancel)
 
     def quote(self, said: object) -> str:
         """What the server said, fit for an event: short, and without any secret that it echoed."""
@@ -202,8 +209,9 @@ class Transport:
             )
         if status not in _BUSY and status < 500:
             return reply
-        if hold := _retry_after(reply.headers.get("Retry-After", "")):
-            self._held_until = self._clock.now() + hold
+        with contextlib.suppress(InvalidHeader):
+            hold = Retry().parse_retry_after(reply.headers.get("Retry-After", ""))
+            self._held_until = self._clock.now() + min(hold, _LONGEST_HOLD)
         if status in _GATEWAY:
             raise self._unreachable(f"its gateway answers HTTP {status}")
         detail = self.quote(reply.json().get("detail", ""))
@@ -241,9 +249,10 @@ def _session(settings: Settings, connections: int) -> requests.Session:
                 f"--ca-bundle {settings.ca_bundle} cannot be used: {error.strerror or error}. "
                 "Give a file of PEM certificates."
             ) from None
-    # The environment's proxies count, but are looked up once. ~/.netrc must not replace a header.
+    # The environment is read once, and then shut out: ~/.netrc must not replace a header.
     found = session.merge_environment_settings(settings.server_url, {}, None, verify, None)
-    session.trust_env, session.proxies, session.verify = False, found["proxies"], found["verify"]
+    session.trust_env, session.verify = False, found["verify"]
+    session.proxies = proxies_for(settings.server_url)
     session.mount(settings.server_url, HTTPAdapter(pool_maxsize=connections))
     return session
 
@@ -257,12 +266,3 @@ def _read(response: requests.Response, most: int, unwanted: threading.Event) -> 
         if unwanted.is_set():
             break
     return content
-
-
-def _retry_after(value: str) -> float:
-    try:
-        secs = float(value)
-    except ValueError:
-        date = email.utils.parsedate_tz(value)
-        secs = email.utils.mktime_tz(date) - time.time() if date else 0
-    return min(secs, _LONGEST_HOLD) if secs > 0 else 0

@@ -120,7 +120,7 @@ class Webhook:
     def _post(self, event: str) -> str | None:
         import requests  # Only now, as it is slow to load.
 
-        from pdfmill.system.network import why_unreachable
+        from pdfmill.system.network import proxies_for, why_unreachable
 
         headers = {"Content-Type": "application/json", "User-Agent": f"pdfmill/{__version__}"}
         try:
@@ -128,6 +128,7 @@ class Webhook:
                 self.url,
                 event.encode(),
                 headers=headers,
+                proxies=proxies_for(self.url),
                 timeout=self.timeout + 1,
                 allow_redirects=False,  # Following one would turn it into a GET, with no event.
                 stream=True,
