@@ -13,13 +13,27 @@ Box = tuple[float, float, float, float]
 """Left, top, right, bottom, in points from the top left corner of the upright page."""
 
 BlockKind = Literal[
-    "heading", "paragraph", "list_item", "table", "code", "formula", "image", "header", "footer"
+    "heading",
+    "paragraph",
+    "list_item",
+    "table",
+    "code",
+    "formula",
+    "image",
+    "header",
+    "footer",
+    "footnote",
+    "caption",
+    "description",
 ]
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """One unit of a page. `header` and `footer` are margin text that the engine is sure of."""
+    """One unit of a page. `header` and `footer` are margin text that the engine is sure of.
+
+    A `description` is what a model says of a picture, and so holds no word of the page.
+    """
 
     kind: BlockKind
     text: str = ""
@@ -27,13 +41,29 @@ class Block:
     level: int = 0
     """A heading's level from 1, as the engine guessed it; a list item's depth from 0."""
     marker: str = ""
-    """A numbered list item's own marker, such as `3.` or `b)`. Empty for a bullet."""
+    """A list item's own marker, such as `3.` or `b)`, or a footnote's. Empty for a bullet."""
     rows: tuple[tuple[str, ...], ...] = ()
-    """A table's cells as inline Markdown with `|` unescaped, the header row first."""
+    """A table's cells as inline Markdown with `|` unescaped, the header row first.
+
+    A table with no header has a first row of empty cells.
+    """
     box: Box | None = None
     font_size: float | None = None
     bold: bool = False
     png: bytes | None = None
+    within: int = 0
+    """How many list items it lies in: 1 for the second paragraph of an item of depth 0."""
+    quoted: int = 0
+    """How many quotations it lies in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning or an error in a result. `page` is None when it concerns the whole document."""
+
+    page: int | None
+    code: str
+    message: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +82,12 @@ class Survey:
     formulas: bool = False
     typed: tuple[tuple[str, Box], ...] = ()
     """Text that was added with a viewer. It lies on the page, and is in no text layer."""
+    figures: bool = False
+    """Whether it has a chart or a photograph."""
+    label: str | None = None
+    """The page's own label, such as `iv`."""
+    blocks: tuple[Block, ...] = ()
+    """Our own reading of the text layer, to hold another engine's against."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,15 +106,10 @@ class Page:
     """Filled in by the pipeline when the engine leaves it out."""
     engine: str = ""
     """Filled in by the pipeline."""
-
-
-@dataclass(frozen=True, slots=True)
-class Notice:
-    """A warning or an error in a result. `page` is None when it concerns the whole document."""
-
-    page: int | None
-    code: str
-    message: str
+    warnings: tuple[Notice, ...] = ()
+    """What the engine itself has to say of the page."""
+    turns: int = 0
+    """The quarter turns anticlockwise that set the page upright, from how a viewer shows it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +164,32 @@ class PageSpan:
     ocr: bool
     repaired: bool = False
     """Whether a doubtful first reading was replaced by forced OCR."""
+    label: str | None = None
+    width: float | None = None
+    height: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class BlockSpan:
+    """`markdown[start:end]` is a block, or the part of it that is on this page."""
+
+    kind: str
+    page: int
+    box: Box | None
+    """On the page as a viewer shows it."""
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """`markdown[start:end]` is the text of a file that came inside the document."""
+
+    name: str
+    sha256: str
+    pages: int
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +226,8 @@ class Result:
     markdown: str = field(repr=False)
     page_map: tuple[PageSpan, ...] = field(repr=False)
     sections: tuple[Section, ...] = field(repr=False)
+    blocks: tuple[BlockSpan, ...] = field(default=(), repr=False)
+    attachments: tuple[Attachment, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,10 +66,10 @@ def test_a_section_runs_to_the_next_heading_and_names_the_pages_that_it_has_text
         [],
         [heading("Spokes", 14)],
     )
-    assert assembled.markdown == "Before.\n\n# **Wheels** \\*\n\nOne.\n\nTwo.\n\n## Spokes"
+    assert assembled.markdown == "Before.\n\n# Wheels \\*\n\nOne.\n\nTwo.\n\n## Spokes"
     assert assembled.sections == (
-        Section("Wheels *", 1, 9, 38, 1, 2),
-        Section("Spokes", 2, 38, 47, 4, 4),
+        Section("Wheels *", 1, 9, 34, 1, 2),
+        Section("Spokes", 2, 34, 43, 4, 4),
     )
 
 

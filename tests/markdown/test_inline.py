@@ -46,4 +46,6 @@ def test_control_characters_and_lone_surrogates_are_dropped():
 
 
 def test_words_are_read_without_emphasis_or_link_targets():
-    assert words_of("**Bold** *and* [a link](http://x.example) ~~gone~~") == "Bold and a link gone"
+    assert (
+        words_of("**Bold** *and* [a link](http://x.example) ~~gone~~") == "Bold and a link ~~gone~~"
+    )

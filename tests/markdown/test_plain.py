@@ -7,7 +7,7 @@ def test_plain_text_keeps_the_words_and_the_shape_but_no_markup():
         "3. One\n   - Two\n\n| a | b |\n| --- | --- |\n| 1 | 2\\|3 |\n\n```\nx = *y\n```"
     )
     assert to_text(markdown) == (
-        "Mills\n\nWheat *and* <b> rye\n\n3. One\n  - Two\n\na\tb\n1\t2|3\n\nx = *y"
+        "Mills\n\nWheat *and* <b> rye\n\n3. One\n   - Two\n\na\tb\n1\t2|3\n\nx = *y"
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pdfmill.markdown.inline import escape, one_line, printable, words_of
+from pdfmill.markdown.inline import escape, one_line, printable, without_emphasis, words_of
 from pdfmill.model import Block
 
 _OPENS_A_BLOCK = re.compile(
@@ -31,7 +31,7 @@ def line(text: str) -> str:
 
 
 def heading(block: Block) -> str:
-    text = _CLOSING_HASHES.sub(r"\\", one_line(block.text).strip())
+    text = _CLOSING_HASHES.sub(r"\\", without_emphasis(one_line(block.text)).strip())
     return f"{'#' * min(max(block.level, 1), 6)} {text}"
 
 
@@ -46,7 +46,8 @@ def list_item(block: Block, indent: int) -> tuple[str, int]:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     columns = max(map(len, rows))
-    return "\n".join(_rows([rows[0], ["---"] * columns, *rows[1:]], columns))
+    header = [without_emphasis(cell) for cell in rows[0]]
+    return "\n".join(_rows([header, ["---"] * columns, *rows[1:]], columns))
 
 
 def continuation(block: Block) -> str:
@@ -65,11 +66,17 @@ def _rows(rows: Sequence[Sequence[str]], columns: int) -> list[str]:
     return [f"| {' | '.join(cells)} |" for cells in written]
 
 
-def code(block: Block) -> str:
+def code(block: Block, *, opens: bool = True, closes: bool = True) -> str:
+    """A listing that runs over a page's end is written in parts, within one fence."""
     # A program that splits at page markers knows nothing of fences.
     text = printable(block.text).replace("<!-- page:", "<!--page:")
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return "\n".join([fence, *text.strip("\r\n").splitlines(), fence])
+    return "\n".join([*[fence] * opens, *text.strip("\r\n").splitlines(), *[fence] * closes])
+
+
+def footnote(block: Block) -> str:
+    """One that no mark cites has no name, and is an ordinary paragraph."""
+    return f"[^{block.marker}]: {line(block.text)}" if block.marker else line(block.text)
 
 
 def formula(block: Block) -> str:

@@ -6,7 +6,7 @@ import re
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _SPACE = re.compile(r"[^\S ]\s*| \s+")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_SUSPECT = re.compile(r"[\\`*_~(<&]")
+_SUSPECT = re.compile(r"[\\`*_~(<&^]")
 _MARKUP = re.compile(
     rf"""
       \\(?={_PUNCTUATION}|\Z)
@@ -15,6 +15,7 @@ _MARKUP = re.compile(
     | (?<!\w)_++(?=\S)                      # Underscores and tildes take an opener and a closer,
     | (?<=[^\s~])~+ | ~~+                   # so it is enough to stop one of the two.
     | (?<=\])\(                             # Without it, brackets are no link.
+    | (?<=\[)\^                             # Nor, without this, a footnote's mark.
     | <(?=[A-Za-z/!?]|[^\s<>@]{{1,64}}@|\Z)
     | &(?=\#?\w{{1,32}};)
     """,
@@ -22,13 +23,16 @@ _MARKUP = re.compile(
 )
 # Not every reader of Markdown takes a backslash before these two.
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
-_MAYBE_WRITTEN = re.compile(r"[\\&*`~<\]]")
+_AT_AN_END = re.compile(r"\A[~^]|(?<!\\)~\Z|(?<![\w\\])_+\Z")
+_MAYBE_WRITTEN = re.compile(r"[\\&*`<\]]")
 _WRITTEN = re.compile(
     rf"""
-      \\(?P<escaped>{_PUNCTUATION})
+      (?P<escaped>\\{_PUNCTUATION})
     | (?P<entity>&\#?\w{{1,32}};)
-    | (?<![ *])\*+ | (?<!\*)\*++(?![ ]) | `+ | ~~
-    | !?\[(?P<label>[^\[\]]*)\]\([^\s()]*\)
+    | (?P<fence>`++)(?P<code>.+?)(?<!`)(?P=fence)(?!`)
+    | (?P<stars>(?<![^ ])\*++(?![^ ])) | (?P<emphasis>\*+)
+    | \[\^(?P<note>[^\s\[\]]+)\]
+    | !?\[(?P<label>(?:\\.|`[^`]*`|\[\^[\w-]+\]|[^\[\]\\])*+)\]\([^\s()]*\)
     | (?P<gap><br\s*/?>) | </?su[bp]>
     """,
     re.VERBOSE,
@@ -53,17 +57,76 @@ def escape(text: str) -> str:
     return _MARKUP.sub(_disarm, text) if _SUSPECT.search(text) else text
 
 
-def words_of(markdown: str) -> str:
-    """The words of a block's inline Markdown, without its escapes, emphasis and link targets."""
+def escape_part(text: str) -> str:
+    """The same for text that markup may touch at either end."""
+    inner = text.strip()
+    escaped = _AT_AN_END.sub(_disarm, escape(inner)) if _SUSPECT.search(inner) else one_line(inner)
+    return " " * text[:1].isspace() + escaped + " " * (bool(inner) and text[-1].isspace())
+
+
+def words_of(markdown: str, *, notes: bool = False) -> str:
+    """The words of inline Markdown, without its escapes, emphasis and link targets.
+
+    Struck text keeps its tildes, or it would read as standing. Footnotes' marks stay with `notes`.
+    """
     text = one_line(markdown)
-    return (_WRITTEN.sub(_read, text) if _MAYBE_WRITTEN.search(text) else text).strip()
+    if _MAYBE_WRITTEN.search(text):
+        text = _WRITTEN.sub(lambda match: _read(match, notes=notes), text)
+    return text.strip()
+
+
+def without_styles(markdown: str) -> str:
+    """Inline Markdown with no bold, italics, code type or links."""
+    return _WRITTEN.sub(_unstyled, markdown) if _MAYBE_WRITTEN.search(markdown) else markdown
+
+
+def without_emphasis(markdown: str) -> str:
+    if "*" not in markdown:
+        return markdown
+    return _WRITTEN.sub(_unemphasised, markdown)
 
 
 def _disarm(match: re.Match[str]) -> str:
     return _ENTITIES.get(match[0]) or "".join(f"\\{sign}" for sign in match[0])
 
 
-def _read(match: re.Match[str]) -> str:
+def _read(match: re.Match[str], *, notes: bool) -> str:
+    if match["note"]:
+        return match[0] if notes else ""
     if match["entity"]:
         return printable(html.unescape(match["entity"]))
-    return " " if match["gap"] else match["escaped"] or words_of(match["label"] or "")
+    if match["code"]:
+        return _code_text(match)
+    if match["escaped"]:
+        return match["escaped"][1]
+    if match["stars"]:
+        return match[0]
+    return " " if match["gap"] else words_of(match["label"] or "", notes=notes)
+
+
+def _unstyled(match: re.Match[str]) -> str:
+    if match["code"]:
+        plain = escape_part(_code_text(match))
+    elif match["label"] is not None:
+        plain = without_styles(match["label"])
+    elif match["emphasis"]:
+        plain = ""
+    else:
+        return match[0]
+    # The markup may have been all that kept two signs from making other markup together.
+    before = match.string[: match.start()].rstrip("*")[-1:]
+    after = match.string[match.end() : match.end() + 1]
+    if before + plain[:1] == "](":
+        plain = f"\\{plain}"
+    return f"{plain}\\" if (plain[-1:] or before) + after == "](" else plain
+
+
+def _unemphasised(match: re.Match[str]) -> str:
+    if label := match["label"]:
+        return match[0].replace(label, without_emphasis(label), 1)
+    return _unstyled(match) if match["emphasis"] else match[0]
+
+
+def _code_text(match: re.Match[str]) -> str:
+    code = match["code"]
+    return code[1:-1] if code[0] == code[-1] == " " and code.strip() else code

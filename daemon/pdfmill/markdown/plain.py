@@ -1,47 +1,44 @@
-"""Our own Markdown as plain text."""
+"""Our own Markdown as plain text, line by line, so that a long table costs no more than prose."""
 
 import re
-from collections.abc import Iterator, Sequence
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from pdfmill.markdown.inline import words_of
 
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_BLOCK = re.compile(r"(`{3,})\n.*?\n\1(?=\n|\Z)|[^\n]+(?:\n[^\n]+)*", re.DOTALL)
-_AS_IT_IS = re.compile(r"[^\W\d_][^\\`*_~\[<&\n]*|\$\$.*\$\$")
+_LINE = re.compile(r"(?P<quote>(?:> ?)*)(?P<indent> *)(?P<text>.*)")
+_ITEM = re.compile(r"(?:-|\d{1,9}[.)]|\[\^[^\s\]]+\]:) ")
+_CELL = re.compile(r"\| ((?:\\.|[^|\\])*)(?=\|)")
+_NO_TEXT = re.compile(r"\|(?: --- \|)+|\|(?:  \|)+|<!-- page:\d+ -->")
+_HASHES = re.compile(r"#{1,6} ")
 
 
 def to_text(markdown: str) -> str:
-    """The words alone. List items keep their markers, and a table's cells are parted by tabs."""
-    # Block by block, since the tokens of a whole book would not fit in the daemon's memory.
-    texts = (_text(block[0]) for block in _BLOCK.finditer(markdown))
-    return "\n\n".join(filter(None, texts))
+    """The words alone. List items keep their markers, and a table's cells are parted by tabs.
+
+    Struck text keeps its tildes, a quotation its `>` and a footnote its name.
+    """
+    lines: list[str] = []
+    fence, margin = "", 0
+    for line in markdown.split("\n"):
+        quote, indent, text = _LINE.findall(line)[0]
+        if fence:
+            fence = "" if text == fence else fence
+            lines += [line[margin:]] if fence else []
+        elif text.startswith("```") and not text.strip("`"):
+            fence, margin = text, len(quote + indent)
+        elif not text:
+            lines += [""] if lines and lines[-1] else []
+        elif not _NO_TEXT.fullmatch(text) and (words := _words(text)):
+            lines.append(quote + indent + words)
+    return "\n".join(lines).strip("\n")
 
 
-def _text(block: str) -> str:
-    if _AS_IT_IS.fullmatch(block):
-        return block
-    return "".join(_parts(_PARSER.parse(block))).strip("\n")
-
-
-def _parts(tokens: Sequence[Token]) -> Iterator[str]:
-    for at, token in enumerate(tokens):
-        match token.type:
-            case "inline":
-                yield _words(token)
-            case "fence" | "code_block":
-                yield token.content
-            case "list_item_open":
-                yield f"{' ' * (token.level - 1)}{token.info}{token.markup} "
-            case "th_close" | "td_close":
-                yield "\n" if tokens[at + 1].type == "tr_close" else "\t"
-            case "paragraph_close" | "heading_close":
-                yield "\n"
-
-
-def _words(token: Token) -> str:
-    if token.children is not None:
-        return "".join(map(_words, token.children))
-    if token.type == "html_inline":
-        return " " if token.content.startswith("<br") else ""
-    return "\n" if token.type.endswith("break") else token.content
+def _words(text: str) -> str:
+    if text.startswith("$$") and text.endswith("$$"):
+        return text
+    if text.startswith("| "):
+        cells = (cell.replace(r"\|", "|") for cell in _CELL.findall(text))
+        return "\t".join(words_of(cell, notes=True) for cell in cells)
+    if item := _ITEM.match(text):
+        return item[0] + words_of(text[item.end() :], notes=True)
+    hashes = _HASHES.match(text)
+    return words_of(text[hashes.end() :] if hashes else text, notes=True)

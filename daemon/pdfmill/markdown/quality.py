@@ -110,6 +110,6 @@ def _sample(text: str) -> str:
 
 
 def _text(page: Page) -> str:
-    parts = [block.text for block in page.blocks if block.kind != "image"]
+    parts = [block.text for block in page.blocks if block.kind not in ("image", "description")]
     parts += [cell for block in page.blocks for row in block.rows for cell in row]
     return " ".join(filter(None, map(words_of, parts)))

@@ -1,0 +1,99 @@
+"""Tying each footnote to the mark that cites it, under a name that is unique in the document."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pdfmill.markdown.inline import escape
+from pdfmill.markdown.styles import RAISE, UNRAISE
+from pdfmill.model import Block, Page
+
+CITATION = re.compile(r"(?<!\\)\[\^([^\s\[\]]+)\]")
+
+_MARK = re.compile(
+    rf"(?P<code>`[^`]*`)|{CITATION.pattern}|(?<![⁻⁽⁺])[⁰¹²³⁴⁵⁶⁷⁸⁹]+|(?<=\S)(?:\\\*|[†‡§¶])+"
+)
+_POWER_BASE = re.compile(r"(?<![\w.,])(?:10|[a-zA-Z]|[cdkm]m|ft|in|yd|mi)$")
+"""What a raised figure follows when it is a power, as in 10⁶ or km²."""
+
+
+class Note(NamedTuple):
+    block: Block
+    """Its marker is its name in the document, or empty if nothing cites it."""
+    page: Page
+
+
+def tied(pages: Sequence[Page]) -> tuple[list[Page], list[Note]]:
+    """The pages with `[^name]` for each mark, and their footnotes taken out."""
+    used: Counter[str] = Counter()
+    bodies, notes = [], []
+    for page in pages:
+        body = [block for block in page.blocks if block.kind != "footnote"]
+        own = [block for block in page.blocks if block.kind == "footnote"]
+        cited = {found.mark for found in _marks(body)} if own else set()
+        names: dict[str, str] = {}
+        for note in own:
+            if note.marker in cited and note.marker not in names:
+                stem = note.marker if note.marker.isalnum() else "note"
+                used[stem] += 1
+                names[note.marker] = stem if used[stem] == 1 else f"{stem}-{used[stem]}"
+                note = replace(note, marker=names[note.marker])
+            else:
+                text = f"{escape(note.marker.translate(RAISE))} {note.text}".strip()
+                note = replace(note, marker="", text=text)
+            notes.append(Note(note, page))
+        if own or any("[^" in text for block in body for text in _texts(block)):
+            page = replace(page, blocks=_cite(body, names))
+        bodies.append(page)
+    return bodies, notes
+
+
+class _Mark(NamedTuple):
+    mark: str
+    maybe_power: bool
+
+
+def _marks(blocks: Sequence[Block]) -> Iterator[_Mark]:
+    for block in blocks:
+        for text in _texts(block):
+            yield from (_mark(found) for found in _MARK.finditer(text) if not found["code"])
+
+
+def _mark(found: re.Match[str]) -> _Mark:
+    before = found.string[max(0, found.start() - 4) : found.start()]
+    mark = found[2] or found[0].translate(UNRAISE).replace("\\", "")
+    return _Mark(mark, not found[2] and mark.isdigit() and bool(_POWER_BASE.search(before)))
+
+
+def _cite(blocks: Sequence[Block], names: dict[str, str]) -> tuple[Block, ...]:
+    """What may be a power is taken for a mark only if the note has no other."""
+    certain = {found.mark for found in _marks(blocks) if not found.maybe_power}
+
+    def cite(found: re.Match[str]) -> str:
+        mark, maybe_power = _mark(found)
+        if found["code"] or (maybe_power and mark in certain):
+            return found[0]
+        if mark not in names:
+            return escape(mark.translate(RAISE)) if found[2] else found[0]
+        certain.add(mark)
+        # A bracket straight after it would make a link of it.
+        return f"[^{names[mark]}]" + " " * found.string.startswith("(", found.end())
+
+    return tuple(
+        block
+        if block.kind in ("code", "formula")
+        else replace(
+            block,
+            text=_MARK.sub(cite, block.text),
+            rows=tuple(tuple(_MARK.sub(cite, cell) for cell in row) for row in block.rows),
+        )
+        for block in blocks
+    )
+
+
+def _texts(block: Block) -> list[str]:
+    if block.kind in ("code", "formula"):
+        return []
+    return [block.text, *(cell for row in block.rows for cell in row)]
