@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
 PEERS := .venv/peers/bin/markitdown
-TESTED_EXTRAS := parquet pdfplumber pymupdf pymupdf4llm
+TESTED_EXTRAS := parquet pdfplumber pymupdf pymupdf4llm s3
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
 # The tests start many interpreters, and each would compile the package again.

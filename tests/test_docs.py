@@ -19,12 +19,14 @@ def listed(page, pattern):
 
 def test_every_setting_is_documented():
     flags = {flag_of(name) for name in Settings.model_fields if name not in SECRETS}
-    assert listed("configuration.md", r"--[a-z-]+") == flags
+    assert listed("configuration.md", r"--[a-z0-9-]+") == flags
 
 
 def test_every_event_is_documented():
-    calls = re.findall(r'(?:\blog\.\w+\((?:level, )?|"event": )\s*((?:"[A-Z_]+"[^",\n]*)+)', SOURCE)
-    assert listed("events.md", r"[A-Z_]+") == set(re.findall(r'"([A-Z_]+)"', " ".join(calls)))
+    calls = re.findall(
+        r'(?:\blog\.\w+\((?:level, )?|"event": )\s*((?:"[A-Z0-9_]+"[^",\n]*)+)', SOURCE
+    )
+    assert listed("events.md", r"[A-Z0-9_]+") == set(re.findall(r'"([A-Z0-9_]+)"', " ".join(calls)))
 
 
 def test_every_failure_code_is_documented():

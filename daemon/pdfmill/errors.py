@@ -23,6 +23,20 @@ FAILURES = {
     ),
     "too_large": Failure("The file is too large", "Split it, or raise --max-size."),
     "too_many_pages": Failure("The PDF has too many pages", "Split it, or raise --max-pages."),
+    "wrong_kind": Failure(
+        "The file is not what its name says", "Give it the right extension, or save it as a PDF."
+    ),
+    "damaged": Failure("The file is damaged", "Open it and save a new copy, or fetch it again."),
+    "encrypted": Failure(
+        "The file is encrypted", "Save a copy with no password or encryption, and drop that."
+    ),
+    "over_limit": Failure(
+        "The file holds more than pdfmill will unpack", "Split it, or save a smaller copy."
+    ),
+    "path_too_long": Failure(
+        "The path is too long for the output or completed folder",
+        "Give it a shorter name, or move it to a folder nearer the top.",
+    ),
     "timed_out": Failure(
         "Conversion took too long",
         "Raise --chunk-timeout, or use --allow-partial to keep the other pages.",
@@ -56,8 +70,10 @@ class PdfmillError(Exception):
 
 
 class _Coded(PdfmillError):
-    def __init__(self, code: str, detail: str = "") -> None:
-        detail = detail.encode(errors="backslashreplace").decode()  # A parser may quote anything.
+    def __init__(self, code: str = "engine_error", detail: str = "") -> None:
+        if not isinstance(code, str) or code not in FAILURES:  # A plug-in gave its own words.
+            code, detail = "engine_error", ": ".join(filter(None, (str(code), str(detail))))
+        detail = str(detail).encode(errors="backslashreplace").decode()  # It may quote anything.
         super().__init__(code, detail)
         self.code = code
         self.detail = detail

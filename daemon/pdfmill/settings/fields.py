@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ByteSize, ConfigDict, Field, SecretStr
+from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, SecretStr
 
 from pdfmill.model import Ocr
 from pdfmill.settings.values import Address, Headers, Hook, Names, Options, Patterns, Url, Words
+from pdfmill.system.names import Kind
 
 COMMON = "Common"
 ARRIVAL = "Arriving files"
@@ -22,6 +23,7 @@ Seconds = Annotated[float, Field(ge=0, le=1e7)]
 Period = Annotated[float, Field(gt=0, le=1e7)]
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(gt=0)]
+OptionalText = Annotated[str | None, AfterValidator(lambda text: text or None)]
 
 
 def setting(group: str, default: Any, value: str, description: str) -> Any:
@@ -57,8 +59,14 @@ class Settings(BaseModel):
         ARRIVAL, 600, "SECS", "The same for a file that looks unfinished: empty, or with no end."
     )
     scan_interval: Period = setting(ARRIVAL, 5, "SECS", "Time between scans of the input folder.")
+    accept: Annotated[tuple[Kind, ...], Field(min_length=1), Names] = setting(
+        ARRIVAL, ("pdf",), "pdf,images,office,mail", "The kinds of file to take."
+    )
     ignore: Patterns = setting(ARRIVAL, (), "GLOB", "Leave matching files and folders alone.")
     priority: Patterns = setting(ARRIVAL, (), "GLOB", "Convert matching files ahead of the rest.")
+    s3_input: OptionalText = setting(
+        ARRIVAL, None, "s3://BUCKET/PREFIX", "Take each version of each object here, once."
+    )
 
     hard_engine: str = setting(
         CONVERSION, "docling-serve", "NAME", "With --engine hybrid, the engine for hard pages."
@@ -90,6 +98,13 @@ class Settings(BaseModel):
     page_markers: bool = setting(OUTPUT, False, "", "Put <!-- page:N --> before each page.")
     join_pages: bool = setting(OUTPUT, True, "", "Join tables and paragraphs across pages.")
     images: bool = setting(OUTPUT, False, "", "Save embedded images as PNG, and link to them.")
+    styles: bool = setting(OUTPUT, True, "", "Write bold, italics, code type and links.")
+    hidden_text: Literal["drop", "keep"] = setting(
+        OUTPUT, "drop", "drop|keep", "Text that a reader cannot see. Dropping it gives a warning."
+    )
+    s3_output: OptionalText = setting(
+        OUTPUT, None, "s3://BUCKET/PREFIX", "Keep a copy of the results and their originals here."
+    )
 
     api_key: SecretStr | None = setting(SERVER, None, "", "The server's API key.")
     headers: Headers | None = setting(
