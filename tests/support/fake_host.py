@@ -11,7 +11,7 @@ class FakeHost:
     A list gives its items in turn, and then its last for good.
     """
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.pages = {}
         self.asked = []
         self.posted = []
@@ -19,7 +19,9 @@ class FakeHost:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Request)
         self._server.socket.listen(128)
         self._server.site = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

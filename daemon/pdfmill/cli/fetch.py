@@ -51,7 +51,7 @@ def fetch(
 ) -> None:
     """Download the PDFs of a URL list into the input folder. A rerun skips what it has."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
-    from pdfmill.commands.fetch.download import Downloader
+    from pdfmill.commands.fetch.downloader import Downloader
     from pdfmill.commands.fetch.lists import read_list
     from pdfmill.commands.fetch.record import open_record
     from pdfmill.commands.fetch.workers import fetch_all

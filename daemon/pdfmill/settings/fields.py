@@ -6,7 +6,17 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, SecretStr
 
 from pdfmill.model import Ocr
-from pdfmill.settings.values import Address, Headers, Hook, Names, Options, Patterns, Url, Words
+from pdfmill.settings.values import (
+    Address,
+    Headers,
+    Hook,
+    Hosts,
+    Names,
+    Options,
+    Patterns,
+    Url,
+    Words,
+)
 from pdfmill.system.names import Kind
 
 COMMON = "Common"
@@ -66,6 +76,9 @@ class Settings(BaseModel):
     priority: Patterns = setting(ARRIVAL, (), "GLOB", "Convert matching files ahead of the rest.")
     s3_input: OptionalText = setting(
         ARRIVAL, None, "s3://BUCKET/PREFIX", "Take each version of each object here, once."
+    )
+    fetch_from: Hosts = setting(
+        ARRIVAL, (), "HOST[:PORT]", "A host that POST /v1/fetch may ask. *.example.com and * work."
     )
 
     hard_engine: str = setting(

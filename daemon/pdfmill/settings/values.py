@@ -61,6 +61,23 @@ def _address(value: str) -> str:
     return value
 
 
+def host_pattern(text: str) -> tuple[str, int | None]:
+    """The host as a URL spells it, perhaps with a wildcard, and its port or None for any."""
+    found = re.fullmatch(r"(?:\[([\da-f:.]+)\]|(\*|(?:\*\.)?\w[\w.-]*))(?::(\d+))?", text.lower())
+    if not found or not 0 < int(found[3] or 1) <= 65535:
+        raise ValueError("write it as HOST or HOST:PORT, such as example.com or *.example.com")
+    host = found[1] or found[2].removesuffix(".")
+    if not host.isascii():
+        raise ValueError("write an international name in its ASCII form, which starts with xn--")
+    return host, int(found[3]) if found[3] else None
+
+
+def _hosts(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    for pattern in patterns:
+        host_pattern(pattern)
+    return patterns
+
+
 def header_pairs(headers: SecretStr) -> dict[str, str]:
     lines = filter(str.strip, headers.get_secret_value().splitlines())
     matches = [re.fullmatch(r"\s*([\w-]+)\s*:\s*([ -~]*?)\s*", line, re.ASCII) for line in lines]
@@ -90,5 +107,6 @@ Patterns = Annotated[tuple[str, ...], _listed(r"[,\n]")]
 Options = Annotated[dict[str, Any], BeforeValidator(_options)]
 Url = Annotated[str, AfterValidator(_url)]
 Address = Annotated[str, AfterValidator(_address)]
+Hosts = Annotated[tuple[str, ...], Names, AfterValidator(_hosts)]
 Headers = Annotated[SecretStr, AfterValidator(_headers)]
 Hook = Annotated[str, AfterValidator(_hook)]

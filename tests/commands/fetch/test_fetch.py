@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from pdfmill.commands.fetch import download, workers
-from pdfmill.commands.fetch.download import Downloader, FetchError
+from pdfmill.commands.fetch import downloader, workers
+from pdfmill.commands.fetch.downloader import Downloader
 from pdfmill.commands.fetch.lists import Link
 from pdfmill.commands.fetch.record import open_record
+from pdfmill.service.download.transfer import FetchError
 from pdfmill.system.disk.files import Draft
 from tests.support.command import pdfmill
 from tests.support.fake_host import FakeHost, Request
@@ -21,7 +22,7 @@ PDF = make_pdf()
 
 @pytest.fixture
 def site(monkeypatch):
-    monkeypatch.setattr(download, "_FIRST_WAIT", 0)
+    monkeypatch.setattr(downloader, "_FIRST_WAIT", 0)
     with FakeHost() as site:
         yield site
 

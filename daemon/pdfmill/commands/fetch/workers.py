@@ -7,11 +7,12 @@ import time
 from collections import deque
 from collections.abc import Generator, Sequence
 
-from pdfmill.commands.fetch.download import Downloader, FetchError
+from pdfmill.commands.fetch.downloader import Downloader
 from pdfmill.commands.fetch.lists import Link
 from pdfmill.commands.fetch.record import Record
 from pdfmill.errors import CancelledError, StorageError
 from pdfmill.model import shown
+from pdfmill.service.download.transfer import FetchError
 from pdfmill.system.disk.mounts import is_low
 
 _STOP_PATIENCE = 2

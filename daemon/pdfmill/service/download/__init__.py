@@ -1,0 +1,1 @@
+"""Downloading one document from a URL, for `pdfmill fetch` and for `POST /v1/fetch`."""
