@@ -2,11 +2,13 @@
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
+# Such as s3, or s3,parquet.
+ARG EXTRAS=
 WORKDIR /source
 COPY . .
 RUN python3 -m venv /opt/pdfmill \
  && /opt/pdfmill/bin/pip install --quiet --disable-pip-version-check --no-cache-dir \
-        --constraint requirements-dev.txt . \
+        --constraint requirements-dev.txt ".${EXTRAS:+[$EXTRAS]}" \
  && install -m 755 docker-entrypoint.sh /usr/local/bin/pdfmill
 
 FROM ${BASE}

@@ -18,11 +18,16 @@ services:
   worker:
     image: quay.io/docling-project/docling-serve-cpu:v1.38.2
     command: [docling-serve, rq-worker]
-    environment: *queue
+    environment:
+      <<: *queue
+      ORT_DISABLE_TELEMETRY: 1
+      HF_HUB_DISABLE_TELEMETRY: 1
     scale: 2
     mem_limit: 5g
     memswap_limit: 5g
     restart: unless-stopped
+    logging: &rotated
+      driver: local
     depends_on:
       redis: { condition: service_healthy }
 
@@ -31,6 +36,7 @@ services:
     # Nothing is kept on disk: pdfmill submits again whatever a restart loses.
     command: [redis-server, --save, "", --appendonly, "no"]
     restart: unless-stopped
+    logging: *rotated
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 5s

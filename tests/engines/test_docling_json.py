@@ -2,12 +2,15 @@
 
 import base64
 
+import pytest
+
 from pdfmill.engines.docling_json import pages_of
-from pdfmill.model import Block
+from pdfmill.markdown.document import assemble
+from pdfmill.model import Block, PdfInfo
 
 
-def place(page=1, span=(0, 0)):
-    box = {"l": 10, "t": 700, "r": 200, "b": 650, "coord_origin": "BOTTOMLEFT"}
+def place(page=1, span=(0, 0), width=190, height=50):
+    box = {"l": 10, "t": 700, "r": 10 + width, "b": 700 - height, "coord_origin": "BOTTOMLEFT"}
     return {"page_no": page, "bbox": box, "charspan": span}
 
 
@@ -26,8 +29,9 @@ def document(*items, pages=(1,)):
     def add(collection, item):
         references = [add(*child) for child in item.get("children", ())]
         captions = [references[index] for index in item.get("captions", ())]
+        notes = [references[index] for index in item.get("footnotes", ())]
         built.setdefault(collection, []).append(
-            {**item, "children": references, "captions": captions}
+            {**item, "children": references, "captions": captions, "footnotes": notes}
         )
         return {"$ref": f"#/{collection}/{len(built[collection]) - 1}"}
 
@@ -37,6 +41,21 @@ def document(*items, pages=(1,)):
 
 def read(*items):
     return [(block.kind, block.text) for block in pages_of(document(*items))[1].blocks]
+
+
+def markdown(*items, pages=(1,)):
+    read = pages_of(document(*items, pages=pages))
+    return assemble(list(read.values()), PdfInfo(len(pages))).markdown
+
+
+def picture(*inside, caption=None, page=1, **fields):
+    children = [text(caption, "caption", prov=[place(page)])] if caption else []
+    return "pictures", {
+        "prov": [place(page, width=400, height=300)],
+        "children": [*children, *inside],
+        "captions": [0] * len(children),
+        **fields,
+    }
 
 
 def cell(words, row, column, rows=1, columns=1, header=False):
@@ -81,7 +100,7 @@ def test_labels_become_kinds_and_no_text_is_dropped():
         ("code", "a_b *\n  c"),
         ("formula", r"x_1^\ast"),
         ("paragraph", "E = mc2"),
-        ("paragraph", "☒ Yes"),
+        ("paragraph", "[x] Yes"),
         ("paragraph", "Something new"),
         ("paragraph", "**Very** plain"),
         ("paragraph", "[Site](https://example.org/a%20%28b%29)"),
@@ -119,10 +138,125 @@ def test_a_table_follows_its_caption_with_stacked_headers_as_one_row():
     assert found.rows == (("Town", "Rain - May", "Rain - June"), ("A|B", "", "7"))
 
 
-def test_a_picture_keeps_its_pixels_and_the_text_inside_it():
-    inside = [text("0"), text("10"), text("A whole page can be taken for a picture.")]
+def test_a_picture_keeps_its_pixels():
     uri = "data:image/png;base64," + base64.b64encode(b"pixels").decode()
-    picture = {"prov": [place()], "image": {"uri": uri}, "children": inside}
-    image, *words = pages_of(document(("pictures", picture)))[1].blocks
-    assert (image.kind, image.png) == ("image", b"pixels")
-    assert [block.text for block in words] == ["0 10", "A whole page can be taken for a picture."]
+    [image] = pages_of(document(picture(image={"uri": uri})))[1].blocks
+    assert (image.kind, image.png, image.box) == ("image", b"pixels", (10, 100, 410, 400))
+
+
+def label(words, width=60, height=9):
+    return text(words, prov=[place(width=width, height=height)])
+
+
+SENTENCE = "Rain fell on most days"
+BODY = text("Body.")
+
+
+@pytest.mark.parametrize(
+    ("items", "kept"),
+    [
+        ([BODY, picture(label("0"), label(SENTENCE), caption="Figure 1")], ["Body.", "Figure 1"]),
+        ([BODY, picture(label("0"), label(SENTENCE))], ["Body.", SENTENCE]),
+        ([picture(label("0"), label("10"), label(SENTENCE))], ["0 10", SENTENCE]),
+        ([BODY, picture(*[label("7", 350)] * 12, caption="T")], ["Body.", "T", "7 " * 11 + "7"]),
+        ([BODY, picture(*[label(SENTENCE, 350, 3)] * 40, caption="F")], ["Body.", "F"]),
+    ],
+    ids=["a figure", "a cover", "a whole page", "a table", "a page in miniature"],
+)
+def test_text_in_a_picture_is_kept_only_where_it_is_no_label(items, kept):
+    assert markdown(*items).split("\n\n") == kept
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("A chart.]\n\n# Of *rain*", r"[Generated description of a picture: A chart.) # Of \*rain\*]"),
+        ("", "[A picture, of which no description could be generated.]"),
+    ],
+)
+def test_a_description_stands_where_its_picture_does_and_is_marked(said, written):
+    described = picture(meta={"description": {"text": said}})
+    assert markdown(text("Before."), described, text("After.")) == f"Before.\n\n{written}\n\nAfter."
+
+
+START, END = "The gauges were read at dawn and", "emptied at dusk."
+
+
+@pytest.mark.parametrize("page", [1, 2], ids=["between columns", "between pages"])
+@pytest.mark.parametrize(
+    ("aside", "written"),
+    [
+        (text("1 by the clock of the station", "footnote"), "¹ by the clock of the station"),
+        (picture(caption="Figure 2 the gauge in its usual place"), "Figure 2 the gauge in its usual place"),
+    ],
+    ids=["footnote", "caption"],
+)
+def test_an_aside_neither_splits_a_sentence_nor_joins_it(aside, written, page):
+    found = markdown(BODY, text(START), aside, text(END, prov=[place(page)]), pages=(1, 2))
+    assert sorted(found.split("\n\n")) == sorted(["Body.", f"{START} {END}", written])
+
+
+def test_paragraphs_that_docling_kept_apart_stay_apart():
+    assert markdown(text(START), text(END)) == f"{START}\n\n{END}"
+    assert markdown(text(f"{START}."), picture(), text(END)) == f"{START}.\n\n{END}"
+
+
+@pytest.mark.parametrize(
+    ("note", "marker", "words"),
+    [
+        ("1   See above", "1", "See above"),
+        ("12) See above", "12", "See above"),
+        ("3See above", "3", "See above"),
+        ("* See above", "*", "See above"),
+        ("²See above", "2", "See above"),
+        ("3.5 million in all", "", "3.5 million in all"),
+        ("2020 was dry", "", "2020 was dry"),
+        ("3D prints", "", "3D prints"),
+    ],
+)
+def test_a_footnotes_mark_is_parted_from_its_text(note, marker, words):
+    [block] = pages_of(document(text(note, "footnote")))[1].blocks
+    assert (block.kind, block.marker, block.text) == ("footnote", marker, words)
+
+
+def test_a_source_stays_under_its_table():
+    data = {"num_rows": 1, "num_cols": 1, "table_cells": [cell("7", 0, 0)]}
+    source = text("Source: gauges", "footnote")
+    table = {"data": data, "prov": [place()], "children": [source], "footnotes": [0]}
+    assert markdown(("tables", table), BODY).endswith("|\n\nSource: gauges\n\nBody.")
+
+
+def test_runs_become_styles_raised_figures_and_a_tied_footnote():
+    def run(words, label="text", **formatting):
+        return text(words, label, formatting=formatting)
+
+    line = group(
+        "inline",
+        *(run("Of 50 m"), run("2", script="super"), run(" of CO"), run("2", script="sub")),
+        *(run(", "), run("30", strikethrough=True), run("45 ", bold=True), run("ran", italic=True)),
+        *(run(" "), run("x_1", "code"), run(" out"), run("1", script="super"), run(".")),
+    )
+    note = group("inline", run("1", "footnote", script="super"), run(" Or so.", "footnote"))
+    assert markdown(text("", children=[line]), text("", "footnote", children=[note])) == (
+        "Of 50 m² of CO₂, ~~30~~ **45** *ran* `x_1` out[^1].\n\n[^1]: Or so."
+    )
+
+
+def test_a_list_item_that_goes_over_the_page_is_one_item():
+    words, places = f"{START} {END}", [place(1), place(2, (len(START) + 1, 99))]
+    item = text(words, "list_item", prov=places, enumerated=True)
+    assert markdown(group("list", item), pages=(1, 2)) == f"1. {words}"
+
+
+def test_headings_that_docling_put_on_one_level_are_ranked_by_size():
+    def heading(words, width, height):
+        return text(words, "section_header", level=1, prov=[place(width=width, height=height)])
+
+    found = markdown(
+        heading("Rainfall in the valley", 260, 24),
+        heading("Method", 50, 15),
+        heading("How the gauges were placed, read and emptied in each season", 190, 24.2),
+        heading("Errors", 32, 11),
+        heading("Results", 55, 15),
+    )
+    assert [line.count("#") for line in found.split("\n\n")] == [1, 2, 3, 3, 2]

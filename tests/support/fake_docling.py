@@ -20,7 +20,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pypdfium2
 
 SUBMIT, POLL, RESULT = "/v1/convert/file/async", "/v1/status/poll/", "/v1/result/"
-OPTIONS = ("table_mode", "do_formula_enrichment", "ocr_preset", "ocr_custom_config", "pipeline")
+OPTIONS = (
+    *("table_mode", "do_formula_enrichment", "ocr_preset", "ocr_custom_config", "pipeline"),
+    *("do_picture_description", "picture_description_api"),
+)
 _PDFIUM = threading.Lock()
 
 
@@ -48,6 +51,13 @@ class Task:
     def says(self, text):
         return any(text in page for page in self.texts.values())
 
+    def describe(self, words):
+        """Add a picture to the first page, with this description."""
+        document = self.result["document"]["json_content"]
+        place = document["texts"][0]["prov"]
+        document["pictures"] = [{"prov": place, "meta": {"description": {"text": words}}}]
+        document["body"]["children"].append({"$ref": "#/pictures/0"})
+
 
 class FakeDocling:
     """`on_task(task)` runs on the worker, once the result is made: it may change it, set
@@ -57,7 +67,7 @@ class FakeDocling:
 
     def __init__(self, slots=3, latency=0.0, api_key=None, tls=None):
         self.slots, self.latency, self.api_key, self.tls = slots, latency, api_key, tls
-        self.version = "1.38.2"
+        self.version, self.docling_version = "1.38.2", "2.151.1"
         self.on_task = self.on_call = lambda _: None
         self.calls = []
         self.submitted = []
@@ -125,7 +135,7 @@ class FakeDocling:
         if call.path in ("/ready", "/health"):
             return 200, {"status": "ok"}
         if call.path == "/version":
-            return 200, {"docling-serve": self.version, "python": "cpython-311"}
+            return 200, {"docling-serve": self.version, "docling": self.docling_version, "python": "cpython-311"}
         if call.path == "/openapi.json":
             form = {"multipart/form-data": {"schema": {"$ref": "#/components/schemas/Body"}}}
             return 200, {

@@ -40,7 +40,7 @@ def test_settings_become_form_fields(server, open_engine, tmp_path):
     assert page.ocr
     assert engine.reads_formulas
     assert (forced["do_ocr"], forced["force_ocr"], off["do_ocr"]) == (["true"], ["true"], ["false"])
-    assert (forced["ocr_lang"], "ocr_lang" in off) == (["en", "fr"], False)
+    assert (forced["ocr_lang"], "ocr_lang" in off) == (["iso:en", "iso:fr"], False)
     assert forced["image_export_mode"] + off["image_export_mode"] == ["placeholder", "embedded"]
     assert forced["ocr_custom_config"] == ['{"kind": "x"}']
 

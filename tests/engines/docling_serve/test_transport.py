@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from pdfmill.engines.docling_serve.transport import Limits, Pacer, Transport
 from pdfmill.errors import AttemptError, ConfigError, UnavailableError
+from pdfmill.service.hooks.targets import Webhook
 from pdfmill.settings import Settings
 from tests.support.fake_docling import FakeDocling
 
@@ -138,3 +139,15 @@ def test_tls_is_verified_against_the_bundle_given(get, tmp_path):
             get(url=secure.url, ca_bundle="missing.pem")
         assert not secure.calls
         assert get(url=secure.url, ca_bundle="ca.pem").status == 200
+
+
+def test_a_proxy_serves_other_hosts_but_never_sees_a_local_one(server, get, monkeypatch):
+    with FakeDocling() as proxy:
+        for name in ("http_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, proxy.url)
+        assert get(api_key="s3cret").status == 200
+        server.answer("/", (204, b""))
+        Webhook(f"{server.url}/token", threading.Event()).send("{}")
+        assert not proxy.calls
+        get(url="http://docling.invalid")
+        assert [call.path for call in proxy.calls] == ["http://docling.invalid/ready"]

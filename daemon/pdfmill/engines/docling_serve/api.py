@@ -31,6 +31,8 @@ class Status(NamedTuple):
 
 
 class Api:
+    """One method for each route that we use. Any thread may call them."""
+
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
         self.url = transport.url
@@ -77,7 +79,7 @@ class Api:
         return Status(state, self.transport.quote(found.get("error_message") or ""))
 
     def peek(self, task: str) -> Status | None:
-        """The same, for when there is no time to ride out trouble."""
+        """The status, with short timeouts and hardly any retries."""
         return self.status(task, _NEVER, _PROBE)
 
     def result(self, task: str, cancel: threading.Event) -> dict[str, Any] | None:

@@ -10,6 +10,8 @@ _LOOK_EVERY = 0.2
 
 
 class Clock:
+    """Every wait here ends when its job is cancelled or the engine is closed. Tests skip time."""
+
     def __init__(self) -> None:
         self.closed = threading.Event()
 

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-from pdfmill.engines.docling_json import pages_of
+from pdfmill.engines.docling_json import pages_of, read_by_ocr
 from pdfmill.errors import AttemptError, EngineCrashError, PdfmillError
 from pdfmill.model import Page
 
@@ -51,5 +50,5 @@ def _with_ocr(page: Page, confidence: Mapping[str, Any]) -> Page:
     """
     scores = (confidence.get("pages") or {}).get(str(page.number), confidence)
     if page.blocks and scores.get("ocr_score") and scores.get("parse_score") is None:
-        return replace(page, ocr=True, confidence=float(scores["ocr_score"]))
+        return read_by_ocr(page, float(scores["ocr_score"]))
     return page

@@ -19,9 +19,9 @@ from pdfmill.events import log
 
 _SOONEST_POLL, _USUAL_POLL, _LATEST_POLL = 0.05, 0.2, 2.0
 _POLL_SHARE = 0.05
-"""From usual to latest, the wait is this share of the task's age: all that polling adds to it."""
+"""An older task is polled at this share of its age, so polling delays it by no more than that."""
 _MOST_POLLS = 100
-"""A second, over all tasks, even with no rate limit."""
+"""Polls a second over all tasks, even with no rate limit."""
 _MISSING_SECS = 3
 _LEAST_GRACE = 15
 _WATCH_SECS = 2
@@ -39,6 +39,8 @@ class TaskLostError(Exception):
 
 @dataclass(eq=False)
 class Task:
+    """What we know of one task on the server."""
+
     id: str
     timeout: float
     """The `document_timeout` that it was sent with."""
@@ -55,6 +57,8 @@ class Task:
 
 
 class Tasks:
+    """All slots' tasks. Each is polled by its slot's thread, or once abandoned, by a watcher."""
+
     def __init__(self, api: Api, queue_timeout: float, clock: Clock) -> None:
         self._api = api
         self._queue_timeout = queue_timeout
@@ -62,11 +66,12 @@ class Tasks:
         self._lock = threading.Lock()
         self._following: set[Task] = set()
         self._interrupted: dict[str, Task] = {}
-        """To be offered again, after a pause."""
+        """Tasks that an outage made us leave. Their chunks pick them up again."""
         self._abandoned: dict[str, Task] = {}
         self._watching = False
-        self._starved: Task | None = None
-        self._told_of_replicas = False
+        self._overdue: Task | None = None
+        """A task that has waited past --queue-timeout. The engine is paused until it starts."""
+        self._warned_of_replicas = False
 
     def new(self, task_id: str, timeout: float) -> Task:
         return Task(task_id, timeout, outages=self._api.transport.outages)
@@ -108,7 +113,7 @@ class Tasks:
                 self._watching = True
                 threading.Thread(target=self._watch, name="docling-abandoned", daemon=True).start()
 
-    def look_again(self) -> None:
+    def forget_ended(self) -> None:
         """Forget the abandoned tasks that have ended."""
         for task in self.abandoned():
             status = self._api.peek(task.id)
@@ -120,11 +125,11 @@ class Tasks:
                 with contextlib.suppress(PdfmillError):
                     self._api.result(task.id, self._clock.closed)
 
-    def check_moving(self) -> None:
-        if task := self._starved:
+    def check_queue_moves(self) -> None:
+        if task := self._overdue:
             if self._api.peek(task.id) == Status("pending"):
-                raise self._not_moving()
-            self._starved = None
+                raise self._queue_stalled()
+            self._overdue = None
 
     def _poll(self, task: Task, cancel: threading.Event) -> dict[str, Any]:
         transport = self._api.transport
@@ -137,12 +142,12 @@ class Tasks:
             before, polled_at = polled_at, self._clock.now()
             if status:
                 if missing_since is not None:
-                    self._tell_of_replicas(task)
+                    self._warn_of_replicas(task)
                 task.state, task.outages = status.state, transport.outages
             if status and status.alive:
                 if outages == transport.outages:
                     task.spent[task.state] += polled_at - before
-                self._check_budgets(task)
+                self._check_timeouts(task)
                 missing_since = None
             elif status and status.state == "failure":
                 raise failure(status.error)
@@ -159,7 +164,7 @@ class Tasks:
         by_age = max(min(age / 2, _USUAL_POLL), min(age * _POLL_SHARE, _LATEST_POLL))
         return max(0.5 if missing else _SOONEST_POLL, by_age, each * len(self._following))
 
-    def _check_budgets(self, task: Task) -> None:
+    def _check_timeouts(self, task: Task) -> None:
         # The server looks at its timeout only between pages, and not while it loads models.
         if task.spent["started"] > task.timeout + max(task.timeout / 2, _LEAST_GRACE):
             task.stuck = True
@@ -170,10 +175,10 @@ class Tasks:
                 "worker fewer until it finishes or is restarted",
             )
         if task.state == "pending" and task.spent["pending"] > self._queue_timeout:
-            self._starved = task
-            raise self._not_moving()
+            self._overdue = task
+            raise self._queue_stalled()
 
-    def _not_moving(self) -> UnavailableError:
+    def _queue_stalled(self) -> UnavailableError:
         return UnavailableError(
             f"docling-serve at {self._api.url} has not started a task in {self._queue_timeout:g} s "
             "(--queue-timeout). If its workers are stuck or gone, the server needs a restart."
@@ -188,9 +193,9 @@ class Tasks:
             raise EngineCrashError("docling-serve went down, and lost the task that it was on.")
         raise TaskLostError
 
-    def _tell_of_replicas(self, task: Task) -> None:
-        if task.state in ("pending", "started") and not self._told_of_replicas:
-            self._told_of_replicas = True
+    def _warn_of_replicas(self, task: Task) -> None:
+        if task.state in ("pending", "started") and not self._warned_of_replicas:
+            self._warned_of_replicas = True
             log.warning("TASK_FLICKERS", task=task.id, reason=REPLICAS)
 
     def _watch(self) -> None:
@@ -198,7 +203,7 @@ class Tasks:
             while True:
                 self._clock.sleep(_WATCH_SECS, self._clock.closed)
                 with contextlib.suppress(PdfmillError):
-                    self.look_again()
+                    self.forget_ended()
                 with self._lock:
                     if not self._abandoned:
                         self._watching = False

@@ -94,7 +94,10 @@ class Transport:
         self._clock = clock
         self._held_until = -math.inf
         headers = _secret_headers(settings)
-        self._secrets = {word for value in headers.values() for word in value.split()[-1:]}
+        secrets = list(headers.values())
+        if settings.describe_key:
+            secrets.append(settings.describe_key.get_secret_value())
+        self._secrets = {word for value in secrets for word in value.split()[-1:]}
         self._session = _session(settings, connections)
         self._session.headers.update(headers)
 

@@ -58,11 +58,13 @@ class Form:
 
 
 class Cutter:
+    """Copies a chunk's pages into a PDF of their own, in a child."""
+
     def __init__(self, memory: int, clock: Clock) -> None:
         self._clock = clock
         self._children = ChildPool(memory)
         self._free = threading.Semaphore(min(usable_cores(), _MOST_CUTTERS))
-        self._hopeless: deque[str] = deque(maxlen=64)
+        self._uncuttable: deque[str] = deque(maxlen=64)
         """Files that hung or killed a child, which their next chunk need not wait for again."""
 
     @contextlib.contextmanager
@@ -82,7 +84,7 @@ class Cutter:
 
     def _cut(self, job: Job, part: BinaryIO) -> bool:
         request = job.request
-        if self._hopeless and content_mark(request) in self._hopeless:
+        if self._uncuttable and content_id(request) in self._uncuttable:
             return False
         # The file has no name, so that no crash can leave pages of a document lying about.
         target = Path(f"/proc/{os.getpid()}/fd/{part.fileno()}")
@@ -96,7 +98,7 @@ class Cutter:
             )
         except AttemptError as error:
             if error.code != "engine_error":
-                self._hopeless.append(content_mark(request))
+                self._uncuttable.append(content_id(request))
             first, last = request.pages[0], request.pages[-1]
             log.info("CUT_FAILED", first_page=first, last_page=last, code=error.code)
             return False
@@ -106,13 +108,13 @@ class Cutter:
 
 
 @contextlib.contextmanager
-def sample_upload() -> Iterator[Upload]:
-    with _scratch(sample_pdf()) as file:
+def sample_upload(*, picture: bool) -> Iterator[Upload]:
+    with _scratch(sample_pdf(picture=picture)) as file:
         yield Upload(file)
 
 
-def content_mark(request: Request) -> str:
-    """Knows a PDF again under another name, without reading all of it."""
+def content_id(request: Request) -> str:
+    """Identifies a PDF under any name, by its size and both its ends."""
     with request.path.open("rb") as file:
         size = os.fstat(file.fileno()).st_size
         ends = file.read(_PIECE) + os.pread(file.fileno(), _PIECE, max(0, size - _PIECE))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pdfmill.engines import docling_json
 from pdfmill.engines.local import LocalEngine
 from pdfmill.settings import Settings
 
@@ -15,7 +16,7 @@ class _Extra(LocalEngine):
         return {"revision": REVISION}
 
 
-class Docling(_Extra):
+class Docling(LocalEngine):
     name = "docling"
     reader = "pdfmill.engines.extras.docling_reader:read"
     packages = ("docling-slim", "docling-core", "docling-parse")
@@ -26,7 +27,7 @@ class Docling(_Extra):
         self.reads_formulas = settings.docling_option.get("do_formula_enrichment") is True
 
     def options(self) -> Mapping[str, Any]:
-        return {**super().options(), "pipeline": self.settings.docling_option}
+        return {"revision": docling_json.REVISION, "pipeline": self.settings.docling_option}
 
 
 class Pdfplumber(_Extra):

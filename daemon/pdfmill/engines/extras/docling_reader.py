@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,10 +12,11 @@ from docling.document_converter import DocumentConverter, PdfFormatOption
 from docling.models import factories
 from pydantic import SecretStr
 
-from pdfmill.engines.docling_json import pages_of
+from pdfmill.engines.docling_json import pages_of, read_by_ocr
 from pdfmill.engines.protocol import Request
 from pdfmill.errors import AttemptError, ConfigError, DocumentError
 from pdfmill.model import Ocr, Page, page_ranges
+from pdfmill.reading.languages import docling_languages
 
 _STAGES = {
     "layout_options": factories.get_layout_factory,
@@ -50,18 +50,19 @@ def _with_ocr(page: Page, scores: Any, ocr: Ocr) -> Page:
     """A digital page has an OCR score too, if there is a logo on it."""
     if math.isnan(scores.ocr_score) or not (ocr == "force" or math.isnan(scores.parse_score)):
         return page
-    return replace(page, ocr=True, confidence=float(scores.ocr_score))
+    return read_by_ocr(page, float(scores.ocr_score))
 
 
 @lru_cache(maxsize=2)  # Each holds its models: one for ordinary pages, and one for repairs.
 def _converter(own: str, ocr: Ocr, languages: tuple[str, ...], images: bool) -> Any:
     try:
-        options = _options({"do_ocr": ocr != "off", **json.loads(own)})
+        ours = {"do_ocr": ocr != "off", "script_position_options": {"enabled": True}}
+        options = _options(ours | json.loads(own))
         options.generate_picture_images = images
         if images:
             options.images_scale = 2
         if languages:
-            options.ocr_options.lang = [f"iso:{language}" for language in languages]
+            options.ocr_options.lang = docling_languages(languages)
         if ocr == "force":
             options.ocr_options.mode = OcrMode.FULL_PAGE
         converter = DocumentConverter(

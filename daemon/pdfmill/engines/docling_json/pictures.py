@@ -1,0 +1,54 @@
+"""docling's pictures: their pixels, their descriptions, and which of the text in them to keep."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pdfmill.engines.docling_json.text import Item, flat, plain
+from pdfmill.model import Block, Box
+
+UNDESCRIBED = "[A picture, of which no description could be generated.]"
+
+_PNG = "data:image/png;base64,"
+_ROUND_BRACKETS = str.maketrans("[]", "()")
+_LABEL_WORDS = 3
+"""Text that is this short is a label or a tick mark, and no paragraph of its own."""
+_MOSTLY_TEXT = 0.25
+"""Lines of print cover this share of a listing or a table. A figure's labels cover less."""
+_LEGIBLE = 5
+"""Points. Lower lines belong to a page or a screen that is shown in miniature."""
+
+
+def png_of(picture: Item) -> bytes | None:
+    uri = str((picture.get("image") or {}).get("uri", ""))
+    return base64.b64decode(uri.removeprefix(_PNG)) if uri.startswith(_PNG) else None
+
+
+def description_of(picture: Item, box: Box | None) -> Block | None:
+    """In brackets that it cannot close, so that nobody takes it for the document's words."""
+    if not (description := (picture.get("meta") or {}).get("description")):
+        return None
+    words = plain(description["text"].translate(_ROUND_BRACKETS))
+    text = f"[Generated description of a picture: {words}]" if words else UNDESCRIBED
+    return Block("description", text, box=box)
+
+
+def text_worth_keeping(
+    inside: Sequence[Block], box: Box | None, *, captioned: bool, alone: bool
+) -> Iterator[Block]:
+    """A figure's labels mean nothing away from it. But docling also takes text for a picture.
+
+    A picture that is `alone` holds all the text of its page.
+    """
+    legible = (b.box for b in inside if b.box and b.box[3] - b.box[1] >= _LEGIBLE)
+    is_text = alone or bool(box and sum(map(_area, legible)) >= _MOSTLY_TEXT * _area(box))
+    for are_labels, run in groupby(inside, lambda b: len(flat(b).split()) <= _LABEL_WORDS):
+        blocks = list(run)
+        if not are_labels and (is_text or not captioned):
+            yield from blocks
+        elif is_text:
+            yield Block("paragraph", " ".join(map(flat, blocks)), box=blocks[0].box)
+
+
+def _area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
