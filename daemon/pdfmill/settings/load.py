@@ -2,6 +2,7 @@
 
 import difflib
 import io
+import logging
 import os
 import re
 import tomllib
@@ -9,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dotenv.parser import parse_stream
 from pydantic import ByteSize, ValidationError
 
 from pdfmill.errors import ConfigError
@@ -23,7 +23,8 @@ SYSTEM_CONFIG = Path("/etc/pdfmill/pdfmill.toml")
 
 _SECRET_FILES = {f"{secret}_file": secret for secret in SECRETS}
 _MAY_HOLD_SECRETS = (*SECRETS, "on_done", "on_failed", "docling_option")
-_NAMES_US = re.compile(rf"^[^#\n]*\b{PREFIX}", re.IGNORECASE | re.MULTILINE)
+# As any shell or file would write it: `set PDFMILL_X=`, `$env:PDFMILL_X=`, `- "PDFMILL_X=`.
+_SETS_OURS = re.compile(rf"""\s*(?:[\w-]+\s+|\$env:)*["'“]?({PREFIX}[\w.-]*)""", re.IGNORECASE)
 _SIZE = re.compile(r"\d+|\d*\.?\d+\s*[a-zA-Z]+")
 _KNOWN = [*Settings.model_fields, *_SECRET_FILES]
 _PATHS = {
@@ -137,15 +138,19 @@ def _from_dotenv(path: Path) -> Iterator[_Given]:
     """The file may be shared with other tools, so only lines that name us are judged."""
     if not os.path.isfile(path):
         return
-    for line in parse_stream(io.StringIO(read_text(path))):
-        text = line.original.string
-        number = line.original.line + text[: len(text) - len(text.lstrip())].count("\n")
-        if line.key and line.key.upper().startswith(PREFIX) and line.value is not None:
-            if value := line.value.strip():
-                _refuse_curly_quotes(value, f"{path}, line {number}")
-                yield _Given(line.key[len(PREFIX) :].lower(), value, f"{line.key} in {path}")
-        elif _NAMES_US.search(text if line.error or line.value is None else line.key or ""):
+    from dotenv import dotenv_values
+
+    text = read_text(path)
+    logging.getLogger("dotenv").addHandler(logging.NullHandler())  # It warns of others' lines.
+    values = dotenv_values(stream=io.StringIO(text), interpolate=False)
+    for number, line in enumerate(text.split("\n"), 1):
+        # dotenv skips a line that it cannot parse, which would lose a setting in silence.
+        if (meant := _SETS_OURS.match(line)) and values.get(meant[1]) is None:
             raise ConfigError(f"{path}, line {number}: write it as {PREFIX}NAME=value.")
+    for key, value in values.items():
+        if key.upper().startswith(PREFIX) and (value := (value or "").strip()):
+            _refuse_curly_quotes(value, f"{key} in {path}")
+            yield _Given(key[len(PREFIX) :].lower(), value, f"{key} in {path}")
 
 
 def _refuse_curly_quotes(value: str, where: str) -> None:

@@ -110,3 +110,7 @@ def test_a_title_is_one_name_whatever_it_holds():
 def test_the_server_names_a_download_whose_url_does_not(disposition, name):
     url = "http://127.0.0.1/pdf/2408.09869"
     assert name_from_server(url, url, disposition) == name
+
+
+def test_a_tab_separates_cells_under_a_title_too():
+    assert links(f"Reports\n{B}\tFirst\n{A}\tSecond", "list.txt") == [(B, None), (A, "a.pdf")]

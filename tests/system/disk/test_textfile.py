@@ -28,8 +28,8 @@ def test_files_that_were_joined_leave_no_marks():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"first\nse\0ond\n", "line 2 holds a zero byte"),
-        (b"first\n" + "appended by PowerShell\n".encode("utf-16-le"), "line 2 holds a zero byte"),
+        (b"first\nse\0ond\n", "not a text file"),
+        (b"first\n" + "appended by PowerShell\n".encode("utf-16-le"), "not a text file"),
         (b"\x81\x8d", "not a text file"),
     ],
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from pdfmill.commands.fetch.table import Row, Table, folded, is_url_heading, read_table, url_in
+from pdfmill.commands.fetch.table import Table, folded, is_url_heading, read_table, url_in
 from pdfmill.errors import ConfigError
 from pdfmill.model import shown
 from pdfmill.service.download.names import name_in_cell, name_in_url
@@ -27,6 +27,8 @@ class Link(NamedTuple):
 
 @dataclass
 class UrlList:
+    """A list as it was read: what to download, and what to tell the user of the other lines."""
+
     links: list[Link] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)
     """What is wrong, by line."""
@@ -52,25 +54,28 @@ def read_list(path: Path, url_column: str | None = None, name_column: str | None
 
 def _gather(table: Table, urls: int, names: int | None) -> UrlList:
     found, seen = UrlList(), set()
-    for row in table.rows:
-        url = (url_in(row.cell(urls)) or "").partition("#")[0].strip()
-        if fault := _fault(row, urls, table):
-            found.faults[row.line] = fault
+    for line, row in table.rows.items():
+        url = (url_in(_cell(row, urls)) or "").partition("#")[0].strip()
+        if fault := _fault(row, _cell(row, urls), table.header):
+            found.faults[line] = fault
         elif not url:
-            found.empty.append(row.line)
+            found.empty.append(line)
         elif url in seen:
             found.repeats += 1
         else:
             seen.add(url)
-            name = name_in_cell(row.cell(names)) or name_in_url(url)
-            found.links.append(Link(row.line, url, name))
+            name = name_in_cell(_cell(row, names)) or name_in_url(url)
+            found.links.append(Link(line, url, name))
     found.links = list(_with_distinct_names(found.links))
     return found
 
 
-def _fault(row: Row, urls: int, table: Table) -> str | None:
-    cell = row.cell(urls)
-    if len(table.header) > 1 and any(row.cells[len(table.header) :]):
+def _cell(row: list[str], column: int | None) -> str:
+    return row[column] if column is not None and column < len(row) else ""
+
+
+def _fault(row: list[str], cell: str, header: list[str]) -> str | None:
+    if len(header) > 1 and any(row[len(header) :]):
         return "it has more cells than the header; put quotes around a cell that holds a separator"
     if cell and not url_in(cell):
         return "its URL does not start with http:// or https://"
@@ -94,7 +99,7 @@ def _with_distinct_names(links: list[Link]) -> Iterator[Link]:
 
 def _column(table: Table, wanted: str) -> int:
     matches = [at for at, each in enumerate(table.header) if folded(each) == folded(wanted)]
-    width = max((len(row.cells) for row in table.rows), default=0)
+    width = max(map(len, table.rows.values()), default=0)
     if len(matches) > 1:
         raise ConfigError(f"several columns are called {wanted}. Give the number of one")
     if matches:
@@ -107,23 +112,21 @@ def _column(table: Table, wanted: str) -> int:
 
 
 def _find_urls(table: Table) -> int:
-    cells = [
-        (at, url) for row in table.rows for at, c in enumerate(row.cells) if (url := url_in(c))
-    ]
+    header, rows = table.header, table.rows.values()
+    cells = [(at, url) for row in rows for at, cell in enumerate(row) if (url := url_in(cell))]
     counts = Counter(at for at, _ in cells)
     pdfs = Counter(at for at, url in cells if name_in_url(url))
     if not counts:
         raise ConfigError("it holds no URL. Each must start with http:// or https://")
-    headings = Row(0, table.header)
     for obvious in (
         list(counts),
-        [at for at in counts if "pdf" in folded(headings.cell(at))],
+        [at for at in counts if "pdf" in folded(_cell(header, at))],
         [at for at in counts if 2 * pdfs[at] > counts[at]],
-        [at for at in counts if is_url_heading(headings.cell(at)) and not pdfs.keys() - {at}],
+        [at for at in counts if is_url_heading(_cell(header, at)) and not pdfs.keys() - {at}],
     ):
         if len(obvious) == 1:
             return obvious[0]
-    choices = ", ".join(headings.cell(at) or str(at + 1) for at in sorted(counts))
+    choices = ", ".join(_cell(header, at) or str(at + 1) for at in sorted(counts))
     raise ConfigError(f"several columns hold URLs: {choices}. Choose one with --url-column")
 
 

@@ -22,6 +22,8 @@ VERSION = 1
 
 
 class Record:
+    """The open file and what it held at the start. Every download thread appends to it."""
+
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._lock = threading.Lock()

@@ -1,38 +1,33 @@
-"""The shape of a URL list: bare lines, or a table with some separator and perhaps a header."""
+"""The shape of a URL list: bare lines, or a table with some separator and perhaps a header.
+
+`csv` splits the cells. Its `Sniffer` cannot choose the separator, as it cuts URLs at their commas.
+"""
 
 import csv
 import io
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pdfmill.errors import ConfigError
 
-_SEPARATORS = "\t;,|"
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _WRAPPED = re.compile(r"""<(.*)>|["“„'‘](.*)["”“'’]|=HYPERLINK\("([^"]*)".*""", re.IGNORECASE)
 _URL_HEADING = re.compile(r"(pdf|file|document|download)?(url|uri|link|href|address)s?|pdfs?")
+_ANY_ADDRESS = re.compile(r"(\w+://|www\.|[\w-]+(\.[\w-]+)+(:\d+)?/)\S")
+
+Rows = dict[int, list[str]]
+"""The cells of each row, by the number of its first line."""
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
-
-
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     header: list[str]
     """Empty if there is none."""
-    rows: list[Row]
+    rows: Rows
     """Those below the header that hold anything."""
 
 
 def url_in(cell: str) -> str | None:
     if wrapped := _WRAPPED.fullmatch(cell):
-        cell = next(part for part in wrapped.groups() if part is not None).strip()
+        cell = "".join(wrapped.groups("")).strip()
     return cell if cell.lower().startswith(("http://", "https://")) else None
 
 
@@ -46,102 +41,77 @@ def is_url_heading(heading: str) -> bool:
 
 
 def read_table(text: str, *, is_csv: bool, url_heading: str | None) -> Table:
-    """Commas and semicolons are legal in URLs, so one parts cells only on further evidence."""
-    text = _INVISIBLE.sub("", text)
-    stated = re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE)
-    text = text.replace(stated[0], "\n", 1) if stated else text
-    tables = {
-        separator: _shaped(_cells(text, separator), url_heading)
-        for separator in (stated[1] if stated else _SEPARATORS)
-        if separator in text
-    }
-    fitting = [s for s, table in tables.items() if _is_parted(table, is_csv or s == "\t")]
-    if not fitting:
-        lines = enumerate(text.split("\n"), 1)
-        return _shaped([Row(number, [line.strip()]) for number, line in lines], url_heading)
+    text, separators = re.sub("[\u200b\u200e\u200f\u2060]", "", text), "\t;,|"
+    if stated := re.match(r'"?sep=(.)"?(?=\n)', text, re.IGNORECASE):
+        text, separators = text[stated.end() :], stated[1]
+    tables = {s: _table(_split(text, s), url_heading) for s in separators if s in text}
+    if not (fitting := [s for s in tables if _has_columns(tables[s], s, is_csv)]):
+        return _table({n: [x.strip()] for n, x in enumerate(text.split("\n"), 1)}, url_heading)
     separator = max(fitting, key=lambda each: _fit(tables[each]))
-    _check_quotes(text, separator, tables[separator])
+    for line, row in tables[separator].rows.items():
+        if any(re.search(r"\n.*https?://", cell) for cell in row):
+            try:  # A quote that is left open swallows the rows below it.
+                _split(text, separator, strict=True)
+                break
+            except csv.Error:
+                raise ConfigError(f'line {line} opens a " and does not close it') from None
     return tables[separator]
 
 
-def _cells(text: str, separator: str, *, strict: bool = False) -> list[Row]:
+def _split(text: str, separator: str, *, strict: bool = False) -> Rows:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    lines = io.StringIO(text)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    rows, line = [], 1
+    rows, line = {}, 1
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
+    )
     for cells in reader:
-        rows.append(Row(line, [cell.strip() for cell in cells]))
-        line = reader.line_num + 1
+        rows[line], line = [cell.strip() for cell in cells], reader.line_num + 1
     return rows
 
 
-def _shaped(rows: list[Row], url_heading: str | None) -> Table:
-    """Without titles, comments and empty rows."""
-    rows = [row for row in rows if any(row.cells)]
-    first = next((at for at, row in enumerate(rows) if _is_data(row)), len(rows))
+def _table(rows: Rows, url_heading: str | None) -> Table:
+    """Without titles, comments and empty rows. The header is the likeliest row above the data."""
+    rows = {line: row for line, row in rows.items() if any(row)}
+    first = next((line for line, row in rows.items() if _is_data(row)), float("inf"))
 
-    def likeness(at: int) -> tuple[bool, bool, int]:
-        headings = [cell for cell in rows[at].cells if cell]
-        is_asked_for = bool(url_heading) and folded(url_heading or "") in map(folded, headings)
-        is_wide = len(headings) > 1
-        return is_asked_for, any(map(is_url_heading, headings)), is_wide * len(headings)
+    def likelihood(line: int) -> tuple[int, ...]:
+        cells = list(filter(None, rows[line]))
+        is_asked_for = bool(url_heading and folded(url_heading) in map(folded, cells))
+        return is_asked_for, any(map(is_url_heading, cells)), len(cells), line
 
-    at = max(reversed(range(first)), key=likeness, default=None)
-    header = [] if at is None else rows[at].cells
-    below = rows[0 if at is None else at + 1 :]
-    return Table(header, [row for row in below if row.cells != header and not _is_comment(row)])
+    top = max((line for line in rows if line < first), key=likelihood, default=0)
+    header = rows.get(top, [])
+    below = ((line, row) for line, row in rows.items() if line > top and row != header)
+    return Table(header, {line: row for line, row in below if not _is_comment(row)})
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: list[str]) -> bool:
     """In a table, `#12` is more likely a number."""
-    return row.cells[0].startswith("#") and not any(map(url_in, row.cells[1:]))
+    return row[0].startswith("#") and not any(map(url_in, row[1:]))
 
 
-def _is_data(row: Row) -> bool:
-    return not _is_comment(row) and any(url_in(c) or _is_other_address(c) for c in row.cells)
+def _is_data(row: list[str]) -> bool:
+    return not _is_comment(row) and any(url_in(cell) or _ANY_ADDRESS.match(cell) for cell in row)
 
 
-def _is_other_address(cell: str) -> bool:
-    return bool(re.match(r"(\w+://|www\.|[\w-]+(\.[\w-]+)+(:\d+)?/)\S", cell))
-
-
-def _is_parted(table: Table, is_expected: bool) -> bool:
-    data = [row for row in table.rows if _is_data(row)]
-    parted = [row for row in data if len(row.cells) > 1]
-    if not parted:
-        return len(table.header) > 1 and any(map(is_url_heading, table.header))
+def _has_columns(table: Table, separator: str, is_csv: bool) -> bool:
+    """Commas and semicolons are legal in URLs, so they separate cells only on further evidence."""
     if len(table.header) > 1 and any(map(is_url_heading, table.header)):
         return True
-    if 2 * len(parted) <= len(data):
-        return False
-    return (
-        len(table.header) > 1
-        or (is_expected and not table.header)
-        or all(_starts_with_whole_cell(row) for row in parted)
+    data = list(filter(_is_data, table.rows.values()))
+    split = [row for row in data if len(row) > 1]
+    is_expected = separator == "\t" or len(table.header) > 1 or (is_csv and not table.header)
+    may_cut_a_url = any(
+        url_in(first) and not first.lower().endswith(".pdf") and any(rest) for first, *rest in split
     )
-
-
-def _starts_with_whole_cell(row: Row) -> bool:
-    first = row.cells[0]
-    return not url_in(first) or first.lower().endswith(".pdf") or not any(row.cells[1:])
+    return 2 * len(split) > len(data) and (is_expected or not may_cut_a_url)
 
 
 def _fit(table: Table) -> tuple[int, ...]:
-    urls = [url for row in table.rows for url in map(url_in, row.cells) if url]
+    header, rows = table.header, table.rows.values()
     return (
-        any(map(is_url_heading, table.header)),
-        sum(map(_is_data, table.rows)),
-        sum(len(row.cells) == len(table.header) > 1 for row in table.rows),
-        sum(url.lower().endswith(".pdf") for url in urls),
+        any(map(is_url_heading, header)),
+        sum(map(_is_data, rows)),
+        sum(len(row) == len(header) > 1 for row in rows),
+        sum((url_in(cell) or "").lower().endswith(".pdf") for row in rows for cell in row),
     )
-
-
-def _check_quotes(text: str, separator: str, table: Table) -> None:
-    """A quote that is left open swallows the rows below it."""
-    for row in table.rows:
-        if any(re.search(r"\n.*https?://", cell) for cell in row.cells):
-            try:
-                _cells(text, separator, strict=True)
-            except csv.Error:
-                raise ConfigError(f'line {row.line} opens a " and does not close it') from None
-            return
