@@ -32,7 +32,8 @@ arguments = parser.parse_args()
 if unknown := set(arguments.names) - {*QUICK, *ON_REQUEST}:
     parser.error(f"no such benchmark: {', '.join(unknown)}")
 
-versions = ", ".join(f"{name} {version(name)}" for name in ("pdfmill", "liteparse", "rapidocr"))
+packages = ("pdfmill", "pypdfium2", "liteparse", "pymupdf4llm", "rapidocr")
+versions = ", ".join(f"{name} {version(name)}" for name in packages)
 cores = len(os.sched_getaffinity(0))
 print(f"{cores} cores ({platform.machine()}), Python {platform.python_version()}, {versions}")
 for name in arguments.names or QUICK:

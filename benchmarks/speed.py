@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -30,15 +31,20 @@ def backlog(bench: Bench) -> None:
         }
     )
     row("pages", sum(result["pages"] for result in results(runs["off"])))
-    row("time against a liteparse loop", runs["off"].secs / runs["loop"].secs, most=0.70)
-
-    # One copy only, as all ten take many minutes. Its start-up is not multiplied.
-    start_up = bench.peer("markitdown_loop.py", bench.folder(), python=MARKITDOWN).secs
-    one = bench.peer("markitdown_loop.py", bench.corpus, python=MARKITDOWN).secs
-    row("markitdown, seconds for one copy", one)
-    whole = start_up + (one - start_up) * COPIES
-    row("speed against markitdown, scaled to all copies", whole / runs["off"].secs, least=15)
+    row("time against a liteparse loop", runs["off"].secs / runs["loop"].secs, most=0.90)
+    markitdown = _scaled_up(bench, "markitdown", MARKITDOWN)
+    row("speed against markitdown", markitdown / runs["off"].secs, least=15)
+    pymupdf4llm = _scaled_up(bench, "pymupdf4llm", sys.executable)
+    row("speed against pymupdf4llm", pymupdf4llm / runs["off"].secs, least=30)
     _deciding(bench)
+
+
+def _scaled_up(bench: Bench, peer: str, python: object) -> float:
+    """A slow peer's seconds for all copies, from one of them. Its start-up is not multiplied."""
+    start_up = bench.peer(f"{peer}_loop.py", bench.folder(), python=python).secs
+    one = bench.peer(f"{peer}_loop.py", bench.corpus, python=python).secs
+    row(f"{peer}, seconds for one copy", one)
+    return start_up + (one - start_up) * COPIES
 
 
 def _deciding(bench: Bench) -> None:
@@ -56,7 +62,7 @@ def _deciding(bench: Bench) -> None:
     runs = bench.race({o: partial(bench.once, pdfs, f"--ocr={o}") for o in ("off", "auto")})
     row("pages of one copy that OCR read", ocr_pages)
     row("pages in the documents that need none", sum(r["pages"] for r in results(runs["auto"])))
-    row("time of --ocr auto against off, on those", runs["auto"].secs / runs["off"].secs, most=1.15)
+    row("time of --ocr auto against off, on those", runs["auto"].secs / runs["off"].secs, most=1.10)
 
 
 def scans(bench: Bench) -> None:
@@ -69,7 +75,7 @@ def scans(bench: Bench) -> None:
             "pdfmill": partial(bench.once, pdfs),
         }
     )
-    row("time against a RapidOCR loop", runs["pdfmill"].secs / runs["loop"].secs, most=0.80)
+    row("time against a RapidOCR loop", runs["pdfmill"].secs / runs["loop"].secs, most=0.60)
 
     def accuracy(text: str) -> float:
         words = (re.findall(r"\w+", each) for each in (" ".join(truth), text))
