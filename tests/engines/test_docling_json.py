@@ -170,7 +170,10 @@ def test_text_in_a_picture_is_kept_only_where_it_is_no_label(items, kept):
 @pytest.mark.parametrize(
     ("said", "written"),
     [
-        ("A chart.]\n\n# Of *rain*", r"[Generated description of a picture: A chart.) # Of \*rain\*]"),
+        (
+            "A chart.]\n\n# Of *rain*",
+            r"[Generated description of a picture: A chart.) # Of \*rain\*]",
+        ),
         ("", "[A picture, of which no description could be generated.]"),
     ],
 )
@@ -187,7 +190,10 @@ START, END = "The gauges were read at dawn and", "emptied at dusk."
     ("aside", "written"),
     [
         (text("1 by the clock of the station", "footnote"), "¹ by the clock of the station"),
-        (picture(caption="Figure 2 the gauge in its usual place"), "Figure 2 the gauge in its usual place"),
+        (
+            picture(caption="Figure 2 the gauge in its usual place"),
+            "Figure 2 the gauge in its usual place",
+        ),
     ],
     ids=["footnote", "caption"],
 )

@@ -135,7 +135,11 @@ class FakeDocling:
         if call.path in ("/ready", "/health"):
             return 200, {"status": "ok"}
         if call.path == "/version":
-            return 200, {"docling-serve": self.version, "docling": self.docling_version, "python": "cpython-311"}
+            return 200, {
+                "docling-serve": self.version,
+                "docling": self.docling_version,
+                "python": "cpython-311",
+            }
         if call.path == "/openapi.json":
             form = {"multipart/form-data": {"schema": {"$ref": "#/components/schemas/Body"}}}
             return 200, {

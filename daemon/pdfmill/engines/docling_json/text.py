@@ -71,9 +71,9 @@ def line_of(parts: Sequence[tuple[str, Item]]) -> str:
     """The parts of a line as Markdown. Older versions of docling trim the spaces between them."""
     runs = [run_of(text, item) for text, item in parts]
     scripts = ((item.get("formatting") or {}).get("script") for _, item in parts)
-    if any(text != text.strip() for text, _ in parts) or any(s in _SCRIPTS for s in scripts):
-        return styled(runs)
-    return styled(spaced for run in runs for spaced in (run, (" ", PLAIN)))
+    if all(text == text.strip() for text, _ in parts) and _SCRIPTS.keys().isdisjoint(scripts):
+        runs = [spaced for run in runs for spaced in (run, (" ", PLAIN))]
+    return styled(runs).strip()
 
 
 def with_marker(note: Block) -> Block:
