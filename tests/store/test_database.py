@@ -19,6 +19,11 @@ def sql(state, statement):
         return connection.execute(statement).fetchall()
 
 
+def add_migration(monkeypatch, script):
+    monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
+    monkeypatch.setattr(database, "_script", lambda name: script)
+
+
 def overwrite(state, offset):
     with (state / "queue.db").open("rb+") as file:
         file.seek(offset)
@@ -76,8 +81,8 @@ def test_a_newer_queue_is_refused_untouched(tmp_path):
 def test_an_older_queue_is_backed_up_and_then_migrated_whole(tmp_path, monkeypatch):
     with contextlib.closing(Queue(tmp_path, owner=True)) as queue:
         queue.documents.add("a.pdf", Stamp(1, 2, 3))
-    latest = len(database.MIGRATIONS) + 1
-    monkeypatch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, "CREATE TABLE later (x)"))
+    latest = database.FORMAT
+    add_migration(monkeypatch, "CREATE TABLE later (x)")
     Queue(tmp_path, owner=True).close()
     assert sql(tmp_path, "PRAGMA user_version") == [(latest + 1,)]
     assert sql(tmp_path, "SELECT path FROM documents LEFT JOIN later") == [(b"a.pdf",)]
@@ -90,9 +95,7 @@ def test_an_older_queue_is_backed_up_and_then_migrated_whole(tmp_path, monkeypat
 def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
     Queue(tmp_path, owner=True).close()
     before = sql(tmp_path, "SELECT * FROM sqlite_schema, pragma_user_version")
-    monkeypatch.setattr(
-        database, "MIGRATIONS", (*database.MIGRATIONS, "DROP TABLE facts; DROP TABLE x")
-    )
+    add_migration(monkeypatch, "DROP TABLE facts; DROP TABLE x")
     with pytest.raises(sqlite3.OperationalError):
         Queue(tmp_path, owner=True)
     assert sql(tmp_path, "SELECT * FROM sqlite_schema, pragma_user_version") == before

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import typing
 
 import pytest
@@ -55,3 +56,31 @@ def test_pages_are_spread_over_the_time_that_they_took(queue):
     add(queue, "cached.pdf", finished_at=1012, pages_done=100)
     add(queue, "old.pdf", started_at=1, finished_at=2, pages_done=100)
     assert History(queue.database).pages_converted(1000, 10, 1039) == [15, 10, 4, 4]
+
+
+def test_a_search_finds_the_results_name_and_ignores_accents(queue):
+    add(queue, "report.pdf", output="report-2.json", completed="report-2.pdf")
+    names = ["Résumé.pdf", "re\u0301sume\u0301.pdf", "resume.pdf"]
+    for name in [*names, "Łódź Straße.pdf", os.fsdecode(b"Caf\xe9.pdf")]:
+        add(queue, name)
+    assert found(queue, "Report-2") == found(queue, "report-2.json") == ["report.pdf"]
+    assert found(queue, "resume") == found(queue, "RÉSUMÉ") == names[::-1]
+    assert found(queue, "lodz strasse") == ["Łódź Straße.pdf"]
+    assert found(queue, "caf") == [os.fsdecode(b"Caf\xe9.pdf")]
+
+
+def test_the_history_can_show_only_results_with_warnings_or_missing_pages(queue):
+    add(queue, "clean.pdf")
+    add(queue, "warned.pdf", warnings=2)
+    add(queue, "partial.pdf", partial=True)
+    warned = History(queue.database).search("", (), None, 50, warned=True)
+    assert [each.path for each in warned.documents] == ["partial.pdf", "warned.pdf"]
+
+
+def test_the_queue_can_be_paged_through_in_its_own_order(queue):
+    for name, priority in {"redo": -1, "first": 0, "urgent": 1, "second": 0}.items():
+        add(queue, name, "queued", priority=priority)
+    history, seen = History(queue.database), []
+    while page := history.search("", (), seen[-1].seq if seen else None, 1, in_turn=True).documents:
+        seen += page
+    assert [each.path for each in seen] == ["urgent", "first", "second", "redo"]

@@ -15,7 +15,10 @@ from pdfmill.cli.channel import complain
 from pdfmill.cli.usage import GroupedCommand
 from pdfmill.errors import ConfigError, PdfmillError
 
-COMMANDS = ("run", "convert", "status", "retry", "redo", "forget", "doctor", "fetch", "export")
+COMMANDS = (
+    "run", "convert", "status", "retry", "dismiss", "redo", "forget", "doctor", "fetch", "export",
+    "changes",
+)  # fmt: skip
 
 
 def main() -> None:

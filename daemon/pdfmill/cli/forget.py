@@ -22,13 +22,17 @@ def forget(
     settings: Settings,
     name: Annotated[str, typer.Argument(metavar="NAME", help="Its name, its id, or a path to it.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    this_copy: Annotated[
+        bool, typer.Option("--this-copy", help="Leave the same bytes under other names alone.")
+    ] = False,
 ) -> None:
     """Erase a document for good.
 
-    Its PDF and duplicates, outputs, cached pages and history all go.
+    Its PDF and duplicates, outputs, cached pages and history all go, and the feed gets a delete.
     """
     from pdfmill.commands.forget import forget
-    from pdfmill.commands.traces import find_traces, identify
+    from pdfmill.commands.traces import find_traces, identify, narrow
+    from pdfmill.service.publish.rebuild import fill_feed
     from pdfmill.service.report.output import logging_to
     from pdfmill.store import Queue
     from pdfmill.store.erase import scrub
@@ -40,9 +44,12 @@ def forget(
             print("That document has been erased.")
             return
         _require_folders(settings)
+        fill_feed(queue, settings)
         subject = identify(name, queue, settings)
+        if this_copy:
+            subject = narrow(subject, name, queue, settings)
         traces = find_traces(subject, queue, settings)
-        _show(traces)
+        _show(traces, this_copy)
         if not yes and not _is_confirmed():
             print("Nothing was erased.")
             raise typer.Exit(1)
@@ -70,12 +77,16 @@ def _require_folders(settings: Settings) -> None:
             )
 
 
-def _show(traces: "Traces") -> None:
+def _show(traces: "Traces", this_copy: bool) -> None:
     print("To be erased for good:")
     for path in traces.files:
         print(f"  {printable(path)}")
     names = sorted({printable(document.name) for document in traces.documents.values()})
-    print(f"  the cached pages and the history of {', '.join(names) or 'it'}")
+    print(
+        f"  the {'' if this_copy else 'cached pages and the '}history of {', '.join(names) or 'it'}"
+    )
+    if this_copy:
+        print("  its cached pages, unless another copy has them too")
 
 
 def _is_confirmed() -> bool:

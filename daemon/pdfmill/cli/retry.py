@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,10 @@ from pdfmill.cli.flags import FOLDERS, with_settings
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
 from pdfmill.settings import Settings
+
+if TYPE_CHECKING:
+    from pdfmill.store import Queue
+    from pdfmill.store.document import Document
 
 
 @with_settings(*FOLDERS, find_service=True)
@@ -27,12 +31,7 @@ def retry(
 
     act_as_owner_of(settings.state)
     with contextlib.closing(Queue(settings.state)) as queue:
-        failed = [] if names else queue.documents.in_state("failed")
-        for name in names or ():
-            found = [each for each in queue.named(name, settings) if each.state == "failed"]
-            if not found:
-                raise ConfigError(f"No failed document is called {name}. See `pdfmill status`.")
-            failed += [each for each in found if each not in failed]
+        failed = failures_called(names, queue, settings)
         queued = 0
         for document in failed:
             try:
@@ -46,3 +45,19 @@ def retry(
         print("The daemon is not running. They are converted when it is started.")
     if names and queued < len(failed):
         raise typer.Exit(1)
+
+
+def failures_called(
+    names: list[str] | None, queue: "Queue", settings: Settings
+) -> list["Document"]:
+    """With no `names`, all. A name means a dismissed document only if no failed one has it."""
+    if not names:
+        return queue.documents.in_state("failed")
+    failures: dict[str, Document] = {}
+    for name in names:
+        documents = queue.named(name, settings)
+        failed = [each for each in documents if each.state == "failed"]
+        if not (found := failed or [each for each in documents if each.state == "dismissed"]):
+            raise ConfigError(f"No failed document is called {name}. See `pdfmill status`.")
+        failures |= {each.id: each for each in found}
+    return list(failures.values())

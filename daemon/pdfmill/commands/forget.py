@@ -13,7 +13,7 @@ from pdfmill.model import Stamp, shown
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import IN_TRANSIT, Document
-from pdfmill.store.erase import erase, scrub
+from pdfmill.store.erase import erase, scrub, with_content
 from pdfmill.system.disk.files import sweep, sync_folder
 from pdfmill.system.disk.locks import is_in_use
 from pdfmill.system.disk.share import stamp_of
@@ -38,10 +38,11 @@ def forget(subject: Subject, traces: Traces, queue: Queue, settings: Settings) -
         refusals = [f"{shown(path)} keeps coming back." for path in traces.files]
     _sweep_drafts(files, documents.values(), settings)
     with queue.database.transaction(durable=True):
-        if subject.sha256:
-            queue.pages.discard(subject.sha256)
         if not refusals:
             erase(queue.database, documents.values())
+            queue.feed.delete(traces.results)
+        if subject.sha256 and not (subject.only and _has_copies(subject.sha256, queue)):
+            queue.pages.discard(subject.sha256)
     if refusals:
         raise StorageError("\n".join([*refusals, "Mend that, and run this again."]))
     log.info("DOC_FORGOTTEN", ids=sorted(documents), files=len(files))
@@ -50,6 +51,11 @@ def forget(subject: Subject, traces: Traces, queue: Queue, settings: Settings) -
     except StorageError as error:
         cure = f" Then run `pdfmill forget {min(documents)}`." if documents else ""
         raise StorageError(f"Scraps of it may be left in the queue. {error}{cure}") from error
+
+
+def _has_copies(sha256: str, queue: Queue) -> bool:
+    is_kept = any(each.state != "withdrawn" for each in with_content(queue.database, sha256))
+    return is_kept or bool(queue.feed.with_content(sha256))
 
 
 def _stop_work_on(documents: list[Document], queue: Queue, settings: Settings) -> None:

@@ -12,6 +12,7 @@ from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import UNFINISHED, Document
 from pdfmill.system.disk.share import stamp_of
+from pdfmill.system.names import result_stem
 
 
 class Verdict(NamedTuple):
@@ -81,9 +82,9 @@ def _output_of(name: str, settings: Settings) -> str | None:
     completed = os.path.abspath(settings.completed)
     for pdf in (Path(os.path.abspath(each)) for each in (Path(completed, name), name)):
         if pdf.is_relative_to(completed) and os.path.isfile(pdf):
-            output = pdf.relative_to(completed).with_suffix(".json")
+            output = f"{result_stem(str(pdf.relative_to(completed)))}.json"
             if (read_summary(settings.output / output) or {}).get("completed_file"):
-                return str(output)
+                return output
     return None
 
 

@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,13 @@ from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.system.disk.files import sync_folder
+from pdfmill.system.disk.locks import is_in_use, sole_user
 
 FILE_NAME = "queue.db"
 """Backups and files set aside are named after it: `queue.db.*`."""
 
-MIGRATIONS: Sequence[str] = ()
-"""Entry N is the SQL from version N + 1 to the next. `schema.sql` is always the latest."""
+FORMAT = 2
+"""That of `schema.sql`. `migrations/N.sql` leads to format N from the one before."""
 
 _STORAGE_FAULTS = (
     sqlite3.SQLITE_FULL,
@@ -93,6 +94,21 @@ class Database:
             finally:
                 self._connection.rollback()
 
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """For reads that must agree with each other. It holds up no other process."""
+        with self._turn():
+            self._connection.execute("SAVEPOINT snapshot")
+            try:
+                yield
+            finally:
+                self._connection.execute("RELEASE snapshot")
+
+    def define(self, name: str, function: Callable[[Any], str]) -> None:
+        """Let SQL call a pure function of one value."""
+        with self._turn():
+            self._connection.create_function(name, 1, function, deterministic=True)
+
     def shrink(self) -> None:
         """Hand free pages back to the filesystem."""
         with self._turn():
@@ -129,7 +145,7 @@ class Database:
             )
         self._connection.row_factory = sqlite3.Row
         try:
-            self._bring_up_to_date(owner)
+            self._check_format(owner)
             self._connection.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
                 "PRAGMA journal_size_limit = 8388608;"
@@ -140,36 +156,43 @@ class Database:
                 raise _DamagedError(error) from error
             raise
 
-    def _bring_up_to_date(self, owner: bool) -> None:
-        version, latest = self.value("PRAGMA user_version"), len(MIGRATIONS) + 1
-        if version > latest:
+    def _check_format(self, owner: bool) -> None:
+        version = self.value("PRAGMA user_version")
+        if version > FORMAT:
             raise ConfigError(
                 f"The queue {shown(self.path)} is from a newer pdfmill (format {version}; this one "
-                f"reads up to {latest}), and was left untouched. Upgrade pdfmill."
+                f"reads up to {FORMAT}), and was left untouched. Upgrade pdfmill."
             )
-        if not owner:
-            if version == 0:
-                raise self._missing()
-            if version < latest:
+        if owner:
+            self._bring_up_to_date()
+        elif version == 0:
+            raise self._missing()
+        elif version < FORMAT:
+            if is_in_use(self.path.parent):
                 raise ConfigError("The queue is from an older pdfmill. Restart `pdfmill run`.")
-            return
+            with sole_user(self.path.parent, "state"):
+                self._bring_up_to_date()
+
+    def _bring_up_to_date(self) -> None:
+        version = self.value("PRAGMA user_version")
         if (verdict := self.value("PRAGMA quick_check(1)")) != "ok":
             raise _DamagedError(verdict)
         if version == 0:
             if self.value("SELECT count(*) FROM sqlite_schema"):
                 raise _DamagedError("it is not a pdfmill queue")
             self.read("PRAGMA auto_vacuum = INCREMENTAL")
-            self._apply(resources.files(__package__).joinpath("schema.sql").read_text(), latest)
-        elif version < latest:
+            self._apply(_script("schema.sql"))
+        elif version < FORMAT:
             backup = self._back_up(version)
-            self._apply(";".join(MIGRATIONS[version - 1 :]), latest)
-            log.info("QUEUE_MIGRATED", format=latest, backup=backup)
+            later = range(version + 1, FORMAT + 1)
+            self._apply(";".join(_script(f"migrations/{number}.sql") for number in later))
+            log.info("QUEUE_MIGRATED", format=FORMAT, backup=backup)
         self.read("PRAGMA journal_mode = WAL")
 
-    def _apply(self, script: str, version: int) -> None:
+    def _apply(self, script: str) -> None:
         with self._turn():
             self._connection.executescript(
-                f"BEGIN; {script}; PRAGMA user_version = {version}; COMMIT;"
+                f"BEGIN; {script}; PRAGMA user_version = {FORMAT}; COMMIT;"
             )
 
     def _back_up(self, version: int) -> Path:
@@ -192,6 +215,10 @@ class Database:
             f"pdfmill has not run with the state folder {shown(self.path.parent)}. "
             "Run this where the daemon runs, or give its --config or --state."
         )
+
+
+def _script(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text()
 
 
 def _exists(path: Path) -> bool:

@@ -1,19 +1,20 @@
 """A document as the queue knows it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pdfmill.model import Stamp, shown
 
 State = Literal[
     "queued", "converting", "publishing", "written", "moving", "done", "failing", "failed",
-    "withdrawn",
+    "dismissed", "withdrawn",
 ]  # fmt: skip
 UNFINISHED: tuple[State, ...] = (
     "queued", "converting", "publishing", "written", "moving", "failing"
 )  # fmt: skip
 IN_TRANSIT: tuple[State, ...] = ("written", "moving", "failing")
 """The states in which the publisher may have the file under its claim name."""
+FAILED: tuple[State, ...] = ("failed", "dismissed")
 
 URGENT, NORMAL, BACKGROUND = 1, 0, -1
 
@@ -51,6 +52,8 @@ class Document:
     code: str | None
     reason: str | None
     set_aside: str | None
+    password: str | None = field(default=None, repr=False, compare=False)
+    """One that was given for a retry. It is no column: only the daemon's memory holds it."""
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from pdfmill.errors import DocumentError
 from pdfmill.model import Result, Stamp
 from pdfmill.store.database import Database, Values
-from pdfmill.store.document import BACKGROUND, UNFINISHED, URGENT, Document, State
+from pdfmill.store.document import BACKGROUND, FAILED, UNFINISHED, URGENT, Document, State
 
 _PATHS = ("path", "output", "completed", "set_aside")
 _FRESH_START: dict[str, Any] = {"started_at": None, "pages_done": 0, "code": None, "reason": None}
@@ -25,7 +25,7 @@ class Held(NamedTuple):
     stamp: Stamp
 
 
-_COLUMNS = [field.name for field in fields(Document)]
+_COLUMNS = [field.name for field in fields(Document) if field.name != "password"]
 _FLAGS = [field.name for field in fields(Document) if field.type is bool]
 
 
@@ -33,11 +33,11 @@ def new_id() -> str:
     return secrets.token_hex(8)
 
 
-def _document(row: sqlite3.Row) -> Document:
+def _document(row: sqlite3.Row, password: str | None) -> Document:
     values = dict(zip(_COLUMNS, row, strict=True))
     values.update({name: values[name] and os.fsdecode(values[name]) for name in _PATHS})
     values.update({name: bool(values[name]) for name in _FLAGS})
-    return Document(**values)
+    return Document(**values, password=password)
 
 
 def _stored(values: dict[str, Any]) -> dict[str, Any]:
@@ -54,11 +54,13 @@ class Documents:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._passwords: dict[str, str] = {}
 
     def where(self, clause: str, values: Values = ()) -> list[Document]:
         """For use within this package."""
         sql = f"SELECT {', '.join(_COLUMNS)} FROM documents WHERE {clause}"
-        return [_document(row) for row in self._database.read(sql, values)]
+        rows = self._database.read(sql, values)
+        return [_document(row, self._passwords.get(row["id"])) for row in rows]
 
     def get(self, document_id: str) -> Document | None:
         return next(iter(self.where("id = ?", [document_id])), None)
@@ -104,9 +106,10 @@ class Documents:
             [sha256, os.fsencode(path)],
         )
 
-    def is_reserved(self, output: str) -> bool:
+    def holding(self, output: str) -> Document | None:
+        """The document that is being published under this name."""
         clause = "output = ? AND state IN ('publishing', 'written', 'moving')"
-        return bool(self.where(clause, [os.fsencode(output)]))
+        return next(iter(self.where(clause, [os.fsencode(output)])), None)
 
     def add(self, path: str, stamp: Stamp, **columns: Any) -> Document | None:
         """Queue a file, unless it is queued already."""
@@ -176,6 +179,7 @@ class Documents:
             )
 
     def failed(self, document: Document, stamp: Stamp, set_aside: str | None) -> Document | None:
+        self._passwords.pop(document.id, None)
         return self._close(
             document.seq,
             ("failing",),
@@ -185,6 +189,10 @@ class Documents:
             **stamp._asdict(),
         )
 
+    def dismiss(self, document: Document) -> Document | None:
+        with self._database.transaction(durable=True):
+            return self._change(document.seq, ("failed",), state="dismissed")
+
     def withdraw(self, seq: int, *states: State) -> Document | None:
         return self._close(seq, states, state="withdrawn", finished_at=time.time())
 
@@ -193,14 +201,19 @@ class Documents:
         crashes = document.crashes + crashed
         return self._change(document.seq, (document.state,), state="queued", crashes=crashes)
 
-    def retry(self, document: Document, path: str, stamp: Stamp) -> Document | None:
+    def retry(
+        self, document: Document, path: str, stamp: Stamp, password: str | None = None
+    ) -> Document | None:
         """Queue a failed document again at a user's wish, with its file now at `path`."""
         with self._database.transaction():
-            if (other := self.at(path)) and other.seq != document.seq:
+            other = self.at(path)
+            if password:
+                self._passwords[(other or document).id] = password
+            if other and other.seq != document.seq:
                 return other  # A scan found the file first.
             return self._change(
                 document.seq,
-                ("failed",),
+                FAILED,
                 state="queued",
                 path=path,
                 crashes=0,

@@ -1,9 +1,11 @@
 """Looking back over the documents: searching them, and counting the pages converted."""
 
+import os
 import unicodedata
 from collections.abc import Collection
 from typing import NamedTuple
 
+from pdfmill.model import shown
 from pdfmill.store.database import Database
 from pdfmill.store.document import IN_TRANSIT, Document
 from pdfmill.store.documents import Documents, one_of
@@ -14,9 +16,25 @@ STAGES = {
     + one_of(("publishing", *IN_TRANSIT)),
     "done": "state = 'done'",
     "failed": "state = 'failed'",
+    "dismissed": "state = 'dismissed'",
     "withdrawn": "state = 'withdrawn'",
 }
 """The states as a user sees them: converting runs from the first chunk to the last move."""
+
+_JOINED = "path || ifnull(' ' || output || ' ' || completed, '')"
+_NAMES = (
+    # Most names are ASCII, which SQLite folds by itself, and several times as fast.
+    f"iif(CAST(path AS TEXT) NOT GLOB '*[^ -~]*', lower({_JOINED}),"
+    f" folded(CAST({_JOINED} AS BLOB)))"
+)
+_STROKED = str.maketrans("øłđħı", "oldhi")
+"""Letters whose accents Unicode does not take apart."""
+_NEWEST_FIRST = "seq DESC", "seq < :before"
+_IN_TURN = (
+    "priority DESC, seq",
+    "(-priority, seq)"
+    " > (-ifnull((SELECT priority FROM documents WHERE seq = :before), 0), :before)",
+)
 
 
 def stage_of(document: Document) -> str:
@@ -36,26 +54,39 @@ class History:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def search(self, text: str, stages: Collection[str], before: int | None, limit: int) -> Found:
-        """Newest first, from below the `seq` given. Each word of `text` is in the name, in any
-        letter case, or `text` is the id. No `stages` means all."""
+    def search(
+        self,
+        text: str,
+        stages: Collection[str],
+        before: int | None,
+        limit: int,
+        *,
+        warned: bool = False,
+        in_turn: bool = False,
+    ) -> Found:
+        """Newest first or, `in_turn`, in the queue's order. It goes on after the `seq` `before`.
+
+        Each word of `text` is in the document's name or its result's, whatever the letter case and
+        accents, or `text` is the id. No `stages` means all. `warned` means done, but with a doubt.
+        """
+        self._database.define("folded", lambda name: _folded(shown(os.fsdecode(name))))
+        words = {f"word{n}": _folded(word) for n, word in enumerate(shown(text).split())}
         tests = ["1"]
-        values: list[str] = []
-        for word in text.split():
-            spellings = {_anywhere(unicodedata.normalize(form, word)) for form in ("NFC", "NFD")}
-            tests.append(f"({' OR '.join(['CAST(path AS TEXT) GLOB ?'] * len(spellings))})")
-            values += spellings
-        clause = " AND ".join(tests)
-        if values:
-            clause = f"({clause} OR id = ?)"
-            values.append(text.strip())
+        if words:
+            has_all = " AND ".join(f"instr(names, :{name})" for name in words)
+            tests.append(f"(id = :id OR (SELECT {has_all} FROM (SELECT {_NAMES} AS names)))")
         if stages:
-            clause += f" AND ({' OR '.join(STAGES[stage] for stage in stages)})"
+            tests.append(f"({' OR '.join(STAGES[stage] for stage in stages)})")
+        if warned:
+            tests.append("state = 'done' AND (warnings OR partial)")
+        clause = " AND ".join(tests)
+        order, later = _IN_TURN if in_turn else _NEWEST_FIRST
+        values = {"id": shown(text).strip(), "before": before, "limit": limit + 1, **words}
         # The inner query picks the numbers, so that no more than a screenful of rows is sorted.
         documents = Documents(self._database).where(
-            f"seq IN (SELECT seq FROM documents WHERE {clause} AND seq < ?"
-            " ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC",
-            [*values, before or 2**62, limit + 1],
+            f"seq IN (SELECT seq FROM documents WHERE {clause} AND {later if before else 1}"
+            f" ORDER BY {order} LIMIT :limit) ORDER BY {order}",
+            values,
         )
         total = self._database.value(f"SELECT count(*) FROM documents WHERE {clause}", values)
         return Found(documents[:limit], total, len(documents) > limit)
@@ -94,11 +125,6 @@ class History:
         return counts
 
 
-def _anywhere(word: str) -> str:
-    """A GLOB pattern. LIKE would be simpler, but knows the letter case of ASCII alone."""
-
-    def either_case(sign: str) -> str:
-        cases = {case for case in (sign, sign.lower(), sign.upper()) if len(case) == 1}
-        return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or sign in "*?[" else sign
-
-    return f"*{''.join(map(either_case, word))}*"
+def _folded(text: str) -> str:
+    signs = unicodedata.normalize("NFKD", text).casefold().translate(_STROKED)
+    return "".join(sign for sign in signs if not unicodedata.combining(sign))

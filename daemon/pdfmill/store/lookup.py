@@ -5,31 +5,27 @@ import unicodedata
 from pathlib import PurePath
 
 from pdfmill.model import shown
+from pdfmill.settings import Settings
 from pdfmill.store.database import Database
 from pdfmill.store.document import Document
 from pdfmill.store.documents import Documents
+from pdfmill.store.feed import Entry, Feed
 
 
 def named(
-    database: Database, name: str, *roots: os.PathLike[str] | None, exactly: bool
+    documents: Documents, database: Database, name: str, settings: Settings, *, exactly: bool
 ) -> list[Document]:
     """Oldest first. `name` is an id, or a path as dropped, completed, written or set aside.
 
-    It may start with one of the `roots` that those lie under. Unless `exactly`, it may be just
-    the file's own name, and then its case and the encoding of its accents do not count.
+    It may start with the folder that those lie under. Unless `exactly`, it may be just the file's
+    own name, and then its case and the encoding of its accents do not count.
     """
-    documents = Documents(database)
-    spellings = {os.path.normpath(name)}
-    for root in filter(None, roots):
-        whole, folder = PurePath(os.path.abspath(name)), os.path.abspath(root)
-        if whole.is_relative_to(folder):
-            spellings.add(str(whole.relative_to(folder)))
     exact = {
         document.seq: document
-        for spelling in spellings
+        for spelling in _spellings(name, settings)
         for document in documents.where(
             "CAST(id AS BLOB) = ?1 OR ?1 IN (path, completed, output, set_aside)",
-            [os.fsencode(spelling)],
+            [spelling],
         )
     }
     if exact or exactly:
@@ -47,6 +43,23 @@ def named(
         if f"/{_loosely(os.fsdecode(path))}".endswith(f"/{wanted}")
         for document in documents.where("seq = ?", [seq])
     ]
+
+
+def results_named(feed: Feed, name: str, settings: Settings) -> list[Entry]:
+    """The same for the feed, which outlasts the history. `name` is a key, or an exact path."""
+    clause = "?1 IN (CAST(key AS BLOB), path, completed, output)"
+    return sorted({e for each in _spellings(name, settings) for e in feed.where(clause, [each])})
+
+
+def _spellings(name: str, settings: Settings) -> set[bytes]:
+    spellings = {os.path.normpath(name)}
+    for root in filter(
+        None, (settings.input, settings.completed, settings.output, settings.failed)
+    ):
+        whole, folder = PurePath(os.path.abspath(name)), os.path.abspath(root)
+        if whole.is_relative_to(folder):
+            spellings.add(str(whole.relative_to(folder)))
+    return set(map(os.fsencode, spellings))
 
 
 def _loosely(name: str) -> str:

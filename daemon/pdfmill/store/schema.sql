@@ -17,6 +17,7 @@ CREATE TABLE documents (
         'done',
         'failing',     -- on its way to the failed folder
         'failed',
+        'dismissed',   -- failed, and taken off the list by the user
         'withdrawn'    -- the file changed or left first
     )),
     priority    INTEGER NOT NULL DEFAULT 0,         -- 1 for urgent, -1 for a redo
@@ -42,12 +43,13 @@ CREATE TABLE documents (
     reason      TEXT,
     set_aside   BLOB,                               -- under the failed folder
 
-    unfinished  INTEGER AS (state NOT IN ('done', 'failed', 'withdrawn')),
-    in_input    INTEGER AS (unfinished AND NOT redo OR state = 'failed' AND set_aside IS NULL),
+    unfinished  INTEGER AS (state NOT IN ('done', 'failed', 'dismissed', 'withdrawn')),
+    in_input    INTEGER AS (unfinished AND NOT redo
+                            OR state IN ('failed', 'dismissed') AND set_aside IS NULL),
 
     CHECK (state NOT IN ('publishing', 'written', 'moving', 'done')
            OR sha256 IS NOT NULL AND output IS NOT NULL AND completed IS NOT NULL),
-    CHECK (state NOT IN ('failing', 'failed') OR code IS NOT NULL AND reason IS NOT NULL)
+    CHECK (state NOT IN ('failing', 'failed', 'dismissed') OR code IS NOT NULL AND reason IS NOT NULL)
 );
 CREATE UNIQUE INDEX a_file_is_queued_once ON documents (path) WHERE in_input;
 CREATE UNIQUE INDEX a_name_is_reserved_once ON documents (output)
@@ -104,6 +106,38 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_in_turn ON outbox (hook, not_before);
 CREATE INDEX outbox_by_document ON outbox (document);
 
+-- The last change to each result, in order. A row with no output is a delete.
+CREATE TABLE feed (
+    seq         INTEGER PRIMARY KEY AUTOINCREMENT,
+    key         TEXT NOT NULL UNIQUE,               -- random, so that it tells nothing once erased
+    changed_at  REAL NOT NULL,
+    sha256      TEXT,
+    path        BLOB,
+    output      BLOB,
+    completed   BLOB,
+
+    CHECK (output IS NULL AND sha256 IS NULL AND path IS NULL AND completed IS NULL
+           OR output IS NOT NULL AND sha256 IS NOT NULL AND path IS NOT NULL AND completed IS NOT NULL)
+);
+CREATE INDEX feed_by_output ON feed (output);
+CREATE INDEX feed_by_content ON feed (sha256);
+
+-- The versions of objects that --s3-input has taken. A digest, since it must outlast `forget`.
+CREATE TABLE s3_taken (
+    digest      TEXT PRIMARY KEY,
+    path        BLOB                                -- until its file has that name in the input folder
+) WITHOUT ROWID;
+CREATE INDEX s3_downloaded ON s3_taken (path) WHERE path IS NOT NULL;
+
+-- The objects that --s3-output has uploaded, or has begun to.
+CREATE TABLE s3_copies (
+    location    TEXT NOT NULL,                      -- the endpoint, bucket and prefix
+    name        TEXT NOT NULL,                      -- under the prefix
+    result      TEXT NOT NULL,                      -- its key in the feed
+    PRIMARY KEY (location, name)
+) WITHOUT ROWID;
+CREATE INDEX s3_copies_by_result ON s3_copies (result);
+
 -- All that is left of the documents that `forget` erased, so that HTTP can say "gone".
 CREATE TABLE erased (
     id          TEXT PRIMARY KEY
@@ -114,3 +148,5 @@ CREATE TABLE facts (
     name        TEXT PRIMARY KEY,
     value       TEXT NOT NULL
 );
+-- Each cursor holds this id, so that those of a lost queue are refused.
+INSERT INTO facts VALUES ('feed', '"' || lower(hex(randomblob(4))) || '"');

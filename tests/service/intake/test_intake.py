@@ -6,7 +6,7 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
-from watchdog.observers.api import BaseObserver
+from inotify_simple import INotify
 
 from pdfmill.errors import ConfigError
 from pdfmill.service.intake import intake as intake_module
@@ -143,7 +143,7 @@ def test_links_special_files_and_other_kinds_are_skipped_and_logged_once(mill, l
     assert sorted((e["file"], e["reason"]) for e in mill.events.named("FILE_SKIPPED")) == [
         ("folder", "it is a symbolic link"),
         ("link.pdf", "it is a symbolic link"),
-        ("photo.tif", "its name does not end in .pdf"),
+        ("photo.tif", "its kind is taken only with --accept pdf,images"),
         ("pipe.pdf", "it is not a regular file"),
     ]
 
@@ -201,7 +201,7 @@ def test_a_subfolder_that_cannot_be_read_is_not_taken_for_deleted(mill, look, mo
 
 
 def test_the_periodic_scan_finds_a_burst_with_no_file_events_at_all(mill, monkeypatch):
-    monkeypatch.setattr(Watch, "keep_up", lambda self: None)
+    monkeypatch.setattr(Watch, "follow", lambda self, folders: None)
     mill.start()
     for number in range(30):
         mill.drop(f"{number}.pdf", PDF)
@@ -219,13 +219,15 @@ def test_a_file_event_wakes_the_scan_even_in_a_folder_that_was_moved_in(mill, mo
     (mill.root / "batch/deep/a.pdf").write_bytes(PDF)
     (mill.root / "batch").rename(mill.input / "batch")
     assert mill.wait_for("DOC_DONE")[0]["doc"] == "batch/deep/a.pdf"
+    mill.drop("batch/deep/b.pdf", PDF)
+    mill.wait_for("DOC_DONE", 2)
 
 
 def test_when_inotify_is_exhausted_the_daemon_says_so_once_and_carries_on(mill, monkeypatch):
-    def exhausted(self):
-        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+    def exhausted(self, path, mask):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(BaseObserver, "start", exhausted)
+    monkeypatch.setattr(INotify, "add_watch", exhausted)
     mill.start()
     mill.drop("a.pdf", PDF)
     mill.wait_for("DOC_DONE")

@@ -1,5 +1,6 @@
 """Promises 1 and 2, with a crash at every step of publishing, and under any order of events."""
 
+import contextlib
 import hashlib
 import shutil
 import sys
@@ -12,7 +13,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
+from pdfmill.store import Queue
 from tests.support.crashes import run_until_step
+from tests.support.feed import Index, results
 from tests.support.mill import Mill
 from tests.support.pdfs import make_pdf
 
@@ -26,6 +29,11 @@ def digest(content):
 
 def contents(mill, *folders):
     return [(mill.root / f / name).read_bytes() for f in folders for name in mill.files(f)]
+
+
+def feed_of(mill):
+    with contextlib.closing(Queue(mill.root / ".pdfmill")) as queue:
+        return Index(queue.feed.after).catch_up()
 
 
 def crashed_mills(mill, arrange, **options):
@@ -62,6 +70,7 @@ def test_a_crash_at_any_step_ends_in_exactly_one_output(mill, across_filesystems
         assert each.files("completed") == ["sub/a.pdf"]
         assert contents(each, "input", "completed", ".pdfmill/copies") == [A]
         assert queue_lost or len(each.engine.requests) == 1
+        assert feed_of(each) == results(each)
 
 
 def test_a_namesake_dropped_after_a_crash_at_any_step_gets_a_result_of_its_own(mill):

@@ -119,3 +119,30 @@ def test_a_folder_whose_name_a_file_has_is_numbered_too(mill):
     convert(mill, "report.pdf", A)
     convert(mill, "report.pdf/p1.pdf", B)
     assert mill.result("report.pdf-2/p1")["completed_file"] == "report.pdf-2/p1.pdf"
+
+
+def test_the_5001st_of_a_name_takes_only_a_few_looks(mill, monkeypatch):
+    convert(mill, "scan.pdf", A)
+    for number in range(2, 5001):
+        os.link(mill.completed / "scan.pdf", f"completed/scan-{number}.pdf")
+    looks, lstat = [], os.lstat
+    monkeypatch.setattr(os, "lstat", lambda path, **k: looks.append(path) or lstat(path, **k))
+    convert(mill, "scan.pdf", B)
+    assert mill.result("scan-5001")["sha256"] == hashlib.sha256(B).hexdigest()
+    assert sum("scan-" in str(path) for path in looks) < 150
+
+
+def test_a_duplicate_finds_its_own_number_after_the_history_has_let_it_go(mill):
+    mill.completed.mkdir()
+    for name in ("scan.pdf", *(f"scan-{number}.pdf" for number in range(2, 20))):
+        (mill.completed / name).touch()
+    for content in (A, B, A):
+        convert(mill, "scan.pdf", content, history=1)
+    assert mill.files("outputs") == ["scan-20.json", "scan-21.json"]
+
+
+def test_a_pipe_under_a_sidecars_name_is_never_opened(mill):
+    convert(mill, "a.pdf", A)
+    os.mkfifo(mill.outputs / "a.md")
+    convert(mill, "a.pdf", B, on_collision="overwrite")
+    assert mill.result("a")["sha256"] == hashlib.sha256(B).hexdigest()

@@ -15,13 +15,13 @@ from pdfmill.service.intake.settle import SETTLING, Arrival, Settling
 from pdfmill.service.intake.watch import Watch
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
-from pdfmill.store.document import IN_TRANSIT, NORMAL, URGENT, Document
+from pdfmill.store.document import FAILED, IN_TRANSIT, NORMAL, URGENT, Document
 from pdfmill.store.documents import Held
 from pdfmill.system.disk.files import sweep
 from pdfmill.system.disk.folders import require_mounted
 from pdfmill.system.disk.locks import sole_user
 from pdfmill.system.disk.share import CLAIM, Share, put_back
-from pdfmill.system.names import is_pdf, matches
+from pdfmill.system.names import matches, why_not_taken
 from pdfmill.system.pauses import Pauses
 
 OPEN_FOR_WRITING = "a program has it open for writing"
@@ -35,6 +35,8 @@ _REST_PER_SCAN = 5
 
 
 class Intake:
+    """Its loop scans the input folder. Other threads bring files in by `admit`."""
+
     def __init__(
         self,
         settings: Settings,
@@ -80,11 +82,10 @@ class Intake:
             held = self._documents.in_input()
             try:
                 self.take_possession()
-                if not self._once:
-                    self._watch.keep_up()
                 listing = scan(
                     self._share.root,
                     self._settings.ignore,
+                    accept=self._settings.accept,
                     other_documents=bool(self._settings.failed),
                 )
             except (OSError, ConfigError) as error:
@@ -94,6 +95,8 @@ class Intake:
                 self._pauses.begin("input", fault)
                 return
             self._pauses.end("input")
+            if not self._once:
+                self._watch.follow(listing.folders)
             took = time.monotonic() - started
             now += took  # A file that a slow scan saw last has not been quiet since its start.
             self._rest_until = now + min(took * _REST_PER_SCAN, self._settings.scan_interval)
@@ -169,7 +172,11 @@ class Intake:
                 if self._share.is_being_written(file):
                     return OPEN_FOR_WRITING
                 in_grace = not self._once and now < arrival.quiet_since + self._settings.grace
-                if in_grace and is_pdf(path) and looks_unfinished(file):
+                if (
+                    in_grace
+                    and not why_not_taken(path, self._settings.accept)
+                    and looks_unfinished(file)
+                ):
                     return UNFINISHED
             return None if self._share.stamp(path) == arrival.stamp else SETTLING
         except (FileNotFoundError, StorageError):
@@ -183,14 +190,14 @@ class Intake:
 
     def _withdraw_changed(self, held: dict[str, Held], listing: Listing) -> None:
         for path, (seq, state, was) in list(held.items()):
-            if state not in ("queued", "converting", "failed"):
+            if state not in ("queued", "converting", *FAILED):
                 continue  # The publisher has it, and checks for itself.
             now = listing.files.get(path)
             # For a failed file even new permissions count, as they may be the cure.
             changed = now and (now != was if state == "failed" else not now.same_content(was))
             if (changed or listing.lacks(path)) and self._documents.withdraw(seq, state):
                 del held[path]
-                if state != "failed":
+                if state not in FAILED:
                     reason = "it changed" if changed else "it left the input folder"
                     log.info("DOC_WITHDRAWN", doc=path, reason=reason)
                 self._on_change()

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from pdfmill.system.disk.files import free_names
 from pdfmill.system.disk.textfile import as_file_name
-from pdfmill.system.names import is_pdf
+from pdfmill.system.names import Kind, why_not_taken
 
 _FORBIDDEN = re.compile(
     r"%22|%0[AD]"  # How browsers send a quote or a line break in the name of an upload.
@@ -16,11 +17,14 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECA
 _LONGEST_WISH = 300
 
 
-def safe_name(wish: str) -> str | None:
+def safe_name(wish: str, accept: Sequence[Kind] = ("pdf",)) -> str | None:
     """One that the scan takes, and that Windows can show on a share. None if nothing is left."""
     last = re.split(r"[/\\]", wish)[-1]
     name = _FORBIDDEN.sub("_", unicodedata.normalize("NFC", last)).rstrip(". ")
-    stem, suffix = (name[:-4], name[-4:]) if is_pdf(name) else (name, ".pdf")
+    stem, dot, ending = name.rpartition(".")
+    stem, suffix = (
+        (name, ".pdf") if why_not_taken(f"a{dot}{ending}", accept) else (stem, dot + ending)
+    )
     if not (stem := _HIDING.sub("", stem)[:_LONGEST_WISH]):
         return None
     if _WINDOWS_DEVICE.match(stem):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pdfmill.model import Stamp
 from pdfmill.system.disk.share import CLAIM
-from pdfmill.system.names import is_clutter, is_other_document, is_pdf, matches
+from pdfmill.system.names import Kind, is_clutter, is_other_document, matches, why_not_taken
 
 
 @dataclass
@@ -20,6 +20,8 @@ class Listing:
     unseen: list[str] = field(default_factory=list)
     """Files and folders that could not be looked at, and so are not known to be gone."""
     claims: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    """Those that were looked into, `root` among them."""
 
     def lacks(self, path: str) -> bool:
         hidden = any(path == each or path.startswith(f"{each}/") for each in self.unseen)
@@ -31,7 +33,13 @@ class Listing:
             self.skipped[path] = f"it cannot be read ({error.strerror})"
 
 
-def scan(root: Path, ignore: Sequence[str], *, other_documents: bool = False) -> Listing:
+def scan(
+    root: Path,
+    ignore: Sequence[str],
+    *,
+    accept: Sequence[Kind] = ("pdf",),
+    other_documents: bool = False,
+) -> Listing:
     """Raises OSError only if `root` itself cannot be read."""
     listing = Listing()
     folders = [""]
@@ -39,6 +47,7 @@ def scan(root: Path, ignore: Sequence[str], *, other_documents: bool = False) ->
         folder = folders.pop()
         try:
             with os.scandir(root / folder) as entries:
+                listing.folders.append(folder)
                 for entry in entries:
                     path = folder + entry.name
                     if CLAIM.fullmatch(entry.name):
@@ -48,7 +57,7 @@ def scan(root: Path, ignore: Sequence[str], *, other_documents: bool = False) ->
                     elif entry.is_dir(follow_symlinks=False):
                         folders.append(f"{path}/")
                     else:
-                        _note(listing, entry, path, other_documents)
+                        _note(listing, entry, path, accept, other_documents)
         except OSError as error:
             if not folder:
                 raise
@@ -56,15 +65,23 @@ def scan(root: Path, ignore: Sequence[str], *, other_documents: bool = False) ->
     return listing
 
 
-def _note(listing: Listing, entry: os.DirEntry[str], path: str, other_documents: bool) -> None:
+def _note(
+    listing: Listing,
+    entry: os.DirEntry[str],
+    path: str,
+    accept: Sequence[Kind],
+    other_documents: bool,
+) -> None:
     try:
         if entry.is_symlink():
             listing.skipped[path] = "it is a symbolic link"
         elif not entry.is_file(follow_symlinks=False):
             listing.skipped[path] = "it is not a regular file"
-        elif is_pdf(path) or (other_documents and is_other_document(path)):
+        elif not (why := why_not_taken(path, accept)) or (
+            other_documents and is_other_document(path)
+        ):
             listing.files[path] = Stamp.of(entry.stat(follow_symlinks=False))
         else:
-            listing.skipped[path] = "its name does not end in .pdf"
+            listing.skipped[path] = why
     except OSError as error:
         listing.cannot_see(path, error)

@@ -11,6 +11,8 @@ SETTLING = "it changed a moment ago"
 
 @dataclass(slots=True)
 class Arrival:
+    """A file that has been seen and is not yet queued. Times are by `time.monotonic()`."""
+
     stamp: Stamp
     first_seen: float
     quiet_since: float

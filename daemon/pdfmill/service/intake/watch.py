@@ -1,69 +1,88 @@
 """File events. They only wake the scan early, so losing them loses nothing but time."""
 
+import contextlib
+import errno
 import os
-from collections.abc import Callable
+import select
+import threading
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from watchdog import events as fs
-from watchdog.observers import Observer
-from watchdog.observers.api import BaseObserver
-from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
+from inotify_simple import INotify, flags
 
 from pdfmill.events import log
 from pdfmill.system.disk.mounts import is_remote, mount_of
 from pdfmill.system.names import is_clutter
 
-_ARRIVALS: list[type[fs.FileSystemEvent]] = [
-    fs.FileCreatedEvent,
-    fs.FileModifiedEvent,
-    fs.FileClosedEvent,
-    fs.FileMovedEvent,
-    fs.DirCreatedEvent,
-    fs.DirMovedEvent,
-]
-
-# After a file has left, as each of ours does, watchdog would hold all events for half a second,
-# in case it was only renamed. That makes no difference to a scan.
-InotifyMoveEventGrouper.delay = 0.02
+_ARRIVALS = flags.CREATE | flags.MODIFY | flags.CLOSE_WRITE | flags.MOVED_TO | flags.ONLYDIR
+_GATHER_SECS = 0.005
+"""Lets the kernel merge the events of a file that is being written."""
 
 
-class Watch(fs.FileSystemEventHandler):
+class Watch:
+    """Watches the folders that the last scan found. Its own thread calls `wake`."""
+
     def __init__(self, root: Path, wake: Callable[[], None]) -> None:
         self._root = root
         self._wake = wake
-        self._observer: BaseObserver | None = None
-        self._started = False
+        self._inotify: INotify | None = None
+        self._watches: set[int] = set()
+        self._resources = contextlib.ExitStack()
         self._warned = False
 
-    def on_any_event(self, event: fs.FileSystemEvent) -> None:
-        if not is_clutter(os.path.basename(os.fsdecode(event.dest_path or event.src_path))):
-            self._wake()
-
-    def keep_up(self) -> None:
-        """Start watching, or start again after `close` or if the watch has died.
-
-        A start that fails is not repeated: each would leave its watches behind.
-        """
-        died = self._observer and not all(each.is_alive() for each in self._observer.emitters)
-        if self._started and not died:
-            return
-        self.close()
-        self._started = True
-        if is_remote(kind := mount_of(self._root)[1]):
-            self._warn(f"{kind} reports no changes made by other machines")
-        observer = Observer()
+    def follow(self, folders: Iterable[str]) -> None:
+        """Watch these folders under the root, and no others."""
         try:
-            observer.schedule(self, str(self._root), recursive=True, event_filter=_ARRIVALS)
-            observer.start()
-        except (OSError, RecursionError) as error:
-            self._warn(f"The folder cannot be watched ({error}); see the fs.inotify limits")
-        else:
-            self._observer = observer
+            inotify = self._inotify = self._inotify or self._start()
+        except OSError as error:
+            self._warn_of_limit(error)
+            return
+        watches = set()
+        for folder in folders:
+            try:
+                watches.add(inotify.add_watch(os.path.join(self._root, folder), _ARRIVALS))
+            except OSError as error:  # The scan reports a folder that cannot be read.
+                if error.errno == errno.ENOSPC:
+                    self._warn_of_limit(error)
+        for watch in self._watches - watches:
+            with contextlib.suppress(OSError):  # It went with its folder.
+                inotify.rm_watch(watch)
+        if watches - self._watches:  # A file may have come between the scan and the new watch.
+            self._wake()
+        self._watches = watches
 
     def close(self) -> None:
-        if self._observer:
-            self._observer.stop()
-        self._observer, self._started = None, False
+        """The next `follow` starts again."""
+        self._resources.close()
+        self._inotify, self._watches = None, set()
+
+    def _start(self) -> INotify:
+        if is_remote(kind := mount_of(self._root)[1]):
+            self._warn(f"{kind} reports no changes made by other machines")
+        inotify = self._resources.enter_context(INotify())
+        stop = os.eventfd(0)
+        self._resources.callback(os.close, stop)
+        thread = threading.Thread(
+            target=self._read, args=(inotify, stop), name="watch", daemon=True
+        )
+        thread.start()
+        self._resources.callback(thread.join)
+        self._resources.callback(os.eventfd_write, stop, 1)
+        return inotify
+
+    def _read(self, inotify: INotify, stop: int) -> None:
+        poller = select.poll()
+        poller.register(inotify, select.POLLIN)
+        poller.register(stop, select.POLLIN)
+        while stop not in dict(poller.poll()):
+            if not all(is_clutter(event.name) for event in inotify.read(timeout=0)):
+                self._wake()
+            time.sleep(_GATHER_SECS)
+
+    def _warn_of_limit(self, error: OSError) -> None:
+        why = "inotify watch limit reached" if error.errno == errno.ENOSPC else error.strerror
+        self._warn(f"The folder cannot be watched ({why}); see the fs.inotify limits")
 
     def _warn(self, reason: str) -> None:
         if not self._warned:

@@ -35,6 +35,7 @@ def done_fields(document: Document, output: Path | None, moved: Path | None) -> 
         "moved": moved and shown(moved),
         "cached": document.cached,
         "warnings": document.warnings,
+        "sha256": document.sha256,
     }
 
 
@@ -53,6 +54,8 @@ def failed_fields(
 
 @dataclass(frozen=True)
 class Announcer:
+    """Records how a document ended, and tells the feed and the hooks in the same transaction."""
+
     settings: Settings
     queue: Queue
     tally: Tally
@@ -60,15 +63,24 @@ class Announcer:
     def done(self, document: Document) -> Document | None:
         output = self.settings.output / str(document.output)
         fields = done_fields(document, output, self.settings.completed / str(document.completed))
-        with self.queue.database.transaction():
+        # Durable, since a reader of the feed may act on it at once.
+        with self.queue.database.transaction(durable=True):
             if not (after := self.queue.documents.finish(document)):
                 return None
+            self.stands(document)
             if self.settings.on_done:
                 self.queue.outbox.post("done", _event("info", "DOC_DONE", fields), document.id)
         self.tally.ok += 1
         self.tally.pages += document.pages or 0
         log.info("DOC_DONE", **fields)
         return after
+
+    def stands(self, document: Document) -> None:
+        """Tell the feed that the JSON under the document's name is this document's."""
+        names = document.path, str(document.output), str(document.completed)
+        overwrites = self.settings.on_collision == "overwrite" or not document.fresh
+        with self.queue.database.transaction(durable=True):
+            self.queue.feed.put(str(document.sha256), *names, overwrites=overwrites)
 
     def failed(self, document: Document, stamp: Stamp, set_aside: str | None) -> Document | None:
         file = self.settings.input / document.path

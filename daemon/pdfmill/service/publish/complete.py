@@ -42,7 +42,7 @@ class Completion:
             return self._reserve_own_names(document)
         if not self._is_in_place(document):
             return self._withdraw(document)
-        names, fresh = choose_names(document, self.queue.documents, self.settings)
+        names, fresh = choose_names(document, self.queue, self.settings)
         if not fresh:  # An earlier result is not replaced for a PDF that then cannot follow it.
             with contextlib.suppress(FileNotFoundError), self.share.reach(document.path) as file:
                 self._check_way(file, replace(document, completed=names.completed))
@@ -138,11 +138,16 @@ class Completion:
         is_new = document.fresh or os.path.lexists(pdf)  # If not, a duplicate only renewed it.
         if is_ours and is_new and not is_copy_of(document, pdf):
             remove_outputs(output)
+            if not document.fresh:  # It had overwritten an earlier result, which is gone too.
+                with self.queue.database.transaction(durable=True):
+                    self.queue.feed.delete(self.queue.feed.at(document.output)[:1])
+        elif describes(output, document.sha256):
+            self.announcer.stands(document)
 
     def _reserve_own_names(self, document: Document) -> Document | None:
         assert document.output
         assert document.completed
-        if self.queue.documents.is_reserved(document.output):  # A duplicate is waiting to move.
+        if self.queue.documents.holding(document.output):  # A duplicate is waiting to move.
             raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
         output = self.settings.output / document.output
         is_ours = not os.path.lexists(output) or describes(output, document.sha256)

@@ -1,16 +1,18 @@
 """Choosing the pair of names that a document is published under."""
 
 import os
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterator
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from pdfmill.service.publish.outputs import LONGEST_SUFFIX, files_of, read_summary
 from pdfmill.settings import Settings
+from pdfmill.store import Queue
 from pdfmill.store.document import Document
-from pdfmill.store.documents import Documents
-from pdfmill.system.disk.files import numbered, sha256_of
+from pdfmill.store.feed import Entry
+from pdfmill.system.disk.files import numbered, numbers_to_try, sha256_of
+from pdfmill.system.names import is_pdf, result_stem
 
 
 class Names(NamedTuple):
@@ -18,35 +20,43 @@ class Names(NamedTuple):
     completed: str
 
 
-def choose_names(
-    document: Document, documents: Documents, settings: Settings
-) -> tuple[Names, bool]:
+def choose_names(document: Document, queue: Queue, settings: Settings) -> tuple[Names, bool]:
     """The names, and whether no output has them yet. The folders decide; history only suggests."""
     assert document.sha256
-    earlier = [
-        Names(each.output, each.completed)
-        for each in documents.published_as(document.path, document.sha256)
-        if each.output and each.completed
-    ]
-    for names in _candidates(document.path, earlier, settings):
-        # Plain strings, since a scanner's ten-thousandth `scan.pdf` comes through here that often.
-        pdf = os.path.join(settings.completed, names.completed)
+    published: tuple[Document | Entry, ...] = (
+        *queue.documents.published_as(document.path, document.sha256),
+        *queue.feed.with_content(document.sha256, document.path),
+    )
+    earlier = list(dict.fromkeys(Names(str(e.output), str(e.completed)) for e in published))
+
+    def is_promised(names: Names) -> bool:
+        """To a document that is being published, or to one that now lies only in the bucket."""
+        keeps_copies = settings.s3_output and settings.on_collision == "keep"
+        copies = queue.feed.at(names.output) if keeps_copies else []
+        is_anothers = bool(copies) and copies[0].sha256 != document.sha256
+        return is_anothers or bool(queue.documents.holding(names.output))
+
+    def is_taken(names: Names) -> bool:
+        files = settings.completed / names.completed, *files_of(settings.output / names.output)
+        return any(map(os.path.lexists, files)) or is_promised(names)
+
+    for names in chain(earlier, _numbered(document.path, settings, is_taken)):
+        pdf = settings.completed / names.completed
         holds_other = os.path.lexists(pdf) and not is_copy_of(document, pdf)
         if holds_other and (settings.on_collision == "keep" or not os.path.isfile(pdf)):
             continue
         output = settings.output / names.output
         present = [path for path in files_of(output) if os.path.lexists(path)]
         was_ours = names in earlier or os.path.lexists(pdf)
-        if (not present or _may_replace(document, output, settings, was_ours)) and (
-            not documents.is_reserved(names.output)
-        ):
+        is_free = not present or _may_replace(document, output, settings, was_ours)
+        if is_free and not is_promised(names):
             return names, not present
     raise AssertionError("the candidates are endless")
 
 
-def is_copy_of(document: Document, pdf: Path | str) -> bool:
+def is_copy_of(document: Document, pdf: Path) -> bool:
     try:
-        return os.lstat(pdf).st_size == document.size and sha256_of(Path(pdf)) == document.sha256
+        return os.lstat(pdf).st_size == document.size and sha256_of(pdf) == document.sha256
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         return False
 
@@ -76,11 +86,15 @@ def _mirror(folders: list[str], settings: Settings) -> str:
     return mirrored
 
 
-def _candidates(path: str, earlier: list[Names], settings: Settings) -> Iterator[Names]:
-    yield from earlier
+def _numbered(path: str, settings: Settings, is_taken: Callable[[Names], bool]) -> Iterator[Names]:
+    """`a.pdf` goes with `a.json`, and `a.docx` with `a.docx.json`. The number is in both."""
     *folders, name = path.split("/")
     folder = _mirror(folders, settings)
-    stem, suffix = name[:-4], name[-4:]
-    for number in count(1):
-        base = os.path.join(folder, numbered(stem, number, LONGEST_SUFFIX))
-        yield Names(f"{base}.json", base + suffix)
+    stem, suffix = os.path.splitext(name)
+    reserve = LONGEST_SUFFIX + (0 if is_pdf(name) else len(os.fsencode(suffix)))
+
+    def names(number: int) -> Names:
+        completed = os.path.join(folder, numbered(stem, number, reserve) + suffix)
+        return Names(f"{result_stem(completed)}.json", completed)
+
+    return map(names, numbers_to_try(lambda number: is_taken(names(number))))

@@ -55,7 +55,8 @@ def write_outputs(
 def _came_with(output: Path, sidecar: Path, render: Callable[[str], str]) -> bool:
     """Whether it is our text of the result that is being replaced, and so would go stale."""
     try:
-        return sidecar.read_bytes() == render(json.loads(output.read_bytes())["markdown"]).encode()
+        with open_regular(sidecar) as text, open_regular(output) as result:
+            return text.read() == render(json.load(result)["markdown"]).encode()
     except (OSError, ValueError, LookupError, TypeError):
         return False
 

@@ -1,4 +1,4 @@
-"""Filling the history from the folders, where it was lost or has been trimmed."""
+"""Filling the history and the feed from the folders, where they were lost or never had it."""
 
 import contextlib
 import os
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from pdfmill.errors import FAILURES
 from pdfmill.events import log
@@ -16,17 +17,30 @@ from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.system.disk.files import open_regular, sweep
+from pdfmill.system.disk.folders import require_mounted
 from pdfmill.system.disk.share import stamp_of
+from pdfmill.system.disk.tree import walk
+from pdfmill.system.names import is_pdf
 
 _NOTE = re.compile(r"\r\n\r\n(?P<reason>.+)\r\n(?s:.*)Code: (?P<code>\w+)")
 
 
+class _Found(NamedTuple):
+    """A result in the output folder, with its paths as in `Document`."""
+
+    summary: dict[str, Any]
+    path: str
+    output: str
+    completed: str
+
+
 def rebuild(queue: Queue, settings: Settings) -> None:
     """Completed and set-aside documents return to the history. A scan finds those that wait."""
+    fill_feed(queue, settings)
     if queue.facts.get("rebuilt"):
         return
     for root in filter(None, (settings.output, settings.completed, settings.failed)):
-        for folder, _, _ in os.walk(root):
+        for folder, _, _ in walk(root):
             sweep(Path(folder))
     with queue.database.transaction():
         done = sum(bool(restore(path, queue, settings)) for path in files_in(settings.output))
@@ -39,26 +53,43 @@ def rebuild(queue: Queue, settings: Settings) -> None:
         log.info("QUEUE_REBUILT", done=done, failed=failed)
 
 
+def fill_feed(queue: Queue, settings: Settings) -> None:
+    """Enter the results that are older than the feed. Safe to cut short, and beside a daemon."""
+    if queue.facts.get("feed filled"):
+        return
+    try:
+        require_mounted(settings.output, queue.facts)
+        os.scandir(settings.output).close()
+    except OSError:  # An output folder that is away is looked at the next time.
+        return
+    for file in files_in(settings.output):
+        with queue.database.transaction():
+            if found := _result_at(file, settings):
+                sha256 = str(found.summary["sha256"])
+                writer = queue.documents.holding(found.output)  # It will tell the feed itself.
+                if sha256 not in (e.sha256 for e in (writer, *queue.feed.at(found.output)) if e):
+                    queue.feed.put(sha256, found.path, found.output, found.completed)
+    with queue.database.transaction(durable=True):
+        queue.facts.set("feed filled", True)
+
+
 def files_in(root: Path) -> Iterator[Path]:
-    for folder, _, names in os.walk(root):
+    for folder, _, names in walk(root):
         yield from (Path(folder, name) for name in sorted(names))
 
 
 def restore(output: Path, queue: Queue, settings: Settings) -> Document | None:
     """Enter the completed document that this file is the result of, if it is one."""
-    summary = read_summary(output) if output.suffix == ".json" else None
-    if not summary or not summary.get("completed_file"):  # `convert` may have written it.
+    if not (found := _result_at(output, settings)):
         return None
+    summary = found.summary
     with contextlib.suppress(KeyError, TypeError, ValueError, OSError):
-        name = output.relative_to(settings.output)
-        completed = name.with_suffix(summary["completed_file"][-4:])
-        unchanged = summary["source_file"] == summary["completed_file"]
         return queue.documents.add(
-            str(completed) if unchanged else summary["source_file"],
-            stamp_of(settings.completed / completed) or Stamp(0, 0, 0),
+            found.path,
+            stamp_of(settings.completed / found.completed) or Stamp(0, 0, 0),
             state="done",
-            output=str(name),
-            completed=str(completed),
+            output=found.output,
+            completed=found.completed,
             sha256=str(summary["sha256"]),
             fingerprint=str(summary["engine"]["fingerprint"]),
             pages=int(summary["pages"]),
@@ -70,6 +101,17 @@ def restore(output: Path, queue: Queue, settings: Settings) -> Document | None:
             finished_at=datetime.fromisoformat(summary["converted_at"]).timestamp(),
         )
     return None
+
+
+def _result_at(file: Path, settings: Settings) -> _Found | None:
+    """Its names are taken from where it lies, since those in the JSON have lost their raw bytes."""
+    summary = (read_summary(file) if file.suffix == ".json" else None) or {}
+    source, moved = summary.get("source_file"), summary.get("completed_file")
+    if not isinstance(source, str) or not isinstance(moved, str):  # `convert` may have written it.
+        return None
+    output = str(file.relative_to(settings.output))
+    completed = output.removesuffix(".json") + (moved[-4:] if is_pdf(moved) else "")
+    return _Found(summary, completed if source == moved else source, output, completed)
 
 
 def _restore_failed(file: Path, root: Path, queue: Queue) -> bool:

@@ -25,6 +25,8 @@ def note_of(file: Path) -> Path:
 
 @dataclass(frozen=True)
 class Rejection:
+    """The publisher's steps for a document that failed: `record`, and then `settle`."""
+
     settings: Settings
     queue: Queue
     share: Share
@@ -53,10 +55,13 @@ class Rejection:
         try:
             ensure_folder(self.settings.failed, self.queue.facts)
             with Share(self.settings.failed).reach(document.path, create=True) as wished:
-                for name in free_names(wished.name, reserve=len(NOTE_SUFFIX)):
+
+                def is_taken(name: str) -> bool:
                     file = wished.with_name(name)
-                    if not os.path.lexists(file) and not os.path.lexists(note_of(file)):
-                        return os.path.join(os.path.dirname(document.path), name)
+                    return os.path.lexists(file) or os.path.lexists(note_of(file))
+
+                name = next(free_names(wished.name, len(NOTE_SUFFIX), is_taken))
+                return os.path.join(os.path.dirname(document.path), name)
         except (OSError, StorageError) as error:
             self._warn(document, error)
         return None

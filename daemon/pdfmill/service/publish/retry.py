@@ -8,7 +8,7 @@ from pdfmill.model import Stamp, shown
 from pdfmill.service.publish.reject import note_of
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
-from pdfmill.store.document import Document
+from pdfmill.store.document import FAILED, Document
 from pdfmill.system.disk.files import free_names, move_file
 from pdfmill.system.disk.share import Share, stamp_of
 
@@ -17,8 +17,13 @@ class GoneError(PdfmillError):
     """The failed file is no longer where it was left."""
 
 
-def retry(document: Document, queue: Queue, settings: Settings) -> Document:
-    """Safe beside a running daemon, and from another process. Returns the document as it now is."""
+def retry(
+    document: Document, queue: Queue, settings: Settings, password: str | None = None
+) -> Document:
+    """Safe beside a running daemon, and from another process. Returns the document as it now is.
+
+    A `password` is never stored, so it is of use only within the daemon.
+    """
     share = Share(settings.input)
     try:
         path = _bring_back(document, share, settings) if document.set_aside else document.path
@@ -28,9 +33,9 @@ def retry(document: Document, queue: Queue, settings: Settings) -> Document:
     except OSError as error:
         raise StorageError(f"Cannot bring {document.name} back: {error.strerror}.") from error
     if not stamp:
-        queue.documents.withdraw(document.seq, "failed")
+        queue.documents.withdraw(document.seq, *FAILED)
         raise GoneError(f"{document.name} is no longer where it was left. Drop it again.")
-    return queue.documents.retry(document, path, stamp) or document
+    return queue.documents.retry(document, path, stamp, password) or document
 
 
 def _bring_back(document: Document, share: Share, settings: Settings) -> str:

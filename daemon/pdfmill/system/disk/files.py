@@ -11,11 +11,12 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 NAME_MAX = 255
+_NUMBERS_TRIED_IN_TURN = 8
 _RENAME_NOREPLACE = 1
 _AT_FDCWD = -100
 _renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
@@ -24,7 +25,9 @@ _renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
 class Draft:
     """A hidden file that becomes visible, whole and durable, only by `commit`.
 
-    It is locked while open, which is how `sweep` tells it from one that a crash left behind.
+    It is locked while open, which is how `sweep` tells it from one that a crash left behind. It is
+    closed before it is renamed, since on CIFS a lock or an open writer keeps readers out. A sweep
+    in that instant makes `commit` fail, like any other fault of the disk.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -35,8 +38,10 @@ class Draft:
 
     def commit(self, target: Path, *, replace: bool) -> None:
         """Without `replace`, raises FileExistsError and may be called again with another name."""
-        self.file.flush()
-        os.fsync(self.file.fileno())
+        if not self.file.closed:
+            self.file.flush()
+            os.fsync(self.file.fileno())
+            self.file.close()
         (os.replace if replace else rename_new)(self.path, target)
         sync_folder(target.parent)
 
@@ -169,8 +174,31 @@ def numbered(stem: str, number: int, reserve: int) -> str:
     return stem + tail
 
 
-def free_names(name: str, reserve: int = 0) -> Iterator[str]:
-    """`a.pdf`, `a-2.pdf`, `a-3.pdf`…: the names to try, in turn, when one may be taken."""
+def numbers_to_try(is_taken: Callable[[int], bool]) -> Iterator[int]:
+    """The first few in turn, and then only ends of runs of taken numbers, found by halving.
+
+    So a scanner's ten-thousandth `scan.pdf` costs some thirty looks, and needs no record.
+    """
+    yield from range(1, _NUMBERS_TRIED_IN_TURN + 1)
+    last = _NUMBERS_TRIED_IN_TURN
+    while True:
+        stride = 1
+        while is_taken(last + stride):
+            last, stride = last + stride, stride * 2
+        while stride := stride // 2:
+            last += stride * is_taken(last + stride)
+        last += 1
+        yield last
+
+
+def free_names(
+    name: str, reserve: int = 0, is_taken: Callable[[str], bool] = lambda name: False
+) -> Iterator[str]:
+    """`a.pdf`, `a-2.pdf`, `a-3.pdf`…: the names to try, less those known to be taken."""
     stem, suffix = os.path.splitext(name)
-    for number in itertools.count(1):
-        yield numbered(stem, number, len(os.fsencode(suffix)) + reserve) + suffix
+
+    def named(number: int) -> str:
+        return numbered(stem, number, len(os.fsencode(suffix)) + reserve) + suffix
+
+    numbers = numbers_to_try(lambda number: is_taken(named(number)))
+    return itertools.filterfalse(is_taken, map(named, numbers))
