@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 _COLUMN = "by its heading or number. Default: the obvious one."
 
 
-@with_settings("input", "state", "max_size", "max_failures", "min_free", find_service=True)
+@with_settings(
+    "input", "state", "accept", "max_size", "max_failures", "min_free", find_service=True
+)
 def fetch(
     settings: Settings,
     file: Annotated[Path, typer.Argument(metavar="LIST", help="URLs, one a line, or a CSV.")],
@@ -67,7 +69,9 @@ def fetch(
         if shuffle:
             random.shuffle(links)
         with _progress(len(links)) as advance:
-            downloader = Downloader(settings.input, int(settings.max_size), timeout, retries)
+            downloader = Downloader(
+                settings.input, int(settings.max_size), timeout, retries, settings.accept
+            )
             outcomes = fetch_all(links, downloader, record, workers, settings.min_free)
             with contextlib.closing(outcomes):
                 for link, failure in outcomes:

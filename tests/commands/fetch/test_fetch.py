@@ -156,3 +156,18 @@ def test_the_record_outlasts_half_a_line_and_refuses_a_newer_format_or_a_second_
         assert "Another `pdfmill fetch` is running" in fetch(site, site.pages).stderr
     record.write_text('{"version": 2}\n')
     assert "from a newer pdfmill" in fetch(site, site.pages).stderr
+
+
+def test_other_kinds_of_file_are_fetched_only_if_accepted_and_keep_their_suffix(site):
+    docx, png = b"PK\x03\x04 of Word", b"\x89PNG"
+    site.pages = {
+        "/a.docx": docx,
+        "/get": lambda r: r.answer(png, Content_Type="image/png"),
+        "/really-a-pdf.docx": PDF,
+        "/login.docx": b"<html>Sign in",
+    }
+    rows = (f"{site.url}{path},{n}" for n, path in enumerate(site.pages))
+    Path("list.csv").write_text("\n".join(("url,name", *rows)))
+    assert "taken only with --accept pdf,office" in pdfmill("fetch", "list.csv").stderr
+    assert "login page" in pdfmill("fetch", "list.csv", "--accept=pdf,images,office").stderr
+    assert landed() == {"0.docx": docx, "1.png": png, "2.pdf": PDF}

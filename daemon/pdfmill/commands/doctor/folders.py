@@ -14,6 +14,7 @@ from pdfmill.settings import Settings
 from pdfmill.settings.layout import check_layout
 from pdfmill.system.disk.folders import require_writable
 from pdfmill.system.disk.mounts import free_bytes, is_low, is_remote, mount_of
+from pdfmill.system.disk.tree import walk
 
 _INOTIFY = Path("/proc/sys/fs/inotify")
 _MOST_NAMED = 5
@@ -52,7 +53,7 @@ def check_watches(folder: Path, limits: Path = _INOTIFY) -> Iterator[Finding]:
         yield Finding("ok", "inotify", "Its limits are not shown here. The scan finds all files.")
         return
     needs = {
-        "watches": (max(1, sum(1 for _ in os.walk(folder))), watches),
+        "watches": (max(1, sum(1 for _ in walk(folder))), watches),
         "instances": (_instances_in_use() + 1, instances),
     }
     short = {what: pair for what, pair in needs.items() if pair[0] > pair[1]}
@@ -97,7 +98,7 @@ def _check_subfolders(root: Path) -> Iterator[Finding]:
     """A PDF in a folder that we may not write to is converted, and then cannot be taken away."""
     closed = [
         path
-        for above, names, _ in os.walk(root)
+        for above, names, _ in walk(root)
         for name in names
         if not name.startswith(".")
         and not os.path.islink(path := os.path.join(above, name))

@@ -9,9 +9,11 @@ import requests
 
 from pdfmill.commands.fetch.lists import Link
 from pdfmill.errors import CancelledError
+from pdfmill.service.download.names import with_suffix_of
 from pdfmill.service.download.transfer import FetchError, download
 from pdfmill.system.backoff import backoff
 from pdfmill.system.disk.files import Draft, free_names
+from pdfmill.system.names import Kind
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.25, 60
 
@@ -24,6 +26,7 @@ class Downloader:
     max_size: int
     timeout: float
     retries: int
+    accept: tuple[Kind, ...] = ("pdf",)
     cancel: threading.Event = field(default_factory=threading.Event)
 
     def fetch(self, link: Link) -> None:
@@ -47,9 +50,10 @@ class Downloader:
                 draft.file,
                 max_size=self.max_size,
                 timeout=self.timeout,
+                accept=self.accept,
                 cancel=self.cancel,
             )
-            for name in free_names(link.name or offered):
+            for name in free_names(with_suffix_of(offered, link.name) if link.name else offered):
                 with contextlib.suppress(FileExistsError):
                     draft.commit(self.folder / name, replace=False)
                     return

@@ -30,7 +30,14 @@ def download_allowed(url: str, file: BinaryIO, settings: Settings) -> str:
         session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
         for scheme in _DEFAULT_PORTS:
             session.mount(f"{scheme}://", _AllowedHosts(settings.fetch_from))
-        return download(session, url, file, max_size=settings.max_size, timeout=STALL_SECS)
+        return download(
+            session,
+            url,
+            file,
+            max_size=settings.max_size,
+            timeout=STALL_SECS,
+            accept=settings.accept,
+        )
 
 
 def allowed_addresses(host: str, port: int, patterns: Sequence[str]) -> list[str]:

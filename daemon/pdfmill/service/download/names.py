@@ -3,11 +3,14 @@
 import contextlib
 import email.message
 import email.utils
+import mimetypes
+import os
 import re
+from collections.abc import Mapping
 from urllib.parse import unquote, urlsplit
 
 from pdfmill.service.intake.safe_names import safe_name
-from pdfmill.system.names import is_pdf
+from pdfmill.system.names import SUFFIXES, is_pdf
 
 
 def name_in_cell(cell: str) -> str | None:
@@ -21,15 +24,40 @@ def name_in_url(url: str) -> str | None:
 
 
 def name_from_server(url: str, final_url: str, disposition: str) -> str:
+    """For a download that is a PDF."""
+    named = safe_name(_offered(disposition)) or name_in_url(final_url)
+    return named or safe_name(_last_part(url)) or "download.pdf"
+
+
+def name_of_other_kind(url: str, final_url: str, headers: Mapping[str, str]) -> str | None:
+    """For a download that is no PDF: a name that says what it is, if the server or URL does."""
+    media_type = headers.get("Content-Type", "").partition(";")[0].strip()
+    wishes = (
+        _offered(headers.get("Content-Disposition", "")),
+        _last_part(final_url),
+        _last_part(url),
+        (_last_part(url) or "download") + (mimetypes.guess_extension(media_type) or ""),
+    )
+    names = (safe_name(wish, tuple(SUFFIXES)) for wish in wishes)
+    return next((name for name in names if name and not is_pdf(name)), None)
+
+
+def with_suffix_of(offered: str, listed: str) -> str:
+    """A list's name is made for a PDF, before anything is known of the file."""
+    if is_pdf(offered):
+        return listed
+    stem, suffix = listed[:-4], os.path.splitext(offered)[1]
+    return stem if stem.lower().endswith(suffix.lower()) else stem + suffix
+
+
+def _offered(disposition: str) -> str:
     header = email.message.Message()
     with contextlib.suppress(UnicodeError):  # Many servers send UTF-8, which HTTP reads as Latin-1.
         disposition = disposition.encode("latin-1").decode()
     header["Content-Disposition"] = disposition
     # `filename*`, the exact one, comes after its ASCII stand-in.
     values = [v for k, v in header.get_params([], "Content-Disposition") if k == "filename"]
-    offered = email.utils.collapse_rfc2231_value(values[-1]) if values else ""
-    named = safe_name(offered) or name_in_url(final_url)
-    return named or safe_name(_last_part(url)) or "download.pdf"
+    return email.utils.collapse_rfc2231_value(values[-1]) if values else ""
 
 
 def _last_part(url: str) -> str:

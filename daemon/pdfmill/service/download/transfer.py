@@ -5,7 +5,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from http.client import responses
 from typing import BinaryIO, Literal
 
@@ -15,7 +15,8 @@ import urllib3
 from pdfmill import __version__
 from pdfmill.errors import CancelledError, DocumentError
 from pdfmill.reading.pdf.envelope import pdf_extent
-from pdfmill.service.download.names import name_from_server
+from pdfmill.service.download.names import name_from_server, name_of_other_kind
+from pdfmill.system.names import Kind, why_not_taken
 from pdfmill.system.network import why_unreachable
 
 _HEADERS = {"User-Agent": f"pdfmill/{__version__}", "Accept": "application/pdf, */*;q=0.8"}
@@ -52,6 +53,7 @@ def download(
     *,
     max_size: int,
     timeout: float,
+    accept: Collection[Kind],
     cancel: threading.Event | None = None,
 ) -> str:
     """Write a whole document to `file`, which must be readable too, and return a safe name for it.
@@ -70,8 +72,10 @@ def download(
             if time.monotonic() - started > timeout + size / _SLOWEST:
                 raise FetchError("the server sends too slowly", kind="stalled", temporary=True)
             file.write(block)
-    _require_pdf(file)
-    return name_from_server(url, answer.url, answer.headers.get("Content-Disposition", ""))
+    name = _name_if_whole(file, url, answer)
+    if reason := why_not_taken(name, accept):
+        raise FetchError(reason)
+    return name
 
 
 def _ask(session: requests.Session, url: str, timeout: float) -> requests.Response:
@@ -127,12 +131,17 @@ def _network_faults() -> Iterator[None]:
         ) from None
 
 
-def _require_pdf(file: BinaryIO) -> None:
+def _name_if_whole(file: BinaryIO, url: str, answer: requests.Response) -> str:
+    """Only a PDF is checked here. A file of another kind is judged when it is converted."""
     file.flush()
     if _WEB_PAGE.match(os.pread(file.fileno(), 1024, 0)):
-        raise FetchError("the server sent a web page, such as a login page, in place of a PDF")
+        raise FetchError("the server sent a web page, such as a login page, in place of a document")
     try:
         pdf_extent(file)
     except DocumentError as error:
+        is_other = error.code == "not_pdf"
+        if is_other and (name := name_of_other_kind(url, answer.url, answer.headers)):
+            return name
         reason = error.reason[0].lower() + error.reason[1:-1]
         raise FetchError(reason, temporary=error.code != "not_pdf") from None
+    return name_from_server(url, answer.url, answer.headers.get("Content-Disposition", ""))
