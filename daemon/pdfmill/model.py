@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import groupby
@@ -143,6 +143,17 @@ class PdfInfo:
     password: str | None = field(default=None, repr=False)
     cuttable: bool = True
     """False when pypdf cannot read the file or miscounts it, so only the whole file will do."""
+    structured: bool = False
+    """Whether the file itself says what its headings and paragraphs are, as Office files do."""
+    attached: tuple["Attached", ...] = ()
+    """The files inside it, nested ones too. Their pages follow its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attached:
+    name: str
+    sha256: str
+    info: PdfInfo
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +201,8 @@ class Attachment:
     pages: int
     start: int
     end: int
+    page_map: tuple[PageSpan, ...] = ()
+    """Its pages have their own numbers, here and in its sections and blocks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,6 +215,27 @@ class Section:
     end: int
     first_page: int
     last_page: int
+
+
+@dataclass(frozen=True, slots=True)
+class PageBox:
+    page: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A piece of a result for a search index, which can be read and cited by itself."""
+
+    id: str
+    text: str
+    headings: list[str]
+    """The path of headings down to it."""
+    first_page: int
+    last_page: int
+    boxes: list[PageBox]
+    attachment: str | None = None
+    """The name of the attachment that it is from, whose pages it then counts."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -228,6 +262,14 @@ class Result:
     sections: tuple[Section, ...] = field(repr=False)
     blocks: tuple[BlockSpan, ...] = field(default=(), repr=False)
     attachments: tuple[Attachment, ...] = ()
+
+    def passages(
+        self, max_chars: int = 2000, *, length: Callable[[str], int] = len
+    ) -> list[Passage]:
+        """The text in pieces of at most `max_chars`, as `length` counts them."""
+        from pdfmill.markdown.passages import passages
+
+        return list(passages(self, max_chars, length))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,11 @@
 """From pages to one document, with the place of every page, section and block in it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pdfmill.markdown.attachments import apart, under_heading
 from pdfmill.markdown.blocks import has_text
 from pdfmill.markdown.footnotes import tied
 from pdfmill.markdown.forms import with_form
@@ -12,7 +14,7 @@ from pdfmill.markdown.inline import without_styles
 from pdfmill.markdown.joins import joined
 from pdfmill.markdown.margins import without_margins
 from pdfmill.markdown.writer import Writer
-from pdfmill.model import Block, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
+from pdfmill.model import Attachment, Block, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,8 @@ class Assembled:
     """PNG files by name, to be saved in the image folder."""
     blocks: tuple[BlockSpan, ...]
     warnings: tuple[Notice, ...]
+    """Their pages are counted straight through the attachments, as those given were."""
+    attachments: tuple[Attachment, ...]
 
 
 def assemble(
@@ -36,26 +40,45 @@ def assemble(
     image_folder: str | None = None,
     styles: bool = True,
 ) -> Assembled:
-    """`pages` has every page, in order. The result does not depend on how they were chunked.
+    """`pages` has every page in order, attachments' last. The result does not depend on how
+    they were chunked.
 
     A page marker needs a line of its own, so nothing is joined across one.
     """
-    warnings = tuple(warning for page in pages for warning in page.warnings)
-    pages = [_tidied(page, images=image_folder is not None, styles=styles) for page in pages]
-    pages, margins = without_margins(pages)
-    pages, notes = tied(pages)
-    pages = with_levels(with_form(pages, info.form), info.bookmarks)
-    pages, seams = joined(pages) if join and not page_markers else (pages, {})
     writer = Writer(image_folder or ".", page_markers=page_markers)
-    writer.write(pages, seams, notes)
+    note_names: Counter[str] = Counter()
+
+    def write(
+        pages: Sequence[Page], info: PdfInfo, title: str | None = None
+    ) -> tuple[tuple[PageSpan, ...], dict[str, list[str]]]:
+        pages = [_tidied(page, images=image_folder is not None, styles=styles) for page in pages]
+        pages, margins = without_margins(pages)
+        pages, notes = tied(pages, note_names)
+        seams: dict[int, str] = {}
+        if not info.structured:
+            pages = with_levels(with_form(pages, info.form), info.bookmarks)
+            pages, seams = joined(pages) if join and not page_markers else (pages, {})
+        first = len(writer.page_map)
+        writer.write(under_heading(pages, title) if title else pages, seams, notes)
+        return tuple(writer.page_map[first:]), margins
+
+    own, attached = apart(pages, info)
+    page_map, margins = write(own, info)
+    writer.page_markers = False  # A marker's number is that of one of the file's own pages.
+    attachments = []
+    for each, its_pages in attached:
+        spans, _ = write(its_pages, each.info, each.name)
+        extent = spans[0].start, spans[-1].end
+        attachments.append(Attachment(each.name, each.sha256, len(spans), *extent, spans))
     return Assembled(
         "".join(writer.parts),
-        tuple(writer.page_map),
+        page_map,
         writer.sections(),
         {**info.metadata, **margins},
         writer.images,
         tuple(writer.blocks),
-        warnings,
+        tuple(warning for page in pages for warning in page.warnings),
+        tuple(attachments),
     )
 
 

@@ -25,9 +25,11 @@ class Note(NamedTuple):
     page: Page
 
 
-def tied(pages: Sequence[Page]) -> tuple[list[Page], list[Note]]:
-    """The pages with `[^name]` for each mark, and their footnotes taken out."""
-    used: Counter[str] = Counter()
+def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[Note]]:
+    """The pages with `[^name]` for each mark, and their footnotes taken out.
+
+    `used` counts the names that the document has given so far, and is added to.
+    """
     bodies, notes = [], []
     for page in pages:
         body = [block for block in page.blocks if block.kind != "footnote"]

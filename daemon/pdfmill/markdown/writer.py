@@ -23,7 +23,7 @@ class Writer:
         self.blocks: list[BlockSpan] = []
         self.images: dict[str, bytes] = {}
         self._image_folder = image_folder
-        self._page_markers = page_markers
+        self.page_markers = page_markers
         self._image_names: dict[bytes, str] = {}
         self._length = 0
         self._headings: list[tuple[Block, int, int]] = []
@@ -41,14 +41,14 @@ class Writer:
         for note in notes:
             notes_of[note.page.number].append(note)
         for page, following in zip(pages, [*pages[1:], Page(0)], strict=False):
-            if self._page_markers:
+            if self.page_markers:
                 self._indents, self._quoted = [], 0
                 self._append("\n\n", f"<!-- page:{page.number} -->")
             first = len(self.blocks)
             goes_on = following.number in seams
             self._page(page, seams.get(page.number), notes_of[page.number], goes_on=goes_on)
             in_list = following.blocks and self._stays_in_list(following.blocks[0])
-            if self._page_markers or not (goes_on or in_list):
+            if self.page_markers or not (goes_on or in_list):
                 self._write_notes()
             start = self.blocks[first].start if first < len(self.blocks) else self._length
             self.page_map.append(_page_span(page, start, self._length))
