@@ -17,7 +17,7 @@ run: $(INSTALLED)
 install: $(INSTALLED)
 
 test: $(DEVELOPING)
-	$(BIN)/pytest --quiet --numprocesses auto $(ARGS)
+	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal $(ARGS)
 
 # Needs root, and the services that .ci/services installs.
 test-real: $(DEVELOPING)
