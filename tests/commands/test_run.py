@@ -103,8 +103,7 @@ def test_an_urgent_file_takes_the_next_free_slot_ahead_of_a_backlog(mill):
     service = mill.start(max_inflight=1, priority=["urgent/**"])
     mill.wait_for("SUBMIT")
     mill.drop("urgent/now.pdf", make_pdf(1, "now"))
-    window = service.pipeline.dispatcher.window
-    wait_for(lambda: window.documents[0].document.path == "urgent/now.pdf")
+    wait_for(lambda: service.dispatcher.runs[0].document.path == "urgent/now.pdf")
     go.set()
     mill.wait_for("DOC_DONE", 13)
     order = [event["doc"] for event in mill.events.named("SUBMIT")]

@@ -142,10 +142,10 @@ def test_the_daemon_waits_for_an_engine_that_is_away_at_the_start(mill):
 
 def test_a_single_run_gives_up_after_ten_minutes_of_outage(mill):
     with mill.open(once=True) as service:
-        service.pipeline.lanes.main.go_away(UnavailableError("service unreachable"), now=1000)
-        service.pipeline.check_outage(1599)
+        service.engines.main.mark_down(UnavailableError("service unreachable"), now=1000)
+        service.outage_limit.check(1599)
         with pytest.raises(UnavailableError):
-            service.pipeline.check_outage(1601)
+            service.outage_limit.check(1601)
 
 
 def test_a_chunk_that_takes_the_server_down_fails_its_own_document_and_no_neighbour(mill):
@@ -153,7 +153,7 @@ def test_a_chunk_that_takes_the_server_down_fails_its_own_document_and_no_neighb
 
     def convert(job, pages):
         if job.request.page_count == 4 and 3 in job.request.pages:
-            company.append(len(mill.service.pipeline.dispatcher.running))
+            company.append(len(mill.service.dispatcher.running))
             raise EngineCrashError("the server went down")
 
     mill.engine.on_convert = convert
@@ -273,9 +273,8 @@ def test_an_error_that_quotes_undecodable_bytes_is_recorded(mill):
 
 def test_a_single_run_goes_on_past_a_long_pause_while_other_documents_finish(mill):
     with mill.open(once=True) as service:
-        pipeline = service.pipeline
-        pipeline.pauses.begin("move", StorageError("refused"), since=0)
-        pipeline.tally.ok += 1
-        pipeline.check_outage(5000)
+        service.pauses.begin("move", StorageError("refused"), since=0)
+        service.tally.ok += 1
+        service.outage_limit.check(5000)
         with pytest.raises(StorageError):
-            pipeline.check_outage(5601)
+            service.outage_limit.check(5601)

@@ -9,7 +9,7 @@ import pytest
 from pdfmill.errors import ConfigError, UnavailableError
 from pdfmill.model import Chunk, Step
 from pdfmill.scheduler import engine_slots
-from pdfmill.scheduler.engine_slots import Lanes
+from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.scheduler.planner import Route
 from pdfmill.system.pauses import Pauses
 from tests.support.drawn import drawn, photographed, scanned
@@ -46,7 +46,7 @@ def test_scanned_pages_are_read_singly_once_the_text_layers_have_been(mill):
     [("off", 50, 60), ("off", 100, 120), ("auto", 1, 60), ("auto", 50, 300)],
 )
 def test_a_chunk_larger_than_usual_gets_more_time(mill, ocr, pages, secs):
-    opened = Lanes(mill.settings(engine="builtin", chunk_timeout=60), Pauses())
+    opened = Engines(mill.settings(engine="builtin", chunk_timeout=60), Pauses())
     opened.close()
     assert opened.timeout(Chunk(Step("builtin", ocr), tuple(range(1, pages + 1)), 1)) == secs
 
@@ -83,7 +83,7 @@ def test_hard_pages_wait_for_their_engine_and_easy_documents_do_not(mill, monkey
     ],
 )
 def test_an_engine_with_no_ocr_borrows_the_built_in_one(mill, settings, route):
-    opened = Lanes(mill.settings(**settings), Pauses())
+    opened = Engines(mill.settings(**settings), Pauses())
     opened.close()
     assert opened.route == route
 
@@ -94,4 +94,4 @@ def test_an_engine_with_no_ocr_borrows_the_built_in_one(mill, settings, route):
 )
 def test_a_route_that_would_swap_the_engine_or_go_nowhere_is_refused(mill, settings):
     with pytest.raises(ConfigError):
-        Lanes(mill.settings(**settings), Pauses())
+        Engines(mill.settings(**settings), Pauses())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pdfmill.scheduler.document_run import Active
+from pdfmill.scheduler.document_run import DocumentRun
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service import upkeep
 from pdfmill.store import Queue
@@ -28,7 +28,7 @@ def test_content_seen_before_is_published_without_converting(mill):
 
 @pytest.mark.parametrize("quick", ["a.pdf", "b.pdf"])
 def test_two_copies_dropped_together_are_converted_once(mill, monkeypatch, quick):
-    prepare, plan, planned = Preparer.prepare, Active.plan, set()
+    prepare, plan, planned = Preparer.prepare, DocumentRun.plan, set()
 
     def prepare_in_turn(self, document, cancel):
         wait_for(lambda: document.name == quick or quick in planned)
@@ -39,7 +39,7 @@ def test_two_copies_dropped_together_are_converted_once(mill, monkeypatch, quick
         planned.add(self.document.name)
 
     monkeypatch.setattr(Preparer, "prepare", prepare_in_turn)
-    monkeypatch.setattr(Active, "plan", plan_and_tell)
+    monkeypatch.setattr(DocumentRun, "plan", plan_and_tell)
     mill.drop("a.pdf", PDF)
     mill.drop("b.pdf", PDF)
     assert (mill.once(max_inflight=4).ok, len(mill.engine.requests)) == (2, 2)
@@ -49,10 +49,10 @@ def test_two_copies_dropped_together_are_converted_once(mill, monkeypatch, quick
 def test_an_urgent_copy_uses_the_pages_that_an_earlier_one_is_busy_with(mill):
     go = mill.hold()
     mill.drop("a.pdf", PDF)
-    window = mill.start(max_inflight=4, priority="b.pdf").pipeline.dispatcher.window
+    dispatcher = mill.start(max_inflight=4, priority="b.pdf").dispatcher
     mill.wait_for("SUBMIT", 2)
     mill.drop("b.pdf", PDF)
-    wait_for(lambda: sum(bool(active.prepared) for active in window.documents) == 2)
+    wait_for(lambda: sum(bool(run.prepared) for run in dispatcher.runs) == 2)
     go.set()
     mill.wait_for("DOC_DONE", 2)
     assert len(mill.engine.requests) == 2
@@ -64,14 +64,19 @@ def test_an_urgent_copy_uses_the_pages_that_an_earlier_one_is_busy_with(mill):
         {"ocr": "off"},
         {"ocr_lang": "fr"},
         {"images": True},
-        {"page_markers": True},
-        {"join_pages": False},
     ],
     ids=str,
 )
 def test_a_setting_that_shapes_the_output_misses_the_cache(mill, change):
     assert [is_cached(mill, "a"), is_cached(mill, "b", **change)] == [False, False]
     assert mill.result("a")["engine"]["fingerprint"] != mill.result("b")["engine"]["fingerprint"]
+
+
+@pytest.mark.parametrize("change", [{"page_markers": True}, {"join_pages": False}], ids=str)
+def test_a_setting_of_the_assembly_alone_hits_the_cache_yet_changes_the_fingerprint(mill, change):
+    assert [is_cached(mill, "a"), is_cached(mill, "b", **change)] == [False, True]
+    assert mill.result("a")["engine"]["fingerprint"] != mill.result("b")["engine"]["fingerprint"]
+    assert ("<!-- page:2 -->" in mill.result("b")["markdown"]) == ("page_markers" in change)
 
 
 def test_another_version_of_the_engine_misses_the_cache(mill):
@@ -96,7 +101,7 @@ def test_a_low_disk_warns_and_empties_the_cache_but_spares_unfinished_documents(
     )
     mill.drop("b.pdf", make_pdf(20, "b"))
     service = mill.start()
-    database = service.pipeline.queue.database
+    database = service.queue.database
     wait_for(lambda: database.value("SELECT count(*) FROM pages") == 22)
 
     monkeypatch.setattr(upkeep, "is_low", lambda folder, least: True)

@@ -5,11 +5,11 @@ It costs milliseconds where `Box` costs a second, and lets a test script the eng
 
 import contextlib
 import importlib
+import pkgutil
 import threading
 from unittest import mock
 
 from pdfmill.commands.run import open_service
-from pdfmill.reading.pdf.inspect import inspect
 from pdfmill.scheduler import prepare
 from pdfmill.settings import Settings
 from tests.support.box import Folders
@@ -34,9 +34,8 @@ class _NoChildren:
         pass
 
     def call(self, target, *arguments, **_):
-        assert target == "pdfmill.reading.pdf.inspect:inspect"
         with Script.pdfium:
-            return inspect(*arguments)
+            return pkgutil.resolve_name(target)(*arguments)
 
     def close(self):
         pass
@@ -69,7 +68,7 @@ class Mill(Folders):
         """As `run --once`. Returns the run's tally."""
         with self.open(once=True, **overrides) as service:
             service.run(threading.Event())
-        return service.pipeline.tally
+        return service.tally
 
     def start(self, **overrides):
         """Run the daemon until `stop`, or the end of the test."""

@@ -36,8 +36,8 @@ def run(
         failure_as_event(),
         open_service(settings, once=once) as service,
     ):
-        show_bars(service.pipeline.bars)
+        show_bars(service.dispatcher.bars)
         gc.freeze()  # What exists by now lasts, so the collector need not look at it again.
         service.run(stop)
-    if once and (stop.is_set() or service.pipeline.tally.failed):
+    if once and (stop.is_set() or service.tally.failed):
         raise typer.Exit(INTERRUPTED if stop.is_set() else 1)

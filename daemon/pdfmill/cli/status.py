@@ -36,23 +36,29 @@ def status(
 ) -> None:
     """Show what is waiting, running, done and failed, and why."""
     from pdfmill.service.report.history import arrival_of
-    from pdfmill.service.report.status_socket import enquire
-    from pdfmill.service.report.status_text import Line, glance, render, story
+    from pdfmill.service.report.status_socket import read_status
+    from pdfmill.service.report.status_text import Line, history_lines, render, status_lines
     from pdfmill.store import Queue
 
     def look() -> str:
         # Opened each time, since a daemon that starts meanwhile may replace the file.
         with contextlib.closing(Queue(settings.state)) as queue:
             if name is None:
-                snapshot = enquire(queue, settings)
+                snapshot = read_status(queue, settings)
                 if as_json:
                     return to_json(asdict(snapshot))
-                return render([*glance(snapshot), Line("State", shown(settings.state.absolute()))])
+                return render(
+                    [*status_lines(snapshot), Line("State", shown(settings.state.absolute()))]
+                )
             documents = queue.named(name, settings)
             if not documents:
                 raise _unknown(name, queue, settings)
         arrivals = [arrival_of(document, settings) for document in documents]
-        return to_json([asdict(each) for each in arrivals]) if as_json else render(story(arrivals))
+        return (
+            to_json([asdict(each) for each in arrivals])
+            if as_json
+            else render(history_lines(arrivals))
+        )
 
     to_json = partial(json.dumps, indent=None if watch else 2)
     act_as_owner_of(settings.state)
@@ -78,9 +84,9 @@ def _redraw(look: Callable[[], str]) -> None:
 
 
 def _unknown(name: str, queue: "Queue", settings: Settings) -> ConfigError:
-    from pdfmill.service.report.status_socket import enquire
+    from pdfmill.service.report.status_socket import read_status
 
-    for each in enquire(queue, settings).not_taken.files:
+    for each in read_status(queue, settings).not_taken.files:
         if f"/{each.file}".endswith(f"/{name}") or name.endswith(f"/{each.file}"):
             return ConfigError(f"{each.file} has not been taken: {each.reason}.")
     return ConfigError(f"No document is called {name}. See `pdfmill status`.")

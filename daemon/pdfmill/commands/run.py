@@ -5,20 +5,25 @@ import os
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import BinaryIO
 
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
 from pdfmill.model import shown
-from pdfmill.scheduler.engine_slots import Lanes
-from pdfmill.service.hooks import delivering
+from pdfmill.scheduler.dispatcher import Dispatcher
+from pdfmill.scheduler.engine_slots import Engines
+from pdfmill.scheduler.prepare import Preparer
+from pdfmill.service.hooks import Hooks
 from pdfmill.service.intake.intake import Intake
-from pdfmill.service.pipeline import Pipeline
+from pdfmill.service.lifecycle import running
 from pdfmill.service.publish.publisher import Publisher
 from pdfmill.service.publish.rebuild import rebuild
-from pdfmill.service.report.live import reporting
-from pdfmill.service.upkeep import Upkeep
+from pdfmill.service.report.health import Health, OutageLimit
+from pdfmill.service.report.live import LiveStatus
+from pdfmill.service.report.run_events import RunEvents
+from pdfmill.service.report.status_socket import answering
+from pdfmill.service.report.supervised import supervised
+from pdfmill.service.upkeep import StateFiles, Upkeep
 from pdfmill.settings import Settings
 from pdfmill.settings.last_run import remember_folders
 from pdfmill.settings.layout import check_layout
@@ -29,65 +34,109 @@ from pdfmill.system.disk.folders import ensure_folder, require_writable
 from pdfmill.system.disk.locks import sole_user
 from pdfmill.system.disk.mounts import is_remote, mount_of
 from pdfmill.system.disk.share import Share
+from pdfmill.system.loops import Loops, together
 from pdfmill.system.pauses import Pauses
 
 _LOOK_EVERY = 0.02
 
 
-@dataclass(frozen=True)
 class Service:
-    pipeline: Pipeline
-    intake: Intake
-    publisher: Publisher
-    upkeep: Upkeep
-    once: bool
-    takes_input: bool
+    """The daemon's parts, each built with just what it uses. No part knows of this whole."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        queue: Queue,
+        engines: Engines,
+        pauses: Pauses,
+        intake: Intake,
+        wake_dispatcher: threading.Event,
+        *,
+        once: bool,
+        takes_input: bool,
+    ) -> None:
+        self.settings = settings
+        self.queue = queue
+        self.engines = engines
+        self.pauses = pauses
+        self.intake = intake
+        self.loops = loops = Loops(pauses)
+        self.health = Health(loops, pauses, engines)
+        self.upkeep = Upkeep(settings, queue, pauses)
+        self.publisher = Publisher(settings, queue, pauses, wake_dispatcher.set)
+        self.tally = self.publisher.tally
+        preparer = Preparer(settings, self._open_source)
+        self.dispatcher = Dispatcher(
+            settings, queue, engines, pauses, loops, preparer, self.publisher, wake_dispatcher
+        )
+        self.live = LiveStatus(settings, queue, self.health, self.dispatcher, intake)
+        self.snapshot = self.live.snapshot
+        self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
+        self.outage_limit = OutageLimit(loops, pauses, self._events.progress)
+        self._state_files = StateFiles(queue.database.path)
+        self._once = once
+        self._takes_input = takes_input
+        self.pipeline, self.lanes, self.crew, self.bars = self, engines, loops, self.dispatcher.bars
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set or, with `once`, until the input folder is drained."""
-        pipeline, settings = self.pipeline, self.pipeline.settings
+        settings, loops = self.settings, self.loops
         folders = {n: getattr(settings, n).absolute() for n in ("input", "output", "completed")}
-        with pipeline.running(once=self.once, **folders), contextlib.ExitStack() as stack:
-            crew = pipeline.crew
-            given_up = pipeline.queue.documents.given_up() if self.takes_input else []
-            if settings.listen:
-                from pdfmill.web import serving  # Only now, as it is slow to load.
-
-                stack.enter_context(serving(pipeline, self.intake))
-            crew.start("publisher", self.publisher.step, self.publisher.wake)
-            if self.takes_input:
-                crew.start("intake", self.intake.step, self.intake.wake)
-            crew.start("upkeep", self.upkeep.step)
-            stack.enter_context(delivering(pipeline, once=self.once, stop=stop))
-            stack.enter_context(reporting(pipeline, self.intake))
-            while not stop.wait(_LOOK_EVERY if self.once else 0.5) and not crew.stopping.is_set():
-                if self.once and self._is_drained(time.monotonic()):
+        given_up = self.queue.documents.given_up() if self._takes_input else []
+        with (
+            running(loops, self.dispatcher, self._events, once=self._once, **folders),
+            self._serving(),
+            answering(settings.state, self.snapshot),
+            supervised(loops, self.live, self.tally) as reports,
+        ):
+            loops.start("publisher", self.publisher.step, self.publisher.wake)
+            if self._takes_input:
+                loops.start("intake", self.intake.step, self.intake.wake)
+            loops.start("upkeep", self.upkeep.step)
+            hooks = Hooks(settings, self.queue, self.pauses, loops)
+            reports += [hooks.alarm.step] if hooks.alarm else []
+            loops.start("report", together(self._events.heartbeat, *reports))
+            while not stop.wait(_LOOK_EVERY if self._once else 0.5) and not loops.stopping.is_set():
+                self._state_files.check()
+                if self._once and self._is_drained(time.monotonic()):
                     self._count_as_failed(given_up)
                     self.upkeep.trim()
+                    hooks.drain(stop)
                     return
+
+    def _serving(self) -> contextlib.AbstractContextManager[None]:
+        if not self.settings.listen:
+            return contextlib.nullcontext()
+        from pdfmill.web import serving  # Only now, as it is slow to load.
+
+        return serving(self, self.intake)  # type: ignore[arg-type]
+
+    def _open_source(self, document: Document) -> BinaryIO:
+        if document.redo:
+            return open_regular(self.settings.completed / str(document.completed))
+        return Share(self.settings.input).open(document.path)
 
     def _count_as_failed(self, given_up: list[Document]) -> None:
         """Whatever a single run leaves behind for a fault must show in its exit code."""
-        self.pipeline.tally.failed += len(self.intake.unreadable)
+        self.tally.failed += len(self.intake.unreadable)
         for document in given_up:
-            if self.pipeline.queue.documents.get(document.id) == document:
-                self.pipeline.tally.failed += 1
+            if self.queue.documents.get(document.id) == document:
+                self.tally.failed += 1
                 log.warning("DOC_GIVEN_UP", doc=document.name, reason=document.reason)
 
     def _is_drained(self, now: float) -> bool:
         def is_idle() -> bool:
-            busy = self.pipeline.queue.documents.any_unfinished()
-            return not busy and not self.intake.awaits_more(now)
+            return not self.queue.documents.any_unfinished() and not self.intake.awaits_more(now)
 
         try:
             if is_idle():
-                if self.takes_input:
+                if self._takes_input:
                     self.intake.look(now)
-                if is_idle() and all(p.cause != "input" for p in self.pipeline.pauses.current()):
+                if is_idle() and all(pause.cause != "input" for pause in self.pauses.current()):
                     return True
         except StorageError as error:
-            self.pipeline.pauses.begin("state", error, "intake")
-        self.pipeline.check_outage(now)
+            self.pauses.begin("state", error, "intake")
+        self.outage_limit.check(now)
         return False
 
 
@@ -95,35 +144,23 @@ class Service:
 def open_service(settings: Settings, *, once: bool, takes_input: bool = True) -> Iterator[Service]:
     """Without `takes_input`, it works only on what is in the queue already."""
     check_layout(settings)
-    pauses = Pauses()
+    pauses, wake = Pauses(), threading.Event()
     with contextlib.ExitStack() as stack:
-        lanes = stack.enter_context(contextlib.closing(Lanes(settings, pauses)))
+        engines = stack.enter_context(contextlib.closing(Engines(settings, pauses)))
         if once:
-            lanes.require_ready()
+            engines.require_ready()
         queue = stack.enter_context(_own_queue(settings))
         _prepare_folders(settings, queue, once=once)
-
-        def wake() -> None:
-            pipeline.dispatcher.wake.set()
-
-        def open_source(document: Document) -> BinaryIO:
-            if document.redo:
-                return open_regular(settings.completed / str(document.completed))
-            return Share(settings.input).open(document.path)
-
-        intake = stack.enter_context(
-            contextlib.closing(Intake(settings, queue, pauses, wake, once=once))
-        )
+        intake = Intake(settings, queue, pauses, wake.set, once=once)
+        stack.callback(intake.close)
         with contextlib.suppress(OSError):  # The first scan reports it.
             intake.take_possession()
         remember_folders(settings)
         rebuild(queue, settings)
         queue.chunks.interrupt(crashed=True)
         queue.documents.resume(settings.max_failures if takes_input else 0)
-        publisher = Publisher(settings, queue, pauses, wake)
-        pipeline = Pipeline(settings, queue, lanes, pauses, open_source, publisher, publisher.tally)
         yield Service(
-            pipeline, intake, publisher, Upkeep(settings, queue, pauses), once, takes_input
+            settings, queue, engines, pauses, intake, wake, once=once, takes_input=takes_input
         )
 
 

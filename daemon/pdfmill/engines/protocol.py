@@ -27,6 +27,8 @@ class Request:
     cuttable: bool = True
     options: Mapping[str, Any] = field(default_factory=dict)
     """Whatever the engine's own `options()` returned."""
+    keep_hidden: bool = False
+    """Whether text that a reader cannot see is wanted too."""
 
 
 @dataclass(frozen=True, slots=True)

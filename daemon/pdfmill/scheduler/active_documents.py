@@ -1,181 +1,192 @@
 """The few documents being worked on: taken from the queue, prepared, and handed on when final."""
 
+import math
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from pdfmill.errors import CancelledError, ConfigError, DocumentError, ShareError, UnavailableError
+from pdfmill.errors import (
+    CancelledError,
+    ConfigError,
+    DocumentError,
+    ShareError,
+    StorageError,
+    UnavailableError,
+)
 from pdfmill.events import log
-from pdfmill.scheduler.background_calls import Errands
-from pdfmill.scheduler.document_run import Active
-from pdfmill.scheduler.engine_slots import Lanes
+from pdfmill.scheduler.assembler import Assembler
+from pdfmill.scheduler.document_run import DocumentRun
+from pdfmill.scheduler.engine_slots import Engines, EngineSlots
 from pdfmill.scheduler.outcome import Converted, Failed, Sink
 from pdfmill.scheduler.planner import is_suspect
 from pdfmill.scheduler.prepare import ChangedError, Prepared, Preparer
-from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
-from pdfmill.system.pauses import Pauses
+from pdfmill.system.background_calls import BackgroundCalls
+from pdfmill.system.loops import Loops
+from pdfmill.system.pauses import Cause, Pauses
 
 _MOST_DOCUMENTS = 200
 """Reached only when documents wait on a slow or absent hard engine, each with its private copy."""
+_MOST_SLOW, _MOST_SLOW_BYTES = 32, 2**30
+"""Slow documents let later ones in, until so many are in hand, or their copies take this much."""
 _PREPARERS = 2
 _RETRY = 3
 
 
-class Window:
-    def __init__(
-        self,
-        settings: Settings,
-        queue: Queue,
-        lanes: Lanes,
-        pauses: Pauses,
-        preparer: Preparer,
-        errands: Errands,
-        sink: Sink,
-    ) -> None:
-        self.documents: tuple[Active, ...] = ()
-        """In the order of their turn. Replaced, never changed, so any thread may read it."""
-        self._settings = settings
-        self._queue = queue
-        self._lanes = lanes
-        self._pauses = pauses
-        self._preparer = preparer
-        self._errands = errands
-        self._sink = sink
-        self._preparing = 0
+@dataclass
+class ActiveDocuments:
+    """Part of the dispatcher, and on its thread."""
+
+    queue: Queue
+    engines: Engines
+    pauses: Pauses
+    loops: Loops
+    calls: BackgroundCalls
+    preparer: Preparer
+    assembler: Assembler
+    sink: Sink
+    runs: tuple[DocumentRun, ...] = ()
+    """By priority, then arrival. Replaced, never changed, so any thread may read it."""
+    _preparing: int = 0
+
+    @property
+    def documents(self) -> tuple[DocumentRun, ...]:
+        return self.runs
 
     def review(self) -> None:
         """Let go of what was withdrawn, plan what needs it, and hand on what is final."""
-        if not self.documents:
+        if not self.runs:
             return
-        priorities = self._queue.documents.converting()
+        priorities = self.queue.documents.converting()
         unfinished: set[str] = set()
-        begun = {a.prepared.sha256: a for a in self.documents if a.prepared and a.running}
-        for active in self.documents:
-            if active.document.seq not in priorities:
-                self._release(active)
+        begun = {run.prepared.sha256: run for run in self.runs if run.prepared and run.running}
+        for run in self.runs:
+            if (priority := priorities.get(run.document.seq)) is None:
+                self._release(run)
                 continue
-            if priorities[active.document.seq] != active.document.priority:
-                active.document = self._queue.documents.get(active.document.id) or active.document
-                self._keep(*self.documents)
-            if not active.prepared:
+            if priority != run.document.priority:
+                run.document = replace(run.document, priority=priority)
+                self._keep(*self.runs)
+            if not run.prepared:
                 continue
             # A second copy of the same content waits for the first, and then finds it cached.
-            sha256 = active.prepared.sha256
-            if sha256 in unfinished or begun.get(sha256, active) is not active:
-                active.stand_by()
-            else:
-                self._advance(active)
-            if not active.cancel.is_set():
-                unfinished.add(sha256)
+            sha256 = run.prepared.sha256
+            if sha256 in unfinished or begun.get(sha256, run) is not run:
+                run.stand_by()
+            elif outcome := run.advance(self.assembler):
+                self._hand_on(run, outcome)
+                continue
+            unfinished.add(sha256)
 
     def admit(self, now: float) -> None:
         """Take documents while the engine could run dry, and any that outranks one in hand."""
-        while self._sink.has_room() and (
-            queued := self._queue.documents.in_state("queued", limit=1)
-        ):
-            if not self._wants(queued[0]):
-                break
-            if document := self._queue.documents.take(queued[0]):
-                self._keep(*self.documents, Active(document, self._lanes, self._queue, now))
-        for active in self.documents:
-            due = active.prepare_at is not None and active.prepare_at <= now
-            if due and self._preparing < _PREPARERS:
+        while self.sink.has_room() and (wanted := self._next_wanted()):
+            if document := self.queue.documents.take(wanted):
+                self._keep(*self.runs, DocumentRun(document, self.engines, self.queue, now))
+        for run in self.runs:
+            if run.prepare_at <= now and self._preparing < _PREPARERS:
                 self._preparing += 1
-                active.prepare_at = None
-                prepare = partial(self._preparer.prepare, active.document, active.cancel)
-                self._errands.send(prepare, partial(self._prepared, active))
+                run.prepare_at = math.inf
+                self.calls.start(partial(self._prepare, run), partial(self._prepared, run))
 
-    def expects_more(self) -> bool:
-        """Whether more chunks are on their way."""
-        if any(active.is_coming for active in self.documents):
-            return True
-        queued = self._queue.documents.in_state("queued", limit=1)
-        return bool(queued) and self._sink.has_room() and self._wants(queued[0])
+    def expects_more(self, slots: EngineSlots, now: float) -> bool:
+        """Whether new documents are about to bring this engine chunks."""
+        if slots.name != self.engines.route.first.engine:
+            return False
+        return any(run.is_awaited(now) for run in self.runs) or bool(self._next_wanted())
 
-    def close(self) -> None:
-        for active in self.documents:
-            active.release()
+    def start_over(self, run: DocumentRun) -> None:
+        """Back to its place in the queue, with its stored pages, to be copied anew."""
+        self.queue.documents.requeue(run.document)
+        self._release(run)
+
+    def _next_wanted(self) -> Document | None:
+        queued = self.queue.documents.in_state("queued", limit=1)
+        return queued[0] if queued and self._wants(queued[0]) else None
 
     def _wants(self, document: Document) -> bool:
-        ahead = [active for active in self.documents if active.document.rank < document.rank]
+        """Whether the documents ahead of it have too few chunks to keep the slots filled."""
+        ahead = [run for run in self.runs if run.document.rank < document.rank]
         if len(ahead) >= _MOST_DOCUMENTS:
             return False
-        lane = self._lanes[self._lanes.route.first.engine]
-        enough = 2 * max(1, lane.engine.slots)
-        in_store = 0
-        for active in ahead:
-            if active.prepared and not active.stale:
-                ours = (
-                    c for c in active.waiting if c.step.engine == lane.name and not is_suspect(c)
-                )
-                in_store += len(list(islice(ours, enough)))
-            elif active.is_coming:
-                in_store += 1
-        return in_store < enough
+        slow = [run for run in ahead if run.is_slow]
+        if len(slow) < _MOST_SLOW and sum(run.document.size for run in slow[1:]) < _MOST_SLOW_BYTES:
+            ahead = [run for run in ahead if not run.gives_way_to(document)]
+        slots = self.engines[self.engines.route.first.engine]
+        enough = 2 * max(1, slots.engine.slots)
+        chunks = 0
+        for run in ahead:
+            if run.prepared and not run.stale:
+                ours = (c for c in run.waiting if c.step.engine == slots.name and not is_suspect(c))
+                chunks += len(list(islice(ours, enough)))
+            elif run.is_coming:
+                chunks += 1
+        return chunks < enough
 
-    def _prepared(self, active: Active, result: Prepared | Exception, now: float) -> None:
-        document = active.document
+    def _prepare(self, run: DocumentRun) -> Prepared:
+        with self.loops.watching("prepare"):  # A share can hang in the middle of a file.
+            return self.preparer.prepare(run.document, run.cancel)
+
+    def _prepared(self, run: DocumentRun, result: Prepared | Exception, now: float) -> None:
+        document = run.document
         match result:
             case Prepared():
-                active.prepared = result
-                if active.cancel.is_set():
-                    active.release()
-                elif known := self._queue.documents.describe(
-                    document, result.sha256, result.info.pages
-                ):
-                    self._queue.pages.touch(result.sha256)
-                    self._resume(active)
-                    active.document = known
-            case _ if active.cancel.is_set() or isinstance(result, CancelledError):
+                run.prepared = result
+                if run.cancel.is_set():
+                    run.release()
+                elif known := self._describe(document, result):
+                    self._resume(run)
+                    run.document = known
+            case _ if run.cancel.is_set() or isinstance(result, CancelledError):
                 pass
             case ChangedError():
-                self._withdraw(active)
+                self._withdraw(run)
             case UnavailableError() | ConfigError():
-                self._pauses.begin(
-                    "input" if isinstance(result, ShareError) else "state", result, active
-                )
-                active.prepare_at, active.held_up = now + _RETRY, True
+                self._resume(run, but=(cause := _cause_of(result)))
+                self.pauses.begin(cause, result, run)
+                run.prepare_at, run.paused_by = now + _RETRY, cause
             case DocumentError():
-                self._hand_on(active, result)
+                self._hand_on(run, result)
             case _:
                 log.error("INTERNAL_ERROR", part="prepare", doc=document.name, exc_info=result)
-                self._hand_on(active, DocumentError("internal_error", type(result).__name__))
+                self._hand_on(run, DocumentError("internal_error", type(result).__name__))
         self._preparing -= 1
 
-    def _advance(self, active: Active) -> None:
-        if active.stale:
-            active.plan()
-            if outcome := active.outcome(self._settings.allow_partial):
-                self._hand_on(active, outcome)
-                return
-        if active.pages_done != active.pages_recorded:
-            self._queue.documents.advance(active.document, active.pages_done)
-            active.pages_recorded = active.pages_done
+    def _describe(self, document: Document, prepared: Prepared) -> Document | None:
+        with self.queue.database.transaction():
+            self.queue.pages.touch(prepared.sha256)
+            return self.queue.documents.describe(document, prepared.sha256, prepared.pages)
 
-    def _withdraw(self, active: Active) -> None:
-        document = active.document
+    def _withdraw(self, run: DocumentRun) -> None:
+        document = run.document
         if document.redo:
-            self._hand_on(active, DocumentError("unreadable", "it has left the completed folder"))
+            self._hand_on(run, DocumentError("unreadable", "it has left the completed folder"))
             return
-        if self._queue.documents.withdraw(document.seq, "converting"):
+        if self.queue.documents.withdraw(document.seq, "converting"):
             log.info("DOC_WITHDRAWN", doc=document.name, reason="it changed or left")
-        self._release(active)
+        self._release(run)
 
-    def _hand_on(self, active: Active, outcome: Converted | DocumentError) -> None:
-        self._release(active)
-        self._sink.deliver(
-            Failed(active.document, outcome) if isinstance(outcome, DocumentError) else outcome
+    def _hand_on(self, run: DocumentRun, outcome: Converted | DocumentError) -> None:
+        self._release(run)
+        self.sink.deliver(
+            Failed(run.document, outcome) if isinstance(outcome, DocumentError) else outcome
         )
 
-    def _release(self, active: Active) -> None:
-        active.release()
-        self._resume(active)
-        self._keep(*(each for each in self.documents if each is not active))
+    def _release(self, run: DocumentRun) -> None:
+        run.release()
+        self._resume(run)
+        self._keep(*(each for each in self.runs if each is not run))
 
-    def _resume(self, active: Active) -> None:
-        self._pauses.end("state", active)
-        self._pauses.end("input", active)
+    def _resume(self, run: DocumentRun, but: Cause | None = None) -> None:
+        if run.paused_by and run.paused_by != but:
+            self.pauses.end(run.paused_by, run)
 
-    def _keep(self, *documents: Active) -> None:
-        self.documents = tuple(sorted(documents, key=lambda active: active.document.rank))
+    def _keep(self, *runs: DocumentRun) -> None:
+        self.runs = tuple(sorted(runs, key=lambda run: run.document.rank))
+
+
+def _cause_of(error: UnavailableError | ConfigError) -> Cause:
+    if isinstance(error, ShareError):
+        return "input"
+    return "state" if isinstance(error, StorageError) else "engine"

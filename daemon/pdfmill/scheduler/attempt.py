@@ -18,8 +18,9 @@ from pdfmill.errors import (
 from pdfmill.events import log
 from pdfmill.markdown.quality import doubt, is_hard
 from pdfmill.model import Chunk, Page, Step, Survey, name_pages
+from pdfmill.reading.parts import Part
 from pdfmill.reading.pdf.sample import sample_pdf
-from pdfmill.scheduler.engine_slots import BUILTIN, Lane, Lanes
+from pdfmill.scheduler.engine_slots import BUILTIN, Engines, EngineSlots
 from pdfmill.scheduler.planner import Verdict, is_suspect
 from pdfmill.scheduler.prepare import Prepared, working_path
 from pdfmill.scheduler.surveyor import Surveyor
@@ -32,18 +33,33 @@ _ORDER_PATIENCE = 10
 _DISK_RETRY = 2
 
 
+class CopyGoneError(Exception):
+    """Someone has deleted the document's working copy. That is no fault of the document."""
+
+
 @dataclass(eq=False)
 class Attempt:
+    """A chunk in a slot."""
+
     document: Document
     prepared: Prepared
     chunk: Chunk
     chunks: int
-    lane: Lane
+    slots: EngineSlots
     cancel: threading.Event
     started: float
+    follows_timeout: bool
     after: threading.Event | None
     """The attempt before this one has been announced. SUBMIT events keep the order of dispatch."""
     announced: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def part(self) -> Part:
+        return self.prepared.part_with(self.chunk.pages[0])
+
+    @property
+    def uses_engine(self) -> bool:
+        return not self.part.is_read
 
     def announce(self, **task: str) -> None:
         if self.after:
@@ -56,14 +72,14 @@ class Attempt:
             first_page=self.chunk.pages[0],
             last_page=self.chunk.pages[-1],
             attempt=self.chunk.attempts + 1,
-            engine=self.lane.name,
+            engine=self.slots.name,
             **task,
         )
         self.announced.set()
 
     def report_done(self) -> None:
         secs, pages = time.monotonic() - self.started, len(self.chunk.pages)
-        peak = self.lane.gate.peak_since(self.started)
+        peak = self.slots.gate.peak_since(self.started)
         log.info(
             "CHUNK_DONE",
             doc=self.document.name,
@@ -74,7 +90,7 @@ class Attempt:
             **({"peak_mem": peak} if peak else {}),
         )
 
-    def report_setback(self, reason: str) -> None:
+    def report_failure(self, reason: str) -> None:
         log.warning(
             "CHUNK_FAILED",
             doc=self.document.name,
@@ -87,26 +103,39 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Worker:
+    """Carries attempts out. Many threads use it at once."""
+
     settings: Settings
     queue: Queue
-    lanes: Lanes
+    engines: Engines
     pauses: Pauses
     surveyor: Surveyor
 
     def run(self, attempt: Attempt) -> dict[int, Verdict]:
         try:
-            if not attempt.lane.engine.remote:
-                attempt.announce()
-            if is_suspect(attempt.chunk):
-                self._prove_engine(attempt)
-            pages = self._convert(attempt)
+            pages = self._read(attempt)
+        except Exception as error:
+            _require_copy(attempt, error)
+            raise
         finally:
             attempt.announced.set()
         self._store(attempt, pages)
         attempt.report_done()
-        return {page.number: judge(page, attempt.chunk.number, self.lanes) for page in pages}
+        return {page.number: judge(page, attempt.chunk.number, self.engines) for page in pages}
 
-    def _convert(self, attempt: Attempt) -> list[Page]:
+    def _read(self, attempt: Attempt) -> list[Page]:
+        """An engine sees one part of the document, whose pages it counts from 1."""
+        part = attempt.part
+        numbers = tuple(number - part.before for number in attempt.chunk.pages)
+        if part.is_read or not attempt.slots.engine.remote:
+            attempt.announce()
+        if not part.is_read and is_suspect(attempt.chunk):
+            self._prove_engine(attempt)
+        self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
+        pages = part.load(numbers) if part.is_read else self._convert(attempt, numbers)
+        return [replace(page, number=page.number + part.before) for page in pages]
+
+    def _convert(self, attempt: Attempt, numbers: tuple[int, ...]) -> list[Page]:
         early: Future[list[Survey]] | None = None
 
         def submitted(token: str) -> None:
@@ -116,26 +145,27 @@ class Worker:
             attempt.announce(task=token)
             early = early or self.surveyor.begin(job)  # Not sooner: it would slow the upload.
 
-        chunk, info = attempt.chunk, attempt.prepared.info
+        chunk, info = attempt.chunk, attempt.part.info
         request = Request(
-            path=attempt.prepared.copy,
-            pages=chunk.pages,
+            path=attempt.part.path,
+            pages=numbers,
             page_count=info.pages,
             ocr=chunk.step.ocr,
             languages=self.settings.ocr_lang,
             images=self.settings.images,
             password=info.password,
             cuttable=info.cuttable,
+            keep_hidden=self.settings.hidden_text == "keep",
         )
-        self.queue.chunks.save(attempt.document.seq, chunk, running=True)
-        job = Job(request, self.lanes.timeout(chunk), attempt.cancel, chunk.token, submitted)
-        by_number = {page.number: page for page in attempt.lane.engine.convert(job)}
-        if missing := [number for number in chunk.pages if number not in by_number]:
+        job = Job(request, self.engines.timeout(chunk), attempt.cancel, chunk.token, submitted)
+        by_number = {page.number: page for page in attempt.slots.engine.convert(job)}
+        if missing := [number for number in numbers if number not in by_number]:
             raise AttemptError("engine_error", f"it left out {name_pages(missing)}")
-        pages = [by_number[number] for number in chunk.pages]
+        pages = [by_number[number] for number in numbers]
         surveys: Sequence[Survey | None] = [page.survey for page in pages]
         if not all(surveys):
             surveys = early.result() if early else self.surveyor.survey(job)
+            _require_copy(attempt)
         return [
             _labelled(page, survey, chunk.step) for page, survey in zip(pages, surveys, strict=True)
         ]
@@ -146,9 +176,9 @@ class Worker:
         try:
             sample.write_bytes(sample_pdf())
             request = Request(sample, (1,), 1, "off")
-            attempt.lane.engine.convert(Job(request, self.settings.chunk_timeout, attempt.cancel))
+            attempt.slots.engine.convert(Job(request, self.settings.chunk_timeout, attempt.cancel))
         except (AttemptError, DocumentError, EngineCrashError, OSError) as error:
-            message = f"The engine {attempt.lane.name} fails even on a known-good sample. {error}"
+            message = f"The engine {attempt.slots.name} fails even on a known-good sample. {error}"
             raise UnavailableError(message) from error
         finally:
             sample.unlink(missing_ok=True)
@@ -176,6 +206,11 @@ class Worker:
             self.pauses.end("state", attempt)
 
 
+def _require_copy(attempt: Attempt, error: Exception | None = None) -> None:
+    if not attempt.part.path.exists():
+        raise CopyGoneError from error
+
+
 def _labelled(page: Page, survey: Survey | None, step: Step) -> Page:
     # Not every engine says when it used OCR, but text from a page with no text layer did.
     has_text = any(block.text or block.rows for block in page.blocks)
@@ -187,12 +222,19 @@ def _labelled(page: Page, survey: Survey | None, step: Step) -> Page:
     return replace(page, engine=step.engine, survey=survey, ocr=page.ocr or recognised)
 
 
-def judge(page: Page, chunk: int, lanes: Lanes) -> Verdict:
+def judge(page: Page, chunk: int, engines: Engines) -> Verdict:
+    """What the planner needs to know of a page."""
+    if page.engine not in engines:  # It came from a part that no engine reads.
+        return Verdict(chunk)
     # The built-in engine's OCR is whole-page already, so forcing it would only repeat it.
     worth_redoing = not (page.ocr and page.engine == BUILTIN)
+    hard = bool(engines.route.hard) and (
+        is_hard(page, formulas=engines.main.engine.reads_formulas)
+        or (engines.describes_pictures and bool(page.survey and page.survey.figures))
+    )
     return Verdict(
         chunk,
-        hard=bool(lanes.route.hard) and is_hard(page, formulas=lanes.main.engine.reads_formulas),
+        hard=hard,
         scanned=bool(page.survey and page.survey.needs_ocr),
-        doubtful=bool(lanes.route.repair) and worth_redoing and doubt(page) is not None,
+        doubtful=bool(engines.route.repair) and worth_redoing and doubt(page) is not None,
     )

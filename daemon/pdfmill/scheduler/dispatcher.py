@@ -1,8 +1,8 @@
-"""Hands chunks to workers in document order, and decides what each failure means."""
+"""Starts an attempt in each free slot, and decides what each failure means."""
 
 import contextlib
+import math
 import threading
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -18,174 +18,204 @@ from pdfmill.errors import (
 )
 from pdfmill.events import log
 from pdfmill.model import Chunk, EngineInfo
-from pdfmill.scheduler.active_documents import Window
-from pdfmill.scheduler.attempt import Attempt, Worker
-from pdfmill.scheduler.background_calls import Errands
-from pdfmill.scheduler.document_run import Active
-from pdfmill.scheduler.engine_slots import Lane, Lanes
+from pdfmill.scheduler.active_documents import ActiveDocuments
+from pdfmill.scheduler.assembler import Assembler
+from pdfmill.scheduler.attempt import Attempt, CopyGoneError, Worker
+from pdfmill.scheduler.document_run import DocumentRun
+from pdfmill.scheduler.engine_slots import Engines, EngineSlots
+from pdfmill.scheduler.fairness import FreeSlot
 from pdfmill.scheduler.outcome import Sink
-from pdfmill.scheduler.planner import Verdict, after_failure, is_suspect
-from pdfmill.scheduler.prepare import Opener, Preparer
+from pdfmill.scheduler.planner import Verdict, after_failure
+from pdfmill.scheduler.prepare import Preparer
 from pdfmill.scheduler.surveyor import Surveyor
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
+from pdfmill.system.background_calls import BackgroundCalls
+from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Pauses
 
 _TICK = 1.0
 """How soon a change that another process made to the queue is seen."""
 _BUSY_TICK = 0.25
-_ORDER_PATIENCE = 10
-"""How long a document that is slow to prepare may hold up those behind it."""
 
 
 class Dispatcher:
-    """All its state belongs to the thread that calls `step`."""
+    """Takes documents from the queue, and gives `sink` each one once it is converted or has failed.
+
+    All its state belongs to the thread that calls `step`. Other threads may read `runs`, `running`,
+    `bars` and `chunk_counts`, and set `wake`.
+    """
 
     def __init__(
         self,
         settings: Settings,
         queue: Queue,
-        lanes: Lanes,
+        engines: Engines,
         pauses: Pauses,
-        open_source: Opener,
+        loops: Loops,
+        preparer: Preparer,
         sink: Sink,
+        wake: threading.Event,
     ) -> None:
-        self.wake = threading.Event()
+        self.wake = wake
         self.running: tuple[Attempt, ...] = ()
-        """Replaced, never changed, so any thread may read it."""
-        self._settings = settings
-        self._lanes = lanes
-        self._facts = queue.facts
-        self._errands = Errands(self.wake)
-        self._preparer = Preparer(settings, open_source)
-        self._worker = Worker(settings, queue, lanes, pauses, Surveyor(self._preparer.children))
-        self._probing: set[Lane] = set()
-        self.window = Window(settings, queue, lanes, pauses, self._preparer, self._errands, sink)
+        """Replaced, never changed."""
+        self._retries = settings.retries
+        self._queue = queue
+        self._engines = engines
+        self._loops = loops
+        self._children = preparer.children
+        self._calls = BackgroundCalls("errand", wake)
+        self._worker = Worker(settings, queue, engines, pauses, Surveyor(preparer.children))
+        assembler = Assembler(settings, queue, preparer.children)
+        self._active = ActiveDocuments(
+            queue, engines, pauses, loops, self._calls, preparer, assembler, sink
+        )
+
+    @property
+    def runs(self) -> tuple[DocumentRun, ...]:
+        """The documents in hand, in their order."""
+        return self._active.runs
+
+    @property
+    def window(self) -> ActiveDocuments:
+        return self._active
+
+    def bars(self) -> list[tuple[str, int, int]]:
+        """For each running document: its name, the pages done, and its pages."""
+        return [
+            (run.document.name, run.pages_done, run.prepared.pages)
+            for run in self.runs
+            if run.prepared and run.running
+        ]
+
+    def chunk_counts(self, document_id: str) -> tuple[int, int, int] | None:
+        """In all, done and running. None unless the document is in hand, and planned."""
+        for run in self.runs:
+            if run.document.id == document_id and (total := run.last_number):
+                running = len(run.running)
+                return total, max(0, total - running - len(run.waiting) - len(run.lost)), running
+        return None
+
+    def start(self) -> None:
+        for number, gate in enumerate(self._engines.gates):
+            self._loops.start(f"monitor-{number}", gate.step)
+        self._loops.start("dispatcher", self.step, self.wake)
 
     def step(self, now: float) -> float:
-        self._errands.collect(now)
-        self.window.review()
-        for lane in self._lanes.values():
-            if not lane.ready:
-                self._probe(lane, now)
-            self._fill(lane, now)
-        self.window.admit(now)
-        return _BUSY_TICK if self.window.documents else _TICK
+        self._calls.collect(now)
+        self._active.review()
+        for slots in self._engines.values():
+            if not slots.ready and now >= slots.probe_at:
+                slots.probe_at = math.inf
+                self._calls.start(slots.engine.identify, partial(self._probed, slots))
+            self._fill(slots, now)
+        self._active.admit(now)
+        return _BUSY_TICK if self.runs else _TICK
 
     def record_fingerprint(self) -> None:
         """For `redo --outdated`, which cannot know the flags that this run was given."""
-        is_known = all(lane.info for lane in self._lanes.values())
+        is_known = all(slots.info for slots in self._engines.values())
+        fingerprint = self._engines.describe().fingerprint if is_known else None
         with contextlib.suppress(StorageError):
-            self._facts.set("fingerprint", self._lanes.describe().fingerprint if is_known else None)
+            self._queue.facts.set("fingerprint", fingerprint)
 
     def close(self) -> None:
-        self.window.close()
-        self._preparer.children.close()
+        """Once the loops have stopped. Unless one of them died, no chunk is blamed."""
+        for run in self.runs:
+            run.release()
+        self._children.close()
+        if not self._loops.broken:
+            with contextlib.suppress(StorageError):
+                self._queue.chunks.interrupt(crashed=False)
 
-    def _probe(self, lane: Lane, now: float) -> None:
-        def heard(answer: EngineInfo | Exception, now: float) -> None:
-            self._probing.discard(lane)
-            if isinstance(answer, CancelledError):
-                return
-            if isinstance(answer, PdfmillError):
-                lane.go_away(answer, now)
-            elif isinstance(answer, Exception):
+    def _probed(self, slots: EngineSlots, answer: EngineInfo | Exception, now: float) -> None:
+        slots.probe_at = now
+        match answer:
+            case CancelledError():
+                pass
+            case PdfmillError():
+                slots.mark_down(answer, now)
+            case Exception():
                 raise answer
-            else:
-                lane.come_back(answer, now)
+            case _:
+                slots.mark_up(answer, now)
                 self.record_fingerprint()
-                for active in self.window.documents:
-                    active.stale = True
+                for run in self.runs:
+                    run.stale = True
 
-        if now >= lane.probe_at and lane not in self._probing:
-            self._probing.add(lane)
-            self._errands.send(lane.engine.identify, heard)
-
-    def _fill(self, lane: Lane, now: float) -> None:
-        """Start what fits. A suspect starts only when nothing else can, and then runs alone."""
-        while len(busy := [each for each in self.running if each.lane is lane]) < lane.slots:
-            if any(is_suspect(attempt.chunk) for attempt in busy):
+    def _fill(self, slots: EngineSlots, now: float) -> None:
+        expects_more = partial(self._active.expects_more, slots, now)
+        while len(busy := [each for each in self.running if each.slots is slots]) < slots.slots:
+            if not (choice := FreeSlot(slots, busy, self.runs, expects_more, now).choose()):
                 return
-            choice = next(self._startable(lane, now, suspects=False), None)
-            if not choice and not busy and not self.window.expects_more():
-                choice = next(self._startable(lane, now, suspects=True), None)
-            if not choice:
-                return
-            self._start(lane, *choice, now)
+            self._start(slots, *choice, busy[-1] if busy else None, now)
 
-    def _startable(
-        self, lane: Lane, now: float, *, suspects: bool
-    ) -> Iterator[tuple[Active, Chunk]]:
-        for active in self.window.documents:
-            if active.is_coming and now < active.taken_at + _ORDER_PATIENCE:
-                return
-            for chunk in active.waiting:
-                if chunk.step.engine != lane.name or chunk.not_before > now:
-                    continue
-                if is_suspect(chunk) == suspects:
-                    yield active, chunk
-
-    def _start(self, lane: Lane, active: Active, chunk: Chunk, now: float) -> None:
-        assert active.prepared
-        if not chunk.fingerprint and len(chunk.pages) > active.chunk_pages(chunk.step):
-            active.plan()  # The gate has lowered the size since this was planned.
+    def _start(
+        self, slots: EngineSlots, run: DocumentRun, chunk: Chunk, after: Attempt | None, now: float
+    ) -> None:
+        assert run.prepared
+        if not chunk.fingerprint and len(chunk.pages) > run.chunk_pages(chunk.step):
+            run.plan()  # The gate has lowered the size since this was planned.
             return
-        active.waiting.remove(chunk)
-        key = self._lanes.key(chunk.step)
-        token = chunk.token if chunk.fingerprint == key else None
-        chunk = active.running[chunk.number] = replace(chunk, fingerprint=key, token=token)
         attempt = Attempt(
-            document=active.document,
-            prepared=active.prepared,
-            chunk=chunk,
-            chunks=active.last_number,
-            lane=lane,
-            cancel=active.cancel,
+            document=run.document,
+            prepared=run.prepared,
+            chunk=run.begin(chunk),
+            chunks=run.last_number,
+            slots=slots,
+            cancel=run.cancel,
             started=now,
-            after=lane.last_announced,
+            follows_timeout=chunk.pages[0] in run.timed_out,
+            after=after.announced if after else None,
         )
-        lane.last_announced = attempt.announced
         self.running += (attempt,)
-        self._errands.send(partial(self._worker.run, attempt), partial(self._end, active, attempt))
+        self._calls.start(partial(self._worker.run, attempt), partial(self._end, run, attempt))
 
     def _end(
-        self, active: Active, attempt: Attempt, result: dict[int, Verdict] | Exception, now: float
+        self, run: DocumentRun, attempt: Attempt, result: dict[int, Verdict] | Exception, now: float
     ) -> None:
-        if active.cancel.is_set() or isinstance(result, CancelledError):
+        if run.cancel.is_set() or isinstance(result, CancelledError):
             pass
+        elif isinstance(result, CopyGoneError):
+            self._active.start_over(run)
         elif isinstance(result, Exception):
-            active.replace(attempt.chunk, self._successors(active, attempt, result, now))
+            run.replace(attempt.chunk, self._successors(run, attempt, result, now))
         else:
-            attempt.lane.worked()
-            active.succeeded(attempt.chunk, result)
+            if attempt.uses_engine:
+                attempt.slots.worked()
+            run.succeeded(attempt.chunk, result)
+        run.charge(now - attempt.started, now)
         self.running = tuple(each for each in self.running if each is not attempt)
 
     def _successors(
-        self, active: Active, attempt: Attempt, error: Exception, now: float
+        self, run: DocumentRun, attempt: Attempt, error: Exception, now: float
     ) -> list[Chunk]:
-        """The one place where the kinds of failure are told apart."""
-        chunk, lane = attempt.chunk, attempt.lane
+        """The chunks that take a failed one's place. Only here are kinds of failure told apart."""
+        chunk, slots = attempt.chunk, attempt.slots
         match error:
             case StorageError():
                 return [replace(chunk, not_before=now + _TICK)]
             case EngineCrashError():
-                attempt.report_setback(str(error))
-                if attempt.started >= lane.back_at:  # If not, this is news of an outage now over.
-                    lane.go_away(error, now)
+                attempt.report_failure(str(error))
+                if attempt.started >= slots.up_since:  # If not, this is news of an outage now over.
+                    slots.mark_down(error, now)
                 return [replace(chunk, crashes=chunk.crashes + 1, token=None)]
             case UnavailableError() | ConfigError():
-                lane.go_away(error, now)
+                slots.mark_down(error, now)
                 return [chunk]
             case DocumentError():
-                lane.worked()
-                lane.ready = False  # Ask again: the task that was given up may be its last worker.
-                attempt.report_setback(error.reason)
+                slots.worked()
+                slots.ready = False  # Ask again: the task that was given up may be its last worker.
+                attempt.report_failure(error.reason)
                 return [replace(chunk, code=error.code, detail=error.detail)]
             case AttemptError():
                 failure = error
             case _:
-                log.error("INTERNAL_ERROR", part="engine", doc=active.document.name, exc_info=error)
+                log.error("INTERNAL_ERROR", part="engine", doc=run.document.name, exc_info=error)
                 failure = AttemptError("engine_error", type(error).__name__)
-        lane.worked()
-        attempt.report_setback(failure.reason)
-        return after_failure(chunk, failure, self._settings.retries, now, active.spare_number())
+        slots.worked()
+        attempt.report_failure(failure.reason)
+        if failure.code == "timed_out":
+            run.timed_out.update(dict.fromkeys(chunk.pages, now))
+        return after_failure(chunk, failure, self._retries, now, run.spare_number())

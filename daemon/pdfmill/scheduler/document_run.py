@@ -3,32 +3,43 @@
 import threading
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from pdfmill.errors import DocumentError
 from pdfmill.model import Chunk, Step, name_pages
+from pdfmill.scheduler.assembler import Assembler
+from pdfmill.scheduler.assembly import Outline
 from pdfmill.scheduler.attempt import judge
-from pdfmill.scheduler.engine_slots import Lanes
+from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.scheduler.outcome import Converted
 from pdfmill.scheduler.planner import Verdict, after_crashes, free_numbers, plan
 from pdfmill.scheduler.prepare import Prepared
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
+from pdfmill.system.pauses import Cause
+
+SLOW_SECS = 2
+"""A document is slow once its chunks have taken this long. It then shares the slots."""
+_LONGEST_DEFERRAL = 900
+"""How long a retry after a timeout gives way to other work, if that never ends."""
+_ORDER_PATIENCE = 10
+"""How long a document that is slow to prepare may hold up those behind it."""
 
 
 @dataclass(eq=False)
-class Active:
-    """Only the dispatcher's thread touches this, but for `cancel`."""
+class DocumentRun:
+    """A document in hand, and its plan. Only the dispatcher's thread changes it."""
 
     document: Document
-    lanes: Lanes
+    engines: Engines
     queue: Queue
     taken_at: float
     cancel: threading.Event = field(default_factory=threading.Event)
-    prepare_at: float | None = 0.0
-    """When to prepare it; None once that is under way."""
-    held_up: bool = False
+    prepare_at: float = 0.0
+    """When to prepare it. Infinite once that is under way."""
+    paused_by: Cause | None = None
+    """What last kept it from being prepared."""
     prepared: Prepared | None = None
     stale: bool = True
     """Whether it has to be planned again."""
@@ -36,23 +47,57 @@ class Active:
     running: dict[int, Chunk] = field(default_factory=dict)
     lost: list[Chunk] = field(default_factory=list)
     pages_done: int = 0
-    pages_recorded: int = 0
     last_number: int = 0
+    slot_secs: float = 0.0
+    yields_until: float = 0.0
+    """Until when others may have an only slot: for as long as its own last chunk took."""
+    timed_out: dict[int, float] = field(default_factory=dict)
+    """When each page was last in a chunk that timed out."""
     _keys: dict[Step, str | None] = field(default_factory=dict)
     _verdicts: dict[Step, dict[int, Verdict]] = field(default_factory=dict)
 
     @property
     def is_coming(self) -> bool:
         """Being prepared, and not held up by a full disk."""
-        return not self.prepared and not self.held_up
+        return not self.prepared and not self.paused_by
+
+    @property
+    def is_slow(self) -> bool:
+        return self.slot_secs >= SLOW_SECS or bool(self.timed_out)
+
+    def is_awaited(self, now: float) -> bool:
+        """Whether later documents still wait for it to be prepared, so as to start in order."""
+        return self.is_coming and now < self.taken_at + _ORDER_PATIENCE
+
+    def is_deferred(self, chunk: Chunk, now: float) -> bool:
+        since = self.timed_out.get(chunk.pages[0])
+        return since is not None and now < since + _LONGEST_DEFERRAL
+
+    def gives_way_to(self, document: Document) -> bool:
+        return bool(self.timed_out) or (
+            self.is_slow and self.document.priority == document.priority
+        )
+
+    def advance(self, assembler: Assembler) -> Converted | DocumentError | None:
+        """Plan it if need be, and record its progress. None while there is more to do."""
+        if self.stale:
+            self.plan()
+            if error := self._failure(assembler.settings.allow_partial):
+                return error
+            if not self.waiting and not self.running:
+                return Converted(self.document, self._outline(), assembler)
+        if self.pages_done != self.document.pages_done:
+            self.queue.documents.advance(self.document, self.pages_done)
+            self.document = replace(self.document, pages_done=self.pages_done)
+        return None
 
     def plan(self) -> None:
         assert self.prepared
-        route, count = self.lanes.route, self.prepared.info.pages
+        route, count = self.engines.route, self.prepared.pages
         self._load_verdicts()
         begun = {chunk.number: chunk for chunk in self._begun()} | self.running
         sizes = {step: self.chunk_pages(step) for step in route.steps}
-        chunks = plan(route, count, self._verdicts, begun.values(), sizes)
+        chunks = plan(route, count, self._verdicts, begun.values(), sizes, self.prepared.starts)
         self.lost = [chunk for chunk in chunks if chunk.code]
         self.waiting = deque(c for c in chunks if not c.code and c.number not in self.running)
         self.pages_done = self._count_final(range(1, count + 1))
@@ -67,8 +112,21 @@ class Active:
 
     def chunk_pages(self, step: Step) -> int:
         assert self.prepared
-        most = self.lanes.chunk_pages(step) or self.prepared.info.pages
-        return self.lanes[step.engine].gate.chunk_pages(most)
+        most = self.engines.chunk_pages(step) or self.prepared.pages
+        return self.engines[step.engine].gate.chunk_pages(most)
+
+    def begin(self, chunk: Chunk) -> Chunk:
+        """The chunk as it is to run. A server's task is picked up only if nothing has changed."""
+        self.waiting.remove(chunk)
+        key = self._key(chunk.step)
+        token = chunk.token if chunk.fingerprint == key else None
+        self.running[chunk.number] = replace(chunk, fingerprint=key, token=token)
+        return self.running[chunk.number]
+
+    def charge(self, secs: float, now: float) -> None:
+        """One of its attempts has ended, having held a slot for so long."""
+        self.slot_secs += secs
+        self.yields_until = now + secs
 
     def succeeded(self, chunk: Chunk, verdicts: dict[int, Verdict]) -> None:
         del self.running[chunk.number]
@@ -91,32 +149,36 @@ class Active:
         taken = [*self.waiting, *self.running.values(), *self.lost]
         return next(free_numbers(self._verdicts, taken))
 
-    def outcome(self, allow_partial: bool) -> Converted | DocumentError | None:
-        """None while there is more to do. A repair that fails leaves the first reading in place."""
-        assert self.prepared
-        route, info = self.lanes.route, self.prepared.info
-        lost = {
-            page: chunk for chunk in self.lost if chunk.step != route.repair for page in chunk.pages
-        }
-        if lost and (not allow_partial or len(lost) == info.pages):
-            return _error_of(lost[min(lost)])
-        if self.waiting or self.running:
-            return None
-        trails = {p: route.trail(p, self._verdicts) for p in range(1, info.pages + 1)}
-        return Converted(
-            document=self.document,
-            info=info,
-            engine=self.lanes.describe(),
-            chunks=len({verdict.chunk for verdict in self._verdicts[route.first].values()}),
-            trails={page: trail for page, trail in trails.items() if page not in lost},
-            keys={step: key for step, key in self._keys.items() if key},
-            lost={page: _error_of(chunk) for page, chunk in lost.items()},
-        )
-
     def release(self) -> None:
         self.cancel.set()
         if self.prepared:
-            self.prepared.copy.unlink(missing_ok=True)
+            self.prepared.discard()
+
+    def _lost_pages(self) -> dict[int, DocumentError]:
+        """A repair that fails loses nothing: the first reading stays."""
+        chunks = (chunk for chunk in self.lost if chunk.step != self.engines.route.repair)
+        errors = ((chunk.pages, _error_of(chunk)) for chunk in chunks)
+        return {page: error for pages, error in errors for page in pages}
+
+    def _failure(self, allow_partial: bool) -> DocumentError | None:
+        """An attachment's pages, which follow the document's own, never fail it."""
+        assert self.prepared
+        count = self.prepared.info.pages
+        own = {page: error for page, error in self._lost_pages().items() if page <= count}
+        return own[min(own)] if own and (not allow_partial or len(own) == count) else None
+
+    def _outline(self) -> Outline:
+        assert self.prepared
+        route, lost = self.engines.route, self._lost_pages()
+        pages = (page for page in range(1, self.prepared.pages + 1) if page not in lost)
+        return Outline(
+            info=self.prepared.info,
+            engine=self.engines.describe(),
+            chunks=len({verdict.chunk for verdict in self._verdicts[route.first].values()}),
+            trails={page: route.trail(page, self._verdicts) for page in pages},
+            keys={step: key for step, key in self._keys.items() if key},
+            lost=lost,
+        )
 
     def _begun(self) -> list[Chunk]:
         """The chunks that have a past. The others are planned anew each time."""
@@ -133,19 +195,24 @@ class Active:
                 begun += successors
         return begun
 
+    def _key(self, step: Step) -> str | None:
+        assert self.prepared
+        key = self.engines.key(step)
+        return key and key + self.prepared.variant
+
     def _load_verdicts(self) -> None:
         assert self.prepared
-        for step in self.lanes.route.steps:
-            key = self.lanes.key(step)
+        for step in self.engines.route.steps:
+            key = self._key(step)
             if step not in self._keys or self._keys[step] != key:
                 stored = self.queue.pages.load(self.prepared.sha256, key) if key else ()
                 self._verdicts[step] = {
-                    page.number: judge(page, chunk, self.lanes) for page, chunk in stored
+                    page.number: judge(page, chunk, self.engines) for page, chunk in stored
                 }
                 self._keys[step] = key
 
     def _count_final(self, pages: Iterable[int]) -> int:
-        return sum(self.lanes.route.next_step(page, self._verdicts) is None for page in pages)
+        return sum(self.engines.route.next_step(page, self._verdicts) is None for page in pages)
 
 
 def _error_of(chunk: Chunk) -> DocumentError:

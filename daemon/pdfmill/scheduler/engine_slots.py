@@ -1,6 +1,6 @@
 """The engines in use: each with its own slots, its memory gate, and whether it is ready."""
 
-import threading
+import math
 import time
 from dataclasses import dataclass
 
@@ -21,7 +21,9 @@ _LEAST_PAGES_PER_TIMEOUT = 10
 
 
 @dataclass(eq=False)
-class Lane:
+class EngineSlots:
+    """One engine, and how many chunks it can take. Only the dispatcher's thread changes it."""
+
     name: str
     engine: Engine
     gate: Gate
@@ -30,37 +32,38 @@ class Lane:
     """What it last said it is. This outlasts an outage, so that its cache stays in use."""
     ready: bool = False
     probe_at: float = 0.0
-    back_at: float = 0.0
-    last_announced: threading.Event | None = None
-    _setbacks: int = 0
+    """When to ask again whether it is ready. Infinite while it is being asked."""
+    up_since: float = 0.0
+    _failures: int = 0
     _failing_since: float | None = None
 
     @property
     def slots(self) -> int:
         return self.gate.slots(slots) if self.ready and (slots := self.engine.slots) > 0 else 0
 
-    def come_back(self, info: EngineInfo, now: float) -> None:
-        self.back_at = now
+    def mark_up(self, info: EngineInfo, now: float) -> None:
+        self.up_since = now
         if self.info is None:
             self.worked()
         self.info, self.ready = info, True
         self.pauses.end("engine", self.name)
 
-    def go_away(self, error: PdfmillError, now: float) -> None:
+    def mark_down(self, error: PdfmillError, now: float) -> None:
         self.ready = False
-        self._setbacks += 1
+        self._failures += 1
         if self._failing_since is None:
             self._failing_since = now
-        self.probe_at = now + backoff(self._setbacks, longest=_LONGEST_PROBE_WAIT, jitter=True)
+        if self.probe_at < math.inf:
+            self.probe_at = now + backoff(self._failures, longest=_LONGEST_PROBE_WAIT, jitter=True)
         self.pauses.begin("engine", error, self.name, self._failing_since)
 
     def worked(self) -> None:
         """An outage ends only here: a server can say that it is ready and take no work."""
         if self.ready or self.info is None:
-            self._setbacks, self._failing_since = 0, None
+            self._failures, self._failing_since = 0, None
 
 
-class Lanes(dict[str, Lane]):
+class Engines(dict[str, EngineSlots]):
     """By engine name, with the route that pages take through them."""
 
     def __init__(self, settings: Settings, pauses: Pauses) -> None:
@@ -86,10 +89,14 @@ class Lanes(dict[str, Lane]):
     def gates(self) -> list[Gate]:
         return list(self._gates.values())
 
+    @property
+    def describes_pictures(self) -> bool:
+        return bool(getattr(self.main.engine, "describes_pictures", False))  # Optional in plug-ins.
+
     def require_ready(self) -> None:
         """For a run that should fail at once, not wait, if an engine is away."""
-        for lane in self.values():
-            lane.come_back(lane.engine.identify(), time.monotonic())
+        for slots in self.values():
+            slots.mark_up(slots.engine.identify(), time.monotonic())
 
     def chunk_pages(self, step: Step) -> int:
         """0 never splits."""
@@ -103,40 +110,55 @@ class Lanes(dict[str, Lane]):
 
     def key(self, step: Step) -> str | None:
         """What a step's pages are stored under. None until its engine has been heard from."""
-        info, s = self[step.engine].info, self._settings
-        shaping = (step.ocr, s.ocr_lang, s.images, s.page_markers, s.join_pages)
-        return fingerprint(__version__, info.name, info.fingerprint, *shaping) if info else None
+        # These two change no page's reading, so the pages of their defaults serve for all.
+        return self._fingerprint(step, page_markers=False, join_pages=True)
 
     def describe(self) -> EngineInfo:
         """The whole route, as it is named in a result."""
         name = self._settings.engine_name
-        versions = {lane.name: lane.info.version for lane in self.values() if lane.info}
+        versions = {slots.name: slots.info.version for slots in self.values() if slots.info}
         each = ", ".join(f"{engine} {version}" for engine, version in sorted(versions.items()))
         version = each if name == HYBRID else versions.get(name, "")
-        return EngineInfo(name, version, fingerprint([self.key(s) for s in self.route.steps]))
+        assembly = self._settings.page_markers, self._settings.join_pages
+        steps = [self._fingerprint(step, *assembly) for step in self.route.steps]
+        return EngineInfo(
+            name, version, fingerprint(steps, *["plain"] * (not self._settings.styles))
+        )
 
     def close(self) -> None:
-        for lane in self.values():
-            lane.engine.close()
+        for slots in self.values():
+            slots.engine.close()
         for gate in self.gates:
             gate.close()
+
+    def _fingerprint(self, step: Step, page_markers: bool, join_pages: bool) -> str | None:
+        info, settings = self[step.engine].info, self._settings
+        shaping = (step.ocr, settings.ocr_lang, settings.images, page_markers, join_pages)
+        hidden = ["keep hidden text"] * (settings.hidden_text == "keep")
+        if not info:
+            return None
+        return fingerprint(__version__, info.name, info.fingerprint, *shaping, *hidden)
 
     def _usual_pages(self, step: Step) -> int:
         # OCR takes seconds for a page, so even a short scan is worth sharing among the cores.
         by_ocr = step.engine == BUILTIN and step.ocr != "off"
         return 1 if by_ocr else self[step.engine].engine.chunk_pages
 
-    def _open(self, name: str, settings: Settings) -> Lane:
+    def _open(self, name: str, settings: Settings) -> EngineSlots:
         if name not in self:
             engine = load_engine(name, settings)
             if engine.remote not in self._gates:
                 self._gates[engine.remote] = open_gate(settings, remote=engine.remote)
-            self[name] = Lane(name, engine, self._gates[engine.remote], self._pauses)
+            self[name] = EngineSlots(name, engine, self._gates[engine.remote], self._pauses)
         return self[name]
 
     def _choose_route(self, hybrid: bool) -> Route:
         main, ocr = self.main.name, self._settings.ocr
         can_ocr = self.main.engine.can_ocr
+        if self._settings.describe_pictures and not self.describes_pictures:
+            raise ConfigError(
+                f"The engine {main} cannot describe pictures. Use --engine docling-serve or hybrid."
+            )
         if ocr == "off":
             step = Step(main, "off")
             return Route(Step(BUILTIN, "off"), hard=step) if hybrid else Route(step)
@@ -152,3 +174,7 @@ class Lanes(dict[str, Lane]):
         if main == BUILTIN:  # The text layers first, in large chunks, which finds the scans.
             return Route(Step(main, "off"), scan=step, repair=repair)
         return Route(step, repair=repair)
+
+
+Lane = EngineSlots
+Lanes = Engines

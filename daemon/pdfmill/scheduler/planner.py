@@ -1,8 +1,10 @@
 """Which chunks a document needs next. Pure: splitting, routing, repair and halving are all here."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from functools import partial
+from itertools import count, groupby
 from typing import NamedTuple
 
 from pdfmill.errors import AttemptError
@@ -68,10 +70,12 @@ def plan(
     verdicts: Verdicts,
     begun: Collection[Chunk],
     sizes: Mapping[Step, int],
+    starts: Collection[int] = (),
 ) -> list[Chunk]:
     """Every chunk that is outstanding: those `begun` that still apply, and new ones for the rest.
 
     Later steps wait until the first has covered the document, so that their batches are full.
+    No chunk runs on into a page of `starts`, with which another part of the document begins.
     """
     wanted: dict[Step, dict[int, None]] = {step: {} for step in route.steps}
     for page in range(1, page_count + 1):
@@ -88,7 +92,8 @@ def plan(
     fresh = [
         Chunk(step, pages, next(numbers))
         for step in ([route.first] if first_is_open else route.steps)
-        for pages in _batches(list(wanted[step]), sizes[step])
+        for _, part in groupby(wanted[step], partial(bisect_right, sorted(starts)))
+        for pages in _batches(list(part), sizes[step])
     ]
     return sorted(kept + fresh, key=lambda chunk: chunk.pages)
 
@@ -103,7 +108,7 @@ def free_numbers(verdicts: Verdicts, chunks: Collection[Chunk]) -> Iterator[int]
 def after_failure(
     chunk: Chunk, error: AttemptError, retries: int, now: float, spare_number: int
 ) -> list[Chunk]:
-    """What takes the chunk's place: itself later, its two halves, or itself given up."""
+    """Retry a chunk that timed out or failed. Past `retries`, halve it, or give a page up."""
     chunk = replace(chunk, attempts=chunk.attempts + 1, token=None)
     if chunk.attempts <= retries:
         return [replace(chunk, not_before=now + backoff(chunk.attempts, longest=_LONGEST_BACKOFF))]

@@ -1,6 +1,7 @@
 """Keeping the cache and the history within bounds, and warning before a disk fills."""
 
 import contextlib
+from pathlib import Path
 
 from pdfmill.errors import StorageError
 from pdfmill.model import shown
@@ -14,7 +15,34 @@ _EVERY = 5.0
 _TRIM_EVERY = 60.0
 
 
+class StateFiles:
+    """Notices that the queue's files were deleted or replaced, which SQLite does not."""
+
+    def __init__(self, database: Path) -> None:
+        paths = (database.with_name(database.name + part) for part in ("", "-wal", "-shm"))
+        self._identities = {path: found for path in paths if (found := _identity(path))}
+
+    def check(self) -> None:
+        """Only a new start can lock the folder again and rebuild the queue, so end the run."""
+        for path, identity in self._identities.items():
+            if _identity(path) != identity:
+                raise StorageError(
+                    f"{shown(path)} was deleted or replaced while pdfmill ran. "
+                    "Start pdfmill again, and it carries on with what is in its folders."
+                )
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
 class Upkeep:
+    """The steps of the upkeep loop."""
+
     def __init__(self, settings: Settings, queue: Queue, pauses: Pauses) -> None:
         self._settings = settings
         self._queue = queue

@@ -1,4 +1,4 @@
-"""The queue at a glance. Each question is answered from an index, however long the history."""
+"""The queue in figures. Each question is answered from an index, however long the history."""
 
 from typing import NamedTuple
 

@@ -1,31 +1,14 @@
 """Converted pages, by content and fingerprint: both the checkpoint and the cache."""
 
+import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
-
-from pdfmill.errors import AttemptError
 from pdfmill.model import Page
+from pdfmill.reading.page_json import decode_page, encode_page
 from pdfmill.store.database import Database
 
-_CODEC = TypeAdapter(
-    tuple[Page],  # A bare dataclass cannot be given a configuration.
-    config=ConfigDict(
-        ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf_nan="constants"
-    ),
-)
 _BATCH = 50
-
-
-def _encode(page: Page) -> bytes:
-    """Read back at once, since a page that will not load would be converted again for ever."""
-    try:
-        body = _CODEC.dump_json((page,), exclude_defaults=True, warnings=False)
-        _CODEC.validate_json(body)
-    except ValueError:
-        raise AttemptError("engine_error", "it returned a malformed page") from None
-    return body
 
 
 class Pages:
@@ -33,7 +16,7 @@ class Pages:
         self._database = database
 
     def store(self, sha256: str, fingerprint: str, chunk: int, pages: Sequence[Page]) -> None:
-        bodies = [_encode(page) for page in pages]
+        bodies = [encode_page(page) for page in pages]
         with self._database.transaction():
             reading = self._database.value(
                 "INSERT INTO readings (sha256, fingerprint, bytes, used_at) VALUES (?, ?, ?, ?)"
@@ -46,18 +29,13 @@ class Pages:
 
     def load(self, sha256: str, fingerprint: str) -> Iterator[tuple[Page, int]]:
         """Each stored page, with the number of the chunk that it came from."""
-        after = 0
-        while rows := self._database.read(
-            "SELECT number, chunk, body FROM pages JOIN readings ON reading = id"
-            " WHERE sha256 = ? AND fingerprint = ? AND number > ? ORDER BY number LIMIT ?",
-            [sha256, fingerprint, after, _BATCH],
-        ):
-            after = rows[-1]["number"]
-            for _, chunk, body in rows:
-                try:
-                    yield _CODEC.validate_json(body)[0], chunk
-                except ValidationError:  # A damaged page is simply converted again.
-                    continue
+        for _, chunk, body in self._rows(sha256, fingerprint):
+            if page := decode_page(body):
+                yield page, chunk
+
+    def bodies(self, sha256: str, fingerprint: str) -> dict[int, bytes]:
+        """Each stored page's JSON, by its number."""
+        return {number: body for number, _, body in self._rows(sha256, fingerprint)}
 
     def touch(self, sha256: str) -> None:
         sql = "UPDATE readings SET used_at = ? WHERE sha256 = ?"
@@ -83,3 +61,17 @@ class Pages:
         if freed:
             self._database.shrink()
         return freed
+
+    def _rows(self, sha256: str, fingerprint: str) -> Iterator[sqlite3.Row]:
+        """In batches, so that other threads get their turn on the database."""
+        after = 0
+        while True:
+            rows = self._database.read(
+                "SELECT number, chunk, body FROM pages JOIN readings ON reading = id"
+                " WHERE sha256 = ? AND fingerprint = ? AND number > ? ORDER BY number LIMIT ?",
+                [sha256, fingerprint, after, _BATCH],
+            )
+            yield from rows
+            if len(rows) < _BATCH:
+                return
+            after = rows[-1]["number"]

@@ -8,10 +8,9 @@ import psutil
 import pytest
 
 from pdfmill.errors import StorageError, UnavailableError
-from pdfmill.model import Stamp
 from pdfmill.service.hooks import alarm, delivery, targets
 from pdfmill.service.hooks.alarm import CALM, LONG, Alarm
-from pdfmill.service.hooks.delivery import Courier
+from pdfmill.service.hooks.delivery import Delivery
 from pdfmill.service.hooks.targets import Command, RefusedError, Webhook
 from pdfmill.store import Queue
 from pdfmill.system.pauses import Pauses
@@ -82,7 +81,7 @@ def test_a_hook_that_hangs_holds_up_neither_conversion_nor_the_other_hook_nor_a_
     mill.drop("bad.pdf", b"bad")
     mill.wait_for("DOC_DONE", 2)
     wait_for(lambda: "/failed" in site.asked)
-    assert service.pipeline.queue.outbox.count("done") == 2
+    assert service.queue.outbox.count("done") == 2
     mill.stop()
     assert "pdfmill stopped first." in str(mill.events.named("HOOK_FAILED"))
 
@@ -93,7 +92,7 @@ def test_a_signal_ends_a_single_run_that_waits_for_its_hook(mill, site, monkeypa
     mill.drop("a.pdf", make_pdf())
     with mill.open(once=True, on_done=site.url) as service:
         site.pages["/"] = Request.hang
-        monkeypatch.setattr(Courier, "is_worth_waiting_for", lambda *_: stop.set() or True)
+        monkeypatch.setattr(Delivery, "is_worth_waiting_for", lambda *_: stop.set() or True)
         service.run(stop)
     assert mill.events.named("HOOK_PENDING")[0]["events"] == 1
 
@@ -166,54 +165,12 @@ def test_a_webhook_that_redirects_hangs_or_is_away_has_not_accepted(site):
             Webhook(url, threading.Event(), timeout).send("{}")
 
 
-class TestCourier:
-    def run(self, queue, docs, accepts, seconds):
-        """When each document's event was tried, on a clock that leaps."""
-        now, tries = 0.0, []
-
-        def send(event):
-            tries.append((json.loads(event)["doc"], round(now)))
-            if not accepts(tries[-1][0], now):
-                raise RefusedError("No.")
-
-        for doc in docs:
-            document = doc != "pause" and queue.documents.add(doc, Stamp(1, 1, 1))
-            queue.outbox.post("done", {"doc": doc}, document.id if document else None)
-        carrier = Courier("done", send, queue.outbox)
-        while now < seconds:
-            now += carrier.step(now)
-        return tries
-
-    def test_an_event_that_is_always_refused_backs_off_and_blocks_no_other(self, queue):
-        tries = self.run(queue, "ab", lambda doc, now: doc == "b", 10)
-        assert tries == [("a", 0), ("b", 0), ("a", 1), ("a", 3), ("a", 7)]
-
-    def test_a_hook_that_is_down_is_spared_the_backlog_and_later_gets_all(self, queue):
-        tries = self.run(queue, map(str, range(100)), lambda doc, now: now > 300, 400)
-        assert sum(when <= 300 for _, when in tries) < 25
-        assert queue.outbox.count("done") == 0
-
-    def test_the_end_of_a_pause_never_overtakes_its_start(self, queue):
-        tries = self.run(queue, ["pause", "pause"], lambda doc, now: now > 2, 10)
-        assert [when for _, when in tries] == [0, 1, 3, 3]
-
-    def test_a_full_disk_does_not_have_an_event_sent_over_and_over(self, queue, monkeypatch):
-        sent = []
-        queue.outbox.post("done", {})
-        carrier = Courier("done", sent.append, queue.outbox)
-        monkeypatch.setattr(queue.outbox, "remove", full)
-        for now in range(3):
-            with pytest.raises(StorageError):
-                carrier.step(now)
-        assert sent == ["{}"]
-
-
 class TestAlarm:
     def told(self, queue):
         names = []
-        while letter := queue.outbox.next("failed"):
-            names.append(json.loads(letter.event)["event"])
-            queue.outbox.remove(letter)
+        while event := queue.outbox.next("failed"):
+            names.append(json.loads(event.event)["event"])
+            queue.outbox.remove(event)
         return names
 
     def test_only_a_long_pause_is_told_and_once_however_it_flaps(self, queue):

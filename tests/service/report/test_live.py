@@ -3,14 +3,13 @@ from dataclasses import asdict
 
 from pdfmill.errors import FAILURES, UnavailableError
 from pdfmill.model import Stamp
-from pdfmill.service.report.live import snapshot
 from pdfmill.service.report.status import LISTED
 from tests.support.pdfs import make_pdf
 from tests.support.waiting import wait_for
 
 
 def status_of(service):
-    return snapshot(service.pipeline, service.intake)
+    return service.snapshot()
 
 
 def test_a_busy_daemon_shows_what_runs_and_what_waits_in_order(mill):
@@ -69,7 +68,7 @@ def test_an_outage_is_a_pause_and_leaves_the_daemon_running(mill):
 def test_a_long_queue_is_cut_short_and_estimated_in_full(mill):
     now = time.time()
     with mill.open(once=True) as service:
-        documents = service.pipeline.queue.documents
+        documents = service.queue.documents
         done = {"state": "done", "sha256": "0", "output": "o", "completed": "c", "pages": 10}
         documents.add("old", Stamp(1, 1, 1), started_at=now - 7220, finished_at=now - 7200, **done)
         documents.add("counted.pdf", Stamp(1, 1, 1), pages=30, pages_done=5, received_at=now - 90)

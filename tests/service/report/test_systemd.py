@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from pdfmill.model import Memory
-from pdfmill.service.report import live, systemd
+from pdfmill.service.report import systemd
 from pdfmill.service.report.status import Converting, Engine, Paused
+from pdfmill.service.report.supervised import StatusLine, feed_watchdog
 from tests.support.pdfs import make_pdf
 from tests.support.waiting import wait_for
 
@@ -49,30 +50,21 @@ def test_systemd_hears_of_the_start_the_work_and_the_end(mill, heard, monkeypatc
     assert "STOPPING=1" in heard()
 
 
-@pytest.mark.parametrize("stuck", ["intake", "dispatcher"])
-def test_the_watchdog_starves_when_a_loop_stops_coming_round(idle, heard, stuck):
+def test_the_watchdog_starves_while_a_loop_is_stuck(idle, heard):
     later = time.monotonic() + 1000
-    idle.pipeline.crew.turned.update(intake=later, dispatcher=later)
-    live.feed_watchdog(idle.pipeline, 60, later)
-    assert heard() == ["WATCHDOG=1"]
-
-    idle.pipeline.crew.turned[stuck] = later - 200
-    live.feed_watchdog(idle.pipeline, 60, later)
+    with idle.loops.watching("publisher"):
+        feed_watchdog(idle.loops, 60, later)
     assert heard() == []
 
-
-def test_a_long_scan_interval_is_not_a_stall(mill):
-    with mill.open(scan_interval=3600) as service:
-        service.pipeline.crew.turned.update(intake=0, dispatcher=3600)
-
-        assert live.is_turning(service.pipeline, 3600)
+    feed_watchdog(idle.loops, 60, later)
+    assert heard() == ["WATCHDOG=1"]
 
 
 def test_an_idle_line_is_made_again_only_after_a_change_or_a_minute(idle, heard):
-    line, now = live.StatusLine(idle.pipeline, idle.intake), time.monotonic()
+    line, now = StatusLine(idle.live, idle.tally), time.monotonic()
     counts = []
     for later, failed in ((0, 0), (1, 0), (2, 1), (30, 1), (70, 1)):
-        idle.pipeline.tally.failed = failed
+        idle.tally.failed = failed
         line.step(now + later)
         counts.append(len(heard()))
 
@@ -80,7 +72,7 @@ def test_an_idle_line_is_made_again_only_after_a_change_or_a_minute(idle, heard)
 
 
 def test_the_line_tells_progress_counts_and_the_servers_memory(idle):
-    status = live.snapshot(idle.pipeline, idle.intake)
+    status = idle.snapshot()
     memory = Memory(int(8.4 * 2**30), 13 * 2**30)
     status = replace(
         status,
@@ -97,7 +89,7 @@ def test_the_line_tells_progress_counts_and_the_servers_memory(idle):
 
 def test_a_line_break_in_a_name_or_a_reason_is_no_message_to_systemd(idle):
     status = replace(
-        live.snapshot(idle.pipeline, idle.intake),
+        idle.snapshot(),
         converting=(Converting("1", "a\nSTOPPING=1", 1, 0, ()),),
         pauses=(Paused("move", "b\nc", 61, True),),
         engines=(),

@@ -1,10 +1,11 @@
-"""Converting given files with the daemon's own pipeline, on a queue that is thrown away after."""
+"""Converting given files with the daemon's own dispatcher, on a queue that is thrown away after."""
 
 import contextlib
 import os
 import queue as mailboxes
 import stat
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,15 +15,20 @@ from typing import BinaryIO
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError
 from pdfmill.events import log
 from pdfmill.model import Result, Stamp, shown
-from pdfmill.scheduler.engine_slots import Lanes
+from pdfmill.scheduler.dispatcher import Dispatcher
+from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.scheduler.outcome import Converted, Failed, compose
-from pdfmill.service.pipeline import Pipeline
+from pdfmill.scheduler.prepare import Preparer
+from pdfmill.service.lifecycle import running
 from pdfmill.service.publish.announce import Tally, done_fields, failed_fields
 from pdfmill.service.publish.outputs import image_folder, write_outputs
+from pdfmill.service.report.health import OutageLimit
+from pdfmill.service.report.run_events import RunEvents
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.store.documents import summary_of
+from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Pauses
 
 _MOST_WAITING = 16
@@ -41,12 +47,26 @@ class Batch:
     """Nothing is moved, and no lock is taken."""
 
     def __init__(
-        self, items: Sequence[Item], settings: Settings, queue: Queue, lanes: Lanes
+        self,
+        items: Sequence[Item],
+        settings: Settings,
+        queue: Queue,
+        engines: Engines,
+        pauses: Pauses,
     ) -> None:
         self._items = {item.name: item for item in items}
         self._outcomes: mailboxes.SimpleQueue[Converted | Failed] = mailboxes.SimpleQueue()
-        pauses = lanes.main.pauses
-        self.pipeline = Pipeline(settings, queue, lanes, pauses, self._open, self, Tally())
+        self._settings = settings
+        self._queue = queue
+        self._loops = Loops(pauses)
+        self.tally = Tally()
+        preparer, wake = Preparer(settings, self._open), threading.Event()
+        self.dispatcher = Dispatcher(
+            settings, queue, engines, pauses, self._loops, preparer, self, wake
+        )
+        self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
+        self._outage_limit = OutageLimit(self._loops, pauses, self._events.progress)
+        self.pipeline, self.bars = self, self.dispatcher.bars
 
     def deliver(self, outcome: Converted | Failed) -> None:
         self._outcomes.put(outcome)
@@ -56,15 +76,15 @@ class Batch:
 
     def results(self) -> Iterator[Result | DocumentError]:
         """One for each item, as they finish."""
-        pipeline = self.pipeline
-        with pipeline.running():
+        with running(self._loops, self.dispatcher, self._events):
+            self._loops.start("report", self._events.heartbeat)
             left = {self._enqueue(item).id for item in self._items.values()}
-            while left and not pipeline.crew.stopping.is_set():
-                pipeline.dispatcher.wake.set()
+            while left and not self._loops.stopping.is_set():
+                self.dispatcher.wake.set()
                 try:
                     outcome = self._outcomes.get(timeout=0.5)
                 except mailboxes.Empty:
-                    pipeline.check_outage(time.monotonic())
+                    self._outage_limit.check(time.monotonic())
                     self._fail_withdrawn()
                     continue
                 left.remove(outcome.document.id)
@@ -82,13 +102,13 @@ class Batch:
             stamp = Stamp.of(item.file.stat())
         except OSError:
             stamp = Stamp(0, 0, 0)  # Opening it will fail too, with the reason.
-        document = self.pipeline.queue.documents.add(item.name, stamp)
+        document = self._queue.documents.add(item.name, stamp)
         assert document
         log.info("DOC_QUEUED", doc=document.name, id=document.id)
         return document
 
     def _fail_withdrawn(self) -> None:
-        documents = self.pipeline.queue.documents
+        documents = self._queue.documents
         for document in documents.in_state("withdrawn"):
             documents.remove(document)
             self.deliver(
@@ -97,8 +117,8 @@ class Batch:
 
     def _fail(self, failed: Failed) -> DocumentError:
         document, error = failed.document, failed.error
-        self.pipeline.queue.documents.remove(document)
-        self.pipeline.tally.failed += 1
+        self._queue.documents.remove(document)
+        self.tally.failed += 1
         file = self._items[document.path].file
         log.error("DOC_FAILED", **failed_fields(document, error.code, error.reason, file))
         return error
@@ -106,6 +126,8 @@ class Batch:
     def _succeed(self, outcome: Converted) -> Result | DocumentError:
         try:
             return self._publish(outcome)
+        except DocumentError as error:
+            return self._fail(Failed(outcome.document, error))
         except PdfmillError:
             raise
         except Exception as error:  # A fault of ours with one document must not stop the others.
@@ -114,22 +136,22 @@ class Batch:
             return self._fail(Failed(outcome.document, fault))
 
     def _publish(self, outcome: Converted) -> Result:
-        document, pipeline = outcome.document, self.pipeline
+        document = outcome.document
         item = self._items[document.path]
         result, images = compose(
             outcome,
-            pipeline.queue,
-            pipeline.settings,
+            self._queue,
+            self._settings,
             source_file=item.name,
             completed_file=None,
             image_folder=image_folder(item.output).name if item.output else None,
         )
         if item.output:
             self._write(item.output, result, images)
-        pipeline.queue.documents.remove(document)
-        pipeline.queue.pages.evict(pipeline.settings.cache_size)
-        pipeline.tally.ok += 1
-        pipeline.tally.pages += result.pages
+        self._queue.documents.remove(document)
+        self._queue.pages.evict(self._settings.cache_size)
+        self.tally.ok += 1
+        self.tally.pages += result.pages
         log.info(
             "DOC_DONE", **done_fields(replace(document, **summary_of(result)), item.output, None)
         )
@@ -137,7 +159,7 @@ class Batch:
 
     def _write(self, output: Path, result: Result, images: Mapping[str, bytes]) -> None:
         try:
-            write_outputs(output, result, images, self.pipeline.settings.formats)
+            write_outputs(output, result, images, self._settings.formats)
         except OSError as error:
             raise ConfigError(f"Cannot write {shown(output)}: {error.strerror}.") from error
 
@@ -147,10 +169,11 @@ def open_batch(items: Sequence[Item], settings: Settings) -> Iterator[Batch]:
     with contextlib.ExitStack() as stack:
         state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pdfmill-")))
         settings = settings.model_copy(update={"state": state})
-        lanes = stack.enter_context(contextlib.closing(Lanes(settings, Pauses())))
-        lanes.require_ready()
+        pauses = Pauses()
+        engines = stack.enter_context(contextlib.closing(Engines(settings, pauses)))
+        engines.require_ready()
         queue = stack.enter_context(contextlib.closing(Queue(state, owner=True)))
-        yield Batch(items, settings, queue, lanes)
+        yield Batch(items, settings, queue, engines, pauses)
 
 
 def require_file(path: Path) -> None:

@@ -3,42 +3,48 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
 
 from pdfmill.errors import StorageError
 from pdfmill.events import log
 from pdfmill.service.hooks.alarm import Alarm
-from pdfmill.service.hooks.delivery import Courier
+from pdfmill.service.hooks.delivery import COMMANDS, WEBHOOKS, Delivery
 from pdfmill.service.hooks.targets import open_target
-from pdfmill.service.pipeline import Pipeline
+from pdfmill.settings import Settings
+from pdfmill.settings.values import is_webhook
+from pdfmill.store import Queue
 from pdfmill.store.outbox import Hook
+from pdfmill.system.loops import Loops
+from pdfmill.system.pauses import Pauses
 
 _LOOK_EVERY = 0.02
 
 
-@contextlib.contextmanager
-def delivering(pipeline: Pipeline, *, once: bool, stop: threading.Event) -> Iterator[None]:
-    """With `once`, leaving waits for the hooks while they accept events, or until `stop`."""
-    settings, crew, queue = pipeline.settings, pipeline.crew, pipeline.queue
-    hooks: dict[Hook, str | None] = {"done": settings.on_done, "failed": settings.on_failed}
-    couriers, alarm = [], None
-    for hook, setting in hooks.items():
-        if setting:
-            send = open_target(hook, setting, settings.state, crew.stopping)
-            couriers.append(courier := Courier(hook, send, queue.outbox))
-            crew.start(f"on-{hook}", courier.step, queue.outbox.posted[hook])
-            if hook == "failed":
-                alarm = Alarm(queue, pipeline.pauses, send, time.monotonic())
-                crew.start("alarm", alarm.step)
-    yield
-    if not once or stop.is_set() or crew.stopping.is_set():
-        return
-    with contextlib.suppress(StorageError):  # What is left goes out in the next run.
-        if alarm:
-            alarm.conclude(time.monotonic())
-        while any(courier.is_worth_waiting_for(time.monotonic()) for courier in couriers):
-            if stop.wait(_LOOK_EVERY) or crew.stopping.is_set():
-                break
-        for courier in couriers:
-            if events := queue.outbox.count(courier.hook):
-                log.warning("HOOK_PENDING", hook=f"on-{courier.hook}", events=events)
+class Hooks:
+    """Starts a loop for each hook that is set. `alarm` is for the report loop to step."""
+
+    def __init__(self, settings: Settings, queue: Queue, pauses: Pauses, loops: Loops) -> None:
+        self.alarm: Alarm | None = None
+        self._outbox = queue.outbox
+        self._stopping = loops.stopping
+        self._deliveries: list[Delivery] = []
+        hooks: dict[Hook, str | None] = {"done": settings.on_done, "failed": settings.on_failed}
+        for hook, setting in hooks.items():
+            if setting:
+                send = open_target(hook, setting, settings.state, loops.stopping)
+                overlap = WEBHOOKS if is_webhook(setting) else COMMANDS
+                self._deliveries.append(delivery := Delivery(hook, send, queue.outbox, overlap))
+                loops.start(f"on-{hook}", delivery.step, delivery.wake, finish=delivery.finish)
+                if hook == "failed":
+                    self.alarm = Alarm(queue, pauses, send, time.monotonic())
+
+    def drain(self, stop: threading.Event) -> None:
+        """At the end of a single run: wait for the hooks while they accept, or until `stop`."""
+        with contextlib.suppress(StorageError):  # What is left goes out in the next run.
+            if self.alarm:
+                self.alarm.conclude(time.monotonic())
+            while any(each.is_worth_waiting_for(time.monotonic()) for each in self._deliveries):
+                if stop.wait(_LOOK_EVERY) or self._stopping.is_set():
+                    break
+            for delivery in self._deliveries:
+                if events := self._outbox.count(delivery.hook):
+                    log.warning("HOOK_PENDING", hook=f"on-{delivery.hook}", events=events)

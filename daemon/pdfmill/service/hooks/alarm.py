@@ -22,6 +22,8 @@ _FACT = "announced pauses"
 
 
 class Alarm:
+    """Stepped by the report loop. At the end of a single run, the main thread concludes it."""
+
     def __init__(self, queue: Queue, pauses: Pauses, send: Send, now: float) -> None:
         self._queue = queue
         self._pauses = pauses
@@ -51,7 +53,7 @@ class Alarm:
         for pause in self._pauses.current():
             self._over_at[pause.cause] = now + CALM
             if pause.cause not in self._announced and (secs := now - pause.since) >= LONG:
-                name = "PAUSED" if pause.blocks else "DISK_LOW"
+                name = "DISK_LOW" if pause.cause == "disk_low" else "PAUSED"
                 event = _event("warning", name, pause.cause, secs) | {"reason": shown(pause.error)}
                 self._tell(event, {**self._announced, pause.cause: time.time() - secs})
         for cause, began in self._announced.items():

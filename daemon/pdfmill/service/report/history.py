@@ -21,7 +21,7 @@ class Arrival:
     id: str
     doc: str
     state: str
-    """`queued`, `converting`, `done`, `failed` or `withdrawn`."""
+    """`queued`, `converting`, `done`, `failed`, `dismissed` or `withdrawn`."""
     size: int
     sha256: str | None
     received_at: str
@@ -41,7 +41,7 @@ class Arrival:
 
 
 def arrival_of(document: Document, settings: Settings) -> Arrival:
-    failure = failure_of(document, settings) if document.state == "failed" else None
+    failure = failure_of(document, settings) if document.state in ("failed", "dismissed") else None
     output = file = None
     if document.state == "done" or document.redo:
         output = shown(settings.output.absolute() / str(document.output))

@@ -16,10 +16,12 @@ LISTED = 50
 @dataclass(frozen=True, slots=True)
 class Daemon:
     state: Literal["running", "stalled", "unresponsive", "stopped"]
-    """`stalled`: it answers, but its scanner or dispatcher has stopped coming round."""
+    """`stalled`: it answers, but one of its loops is stuck."""
     version: str | None = None
     pid: int | None = None
     uptime_secs: float | None = None
+    stuck: tuple[str, ...] = ()
+    """The names of those loops."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ class Paused:
     reason: str
     secs: float
     blocks: bool
-    """False for a mere warning, such as a low disk."""
+    """False if other documents go on, as with a low disk, or one subfolder that refuses."""
 
 
 @dataclass(frozen=True, slots=True)

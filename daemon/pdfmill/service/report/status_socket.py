@@ -29,7 +29,7 @@ _SOCKET = "status.sock"
 _PATIENCE = 5.0
 
 
-def enquire(queue: Queue, settings: Settings) -> Status:
+def read_status(queue: Queue, settings: Settings) -> Status:
     """The daemon's answer or, failing that, what the queue and the input folder tell."""
     if not is_in_use(settings.state):
         waiting = _unqueued(queue, settings)
@@ -50,7 +50,7 @@ def answering(state: Path, snapshot: Callable[[], Status]) -> Iterator[None]:
             log.warning("STATUS_LIMITED", reason=f"{reason} `pdfmill status` shows only the queue.")
         else:
             arguments = (listener, snapshot)
-            threading.Thread(target=_answer, args=arguments, name="enquiries", daemon=True).start()
+            threading.Thread(target=_answer, args=arguments, name="status", daemon=True).start()
         try:
             yield
         finally:
@@ -96,3 +96,6 @@ def _unqueued(queue: Queue, settings: Settings) -> dict[str, str]:
         return {}
     new = listing.files.keys() - queue.documents.in_input().keys()
     return dict.fromkeys(new, "the daemon is not running") | listing.skipped
+
+
+enquire = read_status

@@ -31,7 +31,7 @@ def render(lines: Sequence[Line]) -> str:
     )
 
 
-def glance(status: Status) -> list[Line]:
+def status_lines(status: Status) -> list[Line]:
     sections = (
         [*_daemon(status), *_engines(status), *_pauses(status)],
         [*_converting(status.converting), *_queued(status.queued), *_not_taken(status.not_taken)],
@@ -41,7 +41,7 @@ def glance(status: Status) -> list[Line]:
     return [line for section in sections if section for line in (Line("", ""), *section)][1:]
 
 
-def story(arrivals: Sequence[Arrival]) -> list[Line]:
+def history_lines(arrivals: Sequence[Arrival]) -> list[Line]:
     return [line for arrival in arrivals for line in (Line("", ""), *_arrival(arrival))][1:]
 
 
@@ -50,7 +50,7 @@ def _daemon(status: Status) -> Iterator[Line]:
     about = f"pdfmill {daemon.version}, pid {daemon.pid}"
     text = {
         "running": f"running for {duration(daemon.uptime_secs or 0)} ({about})",
-        "stalled": f"stalled: it has stopped scanning or dispatching ({about}). Check the mounts.",
+        "stalled": f"stalled: stuck in {', '.join(daemon.stuck)} ({about}). Check the mounts.",
         "unresponsive": "not answering: it is starting, stopping or frozen",
         "stopped": "stopped",
     }[daemon.state]

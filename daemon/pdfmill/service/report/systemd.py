@@ -34,7 +34,7 @@ def status_line(status: Status) -> str:
     parts = ["stalled"] * (status.daemon.state == "stalled")
     for pause in status.pauses:
         reason = f"paused for {duration(pause.secs)}: {_cut(pause.reason, _LONGEST_REASON)}"
-        parts.append(reason if pause.blocks else "disk low")
+        parts.append("disk low" if pause.cause == "disk_low" else reason)
     if status.converting:
         first, *others = status.converting
         name, more = _cut(first.doc, _LONGEST_NAME), f" and {len(others)} more" * bool(others)

@@ -15,12 +15,15 @@ from typing import Any
 import psutil
 
 from pdfmill.errors import AttemptError, CancelledError, UnavailableError
+from pdfmill.system.loops import still_working
 
 # A fresh interpreter, not `multiprocessing`, so the caller's script is never imported again.
 _BOOT = (
     "import sys; fd = int(sys.argv[1]); sys.path[:] = sys.argv[2:]; "
     "from pdfmill.system.children.serve import serve; serve(fd)"
 )
+_NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+"""onnxruntime and Hugging Face's client would report to their makers. Only children load them."""
 _WATCH_EVERY = 0.1
 _START_SECS = 120
 _QUIET_SECS = 60
@@ -40,7 +43,7 @@ class Child:
                 stdout=subprocess.DEVNULL,  # Parsers chatter, and quote the document.
                 stderr=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env={**environment, **inherited},
+                env={**environment, **inherited, **_NO_TELEMETRY},
                 start_new_session=True,  # Ctrl-C is for the parent to act on.
             )
             self._connection = Connection(ours.detach())
@@ -64,6 +67,7 @@ class Child:
         deadline = time.monotonic() + timeout
         try:
             while not self._connection.poll(_WATCH_EVERY):
+                still_working()
                 if cancel.is_set():
                     raise CancelledError
                 if self.memory() > memory:

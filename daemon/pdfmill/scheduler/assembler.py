@@ -1,0 +1,84 @@
+"""Having a converted document put together, under a child's limits on time and memory."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from pdfmill.errors import AttemptError, DocumentError
+from pdfmill.model import PdfInfo, shown
+from pdfmill.scheduler.assembly import Bodies, Order, Outline, PagesGoneError, Rendered, render
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.system.children.pool import ChildPool
+
+_SMALL = 2**16
+"""So few bytes are put together in milliseconds: far sooner than a child loads what it needs."""
+_ENTRY_BYTES = 200
+"""What a form's field or a bookmark counts for, besides its text."""
+_LEAST_SECS = 60
+_PAGES_PER_TIMEOUT = 1000
+
+
+@dataclass(frozen=True)
+class Assembler:
+    """Called on the thread that publishes."""
+
+    settings: Settings
+    queue: Queue
+    children: ChildPool
+
+    def render(
+        self,
+        document_id: str,
+        outline: Outline,
+        source_file: str,
+        completed_file: str | None,
+        image_folder: str | None,
+        formats: Collection[str],
+    ) -> Rendered:
+        """Raises DocumentError past a limit, PagesGoneError if it has to be converted again, and
+        UnavailableError or ConfigError while no child can run."""
+        document = self.queue.documents.get(document_id)
+        if not document or not document.sha256:
+            raise PagesGoneError
+        order = Order(
+            source_file=shown(source_file),
+            completed_file=completed_file and shown(completed_file),
+            sha256=document.sha256,
+            received_at=document.received_at,
+            started_at=document.started_at,
+            page_markers=self.settings.page_markers,
+            join_pages=self.settings.join_pages,
+            styles=self.settings.styles,
+            image_folder=image_folder,
+            formats=tuple(formats),
+        )
+        steps = {step for trail in outline.trails.values() for step in trail}
+        bodies = {
+            step: self.queue.pages.bodies(document.sha256, key)
+            for step, key in outline.keys.items()
+            if step in steps
+        }
+        if _size(bodies, outline.info) <= _SMALL:
+            return render(outline, bodies, order)
+        return self._render_in_child(outline, bodies, order)
+
+    def _render_in_child(self, outline: Outline, bodies: Bodies, order: Order) -> Rendered:
+        timeouts = max(1, len(outline.trails) / _PAGES_PER_TIMEOUT)
+        try:
+            rendered: Rendered = self.children.call(
+                "pdfmill.scheduler.assembly:render",
+                *(outline, bodies, order),
+                timeout=max(_LEAST_SECS, self.settings.chunk_timeout * timeouts),
+            )
+        except AttemptError as error:
+            detail = f"while its pages were being put together ({error.detail or error.code})"
+            if error.code == "engine_error":  # No engine is at work here, so the fault is ours.
+                raise RuntimeError(detail) from None
+            raise DocumentError(error.code, detail) from None
+        return rendered
+
+
+def _size(bodies: Bodies, info: PdfInfo) -> int:
+    entries = [*(field.value for field in info.form), *(mark.title for mark in info.bookmarks)]
+    pages = sum(len(body) for stored in bodies.values() for body in stored.values())
+    return pages + sum(len(text) + _ENTRY_BYTES for text in entries)

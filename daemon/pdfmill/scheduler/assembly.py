@@ -1,0 +1,134 @@
+"""From a document's stored pages to the contents of its files. Pure, and runs in a child."""
+
+import time
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+
+from pydantic import TypeAdapter
+
+from pdfmill.errors import DocumentError, PdfmillError
+from pdfmill.markdown.document import assemble
+from pdfmill.markdown.plain import to_text
+from pdfmill.markdown.quality import better, doubt
+from pdfmill.model import EngineInfo, Notice, Page, PdfInfo, Result, Step, timestamp
+from pdfmill.reading.page_json import decode_page
+
+_RESULT = TypeAdapter(Result)
+_SIDECARS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
+
+Bodies = dict[Step, dict[int, bytes]]
+"""Stored pages as JSON, by the step that read them and their number."""
+
+
+class PagesGoneError(PdfmillError):
+    """Its pages were erased along with another document that has the same content."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """Which stored pages make up a converted document."""
+
+    info: PdfInfo
+    engine: EngineInfo
+    chunks: int
+    trails: Mapping[int, tuple[Step, Step | None]]
+    """For each page, the step that read it and the one that tried to repair it."""
+    keys: Mapping[Step, str]
+    """What each step's pages are stored under."""
+    lost: Mapping[int, DocumentError]
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """What a result says besides its pages, and how it is to be written."""
+
+    source_file: str
+    completed_file: str | None
+    sha256: str
+    received_at: float
+    started_at: float | None
+    page_markers: bool
+    join_pages: bool
+    styles: bool
+    image_folder: str | None
+    formats: Collection[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    """The contents of a result's files."""
+
+    json: bytes
+    texts: Mapping[str, bytes]
+    """The sidecars that were asked for, by format."""
+    images: Mapping[str, bytes]
+    head: Result
+    """The result without its text, or anything else that grows with the text."""
+
+    def result(self) -> Result:
+        return _RESULT.validate_json(self.json)
+
+
+def render(outline: Outline, bodies: Bodies, order: Order) -> Rendered:
+    pages, repaired = _final_pages(outline, bodies)
+    whole = assemble(
+        pages,
+        outline.info,
+        page_markers=order.page_markers,
+        join=order.join_pages,
+        styles=order.styles,
+        image_folder=order.image_folder,
+    )
+    doubts = (doubt(page) for page in pages if page.number not in outline.lost)
+    now = time.time()
+    result = Result(
+        source_file=order.source_file,
+        completed_file=order.completed_file,
+        sha256=order.sha256,
+        status="partial" if outline.lost else "success",
+        pages=len(pages),
+        chunks=outline.chunks,
+        processing_time=round(max(0, now - (order.started_at or now)), 3),
+        received_at=timestamp(order.received_at),
+        converted_at=timestamp(now),
+        engine=outline.engine,
+        cached=order.started_at is None,
+        metadata=whole.metadata,
+        errors=tuple(Notice(n, e.code, e.reason) for n, e in sorted(outline.lost.items())),
+        warnings=(*outline.info.warnings, *filter(None, doubts), *whole.warnings),
+        markdown=whole.markdown,
+        page_map=tuple(
+            replace(s, repaired=True) if s.page in repaired else s for s in whole.page_map
+        ),
+        sections=whole.sections,
+        blocks=whole.blocks,
+    )
+    texts = {
+        name: write(result.markdown).encode()
+        for name, write in _SIDECARS.items()
+        if name in order.formats
+    }
+    head = replace(result, markdown="", page_map=(), sections=(), blocks=())
+    return Rendered(to_json(result), texts, whole.images, head)
+
+
+def to_json(result: Result) -> bytes:
+    return _RESULT.dump_json(result, indent=2) + b"\n"
+
+
+def _final_pages(outline: Outline, bodies: Bodies) -> tuple[list[Page], set[int]]:
+    """The pages in order, and the numbers of those whose repair was the better reading."""
+
+    def take(step: Step, number: int) -> Page | None:
+        body = bodies.get(step, {}).pop(number, None)  # So that no page is in memory twice.
+        return decode_page(body) if body else None
+
+    pages, repaired = [Page(number) for number in outline.lost], set()
+    for number, (step, repair) in outline.trails.items():
+        if not (page := take(step, number)):
+            raise PagesGoneError
+        if repair and (second := take(repair, number)) and better(page, second) is second:
+            page = second
+            repaired.add(number)
+        pages.append(page)
+    return sorted(pages, key=lambda page: page.number), repaired
