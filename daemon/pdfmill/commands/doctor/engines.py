@@ -12,7 +12,7 @@ from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Ocr
 from pdfmill.reading.pdf.sample import SAMPLE_TEXT, sample_pdf
-from pdfmill.scheduler.engine_slots import Lane, Lanes
+from pdfmill.scheduler.engine_slots import Engines, EngineSlots
 from pdfmill.scheduler.monitor.host import Host
 from pdfmill.service.report.figures import share_of, size
 from pdfmill.settings import Settings
@@ -32,37 +32,37 @@ def check_engines(settings: Settings) -> Iterator[Finding]:
         yield Finding("fault", "passwords", str(error), "Mend the file, or drop --password-file.")
     settings = settings.model_copy(update={"queue_timeout": min(settings.queue_timeout, _TIMEOUT)})
     try:
-        lanes = Lanes(settings, Pauses())
+        engines = Engines(settings, Pauses())
     except PdfmillError as error:
         yield Finding("fault", "engine", str(error))
         return
-    with contextlib.closing(lanes), tempfile.TemporaryDirectory(prefix="pdfmill-") as scratch:
+    with contextlib.closing(engines), tempfile.TemporaryDirectory(prefix="pdfmill-") as scratch:
         sample = Path(scratch, "sample.pdf")
         sample.write_bytes(sample_pdf())
-        for lane in lanes.values():
-            with_ocr = any(s.engine == lane.name and s.ocr != "off" for s in lanes.route.steps)
-            yield from _check_engine(lane, sample, with_ocr, settings)
-        if any(not lane.engine.remote for lane in lanes.values()):
+        for slots in engines.values():
+            with_ocr = any(s.engine == slots.name and s.ocr != "off" for s in engines.route.steps)
+            yield from _check_engine(slots, sample, with_ocr, settings)
+        if any(not slots.engine.remote for slots in engines.values()):
             yield _check_own_memory(settings)
-        if any(lane.engine.remote for lane in lanes.values()):
+        if any(slots.engine.remote for slots in engines.values()):
             yield from map(_check_container, settings.container)
 
 
 def _check_engine(
-    lane: Lane, sample: Path, with_ocr: bool, settings: Settings
+    slots: EngineSlots, sample: Path, with_ocr: bool, settings: Settings
 ) -> Iterator[Finding]:
-    topic = "server" if lane.engine.remote else "engine"
+    topic = "server" if slots.engine.remote else "engine"
     try:
-        version = lane.engine.identify().version
-        if lane.name == "docling-serve":
+        version = slots.engine.identify().version
+        if slots.name == "docling-serve":
             yield _check_version(version, settings)
         topic = "engine"
-        yield _convert(lane, sample, "off", settings)
+        yield _convert(slots, sample, "off", settings)
         if with_ocr:
             topic = "OCR"
-            yield _convert(lane, sample, "force", settings)
+            yield _convert(slots, sample, "force", settings)
     except PdfmillError as error:
-        yield Finding("fault", topic, f"{lane.name}: {error}")
+        yield Finding("fault", topic, f"{slots.name}: {error}")
 
 
 def _check_version(version: str, settings: Settings) -> Finding:
@@ -75,17 +75,17 @@ def _check_version(version: str, settings: Settings) -> Finding:
     return Finding("ok", "server", f"docling-serve {version} is ready, and {key}")
 
 
-def _convert(lane: Lane, sample: Path, ocr: Ocr, settings: Settings) -> Finding:
+def _convert(slots: EngineSlots, sample: Path, ocr: Ocr, settings: Settings) -> Finding:
     started = time.monotonic()
     request = Request(sample, (1,), 1, ocr, settings.ocr_lang)
-    pages = lane.engine.convert(Job(request, min(settings.chunk_timeout, _TIMEOUT)))
+    pages = slots.engine.convert(Job(request, min(settings.chunk_timeout, _TIMEOUT)))
     words = " ".join(block.text for page in pages for block in page.blocks).split()
     topic = "engine" if ocr == "off" else "OCR"
     # OCR may be set to another script than the sample's.
     if words == SAMPLE_TEXT.split() or (words and ocr != "off"):
         secs = time.monotonic() - started
-        return Finding("ok", topic, f"{lane.name} read a page in {secs:.1f} s")
-    text = f"{lane.name} did not find the text of a known-good page."
+        return Finding("ok", topic, f"{slots.name} read a page in {secs:.1f} s")
+    text = f"{slots.name} did not find the text of a known-good page."
     return Finding("fault", topic, text, "Install the engine again, or try another --engine.")
 
 

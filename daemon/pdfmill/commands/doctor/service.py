@@ -14,7 +14,7 @@ from pathlib import Path
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.commands.doctor.folders import folders_of
 from pdfmill.errors import ConfigError, PdfmillError
-from pdfmill.service.report.status_socket import enquire
+from pdfmill.service.report.status_socket import read_status
 from pdfmill.settings import Settings
 from pdfmill.settings.load import SYSTEM_CONFIG
 from pdfmill.settings.values import is_webhook
@@ -107,7 +107,7 @@ def check_hooks(settings: Settings) -> Iterator[Finding]:
 def check_daemon(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
     try:
         with contextlib.closing(Queue(settings.state)) as queue:
-            status = enquire(queue, settings)
+            status = read_status(queue, settings)
     except NoQueueError:
         status = None
     except (PdfmillError, OSError) as error:
