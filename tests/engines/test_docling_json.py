@@ -174,6 +174,7 @@ def test_text_in_a_picture_is_kept_only_where_it_is_no_label(items, kept):
             "A chart.]\n\n# Of *rain*",
             r"[Generated description of a picture: A chart.) # Of \*rain\*]",
         ),
+        ("A hill.<end_of_utterance>", "[Generated description of a picture: A hill.]"),
         ("", "[A picture, of which no description could be generated.]"),
     ],
 )

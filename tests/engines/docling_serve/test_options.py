@@ -42,7 +42,10 @@ def test_a_language_that_an_old_server_would_ignore_is_refused(server, open_engi
 
 
 def test_a_language_that_the_server_lacks_is_refused_before_any_document(server, open_engine):
-    fail_all(server)
+    def fail_at_ocr(task):
+        task.error = task.fields["force_ocr"] == ["true"] and "Failed to download a model"
+
+    server.on_task = fail_at_ocr
     open_engine(ocr_lang="ru", ocr="off").identify()
     with pytest.raises(ConfigError, match="no model for that --ocr-lang"):
         open_engine(ocr_lang="ru").identify()

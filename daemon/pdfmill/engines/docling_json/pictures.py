@@ -1,6 +1,7 @@
 """docling's pictures: their pixels, their descriptions, and which of the text in them to keep."""
 
 import base64
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -10,6 +11,8 @@ from pdfmill.model import Block, Box
 UNDESCRIBED = "[A picture, of which no description could be generated.]"
 
 _PNG = "data:image/png;base64,"
+_STOP_TOKEN = re.compile(r"<\|?\w*end\w*\|?>")
+"""docling leaves the token with which a model ended, such as `<end_of_utterance>`."""
 _ROUND_BRACKETS = str.maketrans("[]", "()")
 _LABEL_WORDS = 3
 """Text that is this short is a label or a tick mark, and no paragraph of its own."""
@@ -28,7 +31,7 @@ def description_of(picture: Item, box: Box | None) -> Block | None:
     """In brackets that it cannot close, so that nobody takes it for the document's words."""
     if not (description := (picture.get("meta") or {}).get("description")):
         return None
-    words = plain(description["text"].translate(_ROUND_BRACKETS))
+    words = plain(_STOP_TOKEN.sub("", description["text"]).translate(_ROUND_BRACKETS))
     text = f"[Generated description of a picture: {words}]" if words else UNDESCRIBED
     return Block("description", text, box=box)
 
@@ -40,8 +43,9 @@ def text_worth_keeping(
 
     A picture that is `alone` holds all the text of its page.
     """
-    legible = (b.box for b in inside if b.box and b.box[3] - b.box[1] >= _LEGIBLE)
-    is_text = alone or bool(box and sum(map(_area, legible)) >= _MOSTLY_TEXT * _area(box))
+    lines = [b.box for b in inside if b.box and b.box[3] - b.box[1] >= _LEGIBLE]
+    cover = sum(map(_area, lines)) if len(lines) > 1 else 0  # OCR reads a lone circle as a 0.
+    is_text = alone or bool(box and cover >= _MOSTLY_TEXT * _area(box))
     for are_labels, run in groupby(inside, lambda b: len(flat(b).split()) <= _LABEL_WORDS):
         blocks = list(run)
         if not are_labels and (is_text or not captioned):

@@ -180,6 +180,8 @@ class DoclingServe:
 
     def _convert_sample(self, sent: Options, cancel: threading.Event) -> None:
         """Before a document is blamed, convert a known-good one with the same options."""
+        if sent["ocr_lang"]:  # A language's model is not looked for until a page needs it.
+            sent = {**sent, "force_ocr": True}
         try:
             with sample_upload(picture=options.uses_endpoint(sent)) as upload:
                 task_id = self._api.submit(Form(upload, "sample.pdf", sent), cancel)
