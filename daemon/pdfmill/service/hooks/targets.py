@@ -18,6 +18,7 @@ from pdfmill.settings.load import PREFIX
 from pdfmill.settings.values import is_webhook
 from pdfmill.store.outbox import Hook
 from pdfmill.system.disk.files import write_file
+from pdfmill.system.loops import still_working
 
 Send = Callable[[str], None]
 """Takes an event as JSON. Raises RefusedError unless it was accepted."""
@@ -142,6 +143,7 @@ class Webhook:
 def _wait(has_ended: Callable[[], bool], timeout: float, stopping: threading.Event) -> None:
     deadline = time.monotonic() + timeout
     while not has_ended():
+        still_working()
         now = time.monotonic()
         if stopping.is_set():
             deadline = min(deadline, now + _STOP_GRACE)
