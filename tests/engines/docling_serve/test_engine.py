@@ -1,12 +1,15 @@
 """What is sent, what is made of the result, and who is blamed."""
 
+import contextlib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from pdfmill.errors import AttemptError, ConfigError, EngineCrashError, UnavailableError
 from tests.support.docling_contract import expected, job_for, texts
 from tests.support.fake_docling import RESULT, SUBMIT
+from tests.support.waiting import wait_for
 
 
 def spoil(server, change):
@@ -19,6 +22,28 @@ def test_only_the_chunks_own_pages_are_uploaded(server, engine, tmp_path):
     (task,) = server.submitted
     assert list(task.texts.values()) == list(expected(3, 9).values())
     assert "page_range" not in task.fields
+
+
+def test_the_next_chunk_is_cut_ahead_and_let_go_if_it_never_comes(engine, clock, tmp_path):
+    def parts():
+        """The open files that have no name, and hold a whole PDF."""
+        found = set()
+        for file in Path("/proc/self/fd").iterdir():
+            with contextlib.suppress(OSError):
+                is_nameless = file.is_file() and not file.stat().st_nlink
+                found |= {file} if is_nameless and b"%%EOF" in file.read_bytes() else set()
+        return found
+
+    before = parts()
+    job, withdrawn = (job_for(tmp_path, pages, 4) for pages in ((1, 2), (3, 4)))
+    engine.expect(job.request)
+    engine.expect(withdrawn.request)
+    wait_for(lambda: len(parts() - before) == 2, "both to be cut")
+    assert texts(engine.convert(job)) == expected(1, 2)
+    assert len(parts() - before) == 1
+    clock.sleep(3, clock.closed)
+    engine.expect(None)
+    wait_for(lambda: parts() <= before, "the parts to be closed")
 
 
 def test_the_whole_file_is_sent_when_cutting_fails(server, engine, tmp_path, events):

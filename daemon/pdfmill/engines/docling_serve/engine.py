@@ -11,10 +11,11 @@ from pdfmill.engines.docling_json import REVISION, lacks_description
 from pdfmill.engines.docling_serve import options
 from pdfmill.engines.docling_serve.api import Api
 from pdfmill.engines.docling_serve.clock import Clock
+from pdfmill.engines.docling_serve.cutter import Cutter, content_id
 from pdfmill.engines.docling_serve.results import read_result
 from pdfmill.engines.docling_serve.tasks import REPLICAS, Task, TaskLostError, Tasks
 from pdfmill.engines.docling_serve.transport import BrokenCallError, Transport
-from pdfmill.engines.docling_serve.upload import Cutter, Form, content_id, sample_upload
+from pdfmill.engines.docling_serve.upload import Form, sample_upload
 from pdfmill.engines.protocol import Job, Request, fingerprint
 from pdfmill.errors import (
     AttemptError,
@@ -92,6 +93,10 @@ class DoclingServe:
             self._convert_sample(sent, job.cancel)
             pages = self._convert(job, sent, None)
         return pages
+
+    def expect(self, request: Request | None) -> None:
+        """Start to cut the chunk that is next in line, so that its slot need not wait for that."""
+        self._cutter.expect(request)
 
     def close(self) -> None:
         self._clock.closed.set()
