@@ -62,7 +62,7 @@ def test_beside_a_running_daemon_no_byte_of_it_is_left_and_all_else_is(mill):
     [event] = mill.events.named("DOC_FORGOTTEN")
     assert event["ids"] == sorted([ids["payroll.pdf"], ids["sub/twin.pdf"]])
     assert "DOC_FORGOTTEN" in Path("logs/extract.log").read_text()
-    assert all(map(service.pipeline.queue.documents.was_erased, event["ids"]))
+    assert all(map(service.queue.documents.was_erased, event["ids"]))
     mill.drop("again.pdf", SECRET)
     mill.drop("other-again.pdf", OTHER)
     cached = {event["doc"]: event["cached"] for event in mill.wait_for("DOC_DONE", 5)[3:]}
@@ -78,7 +78,7 @@ def test_one_that_is_being_converted_is_stopped_and_leaves_nothing(mill):
     go.set()
     mill.drop("b.pdf", OTHER)
     assert [event["doc"] for event in mill.wait_for("DOC_DONE")] == ["b.pdf"]
-    wait_for(lambda: not service.pipeline.dispatcher.running)
+    wait_for(lambda: not service.dispatcher.running)
     mill.stop()
     assert holding(mill, MARKER) == []
 
@@ -86,7 +86,7 @@ def test_one_that_is_being_converted_is_stopped_and_leaves_nothing(mill):
 def test_what_is_published_while_the_user_thinks_it_over_goes_too(mill):
     go = mill.hold()
     mill.drop("a.pdf", SECRET)
-    queue, settings = mill.start().pipeline.queue, mill.settings()
+    queue, settings = mill.start().queue, mill.settings()
     mill.wait_for("SUBMIT")
     subject = identify("a.pdf", queue, settings)
     traces = find_traces(subject, queue, settings)

@@ -61,8 +61,7 @@ def test_a_running_daemon_takes_it_behind_new_arrivals(mill):
     mill.wait_for("SUBMIT")
     assert "The running daemon converts them" in redo("old.pdf").stdout
     mill.drop("second.pdf", make_pdf(1, "second"))
-    window = service.pipeline.dispatcher.window
-    wait_for(lambda: any(each.document.path == "second.pdf" for each in window.documents))
+    wait_for(lambda: any(each.document.path == "second.pdf" for each in service.dispatcher.runs))
     go.set()
     mill.wait_for("DOC_DONE", 3)
     assert [e["doc"] for e in mill.events.named("SUBMIT")] == ["first.pdf", "second.pdf", "old.pdf"]
@@ -92,8 +91,8 @@ def test_what_has_left_or_lost_its_name_is_skipped_and_nothing_is_overwritten(mi
 def test_what_is_older_than_the_history_is_found_by_its_json(mill):
     def forget_history():
         with mill.open() as service:
-            service.pipeline.queue.documents.trim(0)
-            assert service.pipeline.queue.documents.count("done") == 0
+            service.queue.documents.trim(0)
+            assert service.queue.documents.count("done") == 0
 
     convert(mill, "a", "sub/b")
     (mill.outputs / "mine.json").write_text("{}")

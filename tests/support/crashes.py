@@ -59,7 +59,7 @@ def run_until_step(mill, fatal, *, across_filesystems=False, meanwhile=None, **s
         for module in (files, share, complete, reject):
             stack.enter_context(mock.patch.object(module, "rename_new", rename))
         stack.enter_context(mock.patch.object(Database, "write", steps.counting(Database.write)))
-        stack.callback(service.pipeline.dispatcher.close)
+        stack.callback(service.dispatcher.close)
         try:
             _drain(service, steps)
         except Killed:
@@ -69,10 +69,10 @@ def run_until_step(mill, fatal, *, across_filesystems=False, meanwhile=None, **s
 
 def _drain(service, steps):
     """Turn each part by hand, so that the steps come in the same order every time."""
-    dispatcher = service.pipeline.dispatcher
+    dispatcher = service.dispatcher
     while True:
         service.intake.look(time.monotonic())
-        if not service.pipeline.queue.documents.any_unfinished():
+        if not service.queue.documents.any_unfinished():
             return
         dispatcher.step(time.monotonic())
         steps.publishing = True

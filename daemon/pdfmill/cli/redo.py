@@ -78,17 +78,16 @@ def _convert_here(settings: Settings, names: list[str], outdated: bool) -> bool:
         failure_as_event(),
         open_service(settings, once=True, takes_input=False) as service,
     ):
-        pipeline = service.pipeline
-        current = pipeline.lanes.describe().fingerprint if outdated else None
+        current = service.engines.describe().fingerprint if outdated else None
         queued, skipped = _report(
-            queue_again(pipeline.queue, settings, names, unless_made_by=current)
+            queue_again(service.queue, settings, names, unless_made_by=current)
         )
         if queued:
-            show_bars(pipeline.bars)
+            show_bars(service.dispatcher.bars)
             service.run(stop)
     if stop.is_set():
         raise typer.Exit(INTERRUPTED)
-    return not pipeline.tally.failed and not (names and skipped)
+    return not service.tally.failed and not (names and skipped)
 
 
 def _report(verdicts: Iterable["Verdict"]) -> tuple[int, int]:

@@ -116,6 +116,10 @@ class Database:
                 "PRAGMA wal_checkpoint; PRAGMA incremental_vacuum; PRAGMA wal_checkpoint;"
             )
 
+    def empty_log(self) -> bool:
+        """So that deleted rows leave the write-ahead log too. False if a reader prevents it."""
+        return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         with self._lock:
             self._closed = True

@@ -91,6 +91,14 @@ class Documents:
         )
         return {os.fsdecode(r[0]): Held(r[1], r[2], Stamp(r[3], r[4], r[5])) for r in rows}
 
+    def waiting_in_input(self) -> tuple[int, int]:
+        """The files there that have yet to be converted, and their bytes."""
+        [(files, size)] = self._database.read(
+            "SELECT count(*), total(size) FROM documents INDEXED BY a_file_is_queued_once"
+            " WHERE in_input AND state IN ('queued', 'converting')"
+        )
+        return files, int(size)
+
     def at(self, path: str) -> Document | None:
         """The document whose file is at this path in the input folder."""
         return next(iter(self.where("in_input AND path = ?", [os.fsencode(path)])), None)

@@ -28,8 +28,8 @@ def scrub(database: Database) -> None:
     try:
         database.read("VACUUM")
     finally:
-        is_busy = database.value("PRAGMA wal_checkpoint(TRUNCATE)")
-    if is_busy:
+        is_empty = database.empty_log()
+    if not is_empty:
         raise StorageError(f"Another program is reading {shown(database.path)}. Close it.")
 
 

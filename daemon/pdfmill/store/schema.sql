@@ -131,9 +131,11 @@ CREATE INDEX s3_downloaded ON s3_taken (path) WHERE path IS NOT NULL;
 
 -- The objects that --s3-output has uploaded, or has begun to.
 CREATE TABLE s3_copies (
-    location    TEXT NOT NULL,                      -- the endpoint, bucket and prefix
+    location    TEXT NOT NULL,                      -- s3://bucket/prefix/
     name        TEXT NOT NULL,                      -- under the prefix
     result      TEXT NOT NULL,                      -- its key in the feed
+    sha256      TEXT NOT NULL,                      -- of that result's document
+    uploaded    INTEGER NOT NULL,
     PRIMARY KEY (location, name)
 ) WITHOUT ROWID;
 CREATE INDEX s3_copies_by_result ON s3_copies (result);

@@ -163,7 +163,7 @@ def test_what_is_swapped_in_after_the_scan_is_never_read(mill, swapped):
             file.symlink_to(mill.root / "private/a.pdf")
         else:
             os.mkfifo(file)
-        dispatcher = service.pipeline.dispatcher
+        dispatcher = service.dispatcher
         wait_for(lambda: dispatcher.step(0) and mill.events.named("DOC_WITHDRAWN"))
     assert mill.engine.requests == []
 

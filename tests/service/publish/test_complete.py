@@ -4,9 +4,12 @@ import errno
 import hashlib
 import os
 import sys
+from unittest import mock
 
 import pytest
 
+from pdfmill.errors import DocumentError, UnavailableError
+from pdfmill.scheduler.outcome import Converted
 from pdfmill.service.publish import complete, outputs, publisher
 from pdfmill.store import Queue
 from pdfmill.system.disk import files
@@ -167,6 +170,50 @@ def test_one_file_that_cannot_be_moved_does_not_stop_the_others(mill, monkeypatc
     assert mill.wait_for("DOC_DONE")[0]["doc"] == "b.pdf"
 
 
+@pytest.mark.parametrize(("code", "ready"), [(errno.EACCES, True), (errno.ENOSPC, False)])
+def test_a_subfolder_that_refuses_leaves_the_daemon_ready_and_a_full_disk_does_not(
+    mill, monkeypatch, code, ready
+):
+    Refusal(monkeypatch, outputs, "write_file", code, only="/sub/")
+    mill.drop("sub/a.pdf", OLD)
+    service = mill.start()
+    mill.wait_for("PAUSED")
+    status = service.snapshot()
+    assert (status.ready, [pause.cause for pause in status.pauses]) == (ready, ["output"])
+
+
+def test_a_path_too_long_for_the_outputs_fails_only_its_own_file(mill):
+    name = "/".join(["d" * 200] * 19) + "/a.pdf"
+    mill.drop(name, OLD)
+    mill.drop("b.pdf", NEW)
+    tally = mill.once(output=mill.root / ("o" * 250))
+    assert (tally.ok, tally.failed, mill.files("input")) == (1, 1, [name])
+    assert mill.events.named("DOC_FAILED")[0]["code"] == "path_too_long"
+    assert os.listdir("o" * 250) == ["b.json"]
+
+
+def test_a_name_that_the_completed_folders_disk_finds_too_long_fails_and_leaves_no_result(
+    mill, monkeypatch
+):
+    Refusal(monkeypatch, complete, "move_file", errno.ENAMETOOLONG)
+    mill.drop("a.pdf", OLD)
+    assert mill.once().failed == 1
+    assert (mill.files("input"), mill.files("outputs")) == (["a.pdf"], [])
+
+
+@pytest.mark.parametrize(
+    ("error", "event"),
+    [(DocumentError("out_of_memory"), "DOC_FAILED"), (UnavailableError("No child."), "DOC_DONE")],
+)
+def test_assembly_past_its_limits_fails_the_document_and_a_missing_child_does_not(
+    mill, monkeypatch, error, event
+):
+    once_before(monkeypatch, Converted, "render", mock.Mock(side_effect=error))
+    mill.drop("a.pdf", OLD)
+    mill.once()
+    assert mill.events.named(event)[0].get("code") == getattr(error, "code", None)
+
+
 def test_a_move_across_filesystems_copies_the_bytes_and_the_time(mill, monkeypatch):
     Refusal(monkeypatch, files, "rename_new", errno.EXDEV, only="-claim-")
     os.utime(mill.drop("a.pdf", OLD), (1000, 1000))
@@ -188,7 +235,7 @@ def test_markdown_and_text_are_in_place_before_the_json(mill, monkeypatch):
 
 
 def test_a_fault_of_ours_with_one_document_fails_only_that_one(mill, monkeypatch):
-    once_before(monkeypatch, complete, "compose", lambda: 1 / 0)
+    once_before(monkeypatch, Converted, "render", lambda: 1 / 0)
     mill.drop("a.pdf", OLD)
     mill.drop("b.pdf", NEW)
     tally = mill.once()
@@ -232,7 +279,7 @@ def test_a_document_that_kills_the_daemon_while_it_is_assembled_is_given_up(mill
     def die(*_, **__):
         raise Killed
 
-    monkeypatch.setattr(complete, "compose", die)
+    monkeypatch.setattr(Converted, "render", die)
     mill.drop("a.pdf", OLD)
     deaths = [run_until_step(mill, sys.maxsize) for _ in range(12)]
     assert deaths == [*[True] * 11, False]

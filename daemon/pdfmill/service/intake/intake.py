@@ -21,6 +21,7 @@ from pdfmill.system.disk.files import sweep
 from pdfmill.system.disk.folders import require_mounted
 from pdfmill.system.disk.locks import sole_user
 from pdfmill.system.disk.share import CLAIM, Share, put_back
+from pdfmill.system.loops import still_working
 from pdfmill.system.names import matches, why_not_taken
 from pdfmill.system.pauses import Pauses
 
@@ -47,8 +48,8 @@ class Intake:
         once: bool = False,
     ) -> None:
         self.wake = threading.Event()
-        self.waiting: Mapping[str, str] = {}
-        """Each file that is in the folder and not taken, and why. Any thread may read it."""
+        self.elsewhere: Mapping[str, str] = {}
+        """The objects that `--s3-input` does not take, and why. Its thread replaces this."""
         self.unreadable: Sequence[str] = ()
         """The subfolders that could not be looked into."""
         self._settings = settings
@@ -62,9 +63,15 @@ class Intake:
         self._share = Share(settings.input)
         self._settling = Settling(settings.settle)
         self._watch = Watch(settings.input, self.wake.set)
+        self._in_folder: Mapping[str, str] = {}
         self._skipped: Mapping[str, str] = {}
         self._rest_until = 0.0
         self._lock = threading.RLock()
+
+    @property
+    def waiting(self) -> Mapping[str, str]:
+        """Each file that has been seen and not taken, and why. Any thread may read it."""
+        return {**self._in_folder, **self.elsewhere} if self.elsewhere else self._in_folder
 
     def step(self, now: float) -> float:
         with self._lock:
@@ -152,6 +159,7 @@ class Intake:
         self._possessed = None
 
     def _consider(self, path: str, now: float) -> None:
+        still_working()
         arrival = self._settling.arrivals[path]
         why = self._reason_to_wait(path, arrival, now)
         if why is None:
@@ -222,4 +230,4 @@ class Intake:
                 log.log(level, "FILE_SKIPPED", file=path, reason=reason)
         self._skipped, self.unreadable = listing.skipped, listing.unseen
         arrivals = {path: arrival.why for path, arrival in self._settling.arrivals.items()}
-        self.waiting = arrivals | listing.skipped
+        self._in_folder = arrivals | listing.skipped

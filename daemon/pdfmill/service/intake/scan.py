@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pdfmill.model import Stamp
 from pdfmill.system.disk.share import CLAIM
+from pdfmill.system.loops import still_working
 from pdfmill.system.names import Kind, is_clutter, is_other_document, matches, why_not_taken
 
 
@@ -49,6 +50,7 @@ def scan(
             with os.scandir(root / folder) as entries:
                 listing.folders.append(folder)
                 for entry in entries:
+                    still_working()
                     path = folder + entry.name
                     if CLAIM.fullmatch(entry.name):
                         listing.claims.append(path)

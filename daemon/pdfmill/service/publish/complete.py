@@ -6,21 +6,27 @@ converting → publishing → written → moving → done
 
 import contextlib
 import errno
-import hashlib
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pdfmill.errors import DocumentError
+from pdfmill.errors import CancelledError, DocumentError
 from pdfmill.events import log
-from pdfmill.scheduler.outcome import Converted, PagesGoneError, compose
+from pdfmill.scheduler.assembly import PagesGoneError
+from pdfmill.scheduler.outcome import Converted
 from pdfmill.service.publish.announce import Announcer
-from pdfmill.service.publish.names import choose_names, is_copy_of
-from pdfmill.service.publish.outputs import describes, image_folder, remove_outputs, write_outputs
+from pdfmill.service.publish.names import choose_names, is_copy_of, require_short
+from pdfmill.service.publish.outputs import (
+    describes,
+    formats_for,
+    image_folder,
+    remove_outputs,
+    write_rendered,
+)
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
-from pdfmill.system.disk.files import move_file, open_regular, rename_new, sweep
+from pdfmill.system.disk.files import hash_of, move_file, open_regular, rename_new, sweep
 from pdfmill.system.disk.folders import ensure_subfolder, require_writable
 from pdfmill.system.disk.mounts import free_bytes
 from pdfmill.system.disk.share import Share, claim_of, put_back, stamp_of
@@ -43,6 +49,7 @@ class Completion:
         if not self._is_in_place(document):
             return self._withdraw(document)
         names, fresh = choose_names(document, self.queue, self.settings)
+        require_short(names, self.settings)
         if not fresh:  # An earlier result is not replaced for a PDF that then cannot follow it.
             with contextlib.suppress(FileNotFoundError), self.share.reach(document.path) as file:
                 self._check_way(file, replace(document, completed=names.completed))
@@ -52,19 +59,17 @@ class Completion:
         assert document.output
         output = ensure_subfolder(self.settings.output, document.output, self.queue.facts)
         try:
-            result, images = compose(
-                converted,
-                self.queue,
-                self.settings,
+            rendered = converted.render(
                 source_file=document.path,
                 completed_file=document.completed,
                 image_folder=image_folder(output).name,
+                formats=formats_for(output, self.settings.formats),
             )
             may_replace = not document.fresh or describes(output, document.sha256)
-            write_outputs(output, result, images, self.settings.formats, replace=may_replace)
-        except (PagesGoneError, FileExistsError):  # The latter: someone else has taken the name.
+            write_rendered(output, rendered, replace=may_replace)
+        except (PagesGoneError, CancelledError, FileExistsError):  # The last: the name was taken.
             return self.queue.documents.requeue(document)
-        return self.queue.documents.written(document, result)
+        return self.queue.documents.written(document, rendered.head)
 
     def claim(self, document: Document) -> Document | None:
         """Rename the PDF out of any writer's way, and check that it is what was converted."""
@@ -119,14 +124,10 @@ class Completion:
             and not describes(output, document.sha256)
             and self._is_in_place(document)
         ):
+            if document.crashes >= _MOST_CRASHES:
+                raise DocumentError("crashed_service", "while its pages were being put together")
             self.retract(document)
-            if document.crashes < _MOST_CRASHES:
-                return self.queue.documents.requeue(
-                    document, crashed=document.state == "publishing"
-                )
-            error = DocumentError("crashed_service", "while its pages were being put together")
-            self.queue.documents.mark(document, "converting")
-            raise error
+            return self.queue.documents.requeue(document, crashed=document.state == "publishing")
         return document
 
     def retract(self, document: Document) -> None:
@@ -184,11 +185,11 @@ class Completion:
         before = stamp_of(claim)
         try:
             with open_regular(claim) as file:
-                digest = hashlib.file_digest(file, "sha256")
+                sha256 = hash_of(file)
                 busy = self.share.is_being_written(file)
         except (FileNotFoundError, PermissionError, BlockingIOError):
             return False
-        return digest.hexdigest() == document.sha256 and not busy and stamp_of(claim) == before
+        return sha256 == document.sha256 and not busy and stamp_of(claim) == before
 
     def _withdraw(self, document: Document) -> Document | None:
         if document.state != "converting":

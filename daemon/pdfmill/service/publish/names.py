@@ -1,11 +1,13 @@
 """Choosing the pair of names that a document is published under."""
 
+import errno
 import os
 from collections.abc import Callable, Iterator
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
+from pdfmill.errors import DocumentError
 from pdfmill.service.publish.outputs import LONGEST_SUFFIX, files_of, read_summary
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
@@ -14,8 +16,13 @@ from pdfmill.store.feed import Entry
 from pdfmill.system.disk.files import numbered, numbers_to_try, sha256_of
 from pdfmill.system.names import is_pdf, result_stem
 
+_LONGEST_PATH = 4000
+"""Linux allows 4,095 bytes. The rest is for the names of images and temporary files."""
+
 
 class Names(NamedTuple):
+    """Of the JSON under the output folder, and of the original under the completed folder."""
+
     output: str
     completed: str
 
@@ -57,8 +64,25 @@ def choose_names(document: Document, queue: Queue, settings: Settings) -> tuple[
 def is_copy_of(document: Document, pdf: Path) -> bool:
     try:
         return os.lstat(pdf).st_size == document.size and sha256_of(pdf) == document.sha256
-    except (FileNotFoundError, NotADirectoryError, PermissionError):
-        return False
+    except OSError as error:
+        if error.errno in (
+            errno.ENOENT,
+            errno.ENOTDIR,
+            errno.ENAMETOOLONG,
+            errno.EACCES,
+            errno.EPERM,
+        ):
+            return False
+        raise
+
+
+def require_short(names: Names, settings: Settings) -> None:
+    """Raises DocumentError unless each file that goes with these names can be opened by path."""
+    for path in (settings.output / names.output, settings.completed / names.completed):
+        if (length := len(os.fsencode(path.absolute()))) > _LONGEST_PATH:
+            raise DocumentError(
+                "path_too_long", f"{length:,} bytes, where the limit is {_LONGEST_PATH:,}"
+            )
 
 
 def _may_replace(document: Document, output: Path, settings: Settings, was_ours: bool) -> bool:

@@ -10,8 +10,9 @@ from typing import Any
 
 from pdfmill.markdown.plain import to_text
 from pdfmill.model import Result
-from pdfmill.scheduler.outcome import to_json
+from pdfmill.scheduler.assembly import Rendered, to_json
 from pdfmill.system.disk.files import open_regular, sweep, write_file
+from pdfmill.system.loops import still_working
 
 SIDECARS = (".md", ".txt", ".images")
 LONGEST_SUFFIX = max(map(len, SIDECARS))
@@ -38,22 +39,33 @@ def write_outputs(
     *,
     replace: bool = True,
 ) -> None:
+    wanted = formats_for(output, formats)
+    texts = {name: _TEXTS[name](result.markdown).encode() for name in wanted}
+    write_rendered(output, Rendered(to_json(result), texts, images, result), replace=replace)
+
+
+def formats_for(output: Path, formats: Collection[str]) -> list[str]:
+    """The texts to write: those asked for, and those of an earlier result that would go stale."""
+    return [name for name in _TEXTS if name in formats or _came_with(output, name)]
+
+
+def write_rendered(output: Path, rendered: Rendered, *, replace: bool = True) -> None:
     """The JSON comes last, so a consumer that sees it may count on the rest."""
     folder = image_folder(output)
-    for name, png in images.items():
+    for name, png in rendered.images.items():
+        still_working()
         write_file(folder / name, png)
     for outdated in folder.glob("*.png"):
-        if outdated.name not in images:
+        if outdated.name not in rendered.images:
             outdated.unlink()
-    for name, render in _TEXTS.items():
-        sidecar = output.with_suffix(f".{name}")
-        if name in formats or _came_with(output, sidecar, render):
-            write_file(sidecar, render(result.markdown).encode())
-    write_file(output, to_json(result), replace=replace)
+    for name, text in rendered.texts.items():
+        write_file(output.with_suffix(f".{name}"), text)
+    write_file(output, rendered.json, replace=replace)
 
 
-def _came_with(output: Path, sidecar: Path, render: Callable[[str], str]) -> bool:
-    """Whether it is our text of the result that is being replaced, and so would go stale."""
+def _came_with(output: Path, name: str) -> bool:
+    """Whether the file in this format is our text of the result at `output`, and not the user's."""
+    sidecar, render = output.with_suffix(f".{name}"), _TEXTS[name]
     try:
         with open_regular(sidecar) as text, open_regular(output) as result:
             return text.read() == render(json.load(result)["markdown"]).encode()
@@ -64,7 +76,8 @@ def _came_with(output: Path, sidecar: Path, render: Callable[[str], str]) -> boo
 def remove_outputs(output: Path) -> None:
     folder = image_folder(output)
     sweep(folder)
-    for path in (*folder.glob("*.png"), *files_of(output)):
+    images = folder.glob("*.png") if os.path.isdir(folder) else ()
+    for path in filter(os.path.lexists, (*images, *files_of(output))):
         with contextlib.suppress(FileNotFoundError):
             if not path.is_dir():
                 path.unlink()

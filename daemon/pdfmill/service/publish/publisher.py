@@ -8,7 +8,14 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pdfmill.errors import DocumentError, ShareError, StorageError
+from pdfmill.errors import (
+    ConfigError,
+    DocumentError,
+    PdfmillError,
+    ShareError,
+    StorageError,
+    UnavailableError,
+)
 from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.scheduler.outcome import Converted, Failed
@@ -19,12 +26,17 @@ from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import IN_TRANSIT, Document
 from pdfmill.system.disk.share import Share
+from pdfmill.system.loops import still_working
 from pdfmill.system.pauses import Cause, Pauses
 
 _RETRY = 3.0
 _MOST_WAITING = 16
 _MOST_UNWRITTEN = 100
 _IDLE = 60.0
+_OF_ONE_PLACE = (
+    errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY, errno.EEXIST, errno.EISDIR, errno.ENOTDIR,
+    errno.ENAMETOOLONG,
+)  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -37,6 +49,8 @@ class _Task:
 
 
 class Publisher:
+    """The dispatcher's thread calls `deliver` and `has_room`. All else runs in its own loop."""
+
     def __init__(
         self, settings: Settings, queue: Queue, pauses: Pauses, on_progress: Callable[[], None]
     ) -> None:
@@ -61,7 +75,7 @@ class Publisher:
 
     def has_room(self) -> bool:
         """A subfolder that refuses us holds up only its own documents."""
-        unwritten = sum(task.refused == "output" for task in self._stalled)
+        unwritten = sum(task.refused in ("output", "engine") for task in self._stalled)
         is_blocked = unwritten >= _MOST_UNWRITTEN and self._all_are_refused
         return len(self._waiting) < _MOST_WAITING and not is_blocked
 
@@ -90,16 +104,27 @@ class Publisher:
         try:
             document = self._documents.get(task.document_id)
             while document:
-                document = self._advance(document, task)
-        except (OSError, StorageError) as error:
+                still_working()
+                document = self._advance_or_fail(document, task)
+        except (OSError, UnavailableError, ConfigError) as error:
+            self._all_are_refused = self._concerns_all(error)
             self._stall(task, *self._explain(document, error))
-            is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-            self._all_are_refused = is_full or not os.access(self._settings.output, os.W_OK)
             self._retry_at = min(self._retry_at, now + _RETRY)
             return False
         if task.refused:
             self._pauses.end(task.refused, task)
         return True
+
+    def _advance_or_fail(self, document: Document, task: _Task) -> Document | None:
+        try:
+            return self._advance(document, task)
+        except DocumentError as error:
+            return self._give_up(task, error)
+        except OSError as error:  # Some filesystems take only shorter names than most.
+            after = self._documents.get(document.id) or document
+            if error.errno != errno.ENAMETOOLONG or after.state in ("moving", "failing"):
+                raise
+            return self._give_up(task, DocumentError("path_too_long"))
 
     def _advance(self, document: Document, task: _Task) -> Document | None:
         match document.state, task.outcome:
@@ -110,9 +135,11 @@ class Publisher:
             case "converting", Converted():
                 return self._completion.reserve(document)
             case "publishing", Converted() as converted:
-                return self._write(document, converted, task)
+                return self._write(document, converted)
             case "publishing" | "written" | "moving", None if not task.recovered:
-                return self._recover(document, task)
+                after = self._completion.recover(document)
+                task.recovered = True
+                return after
             case "written", _:
                 task.outcome, task.recovered = None, True  # A long wait need not hold its pages.
                 return self._completion.claim(document)
@@ -120,36 +147,48 @@ class Publisher:
                 return self._completion.move(document)
         return None
 
-    def _recover(self, document: Document, task: _Task) -> Document | None:
-        try:
-            after = self._completion.recover(document)
-        except DocumentError as error:
-            task.outcome, after = Failed(document, error), self._documents.get(document.id)
-        task.recovered = True
-        return after
-
-    def _write(self, document: Document, converted: Converted, task: _Task) -> Document | None:
+    def _write(self, document: Document, converted: Converted) -> Document | None:
         try:
             return self._completion.write(document, converted)
-        except (OSError, StorageError):
+        except (OSError, PdfmillError):
             raise
         except Exception as error:  # A fault of ours with one document must not stop the others.
             log.exception("INTERNAL_ERROR", part="publish", doc=document.name)
-            task.outcome = Failed(document, DocumentError("internal_error", type(error).__name__))
-            return self._documents.mark(document, "converting")
+            raise DocumentError("internal_error", type(error).__name__) from error
 
-    def _stall(self, task: _Task, cause: Cause, error: StorageError) -> None:
-        self._pauses.begin(cause, error, task)
+    def _give_up(self, task: _Task, error: DocumentError) -> Document | None:
+        """Take back what was written, so that it fails like any other document."""
+        document = self._documents.get(task.document_id)
+        if document and document.state in ("publishing", "written"):
+            self._completion.retract(document)
+            document = self._documents.mark(document, "converting")
+        task.outcome = Failed(document, error) if document else None
+        return document
+
+    def _stall(self, task: _Task, cause: Cause, error: PdfmillError) -> None:
+        self._pauses.begin(cause, error, task, blocks=self._all_are_refused)
         if task.refused not in (None, cause):
             self._pauses.end(task.refused, task)
         task.refused = cause
         self._stalled.append(task)
 
+    def _concerns_all(self, error: BaseException) -> bool:
+        """Not if only a subfolder or a file refuses us, while the folders themselves do not."""
+        cause = error.__cause__ if isinstance(error, ShareError) else error
+        roots = self._settings.input, self._settings.output, self._settings.completed
+        return not (
+            isinstance(cause, OSError)
+            and cause.errno in _OF_ONE_PLACE
+            and all(os.access(root, os.W_OK | os.X_OK) for root in roots)
+        )
+
     def _explain(
-        self, document: Document | None, error: OSError | StorageError
-    ) -> tuple[Cause, StorageError]:
+        self, document: Document | None, error: OSError | PdfmillError
+    ) -> tuple[Cause, PdfmillError]:
         if isinstance(error, StorageError):
             return ("input" if isinstance(error, ShareError) else "state"), error
+        if isinstance(error, PdfmillError):  # No child can be started to assemble it.
+            return "engine", error
         assert document
         cure = "Work goes on by itself once there is space and permission."
         if document.state == "failing":

@@ -93,6 +93,8 @@ CREATE TABLE s3_copies (
     location    TEXT NOT NULL,
     name        TEXT NOT NULL,
     result      TEXT NOT NULL,
+    sha256      TEXT NOT NULL,
+    uploaded    INTEGER NOT NULL,
     PRIMARY KEY (location, name)
 ) WITHOUT ROWID;
 CREATE INDEX s3_copies_by_result ON s3_copies (result);

@@ -9,13 +9,15 @@ import io
 import itertools
 import os
 import secrets
-import shutil
 import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from pdfmill.system.loops import still_working
+
 NAME_MAX = 255
+_BLOCK = 2**20
 _NUMBERS_TRIED_IN_TURN = 8
 _RENAME_NOREPLACE = 1
 _AT_FDCWD = -100
@@ -97,7 +99,7 @@ def move_file(source: Path, target: Path, *, replace: bool = False) -> None:
         if error.errno != errno.EXDEV:
             raise
         with open_regular(source) as original, Draft(target.parent) as draft:
-            shutil.copyfileobj(original, draft.file)
+            draft.file.writelines(_blocks(original))
             draft.file.flush()
             was = os.fstat(original.fileno())
             with contextlib.suppress(OSError):  # Some shares refuse to set times.
@@ -132,7 +134,21 @@ def pinned(fd: int) -> Path:
 
 def sha256_of(path: Path) -> str:
     with open_regular(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hash_of(file)
+
+
+def hash_of(file: BinaryIO) -> str:
+    digest = hashlib.sha256()
+    for block in _blocks(file):
+        digest.update(block)
+    return digest.hexdigest()
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    """A large file on a slow share takes minutes, in which its loop is not stuck."""
+    while block := file.read(_BLOCK):
+        still_working()
+        yield block
 
 
 def make_folder(folder: Path) -> None:

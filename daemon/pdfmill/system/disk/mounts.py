@@ -34,7 +34,7 @@ def free_bytes(path: Path) -> int:
     return shutil.disk_usage(_nearest(path)).free
 
 
-def is_low(path: Path, min_free: int) -> bool:
-    """Less than `min_free` is left; on a small disk, less than a tenth."""
+def is_low(path: Path, min_free: int, *, taking: int = 0) -> bool:
+    """Less than `min_free` is left after `taking` bytes; on a small disk, less than a tenth."""
     usage = shutil.disk_usage(_nearest(path))
-    return usage.free < min(min_free, usage.total // 10)
+    return usage.free - taking < min(min_free, usage.total // 10)
