@@ -49,9 +49,7 @@ def report(mill):
 
 
 def test_no_example_goes_unrun():
-    tests = (
-        Path(__file__).read_text() + (PAGE.parents[1] / "tests/real/test_s3_hook.py").read_text()
-    )
+    tests = Path(__file__).read_text()
     assert [heading for heading in EXAMPLES if f'"{heading}"' not in tests] == []
 
 

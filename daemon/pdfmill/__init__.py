@@ -1,8 +1,17 @@
 """Drop a PDF into a folder, get its Markdown as JSON. The names here are the public ones."""
 
-from pdfmill.api import convert
+from pdfmill.api import convert, load
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError, UnavailableError
-from pdfmill.model import Result
+from pdfmill.model import Passage, Result
 
 __version__ = "0.1.0"
-__all__ = ["ConfigError", "DocumentError", "PdfmillError", "Result", "UnavailableError", "convert"]
+__all__ = [
+    "ConfigError",
+    "DocumentError",
+    "Passage",
+    "PdfmillError",
+    "Result",
+    "UnavailableError",
+    "convert",
+    "load",
+]

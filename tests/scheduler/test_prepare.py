@@ -126,7 +126,11 @@ def test_a_folder_that_refuses_us_for_a_while_fails_none_of_its_files(mill, monk
     stat, refusals = os.stat, iter([True] * 2)
 
     def refusing(path, **options):
-        if path == "." and threading.current_thread().name == "errand" and next(refusals, False):
+        if (
+            path == "."
+            and threading.current_thread().name in ("errand", "worker")
+            and next(refusals, False)
+        ):
             raise PermissionError(13, "Permission denied")
         return stat(path, **options)
 

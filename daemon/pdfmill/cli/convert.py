@@ -59,9 +59,9 @@ def convert(
             require_file(paths[0])
             items = [Item(paths[0], paths[0].name)]
         with open_batch(items, settings) as batch:
-            show_bars(batch.pipeline.bars)
+            show_bars(batch.dispatcher.bars)
             printed = [result for result in batch.results() if not output]
-    if batch.pipeline.tally.failed:
+    if batch.tally.failed:
         raise typer.Exit(1)
     for result in printed:
         assert isinstance(result, Result)
@@ -70,7 +70,7 @@ def convert(
 
 def _render(result: Result, format: Format) -> bytes:
     from pdfmill.markdown.plain import to_text
-    from pdfmill.scheduler.outcome import to_json
+    from pdfmill.scheduler.assembly import to_json
 
     if format is Format.json:
         return to_json(result)

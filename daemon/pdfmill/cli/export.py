@@ -23,6 +23,7 @@ class By(StrEnum):
     document = "document"
     page = "page"
     section = "section"
+    passage = "passage"
 
 
 @with_settings("output", "on_collision", find_service=True)
@@ -33,6 +34,10 @@ def export(
     ],
     format: Annotated[Format, typer.Option(help="Markdown, or plain text.")] = Format.md,
     by: Annotated[By, typer.Option(help="What a row of .jsonl or .parquet holds.")] = By.document,
+    max_chars: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="The longest passage (default: 2000)."),
+    ] = None,
     replace_all: Annotated[
         bool, typer.Option("--replace-all", help="Start a zip anew, and do not add to it.")
     ] = False,
@@ -42,12 +47,14 @@ def export(
     from pdfmill.commands.export.bundle import write_zip
     from pdfmill.commands.export.destination import replacing
     from pdfmill.commands.export.results import Results
-    from pdfmill.commands.export.rows import rows_of
+    from pdfmill.commands.export.rows import COLUMNS, rows_of
     from pdfmill.commands.export.tables import write_jsonl, write_parquet
     from pdfmill.markdown.plain import to_text
 
     kind = destination.suffix.lower()
     _check(destination, kind, by, settings)
+    if max_chars and by is not By.passage:
+        raise ConfigError("--max-chars is the size of a passage. Add --by passage.")
     results = Results(settings.output)
     suffix, render = (".txt", to_text) if format is Format.text else (".md", str)
     if kind == ".zip":
@@ -59,9 +66,13 @@ def export(
             print(printable(f"{name} is now another document. The earlier one is kept as {aside}."))
         summary = f"{changes.added:,} added, {changes.replaced:,} replaced, {changes.kept:,} kept"
     else:
-        rows = (row for result in results for row in rows_of(result, by.value, render))
+        limit = max_chars or 2000
+        rows = (row for result in results for row in rows_of(result, by.value, render, limit))
         with replacing(destination) as file:
-            count = write_jsonl(rows, file) if kind == ".jsonl" else write_parquet(rows, file)
+            if kind == ".jsonl":
+                count = write_jsonl(rows, file)
+            else:
+                count = write_parquet(rows, COLUMNS[by.value], file)
         summary = f"{count:,} row{'s' * (count != 1)}, one for each {by}"
     for path, why in results.faults.items():
         print(f"Left out {printable(path)}: {why}.", file=sys.stderr)

@@ -83,7 +83,7 @@ class Preparer:
         self._settings = settings
         self._open_source = open_source
         self._folder = settings.state.absolute() / "copies"
-        self._passwords()  # So that a wrong path is refused at start-up.
+        _listed(settings)  # So that a wrong path is refused at start-up.
         self._folder.mkdir(mode=0o700, exist_ok=True)
         sweep(self._folder)
         for leftover in self._folder.glob(f"{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}.pdf"):
@@ -96,7 +96,7 @@ class Preparer:
             sha256 = self._copy(document, copy, cancel)
             if document.redo and sha256 != document.sha256:
                 raise ChangedError
-            return Prepared(copy, sha256, (Part(copy, self._inspect(copy, cancel)),))
+            return Prepared(copy, sha256, (Part(copy, self._inspect(document, copy, cancel)),))
         except BaseException:
             copy.unlink(missing_ok=True)
             raise
@@ -145,11 +145,12 @@ class Preparer:
             f"Cannot keep a working copy in {shown(self._settings.state)}: {why}. Free some space."
         )
 
-    def _inspect(self, copy: Path, cancel: threading.Event) -> PdfInfo:
+    def _inspect(self, document: Document, copy: Path, cancel: threading.Event) -> PdfInfo:
         longest = max(_LEAST_INSPECT_SECS, self._settings.chunk_timeout)
         for use_pypdf, timeout in ((True, min(_PYPDF_SECS, longest)), (False, longest)):
             try:
-                arguments = copy, self._passwords(), self._settings.max_pages, use_pypdf
+                passwords = passwords_for(document, self._settings)
+                arguments = copy, passwords, self._settings.max_pages, use_pypdf
                 info: PdfInfo = self.children.call(
                     "pdfmill.reading.pdf.inspect:inspect",
                     *arguments,
@@ -161,14 +162,18 @@ class Preparer:
                 last = error
         raise DocumentError(last.code, last.detail)
 
-    def _passwords(self) -> list[str]:
-        """Read each time, so that adding one needs no restart."""
-        if not self._settings.password_file:
-            return []
-        try:
-            lines = read_text(self._settings.password_file).split("\n")
-        except ConfigError as error:
-            raise ConfigError(f"--password-file: {error}") from error
-        # Stray spaces and an editor's own spelling of accents may or may not be meant. Try each.
-        tidied = (normalize(form, line).strip() for form in ("NFC", "NFKC") for line in lines)
-        return list(dict.fromkeys(filter(None, (*lines, *tidied))))
+
+def passwords_for(document: Document, settings: Settings) -> list[str]:
+    """The one that came with a retry, and then those of the password file."""
+    given = [document.password or "", *_listed(settings)]
+    # Stray spaces and an editor's own spelling of accents may or may not be meant. Try each.
+    tidied = (normalize(form, each).strip() for form in ("NFC", "NFKC") for each in given)
+    return list(dict.fromkeys(filter(None, (*given, *tidied))))
+
+
+def _listed(settings: Settings) -> list[str]:
+    """Read each time, so that adding one needs no restart."""
+    try:
+        return read_text(settings.password_file).split("\n") if settings.password_file else []
+    except ConfigError as error:
+        raise ConfigError(f"--password-file: {error}") from error

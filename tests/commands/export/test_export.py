@@ -7,14 +7,16 @@ from pathlib import Path
 
 import pytest
 
+from pdfmill import ConfigError, load
 from pdfmill.commands.export.results import Results
 from pdfmill.model import Block, Page, Survey
 from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf, page_text
 
+BOX = (72, 90.5, 300, 102)
 PAGES = [
     [Block("paragraph", "Some **bold** words.")],
-    [Block("heading", "Terms", level=1), Block("paragraph", "They start here.")],
+    [Block("heading", "Terms", level=1), Block("paragraph", "They start here.", box=BOX)],
     [],
     [Block("paragraph", "They end here."), Block("heading", "Fees", level=1)],
 ]
@@ -74,6 +76,27 @@ def test_every_row_names_its_source_and_its_pages(archive):
     assert "".join(row["text"] for row in sections) == result["markdown"]
 
 
+def test_passages_are_rows_with_their_source_and_the_same_as_from_python(archive):
+    passages = load(archive.outputs / "sub/a.json").passages(30)
+    exported = rows("--by=passage", "--max-chars=30")
+    assert [(r["id"], r["text"]) for r in exported] == [(p.id, p.text) for p in passages]
+    assert [(r["source_file"], r["headings"], r["first_page"]) for r in exported] == [
+        ("sub/a.pdf", [], 1),
+        ("sub/a.pdf", ["Terms"], 2),
+        ("sub/a.pdf", ["Terms"], 4),
+    ]
+
+
+def test_a_result_of_the_first_release_loads_and_has_passages(archive):
+    older = {k: v for k, v in archive.result("sub/a").items() if k not in ("blocks", "attachments")}
+    Path("older.json").write_text(json.dumps(older))
+    assert [(p.last_page, p.boxes) for p in load("older.json").passages()] == [(4, [])]
+    Path("other.json").write_text("[1]")
+    for name, message in ("other.json", "not a whole result"), ("absent.json", "No such file"):
+        with pytest.raises(ConfigError, match=message):
+            load(name)
+
+
 def test_a_row_stays_on_one_line_for_any_reader(archive):
     rewrite(archive, "sub/a", markdown="a\u2028b\x85c\x0cé")
     assert [row["text"] for row in rows()] == ["a\u2028b\x85c\x0cé"]
@@ -82,8 +105,9 @@ def test_a_row_stays_on_one_line_for_any_reader(archive):
 def test_parquet_holds_the_same_rows_and_needs_its_extra(archive, monkeypatch):
     import pyarrow.parquet
 
-    assert pdfmill("export", "all.parquet", "--by=section").returncode == 0
-    assert pyarrow.parquet.ParquetFile("all.parquet").read().to_pylist() == rows("--by=section")
+    for by in ("--by=section", "--by=passage"):
+        assert pdfmill("export", "all.parquet", by).returncode == 0
+        assert pyarrow.parquet.ParquetFile("all.parquet").read().to_pylist() == rows(by)
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert pdfmill("export", "all.parquet").returncode == 3
 
@@ -135,14 +159,14 @@ def test_a_zip_keeps_a_document_whose_name_has_gone_to_another(mill):
 @pytest.mark.parametrize("name", ["all.zip", "all.jsonl", "all.parquet"])
 def test_an_interrupted_export_leaves_the_earlier_file_whole(archive, monkeypatch, name):
     pdfmill("export", f"out/{name}")
-    earlier, load = Path("out", name).read_bytes(), Results.load
+    earlier, loaded = Path("out", name).read_bytes(), Results.load
     for stem in ("b", "c"):
         rewrite(archive, "sub/a", to=stem)
 
     def interrupt(self, path):
         if path.stem == "c":
             raise KeyboardInterrupt
-        return load(self, path)
+        return loaded(self, path)
 
     monkeypatch.setattr(Results, "load", interrupt)
     assert pdfmill("export", f"out/{name}").returncode == 130
@@ -176,6 +200,7 @@ def test_a_damaged_result_is_named_and_a_strangers_json_is_passed_over(archive):
     [
         (["all.csv"], "Give a .zip, .jsonl or .parquet file"),
         (["all.zip", "--by=page"], "use .jsonl or .parquet"),
+        (["all.jsonl", "--max-chars=500"], "Add --by passage"),
         (["all.zip", "--output=nowhere"], "no output folder nowhere"),
         (["all.zip"], "--replace-all"),
     ],

@@ -1,6 +1,5 @@
 """Reading the results in the output folder, while a daemon and its consumers may be changing it."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,9 +9,10 @@ from pydantic import TypeAdapter, ValidationError
 from pdfmill.model import Result
 from pdfmill.service.publish.outputs import read_summary
 from pdfmill.system.disk.files import open_regular
+from pdfmill.system.disk.tree import walk
 from pdfmill.system.names import is_clutter
 
-_RESULT = TypeAdapter(Result)
+parse_result = TypeAdapter(Result).validate_json
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Results:
         return filter(None, map(self.load, self.paths()))
 
     def paths(self) -> Iterator[Path]:
-        for folder, folders, names in os.walk(self.folder, onerror=self._cannot_read):
+        for folder, folders, names in walk(self.folder, onerror=self._cannot_read):
             folders[:] = sorted(name for name in folders if not is_clutter(name))
             for name in sorted(names):
                 if name.endswith(".json") and not is_clutter(name):
@@ -35,7 +35,7 @@ class Results:
         """None also for a file that has just left, and for JSON that is someone else's."""
         try:
             with open_regular(path) as file:
-                return _RESULT.validate_json(file.read())
+                return parse_result(file.read())
         except OSError as error:
             self._cannot_read(error, path)
         except ValidationError as error:

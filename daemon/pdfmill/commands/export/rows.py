@@ -1,45 +1,64 @@
 """A result as rows, each of which can be cited by itself."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple
+from dataclasses import asdict
+from typing import Any, Literal
 
+from pdfmill.markdown.attachments import every_page, parts_of
 from pdfmill.model import Result
 
-By = Literal["document", "page", "section"]
+By = Literal["document", "page", "section", "passage"]
 Render = Callable[[str], str]
 """From Markdown to the text that is exported."""
+Row = dict[str, Any]
+
+_SOURCE = ("source_file", "completed_file", "sha256", "status")
+_PLACE = ("first_page", "last_page", "heading", "level", "text")
+COLUMNS: dict[By, tuple[str, ...]] = {
+    "document": (*_SOURCE, *_PLACE),
+    "page": (*_SOURCE, *_PLACE, "attachment"),
+    "section": (*_SOURCE, *_PLACE, "attachment"),
+    "passage": (
+        *_SOURCE, "id", "first_page", "last_page", "headings", "boxes", "text", "attachment"
+    ),
+}  # fmt: skip
 
 
-class Row(NamedTuple):
-    source_file: str
-    completed_file: str | None
-    sha256: str
-    status: str
-    first_page: int
-    last_page: int
-    heading: str | None
-    level: int | None
-    text: str
+def rows_of(
+    result: Result,
+    by: By,
+    render: Render = str,
+    max_chars: int = 2000,
+    length: Callable[[str], int] = len,
+) -> Iterator[Row]:
+    """The limit is for passages."""
+    source = {name: getattr(result, name) for name in _SOURCE}
+    pieces = (
+        map(asdict, result.passages(max_chars, length=length))
+        if by == "passage"
+        else _pieces(result, by)
+    )
+    for piece in pieces:
+        row = source | piece | {"text": render(piece["text"])}
+        yield {name: row.get(name) for name in COLUMNS[by]}
 
 
-def rows_of(result: Result, by: By, render: Render) -> Iterator[Row]:
-    source = result.source_file, result.completed_file, result.sha256, result.status
-
-    def row(
-        start: int, end: int, pages: tuple[int, int], heading: str | None = None, level: int = 0
-    ) -> Row:
-        text = render(result.markdown[start:end])
-        return Row(*source, *pages, heading, level or None, text)
+def _pieces(result: Result, by: By) -> Iterator[Row]:
+    def piece(start: int, end: int, first: int, last: int, **more: object) -> Row:
+        return {"text": result.markdown[start:end], "first_page": first, "last_page": last, **more}
 
     if by == "document":
-        yield row(0, len(result.markdown), (1, result.pages))
+        yield piece(0, len(result.markdown), 1, result.pages)
     elif by == "page":
-        for span in result.page_map:
-            yield row(span.start, span.end, (span.page, span.page))
+        for name, span in every_page(result):
+            yield piece(span.start, span.end, span.page, span.page, attachment=name)
     else:
         end = result.sections[0].start if result.sections else len(result.markdown)
         if opening := [s.page for s in result.page_map if s.start < min(s.end, end)]:
-            yield row(0, end, (opening[0], opening[-1]))
+            yield piece(0, end, opening[0], opening[-1])
+        parts = list(parts_of(result))
         for each in result.sections:
-            pages = each.first_page, each.last_page
-            yield row(each.start, each.end, pages, each.heading, each.level)
+            part = parts[bisect_right(parts, each.start, key=lambda part: part.start) - 1]
+            place = each.start, each.end, each.first_page, each.last_page
+            yield piece(*place, heading=each.heading, level=each.level, attachment=part.attachment)

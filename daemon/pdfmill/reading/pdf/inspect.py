@@ -105,7 +105,7 @@ def _open_pdfium(
                 ) from None
             if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
                 return None, password
-    raise DocumentError("needs_password", "none of those listed fits" if passwords else "")
+    raise DocumentError("needs_password", "none of those given fits" if passwords else "")
 
 
 def _open_pypdf(file: BinaryIO, password: str | None) -> PdfReader | None:

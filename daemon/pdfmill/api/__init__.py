@@ -1,11 +1,11 @@
-"""Converting a PDF from Python."""
+"""pdfmill from Python: converting a file, and reading a result back."""
 
 import os
 from pathlib import Path
 from typing import Any
 
-from pdfmill.errors import DocumentError
-from pdfmill.model import Result
+from pdfmill.errors import ConfigError, DocumentError
+from pdfmill.model import Result, shown
 
 
 def convert(path: str | os.PathLike[str], **settings: Any) -> Result:
@@ -26,3 +26,18 @@ def convert(path: str | os.PathLike[str], **settings: Any) -> Result:
     if isinstance(result, DocumentError):
         raise result
     return result
+
+
+def load(path: str | os.PathLike[str]) -> Result:
+    """Read a JSON that pdfmill wrote. Raises ConfigError if the file is no such thing."""
+    from pydantic import ValidationError
+
+    from pdfmill.commands.export.results import parse_result
+
+    try:
+        return parse_result(Path(path).read_bytes())
+    except OSError as error:
+        raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
+    except ValidationError as error:
+        message = f"{shown(path)} is not a whole result. Give a .json file that pdfmill wrote."
+        raise ConfigError(message) from error
