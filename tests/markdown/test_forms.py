@@ -1,4 +1,8 @@
-from pdfmill.model import FormValue
+import itertools
+
+from pdfmill.markdown import lookup
+from pdfmill.markdown.forms import with_form
+from pdfmill.model import Block, FormValue, Page
 from tests.markdown.pages import document, line, page_texts
 
 FIELD = (150, 200, 300, 212)
@@ -30,3 +34,28 @@ def test_the_same_word_printed_on_the_form_does_not_hide_a_value():
 def test_a_value_stays_text_and_stays_on_its_page():
     assembled = document([], [], form=(FormValue(2, "# Note", "<b>\n*hi*"),))
     assert page_texts(assembled) == ["", r"- \# Note: &lt;b> \*hi\*"]
+
+
+def test_a_value_is_found_in_a_long_table_only_as_a_whole_word():
+    rows = (*((f"Item {n}", f"{n}00.50") for n in range(2000)), ("Name", "Alice"))
+    table = Block("table", rows=rows, box=(50, 50, 500, 700))
+    assert "- Name" not in filled([table])
+    assert "- Name: Alic" in filled([table], value="Alic")
+    assert "- Item 7: -700.50" in filled([table], "Item 7", "-700.50")
+
+
+def test_the_work_on_a_form_grows_little_faster_than_its_fields(monkeypatch):
+    def distances_measured(count):
+        calls, distance = itertools.count(), lookup._distance
+        places = [(60 + n % 10 * 400, 60 + n // 10 * 20) for n in range(count)]
+        blocks = tuple(
+            Block("paragraph", f"Q{x} {y}", box=(x, y, x + 50, y + 9)) for x, y in places
+        )
+        form = [FormValue(1, "Text1", "A", (x + 60, y, x + 99, y + 9)) for x, y in places]
+        with monkeypatch.context() as patch:
+            patch.setattr(lookup, "_distance", lambda *boxes: (next(calls), distance(*boxes))[1])
+            [page] = with_form([Page(1, blocks)], form)
+        assert [block.text for block in page.blocks[1::2]] == [f"Q{x} {y}: A" for x, y in places]
+        return next(calls)
+
+    assert distances_measured(800) < 20 * distances_measured(80)

@@ -1,12 +1,12 @@
 """Putting a form's values into its pages, each with its label, where it was filled in."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pdfmill.markdown.inline import escape, words_of
+from pdfmill.markdown.lookup import BoxTree, IndexedText
 from pdfmill.model import Block, BlockKind, Box, FormValue, Page
 
 _MADE_UP_NAME = re.compile(
@@ -16,6 +16,11 @@ _MADE_UP_NAME = re.compile(
 )
 _COUNTED = re.compile(r"\w*\d")
 """Such as `Choice2` or `c1`."""
+_LONGEST_LABEL = 80
+_LONGEST_LEADER = 300
+"""The dots or dashes between a printed label and its value, in characters."""
+_BETWEEN_BLOCKS = " _ "
+"""Counts as a word, so that no label runs on into the next block's value."""
 
 
 def with_form(pages: Sequence[Page], form: Iterable[FormValue]) -> list[Page]:
@@ -30,21 +35,63 @@ def with_form(pages: Sequence[Page], form: Iterable[FormValue]) -> list[Page]:
 
 def _filled(page: Page, values: Sequence[FormValue]) -> Page:
     # Some engines read the values too, as loose words. The labelled ones take their place.
-    fields = [value for value in values if value.label is not None]
-    blocks = [block for block in page.blocks if not _holds_only(block, fields)]
-    texts = [words_of(" ".join([block.text, *map(" ".join, block.rows)])) for block in blocks]
+    fields = BoxTree([(at, v.box) for at, v in enumerate(values) if v.box and v.label is not None])
+    typed = [set(value.value.split()) for value in values]
+    printed = _Printed([block for block in page.blocks if not _holds_only(block, fields, typed)])
     after: dict[int, list[Block]] = defaultdict(list)
     for value in values:
-        if any(_shows(block, text, value) for block, text in zip(blocks, texts, strict=True)):
+        if printed.shows(value):
             continue
-        at = _nearest(blocks, value.box)
-        nearby = texts[at] if value.box and at >= 0 and len(texts[at]) <= 80 else ""
+        at = printed.nearest(value.box)
+        nearby = printed.texts[at].text if value.box and at >= 0 else ""
         kind: BlockKind = "paragraph" if value.label is None else "list_item"
-        after[at].append(Block(kind, escape(_entry(value, nearby))))
+        entry = _entry(value, nearby if len(nearby) <= _LONGEST_LABEL else "")
+        after[at].append(Block(kind, escape(entry)))
     filled = list(after[-1])
-    for at, block in enumerate(blocks):
+    for at, block in enumerate(printed.blocks):
         filled += [block, *after[at]]
     return replace(page, blocks=tuple(filled))
+
+
+class _Printed:
+    """A page's blocks, as the engine read them."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
+        words = [words_of(" ".join([block.text, *map(" ".join, block.rows)])) for block in blocks]
+        self.texts = list(map(IndexedText, words))
+        self._boxes = BoxTree([(at, block.box) for at, block in enumerate(blocks) if block.box])
+        unplaced = (text for text, block in zip(words, blocks, strict=True) if not block.box)
+        self._unplaced = IndexedText(_BETWEEN_BLOCKS.join(unplaced))
+        self._whole = IndexedText(_BETWEEN_BLOCKS.join(words))
+
+    def shows(self, value: FormValue) -> bool:
+        """Whether the engine has read the value in place, among the form's printed words."""
+        typed, label = " ".join(value.value.split()), value.label or ""
+        if not value.box:
+            return bool(label) and _has(self._whole, label, typed)
+        is_distinct = len(typed) > 3  # "No" or "1" may just as well be printed on the form.
+        if not label and not is_distinct:
+            return False
+        touching = (self.texts[at] for at in self._boxes.touching(value.box))
+        return any(_has(text, "" if is_distinct else label, typed) for text in touching) or (
+            bool(label) and _has(self._unplaced, label, typed)
+        )
+
+    def nearest(self, field: Box | None) -> int:
+        """The place of the closest block that does not come after the field, or else the last."""
+        found = self._boxes.around(field, above=field[3]) if field else ()
+        return next((at for _, at in found), len(self.blocks) - 1)
+
+
+def _has(text: IndexedText, label: str, typed: str) -> bool:
+    """Whether the text has the value in whole words, right after its label if one is given."""
+    for excerpt in text.excerpts(f"{label} {typed}", len(label) + _LONGEST_LEADER + len(typed)):
+        if typed in excerpt and label in excerpt:
+            before = rf"{re.escape(label)}\W+" if label else ""
+            if re.search(rf"(?<!\w){before}{re.escape(typed)}(?!\w)", excerpt):
+                return True
+    return False
 
 
 def _entry(value: FormValue, nearby: str) -> str:
@@ -64,41 +111,8 @@ def _entry(value: FormValue, nearby: str) -> str:
     return f"{label.rstrip(': ')}: {text}" if label else text
 
 
-def _holds_only(block: Block, values: Sequence[FormValue]) -> bool:
+def _holds_only(block: Block, fields: BoxTree, typed: Sequence[set[str]]) -> bool:
     if not block.box or block.rows or not block.text:
         return False
-    typed = " ".join(value.value for value in values if _touches(block.box, value.box))
-    return set(words_of(block.text).split()) <= set(typed.split())
-
-
-def _shows(block: Block, text: str, value: FormValue) -> bool:
-    """Whether the engine has read the value in place, among the form's printed words."""
-    if block.box and value.box and not _touches(block.box, value.box):
-        return False
-    typed = " ".join(value.value.split())
-    # "No" or "1" may just as well be printed on the form.
-    sure = len(typed) > 3 and block.box and value.box
-    if typed not in text or not (sure or value.label):
-        return False
-    labelled = re.escape(typed) if sure else rf"{re.escape(value.label or '')}\W+{re.escape(typed)}"
-    return bool(re.search(rf"(?<!\w){labelled}(?!\w)", text))
-
-
-def _touches(box: Box, field: Box | None) -> bool:
-    return field is not None and _distance(box, field) == 0
-
-
-def _nearest(blocks: Sequence[Block], field: Box | None) -> int:
-    """The place of the closest block that does not come after the field, or else the last."""
-    distances = [
-        (_distance(block.box, field), at)
-        for at, block in enumerate(blocks)
-        if field and block.box and block.box[1] < field[3]
-    ]
-    return min(distances)[1] if distances else len(blocks) - 1
-
-
-def _distance(box: Box, other: Box) -> float:
-    across = max(box[0] - other[2], other[0] - box[2], 0)
-    down = max(box[1] - other[3], other[1] - box[3], 0)
-    return math.hypot(across / 4, down)  # A label is more often beside its field than above it.
+    touching = [typed[at] for at in fields.touching(block.box)]
+    return all(any(word in words for words in touching) for word in words_of(block.text).split())

@@ -74,3 +74,16 @@ def test_xfa_gets_a_warning_only_if_there_are_no_ordinary_fields(writer):
 
 def test_a_pdf_without_a_form_has_nothing_to_tell():
     assert read_form(PdfReader(io.BytesIO(make_pdf()))) == ((), ())
+
+
+@pytest.mark.parametrize("count", [3, 200])
+def test_a_long_value_that_many_fields_share_is_repeated_only_so_often(count):
+    writer, long = PdfWriter(io.BytesIO(make_pdf())), "word " * 20_000 + "end"
+    parent = DictionaryObject({NameObject("/FT"): NameObject("/Tx")})
+    parent[NameObject("/V")] = TextStringObject(long)
+    shared = writer.add_annotation(0, parent).indirect_reference
+    for number in range(count):
+        field = {"/Subtype": NameObject("/Widget"), "/T": TextStringObject(f"Note {number}")}
+        writer.add_annotation(0, field)[NameObject("/Parent")] = shared
+    values = [field.value for field in read(writer)[0]]
+    assert values == [long] * 3 + ['(as in "Note 0" on page 1)'] * (count - 3)

@@ -1,8 +1,10 @@
 """The values that were typed into a PDF's form. Runs in a child."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from pypdf import PageObject, PdfReader
 from pypdf.generic import (
@@ -15,6 +17,10 @@ from pypdf.generic import (
 
 from pdfmill.model import Box, FormValue, Notice
 
+T = TypeVar("T")
+
+_LONG, _MOST_REPEATED = 200, 2**18
+"""Once this many characters of long texts have been repeated, a field names the first instead."""
 _HIDDEN = 1 << 1
 _PASSWORD, _RADIO, _PUSH_BUTTON = 1 << 13, 1 << 15, 1 << 16
 _XFA_ONLY = Notice(
@@ -33,8 +39,9 @@ def read_form(reader: PdfReader) -> tuple[tuple[FormValue, ...], tuple[Notice, .
     notices = [_XFA_ONLY] if dynamic or (_entry(form, "/XFA") and not fields) else []
     values: list[FormValue] = []
     if fields or _has_stray_fields(reader):
+        filled = _Fields()
         for number, page in enumerate(reader.pages, 1):
-            found, damaged = _page_values(page, number)
+            found, damaged = filled.on_page(page, number)
             values += found
             if damaged:
                 message = "A form field is damaged, so its value may be missing."
@@ -43,8 +50,10 @@ def read_form(reader: PdfReader) -> tuple[tuple[FormValue, ...], tuple[Notice, .
 
 
 def _has_stray_fields(reader: PdfReader) -> bool:
-    """Tools that merge PDFs often keep the fields but drop the form. A glance must do here, since
-    reading every link of every PDF would take longer than converting it."""
+    """Tools that merge PDFs often keep the fields but drop the form.
+
+    Only a few annotations are looked at: reading every link would take longer than converting.
+    """
     annotations = (_entry(page, "/Annots") for page in islice(reader.pages, 20))
     return any(
         isinstance(found, list)
@@ -54,37 +63,82 @@ def _has_stray_fields(reader: PdfReader) -> bool:
     )
 
 
-def _page_values(page: PageObject, number: int) -> tuple[list[FormValue], bool]:
-    values, damaged = [], False
-    annotations = _entry(page, "/Annots")
-    for reference in annotations if isinstance(annotations, list) else ():
-        try:
-            widget = reference.get_object()
-            if _entry(widget, "/Subtype") == "/Widget" and (value := _value(widget).strip()):
-                ticked = _inherited(widget, "/FT") == "/Btn"
-                values.append(FormValue(number, _label(widget), value, _box(widget, page), ticked))
-        except Exception:  # pypdf raises all kinds, and one field must not cost the others.
-            damaged = True
-    values.sort(key=lambda value: (value.box[1] // 8, value.box[0]) if value.box else (0, 0))
-    return values, damaged
+class _Fields:
+    """Reads one file's fields. Thousands can share a value, a label or a list of options, so each
+    object is decoded once, and long texts are repeated only so often."""
 
+    def __init__(self) -> None:
+        self._decoded: dict[tuple[object, int], tuple[object, Any]] = {}
+        self._first_use: dict[str, str] = {}
+        self._spare = _MOST_REPEATED
 
-def _value(widget: DictionaryObject) -> str:
-    flags, value = _inherited(widget, "/Ff") or 0, _inherited(widget, "/V")
-    if (_entry(widget, "/F") or 0) & _HIDDEN or flags & (_PASSWORD | _PUSH_BUTTON):
+    def on_page(self, page: PageObject, number: int) -> tuple[list[FormValue], bool]:
+        """The values, and whether any field is damaged."""
+        values, damaged = [], False
+        annotations = _entry(page, "/Annots")
+        for reference in annotations if isinstance(annotations, list) else ():
+            try:
+                widget = reference.get_object()
+                if _entry(widget, "/Subtype") == "/Widget" and (value := self._value(widget)):
+                    ticked = _inherited(widget, "/FT") == "/Btn"
+                    label, box = self._label(widget), _box(widget, page)
+                    values.append(FormValue(number, label, value, box, ticked))
+            except Exception:  # pypdf raises all kinds, and one field must not cost the others.
+                damaged = True
+        values.sort(key=lambda value: (value.box[1] // 8, value.box[0]) if value.box else (0, 0))
+        return list(map(self._without_repeats, values)), damaged
+
+    def _value(self, widget: DictionaryObject) -> str:
+        flags, value = _inherited(widget, "/Ff") or 0, _inherited(widget, "/V")
+        if (_entry(widget, "/F") or 0) & _HIDDEN or flags & (_PASSWORD | _PUSH_BUTTON):
+            return ""
+        match _inherited(widget, "/FT"):
+            case "/Tx":
+                return self._once(_stripped, value)
+            case "/Ch":
+                return self._once(self._once(_chooser, _inherited(widget, "/Opt")), value)
+            case "/Btn":
+                return _tick(widget, value, radio=bool(flags & _RADIO)).strip()
         return ""
-    match _inherited(widget, "/FT"):
-        case "/Tx":
-            return _text(value)
-        case "/Ch":
-            options = _inherited(widget, "/Opt") or ()
-            pairs = (pair for option in options if isinstance(pair := option.get_object(), list))
-            shown = {_text(pair[0]): _text(pair[-1]) for pair in pairs if pair}
-            chosen = map(_text, value if isinstance(value, list) else [value])
-            return ", ".join(shown.get(choice, choice) for choice in chosen)
-        case "/Btn":
-            return _tick(widget, value, radio=bool(flags & _RADIO))
-    return ""
+
+    def _label(self, widget: DictionaryObject) -> str:
+        """The text that a screen reader would speak, or else the field's name."""
+        spoken = self._once(_stripped, _inherited(widget, "/TU"))
+        return spoken or self._once(_name, _inherited(widget, "/T"))
+
+    def _once(self, decode: Callable[[Any], T], source: object) -> T:
+        if (key := (decode, id(source))) not in self._decoded:
+            self._decoded[key] = source, decode(source)  # Kept alive, so its id stays its own.
+        decoded: T = self._decoded[key][1]
+        return decoded
+
+    def _without_repeats(self, field: FormValue) -> FormValue:
+        label, value = field.label or "", field.value
+        brief = label if len(label) <= _LONG else f"{label[:_LONG]}…"
+        place = f'"{brief}" on page {field.page}'
+        return replace(
+            field,
+            label=label if self._may_repeat(label, place) else brief,
+            value=value if self._may_repeat(value, place) else f"(as in {self._first_use[value]})",
+        )
+
+    def _may_repeat(self, text: str, place: str) -> bool:
+        if len(text) <= _LONG or self._first_use.setdefault(text, place) is place:
+            return True
+        self._spare -= len(text)
+        return self._spare >= 0
+
+
+def _chooser(options: Any) -> Callable[[Any], str]:
+    """From what a list or combo box stores to what it shows."""
+    pairs = (pair for option in options or () if isinstance(pair := option.get_object(), list))
+    shown = {_text(pair[0]): _text(pair[-1]) for pair in pairs if pair}
+
+    def choose(value: Any) -> str:
+        chosen = map(_text, value if isinstance(value, list) else [value])
+        return ", ".join(shown.get(choice, choice) for choice in chosen).strip()
+
+    return choose
 
 
 def _tick(widget: DictionaryObject, value: object, *, radio: bool) -> str:
@@ -101,10 +155,13 @@ def _tick(widget: DictionaryObject, value: object, *, radio: bool) -> str:
     return f"{state} (selected)" if shared or state not in ("Yes", "On", "1") else "checked"
 
 
-def _label(widget: DictionaryObject) -> str:
-    """The text that a screen reader would speak, or else the field's name less its counter."""
-    name = re.sub(r"\[\d+\]$|(?<=[a-z]{2})_\d$", "", _text(_inherited(widget, "/T")))
-    return _text(_inherited(widget, "/TU")).strip() or name
+def _name(name: Any) -> str:
+    """Less its counter."""
+    return re.sub(r"\[\d+\]$|(?<=[a-z]{2})_\d$", "", _text(name))
+
+
+def _stripped(value: Any) -> str:
+    return _text(value).strip()
 
 
 def _box(widget: DictionaryObject, page: PageObject) -> Box | None:
