@@ -6,26 +6,30 @@ import pwd
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import typer
 
 from pdfmill.errors import PdfmillError
-from pdfmill.model import printable, shown
+from pdfmill.model import printable
 
 if TYPE_CHECKING:
     from pdfmill.service.report.terminal import Bars
+
+_STOP_SECS = 25
+"""If stopping takes longer, something hangs. Then the process ends, and is taken up as a crash."""
 
 
 @contextlib.contextmanager
 def events_on_stderr() -> Iterator[Callable[["Bars"], None]]:
     """Yields a function to say where the progress bars come from."""
-    from pdfmill.service.report.output import listening, write_to_stderr
+    from pdfmill.service.report.output import listening
+    from pdfmill.service.report.stderr import Stderr
 
     if not sys.stderr.isatty():
-        with listening(write_to_stderr):
+        with contextlib.closing(Stderr()) as stderr, listening(stderr.write):
             yield lambda bars: None
         return
     from pdfmill.service.report.terminal import Terminal
@@ -54,26 +58,35 @@ def failure_as_event() -> Iterator[None]:
 
 def complain(error: PdfmillError) -> None:
     """`run` and `convert` keep to JSON to the last, so that every line of a journal parses."""
-    from pdfmill.service.report.output import write_to_stderr
+    from pdfmill.service.report.output import stamped
+    from pdfmill.service.report.stderr import Stderr
 
     if sys.stderr.isatty() or sys.argv[1:2] not in (["run"], ["convert"]):
         for line in str(error).split("\n"):
             print(f"pdfmill: {printable(line)}", file=sys.stderr)
         return
-    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    fields = {"reason": shown(error), "exit_code": error.exit_code}
-    write_to_stderr({"timestamp": now, "level": "error", "event": "RUN_FAILED", **fields})
+    fields = {"event": "RUN_FAILED", "reason": error, "exit_code": error.exit_code}
+    with contextlib.closing(Stderr()) as stderr:
+        stderr.write(stamped("error", fields))
 
 
 def stop_signal() -> threading.Event:
     """Set by SIGTERM, Ctrl-C, or the closing of the terminal."""
     stop = threading.Event()
+
+    def stop_or_exit() -> None:
+        stop.set()
+        time.sleep(_STOP_SECS)
+        os._exit(1)
+
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if (
             number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN
         ):  # Not under nohup.
             # From a thread, since the handler may interrupt a `wait` that holds the event's lock.
-            signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+            signal.signal(
+                number, lambda *_: threading.Thread(target=stop_or_exit, daemon=True).start()
+            )
     return stop
 
 

@@ -98,6 +98,7 @@ class Service:
             loops.start("report", together(self._events.heartbeat, *reports))
             while not stop.wait(_LOOK_EVERY if self._once else 0.5) and not loops.stopping.is_set():
                 self._state_files.check()
+                loops.report_stuck(time.monotonic())
                 if self._once and self._is_drained(time.monotonic()):
                     self._count_as_failed(given_up)
                     self.upkeep.trim()

@@ -50,6 +50,9 @@ class Engine(Protocol):
 
     `convert` is called from several threads at once. Both methods report failure with the
     kinds in `pdfmill.errors`, which decide whether the work is retried, failed or paused.
+
+    An engine may also have `expect(request)`, to get ready for the chunk that is next in line. It
+    is called often, with None if there is no such chunk, and must return at once.
     """
 
     name: str

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pydantic import TypeAdapter
 
 from pdfmill.errors import DocumentError, PdfmillError
+from pdfmill.markdown.attachments import with_attachments_noted
 from pdfmill.markdown.document import assemble
 from pdfmill.markdown.plain import to_text
 from pdfmill.markdown.quality import better, doubt
@@ -102,13 +103,15 @@ def render(outline: Outline, bodies: Bodies, order: Order) -> Rendered:
         ),
         sections=whole.sections,
         blocks=whole.blocks,
+        attachments=whole.attachments,
     )
+    result = with_attachments_noted(result, outline.info)
     texts = {
         name: write(result.markdown).encode()
         for name, write in _SIDECARS.items()
         if name in order.formats
     }
-    head = replace(result, markdown="", page_map=(), sections=(), blocks=())
+    head = replace(result, markdown="", page_map=(), sections=(), blocks=(), attachments=())
     return Rendered(to_json(result), texts, whole.images, head)
 
 

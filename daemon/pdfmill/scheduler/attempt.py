@@ -123,19 +123,32 @@ class Worker:
         attempt.report_done()
         return {page.number: judge(page, attempt.chunk.number, self.engines) for page in pages}
 
-    def _read(self, attempt: Attempt) -> list[Page]:
+    def request(self, part: Part, chunk: Chunk) -> Request:
         """An engine sees one part of the document, whose pages it counts from 1."""
+        return Request(
+            path=part.path,
+            pages=tuple(number - part.before for number in chunk.pages),
+            page_count=part.info.pages,
+            ocr=chunk.step.ocr,
+            languages=self.settings.ocr_lang,
+            images=self.settings.images,
+            password=part.info.password,
+            cuttable=part.info.cuttable,
+            keep_hidden=self.settings.hidden_text == "keep",
+        )
+
+    def _read(self, attempt: Attempt) -> list[Page]:
         part = attempt.part
-        numbers = tuple(number - part.before for number in attempt.chunk.pages)
+        request = self.request(part, attempt.chunk)
         if part.is_read or not attempt.slots.engine.remote:
             attempt.announce()
         if not part.is_read and is_suspect(attempt.chunk):
             self._prove_engine(attempt)
         self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
-        pages = part.load(numbers) if part.is_read else self._convert(attempt, numbers)
+        pages = part.load(request.pages) if part.is_read else self._convert(attempt, request)
         return [replace(page, number=page.number + part.before) for page in pages]
 
-    def _convert(self, attempt: Attempt, numbers: tuple[int, ...]) -> list[Page]:
+    def _convert(self, attempt: Attempt, request: Request) -> list[Page]:
         early: Future[list[Survey]] | None = None
 
         def submitted(token: str) -> None:
@@ -145,18 +158,7 @@ class Worker:
             attempt.announce(task=token)
             early = early or self.surveyor.begin(job)  # Not sooner: it would slow the upload.
 
-        chunk, info = attempt.chunk, attempt.part.info
-        request = Request(
-            path=attempt.part.path,
-            pages=numbers,
-            page_count=info.pages,
-            ocr=chunk.step.ocr,
-            languages=self.settings.ocr_lang,
-            images=self.settings.images,
-            password=info.password,
-            cuttable=info.cuttable,
-            keep_hidden=self.settings.hidden_text == "keep",
-        )
+        chunk, numbers = attempt.chunk, request.pages
         job = Job(request, self.engines.timeout(chunk), attempt.cancel, chunk.token, submitted)
         by_number = {page.number: page for page in attempt.slots.engine.convert(job)}
         if missing := [number for number in numbers if number not in by_number]:

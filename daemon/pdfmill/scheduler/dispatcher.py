@@ -6,6 +6,7 @@ import threading
 from dataclasses import replace
 from functools import partial
 
+from pdfmill.engines.protocol import Request
 from pdfmill.errors import (
     AttemptError,
     CancelledError,
@@ -110,6 +111,8 @@ class Dispatcher:
                 slots.probe_at = math.inf
                 self._calls.start(slots.engine.identify, partial(self._probed, slots))
             self._fill(slots, now)
+            if expect := getattr(slots.engine, "expect", None):
+                expect(self._next_request(slots, now))
         self._active.admit(now)
         return _BUSY_TICK if self.runs else _TICK
 
@@ -150,6 +153,18 @@ class Dispatcher:
             if not (choice := FreeSlot(slots, busy, self.runs, expects_more, now).choose()):
                 return
             self._start(slots, *choice, busy[-1] if busy else None, now)
+
+    def _next_request(self, slots: EngineSlots, now: float) -> Request | None:
+        """What the next slot to come free will probably get."""
+        busy = [each for each in self.running if each.slots is slots][1:]
+        if not slots.ready or not (
+            choice := FreeSlot(slots, busy, self.runs, lambda: False, now).choose()
+        ):
+            return None
+        run, chunk = choice
+        assert run.prepared
+        part = run.prepared.part_with(chunk.pages[0])
+        return None if part.is_read or chunk.token else self._worker.request(part, chunk)
 
     def _start(
         self, slots: EngineSlots, run: DocumentRun, chunk: Chunk, after: Attempt | None, now: float

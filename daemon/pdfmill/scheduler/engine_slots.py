@@ -174,7 +174,3 @@ class Engines(dict[str, EngineSlots]):
         if main == BUILTIN:  # The text layers first, in large chunks, which finds the scans.
             return Route(Step(main, "off"), scan=step, repair=repair)
         return Route(step, repair=repair)
-
-
-Lane = EngineSlots
-Lanes = Engines

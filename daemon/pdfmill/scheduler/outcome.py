@@ -1,15 +1,12 @@
 """What the scheduler hands on: a document whose pages are all stored, or one that has failed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Protocol
 
 from pdfmill.errors import DocumentError
-from pdfmill.model import Result
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Outline, Rendered
-from pdfmill.scheduler.assembly import PagesGoneError as PagesGoneError
-from pdfmill.scheduler.assembly import to_json as to_json
 from pdfmill.store.document import Document
 
 
@@ -47,19 +44,3 @@ class Sink(Protocol):
 
     def has_room(self) -> bool:
         """False while so much is undelivered that no more should be converted."""
-
-
-def compose(
-    converted: Converted,
-    *_: object,
-    source_file: str,
-    completed_file: str | None,
-    image_folder: str | None,
-) -> tuple[Result, Mapping[str, bytes]]:
-    rendered = converted.render(
-        source_file=source_file,
-        completed_file=completed_file,
-        image_folder=image_folder,
-        formats=(),
-    )
-    return rendered.result(), rendered.images

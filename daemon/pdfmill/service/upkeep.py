@@ -1,4 +1,4 @@
-"""Keeping the cache and the history within bounds, and warning before a disk fills."""
+"""Keeping the cache, the history and the children in bounds, and watching the disks."""
 
 import contextlib
 from pathlib import Path
@@ -7,6 +7,7 @@ from pdfmill.errors import StorageError
 from pdfmill.model import shown
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
+from pdfmill.system.children.pool import retire_idle_children
 from pdfmill.system.disk.mounts import free_bytes, is_low
 from pdfmill.system.disk.share import Share
 from pdfmill.system.pauses import Pauses
@@ -63,6 +64,7 @@ class Upkeep:
                     self._pauses.end("disk_low", folder)
         if is_low(settings.state, settings.min_free):
             self._queue.pages.evict(0)
+        retire_idle_children(now)
         if now >= self._trim_at:
             self.trim()
             self._trim_at = now + _TRIM_EVERY

@@ -22,6 +22,7 @@ _DISK_RETRY = 2.0
 class _Work:
     name: str
     progressed_at: float
+    is_reported: bool = False
 
 
 _this_thread = threading.local()
@@ -72,6 +73,13 @@ class Loops:
         """The names of what is stuck. It takes no lock and reads no disk."""
         working = self._working.copy()
         return sorted({work.name for work in working if now - work.progressed_at >= STUCK_SECS})
+
+    def report_stuck(self, now: float) -> None:
+        """Log each piece of work that is stuck, once."""
+        for work in self._working.copy():
+            if (secs := now - work.progressed_at) >= STUCK_SECS and not work.is_reported:
+                work.is_reported = True
+                log.error("LOOP_STUCK", loop=work.name, secs=round(secs))
 
     def fail(self, name: str) -> None:
         """Log the exception that is being handled, and stop every loop."""

@@ -1,6 +1,10 @@
 import json
 import logging
 import os
+import shutil
+from pathlib import Path
+
+import pytest
 
 from pdfmill.events import log
 from pdfmill.service.report.output import logging_to
@@ -34,3 +38,17 @@ def test_half_a_line_left_by_a_power_cut_does_not_spoil_the_next(tmp_path):
     with logging_to(tmp_path / "log", size=10**6):
         log.info("RUN_START")
     assert json.loads((tmp_path / "log").read_text().splitlines()[1])["event"] == "RUN_START"
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [lambda path: path.rename("old.log"), Path.unlink, lambda path: shutil.rmtree(path.parent)],
+    ids=["moved", "deleted", "with its folder"],
+)
+def test_events_reach_the_logs_path_again_after_it_is_taken_away(tmp_path, remove):
+    path = tmp_path / "logs/extract.log"
+    with logging_to(path, size=10**6):
+        log.info("RUN_START")
+        remove(path)
+        log.info("RUN_END")
+    assert [event["event"] for event in lines(path)] == ["RUN_END"]

@@ -2,10 +2,17 @@ import ctypes
 import os
 import signal
 import time
+from pathlib import Path
 
 import pypdfium2
 
+from pdfmill.errors import DocumentError
 from pdfmill.model import Block, Page, Survey
+
+
+class Refusal(DocumentError):
+    def __init__(self):
+        super().__init__("its own words")
 
 
 def read(request):
@@ -29,6 +36,12 @@ def obey(order, file=None):
             ctypes.string_at(0)
         case "raise":
             raise KeyError("/Font")
+        case "refuse":
+            raise Refusal
+        case "signal-self":  # Once for each line of the file, as another program would.
+            if numbers := Path(file).read_text().split():
+                Path(file).write_text("\n".join(numbers[1:]))
+                os.kill(os.getpid(), int(numbers[0]))
         case "hog":
             hoard = b"x" * 400 * 2**20
             signal.pause()

@@ -1,11 +1,21 @@
 import os
+import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
-from pdfmill.errors import AttemptError, CancelledError, ConfigError, UnavailableError
+from pdfmill.errors import (
+    AttemptError,
+    CancelledError,
+    ConfigError,
+    DocumentError,
+    EngineCrashError,
+    UnavailableError,
+)
+from pdfmill.system.children import child as child_module
 from pdfmill.system.children import pool as pool_module
 from pdfmill.system.children.pool import ChildPool
 from tests.support.box import PLUGINS
@@ -65,10 +75,10 @@ def test_a_child_that_was_killed_while_idle_is_replaced_at_no_cost(pool):
 
 def test_only_a_heavy_child_is_let_go_after_a_quiet_while(pool, monkeypatch):
     child = pid(pool)
-    pool.retire_idle(now=1e12)
+    pool_module.retire_idle_children(now=1e12)
     assert pid(pool) == child
     monkeypatch.setattr(pool_module, "_HEAVY_BYTES", 1)
-    pool.retire_idle(now=1e12)
+    pool_module.retire_idle_children(now=1e12)
     assert not psutil.pid_exists(child)
 
 
@@ -83,6 +93,50 @@ def test_a_broken_installation_is_not_blamed_on_a_document(pool):
 
 
 def test_a_child_that_cannot_start_is_not_blamed_on_a_document(pool, monkeypatch):
-    monkeypatch.setattr(pool_module, "_BOOT", "raise SystemExit(1)")
+    monkeypatch.setattr(child_module, "_BOOT", "raise SystemExit(1)")
     with pytest.raises(UnavailableError, match="does not start: exit status 1"):
         pid(pool)
+
+
+def test_a_child_that_another_program_kills_is_replaced_at_no_cost(pool, tmp_path, events):
+    (tmp_path / "signals").write_text(f"{signal.SIGKILL:d} {signal.SIGINT:d}")
+    assert pool.call("scripted_reader:obey", "signal-self", "signals", timeout=60) is None
+    assert [event["signal"] for event in events.named("CHILD_KILLED")] == ["SIGKILL", "SIGINT"]
+
+
+def test_children_that_are_killed_again_and_again_are_an_outage(pool):
+    with pytest.raises(EngineCrashError):
+        pool.call("signal:raise_signal", signal.SIGTERM, timeout=60)
+
+
+def test_a_child_that_the_kernel_kills_is_out_of_memory(pool, monkeypatch):
+    monkeypatch.setattr(child_module, "_count_oom_kills", iter(range(9)).__next__)
+    with pytest.raises(AttemptError, match="too much memory"):
+        pool.call("signal:raise_signal", signal.SIGKILL, timeout=60)
+
+
+WHOLE = "def read():\n    return helper()\n\ndef helper():\n    return 'read'\n"
+
+
+@pytest.mark.parametrize(
+    "half", ["", WHOLE[:8], WHOLE[:32]], ids=["empty", "within a statement", "between two"]
+)
+def test_a_half_written_module_blames_no_document_and_is_loaded_anew(
+    pool, tmp_path, monkeypatch, half
+):
+    def install(source):
+        (tmp_path / "upgraded.py").write_text(source)
+        os.utime(tmp_path / "upgraded.py", (time.time(),) * 2)  # The kernel's own clock lags.
+
+    monkeypatch.syspath_prepend(tmp_path)
+    install(half)
+    with pytest.raises(ConfigError):
+        pool.call("upgraded:read", timeout=60)
+    install(WHOLE)
+    assert pool.call("upgraded:read", timeout=60) == "read"
+
+
+def test_a_plug_ins_own_error_arrives_as_ours_with_its_words(pool):
+    with pytest.raises(DocumentError, match="its own words") as caught:
+        pool.call("scripted_reader:obey", "refuse", timeout=60)
+    assert type(caught.value) is DocumentError

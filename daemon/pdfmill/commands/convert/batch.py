@@ -7,7 +7,7 @@ import stat
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
@@ -15,13 +15,14 @@ from typing import BinaryIO
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError
 from pdfmill.events import log
 from pdfmill.model import Result, Stamp, shown
+from pdfmill.scheduler.assembly import Rendered
 from pdfmill.scheduler.dispatcher import Dispatcher
 from pdfmill.scheduler.engine_slots import Engines
-from pdfmill.scheduler.outcome import Converted, Failed, compose
+from pdfmill.scheduler.outcome import Converted, Failed
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service.lifecycle import running
 from pdfmill.service.publish.announce import Tally, done_fields, failed_fields
-from pdfmill.service.publish.outputs import image_folder, write_outputs
+from pdfmill.service.publish.outputs import formats_for, image_folder, write_rendered
 from pdfmill.service.report.health import OutageLimit
 from pdfmill.service.report.run_events import RunEvents
 from pdfmill.settings import Settings
@@ -66,7 +67,6 @@ class Batch:
         )
         self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
         self._outage_limit = OutageLimit(self._loops, pauses, self._events.progress)
-        self.pipeline, self.bars = self, self.dispatcher.bars
 
     def deliver(self, outcome: Converted | Failed) -> None:
         self._outcomes.put(outcome)
@@ -75,7 +75,7 @@ class Batch:
         return self._outcomes.qsize() < _MOST_WAITING
 
     def results(self) -> Iterator[Result | DocumentError]:
-        """One for each item, as they finish."""
+        """One for each item, as they finish. One that went to a file comes without its text."""
         with running(self._loops, self.dispatcher, self._events):
             self._loops.start("report", self._events.heartbeat)
             left = {self._enqueue(item).id for item in self._items.values()}
@@ -138,30 +138,29 @@ class Batch:
     def _publish(self, outcome: Converted) -> Result:
         document = outcome.document
         item = self._items[document.path]
-        result, images = compose(
-            outcome,
-            self._queue,
-            self._settings,
+        rendered = outcome.render(
             source_file=item.name,
             completed_file=None,
             image_folder=image_folder(item.output).name if item.output else None,
+            formats=formats_for(item.output, self._settings.formats) if item.output else (),
         )
         if item.output:
-            self._write(item.output, result, images)
+            _write(item.output, rendered)
+        result = rendered.head if item.output else rendered.result()
         self._queue.documents.remove(document)
         self._queue.pages.evict(self._settings.cache_size)
         self.tally.ok += 1
         self.tally.pages += result.pages
-        log.info(
-            "DOC_DONE", **done_fields(replace(document, **summary_of(result)), item.output, None)
-        )
+        done = replace(document, **summary_of(result))
+        log.info("DOC_DONE", **done_fields(done, item.output, None))
         return result
 
-    def _write(self, output: Path, result: Result, images: Mapping[str, bytes]) -> None:
-        try:
-            write_outputs(output, result, images, self._settings.formats)
-        except OSError as error:
-            raise ConfigError(f"Cannot write {shown(output)}: {error.strerror}.") from error
+
+def _write(output: Path, rendered: Rendered) -> None:
+    try:
+        write_rendered(output, rendered)
+    except OSError as error:
+        raise ConfigError(f"Cannot write {shown(output)}: {error.strerror}.") from error
 
 
 @contextlib.contextmanager

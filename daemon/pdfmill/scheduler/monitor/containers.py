@@ -13,6 +13,7 @@ from docker.errors import DockerException, NotFound
 from pdfmill.events import log
 from pdfmill.model import Memory
 from pdfmill.scheduler.monitor.pressure import Reading, fullest
+from pdfmill.system.network import proxies_for
 
 _TIMEOUT = 8
 _NO_LIMIT = 2**62
@@ -85,7 +86,7 @@ class Containers:
         self._unwatched = set(faults)
 
     def _read(self, name: str) -> Reading:
-        api = self._api = self._api or docker.from_env(timeout=_TIMEOUT).api
+        api = self._api = self._api or _connect()
         container = api.inspect_container(name)  # By name, since a new container has a new id.
         state = container.get("State") or {}
         run, crashes = (container["Id"], state.get("StartedAt")), container.get("RestartCount", 0)
@@ -115,6 +116,12 @@ class Containers:
 
 def _has_one_shot(api: docker.APIClient) -> bool:
     return tuple(map(int, api.api_version.split("."))) >= (1, 41)
+
+
+def _connect() -> docker.APIClient:
+    api = docker.from_env(timeout=_TIMEOUT).api
+    api.proxies, api.trust_env = proxies_for(api.base_url), False
+    return api
 
 
 def _killed_between(api: docker.APIClient, container: str, since: float, until: float) -> bool:

@@ -1,10 +1,10 @@
-"""Where events go: one JSON object a line, to the log file and to stderr."""
+"""Where events go: one JSON object a line, to the log file and to listeners."""
 
 import contextlib
 import json
 import logging
 import os
-import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from logging.handlers import RotatingFileHandler
@@ -19,7 +19,6 @@ Event = Mapping[str, Any]
 _ROTATED_FILES = 4
 _LONGEST_TEXT = 4000
 """journald splits a line at 48 KiB, which would break its JSON."""
-_SYSLOG_LEVELS = {"info": 6, "warning": 4, "error": 3, "critical": 2}
 
 
 def event_of(record: logging.LogRecord) -> Event:
@@ -29,8 +28,12 @@ def event_of(record: logging.LogRecord) -> Event:
     else:
         message = logging.Formatter().format(record)
         fields = {"event": "LIBRARY", "logger": record.name, "message": message}
-    when = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-    head = {"timestamp": when.replace("+00:00", "Z"), "level": record.levelname.lower()}
+    return stamped(record.levelname.lower(), fields, record.created)
+
+
+def stamped(level: str, fields: dict[str, Any], at: float | None = None) -> Event:
+    when = datetime.fromtimestamp(at or time.time(), UTC).isoformat(timespec="milliseconds")
+    head = {"timestamp": when.replace("+00:00", "Z"), "level": level}
     return {**head, "event": fields["event"], **_plain(fields)}
 
 
@@ -64,8 +67,23 @@ class _LogFile(RotatingFileHandler):
     def format(self, record: logging.LogRecord) -> str:
         return to_line(event_of(record))
 
+    def emit(self, record: logging.LogRecord) -> None:
+        if self.stream and self._has_moved(self.stream.fileno()):
+            self._drop_stream()
+        super().emit(record)
+
     def handleError(self, record: logging.LogRecord) -> None:
         """On a full disk the event still reaches stderr, and the file is opened anew next time."""
+        self._drop_stream()
+
+    def _has_moved(self, fd: int) -> bool:
+        """Whether it was renamed or deleted, as by logrotate."""
+        try:
+            return not os.path.samestat(os.stat(self.baseFilename), os.fstat(fd))
+        except OSError:
+            return True
+
+    def _drop_stream(self) -> None:
         if self.stream:
             with contextlib.suppress(OSError):
                 self.stream.close()
@@ -108,17 +126,3 @@ def logging_to(path: Path, size: int) -> contextlib.AbstractContextManager[None]
         raise ConfigError(
             f"Cannot write the log {shown(path)}: {error.strerror}. Give another --log."
         ) from error
-
-
-def write_to_stderr(event: Event) -> None:
-    # journald takes the prefix off, and files the line under that level.
-    prefix = f"<{_SYSLOG_LEVELS[event['level']]}>" if _is_journal() else ""
-    sys.stderr.write(f"{prefix}{to_line(event)}\n")
-    sys.stderr.flush()
-
-
-def _is_journal() -> bool:
-    if not (journal := os.environ.get("JOURNAL_STREAM")):
-        return False
-    status = os.fstat(sys.stderr.fileno())
-    return journal == f"{status.st_dev}:{status.st_ino}"

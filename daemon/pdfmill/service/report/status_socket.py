@@ -96,6 +96,3 @@ def _unqueued(queue: Queue, settings: Settings) -> dict[str, str]:
         return {}
     new = listing.files.keys() - queue.documents.in_input().keys()
     return dict.fromkeys(new, "the daemon is not running") | listing.skipped
-
-
-enquire = read_status

@@ -5,33 +5,55 @@ import errno
 import fcntl
 import gc
 import os
+import pkgutil
 import resource
+import signal
 import sys
+import time
+import traceback
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any, cast
 
-from pdfmill.errors import AttemptError, ConfigError, PdfmillError, StorageError
+from pdfmill.errors import AttemptError, ConfigError, DocumentError, PdfmillError, StorageError
+
+_UPGRADE_SECS = 600
+"""For so long after a module was rewritten, a failure is put down to that."""
 
 
-def serve(fd: int) -> None:
+class BrokenInstallError(ConfigError):
+    """Modules are missing or half written, as during an upgrade. No document is to blame."""
+
+
+def serve(fd: int, since: float) -> None:
+    """A request is a `module:function` and its arguments. With None, it is only loaded."""
     _die_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # So that the parent sees who ended us.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core file would hold the document.
     with contextlib.suppress(OSError):  # If the kernel must kill for memory, let it take us.
         Path("/proc/self/oom_score_adj").write_text("1000")
     gc.set_threshold(20_000)  # A page is thousands of small objects, with hardly a cycle.
-    parent = Connection(fd)
-    parent.send("ready")
-    while True:
+    parent, started = Connection(fd), time.time()
+    while parent.poll(None):
         try:
-            target, arguments = parent.recv()
-        except EOFError:
-            return
-        try:
-            module, _, name = target.partition(":")
-            __import__(module)
-            parent.send((getattr(sys.modules[module], name)(*arguments), None))
+            parent.send((_answer(parent), None))
         except BaseException as error:  # A Rust panic is no Exception.
-            parent.send((None, _classify(error)))
+            # Modules that were rewritten after this child loaded them may always be at fault.
+            suspect_after = min(started, max(since, time.time() - _UPGRADE_SECS))
+            parent.send((None, _classify(error, suspect_after)))
+
+
+def _answer(parent: Connection) -> Any:
+    try:
+        target, arguments = parent.recv()
+        function = pkgutil.resolve_name(target)
+    except EOFError:
+        os._exit(0)
+    except (PdfmillError, MemoryError):
+        raise
+    except Exception as error:
+        raise _broken(error) from None
+    return None if arguments is None else function(*arguments)
 
 
 def _die_with_parent() -> None:
@@ -44,13 +66,57 @@ def _die_with_parent() -> None:
     fcntl.fcntl(0, fcntl.F_SETFL, fcntl.fcntl(0, fcntl.F_GETFL) | os.O_ASYNC)
 
 
-def _classify(error: BaseException) -> PdfmillError:
-    if isinstance(error, PdfmillError):
-        return error
+def _classify(error: BaseException, suspect_after: float) -> PdfmillError:
     if isinstance(error, MemoryError):
         return AttemptError("out_of_memory")
-    if isinstance(error, ImportError):
-        return ConfigError(f"The installation is broken: {error}. Install pdfmill again.")
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return StorageError("The disk is full.")
-    return AttemptError("engine_error", f"{type(error).__name__}: {str(error)[:200]}")
+    if isinstance(error, PdfmillError) and not isinstance(error, AttemptError | DocumentError):
+        return _portable(error)
+    if module := _rewritten_module(suspect_after):
+        return BrokenInstallError(
+            f"The module {module} was changed while pdfmill ran. "
+            "Let the installation finish, and restart pdfmill."
+        )
+    if isinstance(error, PdfmillError):
+        return _portable(error)
+    if _came_from_an_import(error):
+        return _broken(error)
+    return AttemptError("engine_error", _describe(error))
+
+
+def _came_from_an_import(error: BaseException) -> bool:
+    frames = traceback.walk_tb(error.__traceback__)
+    is_source = isinstance(error, SyntaxError) and str(error.filename).endswith(".py")
+    in_module = any(
+        frame.f_code.co_name == "<module>" and frame.f_code.co_filename.endswith(".py")
+        for frame, _ in frames
+    )
+    return isinstance(error, ImportError) or is_source or in_module
+
+
+def _rewritten_module(after: float) -> str | None:
+    """A module that was cut off between two statements imports well, and fails only later."""
+    for name, module in list(sys.modules.items()):
+        with contextlib.suppress(AttributeError, KeyError, OSError, TypeError):
+            if after < os.stat(module.__dict__["__file__"]).st_mtime <= time.time():
+                return name
+    return None
+
+
+def _portable(error: PdfmillError) -> PdfmillError:
+    """A plug-in's own subclass becomes ours, since the parent must not import its module."""
+    ours = next(kind for kind in type(error).__mro__ if kind.__module__.startswith("pdfmill."))
+    if type(error) is ours:
+        return error
+    return cast(PdfmillError, ours(*error.args))
+
+
+def _broken(error: BaseException) -> BrokenInstallError:
+    return BrokenInstallError(
+        f"The installation is broken: {_describe(error)}. Install pdfmill again."
+    )
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {str(error)[:200]}"

@@ -1,0 +1,60 @@
+"""A large document is put together in a child, under its limits."""
+
+import contextlib
+import threading
+
+import pytest
+
+from pdfmill.errors import AttemptError
+from pdfmill.model import Block, Page, Survey
+from pdfmill.scheduler import prepare
+from pdfmill.system.children.pool import ChildPool
+from tests.support.pdfs import make_pdf
+
+ROWS = tuple((f"Item {number}", f"{number}.50") for number in range(5000))
+
+
+@pytest.fixture
+def assemble_with(mill, monkeypatch):
+    """Drops a long table and a short letter. Give it what stands in for the assembling child."""
+
+    def convert(job, pages):
+        if job.request.page_count == 1:
+            return [Page(1, (Block("table", rows=ROWS),), survey=Survey(inked=True))]
+        return pages
+
+    def run(child, **settings):
+        with mill.open(once=True, **settings) as service:
+            call = prepare.ChildPool.call
+            monkeypatch.setattr(
+                prepare.ChildPool,
+                "call",
+                lambda pool, target, *arguments, **limits: (
+                    child(target, *arguments, **limits)
+                    if target.endswith("assembly:render")
+                    else call(pool, target, *arguments, **limits)
+                ),
+            )
+            service.run(threading.Event())
+
+    mill.engine.on_convert = convert
+    mill.drop("table.pdf", make_pdf(1))
+    mill.drop("letter.pdf", make_pdf(2))
+    return run
+
+
+def test_a_real_child_makes_the_json_and_the_text(mill, assemble_with):
+    with contextlib.closing(ChildPool(2**30)) as pool:
+        assemble_with(pool.call, formats=["json", "txt"])
+    assert "| Item 4999 | 4999.50 |" in mill.result("table")["markdown"]
+    assert "4999.50" in (mill.outputs / "table.txt").read_text()
+
+
+def test_a_document_that_outgrows_the_limits_fails_alone(mill, assemble_with):
+    def child(*_, **__):
+        raise AttemptError("out_of_memory", "more than 4096 MiB")
+
+    assemble_with(child)
+    [failed] = mill.events.named("DOC_FAILED")
+    assert (failed["doc"], failed["code"]) == ("table.pdf", "out_of_memory")
+    assert mill.files("outputs") == ["letter.json"]
