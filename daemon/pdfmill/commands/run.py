@@ -37,7 +37,7 @@ from pdfmill.system.disk.share import Share
 from pdfmill.system.loops import Loops, together
 from pdfmill.system.pauses import Pauses
 
-_LOOK_EVERY = 0.02
+_CHECK_SECS, _DRAIN_CHECK_SECS = 0.5, 0.02
 
 
 class Service:
@@ -96,7 +96,8 @@ class Service:
             hooks = Hooks(settings, self.queue, self.pauses, loops)
             reports += [hooks.alarm.step] if hooks.alarm else []
             loops.start("report", together(self._events.heartbeat, *reports))
-            while not stop.wait(_LOOK_EVERY if self._once else 0.5) and not loops.stopping.is_set():
+            rest = _DRAIN_CHECK_SECS if self._once else _CHECK_SECS
+            while not stop.wait(rest) and not loops.stopping.is_set():
                 self._state_files.check()
                 loops.report_stuck(time.monotonic())
                 if self._once and self._is_drained(time.monotonic()):

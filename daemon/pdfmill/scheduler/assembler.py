@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import PdfInfo, shown
-from pdfmill.scheduler.assembly import Bodies, Order, Outline, PagesGoneError, Rendered, render
+from pdfmill.scheduler.assembly import (
+    Bodies,
+    PagesGoneError,
+    Rendered,
+    ResultDetails,
+    StoredPages,
+    render,
+)
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.system.children.pool import ChildPool
@@ -29,7 +36,7 @@ class Assembler:
     def render(
         self,
         document_id: str,
-        outline: Outline,
+        stored: StoredPages,
         source_file: str,
         completed_file: str | None,
         image_folder: str | None,
@@ -40,7 +47,7 @@ class Assembler:
         document = self.queue.documents.get(document_id)
         if not document or not document.sha256:
             raise PagesGoneError
-        order = Order(
+        details = ResultDetails(
             source_file=shown(source_file),
             completed_file=completed_file and shown(completed_file),
             sha256=document.sha256,
@@ -52,22 +59,24 @@ class Assembler:
             image_folder=image_folder,
             formats=tuple(formats),
         )
-        steps = {step for trail in outline.trails.values() for step in trail}
+        used = {step for steps in stored.steps.values() for step in steps}
         bodies = {
             step: self.queue.pages.bodies(document.sha256, key)
-            for step, key in outline.keys.items()
-            if step in steps
+            for step, key in stored.keys.items()
+            if step in used
         }
-        if _size(bodies, outline.info) <= _SMALL:
-            return render(outline, bodies, order)
-        return self._render_in_child(outline, bodies, order)
+        if _size(bodies, stored.info) <= _SMALL:
+            return render(stored, bodies, details)
+        return self._render_in_child(stored, bodies, details)
 
-    def _render_in_child(self, outline: Outline, bodies: Bodies, order: Order) -> Rendered:
-        timeouts = max(1, len(outline.trails) / _PAGES_PER_TIMEOUT)
+    def _render_in_child(
+        self, stored: StoredPages, bodies: Bodies, details: ResultDetails
+    ) -> Rendered:
+        timeouts = max(1, len(stored.steps) / _PAGES_PER_TIMEOUT)
         try:
             rendered: Rendered = self.children.call(
                 "pdfmill.scheduler.assembly:render",
-                *(outline, bodies, order),
+                *(stored, bodies, details),
                 timeout=max(_LEAST_SECS, self.settings.chunk_timeout * timeouts),
             )
         except AttemptError as error:
@@ -80,5 +89,5 @@ class Assembler:
 
 def _size(bodies: Bodies, info: PdfInfo) -> int:
     entries = [*(field.value for field in info.form), *(mark.title for mark in info.bookmarks)]
-    pages = sum(len(body) for stored in bodies.values() for body in stored.values())
+    pages = sum(len(body) for each in bodies.values() for body in each.values())
     return pages + sum(len(text) + _ENTRY_BYTES for text in entries)

@@ -26,13 +26,13 @@ class PagesGoneError(PdfmillError):
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class StoredPages:
     """Which stored pages make up a converted document."""
 
     info: PdfInfo
     engine: EngineInfo
     chunks: int
-    trails: Mapping[int, tuple[Step, Step | None]]
+    steps: Mapping[int, tuple[Step, Step | None]]
     """For each page, the step that read it and the one that tried to repair it."""
     keys: Mapping[Step, str]
     """What each step's pages are stored under."""
@@ -40,7 +40,7 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class ResultDetails:
     """What a result says besides its pages, and how it is to be written."""
 
     source_file: str
@@ -70,33 +70,33 @@ class Rendered:
         return _RESULT.validate_json(self.json)
 
 
-def render(outline: Outline, bodies: Bodies, order: Order) -> Rendered:
-    pages, repaired = _final_pages(outline, bodies)
+def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rendered:
+    pages, repaired = _final_pages(stored, bodies)
     whole = assemble(
         pages,
-        outline.info,
-        page_markers=order.page_markers,
-        join=order.join_pages,
-        styles=order.styles,
-        image_folder=order.image_folder,
+        stored.info,
+        page_markers=details.page_markers,
+        join=details.join_pages,
+        styles=details.styles,
+        image_folder=details.image_folder,
     )
-    doubts = (doubt(page) for page in pages if page.number not in outline.lost)
+    doubts = (doubt(page) for page in pages if page.number not in stored.lost)
     now = time.time()
     result = Result(
-        source_file=order.source_file,
-        completed_file=order.completed_file,
-        sha256=order.sha256,
-        status="partial" if outline.lost else "success",
+        source_file=details.source_file,
+        completed_file=details.completed_file,
+        sha256=details.sha256,
+        status="partial" if stored.lost else "success",
         pages=len(pages),
-        chunks=outline.chunks,
-        processing_time=round(max(0, now - (order.started_at or now)), 3),
-        received_at=timestamp(order.received_at),
+        chunks=stored.chunks,
+        processing_time=round(max(0, now - (details.started_at or now)), 3),
+        received_at=timestamp(details.received_at),
         converted_at=timestamp(now),
-        engine=outline.engine,
-        cached=order.started_at is None,
+        engine=stored.engine,
+        cached=details.started_at is None,
         metadata=whole.metadata,
-        errors=tuple(Notice(n, e.code, e.reason) for n, e in sorted(outline.lost.items())),
-        warnings=(*outline.info.warnings, *filter(None, doubts), *whole.warnings),
+        errors=tuple(Notice(n, e.code, e.reason) for n, e in sorted(stored.lost.items())),
+        warnings=(*stored.info.warnings, *filter(None, doubts), *whole.warnings),
         markdown=whole.markdown,
         page_map=tuple(
             replace(s, repaired=True) if s.page in repaired else s for s in whole.page_map
@@ -105,7 +105,7 @@ def render(outline: Outline, bodies: Bodies, order: Order) -> Rendered:
         blocks=whole.blocks,
         attachments=whole.attachments,
     )
-    result = with_attachments_noted(result, outline.info)
+    result = with_attachments_noted(result, stored.info)
     texts = {
         name: write(result.markdown).encode()
         for name, write in _SIDECARS.items()
@@ -119,15 +119,15 @@ def to_json(result: Result) -> bytes:
     return _RESULT.dump_json(result, indent=2) + b"\n"
 
 
-def _final_pages(outline: Outline, bodies: Bodies) -> tuple[list[Page], set[int]]:
+def _final_pages(stored: StoredPages, bodies: Bodies) -> tuple[list[Page], set[int]]:
     """The pages in order, and the numbers of those whose repair was the better reading."""
 
     def take(step: Step, number: int) -> Page | None:
         body = bodies.get(step, {}).pop(number, None)  # So that no page is in memory twice.
         return decode_page(body) if body else None
 
-    pages, repaired = [Page(number) for number in outline.lost], set()
-    for number, (step, repair) in outline.trails.items():
+    pages, repaired = [Page(number) for number in stored.lost], set()
+    for number, (step, repair) in stored.steps.items():
         if not (page := take(step, number)):
             raise PagesGoneError
         if repair and (second := take(repair, number)) and better(page, second) is second:

@@ -9,7 +9,7 @@ from itertools import chain
 from pdfmill.errors import DocumentError
 from pdfmill.model import Chunk, Step, name_pages
 from pdfmill.scheduler.assembler import Assembler
-from pdfmill.scheduler.assembly import Outline
+from pdfmill.scheduler.assembly import StoredPages
 from pdfmill.scheduler.attempt import judge
 from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.scheduler.outcome import Converted
@@ -85,7 +85,7 @@ class DocumentRun:
             if error := self._failure(assembler.settings.allow_partial):
                 return error
             if not self.waiting and not self.running:
-                return Converted(self.document, self._outline(), assembler)
+                return Converted(self.document, self._stored_pages(), assembler)
         if self.pages_done != self.document.pages_done:
             self.queue.documents.advance(self.document, self.pages_done)
             self.document = replace(self.document, pages_done=self.pages_done)
@@ -167,15 +167,15 @@ class DocumentRun:
         own = {page: error for page, error in self._lost_pages().items() if page <= count}
         return own[min(own)] if own and (not allow_partial or len(own) == count) else None
 
-    def _outline(self) -> Outline:
+    def _stored_pages(self) -> StoredPages:
         assert self.prepared
         route, lost = self.engines.route, self._lost_pages()
         pages = (page for page in range(1, self.prepared.pages + 1) if page not in lost)
-        return Outline(
+        return StoredPages(
             info=self.prepared.info,
             engine=self.engines.describe(),
             chunks=len({verdict.chunk for verdict in self._verdicts[route.first].values()}),
-            trails={page: route.trail(page, self._verdicts) for page in pages},
+            steps={page: route.steps_of(page, self._verdicts) for page in pages},
             keys={step: key for step, key in self._keys.items() if key},
             lost=lost,
         )

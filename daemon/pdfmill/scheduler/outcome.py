@@ -6,14 +6,14 @@ from typing import Protocol
 
 from pdfmill.errors import DocumentError
 from pdfmill.scheduler.assembler import Assembler
-from pdfmill.scheduler.assembly import Outline, Rendered
+from pdfmill.scheduler.assembly import Rendered, StoredPages
 from pdfmill.store.document import Document
 
 
 @dataclass(frozen=True, slots=True)
 class Converted:
     document: Document
-    outline: Outline
+    stored: StoredPages
     assembler: Assembler
 
     def render(
@@ -26,7 +26,7 @@ class Converted:
     ) -> Rendered:
         """The contents of its files. See `Assembler.render` for what it raises."""
         return self.assembler.render(
-            self.document.id, self.outline, source_file, completed_file, image_folder, formats
+            self.document.id, self.stored, source_file, completed_file, image_folder, formats
         )
 
 

@@ -44,7 +44,7 @@ class Route:
     def steps(self) -> list[Step]:
         return list(dict.fromkeys(filter(None, (self.first, self.hard, self.scan, self.repair))))
 
-    def trail(self, page: int, verdicts: Verdicts) -> tuple[Step, Step | None]:
+    def steps_of(self, page: int, verdicts: Verdicts) -> tuple[Step, Step | None]:
         """The step that this page's text is to come from, and the one to repair it, if any.
 
         Each is known only once the one before it has been done.
@@ -60,8 +60,8 @@ class Route:
 
     def next_step(self, page: int, verdicts: Verdicts) -> Step | None:
         """None once the page is final."""
-        trail = filter(None, self.trail(page, verdicts))
-        return next((step for step in trail if page not in verdicts[step]), None)
+        steps = filter(None, self.steps_of(page, verdicts))
+        return next((step for step in steps if page not in verdicts[step]), None)
 
 
 def plan(
