@@ -6,6 +6,9 @@ from urllib.parse import urlsplit
 
 import requests
 
+from pdfmill.system.children.pool import ChildPool
+from pdfmill.web import readers
+from tests.support.mill import _NoChildren
 from tests.support.waiting import wait_for
 
 ANY_PORT = "127.0.0.1:0"
@@ -17,8 +20,9 @@ def form_start(name=b"a.pdf"):
     return b'--edge\r\nContent-Disposition: form-data; name="file"; filename="%s"\r\n\r\n' % name
 
 
-def serve(mill, **settings):
-    """Start the mill on a free port."""
+def serve(mill, *, children=False, **settings):
+    """Start the mill on a free port. Without `children`, their work is done in this process."""
+    readers.ChildPool = ChildPool if children else _NoChildren
     earlier = len(mill.events.named("LISTENING"))
     mill.start(**{"listen": ANY_PORT, **settings})
     return Site(mill.wait_for("LISTENING", earlier + 1)[-1]["url"])

@@ -16,12 +16,14 @@ def test_with_a_key_all_but_health_and_the_shell_need_it(mill):
     right = {"X-Api-Key": KEY}
     document = site.upload(make_pdf(), "secret-name.pdf", right, wait=60).headers["Location"]
     described = site.get("/v1/openapi.json", right).json()["paths"]
-    paths = [re.sub(r".*\{id\}", document, path).replace("{n}", "1") for path in described]
-    paths += ["/page/trends", f"/page/previews/{document.rpartition('/')[2]}"]
-    for path in set(paths) - {"/healthz", "/readyz"}:
-        method = "POST" if path.endswith("retry") else "GET"
-        assert refusal(site.request(method, path)) == (401, "unauthorized")
-        assert site.request(method, path, headers=right).status_code in (200, 409)
+    routes = [(method, path) for path, methods in described.items() for method in methods]
+    routes += [("get", f"/page/{path}") for path in ("trends", "kinds", "reviews/{id}/{n}")]
+    for method, route in routes:
+        path = route.format(id=document.rpartition("/")[2], n=1)
+        if path not in ("/healthz", "/readyz"):
+            assert refusal(site.request(method, path)) == (401, "unauthorized")
+        if method == "get":
+            assert site.get(path, right).status_code == 200
     for wrong in ("", KEY[:-1], KEY + "s", "é"):
         assert site.upload(make_pdf(), headers={"X-Api-Key": wrong}).status_code == 401
     assert site.get("/v1/status", key=KEY).status_code == 401

@@ -1,19 +1,14 @@
-import dataclasses
-import json
 import re
-from importlib import resources
+from pathlib import Path
 
 from pdfmill.errors import AttemptError, UnavailableError
-from pdfmill.model import Page, Result, Survey
+from pdfmill.model import Page, Survey
 from pdfmill.service.report import live
-from pdfmill.service.report.status import Status
 from pdfmill.store.erase import erase
-from pdfmill.web.refusals import DOCUMENT_FAILED, STATUSES
+from pdfmill.web.refusals import REFUSALS
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import refusal, serve
 from tests.support.waiting import wait_for
-
-DESCRIPTION = json.loads(resources.files("pdfmill.web").joinpath("openapi.json").read_text())
 
 
 def test_a_document_shows_its_progress_by_chunk(mill):
@@ -60,7 +55,7 @@ def test_a_deleted_result_is_gone_even_when_another_document_has_its_name(mill):
 def test_an_erased_document_is_gone_and_not_merely_unknown(mill):
     site = serve(mill)
     path = site.convert(make_pdf())
-    queue = mill.service.pipeline.queue
+    queue = mill.service.queue
     erase(queue.database, queue.documents.in_state("done"))
     for part in ("", "/result", "/pages/1"):
         assert refusal(site.get(path + part)) == (410, "gone")
@@ -78,7 +73,7 @@ def test_a_withdrawn_document_has_no_result(mill):
 def test_the_earlier_result_is_served_during_a_redo(mill):
     site = serve(mill)
     path = site.convert(make_pdf())
-    queue = mill.service.pipeline.queue
+    queue = mill.service.queue
     document = queue.documents.get(site.get(path).json()["id"])
     mill.hold()
     queue.pages.discard(document.sha256)
@@ -155,24 +150,53 @@ def test_an_outage_is_not_ready_but_healthy_and_only_a_stall_is_not(mill, monkey
     assert "engine" in answer.text
     assert "docling.internal" not in answer.text
     assert site.get("/healthz").json() == {"status": "ok"}
-    monkeypatch.setattr(live, "is_turning", lambda *_: False)
+    monkeypatch.setattr(mill.service.loops, "stuck", lambda now: ["publisher"])
     assert refusal(site.get("/healthz")) == (503, "unavailable")
 
 
-def test_the_description_has_the_fields_that_the_answers_have(mill):
+def test_the_description_and_the_manual_have_every_route_and_refusal(mill):
+    described = serve(mill).get("/v1/openapi.json").json()
+    operations = {
+        f"{method.upper()} {path}": operation
+        for path, methods in described["paths"].items()
+        for method, operation in methods.items()
+    }
+    manual = (Path(__file__).parents[2] / "docs/web.md").read_text()
+    assert set(re.findall(r"`((?:GET|POST|PUT) /[^`?]*)", manual)) == set(operations)
+    assert all(f"`{code}`" in manual for code in REFUSALS.keys() - {"failed"})
+    statuses = {int(status) for each in operations.values() for status in each["responses"]}
+    assert statuses == {200, 202, *(each.status for each in REFUSALS.values())} - {405, 500}
+    assert "422" not in operations["GET /v1/documents"]["responses"]
+    assert operations["GET /v1/documents/{id}/result"]["operationId"] == "getResult"
+    assert {"Document", "Error", "Page", "Result", "Status"} <= {
+        *described["components"]["schemas"]
+    }
+
+
+def test_head_answers_as_get_does_without_the_body(mill):
     site = serve(mill)
-    path = site.convert(make_pdf())
-    assert site.get("/v1/openapi.json").json() == DESCRIPTION
-    schemas = DESCRIPTION["components"]["schemas"]
-    for name, fields in {
-        "Document": site.get(path).json(),
-        "Page": site.get(f"{path}/pages/1").json(),
-        "Result": [field.name for field in dataclasses.fields(Result)],
-        "Status": [field.name for field in dataclasses.fields(Status)],
-    }.items():
-        assert set(schemas[name]["properties"]) == set(fields)
-    described = set(map(int, re.findall(r'"([45]\d\d)"', json.dumps(DESCRIPTION))))
-    assert described == {*STATUSES.values(), DOCUMENT_FAILED} - {405, 500}
+    path = f"{site.convert(make_pdf())}/result"
+    head = site.request("HEAD", path)
+    assert (head.status_code, head.content) == (200, b"")
+    assert int(head.headers["Content-Length"]) == len(site.get(path).content)
+
+
+def test_the_list_has_the_queue_in_its_order_and_results_with_warnings(mill):
+    lost = Page(2, survey=Survey(inked=True))
+    mill.engine.on_convert = lambda job, pages: [lost if p.number == 2 else p for p in pages]
+    site = serve(mill, ocr="off", max_inflight=1)
+    site.convert(make_pdf(1), "sound.pdf")
+    site.convert(make_pdf(2), "doubtful.pdf")
+    mill.hold()
+    for name in "abcd":
+        site.upload(make_pdf(label=name), f"{name}.pdf")
+    mill.wait_for("SUBMIT", 3)
+
+    def listed(**parameters):
+        return [each["doc"] for each in site.get("/v1/documents", **parameters).json()["documents"]]
+
+    assert listed(warnings="true") == ["doubtful.pdf"]
+    assert listed(state="queued", order="queue") == ["b.pdf", "c.pdf", "d.pdf"]
 
 
 def test_the_trends_hold_the_pages_and_the_memory_of_the_last_minutes(mill):
@@ -184,3 +208,13 @@ def test_the_trends_hold_the_pages_and_the_memory_of_the_last_minutes(mill):
         assert sum(trends["pages"][-3:]) == 4
     peaks = wait_for(lambda: list(filter(None, site.get("/page/trends").json()["memory"])))
     assert max(peaks) <= site.get("/page/trends").json()["memory_limit"]
+
+
+def test_passages_keep_to_the_limit_and_name_their_pages(mill):
+    site = serve(mill)
+    path = f"{site.convert(make_pdf(3))}/passages"
+    [whole] = site.get(path).json()["passages"]
+    assert (whole["first_page"], whole["last_page"], whole["headings"]) == (1, 3, [])
+    short = site.get(path, max_chars=40).json()["passages"]
+    assert [(p["text"], p["first_page"]) for p in short] == [(page_text(n), n) for n in (1, 2, 3)]
+    assert refusal(site.get(path, max_chars=0)) == (400, "bad_request")

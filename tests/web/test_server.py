@@ -41,8 +41,30 @@ def test_stopping_cuts_off_an_unfinished_upload_and_frees_the_port(mill, monkeyp
 
 def test_silent_connections_make_way_for_new_ones(mill, monkeypatch):
     monkeypatch.setattr(server, "MOST_CONNECTIONS", 3)
+    monkeypatch.setattr(server, "_TIME_TO_ASK", 0)
     site = serve(mill)
     with contextlib.ExitStack() as stack:
         silent = [stack.enter_context(socket.create_connection(site.address, 60)) for _ in range(3)]
         assert site.get("/healthz").ok
         assert silent[0].recv(1) == b""
+
+
+def test_a_burst_of_connections_waits_in_the_kernel_and_each_is_answered(mill, monkeypatch):
+    """tests/real/test_api_crowd.py does it at full size."""
+    monkeypatch.setattr(server, "MOST_CONNECTIONS", 3)
+    monkeypatch.setattr(server, "_TIME_TO_ASK", 3600)
+    monkeypatch.setattr(server, "_LOOK_FOR_ROOM_EVERY", 0.001)
+    held, made = [], server._Connection.connection_made
+
+    def count(connection, transport):
+        made(connection, transport)
+        held.append(len(connection.connections))
+
+    monkeypatch.setattr(server._Connection, "connection_made", count)
+    site = serve(mill)
+    with contextlib.ExitStack() as stack:
+        crowd = [stack.enter_context(socket.create_connection(site.address, 60)) for _ in range(40)]
+        for client in crowd:
+            client.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert {client.recv(12) for client in crowd} == {b"HTTP/1.1 200"}
+    assert max(held) == 4

@@ -4,7 +4,8 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 from pdfmill.errors import StorageError
-from pdfmill.web import upload
+from pdfmill.web import guard, server, upload
+from pdfmill.web.schemas import LoadedPage
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import FORM, FORM_END, form_start, refusal, serve
 from tests.support.waiting import wait_for
@@ -128,7 +129,7 @@ def test_an_upload_that_cannot_be_recorded_or_stored_is_unavailable(mill, monkey
 
 
 def test_a_stalled_upload_is_dropped(mill, monkeypatch):
-    monkeypatch.setattr(upload, "STALL", 0.01)
+    monkeypatch.setattr(guard, "STALL", 0.01)
     with serve(mill).begin_upload(1000) as connection:
         assert connection.getresponse().status == 408
     assert mill.files("input") == []
@@ -163,3 +164,31 @@ def test_a_wrong_form_is_explained_and_leaves_nothing(mill):
     assert mill.files("input") == []
     with_more = site.post("/v1/documents?wait=60", files={"file": pdf, "z": b"z"}, data={"a": "b"})
     assert (mill.completed / with_more.json()["completed_file"]).read_bytes() == pdf
+
+
+def test_open_webui_gets_the_pages_of_a_file_that_is_kept_like_any_upload(mill):
+    site = serve(mill, http_key="open-sesame", max_size=5000)
+    headers = {"Authorization": "Bearer open-sesame", "X-Filename": "..%2Fr%C3%A9sum%C3%A9%201.pdf"}
+
+    def process(content):
+        return site.request("PUT", "/process", data=content, headers=headers)
+
+    pages = process(make_pdf(2)).json()
+    assert [page["page_content"] for page in pages] == [page_text(1), page_text(2)]
+    assert [LoadedPage(**page).model_dump() for page in pages] == pages
+    expected = {"source": "résumé 1.pdf", "page": 1, "page_label": "2", "total_pages": 2}
+    assert expected.items() <= pages[1]["metadata"].items()
+    assert refusal(process(bytes(5001))) == (413, "too_large")
+    assert (mill.files("input"), mill.files("completed")) == ([], ["résumé 1.pdf"])
+    assert refusal(process(b"plain text")) == (422, "not_pdf")
+
+
+def test_open_webui_gets_an_error_and_no_202_if_pdfmill_stops_first(mill, monkeypatch):
+    monkeypatch.setattr(server, "_GRACE", 60)
+    mill.hold()
+    with serve(mill).begin("PUT", "/process", Content_Length=len(make_pdf())) as connection:
+        connection.send(make_pdf())
+        mill.wait_for("DOC_QUEUED")
+        mill.stop()
+        assert connection.getresponse().status == 503
+    assert mill.files("input") == ["upload.pdf"]

@@ -47,7 +47,7 @@ def test_what_a_client_waits_for_goes_ahead_of_the_backlog(mill):
 
 
 def window(mill):
-    return mill.service.pipeline.dispatcher.window.documents
+    return mill.service.dispatcher.runs
 
 
 def test_known_content_comes_back_while_every_slot_is_busy(mill):
@@ -83,7 +83,7 @@ def test_too_many_waiting_are_refused_at_once_and_one_that_leaves_frees_its_plac
 def test_health_answers_while_every_request_that_needs_the_queue_is_stuck(mill):
     site = serve(mill)
     wait_for(lambda: site.get("/readyz").ok)
-    with mill.service.pipeline.queue.database.transaction():
+    with mill.service.queue.database.transaction():
         stuck = [threading.Thread(target=site.get, args=["/v1/status"]) for _ in range(20)]
         for thread in stuck:
             thread.start()

@@ -17,10 +17,12 @@ from pdfmill.settings.values import host_and_port
 from pdfmill.web.refusals import RefusalError, answer
 
 _NEEDS_NO_KEY = re.compile(r"/|/healthz|/readyz|/static/[\w.-]+")
+STALL = 60
+"""The seconds that a client may go without sending, while its body is due."""
 _LINGER = 30
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types rendered"
 )
 _HEADERS = {
@@ -41,7 +43,7 @@ def key_of(settings: Settings) -> str:
 
 
 class Guard:
-    """Stands before every route, so that none can be left open by mistake."""
+    """Every request passes through it, so no route can be left open. It sends all refusals."""
 
     def __init__(self, app: ASGIApp, address: str, key: str) -> None:
         self._app = app
@@ -53,7 +55,12 @@ class Guard:
 
         async def receive_and_note() -> Message:
             nonlocal has_more_body
-            message = await receive()
+            try:
+                async with asyncio.timeout(STALL if has_more_body else None):
+                    message = await receive()
+            except TimeoutError:
+                stalled = f"Nothing came for {STALL} s. Send it again."
+                raise RefusalError("stalled", stalled) from None
             has_more_body = message.get("more_body", False)
             return message
 
@@ -98,8 +105,8 @@ class Guard:
 
 
 async def _refuse(response: Response, send: Send, unread: Receive | None) -> None:
-    """Answer at once, but hear the client out: many read nothing until they have sent it all,
-    and would get a broken pipe in place of the reason."""
+    """Answer at once, but read the rest of the body too. Many clients read nothing until they
+    have sent it all, and would get a broken pipe in place of the reason."""
     head = {"status": response.status_code, "headers": response.raw_headers}
     await send({"type": "http.response.start", **head})
     await send({"type": "http.response.body", "body": response.body, "more_body": True})
@@ -113,7 +120,7 @@ async def _refuse(response: Response, send: Send, unread: Receive | None) -> Non
 def _is_from_another_site(method: str, headers: Headers) -> bool:
     """A link from elsewhere may be followed, since the page that held it sees no answer."""
     site = headers.get("sec-fetch-site")
-    if site == "same-origin":  # The browser's word holds behind a proxy that rewrites Host.
+    if site == "same-origin":  # Unlike Host, a proxy does not rewrite it.
         return False
     if origin := headers.get("origin"):
         return origin.partition("://")[2].lower() != headers.get("host", "").lower()

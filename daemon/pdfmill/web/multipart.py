@@ -7,7 +7,7 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 
 from pdfmill.web.refusals import RefusalError
 
-_HOW = "Send one PDF in the form field `file`, as in: curl -F file=@report.pdf"
+_HOW = "Send one file in the form field `file`, as in: curl -F file=@report.pdf"
 
 
 def boundary_of(content_type: str) -> bytes:
@@ -19,7 +19,7 @@ def boundary_of(content_type: str) -> bytes:
     return boundary
 
 
-def read_file(body: Iterable[bytes], boundary: bytes, write: Callable[[bytes], None]) -> str:
+def read_file(body: Iterable[bytes], boundary: bytes, write: Callable[[bytes], object]) -> str:
     """Give the content of the field `file` to `write`, and return the name that it came with."""
     form = _Form(write)
     try:
@@ -49,7 +49,9 @@ def read_file(body: Iterable[bytes], boundary: bytes, write: Callable[[bytes], N
 
 
 class _Form:
-    def __init__(self, write: Callable[[bytes], None]) -> None:
+    """What the parser has told of the form so far."""
+
+    def __init__(self, write: Callable[[bytes], object]) -> None:
         self.header = bytearray()
         self.value = bytearray()
         self.name: bytes | None = None

@@ -1,61 +1,80 @@
 """Every way in which a request is refused. Each answer is JSON, with a code and a message."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from pdfmill.errors import FAILURES, PdfmillError
 from pdfmill.events import log
 from pdfmill.model import shown
+from pdfmill.web.schemas import Error
 
-STATUSES = {
-    "bad_request": 400,
-    "unauthorized": 401,
-    "forbidden": 403,
-    "not_found": 404,
-    "method_not_allowed": 405,
-    "stalled": 408,
-    "not_ready": 409,
-    "not_failed": 409,
-    "gone": 410,
-    "too_large": 413,
-    "not_multipart": 415,
-    "busy": 429,
-    "server_error": 500,
-    "unavailable": 503,
-    "disk_full": 507,
-}
-DOCUMENT_FAILED = 422
-"""Its code is the document's own, from `errors.FAILURES`."""
+
+class Refusal(NamedTuple):
+    status: int
+    when: str
+    headers: Mapping[str, str] = {}
+
 
 _RETRY_LATER = {"Retry-After": "5"}
-_HEADERS = {
-    "unauthorized": {"WWW-Authenticate": "Bearer"},
-    "stalled": {"Connection": "close"},
-    "not_ready": _RETRY_LATER,
-    "busy": _RETRY_LATER,
-    "unavailable": _RETRY_LATER,
+REFUSALS = {
+    "bad_request": Refusal(400, "A parameter or the body is wrong."),
+    "unauthorized": Refusal(401, "The key is missing or wrong.", {"WWW-Authenticate": "Bearer"}),
+    "forbidden": Refusal(403, "The request comes from, or names, a host that is not allowed."),
+    "not_found": Refusal(404, "There is no such document or page."),
+    "method_not_allowed": Refusal(405, "The route takes another method."),
+    "stalled": Refusal(408, "The body stopped coming.", {"Connection": "close"}),
+    "not_ready": Refusal(409, "The document is not converted yet.", _RETRY_LATER),
+    "not_failed": Refusal(409, "The document has not failed."),
+    "gone": Refusal(410, "It was erased, withdrawn, deleted or replaced."),
+    "too_large": Refusal(413, "The file is over `--max-size`, or a JSON body over 64 KiB."),
+    "not_multipart": Refusal(415, "The body is not a form."),
+    "failed": Refusal(422, "The document failed. The code is its own, as in `needs_password`."),
+    "busy": Refusal(429, "Too many requests of this kind are under way.", _RETRY_LATER),
+    "server_error": Refusal(500, "A fault of pdfmill's."),
+    "fetch_failed": Refusal(502, "The URL's server gave no document."),
+    "unavailable": Refusal(503, "Work is held up, or a folder is away.", _RETRY_LATER),
+    "fetch_stalled": Refusal(504, "The URL's server stopped sending."),
+    "disk_full": Refusal(507, "The input folder's disk is full, or under `--min-free`."),
 }
 
 
 class RefusalError(Exception):
-    def __init__(
-        self, code: str, message: str, *, status: int | None = None, **details: str
-    ) -> None:
+    """Raised anywhere under a route. The guard sends its `response`."""
+
+    def __init__(self, kind: str, message: str, **fields: str) -> None:
         super().__init__(message)
-        self.response = JSONResponse(
-            {"code": code, "message": shown(message), **details},
-            status or STATUSES[code],
-            _HEADERS.get(code),
-        )
+        status, _, headers = REFUSALS[kind]
+        body = {"code": kind, "message": shown(message), **fields}
+        self.response = JSONResponse(body, status, headers)
 
 
 def failure(document_id: str, code: str, reason: str) -> RefusalError:
-    message = f"{reason} {FAILURES[code].cure}"
-    return RefusalError(code, message, status=DOCUMENT_FAILED, id=document_id)
+    return RefusalError("failed", f"{reason} {FAILURES[code].cure}", code=code, id=document_id)
+
+
+def may_refuse(*kinds: str) -> dict[int | str, dict[str, Any]]:
+    """These refusals as a route's `responses`, for the OpenAPI description."""
+    lines: dict[int, list[str]] = {}
+    for kind in kinds:
+        status, when, _ = REFUSALS[kind]
+        lines.setdefault(status, []).append(when if kind == "failed" else f"`{kind}`: {when}")
+    return {
+        status: {"model": Error, "description": " ".join(each)} for status, each in lines.items()
+    }
+
+
+def wrong_values(faults: list[Any]) -> RefusalError:
+    """From pydantic's list of errors. It quotes no value, since one may be a password."""
+
+    def explain(fault: dict[str, Any]) -> str:
+        names = [each for each in fault["loc"] if isinstance(each, str)]
+        return f"{f'`{names[-1]}`' if names else 'The body'} is wrong. {fault['msg']}."
+
+    return RefusalError("bad_request", " ".join(map(explain, faults[:3])))
 
 
 def answer(error: Exception) -> JSONResponse:
@@ -63,12 +82,6 @@ def answer(error: Exception) -> JSONResponse:
     match error:
         case RefusalError():
             return error.response
-        case HTTPException(status_code=405, headers=headers):
-            response = RefusalError("method_not_allowed", "See the Allow header.").response
-            response.headers.update(headers or {})
-            return response
-        case HTTPException():
-            return RefusalError("not_found", "No such route. See /v1/openapi.json.").response
         case ClientDisconnect():
             return RefusalError("bad_request", "The request was cut short.").response
         case PdfmillError():
@@ -77,20 +90,20 @@ def answer(error: Exception) -> JSONResponse:
     return RefusalError("server_error", "pdfmill failed. The log has the traceback.").response
 
 
-class Places:
-    """Room for so many requests of one kind. Only the event loop counts, so it needs no lock."""
+class RequestLimit:
+    """Refuses a request when `most` of its kind are under way. Only the event loop uses it."""
 
     def __init__(self, most: int, kind: str) -> None:
         self._most = most
         self._kind = kind
-        self._taken = 0
+        self._count = 0
 
     @contextlib.contextmanager
-    def one(self) -> Iterator[None]:
-        if self._taken >= self._most:
+    def counted(self) -> Iterator[None]:
+        if self._count >= self._most:
             raise RefusalError("busy", f"There are {self._most} {self._kind}. Try again shortly.")
-        self._taken += 1
+        self._count += 1
         try:
             yield
         finally:
-            self._taken -= 1
+            self._count -= 1

@@ -20,14 +20,20 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from pdfmill.errors import ConfigError
-from pdfmill.events import log
 from pdfmill.settings.values import host_and_port
-from pdfmill.system.loops import Crew
+from pdfmill.system.loops import Loops
 
 T = TypeVar("T")
 
-MOST_CONNECTIONS = 400
-"""With their files, well within the 1,024 descriptors that the whole daemon may have."""
+MOST_CONNECTIONS = 300
+"""With a file each, well within the 1,024 descriptors that the whole daemon may have."""
+_BACKLOG = 4096
+"""Connections that wait in the kernel, where they cost no descriptor."""
+_TIME_TO_ASK = 0.25
+"""The seconds after which a connection that has sent no request may be dropped to make room."""
+_LOOK_FOR_ROOM_EVERY = 0.02
+_UNREAD_MILLISECONDS = 60_000
+"""A client that reads none of its answer for this long is dropped."""
 _GRACE = 1
 """The seconds that a request has to finish in, once pdfmill is stopping."""
 
@@ -42,7 +48,12 @@ def bind(address: str, *, loopback_only: bool) -> socket.socket:
                 f"--listen {address} is open to other machines, so it needs a key. Set "
                 "PDFMILL_HTTP_KEY (`openssl rand -hex 24` makes one), or listen on 127.0.0.1."
             )
-        return socket.create_server(place, family=family, dualstack_ipv6=host == "::")
+        listener = socket.create_server(
+            place, family=family, backlog=_BACKLOG, dualstack_ipv6=host == "::"
+        )
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except (OSError, ValueError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise ConfigError(
@@ -57,7 +68,7 @@ def url_of(listener: socket.socket) -> str:
 
 
 @contextlib.contextmanager
-def running(app: ASGIApp, listener: socket.socket, crew: Crew) -> Iterator[None]:
+def running(app: ASGIApp, listener: socket.socket, loops: Loops) -> Iterator[None]:
     # A client's bad request is answered, not logged: the parser would quote the upload's bytes.
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     config = uvicorn.Config(
@@ -72,15 +83,13 @@ def running(app: ASGIApp, listener: socket.socket, crew: Crew) -> Iterator[None]
         server_header=False,
         timeout_graceful_shutdown=2 * _GRACE,
     )
-    server = _Server(config)
+    server = _Server(config, listener)
 
     def serve() -> None:
         try:
-            asyncio.run(server.serve([listener]))
+            asyncio.run(server.serve(sockets=[]))
         except Exception:
-            log.exception("INTERNAL_ERROR", part="web")
-            crew.broken = True
-            crew.stopping.set()
+            loops.fail("web")
 
     thread = threading.Thread(target=serve, name="web", daemon=True)
     thread.start()
@@ -107,14 +116,45 @@ async def in_thread(work: Callable[..., T], *arguments: object) -> T:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config) -> None:
+    """Accepts connections itself, one at a time and only while it has room.
+
+    asyncio would accept a whole burst at once, and leave the daemon without a descriptor.
+    """
+
+    def __init__(self, config: uvicorn.Config, listener: socket.socket) -> None:
         super().__init__(config)
         self.stop: concurrent.futures.Future[None] = concurrent.futures.Future()
+        self._listener = listener
 
     async def main_loop(self) -> None:
         """Sleep until told to stop, where uvicorn would wake ten times a second to ask."""
-        await asyncio.wrap_future(self.stop)
+        async with asyncio.TaskGroup() as tasks:
+            accepting = tasks.create_task(self._accept())
+            await asyncio.wrap_future(self.stop)
+            accepting.cancel()
+        self._listener.close()
         asyncio.get_running_loop().call_later(_GRACE, self._hang_up)
+
+    async def _accept(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._listener.setblocking(False)
+        while True:
+            try:
+                client, _ = await loop.sock_accept(self._listener)
+                await loop.connect_accepted_socket(
+                    lambda: _Connection(self.config, self.server_state, {}), client
+                )
+            except OSError:  # The client has left already, or no descriptor is free just now.
+                await asyncio.sleep(_LOOK_FOR_ROOM_EVERY)
+            while len(self.server_state.connections) > MOST_CONNECTIONS:
+                await asyncio.sleep(0 if self._drop_an_idle_one() else _LOOK_FOR_ROOM_EVERY)
+
+    def _drop_an_idle_one(self) -> bool:
+        connections = self.server_state.connections
+        idle = [each for each in connections if isinstance(each, _Connection) and each.is_idle()]
+        if idle:
+            min(idle, key=lambda connection: connection.opened).transport.abort()
+        return bool(idle)
 
     def _hang_up(self) -> None:
         for connection in list(self.server_state.connections):
@@ -127,9 +167,10 @@ class _Connection(H11Protocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         self.opened = time.monotonic()
         super().connection_made(transport)
-        if len(self.connections) > MOST_CONNECTIONS:
-            idle = (c for c in self.connections if isinstance(c, _Connection) and c.is_idle())
-            min(idle, key=lambda connection: connection.opened).transport.abort()
 
     def is_idle(self) -> bool:
-        return (not self.cycle or self.cycle.response_complete) and not self.transport.is_closing()
+        if self.transport.is_closing() or self.transport.get_write_buffer_size():
+            return False
+        if self.cycle:
+            return self.cycle.response_complete
+        return time.monotonic() - self.opened > _TIME_TO_ASK

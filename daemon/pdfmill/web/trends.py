@@ -1,10 +1,11 @@
 """What the page plots: pages converted, and memory against its limit."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from pdfmill.model import Memory
-from pdfmill.service.pipeline import Pipeline
+from pdfmill.store import Queue
 from pdfmill.store.history import History
 
 SPANS = {"hour": (60, 60), "day": (1800, 48)}
@@ -15,8 +16,12 @@ _MINUTES_KEPT = 24 * 60
 
 
 class Trends:
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
+    """A loop of its own samples the memory. Requests read the samples from their threads."""
+
+    def __init__(self, queue: Queue, memory: Callable[[], Memory | None], mem_high: float) -> None:
+        self._history = History(queue.database)
+        self._memory = memory
+        self._mem_high = mem_high
         self._peaks: dict[int, int] = {}
         """The most memory seen in each minute, by its Unix time. It is not kept between runs."""
 
@@ -35,7 +40,7 @@ class Trends:
         for minute, used in self._peaks.copy().items():
             if 0 <= (index := (minute - start) // width) < count:
                 peaks[index] = max(used, peaks[index] or 0)
-        pages = History(self._pipeline.queue.database).pages_converted(start, width, now)
+        pages = self._history.pages_converted(start, width, now)
         memory = self._memory()
         return {
             "start": start,
@@ -43,8 +48,5 @@ class Trends:
             "pages": [round(each, 1) for each in pages],
             "memory": peaks,
             "memory_limit": memory and memory.limit,
-            "mem_high": self._pipeline.settings.mem_high,
+            "mem_high": self._mem_high,
         }
-
-    def _memory(self) -> Memory | None:
-        return self._pipeline.lanes.main.gate.memory()

@@ -1,86 +1,117 @@
-"""An upload becomes a file in the input folder, and a document in the queue, in one move."""
+"""An upload or a fetched URL becomes a file in the input folder, and a queued document."""
 
 import asyncio
 import contextlib
 import errno
-import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
+from typing import BinaryIO
 
 from starlette.requests import Request
 
 from pdfmill.errors import StorageError
 from pdfmill.model import Stamp, shown
+from pdfmill.service.download.hosts import download_allowed
+from pdfmill.service.download.transfer import FetchError
 from pdfmill.service.intake.intake import Intake
 from pdfmill.service.intake.safe_names import safe_name
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.store.history import History
-from pdfmill.system.disk.files import Draft, free_names
+from pdfmill.system.disk.files import Draft, free_names, sha256_of
 from pdfmill.system.disk.mounts import free_bytes, is_low
 from pdfmill.system.names import matches
 from pdfmill.web.multipart import boundary_of, read_file
-from pdfmill.web.refusals import Places, RefusalError
+from pdfmill.web.refusals import RefusalError, RequestLimit
 from pdfmill.web.server import in_thread
 
 MOST_UPLOADS = 128
-STALL = 60
-"""The seconds that a client may go without sending."""
-
+_MOST_FETCHES = 16
 _FORM_OVERHEAD = 2**16
 _LOOK_AT_DISK_EVERY = 2**23
 _NAMELESS = "upload.pdf"
+_FETCH_REFUSALS = {
+    "invalid": "bad_request",
+    "forbidden": "forbidden",
+    "too_large": "too_large",
+    "stalled": "fetch_stalled",
+}
+
+Fill = Callable[[BinaryIO], str]
+"""Writes a file's content, and returns the name that it came with."""
 
 
 class Uploads:
+    """Each file is written on a thread of its own, while the event loop feeds it the body."""
+
     def __init__(self, settings: Settings, queue: Queue, intake: Intake) -> None:
         self._settings = settings
         self._queue = queue
         self._intake = intake
-        self._places = Places(MOST_UPLOADS, "uploads under way")
+        self._uploads = RequestLimit(MOST_UPLOADS, "uploads under way")
+        self._fetches = RequestLimit(_MOST_FETCHES, "fetches under way")
 
-    async def receive(self, request: Request, *, urgent: bool) -> Document:
-        """All that the headers can tell is refused before the body is asked for."""
+    async def from_form(self, request: Request, *, urgent: bool) -> Document:
         boundary = boundary_of(request.headers.get("content-type", ""))
-        length = int(request.headers.get("content-length", 0))
-        self._check_size(length - _FORM_OVERHEAD)
-        with self._places.one():
-            body = _blocks(request, asyncio.get_running_loop())
-            return await in_thread(self._store, body, boundary, length, urgent)
+        body = self._body(request, _FORM_OVERHEAD)
+        return await self._upload(request, lambda f: read_file(body, boundary, f.write), urgent)
 
-    def _store(self, body: Iterable[bytes], boundary: bytes, length: int, urgent: bool) -> Document:
-        digest = hashlib.sha256()
+    async def from_body(self, request: Request, name: str, *, urgent: bool) -> Document:
+        body = self._body(request, 0)
 
-        def write(data: bytes) -> None:
-            self._check_size(draft.file.tell() + len(data))
-            digest.update(data)
-            draft.file.write(data)
+        def fill(file: BinaryIO) -> str:
+            file.writelines(body)
+            return name
 
+        return await self._upload(request, fill, urgent)
+
+    async def from_url(self, url: str, *, urgent: bool) -> Document:
+        def fill(file: BinaryIO) -> str:
+            try:
+                return download_allowed(url, file, self._settings)
+            except FetchError as error:
+                kind = _FETCH_REFUSALS.get(error.kind, "fetch_failed")
+                raise RefusalError(kind, f"The URL was not fetched: {error}.") from None
+
+        with self._fetches.counted():
+            return await in_thread(self._store, fill, 0, urgent)
+
+    async def _upload(self, request: Request, fill: Fill, urgent: bool) -> Document:
+        with self._uploads.counted():
+            return await in_thread(self._store, fill, _length_of(request), urgent)
+
+    def _body(self, request: Request, overhead: int) -> Iterator[bytes]:
+        """All that the headers can tell is refused now, before the body is asked for."""
+        self._check_size(_length_of(request) - overhead)
+        return self._within_limits(_blocks(request, asyncio.get_running_loop()), overhead)
+
+    def _store(self, fill: Fill, length: int, urgent: bool) -> Document:
         try:
             self._check_room(length)
             with Draft(self._settings.input) as draft:
-                wish = read_file(self._within_limits(body), boundary, write)
+                name = safe_name(fill(draft.file), self._settings.accept) or _NAMELESS
                 draft.file.flush()
+                self._check_size(os.fstat(draft.file.fileno()).st_size)
                 os.fsync(draft.file.fileno())  # The slow part, so not while the scan is held up.
                 # What is cached needs no slot, so it delays nobody by going first.
-                is_cached = History(self._queue.database).is_cached(digest.hexdigest())
-                return self._admit(draft, safe_name(wish) or _NAMELESS, urgent or is_cached)
+                urgent = urgent or History(self._queue.database).is_cached(sha256_of(draft.path))
+                return self._admit(draft, name, urgent)
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise self._disk_full() from error
             folder = shown(self._settings.input)
             raise StorageError(f"Cannot write to the folder {folder}: {error.strerror}.") from error
 
-    def _within_limits(self, body: Iterable[bytes]) -> Iterator[bytes]:
+    def _within_limits(self, body: Iterable[bytes], overhead: int) -> Iterator[bytes]:
         """A body need not state its length, and other uploads fill the disk too."""
         received = 0
         for block in body:
             if received % _LOOK_AT_DISK_EVERY + len(block) >= _LOOK_AT_DISK_EVERY:
                 self._check_room(0)
             received += len(block)
-            self._check_size(received - _FORM_OVERHEAD)
+            self._check_size(received - overhead)
             yield block
 
     def _admit(self, draft: Draft, name: str, urgent: bool) -> Document:
@@ -100,7 +131,7 @@ class Uploads:
         def is_scanned(candidate: str) -> bool:
             return not matches(candidate, self._settings.ignore)
 
-        for wished in (name, f"upload-{name}", _NAMELESS):
+        for wished in (name, f"upload-{name}", f"upload{os.path.splitext(name)[1]}"):
             for candidate in takewhile(is_scanned, free_names(wished)):
                 target = self._settings.input / candidate
                 if not os.path.lexists(target) and not self._queue.documents.at(candidate):
@@ -128,16 +159,16 @@ class Uploads:
         )
 
 
+def _length_of(request: Request) -> int:
+    return int(request.headers.get("content-length", 0))
+
+
 def _blocks(request: Request, loop: asyncio.AbstractEventLoop) -> Iterator[bytes]:
     """The body, for a thread to read. The client is held back while the disk is."""
     stream = request.stream()
 
     async def next_block() -> bytes:
-        try:
-            async with asyncio.timeout(STALL):
-                return await anext(stream, b"")
-        except TimeoutError:
-            raise RefusalError("stalled", f"Nothing came for {STALL} s. Send it again.") from None
+        return await anext(stream, b"")
 
     while block := asyncio.run_coroutine_threadsafe(next_block(), loop).result():
         yield block

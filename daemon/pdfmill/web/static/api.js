@@ -1,6 +1,6 @@
 // Talking to the daemon. Paths are relative, so that a proxy may put the page under a prefix.
 
-const PATIENCE = 20_000;
+const TIMEOUT = 20_000;
 
 export const key = {
   get: () => sessionStorage.getItem("key"),
@@ -12,6 +12,11 @@ export class Refusal extends Error {
   constructor(status, body) {
     super(body?.message ?? (status ? `The answer was HTTP ${status}.` : "pdfmill does not answer."));
     this.status = status;
+  }
+
+  /** Whether asking again later may help. */
+  get isTemporary() {
+    return [0, 401, 409, 429, 502, 503, 504].includes(this.status);
   }
 }
 
@@ -26,7 +31,11 @@ export async function request(path, options = {}) {
 
 export async function get(path, parameters = {}) {
   const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
-  return (await request(`${path}?${query}`, { signal: AbortSignal.timeout(PATIENCE) })).json();
+  return (await request(`${path}?${query}`, { signal: AbortSignal.timeout(TIMEOUT) })).json();
+}
+
+export async function post(path, body = {}) {
+  return (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
 }
 
 /** By XMLHttpRequest, since `fetch` says nothing of an upload's progress. */

@@ -22,10 +22,10 @@ function build(namespace, selector, rest) {
 
 /** Give `parent` these children, changing only what differs, so that focus and selection last. */
 export function show(parent, ...children) {
-  mend(parent, h("div", ...children.flat()));
+  patch(parent, h("div", ...children.flat()));
 }
 
-function mend(parent, wanted) {
+function patch(parent, wanted) {
   const keyOf = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
   let present = parent.firstChild;
   for (const child of [...wanted.childNodes]) {
@@ -59,7 +59,7 @@ function update(node, wanted) {
     if (!wanted.hasAttribute(name) && name !== "open") node.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) node.setAttribute(name, value);
-  mend(node, wanted);
+  patch(node, wanted);
 }
 
 /** Clicks on any element with `data-NAME`, present or to come, go to `act` with its value. */
@@ -70,21 +70,15 @@ export function onClick(name, act) {
   });
 }
 
-/** A passing message. Bad news stays until it is dismissed. */
-export function toast(...content) {
-  const text = h("div", ...content);
-  const item = h("li", text);
-  // A modal dialog covers the rest of the page, so it has a list of its own.
-  document.querySelector("dialog[open] > .toasts, body > .toasts").append(item);
-  return {
-    say: (...news) => show(text, ...news),
-    remove: () => item.remove(),
-    fade: () => setTimeout(() => item.remove(), 5000),
-    keep() {
-      const dismiss = h("button", "Dismiss");
-      dismiss.onclick = () => item.remove();
-      item.classList.add("bad");
-      item.append(dismiss);
-    },
-  };
+const STOPS = "a[href], button, input, select, summary, [tabindex]";
+
+/** Make a change. If it takes away what had the focus, the focus goes to the nearest thing left. */
+export function keepingFocus(change) {
+  const had = document.activeElement;
+  const stops = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll(STOPS)];
+  change();
+  const at = stops.indexOf(had);
+  if (at < 0 || had.checkVisibility()) return;
+  const nearest = [...stops.slice(at), ...stops.slice(0, at).reverse()];
+  nearest.find((stop) => stop.checkVisibility())?.focus({ preventScroll: true });
 }

@@ -1,11 +1,12 @@
 // The list of documents, with its search and its pages.
 
 import { get } from "./api.js";
-import { $, h, onClick, show } from "./dom.js";
-import { bytes, count, duration, link, moment, number } from "./words.js";
+import { $, h, keepingFocus, onClick, show } from "./dom.js";
+import { bytes, count, duration, fileName, link, moment, number, printable } from "./words.js";
 
 const ROWS = 15;
-const TONES = { queued: "plain", converting: "busy", done: "good", failed: "bad", withdrawn: "plain" };
+const TONES = { queued: "plain", converting: "busy", done: "good", failed: "bad", dismissed: "plain", withdrawn: "plain" };
+const FILTERS = { warnings: { warnings: true }, queued: { state: "queued", order: "queue" } };
 
 /** The `before` of each page up to the one that is shown, so that arrivals shift none of them. */
 let trail = [];
@@ -15,12 +16,15 @@ let asked = 0;
 const isUnfiltered = () => $("filter").selectedIndex === 0;
 
 export async function refreshHistory() {
-  const [q, state, ticket] = [$("search").value.trim(), $("filter").value, ++asked];
-  const found = await get("v1/documents", { q, state, limit: ROWS, before: trail.at(-1) });
+  const [q, chosen, ticket] = [$("search").value.trim(), $("filter").value, ++asked];
+  const filter = FILTERS[chosen] ?? { state: chosen };
+  const found = await get("v1/documents", { q, ...filter, limit: ROWS, before: trail.at(-1) });
   if (ticket !== asked) return;
   const { documents, total } = found;
   next = found.next;
-  show($("documents"), documents.length ? table(documents) : h("p.empty", q || !isUnfiltered() ? "No document matches." : "Nothing has finished yet."));
+  const nothing = h("p.empty", q || !isUnfiltered() ? "No document matches." : "Nothing has finished yet.");
+  keepingFocus(() => show($("documents"), documents.length ? table(documents) : nothing));
+  [$("newer").textContent, $("older").textContent] = filter.order ? ["Sooner", "Later"] : ["Newer", "Older"];
   const first = trail.length * ROWS;
   show($("range"), `${number(first + 1)}–${number(first + documents.length)} of ${number(total)}`);
   $("pager").hidden = !next && !trail.length;
@@ -50,7 +54,7 @@ export function watchHistory(refresh) {
     go([]);
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target.matches("input")) return;
+    if (event.key !== "/" || event.target.matches("input, dialog *")) return;
     event.preventDefault();
     $("search").focus();
   });
@@ -59,17 +63,22 @@ export function watchHistory(refresh) {
 function table(documents) {
   const columns = { name: "Name", state: "State", pages: "Pages", size: "Size", took: "Took", when: "Arrived" };
   const heads = Object.entries(columns).map(([column, label]) => h(`th.of-${column}`, { scope: "col" }, label));
-  return h("table", h("thead", h("tr", heads)), h("tbody", documents.map(row)));
+  return h("table", h("thead", h("tr", heads)), h("tbody", documents.map((each) => row(each, documents))));
 }
 
-function row(document) {
-  const { id, state, pages, size, secs, cached, partial, warnings } = document;
+function row(document, among) {
+  const { id, doc, output, state, pages, size, secs, cached, partial, warnings } = document;
   const isDone = state === "done";
   const note = partial ? "partial" : warnings > 0 && count(warnings, "warning");
+  const isRenamed = output && fileName(output) !== `${fileName(doc).replace(/\.pdf$/i, "")}.json`;
   return h(
     "tr",
     { "data-key": id },
-    h("td.of-name", h("div.line", link(document), isDone && note && h("span.tag.warn", note))),
+    h(
+      "td.of-name",
+      h("div.line", link(document, among), isDone && note && h("span.tag.warn", note)),
+      h("p.quiet", h("span.narrow", moment(document.received_at), " "), isRenamed && h("bdi", `→ ${printable(fileName(output))}`)),
+    ),
     h("td.of-state", h(`span.dot.${TONES[state]}`, state)),
     h("td.of-pages", pages && number(pages)),
     h("td.of-size", bytes(size)),

@@ -1,29 +1,34 @@
 // Keeps the page up to date, and asks for the key when the daemon does.
 
-import { get, key, request } from "./api.js";
-import { $, h, onClick, show, toast } from "./dom.js";
+import { get, key } from "./api.js";
+import { $, h, keepingFocus, show } from "./dom.js";
+import { watchFailures } from "./failures.js";
 import { refreshHistory, watchHistory } from "./history.js";
+import { refreshOutcomes } from "./outcomes.js";
 import { refreshPlots } from "./plots.js";
 import { showState, showStatus } from "./status.js";
-import { watchUploads } from "./uploads.js";
-import { refreshViewer } from "./viewer.js";
-import { clock, link } from "./words.js";
+import { learnKinds, watchUploads } from "./uploads.js";
+import { hideViewer, refreshViewer } from "./viewer.js";
+import { clock } from "./words.js";
 
 const [BUSY, IDLE, UNSEEN, SLOW_PARTS] = [1000, 3000, 30_000, 20_000];
 const main = document.querySelector("main");
 let [timer, turn, heardAt, slowAt, lastWork] = [null, 0, null, 0, ""];
+/** What the daemon takes. It is asked anew after an outage, since a restart may change it. */
+let noun = null;
 
 async function poll() {
   clearTimeout(timer);
   const mine = ++turn;
   let delay = IDLE;
   try {
+    noun ??= await learnKinds();
     const status = await get("v1/status");
     if (mine !== turn) return;
     heardAt = new Date();
     showOnly("main");
-    showStatus(status);
-    await refreshParts(status);
+    keepingFocus(() => showStatus(status, noun));
+    await refreshParts(status, mine);
     if (status.converting.length || (status.ready && status.queued.total)) delay = BUSY;
   } catch (error) {
     if (mine !== turn) return;
@@ -34,12 +39,14 @@ async function poll() {
 }
 
 /** The list and the plots cost the daemon more, so they are asked for only when there is news. */
-async function refreshParts({ done, failed, queued, converting }) {
+async function refreshParts({ done, failed, queued, converting }, mine) {
   const work = [done, failed.total, queued.total, ...converting.map((each) => each.id)].join();
   const age = Date.now() - slowAt;
   const hasNews = work !== lastWork;
   const plotsAreDue = age > SLOW_PARTS || (hasNews && age > IDLE);
-  await Promise.all([(hasNews || plotsAreDue) && refreshHistory(), plotsAreDue && refreshPlots(), refreshViewer()]);
+  const lists = [(hasNews || plotsAreDue) && refreshHistory(), plotsAreDue && refreshPlots()];
+  await Promise.all([refreshViewer(), refreshOutcomes(), ...lists]);
+  if (mine !== turn) return; // A later poll may have been asked to refresh them all.
   lastWork = work;
   if (plotsAreDue) slowAt = Date.now();
 }
@@ -62,13 +69,13 @@ function showOffline(error) {
   show($("offline"), h("strong", error.message), since, " The page keeps trying.");
   $("offline").hidden = false;
   main.classList.add("stale");
-  slowAt = 0;
+  [slowAt, noun] = [0, null];
 }
 
 function askForKey() {
   showOnly("unlock");
   showState("Locked", "plain");
-  $("viewer").close();
+  hideViewer();
   $("wrong-key").hidden = !key.get();
   key.clear();
   $("key").select();
@@ -80,18 +87,9 @@ $("unlock").onsubmit = (event) => {
   refresh();
 };
 
-onClick("retry", async (id) => {
-  try {
-    const response = await request(`v1/documents/${id}/retry`, { method: "POST" });
-    toast("Queued ", link(await response.json()), " again").fade();
-  } catch (error) {
-    toast(error.message).keep();
-  }
-  refresh();
-});
-
 $("span").onchange = refresh;
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
+watchFailures(refresh);
 watchHistory(refresh);
 watchUploads(refresh);
 poll();

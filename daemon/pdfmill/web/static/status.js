@@ -1,6 +1,7 @@
-// The status snapshot, drawn: the headline, the figures, the work in hand and the failures.
+// The status snapshot, drawn: the headline, the figures, the current work and the failures.
 
 import { $, h, show } from "./dom.js";
+import { cureOf, failureActions } from "./failures.js";
 import { bytes, count, duration, facts, link, moment, name, number, printable } from "./words.js";
 
 const ROWS = 6;
@@ -11,7 +12,8 @@ export function showState(word, tone, detail = word) {
   document.title = `${detail} · pdfmill`;
 }
 
-export function showStatus(status) {
+/** `noun` is what the daemon takes: "PDFs", or "files". */
+export function showStatus(status, noun) {
   const { daemon, engines, failed } = status;
   const unfinished = status.converting.length + status.queued.total;
   const [word, tone] = stateOf(status, unfinished);
@@ -20,7 +22,7 @@ export function showStatus(status) {
   show($("about"), facts(names, `v${daemon.version}`, `up ${duration(Math.round(daemon.uptime_secs))}`));
   show($("pauses"), banners(status));
   show($("figures"), figures(status, unfinished));
-  show($("work"), work(status, unfinished));
+  show($("work"), work(status, unfinished, noun));
   show($("memory"), memory(engines[0]));
   show($("failures"), failures(failed));
   $("failures").hidden = !failed.total;
@@ -37,7 +39,7 @@ function banners({ daemon, engines, pauses }) {
   const banner = (tone, title, text) => h(`p.banner.${tone}`, h("strong", title), " ", printable(text));
   return [
     daemon.state === "stalled" &&
-      banner("bad", "Stalled.", "The scanner or the dispatcher has stopped. Look for a dead mount."),
+      banner("bad", "Stalled.", "A part of pdfmill has stopped. Look for a dead mount, and read the log."),
     ...pauses.map(({ blocks, secs, reason }) =>
       // In minutes, so that a screen reader is not told anew each second.
       banner("warn", !blocks ? "Low on disk." : secs < 90 ? "Paused." : `Paused for ${duration(secs)}.`, reason),
@@ -71,17 +73,16 @@ function figures({ queued, throughput, failed, disks, pauses }, unfinished) {
   ];
 }
 
-function work({ converting, queued, not_taken: untaken, engines }, unfinished) {
+function work({ converting, queued, not_taken: untaken, engines, disks }, unfinished, noun) {
   const chunks = converting.flatMap((document) => document.chunks).length;
   const slots = engines.reduce((sum, engine) => sum + engine.slots, 0);
   const next = queued.documents.slice(0, Math.max(3, ROWS - converting.length));
   return [
     h("header", h("h2", "Now"), h("p.quiet", `${chunks} of ${count(Math.max(slots, chunks), "slot")} busy`)),
-    !unfinished &&
-      h("div.empty", { "data-key": "idle" }, h("strong", "All caught up"), h("p", "Put PDFs in the input folder, or drop them on this page.")),
+    !unfinished && directions(disks, noun),
     converting.length > 0 && h("ul.running", { "data-key": "running" }, converting.map(running)),
     next.length > 0 && h("h3", "Next in line"),
-    next.length > 0 && h("ol.rows", next.map(waiting), rest(queued.total - next.length, "queued")),
+    next.length > 0 && h("ol.rows", next.map((each) => waiting(each, next)), rest(queued.total - next.length, "queued")),
     untaken.total > 0 &&
       h(
         "details",
@@ -93,6 +94,18 @@ function work({ converting, queued, not_taken: untaken, engines }, unfinished) {
         ),
       ),
   ];
+}
+
+function directions(disks, noun) {
+  const folder = (setting) => h("code", printable(disks.find((disk) => disk.folder === setting).path));
+  return h(
+    "div.empty",
+    { "data-key": "idle" },
+    h("strong", "All caught up"),
+    h("p", `Drop ${noun} on this page, or put them in `, folder("input")),
+    h("p", "Results appear in ", folder("output")),
+    h("p", "Originals move to ", folder("completed")),
+  );
 }
 
 function running(document) {
@@ -111,13 +124,13 @@ function running(document) {
   );
 }
 
-function waiting(document) {
+function waiting(document, among) {
   const { id, urgent, size, pages, pages_done: done, estimate_secs: estimate } = document;
   const amount = done ? `${number(done)} of ${count(pages, "page")}` : pages ? count(pages, "page") : bytes(size);
   return h(
     "li",
     { "data-key": id },
-    link(document),
+    link(document, among),
     urgent && h("span.tag.busy", "urgent"),
     h("span.quiet", amount, estimate > 0 && h("span.roomy", ` · done in ${duration(Math.ceil(estimate))}`)),
   );
@@ -131,23 +144,20 @@ function memory({ memory, remote }) {
 }
 
 function failures({ total, documents }) {
+  const listed = documents.slice(0, FAILURES);
   const failure = (document) =>
     h(
       "li",
       { "data-key": document.id },
       h(
-        "div",
-        h("div.line", link(document), h("span.quiet", moment(document.failed_at))),
-        h("p", printable(document.reason), " ", h("span.quiet", document.cure)),
+        "div.failure",
+        h("div.line", link(document, listed), h("span.quiet", moment(document.failed_at))),
+        h("p", printable(document.reason), " ", h("span.quiet", cureOf(document))),
       ),
-      retryButton(document),
+      failureActions(document, document.code),
     );
-  const listed = documents.slice(0, FAILURES);
   return [
     h("header", h("h2", "Failed ", h("span.tag.bad", number(total)))),
     h("ul.failures", listed.map(failure), rest(total - listed.length, "failed")),
   ];
 }
-
-export const retryButton = ({ id, doc }) =>
-  h("button", { "data-retry": id, "aria-label": `Retry ${printable(doc)}` }, "Retry");

@@ -1,13 +1,28 @@
 // Uploading, from the button or by dropping files anywhere on the page.
 
-import { upload } from "./api.js";
-import { $, h, toast } from "./dom.js";
-import { count, link, name } from "./words.js";
+import { get, upload } from "./api.js";
+import { $, h } from "./dom.js";
+import { follow } from "./outcomes.js";
+import { toast } from "./toasts.js";
+import { name } from "./words.js";
+
+/** The suffixes that are `accepted`, why each other one is `refused`, and what to say `otherwise`. */
+let kinds;
+
+/** Returns the word for what the daemon takes. */
+export async function learnKinds() {
+  kinds = await get("page/kinds");
+  const noun = kinds.accepted.join() === ".pdf" ? "PDFs" : "files";
+  $("files").accept = kinds.accepted.join();
+  $("choose-what").textContent = ` ${noun}`;
+  $("drop").firstChild.textContent = `Drop ${noun} to convert them`;
+  return noun;
+}
 
 export function watchUploads(refresh) {
   // One at a time, so that they join the queue in the order in which they were given.
-  let line = Promise.resolve();
-  const take = (files) => (line = line.then(() => send(files, refresh)));
+  let sending = Promise.resolve();
+  const take = (files) => (sending = sending.then(() => send(files, refresh)));
   const hasFiles = (event) => event.dataTransfer.types.includes("Files") && !$("choose").hidden;
 
   $("choose").onclick = () => $("files").click();
@@ -29,12 +44,22 @@ export function watchUploads(refresh) {
     $("drop").hidden = true;
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
     const folders = items.filter((item) => item.webkitGetAsEntry()?.isDirectory);
-    for (const folder of folders) refuse(folder.getAsFile(), "It is a folder. Drop the PDFs in it.");
+    for (const folder of folders) refuse(folder.getAsFile(), "It is a folder. Drop the files in it.");
     take(items.filter((item) => !folders.includes(item)).map((item) => item.getAsFile()));
   });
 }
 
-const refuse = (file, reason) => toast(h("strong", name(file.name)), " was not uploaded. ", reason).keep();
+const refuse = (file, reason) => toast(h("p", h("strong", name(file.name)), " was not uploaded. ", reason)).keep("bad");
+
+/** Throws for a file that the daemon would not take. A PDF is taken under any name. */
+async function checkKind(file) {
+  const suffix = file.name.toLowerCase().match(/\.[^.]*$/)?.[0];
+  if (kinds.accepted.includes(suffix)) return;
+  const start = await file.slice(0, 5).text();
+  if (start === "%PDF-" && kinds.accepted.includes(".pdf")) return;
+  const reason = kinds.refused[suffix] ?? kinds.otherwise;
+  throw new Error(`${reason[0].toUpperCase()}${reason.slice(1)}.`);
+}
 
 async function send(files, refresh) {
   const note = toast();
@@ -43,10 +68,14 @@ async function send(files, refresh) {
     const progress = (share) =>
       note.say(h("p", "Uploading ", name(file.name)), h("progress", { max: files.length, value: at + share, "aria-label": "Upload" }));
     progress(0);
-    await upload(file, progress).then((document) => queued.push(document), (error) => refuse(file, error.message));
+    try {
+      await checkKind(file);
+      queued.push({ ...(await upload(file, progress)), sentAs: file.name });
+    } catch (error) {
+      refuse(file, error.message);
+    }
   }
-  if (!queued.length) return note.remove();
-  note.say(h("p", "Uploaded ", queued.length === 1 ? link(queued[0]) : count(queued.length, "file")));
-  note.fade();
+  note.remove();
+  if (queued.length) follow(queued);
   refresh();
 }

@@ -1,108 +1,110 @@
-// One document, in a dialog: its rendered Markdown and warnings, or why it has none.
+// One document, in a dialog: its pages to review, or why it has none.
+// The address says which document and page are open, so that each can be linked to.
 
 import { get, request } from "./api.js";
-import { $, h, onClick, show, toast } from "./dom.js";
-import { retryButton } from "./status.js";
-import { bytes, count, duration, facts, name, number, printable } from "./words.js";
+import { $, h, keepingFocus, onClick, show } from "./dom.js";
+import { cureOf, failureActions } from "./failures.js";
+import { endReview, review } from "./review.js";
+import { showToastsIn, toast } from "./toasts.js";
+import { addressOf, bytes, count, duration, facts, fileName, name, number, printable } from "./words.js";
 
-// The only HTML that the page takes as HTML. The daemon renders it, and escapes all in the text.
-const policy = window.trustedTypes?.createPolicy("rendered", { createHTML: (html) => html });
-
-/** What is open: its `id`, the `document` once known, and the page to read `next`. */
+/** What is open: its `id`, and the `document` once that is known. */
 let open = null;
 
-/** The address says which document is open, so that it can be linked to and Back closes it. */
+function addressed() {
+  const [, id, page] = location.hash.match(/^#([0-9a-f]+)(?:\/(\d{1,9}))?$/) ?? [];
+  return { id, page: Math.max(1, page ?? 1) };
+}
+
+/** Each poll calls it, so whatever could not be loaded is tried again. */
 export async function refreshViewer() {
-  const id = location.hash.match(/^#([0-9a-f]+)$/)?.[1];
-  if (!id) return $("viewer").close();
+  const { id } = addressed();
+  if (!id) return hideViewer();
   if (open?.id !== id) begin(id);
-  if (!$("viewer").open) $("viewer").showModal();
   const mine = open;
-  if (mine.document?.state === "done") return;
-  await explaining(mine, async () => {
-    const document = await get(`v1/documents/${id}`);
-    if (mine !== open || mine.document?.state === "done") return;
-    describe((mine.document = document));
-    if (document.state === "done") await readOn();
-  });
-}
-
-function begin(id) {
-  open = { id, document: null, next: 1 };
-  for (const part of ["facts", "notices", "text"]) $(`viewer-${part}`).replaceChildren();
-  show($("viewer-title"), "Document");
-  $("more").hidden = $("downloads").hidden = true;
-}
-
-async function explaining(mine, work) {
+  if (mine.document) describe(mine.document);
   try {
-    await work();
+    const document = await get(`v1/documents/${id}`);
+    if (mine === open) describe((mine.document = document));
   } catch (error) {
-    if (mine === open) show($("viewer-notices"), h("p.banner.warn", error.message));
+    if (mine !== open || (error.isTemporary && mine.document)) return;
+    mine.document = null;
+    endReview();
+    show($("viewer-notices"), h("p.banner.warn", error.message, error.isTemporary && " The page keeps trying."));
   }
 }
 
+export function hideViewer() {
+  if (!open) return;
+  const { id } = open;
+  open = null;
+  endReview();
+  $("viewer").close();
+  showToastsIn(document.body);
+  // The browser gives the focus back to the link that opened it, unless that has gone.
+  if (document.activeElement.closest("main")) return;
+  (document.querySelector(`main a[href="${addressOf(id)}"]`) ?? $("history-title")).focus({ preventScroll: true });
+}
+
+function begin(id) {
+  open = { id, document: null };
+  endReview();
+  for (const part of ["facts", "notices"]) $(`viewer-${part}`).replaceChildren();
+  show($("viewer-title"), "Document");
+  $("downloads").hidden = true;
+  if (!$("viewer").open) $("viewer").showModal();
+  showToastsIn($("viewer"));
+}
+
 function describe(document) {
-  const { doc, state, pages, pages_done: done, size, secs, cached, output, error } = document;
+  const { doc, state, pages, size, secs, cached, output } = document;
   const time = cached ? "from the cache" : secs >= 0.1 && `converted in ${duration(secs)}`;
   show($("viewer-title"), name(doc));
   show($("viewer-facts"), facts(pages && count(pages, "page"), bytes(size), time, output && printable(output)));
-  const notices = {
-    queued: () => h("p.empty", "It is waiting for its turn."),
-    converting: () =>
-      h("div.empty", h("p", pages ? `Converting: ${number(done)} of ${count(pages, "page")}` : "Opening the file"), h("progress", { max: pages ?? 1, value: done, "aria-label": "Pages" })),
-    withdrawn: () => h("p.empty", "The file changed or left the input folder before it was converted."),
-    failed: () => h("div.banner.bad.line", h("p", h("strong", printable(error.reason)), " ", error.cure), retryButton(document)),
-  };
-  show($("viewer-notices"), notices[state]?.());
+  keepingFocus(() => show($("viewer-notices"), NOTICES[state]?.(document)));
+  $("downloads").hidden = state === "withdrawn";
+  for (const button of $("downloads").children) button.hidden = state !== "done" && button.dataset.download !== "source";
+  if (state === "done") review(document, addressed().page);
+  else endReview();
 }
 
-async function readOn() {
-  const [mine, from] = [open, open.next];
-  if (!from) return;
-  mine.next = null;
-  const { parts, next, notices } = await get(`page/previews/${mine.id}`, { from }).catch((error) => {
-    mine.next = from;
-    throw error;
-  });
-  if (mine !== open) return;
-  mine.next = next;
-  show($("viewer-notices"), notices.length > 0 && warnings(notices));
-  $("viewer-text").append(...parts.map(part));
-  $("downloads").hidden = false;
-  $("more").hidden = !next;
-}
+const failure = (document, ...more) =>
+  h(
+    "div.banner.bad",
+    h("p.failure", h("strong", printable(document.error.reason)), " ", cureOf(document.error), ...more),
+    failureActions(document, document.error.code),
+  );
 
-function warnings(notices) {
-  const notice = ({ page, message }) => h("li", page && h("strong", `Page ${page}: `), printable(message));
-  return h("details.banner.warn", { open: notices.length <= 5 }, h("summary", count(notices.length, "warning")), h("ul", notices.map(notice)));
-}
+const NOTICES = {
+  queued: () => h("p.empty", "It is waiting for its turn."),
+  converting: ({ pages, pages_done: done }) =>
+    h(
+      "div.empty",
+      h("p", pages ? `Converting: ${number(done)} of ${count(pages, "page")}` : "Opening the file"),
+      h("progress", { max: pages ?? 1, value: done, "aria-label": "Pages" }),
+    ),
+  withdrawn: () => h("p.empty", "The file changed or left the input folder before it was converted."),
+  failed: failure,
+  dismissed: (document) => failure(document, " This failure is dismissed, and its file is kept."),
+};
 
-function part({ first_page: first, last_page: last, ocr, html }) {
-  const text = h("div", { dir: "auto" });
-  text.innerHTML = policy ? policy.createHTML(html) : html;
-  const label = facts(first === last ? `Page ${first}` : `Pages ${first}–${last}`, ocr && "OCR", !html && "no text");
-  return h("section", h("p.folio", label), text);
-}
-
-async function download(format) {
-  const { id, output } = open.document;
-  const response = await request(`v1/documents/${id}/result`);
-  const content = format === "md" ? new Blob([(await response.json()).markdown], { type: "text/markdown" }) : await response.blob();
+async function download(part) {
+  const { id, doc, output } = open.document;
+  const response = await request(`v1/documents/${id}/${part === "source" ? "source" : "result"}`);
+  const content = part === "md" ? new Blob([(await response.json()).markdown], { type: "text/markdown" }) : await response.blob();
   const href = URL.createObjectURL(content);
-  h("a", { href, download: output.replace(/^.*\//s, "").replace(/json$/, format) }).click();
+  h("a", { href, download: fileName(part === "source" ? doc : output.replace(/json$/, part)) }).click();
   URL.revokeObjectURL(href);
 }
 
-const readMore = () => open && explaining(open, readOn);
-$("more").onclick = readMore;
-new IntersectionObserver(([entry]) => entry.isIntersecting && readMore()).observe($("more"));
-onClick("download", (format) => download(format).catch((error) => toast(error.message).keep()));
+/** Closing is a step in the browser's history, as opening is, so each press of Back undoes one. */
+function close() {
+  history.pushState(null, "", location.pathname + location.search);
+  hideViewer();
+}
+
+onClick("download", (part) => download(part).catch((error) => toast(h("p", error.message)).keep("bad")));
 addEventListener("hashchange", refreshViewer);
-$("close").onclick = () => $("viewer").close();
-$("viewer").onclick = (event) => event.target === $("viewer") && $("viewer").close();
-$("viewer").onclose = () => {
-  if ($("viewer").open) return; // Another was opened before this event came.
-  if (location.hash === `#${open?.id}`) history.replaceState(null, "", location.pathname);
-  open = null;
-};
+$("close").onclick = close;
+$("viewer").onclick = (event) => event.target === $("viewer") && close();
+$("viewer").onclose = () => open && !$("viewer").open && close(); // By the Escape key.

@@ -46,4 +46,13 @@ export function name(path) {
   return h("bdi", folder && h("span.quiet", folder), file);
 }
 
-export const link = ({ id, doc }) => h("a.name", { href: `#${id}`, title: printable(doc) }, name(doc));
+export const fileName = (path) => path.replace(/^.*\//s, "");
+
+/** The first page has no number, so that each page has one address. */
+export const addressOf = (id, page = 1) => (page > 1 ? `#${id}/${page}` : `#${id}`);
+
+/** One whose name occurs twice `among` its neighbours shows the start of its id too. */
+export function link({ id, doc }, among = []) {
+  const hasTwin = among.some((other) => other.doc === doc && other.id !== id);
+  return h("a.name", { href: addressOf(id) }, name(doc), hasTwin && h("span.id.quiet", ` ${id.slice(0, 6)}`));
+}

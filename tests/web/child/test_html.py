@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pdfmill.web.preview import preview, to_html
+from pdfmill.web.child.html import to_html
 
 TRICKS = [
     "<script>alert(1)</script>",
@@ -19,13 +19,18 @@ TRICKS = [
     "<!-- page:1 --><style>*{}</style>",
     "\n\n| a |\n|--:|\n| <b> |\n\n",
     '\n```"><b>\n<b>\n```\n',
+    '[^"><b>]',
+    '\n\n[^"onclick="alert(1)]: a',
 ]
+ATTRIBUTES = {
+    "aria-label", "class", "data-cites", "data-note", "href", "rel", "start", "target", "title"
+}  # fmt: skip
 
 
 class _Checker(HTMLParser):
     def handle_starttag(self, tag, attributes):
         assert tag not in ("script", "img", "style", "b")
-        assert {name for name, _ in attributes} <= {"href", "target", "rel", "class", "start"}
+        assert {name for name, _ in attributes} <= ATTRIBUTES
         assert dict(attributes).get("href", "https://").startswith("https://")
 
 
@@ -44,28 +49,15 @@ def test_what_engines_write_is_rendered_and_the_rest_stays_readable():
     assert '<a href="https://example.com"' in to_html("[site](https://example.com)")
 
 
-def result_of(*pages):
-    """Each page is what joins it to the one before, and its text."""
-    markdown, spans = "", []
-    for number, (seam, text) in enumerate(pages, 1):
-        start = len(markdown := markdown + seam)
-        markdown += text
-        spans.append({"page": number, "start": start, "end": len(markdown), "ocr": False})
-    return {"markdown": markdown, "page_map": spans, "warnings": [], "errors": []}
+def test_styles_are_shown_and_a_link_tells_its_own_address():
+    assert to_html("**a** *b* `c` ~~d~~") == (
+        "<p><strong>a</strong> <em>b</em> <code>c</code> <s>d</s></p>\n"
+    )
+    assert 'title="https://a.example"' in to_html('[b.example](https://a.example "b.example")')
 
 
-def test_a_table_over_two_pages_is_one_table():
-    result = result_of(("", "| a |\n|---|\n| 1 |"), ("\n", "| 2 |"), ("", ""), ("\n\n", "End"))
-    parts = preview(result, 1)["parts"]
-    assert [(part["first_page"], part["last_page"]) for part in parts] == [(1, 2), (3, 3), (4, 4)]
-    assert parts[0]["html"].count("<td>") == 2
-
-
-def test_a_long_document_comes_in_batches_that_miss_no_page():
-    result = result_of(*[("\n\n", f"Text {number}") for number in range(1, 46)])
-    batches = [preview(result, 1)]
-    while batches[-1]["next"]:
-        batches.append(preview(result, batches[-1]["next"]))
-    assert len(batches) == 3
-    shown = [part["html"] for batch in batches for part in batch["parts"]]
-    assert shown == [f"<p>Text {number}</p>\n" for number in range(1, 46)]
+def test_a_footnote_keeps_its_own_name_even_if_it_is_one_word_or_cited_elsewhere():
+    html = to_html("Tides[^7]: high. `[^1]` \\[^2]\n\n[^7]: Ibid.\n\n[^9]: Another.")
+    assert ">7</button></sup>: high. <code>[^1]</code> [^2]</p>" in html
+    assert '<sup data-note="7">7</sup> Ibid.' in html
+    assert '<sup data-note="9">9</sup> Another.' in html

@@ -1,46 +1,19 @@
-"""The status page in headless Chromium, which must be on the PATH."""
+"""The page's queue, history and uploads."""
 
-import contextlib
 import functools
 import http.server
 import re
-import shutil
 import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from pdfmill.errors import AttemptError
-from pdfmill.model import Block, Page, Stamp, Survey
+from pdfmill.model import Stamp
+from tests.real.page.browser import SCRIPT, check_accessibility, choose
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import ANY_PORT, Site, serve
 from tests.support.waiting import wait_for
-
-expect.set_options(timeout=60_000)
-
-SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Install Chromium: apt-get install chromium"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on any alert, script error or breach of the page's policy."""
-    faults = []
-    with contextlib.closing(browser.new_context()) as context:
-        page = context.new_page()
-        page.set_default_timeout(60_000)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda m: re.search("Policy|Trusted", m.text) and faults.append(m.text))
-        yield page
-    assert faults == []
 
 
 def drop(page, name, content):
@@ -69,30 +42,10 @@ def test_script_tags_in_a_real_pdfs_name_and_text_stay_text(box, page):
     page.locator("#documents").get_by_role("link", name=f"{SCRIPT}.pdf").click()
     expect(page.locator("#viewer-title")).to_have_text(f"{SCRIPT}.pdf")
     expect(page.locator("article")).to_contain_text(page_text(1, SCRIPT))
-    assert page.locator("main :is(script, img), dialog :is(script, img)").count() == 0
-
-
-def test_a_result_shows_with_its_warnings_and_unescaped_markup_does_nothing(mill, page):
-    site = serve(mill, ocr="off")
-    raw = f"{SCRIPT} ![pixel]({site.url}/pixel.png) [link](javascript:alert(3))"
-    blocks = Block("heading", "Tides"), Block("paragraph", raw), Block("table", rows=(("a", "b"),))
-    special = {1: Page(1, blocks, survey=Survey()), 2: Page(2, survey=Survey(inked=True))}
-    mill.engine.on_convert = lambda job, pages: [special.get(p.number, p) for p in pages]
-    asked = []
-    page.on("request", lambda request: asked.append(request.url))
-    page.goto(f"{site.url}/#{site.convert(make_pdf(30)).rpartition('/')[2]}")
-    expect(page.get_by_role("heading", name="Tides")).to_be_visible()
-    expect(page.locator("#viewer-notices")).to_contain_text("Page 2: The page is not blank")
-    expect(page.locator("article th")).to_have_text(["a", "b"])
-    assert page.locator("article :is(script, img, [href])").count() == 0
-    page.get_by_text(page_text(20)).scroll_into_view_if_needed()
-    page.keyboard.press("End")
-    expect(page.locator("article section")).to_have_count(30)
-    assert all(url.startswith(site.url) and "pixel" not in url for url in asked)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download Markdown").click()
-    assert download.value.suggested_filename == "a.md"
-    assert download.value.path().read_text() == mill.result("a")["markdown"]
+    assert (
+        page.locator("main :is(script, img), dialog :is(script, img:not(#paper > img))").count()
+        == 0
+    )
 
 
 def test_a_dropped_file_shows_its_progress_and_then_its_result(mill, page):
@@ -109,7 +62,7 @@ def test_a_dropped_file_shows_its_progress_and_then_its_result(mill, page):
     expect(page).to_have_title("Converting · 1 left · pdfmill")
     page.locator("#work").get_by_role("link", name="report.pdf").click()
     go.set()
-    expect(page.locator("article")).to_contain_text(page_text(15))
+    expect(page.locator("article")).to_contain_text(page_text(1))
     page.go_back()
     expect(page.locator("dialog")).to_be_hidden()
     expect(page.locator("#pages-plot .bar").first).to_be_visible()
@@ -156,11 +109,11 @@ def test_the_keyboard_alone_retries_a_failure_and_reads_the_result(mill, page):
 
 def test_ten_thousand_documents_are_paged_and_searched_and_fit_a_phone(mill, page):
     site = serve(mill)
-    queue = mill.service.pipeline.queue
+    queue = mill.service.queue
     with queue.database.transaction():
         for number in range(10_000):
             name = f"{'a long name ' * 15}{number}.pdf"
-            done = {"state": "done", "sha256": "0", "output": name, "completed": name}
+            done = {"state": "done", "sha256": "0", "pages": 1, "output": name, "completed": name}
             queue.documents.add(name, Stamp(1, 1, 1), **done)
     site.convert(b"", "w" * 200)
     page.set_viewport_size({"width": 360, "height": 700})
@@ -172,7 +125,7 @@ def test_ten_thousand_documents_are_paged_and_searched_and_fit_a_phone(mill, pag
     page.get_by_role("searchbox").fill("NAME 4321")
     expect(page.locator("#documents a")).to_have_text([re.compile(r" 4321\.pdf")])
     page.locator("#documents a").click()
-    expect(page.locator("#viewer-notices")).to_contain_text("The result was deleted")
+    expect(page.locator("#page-notices")).to_contain_text("The result was deleted")
 
 
 def test_the_page_follows_the_light_or_dark_setting(mill, page):
@@ -219,3 +172,70 @@ def test_another_sites_page_can_neither_post_nor_read(mill, page, tmp_path):
     )
     assert outcomes == "refused"
     assert not mill.events.named("DOC_QUEUED")
+
+
+def test_an_empty_box_says_where_files_and_results_go(mill, page, screen):
+    page.goto(serve(mill).url)
+    expect(page.locator("#work")).to_contain_text(f"or put them in {mill.input}")
+    expect(page.locator("#work")).to_contain_text(f"Results appear in {mill.outputs}")
+    check_accessibility(page)
+
+
+def test_an_upload_tells_how_it_ended_where_that_can_be_seen(mill, page, screen):
+    site = serve(mill, max_size=100_000)
+    page.goto(site.url)
+    choose(page, "bad.pdf", b"<html>Log in</html>")
+    expect(page.locator("#toasts").get_by_text("it is a web page")).to_be_in_viewport()
+    choose(page, "good.pdf", make_pdf())
+    page.locator("#toasts li", has_text="is converted").get_by_role("link", name="good").click()
+    expect(page.locator("article")).to_contain_text(page_text(1))
+
+    choose(page, "big.pdf", bytes(200_000))
+    refused = page.get_by_text("big.pdf was not uploaded")
+    refused.click()  # Which waits until nothing covers it.
+    page.get_by_role("button", name="Close", exact=True).click()
+    refused.click()
+    check_accessibility(page)
+
+
+def test_a_kind_that_is_not_accepted_is_stopped_before_it_is_sent(mill, page):
+    site = serve(mill)
+    mill.drop("minutes.docx", b"PK")
+    page.goto(site.url)
+    page.get_by_text("1 file not taken").click()
+    expect(page.locator("#work")).to_contain_text("--accept pdf,office")
+    choose(page, "photo.JPG", b"\xff\xd8\xff")
+    expect(page.locator("#toasts")).to_contain_text("taken only with --accept pdf,images")
+    choose(page, "scan", make_pdf())
+    expect(page.locator("#toasts")).to_contain_text("scan.pdf is converted")
+    assert [event["doc"] for event in mill.events.named("DOC_QUEUED")] == ["scan.pdf"]
+
+
+def test_the_full_queue_starts_with_the_next_document(mill, page, screen):
+    mill.hold()
+    site = serve(mill, max_inflight=1)
+    for number in range(20):
+        site.upload(make_pdf(label=f"n{number}"), f"{number}.pdf")
+    mill.wait_for("SUBMIT")
+    page.goto(site.url)
+    page.locator("#work").get_by_role("button", name=re.compile(r"and \d+ more")).click()
+    expect(page.locator("#documents a")).to_have_text([f"{n}.pdf" for n in range(1, 16)])
+    page.get_by_role("button", name="Later").click()
+    expect(page.locator("#documents a")).to_have_text([f"{n}.pdf" for n in range(16, 20)])
+    check_accessibility(page)
+
+
+def test_like_names_can_be_told_apart_and_each_is_found(mill, page, screen):
+    site, long = serve(mill), "Minutes_of_the_quarterly_meeting_of_the_harbour_board_" * 2
+    for at, name in enumerate(["report", "report", "résumé", f"{long}1", f"{long}2"]):
+        site.convert(make_pdf(label=f"n{at}"), f"{name}.pdf")
+    page.goto(site.url)
+    rows = page.locator("#documents tbody tr")
+    expect(rows).to_have_count(5)
+    assert len(set(rows.get_by_role("link").all_inner_texts())) == 5
+    is_whole = "links => links.every(link => link.scrollWidth <= link.clientWidth)"
+    assert rows.get_by_role("link").evaluate_all(is_whole)
+    check_accessibility(page)
+    for sought, found in (("report-2", "→ report-2.json"), ("resume", "résumé.pdf")):
+        page.get_by_role("searchbox").fill(sought)
+        expect(rows).to_have_text([re.compile(found)])

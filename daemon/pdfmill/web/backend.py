@@ -1,0 +1,43 @@
+"""All that the routes work with."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from pdfmill.service.report.health import Health
+from pdfmill.service.report.metrics import Metrics
+from pdfmill.service.report.status import Status
+from pdfmill.settings import Settings
+from pdfmill.store.feed import Feed
+from pdfmill.web.documents import Documents
+from pdfmill.web.readers import Readers
+from pdfmill.web.server import in_thread
+from pdfmill.web.trends import Trends
+from pdfmill.web.upload import Uploads
+from pdfmill.web.waiting import Waiting
+
+T = TypeVar("T")
+
+_MOST_THREADS = 16
+
+
+@dataclass(frozen=True)
+class Backend:
+    """One for each run. Routes use it on the event loop, and `call` whatever may block."""
+
+    settings: Settings
+    health: Health
+    snapshot: Callable[[], Status]
+    metrics: Metrics
+    documents: Documents
+    feed: Feed
+    uploads: Uploads
+    waiting: Waiting
+    readers: Readers
+    trends: Trends
+    _threads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_MOST_THREADS))
+
+    async def call(self, work: Callable[..., T], *arguments: object) -> T:
+        async with self._threads:
+            return await in_thread(work, *arguments)

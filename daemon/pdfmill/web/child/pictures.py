@@ -1,0 +1,46 @@
+"""Drawing one page of an original. The picture is sent to the client, and saved nowhere."""
+
+import contextlib
+import io
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import pypdfium2 as pdfium
+
+from pdfmill.errors import DocumentError
+from pdfmill.reading.pdf.envelope import pdf_extent
+from pdfmill.web.child.opened import Opened, check_page
+
+_MOST_PIXELS = 16_000_000
+_LONGEST_SIDE = 16_000
+
+
+def draw(original: Opened, number: int, width: int, passwords: Sequence[str]) -> bytes:
+    """A PNG of the page as a viewer shows it, with its form fields and annotations."""
+    with original.reopen() as file, contextlib.closing(_open(_trimmed(file), passwords)) as pdf:
+        check_page(number, len(pdf))
+        pdf.init_forms()
+        page = pdf[number - 1]
+        across, down = page.get_size()
+        scale = min(width / across, _LONGEST_SIDE / down, (_MOST_PIXELS / across / down) ** 0.5)
+        png = io.BytesIO()
+        # pypdfium2 rounds the size up, so an exact scale could give a pixel too many.
+        page.render(scale * (1 - 1e-9)).to_pil().save(png, "PNG", compress_level=2)
+        return png.getvalue()
+
+
+def _trimmed(file: BinaryIO) -> BinaryIO:
+    """Without what a print pipeline put before the header, which PDFium does not look past."""
+    start, _ = pdf_extent(file)
+    file.seek(start)
+    return io.BytesIO(file.read()) if start else file
+
+
+def _open(file: BinaryIO, passwords: Sequence[str]) -> pdfium.PdfDocument:
+    for password in (None, *passwords):
+        try:
+            return pdfium.PdfDocument(file, password=password)
+        except pdfium.PdfiumError as error:
+            if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
+                raise DocumentError("corrupt", "the PDF is damaged") from None
+    raise DocumentError("needs_password", "the PDF is locked. Add its password to --password-file")

@@ -1,0 +1,88 @@
+"""The parts of a result that the routes give."""
+
+import functools
+import json
+from collections import defaultdict
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from pdfmill.markdown.attachments import every_page
+from pdfmill.markdown.passages import passages as passages_of
+from pdfmill.model import Result
+from pdfmill.web.child.opened import ChangedError, Opened, check_page
+from pdfmill.web.child.review import review_of
+
+Json = dict[str, Any]
+
+
+def page(file: Opened, number: int) -> Json:
+    result = _parsed(file)
+    spans = result["page_map"]
+    check_page(number, len(spans))
+    span = spans[number - 1]
+    return {
+        "page": number,
+        "pages": len(spans),
+        "markdown": result["markdown"][span["start"] : span["end"]],
+        "engine": span["engine"],
+        "ocr": span["ocr"],
+        **{
+            kind: [notice for notice in result[kind] if notice["page"] == number]
+            for kind in ("warnings", "errors")
+        },
+    }
+
+
+def review(file: Opened, number: int) -> Json:
+    return review_of(_parsed(file), number)
+
+
+def passages(file: Opened, max_chars: int) -> bytes:
+    """As JSON, which the server need only pass on."""
+    return to_json({"passages": list(passages_of(_result(file), max_chars))})
+
+
+def loaded_pages(file: Opened, document_id: str) -> bytes:
+    """The JSON of a list of `schemas.LoadedPage`."""
+    result = _result(file)
+    warnings: dict[int | None, list[str]] = defaultdict(list)
+    for notice in (*result.errors, *result.warnings):
+        warnings[notice.page].append(notice.code)
+    pages = []
+    for attachment, span in every_page(result):
+        codes = warnings[None] + ([] if attachment else warnings[span.page])
+        metadata = {
+            "source": result.source_file,
+            "pdfmill_id": document_id,
+            "sha256": result.sha256,
+            "page": span.page - 1,
+            "page_label": span.label or str(span.page),
+            "total_pages": result.pages,
+            "attachment": attachment or "",
+            "ocr": span.ocr,
+            "warnings": ",".join(dict.fromkeys(codes)),
+        }
+        pages.append({"page_content": result.markdown[span.start : span.end], "metadata": metadata})
+    return to_json(pages)
+
+
+def _result(file: Opened) -> Result:
+    try:
+        return TypeAdapter(Result).validate_python(_parsed(file))
+    except ValidationError:
+        raise ChangedError from None
+
+
+@functools.lru_cache(maxsize=1)
+def _parsed(file: Opened) -> Json:
+    """The last one is kept, so that turning a page does not parse the whole result again."""
+    with file.reopen() as source:
+        try:
+            result: Json = json.load(source)
+        except ValueError:
+            raise ChangedError from None
+    if not {"markdown", "page_map", "warnings", "errors"} <= result.keys():
+        raise ChangedError
+    return result

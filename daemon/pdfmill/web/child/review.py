@@ -1,0 +1,100 @@
+"""One page of a result for the review view: its text as HTML, and where its blocks lie."""
+
+import re
+from bisect import bisect_left
+from itertools import accumulate, pairwise, takewhile
+from operator import itemgetter
+from typing import Any
+
+from pdfmill.markdown.blocks import line
+from pdfmill.web.child.html import to_html
+from pdfmill.web.child.opened import check_page
+
+Json = dict[str, Any]
+
+_MOST_CHARACTERS = 200_000
+"""A sheet is one page, however many rows it has."""
+_MARGIN = re.compile(r"((?:> )*)( *)")
+_FENCE = re.compile(r"[> ]*```+(\n|$)")
+
+
+def review_of(result: Json, number: int) -> Json:
+    """The pages of attachments are numbered on from the document's own."""
+    markdown, attachments = result["markdown"], result.get("attachments", ())
+    pages = [(None, span) for span in result["page_map"]]
+    pages += [(each, span) for each in attachments for span in each.get("page_map", ())]
+    check_page(number, len(pages))
+    attachment, span = pages[number - 1]
+    starts = (each["start"] for each in attachments if each["start"] > span["start"])
+    blocks = _blocks_of(result.get("blocks", ()), span, min(starts, default=len(markdown)))
+    pieces = _pieces(markdown, blocks or [span])
+    text = _dedented("".join(pieces))
+    # Each piece starts with the line breaks before its block, so it ends on its last line.
+    last_lines = list(accumulate(piece.count("\n") for piece in pieces))
+    cut = text.rfind("\n", 0, _MOST_CHARACTERS) if len(text) > _MOST_CHARACTERS else len(text)
+    return {
+        "pages": len(pages),
+        "attachment": attachment and attachment["name"],
+        **{name: span.get(name) for name in ("page", "label", "ocr", "width", "height")},
+        "html": to_html(
+            text[: cut if cut > 0 else _MOST_CHARACTERS],
+            lambda at: bisect_left(last_lines, at) if blocks else None,
+        ),
+        "is_cut": len(text) > _MOST_CHARACTERS,
+        "boxes": [] if attachment else [block["box"] for block in blocks],
+        "notices": result["errors"] + result["warnings"],
+    }
+
+
+def _blocks_of(blocks: list[Json], span: Json, stop: int) -> list[Json]:
+    """A footnote may be written after its page's span, where its section ends."""
+    first = bisect_left(blocks, span["start"], key=itemgetter("start"))
+    later = takewhile(lambda block: block["start"] < stop, blocks[first:])
+    return [block for block in later if block["page"] == span["page"]]
+
+
+def _pieces(markdown: str, blocks: list[Json]) -> list[str]:
+    """Each block, after the gap that parts it from the one before."""
+    pieces = [_opened(markdown, blocks[0])]
+    for before, block in pairwise(blocks):
+        gap = markdown[before["end"] : min(block["start"], before["end"] + 100)]
+        if gap.strip("\n> ") or "\n" not in gap:  # Another page's text lies between them.
+            gap = "\n\n"
+        pieces.append(gap + markdown[block["start"] : block["end"]])
+    for at, block in enumerate(blocks):
+        if block.get("kind") == "code" and not _FENCE.match(pieces[at].rpartition("\n")[2]):
+            pieces[at] += "\n" + pieces[at].lstrip("\n").partition("\n")[0]
+    return pieces
+
+
+def _opened(markdown: str, block: Json) -> str:
+    """A page's first block may go on from the page before. It gets a start of its own."""
+    start = block["start"]
+    text = markdown[start : block["end"]]
+    line_start = markdown.rfind("\n", 0, start) + 1
+    margin = markdown[line_start:start]
+    if margin.strip("> "):
+        first, newline, rest = text.partition("\n")
+        return line(first) + newline + rest
+    if block.get("kind") == "code" and not _FENCE.match(text):
+        return f"{margin}```\n{margin}{text}"
+    above = markdown[markdown.rfind("\n", 0, max(0, line_start - 1)) + 1 : line_start]
+    rule = markdown.rfind(f"\n{margin}| --- |", 0, line_start)
+    if text.startswith("|") and above.startswith(f"{margin}|") and rule >= 0:
+        header = markdown[markdown.rfind("\n", 0, rule) + 1 : markdown.index("\n", rule + 1) + 1]
+        return header + margin + text
+    return margin + text
+
+
+def _dedented(text: str) -> str:
+    """A page may start deep in a list, where its indent would read as code."""
+    lines, least = text.split("\n"), len(text)
+    for at, each in enumerate(lines):
+        found = _MARGIN.match(each)
+        assert found
+        if each.strip("> "):
+            least = min(least, len(found[2]))
+            if not least:
+                break
+            lines[at] = found[1] + each[found.end(1) + least :]
+    return "\n".join(lines)

@@ -1,0 +1,104 @@
+"""Opening a document's result and its original.
+
+Both are the user's to move or delete, and names are used again, so each is checked to be this
+document's.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+from pdfmill.errors import StorageError
+from pdfmill.model import Stamp
+from pdfmill.service.publish.outputs import describes
+from pdfmill.settings import Settings
+from pdfmill.store.document import Document
+from pdfmill.system.disk.files import open_regular
+from pdfmill.system.disk.share import Share
+from pdfmill.web.documents import FAILED
+from pdfmill.web.refusals import RefusalError, failure
+from pdfmill.web.waiting import is_pending
+
+_WITHDRAWN = "The file changed or left the input folder before it was converted."
+
+
+def require_converted(document: Document) -> None:
+    if document.state in FAILED:
+        raise failure(document.id, str(document.code), str(document.reason))
+    if document.state == "withdrawn":
+        raise RefusalError("gone", _WITHDRAWN, id=document.id)
+    if is_pending(document):
+        message = "The document is not converted yet. Ask again, or add ?wait=SECONDS."
+        raise RefusalError("not_ready", message, id=document.id)
+
+
+def open_result(document: Document, settings: Settings) -> BinaryIO:
+    require_converted(document)
+    path = settings.output / str(document.output)
+    try:
+        while True:
+            file = open_regular(path)
+            is_ours = describes(path, document.sha256)
+            was_replaced = not os.path.samestat(os.fstat(file.fileno()), path.lstat())
+            if is_ours and not was_replaced:
+                return file
+            file.close()
+            if not was_replaced:
+                raise result_gone(document)
+    except (FileNotFoundError, NotADirectoryError):
+        if not settings.output.is_dir():
+            raise StorageError("The output folder is away. Mount or restore it.") from None
+        raise result_gone(document) from None
+    except OSError as error:
+        raise StorageError(f"Cannot read the result: {error.strerror}.") from error
+
+
+def result_gone(document: Document) -> RefusalError:
+    message = "The result was deleted, moved or replaced in the output folder."
+    return RefusalError("gone", message, id=document.id)
+
+
+def open_original(document: Document, settings: Settings) -> BinaryIO:
+    if document.state == "withdrawn":
+        raise RefusalError("gone", _WITHDRAWN, id=document.id)
+    for folder, path in _places_of(document, settings):
+        try:
+            file = Share(folder).open(path)
+            if _is_original(file, document):
+                return file
+            file.close()
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise StorageError(f"Cannot read the original: {error.strerror}.") from error
+    raise original_gone(document)
+
+
+def original_gone(document: Document) -> RefusalError:
+    folder = "the completed folder" if document.completed else "the place where it was left"
+    return RefusalError("gone", f"The original is no longer in {folder}.", id=document.id)
+
+
+def _places_of(document: Document, settings: Settings) -> list[tuple[Path, str]]:
+    """In the order of its moves, so that one which is being published is found in either."""
+    places = []
+    if is_pending(document) or (document.state in FAILED and not document.set_aside):
+        places.append((settings.input, document.path))
+    if document.set_aside and settings.failed:
+        places.append((settings.failed, document.set_aside))
+    if document.completed:
+        places.append((settings.completed, document.completed))
+    return places
+
+
+def _is_original(file: BinaryIO, document: Document) -> bool:
+    """A move keeps the size and the time, so the file is hashed only if its time has changed."""
+    stamp = Stamp.of(os.fstat(file.fileno()))
+    if stamp.same_content(document.stamp):
+        return True
+    if stamp.size != document.size:
+        return False
+    digest: str = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    file.seek(0)
+    return digest == document.sha256

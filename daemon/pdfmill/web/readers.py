@@ -1,0 +1,131 @@
+"""Having children read results and draw pages. They take none of the conversions' slots."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any, BinaryIO
+
+from starlette.requests import ClientDisconnect, Request
+
+from pdfmill.errors import AttemptError, DocumentError
+from pdfmill.model import Stamp
+from pdfmill.scheduler.prepare import passwords_for
+from pdfmill.settings import Settings
+from pdfmill.store.document import Document
+from pdfmill.system.children.pool import ChildPool
+from pdfmill.system.names import kind_of
+from pdfmill.web import files
+from pdfmill.web.child.opened import ChangedError, NoSuchPageError, Opened
+from pdfmill.web.refusals import RefusalError, RequestLimit
+from pdfmill.web.server import in_thread
+
+DRAW_SECS = 30
+_READ_SECS = 120
+_CHILDREN = 2
+_MOST_REQUESTS = 64
+_QUIET_SECS = 60
+
+
+class Readers:
+    """Text and pictures have separate children, so a page that is slow to draw delays no text."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._text = _Children(settings.chunk_memory, "results being read")
+        self._pictures = _Children(settings.chunk_memory, "pages being drawn")
+
+    async def read(self, part: str, document: Document, *arguments: object) -> Any:
+        """`part` names a function of `child.results`."""
+        target = f"pdfmill.web.child.results:{part}"
+        open_file = partial(files.open_result, document, self._settings)
+        try:
+            return await self._text.call(target, open_file, arguments, _READ_SECS)
+        except ChangedError:
+            raise files.result_gone(document) from None
+        except AttemptError as error:
+            raise _refusal("The result cannot be read in parts", error, document) from None
+
+    async def draw(self, document: Document, page: int, width: int, request: Request) -> bytes:
+        files.require_converted(document)
+        if kind_of(document.path) in ("office", "mail"):
+            raise RefusalError("not_found", "Only PDFs and pictures have pages that can be drawn.")
+        target = "pdfmill.web.child.pictures:draw"
+        open_file = partial(files.open_original, document, self._settings)
+        arguments = page, width, await in_thread(passwords_for, document, self._settings)
+        try:
+            png: bytes = await self._pictures.call(target, open_file, arguments, DRAW_SECS, request)
+        except ChangedError:
+            raise files.original_gone(document) from None
+        except (AttemptError, DocumentError) as error:
+            raise _refusal("The page cannot be drawn", error, document) from None
+        return png
+
+    def close(self) -> None:
+        self._text.close()
+        self._pictures.close()
+
+
+def _refusal(what: str, error: AttemptError | DocumentError, document: Document) -> RefusalError:
+    message = f"{what}: {error.detail or error.code.replace('_', ' ')}."
+    return RefusalError("failed", message, code=error.code, id=document.id)
+
+
+class _Children:
+    """Children that start at the first request and end after a quiet minute.
+
+    So an idle daemon has none, and no document stays in their memory. The event loop calls it.
+    """
+
+    def __init__(self, memory: int, kind: str) -> None:
+        self._memory = memory
+        self._limit = RequestLimit(_MOST_REQUESTS, kind)
+        self._turns = asyncio.Semaphore(_CHILDREN)
+        self._pool: ChildPool | None = None
+        self._running = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def call(
+        self,
+        target: str,
+        open_file: Callable[[], BinaryIO],
+        arguments: tuple[object, ...],
+        timeout: float,
+        request: Request | None = None,
+    ) -> Any:
+        """With a `request`, nothing is done for a client that left while it waited its turn."""
+
+        def run(pool: ChildPool) -> Any:
+            with open_file() as file:
+                path = os.readlink(f"/proc/self/fd/{file.fileno()}")
+                opened = Opened(path, Stamp.of(os.fstat(file.fileno())))
+            try:
+                return pool.call(target, opened, *arguments, timeout=timeout)
+            except NoSuchPageError as error:
+                raise RefusalError("not_found", str(error)) from None
+
+        with self._limit.counted():
+            async with self._turns:
+                if request and await request.is_disconnected():
+                    raise ClientDisconnect
+                try:
+                    return await in_thread(run, self._begin())
+                finally:
+                    self._end()
+
+    def close(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.close()
+
+    def _begin(self) -> ChildPool:
+        self._running += 1
+        if self._timer:
+            self._timer.cancel()
+        self._pool = self._pool or ChildPool(self._memory)
+        return self._pool
+
+    def _end(self) -> None:
+        self._running -= 1
+        if not self._running:
+            self._timer = asyncio.get_running_loop().call_later(_QUIET_SECS, self.close)

@@ -1,0 +1,1 @@
+"""The routes. Their signatures and docstrings are the OpenAPI description."""

@@ -1,0 +1,63 @@
+"""The parameters that several routes take."""
+
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Path, Query, Request
+from pydantic import BaseModel, ValidationError
+
+from pdfmill.store.document import Document
+from pdfmill.web.backend import Backend
+from pdfmill.web.refusals import RefusalError, wrong_values
+from pdfmill.web.waiting import LONGEST_WAIT
+
+M = TypeVar("M", bound=BaseModel)
+
+_LARGEST_JSON = 2**16
+LOCATION = {"Location": {"description": "The document's path.", "schema": {"type": "string"}}}
+
+
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.scope["backend"]
+    return backend
+
+
+TheBackend = Annotated[Backend, Depends(_backend)]
+# For the description only: an id or a page that cannot exist is not found, like any other.
+Id = Annotated[str, Path(json_schema_extra={"pattern": "^[0-9a-f]{16}$"})]
+PageNumber = Annotated[int, Path(description="From 1.", json_schema_extra={"minimum": 1})]
+Wait = Annotated[
+    float,
+    Query(
+        ge=0,
+        le=LONGEST_WAIT,
+        description="Seconds to wait for the result. The document goes ahead of the backlog.",
+    ),
+]
+
+
+async def _document(backend: TheBackend, id: Id) -> Document:
+    return await backend.call(backend.documents.find, id)
+
+
+TheDocument = Annotated[Document, Depends(_document)]
+
+
+def location_of(document: Document) -> dict[str, str]:
+    return {"Location": f"/v1/documents/{document.id}"}
+
+
+async def read_json(request: Request, model: type[M]) -> M:
+    """Whatever the Content-Type says, since `curl -d` calls every body a form. None is `{}`."""
+    body = b""
+    async for block in request.stream():
+        if len(body := body + block) > _LARGEST_JSON:
+            raise RefusalError("too_large", f"The JSON is over {_LARGEST_JSON:,} bytes.")
+    try:
+        return model.model_validate_json(body or b"{}")
+    except ValidationError as error:
+        raise wrong_values(error.errors()) from None
+
+
+def takes(media_type: str, schema: dict[str, Any], *, required: bool = True) -> dict[str, Any]:
+    """The `openapi_extra` of a route that reads its body itself."""
+    return {"requestBody": {"required": required, "content": {media_type: {"schema": schema}}}}

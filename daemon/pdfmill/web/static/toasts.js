@@ -1,0 +1,30 @@
+// Messages in the corner. They stay until they are closed, so that no outcome goes unseen.
+
+import { $, h, keepingFocus, show } from "./dom.js";
+
+const MOST_GOOD = 3;
+
+export function toast(...content) {
+  const text = h("div", ...content);
+  const item = h("li", text);
+  const remove = () => keepingFocus(() => item.remove());
+  const reveal = () => item.scrollIntoView({ block: "nearest" });
+  $("toasts").append(item);
+  reveal();
+  return {
+    say: (...news) => show(text, ...news),
+    remove,
+    /** It is final. It goes when it is acted on, and good news makes way for later good news. */
+    keep(tone) {
+      const close = h("button", { "aria-label": "Close this message" }, "×");
+      item.classList.add(tone);
+      item.append(close);
+      item.onclick = ({ target }) => target.closest("a, button") && setTimeout(remove);
+      for (const old of [...$("toasts").querySelectorAll("li.good")].slice(0, -MOST_GOOD)) old.remove();
+      reveal();
+    },
+  };
+}
+
+/** A modal dialog covers the rest of the page, so the messages move into it and out again. */
+export const showToastsIn = (parent) => $("toasts").parentNode === parent || parent.append($("toasts"));

@@ -1,0 +1,166 @@
+"""The review view: a result beside its original."""
+
+import io
+import json
+import re
+
+from playwright.sync_api import expect
+from reportlab.pdfgen.canvas import Canvas
+
+from pdfmill.model import Block, Page, Survey
+from tests.real.page.browser import SCRIPT, address, check_accessibility
+from tests.support.pdfs import make_pdf, page_text
+from tests.support.site import ANY_PORT, Site, serve
+
+
+def expect_page(page, number):
+    expect(page.locator("article")).to_contain_text(page_text(number))
+    picture = page.get_by_alt_text(f"Page {number} of the original")
+    expect(picture).to_have_js_property("naturalWidth", 1400)
+
+
+def test_pages_turn_by_button_keyboard_and_address(mill, page, screen):
+    site = serve(mill, http_key="open-sesame")
+    path = site.upload(make_pdf(12), headers={"X-Api-Key": "open-sesame"}).headers["Location"]
+    page.goto(address(site, path, 3))
+    page.get_by_label("Enter the key").fill("open-sesame")
+    page.keyboard.press("Enter")
+    expect_page(page, 3)
+    original, text = (page.locator(part).bounding_box() for part in ("#original", "#converted"))
+    along, across = ("x", "y") if screen == "desktop" else ("y", "x")
+    assert (original[along] < text[along], original[across]) == (True, text[across])
+
+    page.get_by_role("button", name="Next page").click()
+    expect_page(page, 4)
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    expect_page(page, 2)
+    page.keyboard.type("g99\n")
+    expect_page(page, 12)
+    expect(page).to_have_url(address(site, path, 12))
+    page.keyboard.press("ArrowLeft")
+    page.reload()
+    expect_page(page, 11)
+    for label, name, content in [
+        ("original", "a.pdf", make_pdf(12)),
+        ("Markdown", "a.md", mill.result("a")["markdown"].encode()),
+    ]:
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Download {label}").click()
+        saved = download.value
+        assert (saved.suggested_filename, saved.path().read_bytes()) == (name, content)
+
+
+def test_choosing_a_block_on_either_side_marks_it_on_the_other(box, page, screen):
+    canvas = Canvas(buffer := io.BytesIO(), (600, 800))
+    places = {"High water is at noon.": 600, "Low water is at dusk.": 150}
+    for sentence, height in places.items():
+        canvas.drawString(72, height, sentence)
+    canvas.save()
+    box.start("--listen", ANY_PORT)
+    site = Site(box.wait_for("LISTENING")[0]["url"])
+    page.goto(address(site, site.convert(buffer.getvalue())))
+    picture, marked = page.get_by_alt_text("Page 1 of the original"), page.locator("rect.marked")
+    expect(picture).to_have_js_property("naturalWidth", 1400)
+    scale = picture.bounding_box()["width"] / 600
+
+    page.get_by_text("Low water").click()
+    expect(marked).to_be_in_viewport()
+    top = (marked.bounding_box()["y"] - picture.bounding_box()["y"]) / scale
+    assert 630 < top < 645
+    page.locator("#paper svg").click(position={"x": 100 * scale, "y": 196 * scale})
+    expect(page.locator("article .marked")).to_have_text("High water is at noon.")
+    page.locator("article .marked").press("Tab")
+    expect(marked).to_have_attribute("data-block", "1")
+
+
+def test_styles_links_and_footnotes_show_and_markup_does_nothing(mill, page, screen):
+    site = serve(mill)
+    styled = f"**bold** *slanted* `typed` ~~struck~~ [site]({site.url}/pixel) note[^1]"
+    blocks = (
+        Block("heading", "Tides"),
+        Block("paragraph", styled),
+        Block("paragraph", f"{SCRIPT} ![pixel]({site.url}/pixel.png) [link](javascript:alert(3))"),
+        Block("table", rows=(("a", "b"), ("1", "wide" * 200))),
+        Block("code", "wide " * 200),
+        Block("footnote", "Ibid.", marker="1"),
+    )
+    mill.engine.on_convert = lambda job, pages: [Page(1, blocks, survey=Survey())]
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.removeprefix("blob:")))
+    page.goto(address(site, site.convert(make_pdf())))
+    shown = page.locator("article :is(h1, strong, em, p code, s, a[href], th)")
+    expect(shown).to_have_text(["Tides", "bold", "slanted", "typed", "struck", "site", "a", "b"])
+    assert page.locator("article :is(script, img)").count() == 0
+    page.get_by_role("button", name="Footnote 1").click()
+    expect(page.locator("article .marked")).to_have_text("1 Ibid.")
+    check_accessibility(page)
+    assert all(url.startswith(site.url) and "pixel" not in url for url in asked)
+
+
+def test_the_history_shows_only_warnings_and_a_warning_leads_to_its_page(mill, page, screen):
+    lost = Page(7, survey=Survey(inked=True))
+    mill.engine.on_convert = lambda job, pages: [lost if p.number == 7 else p for p in pages]
+    site = serve(mill, ocr="off")
+    path = site.convert(make_pdf(9), "doubtful.pdf")
+    site.convert(make_pdf(), "sound.pdf")
+    page.goto(site.url)
+    page.get_by_label("State").select_option("With warnings")
+    expect(page.locator("#documents a")).to_have_text(["doubtful.pdf"])
+    page.locator("#documents a").click()
+    page.locator("dialog").get_by_text("1 warning").click()
+    expect(page.get_by_role("link", name="Page 7")).to_be_in_viewport()
+    check_accessibility(page)
+    page.get_by_role("link", name="Page 7").click()
+    expect(page).to_have_url(address(site, path, 7))
+    expect(page.locator("#page-notices")).to_contain_text("The page is not blank")
+    expect(page.get_by_alt_text("Page 7 of the original")).to_be_visible()
+
+
+def test_a_result_without_blocks_shows_and_so_does_one_without_its_original(mill, page, screen):
+    site = serve(mill)
+    path, result = site.convert(make_pdf(2)), mill.result("a")
+    del result["blocks"], result["attachments"]
+    for span in result["page_map"]:
+        del span["label"], span["width"], span["height"]
+    (mill.outputs / "a.json").write_text(json.dumps(result, indent=2))
+    page.goto(address(site, path))
+    expect_page(page, 1)
+    (mill.completed / "a.pdf").unlink()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#original")).to_have_text(re.compile("no longer in the completed folder"))
+    expect(page.locator("article")).to_have_text(page_text(2))
+
+
+def test_a_document_that_is_opened_during_an_outage_appears_after_it(mill, page, screen):
+    site = serve(mill)
+    site.convert(make_pdf(2))
+    page.goto(site.url)
+    for number, act in [(1, page.locator("#documents a").click), (2, page.locator("#next").click)]:
+        expect(page.locator("#documents a")).to_be_attached()
+        mill.stop()
+        act()
+        expect(page.locator("dialog")).to_contain_text("pdfmill does not answer")
+        serve(mill, listen=site.url.removeprefix("http://"))
+        expect_page(page, number)
+        expect(page.locator("dialog")).not_to_contain_text("pdfmill does not answer")
+
+
+def test_each_press_of_back_changes_something(mill, page, screen):
+    site = serve(mill)
+    for name in "ab":
+        site.convert(make_pdf(3, name), f"{name}.pdf")
+    page.goto(site.url)
+    page.get_by_role("link", name="a.pdf").click()
+    page.get_by_role("button", name="Close").click()
+    page.get_by_role("link", name="b.pdf").click()
+    page.get_by_role("button", name="Next page").click()
+    page.keyboard.press("Escape")
+    expect(page).to_have_url(f"{site.url}/")
+    for text in (page_text(2, "b"), page_text(1, "a")):
+        page.go_back()
+        expect(page.locator("article")).to_have_text(text)
+        page.go_back()
+        expect(page.locator("dialog")).to_be_hidden()
+    page.go_back()
+    expect(page).to_have_url("about:blank")
