@@ -4,13 +4,12 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 from pdfmill.markdown.plain import to_text
-from pdfmill.model import Result
-from pdfmill.scheduler.assembly import Rendered, to_json
+from pdfmill.scheduler.assembly import Rendered
 from pdfmill.system.disk.files import open_regular, sweep, write_file
 from pdfmill.system.loops import still_working
 
@@ -29,19 +28,6 @@ def image_folder(output: Path) -> Path:
 def files_of(output: Path) -> list[Path]:
     """Everything that may belong to the JSON at `output`, itself last."""
     return [*map(output.with_suffix, SIDECARS), output]
-
-
-def write_outputs(
-    output: Path,
-    result: Result,
-    images: Mapping[str, bytes],
-    formats: Collection[str],
-    *,
-    replace: bool = True,
-) -> None:
-    wanted = formats_for(output, formats)
-    texts = {name: _TEXTS[name](result.markdown).encode() for name in wanted}
-    write_rendered(output, Rendered(to_json(result), texts, images, result), replace=replace)
 
 
 def formats_for(output: Path, formats: Collection[str]) -> list[str]:

@@ -1,0 +1,150 @@
+"""`--s3-output`: a reader of the feed, which keeps the results and their originals in a bucket."""
+
+import os
+from collections import deque
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from pdfmill.events import log
+from pdfmill.model import shown
+from pdfmill.service.publish.outputs import describes, image_folder
+from pdfmill.service.s3.bucket import Bucket, ObjectError
+from pdfmill.service.s3.side import LOOK_EVERY, Side
+from pdfmill.settings import Settings
+from pdfmill.store import Queue
+from pdfmill.store.feed import Change, CursorError, Entry
+from pdfmill.store.s3 import Copies, Copy
+from pdfmill.system.disk.files import open_regular, sha256_of
+from pdfmill.system.disk.folders import require_mounted
+from pdfmill.system.pauses import Pauses
+
+_BATCH = 500
+_TAKEN_AWAY = "it was taken away or changed before its upload"
+
+
+class Mirror(Side):
+    cause = "s3_output"
+
+    def __init__(self, bucket: Bucket, settings: Settings, queue: Queue, pauses: Pauses) -> None:
+        super().__init__(bucket, pauses)
+        self._settings = settings
+        self._queue = queue
+        self._copies = Copies(queue.database, str(bucket.location))
+        self._fact = ""
+        """Where the cursor is kept. Empty until the store has answered."""
+        self._cursor: str | None = None
+        self._changes: deque[Change] = deque()
+
+    def is_done(self) -> bool:
+        try:
+            return bool(self._fact) and not any(self._queue.feed.after(self._cursor))
+        except CursorError:
+            return False
+
+    def _work(self, now: float) -> float:
+        if not self._fact:
+            self._start()
+        if not self._changes:
+            try:
+                self._changes += islice(self._queue.feed.after(self._cursor), _BATCH)
+            except CursorError:
+                self._queue.facts.set(self._fact, None)
+                self._fact = ""
+                return 0
+        if self._changes:
+            self._apply(self._changes[0]["key"])
+            self._queue.facts.set(self._fact, cursor := self._changes[0]["cursor"])
+            self._cursor = cursor
+            self._changes.popleft()
+        self._resume()
+        return 0 if self._changes else LOOK_EVERY
+
+    def _start(self) -> None:
+        self._bucket.check(reads=False)
+        fact = f"cursor of {self._bucket.location} at {self._bucket.endpoint}"
+        self._cursor = self._queue.facts.get(fact)
+        if not self._cursor:  # A new reader hears of no deletes, so these are looked for.
+            for key in self._copies.start_anew():
+                self._apply(key)
+        self._fact = fact
+
+    def _apply(self, key: str) -> None:
+        """Make the bucket show what this key holds now, which may be newer than its change."""
+        copies = self._copies.of(key)
+        if entry := self._queue.feed.get(key):
+            self._remove(each for each in copies if each.sha256 != entry.sha256)
+            self._upload(entry, [each for each in copies if each.sha256 == entry.sha256])
+        elif copies:
+            self._remove(copies)
+            self._queue.database.empty_log()  # These rows had the last of its name.
+
+    def _upload(self, entry: Entry, earlier: list[Copy]) -> None:
+        """The JSON comes last, so a reader that sees it may count on the rest."""
+        settings = self._settings
+        for folder in (settings.output, settings.completed):  # Or every file would seem taken.
+            require_mounted(folder, self._queue.facts)
+            os.scandir(folder).close()
+        original, output = settings.completed / entry.completed, settings.output / entry.output
+        original_name = f"completed/{shown(entry.completed)}"
+        files: dict[str, Path] = {}
+        if not any(each.name == original_name and each.uploaded for each in earlier):
+            if _has_hash(original, entry.sha256):
+                files[original_name] = original
+            else:
+                self._warn(entry, original, _TAKEN_AWAY)
+        if describes(output, entry.sha256):
+            for file in (*self._beside(output), output):
+                files[f"outputs/{shown(file.relative_to(settings.output))}"] = file
+            self._remove(e for e in earlier if e.name not in (*files, original_name))
+        else:
+            self._warn(entry, output, _TAKEN_AWAY)
+        self._copies.begin(entry, list(files))
+        for name, file in files.items():
+            self._send(entry, name, file)
+
+    def _beside(self, output: Path) -> list[Path]:
+        images = image_folder(output)
+        texts = {name: output.with_suffix(f".{name}") for name in ("md", "txt")}
+        return [
+            *(() if images.is_symlink() else sorted(images.glob("*.png"))),
+            *(
+                text
+                for name, text in texts.items()
+                if name in self._settings.formats or text.exists()
+            ),
+        ]
+
+    def _send(self, entry: Entry, name: str, file: Path) -> None:
+        try:
+            opened = open_regular(file)
+        except FileNotFoundError:
+            return self._warn(entry, file, _TAKEN_AWAY)
+        except PermissionError:
+            return self._warn(entry, file, "it cannot be read")
+        try:
+            with opened:
+                self._bucket.upload(name, opened)
+        except ObjectError as error:
+            return self._warn(entry, file, f"the store refuses it ({error})")
+        return self._copies.mark_uploaded(name)
+
+    def _remove(self, copies: Iterable[Copy]) -> None:
+        """The JSON goes first."""
+        for copy in sorted(copies, key=lambda each: not each.name.endswith(".json")):
+            self._bucket.delete(copy.name)
+            self._copies.remove(copy.name)
+
+    def _warn(self, entry: Entry, file: Path, reason: str) -> None:
+        """Unless pdfmill itself is replacing the result, and the feed is about to say so."""
+        writer = self._queue.documents.holding(entry.output)
+        is_replaced = bool(writer and not writer.fresh) or self._queue.feed.get(entry.key) != entry
+        if not is_replaced:
+            log.warning("S3_NOT_UPLOADED", doc=shown(entry.path), file=file, reason=reason)
+
+
+def _has_hash(file: Path, sha256: str) -> bool:
+    try:
+        return sha256_of(file) == sha256
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return False
