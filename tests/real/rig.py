@@ -32,7 +32,9 @@ WEIGHTLESS = {
     "DOCLING_SERVE_DEFAULT_TABLE_STRUCTURE_PRESET": "weightless",
     "DOCLING_SERVE_CUSTOM_TABLE_STRUCTURE_PRESETS": '{"weightless":{"kind":"weightless"}}',
     "DOCLING_SERVE_ENG_LOC_NUM_WORKERS": "3",
+    "PYTHONPATH": str(HERE / "weightless"),  # Ahead of the installed copy, which may be older.
     "HF_HUB_OFFLINE": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
     "PYTHONDONTWRITEBYTECODE": "",  # Or every start would compile PyTorch again.
 }
 
