@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pdfmill.commands.doctor.engines import check_engines
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.commands.doctor.folders import check_folders, check_watches
+from pdfmill.commands.doctor.s3 import check_s3
 from pdfmill.commands.doctor.service import (
     Unit,
     check_daemon,
@@ -24,4 +25,5 @@ def examine(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
     yield from check_listen(settings)
     yield from check_hooks(settings)
     yield from check_daemon(settings, unit)
+    yield from check_s3(settings)
     yield from check_engines(settings)
