@@ -55,6 +55,8 @@ class Block:
     """How many list items it lies in: 1 for the second paragraph of an item of depth 0."""
     quoted: int = 0
     """How many quotations it lies in."""
+    unresolved: bool = False
+    """Whether it is a printed row of figures whose columns could not be made out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,10 @@ class Survey:
     """Whether it has a chart or a photograph."""
     label: str | None = None
     """The page's own label, such as `iv`."""
+    pictures: tuple[Box, ...] = ()
+    """Where a page that is otherwise typeset has pictures of text."""
+    hidden: str = ""
+    """The text that a reader cannot see, unless it is to be kept."""
     blocks: tuple[Block, ...] = ()
     """Our own reading of the text layer, to hold another engine's against."""
 

@@ -107,4 +107,4 @@ def texts(page):
 
 
 def tables(page):
-    return [[list(row) for row in block.rows] for block in page.blocks if block.rows]
+    return [[list(map(words_of, row)) for row in block.rows] for block in page.blocks if block.rows]

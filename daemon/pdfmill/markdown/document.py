@@ -7,6 +7,7 @@ from typing import Any
 
 from pdfmill.markdown.attachments import apart, under_heading
 from pdfmill.markdown.blocks import has_text
+from pdfmill.markdown.checking import checked
 from pdfmill.markdown.footnotes import tied
 from pdfmill.markdown.forms import with_form
 from pdfmill.markdown.headings import with_levels
@@ -45,6 +46,7 @@ def assemble(
 
     A page marker needs a line of its own, so nothing is joined across one.
     """
+    pages = [checked(page) for page in pages]
     writer = Writer(image_folder or ".", page_markers=page_markers)
     note_names: Counter[str] = Counter()
 

@@ -1,11 +1,12 @@
 """Whether a paragraph or table goes on over the page. When in doubt, it does not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.table_joins import further_rows
 from pdfmill.model import Block, Page
 
 _FIGURE_KINDS = ("image", "caption", "description")
@@ -13,7 +14,6 @@ _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
 _ENDS_SENTENCE = re.compile(r"[.!?:…。！？][\"'”’)\]]*(?: ?\d{1,3})?$")
 _BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad]")
 _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
-_FIGURE = re.compile(r"(?!\W*(?:19|20)\d\d\W*$)\W*\d[\d\W]*\w{0,3}")
 
 
 def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
@@ -30,7 +30,7 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
         if last.kind == first.kind == "table":
             if not (table and before.number in seams and len(before.blocks) == 1):
                 table = last
-            if rows := _further_rows(table, before, page):
+            if rows := further_rows(table, before, page):
                 blocks[at][0], seams[page.number] = replace(first, rows=rows), "\n"
         elif (between := seam(last, first)) is not None:
             seams[page.number] = between
@@ -71,45 +71,3 @@ def seam(last: Block, first: Block) -> str | None:
         return None
     broken = _BROKEN_WORD.fullmatch(last.text.rstrip()[-3:]) and first.text[0].islower()
     return "" if broken else " "
-
-
-def _further_rows(table: Block, before: Page, page: Page) -> tuple[tuple[str, ...], ...]:
-    """The rows that the first table of `page` adds to `table`. None do, if it is another table."""
-    last, first = before.blocks[-1], page.blocks[0]
-    if max(map(len, table.rows)) != max(map(len, first.rows)):
-        return ()
-    if repeated := sum(1 for _ in _repeated_header(table, first)):
-        return first.rows[repeated:]
-    if not last.box or not first.box:
-        return ()
-    cut = last.box[3] > 0.75 * before.height and first.box[1] < 0.25 * page.height
-    widths = last.box[2] - last.box[0], first.box[2] - first.box[0]
-    rows = first.rows if any(first.rows[0]) else first.rows[1:]
-    if cut and rows and min(widths) >= 0.9 * max(widths) and _is_data(rows[0], last):
-        return rows
-    return ()
-
-
-def _repeated_header(table: Block, piece: Block) -> Iterator[Sequence[str]]:
-    for at, (row, again) in enumerate(zip(table.rows[:3], piece.rows, strict=False)):
-        same = any(row) and _letters(row) == _letters(again)
-        # A further row is a header's only if the first has spans. Data may well repeat.
-        if not same or (at and (all(table.rows[at - 1]) or _figures(row))):
-            return
-        yield row
-
-
-def _is_data(row: Sequence[str], last: Block) -> bool:
-    """Whether it has figures where the rows before it do, or more text than a header would."""
-    figures = _figures(row)
-    alike = any(figures == _figures(above) for above in last.rows[-3:])
-    return alike and (bool(figures) or max(map(len, row)) > 40)
-
-
-def _figures(row: Sequence[str]) -> set[int]:
-    """The columns that hold a number. A year does not count: it may well head a column."""
-    return {at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell[:40])}
-
-
-def _letters(row: Sequence[str]) -> list[str]:
-    return [words_of(cell).replace(" ", "").casefold() for cell in row]

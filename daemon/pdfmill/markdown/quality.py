@@ -18,6 +18,12 @@ _ODD_WORD = re.compile(
     )\S*""",
     re.VERBOSE,
 )
+_CONFUSED = re.compile(
+    r"""vv | ^rn | rn[bp] | rnrn | ^[tTwWsS]li[aeiou] | [nl]cl\b | iii[a-z] | [a-z][015][a-z]
+      | [a-z]{2}[01]\b | \b[01][a-z]{3}
+      | \d[lOI]\d? \b | \b[lOI]\d\d | [a-z]I[a-z] | [a-z][;:|][a-z]""",
+    re.VERBOSE,
+)
 _SYMBOLS = re.compile(r"""[!"#$%&'*+]""")
 _LATIN_WORD = re.compile(r"\b[a-z]{3,}\b")
 _ACCENTS = re.compile(r"[\xa1-\xff]")
@@ -75,6 +81,8 @@ def _worth(page: Page) -> float:
 def is_hard(page: Page, *, formulas: bool) -> bool:
     """Whether the hybrid engine should hand this page to its hard engine."""
     survey = page.survey or Survey()
+    if any(block.unresolved for block in page.blocks):
+        return True
     return survey.tables or survey.needs_ocr or (formulas and survey.formulas) or bool(doubt(page))
 
 
@@ -87,7 +95,7 @@ def is_garbled(text: str) -> bool:
     if length > 40 and len(_ACCENTS.findall(text)) > 0.5 * length:
         return True  # Another script, read as Latin-1.
     symbols = _SYMBOLS.findall(text)
-    if len(symbols) > 0.25 * length and len(set(symbols)) > 2 and odd_share(text) > 0.5:
+    if len(symbols) > 0.25 * length and len(set(symbols)) > 2 and _odd_share(text) > 0.5:
         return True
     # Ten letters make up 55 to 75% of any language in Latin script, and under half of a cipher.
     letters = "".join(set(_LATIN_WORD.findall(text.lower())))
@@ -96,7 +104,14 @@ def is_garbled(text: str) -> bool:
     return len(letters.translate(_RARE_LETTERS)) < 0.48 * len(letters)
 
 
-def odd_share(text: str) -> float:
+def is_misread(text: str) -> bool:
+    """Whether this is poor OCR, which takes m for rn, h for li, w for vv and 0 for O."""
+    words = _sample(text).split()
+    confused = sum(bool(_CONFUSED.search(word)) for word in words)
+    return _odd_share(text) > 0.25 or confused > max(5, 0.1 * len(words))
+
+
+def _odd_share(text: str) -> float:
     """The share of the text that is in words with symbols or capitals in their midst."""
     text = _sample(text)
     return sum(map(len, _ODD_WORD.findall(text))) / max(1, len(text) - text.count(" "))

@@ -25,6 +25,8 @@ PLAIN = Style()
 _FIGURES, _RAISED_FIGURES = "0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾"
 RAISE = str.maketrans(_FIGURES, _RAISED_FIGURES)
 LOWER = str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+_RAISE_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
+_LONE_LETTER = re.compile(r"(?<![^\W\d])[a-z](?![^\W\d])")
 UNRAISE = str.maketrans(_RAISED_FIGURES[:10], _FIGURES[:10])
 
 _LINKABLE = re.compile(r"(?i)(?:https?://|mailto:)\S")
@@ -37,13 +39,24 @@ def styled(runs: Iterable[Run]) -> str:
     """The runs as one line. A link is kept only if it leads to the web or to a mailbox."""
     runs = _tidied(runs)
     if len(runs) == 1 and runs[0][1] == PLAIN:
-        return escape(runs[0][0])
+        return escape(runs[0][0]).strip()
     parts = []
     for struck, group in groupby(runs, lambda run: run[1].struck):
         text = _linked(list(group))
         # Spaces part it from its neighbours, so that 30 struck beside 45 is never 3045.
         parts.append(f" ~~{text.strip()}~~ " if struck and text.strip() else text)
     return one_line("".join(parts)).strip()
+
+
+def raised(text: str) -> str:
+    """Figures and lone letters in their raised forms. An ending, as in 1st, stays as it is."""
+    if not any(map(str.isalnum, text)) and text.strip() not in ("+", "-"):
+        return text
+    return _LONE_LETTER.sub(lambda m: m[0].translate(_RAISE_LETTERS), text).translate(RAISE)
+
+
+def lowered(text: str) -> str:
+    return text.translate(LOWER) if any(map(str.isdigit, text)) or len(text) < 3 else text
 
 
 def _tidied(runs: Iterable[Run]) -> list[Run]:

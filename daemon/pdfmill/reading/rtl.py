@@ -1,132 +1,137 @@
-"""Text in Arabic, Hebrew and their kin, put back into the order in which it is read.
+"""Lines with Arabic, Hebrew and their kin, put back into the order in which they are read.
 
-A PDF only places glyphs. liteparse scrambles lines that mix directions and reverses ligatures,
-so these pages are built again from PDFium's characters.
+A PDF only places glyphs, and PDFium scrambles lines that mix directions. So those lines, and no
+others, are built again from where each glyph stands.
 """
 
-import ctypes
-import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
-from statistics import median
+from itertools import groupby, pairwise
+from statistics import median_low
 
-from pypdfium2 import raw
-
-from pdfmill.model import Box
-from pdfmill.reading.layout.spans import LEFTWARD, Row, Span, reads_leftward, rows_of
-from pdfmill.reading.pdf.pixels import View
+from pdfmill.markdown.styles import RAISE, Style
+from pdfmill.reading.facts import ASCENT, DESCENT, PHRASE_GAP, Word
+from pdfmill.reading.layout.spans import Span
+from pdfmill.reading.scripts import RTL, is_rtl
 
 _LAM_ALEF = re.compile("ل[اأإآ]")
 # Each glyph is written as R, as L, as D for a digit, or as itself if it has no direction.
-_RIGHTWARD_RUN = re.compile(r"L(?:[^R]*[LD])?|D(?:[.,:/\-]?D)*%?")
-_LEFTWARD_RUN = re.compile(r"R(?:[^L]*R)?")
+_LTR_RUN = re.compile(r"L(?:[^R]*[LD])?|D(?:[.,:/\-]?D)*%?")
+_RTL_RUN = re.compile(r"R(?:[^L]*R)?")
 _OPENS = re.compile(r"(?<!\S)[)\]»](?=\w)")
 _CLOSES = re.compile(r"(?<=[\w.%])[(\[«](?!\w)")
 _STRETCH = re.compile(r"(?<=\w)\u0640+(?=\w)")
 """The stroke that lengthens an Arabic word to fill its line."""
-_RUN_INTO = re.compile(rf"(?<=[A-Za-z])(?={LEFTWARD.pattern})")
+_RUN_INTO = re.compile(rf"(?<=[A-Za-z])(?={RTL.pattern})")
 _MIRROR = str.maketrans("()[]«»", ")(][»«")
+_SAME_LINE = 0.5
+_SPACE = 0.07
+"""Ems."""
 
 
-def leftward_spans(view: View, like: list[Span]) -> list[Span]:
-    """The page's upright text. `like` is liteparse's reading of it, which knows the fonts."""
-    glyphs = _glyphs(view)
-    page_leftward = reads_leftward("".join(glyph.text for glyph in glyphs))
-    spans = []
-    for row in rows_of(glyphs):
-        for phrase in _phrases(row, glyphs):
-            left, right = phrase[0].left, phrase[-1].right
-            baseline = median(glyph.middle for glyph in phrase)
-            model = min(like, key=lambda s: abs(s.middle - baseline) * 9 + abs(s.left - left))
-            top, bottom = baseline - 0.8 * model.size, baseline + 0.2 * model.size
-            text = _in_reading_order([glyph.text for glyph in phrase], page_leftward)
-            spans.append(Span(text, left, top, right, bottom, model.size, model.bold))
-    return spans
+def rtl_spans(words: Sequence[Word]) -> tuple[list[Word], list[Span]]:
+    """The words on other lines, and the phrases of the lines that have such letters."""
+    page_rtl = is_rtl("".join(word.text for word in words))
+    letters = [word for word in words if RTL.search(word.text) and not _is_mark(word)]
+    baselines: list[float] = []
+    for word in sorted(letters, key=lambda word: word.baseline):
+        if not baselines or word.baseline - baselines[-1] > _SAME_LINE * word.look.size:
+            baselines.append(word.baseline)
+    lines: dict[float, list[Word]] = {baseline: [] for baseline in baselines}
+    others: list[Word] = []
+    numbers: dict[Word, int] = {}
+    """Of each glyph's word. PDFium often misplaces the spaces."""
+    number = 0
+    for word in words:
+        at = bisect(baselines, word.baseline)
+        near = min(
+            baselines[max(0, at - 1) : at + 1], key=lambda y: abs(y - word.baseline), default=None
+        )
+        reach = (2 if _is_mark(word) else 1) * _SAME_LINE * word.look.size
+        is_near = near is not None and abs(near - word.baseline) <= reach
+        (lines[near] if near is not None and is_near else others).append(word)
+        numbers[word] = number
+        number += word.after == " "
+    _mend_ligatures(letters)
+    phrases = (phrase for line in lines.values() for phrase in _phrases(_marked(line), numbers))
+    return others, [_span(phrase, page_rtl) for phrase in phrases]
 
 
-def _characters(view: View) -> Iterator[tuple[Box, str]]:
-    """Each upright character, and a thin strip along its baseline: fonts' heights overlap."""
-    text = view.page.get_textpage()
-    upright = -math.radians(view.page.get_rotation())
-    x, y = ctypes.c_double(), ctypes.c_double()
-    for at in range(text.count_chars()):
-        character = chr(min(raw.FPDFText_GetUnicode(text, at), 0x10FFFF))
-        tilt = math.cos(raw.FPDFText_GetCharAngle(text, at) - upright)
-        if raw.FPDFText_IsGenerated(text, at) or (tilt < 0.7 and character != " "):
-            continue
-        left, top, right, bottom = view.box(*text.get_charbox(at, loose=True))
-        raw.FPDFText_GetCharOrigin(text, at, x, y)
-        baseline, reach = view.point(x.value, y.value)[1], max(bottom - top, 4) / 4
-        # PDFium marks a hyphen at the end of a line with a control character.
-        yield (left, baseline - reach, right, baseline + reach), character.replace("\x02", "-")
+def _is_mark(word: Word) -> bool:
+    return all(map(unicodedata.combining, word.text))
 
 
-def _glyphs(view: View) -> dict[Span, int]:
-    """Each glyph, and the number of its word. PDFium often misplaces the spaces."""
-    words: dict[Span, int] = {}
-    marks: list[tuple[int, Span]] = []
-    word = 0
-    for (left, top, right, bottom), group in groupby(_characters(view), lambda found: found[0]):
-        letters = "".join(letter for _, letter in group)
-        glyph = Span(letters, left, top, right, bottom, size=2 * (bottom - top))
-        if letters.isspace():
-            word += 1
-        elif words and all(map(unicodedata.combining, letters)):
-            marks.append((len(words), glyph))
-        else:
-            words[glyph] = word
-    glyphs = list(words)
-    _mend_ligatures(glyphs)
-    # A vowel mark may be drawn long after its letter, so it goes to the one that it stands over.
-    for at, mark in marks:
-        near = glyphs[max(0, at - 150) : at + 150]
-        letter = min(near, key=lambda g: abs(g.centre - mark.centre) + abs(g.middle - mark.middle))
-        letter.text += mark.text
-    return words
+def _marked(line: list[Word]) -> list[Word]:
+    """A vowel mark may be drawn long after its letter, so it goes to the one under it."""
+    letters = [glyph for glyph in line if not _is_mark(glyph)]
+    for mark in filter(_is_mark, line if letters else ()):
+        min(letters, key=lambda letter: abs(letter.centre - mark.centre)).text += mark.text
+    return sorted(letters, key=lambda letter: letter.centre)
 
 
-def _mend_ligatures(glyphs: list[Span]) -> None:
+def _mend_ligatures(glyphs: list[Word]) -> None:
     """PDFium reverses the letters within a ligature, unless the font names it by one code."""
     if not any(_LAM_ALEF.match(glyph.text) for glyph in glyphs):
         for glyph in glyphs:
-            if glyph.text.isalpha() and LEFTWARD.match(glyph.text):
+            if glyph.text.isalpha():
                 glyph.text = glyph.text[::-1]
 
 
-def _phrases(row: Row, words: dict[Span, int]) -> list[Row]:
-    """The row's glyphs, parted at wide gaps, with one space between words."""
-    groups: list[Row] = []
-    right = -math.inf
-    for glyph in sorted(row, key=lambda g: g.centre):
-        gap = (glyph.left - right) / glyph.size
-        if gap > 0.8:
-            groups.append([])
-        elif gap > 0.07 or _words_meet(groups[-1][-1], glyph, words):
-            groups[-1].append(replace(glyph, text=" "))
-        groups[-1].append(glyph)
+def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]:
+    """The line's glyphs, parted at wide gaps, with one space between words."""
+    phrase = line[:1]
+    right = line[0].right if line else 0
+    for last, glyph in pairwise(line):
+        gap = (glyph.left - right) / glyph.look.size
+        # In tightly set type, two words may touch.
+        meet = numbers[last] != numbers[glyph] and (last.text + glyph.text.rstrip("،؛؟")).isalpha()
+        if gap > PHRASE_GAP:
+            yield phrase
+            phrase = []
+        elif gap > _SPACE or meet:
+            phrase.append(replace(glyph, text=" "))
+        phrase.append(glyph)
         right = max(right, glyph.right)
-    return groups
+    if phrase:
+        yield phrase
 
 
-def _words_meet(left: Span, right: Span, words: dict[Span, int]) -> bool:
-    """Whether two words touch, as they do in tightly set type."""
-    return words[left] != words[right] and (left.text + right.text.rstrip("،؛؟")).isalpha()
+def _span(glyphs: list[Word], page_rtl: bool) -> Span:
+    baseline = median_low(glyph.baseline for glyph in glyphs)
+    size = median_low(glyph.look.size for glyph in glyphs)
+    for glyph in glyphs:
+        if glyph.look.size < 0.9 * size and glyph.baseline < baseline - 0.2 * size:
+            glyph.text = glyph.text.translate(RAISE)
+    runs = tuple(
+        (_spelled("".join(glyph.text for glyph in own)), style)
+        for style, own in groupby(_in_reading_order(glyphs, page_rtl), _style)
+    )
+    box = glyphs[0].left, baseline - ASCENT * size, glyphs[-1].right, baseline + DESCENT * size
+    bold = all(glyph.look.bold for glyph in glyphs)
+    return Span("".join(text for text, _ in runs), *box, size, bold, runs=runs, look=glyphs[0].look)
 
 
-def _in_reading_order(glyphs: list[str], page_leftward: bool) -> str:
+def _style(glyph: Word) -> Style:
+    return Style(glyph.look.bold, glyph.look.italic, False, glyph.struck, glyph.link)
+
+
+def _in_reading_order(glyphs: list[Word], page_rtl: bool) -> list[Word]:
     """Undo the bidirectional algorithm, for glyphs given from the left."""
-    text = "".join(glyphs)
-    if not LEFTWARD.search(text):
+    text = "".join(glyph.text for glyph in glyphs)
+    if RTL.search(text) and (page_rtl or is_rtl(text)):
+        return _from_the_right(glyphs)
+    glyphs = glyphs.copy()
+    for run in _RTL_RUN.finditer(_directions(glyphs)):
+        glyphs[slice(*run.span())] = _from_the_right(glyphs[slice(*run.span())])
+    return glyphs
+
+
+def _spelled(text: str) -> str:
+    if not RTL.search(text):
         return text
-    if page_leftward or reads_leftward(text):
-        text = "".join(_from_the_right(glyphs))
-    else:
-        for run in _LEFTWARD_RUN.finditer(_directions(glyphs)):
-            glyphs[slice(*run.span())] = _from_the_right(glyphs[slice(*run.span())])
-        text = "".join(glyphs)
     text = _RUN_INTO.sub(" ", _STRETCH.sub("", text))
     # Producers disagree on whether a bracket is stored as it looks or as it is meant.
     for misplaced in (_OPENS, _CLOSES):
@@ -134,15 +139,15 @@ def _in_reading_order(glyphs: list[str], page_leftward: bool) -> str:
     return re.sub("[\ufb1d-\ufefc]+", lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
 
 
-def _from_the_right(glyphs: list[str]) -> list[str]:
+def _from_the_right(glyphs: list[Word]) -> list[Word]:
     glyphs = glyphs.copy()
-    for run in _RIGHTWARD_RUN.finditer(_directions(glyphs)):
+    for run in _LTR_RUN.finditer(_directions(glyphs)):
         glyphs[slice(*run.span())] = glyphs[slice(*run.span())][::-1]
     return glyphs[::-1]
 
 
-def _directions(glyphs: list[str]) -> str:
+def _directions(glyphs: list[Word]) -> str:
     return "".join(
-        "R" if LEFTWARD.match(g) else "L" if g[0].isalpha() else "D" if g[0].isdigit() else g[0]
-        for g in glyphs
+        "R" if RTL.match(g) else "L" if g[0].isalpha() else "D" if g[0].isdigit() else g[0]
+        for g in (glyph.text for glyph in glyphs)
     )

@@ -8,7 +8,6 @@ from tests.support.drawn import (
     drawn,
     read_page,
     read_pages,
-    remapped,
     tables,
     texts,
 )
@@ -39,11 +38,12 @@ def test_drawn_bullets_make_a_list():
 
 def test_letters_with_a_shadow_are_read_once_and_true_pairs_twice():
     def draw(paper):
-        paper.write(72, 100, "Pay")
-        paper.write(72, 200, "1100")
+        for x, letter in [(72, "P"), (78.7, "a"), (84.3, "y")]:
+            paper.write(x + 1, 101, letter)
+            paper.write(x, 100, letter)
+        paper.write(72, 200, "1100", 4)
 
-    shadowed = remapped(drawn(draw), {letter: letter * 2 for letter in "Pay"})
-    assert texts(read_page(shadowed)) == ["Pay", "1100"]
+    assert texts(read_page(drawn(draw))) == ["Pay", "1100"]
 
 
 def test_spaced_dots_in_a_table_of_contents_are_a_gap():

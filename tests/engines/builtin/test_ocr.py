@@ -4,7 +4,7 @@ import pytest
 from pdfmill.markdown.quality import doubt
 from pdfmill.reading.ocr import rapid
 from pdfmill.reading.ocr.picture import Phrase
-from pdfmill.reading.pdf.pixels import MOST_PIXELS, View
+from pdfmill.reading.pdf.view import MOST_PIXELS, View
 from tests.support.drawn import (
     drawn,
     photographed,
@@ -65,7 +65,7 @@ def test_text_that_ocr_misses_is_kept_from_the_layer():
 def test_lines_of_which_only_the_punctuation_was_read_raise_a_doubt(monkeypatch):
     # This is what RapidOCR gives for Cyrillic, for which no font comes with the tests.
     found = [Phrase(". ,", (40, 40, 1500, 100), 0.95)]
-    monkeypatch.setattr(rapid, "read", lambda picture, letters: (picture, found))
+    monkeypatch.setattr(rapid, "read", lambda picture, letters: (0, found))
     assert doubt(read_page(scanned(photographed(note())))).code == "low_confidence"
 
 

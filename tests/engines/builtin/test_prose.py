@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from pdfmill.reading.facts import Rule, Rules
 from pdfmill.reading.layout import lay_out
 from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import Rule, Rules, Span, unwrapped
-from pdfmill.reading.tex import is_squashed, with_accents, without_latex
+from pdfmill.reading.layout.spans import Span
+from pdfmill.reading.layout.wrapping import unwrapped
 from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, remapped, tables, texts
 
 BOLD = "Helvetica-Bold"
@@ -165,29 +166,6 @@ def test_a_right_to_left_table_begins_at_the_right():
 )
 def test_wrapped_lines_are_joined_as_they_were_written(lines, text):
     assert unwrapped(lines) == text
-
-
-@pytest.mark.parametrize(
-    ("latex", "text"),
-    [
-        (r"for $\gamma _{1}\in \mathbb{R}^{2}$ and", "for γ₁ ∈ R² and"),
-        (r"$\mathfrak{J}\mathfrak{a}\mathfrak{m}$", "Jam"),
-        (r"$\{x^{k+1}\}$", "{x^(k+1)}"),
-        (r"$\frac{a+b}{2}$", "(a+b)/2"),
-        (r"$\frac{x_{1}}{y^{2}}$", "x₁/y²"),
-    ],
-)
-def test_formulas_come_out_as_the_characters_that_are_shown(latex, text):
-    assert without_latex(latex) == text
-
-
-def test_words_taken_for_a_formula_are_noticed():
-    assert is_squashed(r"$\star _{Thisproblemishard}$")
-    assert not is_squashed(r"$a\Longleftrightarrow b$ internationalisation")
-
-
-def test_loose_accents_go_onto_their_letters():
-    assert with_accents("Poincar´e and G¨odel") == "Poincaré and Gödel"
 
 
 places = st.integers(0, 30).map(lambda step: step * 7.0)

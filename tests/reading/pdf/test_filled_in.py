@@ -24,7 +24,7 @@ def test_text_added_with_a_viewer_follows_what_it_stands_beside(text):
         paper.write(72, 200, TIDES, width=400)
 
     writer = PdfWriter(io.BytesIO(drawn(draw)))
-    writer.add_annotation(0, FreeText(text=text, rect=(150, 738, 400, 756)))
+    writer.add_annotation(0, FreeText(text=text, rect=(160, 738, 400, 756)))
     hidden = FreeText(text="Struck out", rect=(72, 400, 400, 420))
     hidden.flags = AnnotationFlag.HIDDEN
     writer.add_annotation(0, hidden)
@@ -74,6 +74,6 @@ def test_a_tick_midway_between_two_words_is_given_to_neither():
 
 def test_a_note_does_not_replace_the_words_that_it_quotes():
     writer = PdfWriter(io.BytesIO(drawn(lambda paper: paper.write(72, 100, "Payment Terms"))))
-    writer.add_annotation(0, FreeText(text="Rename Payment Terms", rect=(100, 738, 400, 756)))
+    writer.add_annotation(0, FreeText(text="Rename Payment Terms", rect=(145, 738, 400, 756)))
     writer.write(pdf := io.BytesIO())
     assert lines_of(pdf.getvalue()) == ["Payment Terms", "Rename Payment Terms"]

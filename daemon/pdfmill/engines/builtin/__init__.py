@@ -1,4 +1,4 @@
-"""The default engine: liteparse for the text layer, and OCR for the pages that lack one."""
+"""The default engine: PDFium for the text layer, and OCR for the pages that lack one."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -9,19 +9,22 @@ from pdfmill.reading.languages import check_rapidocr, check_tesseract
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings
 
-REVISION = 5
+REVISION = 6
 """Raise this whenever the same page would be read differently, so that caches miss."""
 
 
 class Builtin(LocalEngine):
     name = "builtin"
     reader = "pdfmill.engines.builtin.reader:read"
-    packages = ("liteparse", "rapidocr", "pypdfium2")
+    packages = ("pypdfium2", "rapidocr")
     can_ocr = True
     chunk_pages = 50  # Each chunk opens the file and loads its fonts again.
 
     def __init__(self, settings: "Settings") -> None:
-        self._options: dict[str, Any] = {"revision": REVISION, "ocr_engine": settings.ocr_engine}
+        self._options: dict[str, Any] = {
+            "revision": REVISION,
+            "ocr_engine": settings.ocr_engine,
+        }
         if settings.ocr != "off" and settings.ocr_engine == "tesseract":
             self._options["tesseract"] = check_tesseract(settings.ocr_lang)
         elif settings.ocr != "off":

@@ -6,23 +6,18 @@ Only the page itself is looked at, so it reads the same whichever chunk it was i
 from dataclasses import replace
 
 from pdfmill.model import Block
+from pdfmill.reading.facts import Rules
 from pdfmill.reading.layout import aligned, prose, ruled
 from pdfmill.reading.layout.columns import pieces, text_columns
 from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import (
-    Rules,
-    Span,
-    phrases,
-    reads_leftward,
-    rows_of,
-    usual_size,
-)
+from pdfmill.reading.layout.spans import Span, phrases, rows_of, usual_size
+from pdfmill.reading.scripts import is_rtl
 
 
 def lay_out(sheet: Sheet) -> list[Block]:
     if not sheet.spans:
         return []
-    if not reads_leftward("".join([span.text for span in sheet.spans])):
+    if not is_rtl("".join([span.text for span in sheet.spans])):
         return _blocks(sheet)
     return [replace(b, box=b.box and sheet.mirror(b.box)) for b in _blocks(sheet.mirrored())]
 
@@ -31,12 +26,13 @@ def _blocks(sheet: Sheet) -> list[Block]:
     body = _body_size(sheet.spans)
     typed = _is_typewritten(sheet.spans)
     rules = Rules(*map(ruled.mended, sheet.rules))
-    spans = ruled.with_tables(_with_initials(sheet.spans, body), rules)
+    spans = [_as_prose(span) for span in sheet.spans] if typed else sheet.spans
+    spans = ruled.with_tables(_with_initials(spans, body), rules)
     spans = [phrase for row in rows_of(spans) for phrase in phrases(row)]
     blocks = [
         block
-        for column in text_columns(spans, rules.flat)
-        for piece in pieces(aligned.with_tables([*map(phrases, rows_of(column))], rules.flat))
+        for column in text_columns(spans, rules.horizontal)
+        for piece in pieces(aligned.with_tables([*map(phrases, rows_of(column))], rules.horizontal))
         for block in prose.blocks(piece, body, typed)
     ]
     return prose.without_false_headings(prose.across_columns(blocks), body)
@@ -57,6 +53,15 @@ def _is_typewritten(spans: list[Span]) -> bool:
     text = "".join([s.text for s in spans if s.mono])
     mostly = len(text) > 0.7 * sum([len(s.text) for s in spans])
     return mostly and sum(map(text.count, "{}()[]=<>_;#")) < 0.025 * len(text)
+
+
+def _as_prose(span: Span) -> Span:
+    words = span.words
+    return replace(
+        span,
+        runs=tuple((text, style._replace(code=False)) for text, style in span.runs),
+        words=words and (lambda: [_as_prose(word) for word in words()]),
+    )
 
 
 def _with_initials(spans: list[Span], body: float) -> list[Span]:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pdfmill.reading.facts import Rule
 from pdfmill.reading.layout.cells import tabulate
 from pdfmill.reading.layout.prose import CAPTION
-from pdfmill.reading.layout.spans import Row, Rule, Span, bounds, is_figure
+from pdfmill.reading.layout.spans import Row, Span, bounds, is_figure
 
 
 def with_tables(rows: list[Row], rules: Sequence[Rule]) -> list[Span]:

@@ -5,19 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, Box
-from pdfmill.reading.layout.spans import (
-    FIGURE,
-    Row,
-    Rule,
-    Span,
-    bounds,
-    has_word,
-    is_figure,
-    placed,
-    unwrapped,
-)
+from pdfmill.reading.facts import Rule
+from pdfmill.reading.layout.spans import FIGURE, Row, Span, bounds, has_word, is_figure, placed
+from pdfmill.reading.layout.wrapping import inline, unwrapped
 
 _MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
@@ -30,7 +21,7 @@ Height = tuple[float, float]
 class _Line:
     """A row of the table in the making: the lines of text in each column."""
 
-    cells: dict[int, list[str]]
+    cells: dict[int, list[Span]]
     top: float
     bottom: float
     figures: set[int]
@@ -47,12 +38,13 @@ def tabulate(rows: list[Row], rules: Sequence[Rule]) -> Span | None:
     head = _header_depth(rows, rules, box)
     lines = [_line(row, columns, rules, at < head) for at, row in enumerate(rows)]
     merged = _merged(lines, head, rules, rows[0][0].size)
-    grid = [[unwrapped(line.cells.get(c, ())) for c in range(len(columns))] for line in merged]
-    return table_span(grid, box) if _is_table(grid, rows, bool(rules)) else None
+    grid = [[line.cells.get(c, []) for c in range(len(columns))] for line in merged]
+    texts = [[unwrapped(span.text for span in cell) for cell in row] for row in grid]
+    return table_span(grid, box) if _is_table(texts, rows, bool(rules)) else None
 
 
-def table_span(grid: list[list[str]], box: Box) -> Span:
-    rows = tuple(tuple(map(escape, row)) for row in grid)
+def table_span(grid: list[list[list[Span]]], box: Box) -> Span:
+    rows = tuple(tuple(map(inline, row)) for row in grid)
     return placed(Block("table", rows=rows, box=box), box)
 
 
@@ -137,7 +129,7 @@ def _line(row: Row, columns: list[list[float]], rules: Sequence[Rule], header: b
         else:
             under = under[:1]
         for c in under:
-            line.cells.setdefault(c, []).append(span.text)
+            line.cells.setdefault(c, []).append(span)
         if under[0] and is_figure(span):
             line.figures.add(under[0])
     return line
@@ -188,9 +180,11 @@ def _wraps(row: _Line, line: _Line, gap: float) -> bool:
         return True  # Cells that are centred beside a taller one.
     if 0 not in line.cells:
         return not line.figures or not row.figures
-    label = line.cells[0][0].lstrip()
+    label = line.cells[0][0].text.lstrip()
     carried_on = label[:1].islower() or (label[:1] == "(" and not line.figures)
-    full_row = len(line.cells) >= len(row.cells) > 1 and row.cells.get(0, [""])[0][:1].islower()
+    full_row = len(line.cells) >= len(row.cells) > 1 and any(
+        s.text[:1].islower() for s in row.cells.get(0, [])[:1]
+    )
     return carried_on and not full_row
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
+from pdfmill.reading.facts import Rule
 from pdfmill.reading.layout.spans import (
-    Rule,
     Span,
     bounds,
     has_word,

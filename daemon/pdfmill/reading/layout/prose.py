@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from pdfmill.markdown.inline import escape, printable
+from pdfmill.markdown.inline import printable, without_emphasis
 from pdfmill.model import Block, Box
 from pdfmill.reading.layout.spans import (
     MARKER,
@@ -15,9 +15,9 @@ from pdfmill.reading.layout.spans import (
     is_figure,
     joined,
     rows_of,
-    unwrapped,
     usual_size,
 )
+from pdfmill.reading.layout.wrapping import inline, unwrapped
 
 CAPTION = re.compile(
     r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
@@ -132,11 +132,13 @@ def _block(lines: list[Span], body: float, entry: bool) -> Block:
     listed = entry or (marker and marker["bullet"])
     if len(lines) <= 3 and not listed and _is_title(text, size / body, bold):
         level = 1 if size > 1.6 * body else 2 if size > 1.12 * body else 3
-        return Block("heading", escape(text), level, box=box, font_size=size, bold=bold)
-    if marker and (rest := text[marker.end() :].strip()):
+        return Block(
+            "heading", without_emphasis(inline(lines)), level, box=box, font_size=size, bold=bold
+        )
+    if marker and (rest := inline(lines, marker.end())):
         number = marker["number"] or ""
-        return Block("list_item", escape(rest), marker=number, box=box, font_size=size, bold=bold)
-    return Block("paragraph", escape(text), box=box, font_size=size, bold=bold)
+        return Block("list_item", rest, marker=number, box=box, font_size=size, bold=bold)
+    return Block("paragraph", inline(lines), box=box, font_size=size, bold=bold)
 
 
 def _is_title(text: str, scale: float, bold: bool) -> bool:

@@ -5,18 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from pdfmill.reading.facts import Rule, Rules
 from pdfmill.reading.layout.cells import table_span, tabulate
-from pdfmill.reading.layout.spans import (
-    Rule,
-    Rules,
-    Span,
-    has_word,
-    is_figure,
-    joined,
-    phrases,
-    rows_of,
-    unwrapped,
-)
+from pdfmill.reading.layout.spans import Span, has_word, is_figure, joined, phrases, rows_of
 
 _NEAR = 3.0
 """Rules this close, in points, are one rule or touch."""
@@ -48,7 +39,7 @@ def mended(rules: Iterable[Rule]) -> list[Rule]:
 
 def with_tables(spans: list[Span], rules: Rules) -> list[Span]:
     """The spans, with those that fill a drawn grid replaced by its table."""
-    if len(rules.flat) + len(rules.standing) > _MOST_RULES:
+    if len(rules.horizontal) + len(rules.vertical) > _MOST_RULES:
         return spans
     for grid in sorted(_grids(rules), key=lambda grid: len(grid.xs) * len(grid.ys)):
         inside = [s for s in spans if grid.holds(s) and not s.block]
@@ -59,10 +50,10 @@ def with_tables(spans: list[Span], rules: Rules) -> list[Span]:
 
 
 class _Grid:
-    def __init__(self, flat: list[Rule], standing: list[Rule]) -> None:
-        self.flat, self.standing = flat, standing
-        self.xs = _edges(standing, flat)
-        self.ys = _edges(flat, standing)
+    def __init__(self, horizontal: list[Rule], vertical: list[Rule]) -> None:
+        self.horizontal, self.vertical = horizontal, vertical
+        self.xs = _edges(vertical, horizontal)
+        self.ys = _edges(horizontal, vertical)
 
     def holds(self, span: Span) -> bool:
         return self.ys[0] < span.middle < self.ys[-1] and self.xs[0] < span.centre < self.xs[-1]
@@ -72,7 +63,7 @@ class _Grid:
         return row - 1, bisect(self.xs, span.centre, 1, len(self.xs) - 1) - 1
 
     def walls(self, y: float) -> set[float]:
-        return {rule.at for rule in self.standing if rule.start < y < rule.end}
+        return {rule.at for rule in self.vertical if rule.start < y < rule.end}
 
     def cells(self) -> dict[tuple[int, int], Area]:
         """The cell that each square of the grid belongs to."""
@@ -80,7 +71,7 @@ class _Grid:
         last: dict[tuple[int, int], tuple[int, int]] = {}
         for r, (top, bottom) in enumerate(pairwise(self.ys)):
             walls = self.walls((top + bottom) / 2)
-            ceiling = [rule for rule in self.flat if rule.at == top]
+            ceiling = [rule for rule in self.horizontal if rule.at == top]
             starts = [c for c, x in enumerate(self.xs[:-1]) if not c or x in walls]
             for first, after in pairwise([*starts, len(self.xs) - 1]):
                 x = (self.xs[first] + self.xs[after]) / 2
@@ -103,22 +94,22 @@ def _edges(along: list[Rule], across: list[Rule]) -> list[float]:
 def _grids(rules: Rules) -> Iterator[_Grid]:
     """Each set of rules that touch one another."""
     groups: list[tuple[set[Rule], list[Rule]]] = []
-    for post in rules.standing:
+    for post in rules.vertical:
         top, bottom = post.start - _NEAR, post.end + _NEAR
-        flat = {
+        horizontal = {
             rule
-            for rule in rules.flat
+            for rule in rules.horizontal
             if top <= rule.at <= bottom and rule.start - _NEAR <= post.at <= rule.end + _NEAR
         }
-        standing = [post]
-        for group in [group for group in groups if not flat.isdisjoint(group[0])]:
+        vertical = [post]
+        for group in [group for group in groups if not horizontal.isdisjoint(group[0])]:
             groups.remove(group)
-            flat |= group[0]
-            standing += group[1]
-        if flat:
-            groups.append((flat, standing))
-    for flat, standing in groups:
-        grid = _Grid(sorted(flat), standing)
+            horizontal |= group[0]
+            vertical += group[1]
+        if horizontal:
+            groups.append((horizontal, vertical))
+    for horizontal, vertical in groups:
+        grid = _Grid(sorted(horizontal), vertical)
         if len(grid.xs) > 2 and len(grid.ys) > 2:
             yield grid
 
@@ -141,7 +132,7 @@ def _table(grid: _Grid, spans: list[Span]) -> list[Span] | None:
     lines = {area: [phrases(row) for row in rows_of(parts)] for area, parts in held.items()}
     if _under_ruled(lines):
         parts = [phrase for cell in lines.values() for line in cell for phrase in line]
-        table = tabulate(rows_of(parts), grid.flat)
+        table = tabulate(rows_of(parts), grid.horizontal)
         return [table, *outside] if table else None
     # The grid of a diagram has a few letters or figures here and there.
     worded = any(has_word(span.text) for span in spans)
@@ -150,12 +141,12 @@ def _table(grid: _Grid, spans: list[Span]) -> list[Span] | None:
         or max(map(len, lines.values())) > 30
     ):
         return None
-    texts = [[""] * len(columns) for _ in rows]
+    texts: list[list[list[Span]]] = [[[] for _ in columns] for _ in rows]
     for (r, first, _, last), cell in lines.items():
         # A heading is repeated over the columns that it spans, so that each keeps its meaning.
         heading = r in rows[:2] and r != rows[-1] and first > columns[0]
         for c in [c for c in columns if first <= c <= last] if heading else [first]:
-            texts[rows.index(r)][columns.index(c)] = unwrapped(joined(row).text for row in cell)
+            texts[rows.index(r)][columns.index(c)] = [joined(row) for row in cell]
     box = grid.xs[0], grid.ys[rows[0]], grid.xs[-1], grid.ys[max(a[2] for a in held) + 1]
     return [table_span(texts, box), *outside]
 

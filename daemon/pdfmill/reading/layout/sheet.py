@@ -1,10 +1,11 @@
-"""A page's contents before they are laid out, and turning them so that they read from the left."""
+"""A page's contents before they are laid out, and their mirror image for right-to-left pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pdfmill.model import Box
-from pdfmill.reading.layout.spans import Rule, Rules, Span
+from pdfmill.reading.facts import Rule, Rules, Shape
+from pdfmill.reading.layout.spans import Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,30 +14,25 @@ class Sheet:
     height: float
     spans: list[Span]
     rules: Rules = field(default_factory=Rules)
-
-    def turned_back(self, turns: int) -> "Sheet":
-        """The sheet turned anticlockwise by this many quarters."""
-        if not turns:
-            return self
-        width = self.width
-        spans = _moved(self.spans, lambda b: (b[1], width - b[2], b[3], width - b[0]))
-        flat = [Rule(width - r.at, r.start, r.end) for r in self.rules.standing]
-        standing = [Rule(r.at, width - r.end, width - r.start) for r in self.rules.flat]
-        return Sheet(self.height, width, spans, Rules(flat, standing)).turned_back(turns - 1)
+    shapes: Sequence[Shape] = ()
 
     def mirrored(self) -> "Sheet":
-        flat = [Rule(r.at, self.width - r.end, self.width - r.start) for r in self.rules.flat]
-        standing = [Rule(self.width - r.at, r.start, r.end) for r in self.rules.standing]
-        return replace(self, spans=_moved(self.spans, self.mirror), rules=Rules(flat, standing))
+        horizontal = [
+            Rule(r.at, self.width - r.end, self.width - r.start) for r in self.rules.horizontal
+        ]
+        vertical = [Rule(self.width - r.at, r.start, r.end) for r in self.rules.vertical]
+        shapes = [shape._replace(box=self.mirror(shape.box)) for shape in self.shapes]
+        return replace(
+            self,
+            spans=[self.moved(span, self.mirror) for span in self.spans],
+            rules=Rules(horizontal, vertical),
+            shapes=shapes,
+        )
 
     def mirror(self, box: Box) -> Box:
         return self.width - box[2], box[1], self.width - box[0], box[3]
 
-
-def _moved(spans: list[Span], move: Callable[[Box], Box]) -> list[Span]:
-    return [
-        Span(
-            s.text, *move((s.left, s.top, s.right, s.bottom)), s.size, s.bold, s.mono, None, s.block
-        )
-        for s in spans
-    ]
+    @staticmethod
+    def moved(span: Span, move: Callable[[Box], Box]) -> Span:
+        left, top, right, bottom = move((span.left, span.top, span.right, span.bottom))
+        return replace(span, left=left, top=top, right=right, bottom=bottom, words=None)

@@ -1,13 +1,23 @@
 """Pieces of text with their places, and how they join into phrases and rows."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from operator import attrgetter
-from typing import NamedTuple
 
+from pdfmill.markdown.styles import PLAIN, Run, lowered, raised
 from pdfmill.model import Block, Box
+from pdfmill.reading.facts import DESCENT, PHRASE_GAP, TIGHT_GAP, Look
+
+_SPACE = 0.13
+"""Ems. A narrower gap between two spans lies within a word."""
+_SMALL = 0.9
+"""The size of a raised or lowered figure, at most, against the text that it is set to."""
+_LONGEST_SCRIPT = 16
+_RAISED_BY, _LOWERED_BY = 0.15, 0.07
+"""Ems off the line, at least."""
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤❖◆♦✓✔\ue000-\uf8ff"
 MARKER = re.compile(
@@ -15,20 +25,14 @@ MARKER = re.compile(
     r"|(?P<number>\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})\)|\(\d{1,2}\)|[a-z]\.)(?=\s|$)"
 )
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-RAISE = str.maketrans("0123456789-−–", f"{_RAISED}⁻⁻⁻")
 FIGURE = re.compile(
     rf"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻{_RAISED}]*[a-zA-Z]?|[-–—]+"
 )
 """What a cell of numbers holds."""
-LEFTWARD = re.compile(r"[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-"""The letters of scripts that are written from right to left. Their digits are not."""
 _THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff\uac00-\ud7af]{2}")
-_HANGING = re.compile(r"(?:und|oder) |(?:and|or) \w+-")
-"""What follows a hyphen that ends a word, as in "pre- and post-war"."""
 _LEFT = attrgetter("left")
 _BOX = attrgetter("left", "top", "right", "bottom")
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
 @dataclass(slots=True, eq=False)
@@ -44,9 +48,17 @@ class Span:
     bold: bool = False
     mono: bool = False
     words: Callable[[], list["Span"]] | None = None
-    """The same text word by word. Seldom needed, so it is fetched on demand."""
+    """The same text word by word, fetched on demand. A space that was typed ends its word."""
     block: Block | None = None
     """A finished table or picture, which only waits for its place in the reading order."""
+    runs: tuple[Run, ...] = ()
+    """The text with its styles. Empty if it has none."""
+    look: Look | None = None
+    """Of its longest part. OCR gives none."""
+
+    @property
+    def baseline(self) -> float:
+        return self.bottom - DESCENT * self.size
 
     @property
     def middle(self) -> float:
@@ -65,26 +77,8 @@ Row = list[Span]
 """Spans that share a line, from the left."""
 
 
-class Rule(NamedTuple):
-    """A drawn line. `at` is its y if it lies flat and its x if it stands."""
-
-    at: float
-    start: float
-    end: float
-
-
-class Rules(NamedTuple):
-    flat: Sequence[Rule] = ()
-    standing: Sequence[Rule] = ()
-
-
 def placed(block: Block, box: Box) -> Span:
     return Span("", *box, size=10, block=block)
-
-
-def reads_leftward(text: str) -> bool:
-    letters = 0 if text.isascii() else len(LEFTWARD.findall(text))
-    return letters > 0 and letters > 0.4 * sum(map(str.isalpha, text))
 
 
 def is_figure(span: Span) -> bool:
@@ -163,14 +157,14 @@ def _untangled(row: Row) -> Row:
 def _belongs(group: Row, span: Span) -> bool:
     last = group[-1]
     gap = (span.left - last.right) / max(last.size, span.size)
-    if gap < 0.4:
+    if gap < TIGHT_GAP:
         return True
     before, after = last.text.strip(), span.text.strip()
     if after in ("$", "€", "£") and gap > 0.6:
         return False
     if len(group) == 1 and before in ("$", "€", "£"):
         return gap < 8 and bool(FIGURE.fullmatch(after))
-    if gap >= (1 if last.mono and span.mono else 0.8):
+    if gap >= (1 if last.mono and span.mono else PHRASE_GAP):
         return False
     figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
     return not figures or (last.mono and bool(_THOUSANDS.fullmatch(f"{before} {after}")))
@@ -188,49 +182,69 @@ def _is_marked_by(groups: list[Row], group: Row, span: Span) -> bool:
 
 
 def joined(row: Row) -> Span:
-    """One span for a row, in the style of its longest part."""
+    """One span for a row, with the size of its longest part."""
     if len(row) == 1:
         return row[0]
     main = max(row, key=lambda s: len(s.text))
-    text, right = row[0].text, row[0].right
-    for last, span in pairwise(row):
+    runs: list[Run] = []
+    text, right = "", row[0].left
+    for span in _with_scripts(row):
         # What lies far over its neighbour, as a stamp does, is no part of the same word either.
         is_over = right - span.left > main.size and len(span.text) > 2
-        apart = (is_over or span.left - right > 0.13 * main.size) and not text.endswith(" ")
-        text += " " + span.text if apart else _set_after(last, span)
+        if (is_over or span.left - right > _SPACE * main.size) and not text.endswith(" "):
+            runs.append((" ", PLAIN))
+            text += " "
+        runs += span.runs or [(span.text, PLAIN)]
+        text += span.text
         right = max(right, span.right)
     lettered = [s for s in row if len(s.text) > 2] or row
     bold, mono = all(s.bold for s in lettered), all(s.mono for s in lettered)
-    return Span(text, row[0].left, main.top, right, main.bottom, main.size, bold, mono)
+    box = row[0].left, main.top, right, main.bottom
+    styled = tuple(runs) if any(s.runs for s in row) else ()
+    return Span(text, *box, main.size, bold, mono, partial(_words_of, row), None, styled, main.look)
 
 
-def _set_after(last: Span, span: Span) -> str:
-    """Raised digits stay raised after a number, lest 10³ become 103."""
-    raised = span.size < 0.9 * last.size and span.bottom < last.bottom - 0.25 * last.size
-    if raised and last.text[-1:].isdecimal():
-        return re.sub(r"^-?[0-9]+", lambda digits: digits[0].translate(RAISE), span.text)
-    return span.text
-
-
-def unwrapped(lines: Iterable[str]) -> str:
-    """Wrapped lines as one, with the words that were broken at a line's end made whole."""
-    text = ""
-    for line in filter(None, map(str.strip, lines)):
-        if text.endswith("\xad"):
-            text = text[:-1] + line
-        elif text.endswith(("-", "‐")) and text[-2:-1].isalnum() and not _HANGING.match(line):
-            word = text[text.rfind(" ") + 1 : -1]
-            broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
-            text = (text[:-1] if broken else text) + line
+def _words_of(row: Row) -> Row:
+    """Parts that touch, such as a number and its raised mark, are one word."""
+    words: list[Row] = []
+    for part in (word for span in row for word in (span.words() if span.words else [span])):
+        last = words[-1][-1] if words else None
+        if last and not last.text.endswith(" ") and part.left - last.right < _SPACE * last.size:
+            words[-1].append(part)
         else:
-            text += line if not text or _needs_no_space(text, line) else " " + line
-    return text.replace("\xad", "")
+            words.append([part])
+    return [replace(joined(word), words=None) for word in words]
 
 
-def _needs_no_space(text: str, line: str) -> bool:
-    if text[-1] in "–—":
-        return bool(text[-2:-1].strip())
-    return line > "\u0e00" and bool(_UNSPACED.match(line) and _UNSPACED.match(text[-1]))
+def _with_scripts(row: Row) -> Row:
+    """Raised and lowered figures as such, lest 10³ become 103."""
+    if len({span.bottom for span in row}) == 1:
+        return row
+    parts: Row = []
+    line = None
+    for span, following in zip(row, [*row[1:], row[-1]], strict=True):
+        is_set_to_last = line is not None and span.left - parts[-1].right < PHRASE_GAP * line.size
+        host = line if line and is_set_to_last else following
+        rise = (host.baseline - span.baseline) / host.size
+        is_small = 0.4 * host.size < span.size < _SMALL * host.size
+        is_lifted = is_small or (
+            rise > 2 * _RAISED_BY and host is line and span.left < host.right + 1
+        )
+        is_near = host is line or host.left - span.right < PHRASE_GAP * host.size
+        may_move = is_near and len(span.text) < _LONGEST_SCRIPT and span.look and span.look.painted
+        if may_move and is_lifted and _RAISED_BY < rise < 1:
+            parts.append(respelled(span, raised))
+        elif may_move and is_small and rise < -_LOWERED_BY:
+            parts.append(respelled(span, lowered))
+        else:
+            parts.append(line := span)
+    return parts
+
+
+def respelled(span: Span, spell: Callable[[str], str]) -> Span:
+    runs = tuple((spell(text), style) for text, style in span.runs)
+    text = "".join(text for text, _ in runs) if runs else spell(span.text)
+    return replace(span, text=text, runs=runs, words=None)
 
 
 def slabs(spans: Iterable[Span], gap: float) -> list[list[Span]]:

@@ -2,19 +2,24 @@
 
 import math
 import unicodedata
+from dataclasses import replace
 from difflib import SequenceMatcher
 from statistics import median
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from pdfmill.markdown.quality import UNREADABLE, is_garbled
+from pdfmill.markdown.quality import UNREADABLE, is_garbled, is_misread
+from pdfmill.model import Block, Box
+from pdfmill.reading.facts import frame, inverse, moved, then
 from pdfmill.reading.languages import tesseract_languages
+from pdfmill.reading.layout import lay_out
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Span, level
 from pdfmill.reading.ocr import picture as pictures
 from pdfmill.reading.ocr.picture import Phrase, Picture
-from pdfmill.reading.pdf.pixels import View
+from pdfmill.reading.pdf.view import View
 
 _DPI = {"rapidocr": 200, "tesseract": 300}
 _SMALLEST_PAGE = 720
@@ -25,33 +30,62 @@ _NOISE = 0.5
 cv2.setNumThreads(1)
 
 
-def scan(
-    view: View, engine: str, languages: tuple[str, ...], known: list[Span]
-) -> tuple[Sheet, float | None]:
-    """The upright page, and how sure OCR is of it. `known` is what its text layer has."""
+class Scan(NamedTuple):
+    sheet: Sheet
+    """Set upright."""
+    turns: int
+    confidence: float | None
+
+
+def scan(view: View, engine: str, languages: tuple[str, ...], known: list[Span]) -> Scan:
+    """`known` is what the page's text layer has."""
     enlarge = max(1, _SMALLEST_PAGE / max(view.width, view.height))
     shown = np.asarray(view.render(_DPI[engine] / 72 * enlarge))
-    scale = shown.shape[1] / view.width
+    return _scan(shown, shown.shape[1] / view.width, engine, languages, known)
+
+
+def picture_blocks(
+    view: View, box: Box, engine: str, languages: tuple[str, ...]
+) -> tuple[list[Block], float | None]:
+    """What a picture on the page says, placed on the page, and how sure OCR is of it."""
+    shown = np.asarray(view.render(_DPI[engine] / 72, box))
+    sheet, turns, confidence = _scan(
+        shown, shown.shape[1] / (box[2] - box[0]), engine, languages, []
+    )
+    back = then(
+        inverse(frame(90 * turns, box[2] - box[0], box[3] - box[1])), (1, 0, 0, 1, *box[:2])
+    )
+    blocks = [replace(block, box=block.box and moved(block.box, back)) for block in lay_out(sheet)]
+    # What stands out within a picture heads no part of the document.
+    return [replace(b, kind="paragraph") if b.kind == "heading" else b for b in blocks], confidence
+
+
+def _scan(
+    shown: Picture, scale: float, engine: str, languages: tuple[str, ...], known: list[Span]
+) -> Scan:
     letters = pictures.lettering(shown)
     straight = pictures.straightened(shown, letters.skew)
     if engine == "tesseract":
         from pdfmill.reading.ocr import tesseract
 
-        upright, phrases = tesseract.read(
-            straight, letters, "+".join(tesseract_languages(languages))
-        )
+        turns, phrases = tesseract.read(straight, letters, "+".join(tesseract_languages(languages)))
     else:
         from pdfmill.reading.ocr import rapid
 
-        upright, phrases = rapid.read(straight, letters)
+        turns, phrases = rapid.read(straight, letters)
+    upright = pictures.turned(straight, turns)
     inked = pictures.ink(upright)
     legible = [p for p in phrases if p.confidence >= _NOISE and p.text.strip()]
     spans = _spans(legible, inked, scale)
-    if np.array_equal(upright, shown) and not is_garbled(" ".join(s.text for s in known)):
+    if np.array_equal(upright, shown) and not _is_unsound(" ".join(s.text for s in known)):
         spans = _with_known(spans, legible, known)
     height, width = upright.shape
     rules = pictures.rules(inked, letters.height, scale)
-    return Sheet(width / scale, height / scale, spans, rules), _confidence(phrases)
+    return Scan(Sheet(width / scale, height / scale, spans, rules), turns, _confidence(phrases))
+
+
+def _is_unsound(layer: str) -> bool:
+    return is_garbled(layer) or is_misread(layer)
 
 
 def _confidence(phrases: list[Phrase]) -> float | None:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pdfmill.model import Box
-from pdfmill.reading.layout.spans import Rule, Rules
+from pdfmill.reading.facts import Rule, Rules
 
 Picture = np.ndarray[Any, Any]
 """Grey pixels, row by row."""

@@ -20,14 +20,14 @@ _SIDES = 1280, 2560
 """The least and the most pixels on the long side for that."""
 
 
-def read(picture: Picture, letters: Lettering) -> tuple[Picture, list[Phrase]]:
-    """The picture set upright, and what it says."""
+def read(picture: Picture, letters: Lettering) -> tuple[int, list[Phrase]]:
+    """The quarter turns anticlockwise that set the picture upright, and what it then says."""
     boxes = _find(picture, letters)
     if turns := _turns(picture, boxes):
         picture = turned(picture, turns)
         boxes = _find(picture, letters)
     readings = _recognise([get_rotate_crop_image(picture, box.copy()) for box in boxes])
-    return picture, [
+    return turns, [
         Phrase(text, _level_box(box), confidence)
         for box, (text, confidence) in zip(boxes, readings, strict=True)
     ]

@@ -10,14 +10,17 @@ from pdfmill.errors import AttemptError
 from pdfmill.reading.ocr.picture import Lettering, Phrase, Picture, turned
 
 
-def read(picture: Picture, letters: Lettering, languages: str) -> tuple[Picture, list[Phrase]]:
-    """The picture set upright, and what it says. Each way up is tried until one reads well."""
+def read(picture: Picture, letters: Lettering, languages: str) -> tuple[int, list[Phrase]]:
+    """The quarter turns that set it upright, and what it says.
+
+    Each way up is tried until one reads well.
+    """
     tried = []
     for turns in (1, 3, 0, 2) if letters.sideways else (0, 2, 1, 3):
         upright = turned(picture, turns)
         phrases = _recognise(upright, languages)
         sure = sum(len(phrase.text) for phrase in phrases if phrase.confidence > 0.8)
-        tried.append((sure, upright, phrases))
+        tried.append((sure, turns, phrases))
         if sure > max(20, 0.5 * sum(len(phrase.text) for phrase in phrases)):
             break
     return max(tried, key=lambda attempt: attempt[0])[1:]

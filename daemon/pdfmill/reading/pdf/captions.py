@@ -1,41 +1,52 @@
 """The words that are printed beside a form's ticked boxes. Runs in a child."""
 
-import re
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
 from pdfmill.model import Box, FormValue
-from pdfmill.reading.pdf.glyphs import Glyphs
-from pdfmill.reading.pdf.pixels import View
+from pdfmill.reading.facts import DESCENT, Word
+from pdfmill.reading.pdf.page import Reading
+from pdfmill.reading.pdf.view import View
+from pdfmill.reading.places import Places
 
-_WORD = re.compile(r"[^\s☐☑☒□■○●]+")
+_BOXES = "☐☑☒□■○●"
 _REACH = 24
 """How far from its box, in points, a caption may begin."""
-
-Word = tuple[str, Box]
 
 
 def with_captions(values: Iterable[FormValue], view: View) -> list[FormValue]:
     """`values` are those of one page."""
-    glyphs = Glyphs(view)
-    words = [(word[0], glyphs.box(*word.span())) for word in _WORD.finditer(glyphs.text)]
+    facts = Reading(view).facts
+    words = [
+        Word(
+            text,
+            *facts.box_of(part)[::2],
+            facts.box_of(part)[3] - DESCENT * part.look.size,
+            part.look,
+        )
+        for word in facts.words
+        for part in facts.cut(word, lambda whole: " " in whole.text)
+        if (text := part.text.strip(_BOXES))
+    ]
+    places = Places(words)
     return [
-        replace(value, caption=_caption(value.box, words)) if value.box and value.ticked else value
+        replace(value, caption=_caption(value.box, places)) if value.box and value.ticked else value
         for value in values
     ]
 
 
-def _caption(box: Box, words: list[Word]) -> str:
+def _caption(box: Box, places: Places) -> str:
     """The phrase on the side that is clearly nearer. In "Yes ☒ No ☐" neither may be."""
     middle = (box[0] + box[2]) / 2
     level = sorted(
-        (w for w in words if box[1] < (w[1][1] + w[1][3]) / 2 < box[3]), key=lambda w: w[1]
+        places.meeting((-math.inf, box[1], math.inf, box[3])), key=lambda word: word.left
     )
-    after = [word for word in level if word[1][0] > middle]
-    before = [word for word in reversed(level) if word[1][2] < middle]
-    gap_after = after[0][1][0] - box[2] if after else _REACH
-    gap_before = box[0] - before[0][1][2] if before else _REACH
+    after = [word for word in level if word.left > middle]
+    before = [word for word in reversed(level) if word.right < middle]
+    gap_after = after[0].left - box[2] if after else _REACH
+    gap_before = box[0] - before[0].right if before else _REACH
     near, far = sorted((max(0, gap_after), max(0, gap_before)))
     if near >= _REACH or (after and before and far < 1.5 * near + 2):
         return ""
@@ -44,9 +55,9 @@ def _caption(box: Box, words: list[Word]) -> str:
 
 def _phrase(words: list[Word]) -> list[str]:
     """Up to the first wide gap, in which the next box may stand."""
-    phrase = [words[0][0]]
-    for (_, last), (text, box) in pairwise(words):
-        if max(box[0] - last[2], last[0] - box[2]) > 0.6 * (box[3] - box[1]):
+    phrase = [words[0].text]
+    for last, word in pairwise(words):
+        if max(word.left - last.right, last.left - word.right) > 0.7 * word.look.size:
             break
-        phrase.append(text)
+        phrase.append(word.text)
     return phrase

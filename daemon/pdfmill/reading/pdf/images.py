@@ -4,17 +4,18 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from pdfmill.model import Block
-from pdfmill.reading.pdf.pixels import MOST_PIXELS, View
+from pdfmill.model import Block, Page
+from pdfmill.reading.facts import Matrix, frame, moved
+from pdfmill.reading.pdf.view import MOST_PIXELS, View
 
 _SMALLEST = 16
 """In points. Anything thinner is a bullet, a border or a spacer."""
 
 
-def with_images(page: tuple[Block, ...], view: View) -> tuple[Block, ...]:
+def with_images(page: Page, view: View) -> tuple[Block, ...]:
     """Each picture goes before the first block that lies below its top, in its column."""
-    blocks = list(page)
-    for image in _images(view):
+    blocks = list(page.blocks)
+    for image in _images(view, frame(90 * page.turns, view.width, view.height)):
         assert image.box
         left, top, right, _ = image.box
         below = (
@@ -26,10 +27,10 @@ def with_images(page: tuple[Block, ...], view: View) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
-def _images(view: View) -> Iterator[Block]:
+def _images(view: View, upright: Matrix) -> Iterator[Block]:
     for picture, box in view.pictures():
         if min(box[2] - box[0], box[3] - box[1]) >= _SMALLEST:
-            yield Block("image", box=box, png=_png(picture))
+            yield Block("image", box=moved(box, upright), png=_png(picture))
 
 
 def _png(picture: Any) -> bytes:

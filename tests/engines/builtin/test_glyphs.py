@@ -1,4 +1,4 @@
-"""What liteparse leaves out, flattens or runs together, and PDFium's reading puts right."""
+"""Glyphs that overlap, stand off the line or lie out of sight."""
 
 import io
 

@@ -3,7 +3,7 @@ import random
 import pytest
 from PIL import Image, ImageDraw
 
-from pdfmill.reading.pdf.survey import survey
+from pdfmill.reading.page import survey
 from tests.support.drawn import ORCHARD, TIDES, drawn, photographed, remapped, saved, scanned
 
 

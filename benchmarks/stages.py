@@ -1,0 +1,84 @@
+"""Draw each stage of reading a page over its picture, and dump its facts.
+
+python -m benchmarks.stages FILE.pdf PAGE FOLDER
+"""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from PIL import ImageDraw
+
+from pdfmill.markdown.document import assemble
+from pdfmill.model import PdfInfo
+from pdfmill.reading.layout.spans import bounds
+from pdfmill.reading.page import page_of, read_layer
+from pdfmill.reading.pdf.page import Reading
+from pdfmill.reading.pdf.view import views
+from pdfmill.reading.sheets import pages_on
+from pdfmill.reading.visible import visible
+
+SCALE = 2
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.stages", description=__doc__)
+    parser.add_argument("pdf", type=Path)
+    parser.add_argument("page", type=int)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--password")
+    arguments = parser.parse_args()
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    for view in views(arguments.pdf, [arguments.page], arguments.password):
+        write_stages(view, arguments.folder)
+    print(*sorted(arguments.folder.iterdir()), sep="\n")
+
+
+def write_stages(view, folder: Path) -> None:
+    picture = view.render(SCALE, grey=False)
+    reading = Reading(view)
+    facts, sight = reading.facts, visible(reading)
+    layer = read_layer(view, keep_hidden=False)
+    page = page_of(layer)
+
+    def draw(name, turns, **boxes):
+        """Each keyword is a colour, with the boxes to outline in it and their labels."""
+        image = picture.rotate(90 * turns, expand=True)
+        pen, scale = ImageDraw.Draw(image), picture.width / view.width
+        for colour, labelled in boxes.items():
+            for box, label in labelled:
+                left, top, right, bottom = (scale * at for at in box)
+                pen.rectangle((left, top, max(left, right), max(top, bottom)), outline=colour)
+                pen.text((left, top - 11), label, fill=colour)
+        image.save(folder / f"{name}.png")
+
+    def words(some):
+        return [(facts.box_of(word), "") for word in some]
+
+    rules = [((r.start, r.at, r.end, r.at), "") for r in facts.rules.horizontal]
+    rules += [((r.at, r.start, r.at, r.end), "") for r in facts.rules.vertical]
+    shapes = [(shape.box, "") for shape in facts.shapes]
+    draw("1-facts", 0, blue=words(facts.words), red=rules, green=shapes, purple=facts.links)
+    draw("2-visible", 0, blue=words(sight.facts.words), red=words(sight.hidden))
+    sheets = [sheet for sheet, _ in pages_on(layer.sheet) if sheet.spans]
+    spans = [(bounds([span]), "") for span in layer.sheet.spans]
+    outlines = [(bounds(sheet.spans), f"page {at}") for at, sheet in enumerate(sheets, 1)]
+    draw("3-sheets", layer.turns, blue=spans, red=outlines)
+    blocks = [(b.box, f"{at} {b.kind}") for at, b in enumerate(page.blocks, 1) if b.box]
+    draw("4-blocks", layer.turns, red=blocks)
+    (folder / "5-page.md").write_text(assemble([page], PdfInfo(1)).markdown + "\n")
+    with (folder / "facts.jsonl").open("w") as file:
+        for word in facts.words:
+            print(json.dumps({"word": asdict(word)}, ensure_ascii=False), file=file)
+        for name, own in (
+            *facts.rules._asdict().items(),
+            ("shape", facts.shapes),
+            ("link", facts.links),
+        ):
+            for fact in own:
+                print(json.dumps({name: fact._asdict()}, ensure_ascii=False), file=file)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""Glyphs that only their places make sense of: loose accents, spaced letters, vertical writing."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from statistics import median
+
+from pdfmill.reading.facts import ASCENT, DESCENT, Look, Word
+from pdfmill.reading.scripts import ACCENTS, UNSPACED
+
+_WIDEST_TRACKING = 0.75
+"""Ems between the letters of a word, however widely it is spaced."""
+_WORD_GAP = 0.15
+"""Ems by which a gap between spaced words exceeds those between their letters."""
+SINGLES = re.compile(r"(?<!\S)(?:[^\W\d]{1,2} ){2,}(?:\S\S? )*\S\S?(?!\S)")
+"""Three or more words of a letter or two."""
+_UPRIGHT_FORMS = re.compile("[\ufe10-\ufe4f]")
+
+
+def mended(words: list[Word], is_typed: Callable[[int], bool], width: float) -> list[Word]:
+    """`is_typed` tells whether the file has a space at a word's end."""
+    text = " ".join([word.text for word in words])
+    if any(word.text in ACCENTS for word in words):
+        words = _with_accents(words)
+    for found in re.finditer("1{4,}", "".join(["01"[len(word.text) < 3] for word in words])):
+        _close_up(words, *found.span(), is_typed)
+    if not text.isascii() and UNSPACED.search(text):
+        _turn_columns(words, width)
+    return words
+
+
+def _with_accents(words: list[Word]) -> list[Word]:
+    """TeX's older fonts paint an accent by itself, over or under its letter."""
+    placed = set()
+    for at, accent in enumerate(words):
+        for letter in words[max(0, at - 1) : at + 2][::-1] if accent.text in ACCENTS else ():
+            is_level = abs(letter.baseline - accent.baseline) < 0.6 * letter.look.size
+            is_under = letter is not accent and letter.left < accent.centre < letter.right
+            place = 1 if accent.centre < letter.centre else len(letter.text)
+            if is_level and is_under and letter.text[place - 1].isalpha():
+                marked = letter.text[: place - 1] + letter.text[place - 1].replace("ı", "i")
+                marked += ACCENTS[accent.text] + letter.text[place:]
+                letter.text, letter.end = unicodedata.normalize("NFC", marked), letter.start
+                if at:
+                    words[at - 1].after = None
+                placed.add(accent)
+                break
+    return [word for word in words if word not in placed]
+
+
+def _close_up(words: list[Word], first: int, end: int, is_typed: Callable[[int], bool]) -> None:
+    """Among these short words, join the letters of each line that is spaced out for effect."""
+    start = first
+    for at in range(first + 1, end + 1):
+        if at == end or not _is_next(words[at - 1], words[at], 3 * _WIDEST_TRACKING):
+            if at - start > 2 and _is_spaced_out(words, start, at, is_typed):
+                run = words[start:at]
+                usual = median(b.left - a.right for a, b in pairwise(run))
+                for a, b in pairwise(run):
+                    if b.left - a.right < usual + _WORD_GAP * a.look.size and not is_typed(a.end):
+                        a.after, a.right = "", b.left
+                    else:
+                        a.after, a.right = " ", max(a.right, b.left - 0.3 * a.look.size)
+            start = at
+
+
+def _is_next(a: Word, b: Word, ems: float) -> bool:
+    is_level = a.look is b.look and abs(a.baseline - b.baseline) < 0.1
+    return is_level and -0.1 < (b.left - a.right) / a.look.size < ems
+
+
+def _is_spaced_out(
+    words: list[Word], start: int, end: int, is_typed: Callable[[int], bool]
+) -> bool:
+    run = words[start:end]
+    letters = "".join(word.text for word in run)
+    if len(letters) > 1.3 * len(run) or sum(map(str.isalpha, letters)) < max(4, len(letters) / 2):
+        return False
+    gaps = [(b.left - a.right) / a.look.size for a, b in pairwise(run)]
+    usual = median(gaps)
+    # A gap that was typed, or that is as wide as those between the words around it, parts words.
+    typed = sum(
+        is_typed(a.end) or (a.after == " " and a.order != b.order) for a, b in pairwise(run)
+    )
+    around = words[max(0, start - 1) : start + 1], words[end - 1 : end + 1]
+    in_prose = any(
+        len(pair) == 2 and _is_next(pair[0], pair[1], usual + _WORD_GAP) for pair in around
+    )
+    is_alphabet = all(ord(b) - ord(a) == 1 for a, b in pairwise(letters))
+    is_even = sum(abs(gap - usual) < 0.1 for gap in gaps) > 0.6 * len(gaps)
+    is_tracked = 0.05 < usual < _WIDEST_TRACKING and is_even and typed < len(gaps) / 2
+    return is_tracked and not in_prose and not is_alphabet
+
+
+def _turn_columns(words: list[Word], width: float) -> None:
+    """Chinese and Japanese that runs down the page is given the direction that it is read in."""
+    stacked = [pair for pair in pairwise(words) if _is_stacked(*pair)]
+    upright = sum(len(UNSPACED.findall(word.text)) for word in words if not word.look.angle)
+    if len(stacked) < max(3, upright / 3):
+        return
+    chosen = {word for pair in stacked for word in pair}
+    chosen.update(b for a, b in pairwise(words) if a in chosen and _is_glyph(b))
+
+    @cache
+    def turned(look: Look) -> Look:
+        return replace(look, angle=90)
+
+    for word in chosen:
+        size = word.look.size
+        centre = word.left + size / 2 if UNSPACED.match(word.text) else word.centre
+        word.left, word.right = word.baseline - ASCENT * size, word.baseline + DESCENT * size
+        word.baseline = width - centre + (ASCENT - DESCENT) / 2 * size
+        word.look, word.after, word.end = turned(word.look), "", word.start
+        word.text = _UPRIGHT_FORMS.sub(lambda m: unicodedata.normalize("NFKC", m[0]), word.text)
+
+
+def _is_glyph(word: Word) -> bool:
+    """Whether it fills one square. Two digits may share one."""
+    return not word.look.angle and word.right - word.left < 1.3 * word.look.size
+
+
+def _is_stacked(a: Word, b: Word) -> bool:
+    size = a.look.size
+    is_below = abs(a.left - b.left) < 0.7 * size and 0.4 < (b.baseline - a.baseline) / size < 1.35
+    return is_below and _is_glyph(a) and _is_glyph(b) and bool(UNSPACED.search(a.text + b.text))

@@ -1,0 +1,70 @@
+"""The lines of a paragraph or a cell as one line, plain or with its styles."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from pdfmill.markdown.inline import escape
+from pdfmill.markdown.styles import PLAIN, Run, Style, styled
+from pdfmill.reading.layout.spans import Span
+from pdfmill.reading.scripts import UNSPACED
+
+_SOFT_HYPHEN = "\xad"
+_HANGING = re.compile(r"(?:und|oder) |(?:and|or) \w+-")
+"""What follows a hyphen that ends a word, as in "pre- and post-war"."""
+
+
+def unwrapped(lines: Iterable[str]) -> str:
+    """Wrapped lines as one, with the words that were broken at a line's end made whole."""
+    text = ""
+    for line in filter(None, map(str.strip, lines)):
+        seam = _seam(text, line) if text else ""
+        text = text[:-1] + line if seam is None else text + seam + line
+    return text.replace(_SOFT_HYPHEN, "")
+
+
+def inline(lines: Sequence[Span], skip: int = 0) -> str:
+    """The same as inline Markdown, less its first `skip` characters."""
+    if not any(line.runs for line in lines):
+        return escape(unwrapped(line.text for line in lines)[skip:].strip())
+    runs: list[Run] = []
+    for line in filter(None, map(_stripped, lines)):
+        if runs:
+            (last, style), (first, next_style) = runs[-1], line[0]
+            seam = _seam("".join(text for text, _ in runs[-3:]), "".join(text for text, _ in line))
+            if style == next_style and _is_one_token(last, first, style):
+                seam = ""
+            runs[-1] = last[:-1] if seam is None else last + seam, style
+        runs += line
+    for at, (text, style) in enumerate(runs):
+        text = text.replace(_SOFT_HYPHEN, "")
+        runs[at], skip = (text[skip:], style), max(0, skip - len(text))
+    return styled(runs)
+
+
+def _stripped(line: Span) -> list[Run]:
+    runs = list(line.runs or [(line.text, PLAIN)])
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        while runs and not runs[end][0].strip():
+            del runs[end]
+        if runs:
+            runs[end] = strip(runs[end][0]), runs[end][1]
+    return runs
+
+
+def _is_one_token(last: str, first: str, style: Style) -> bool:
+    """Whether the line's end falls within an address, or after a hyphen in code."""
+    address = last.rpartition(" ")[2] + first.partition(" ")[0]
+    return (len(address) > 12 and address in style.link) or (style.code and last.endswith("-"))
+
+
+def _seam(text: str, line: str) -> str | None:
+    """What goes between them. None if the hyphen that ends the text goes too."""
+    if text.endswith(_SOFT_HYPHEN):
+        return None
+    if text.endswith("-") and text[-2:-1].isalnum() and not _HANGING.match(line):
+        word = text[text.rfind(" ") + 1 : -1]
+        is_broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
+        return None if is_broken else ""
+    if text[-1] in "–—":
+        return "" if text[-2:-1].strip() else " "
+    return "" if line > "\u0e00" and UNSPACED.match(line) and UNSPACED.match(text[-1]) else " "

@@ -1,0 +1,70 @@
+"""The one reading of a page: its facts, and the means to look at it again."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+
+from pdfmill.model import Box
+from pdfmill.reading.facts import Facts, Word, holds
+from pdfmill.reading.glyphs import mended
+from pdfmill.reading.pdf.annotations import read_annotations, stamps_alone
+from pdfmill.reading.pdf.drawing import read_drawing
+from pdfmill.reading.pdf.native import handle_of, pdfium, string
+from pdfmill.reading.pdf.objects import Objects
+from pdfmill.reading.pdf.text import Text
+from pdfmill.reading.pdf.view import View
+
+
+class Reading:
+    """It holds for as long as its view is open."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.objects = Objects(view)
+        self._text = text = Text(view, self.objects)
+        rules, shapes = read_drawing(self.objects)
+        self._notes = notes = read_annotations(view)
+        self.facts = Facts(
+            view.width,
+            view.height,
+            mended(text.words(), text.is_typed, view.width),
+            text.parts,
+            rules,
+            shapes + notes.shapes,
+            notes.links,
+            notes.strikes,
+            notes.fields,
+        )
+
+    def label(self) -> str | None:
+        document = handle_of(self.view.page.pdf.raw)
+        return string(pdfium.FPDF_GetPageLabel, document, self.view.number - 1) or None
+
+    def added_text(self) -> list[tuple[str, Box]]:
+        """What was typed or stamped on the page with a viewer."""
+        if not self._notes.stamps:
+            return self._notes.typed
+        alone = stamps_alone(self.view)
+        with closing(alone.page.pdf):
+            facts = Reading(alone).facts
+        stamps = []
+        for box in self._notes.stamps:
+            words = [w for w in facts.words if holds(box, *_centre(facts.box_of(w)))]
+            if text := "".join(w.text + (" " if w.after is None else w.after) for w in words):
+                stamps.append((text.strip(), box))
+        return self._notes.typed + stamps
+
+    @contextmanager
+    def without(self, words: Iterable[Word]) -> Iterator[None]:
+        """Leave the runs that hold these words out of the page's pictures for a while."""
+        runs = {self.objects.handles[at] for word in words for at in self._text.orders(word)}
+        for run in runs:
+            pdfium.FPDFPageObj_SetIsActive(run, False)
+        try:
+            yield
+        finally:
+            for run in runs:
+                pdfium.FPDFPageObj_SetIsActive(run, True)
+
+
+def _centre(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2

@@ -1,0 +1,23 @@
+"""The kinds of writing that need care of their own."""
+
+import re
+
+RTL = re.compile(r"[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+"""The letters of scripts that are written from right to left. Their digits are not."""
+UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\ufe10-\ufe4f\uff00-\uffef]")
+"""Scripts with no spaces between their words."""
+CLUSTERED = re.compile(r"[\u0900-\u0e3e\u0e40-\u109f\u1780-\u17ff]")
+"""Scripts whose letters stack and change places: those of India and South-East Asia."""
+ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
+        strict=True,
+    )
+)
+"""Each accent that stands by itself, and the one that sits on a letter."""
+
+
+def is_rtl(text: str) -> bool:
+    letters = 0 if text.isascii() else len(RTL.findall(text))
+    return letters > 0 and letters > 0.4 * sum(map(str.isalpha, text))
