@@ -109,7 +109,7 @@ def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rende
     texts = {
         name: write(result.markdown).encode()
         for name, write in _SIDECARS.items()
-        if name in order.formats
+        if name in details.formats
     }
     head = replace(result, markdown="", page_map=(), sections=(), blocks=(), attachments=())
     return Rendered(to_json(result), texts, whole.images, head)
