@@ -18,4 +18,4 @@ def unaccounted(number: int, shown: Iterable[str], blocks: Iterable[Block]) -> t
 
 
 def _letters(text: str) -> Counter[str]:
-    return Counter(unicodedata.normalize("NFKD", text))
+    return Counter(unicodedata.normalize("NFKD", text.replace(" ", "")))

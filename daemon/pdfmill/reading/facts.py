@@ -209,7 +209,7 @@ def inverse(turn: Matrix) -> Matrix:
 def moved(box: Sequence[float], matrix: Matrix) -> Box:
     """The upright box around a box that has been moved."""
     (x1, y1, x2, y2), (a, b, c, d, e, f) = box, matrix
-    if b or c:
+    if b * b + c * c > 1e-12:
         xs = [a * x + c * y + e for x in (x1, x2) for y in (y1, y2)]
         ys = [b * x + d * y + f for x in (x1, x2) for y in (y1, y2)]
         return min(xs), min(ys), max(xs), max(ys)

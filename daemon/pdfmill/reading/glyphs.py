@@ -15,15 +15,13 @@ _WIDEST_TRACKING = 0.75
 """Ems between the letters of a word, however widely it is spaced."""
 _WORD_GAP = 0.15
 """Ems by which a gap between spaced words exceeds those between their letters."""
-SINGLES = re.compile(r"(?<!\S)(?:[^\W\d]{1,2} ){2,}(?:\S\S? )*\S\S?(?!\S)")
-"""Three or more words of a letter or two."""
 _UPRIGHT_FORMS = re.compile("[\ufe10-\ufe4f]")
 
 
 def mended(words: list[Word], is_typed: Callable[[int], bool], width: float) -> list[Word]:
     """`is_typed` tells whether the file has a space at a word's end."""
-    text = " ".join([word.text for word in words])
-    if any(word.text in ACCENTS for word in words):
+    text = "".join([word.text for word in words])
+    if not text.isascii() or "`" in text:
         words = _with_accents(words)
     for found in re.finditer("1{4,}", "".join(["01"[len(word.text) < 3] for word in words])):
         _close_up(words, *found.span(), is_typed)

@@ -2,18 +2,20 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from operator import attrgetter
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Word
+
+_MIDDLE = attrgetter("middle")
 
 
 class Places:
     """Upright words by the height of their middles."""
 
     def __init__(self, words: Iterable[Word]) -> None:
-        placed = sorted([(word.middle, at, word) for at, word in enumerate(words)])
-        self._middles = [middle for middle, _, _ in placed]
-        self._words = [word for _, _, word in placed]
+        self._words = sorted(words, key=_MIDDLE)
+        self._middles = list(map(_MIDDLE, self._words))
 
     def meeting(self, box: Box) -> list[Word]:
         """The words whose middle line passes through the box."""

@@ -5,10 +5,10 @@ of the page with them, held against one without them, then tells which of them s
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Colour, Facts, Look, Shape, Word, area, holds, lightness, overlap
@@ -33,6 +33,9 @@ _SCAN = 0.3
 _SCALE = 1.5
 _MOST_LOOKS = 6
 """Pictures to draw of one page. Further suspects share the last."""
+_MOST_COVERS = 16
+_COVERED, _PALE, _UNPAINTED, _UNDER_SCAN = "covered", "pale", "unpainted", "under a scan"
+_ON_PAPER = "white on bare paper"
 _WHITE = (255, 255, 255, 255)
 
 
@@ -42,21 +45,30 @@ class Sight(NamedTuple):
     hidden: list[Word]
 
 
+class _Suspect(NamedTuple):
+    cause: str
+    """Suspects with one cause are looked for together."""
+    covers: tuple[Box, ...] = ()
+    """What may hide a part of it."""
+
+
 def visible(reading: Reading) -> Sight:
-    facts = reading.facts
-    words, hidden = _within_clips(facts)
-    suspects = _suspects(replace(facts, words=words))
-    if suspects:
-        parts = {word: _pieces(word, cover, facts) for word, (_, cover) in suspects.items()}
-        groups: dict[Hashable, list[Word]] = defaultdict(list)
-        for word, (cause, _) in suspects.items():
-            is_room = cause in groups or cause in ("unpainted", "scan") or len(groups) < _MOST_LOOKS
-            groups[cause if is_room else None] += parts[word]
-        unseen = {word for cause, own in groups.items() for word in _unseen(cause, own, reading)}
-        words = [part for word in words for part in parts.get(word, [word])]
-        hidden += [word for word in words if word in unseen]
-        words = [word for word in words if word not in unseen]
-    return Sight(replace(facts, words=words), hidden)
+    words, hidden = _within_clips(reading.facts)
+    facts = replace(reading.facts, words=words)
+    if not (suspects := _suspects(facts)):
+        return Sight(facts, hidden)
+    parts: dict[Word, list[Word]] = {}
+    groups: dict[str, list[Word]] = defaultdict(list)
+    for word, (cause, covers) in suspects.items():
+        parts[word] = [word] if cause == _ON_PAPER else _pieces(word, covers, facts)
+        is_room = (
+            cause in (*groups, _UNPAINTED, _UNDER_SCAN, _ON_PAPER) or len(groups) < _MOST_LOOKS
+        )
+        groups[cause if is_room else _COVERED] += parts[word]
+    unseen = {word for cause, own in groups.items() for word in _unseen(cause, own, reading)}
+    words = [part for word in words for part in parts.get(word, [word])]
+    hidden += [word for word in words if word in unseen]
+    return Sight(replace(facts, words=[word for word in words if word not in unseen]), hidden)
 
 
 def _within_clips(facts: Facts) -> tuple[list[Word], list[Word]]:
@@ -85,7 +97,7 @@ def _is_cut(facts: Facts, box: Box, word: Word) -> bool:
     return 0 < area(overlap(box, own)) < _WHOLE * area(own)
 
 
-def _pieces(word: Word, covers: list[Box], facts: Facts) -> list[Word]:
+def _pieces(word: Word, covers: tuple[Box, ...], facts: Facts) -> list[Word]:
     """Each is looked for by itself: every word, and every letter at the edge of a cover."""
     return facts.cut(
         word, lambda part: " " in part.text or any(_is_cut(facts, box, part) for box in covers)
@@ -98,35 +110,56 @@ def _shows_in(clip: Box, box: Box) -> bool:
     return right - left >= (box[2] - box[0]) / 2 and bottom - top >= (box[3] - box[1]) / 3
 
 
-def _suspects(facts: Facts) -> dict[Word, tuple[Hashable, list[Box]]]:
-    """Each word that may not show, with the cause, and what may cover a part of it."""
+def _suspects(facts: Facts) -> dict[Word, _Suspect]:
+    """The words that may not show."""
     grounds: dict[Word, Shape] = {}
-    suspects: dict[Word, tuple[Hashable, list[Box]]] = {}
+    suspects: dict[Word, _Suspect] = {}
+    painted_near = set()
     solid = sorted((s for s in facts.shapes if s.fill or s.picture), key=lambda s: s.order)
     for shape, word, whole in _meetings(solid, facts):
-        if shape.order < word.order:
-            if whole or shape.picture:
-                grounds[word] = shape
-            elif shape.fill and _is_like(word.look, shape.fill):  # A bar behind some of its words.
-                suspects[word] = "pale", [*suspects.get(word, (0, []))[1], shape.box]
-        elif shape.picture and area(shape.box) > _SCAN * facts.width * facts.height:
-            suspects[word] = "scan", []
-        elif whole or shape.segments <= 5 or shape.box[3] - shape.box[1] > word.look.size:
-            suspects[word] = "covered", [*suspects.get(word, (0, []))[1], shape.box]
+        painted_near.add(word)
+        if shape.order < word.order and (whole or shape.picture):
+            grounds[word] = shape
+        elif cause := _cause(shape, word, facts, whole=whole):
+            covers = suspects[word].covers if word in suspects else ()
+            suspects[word] = _Suspect(cause, (*covers[-_MOST_COVERS:], shape.box))
     looks = {word.look for word in facts.words}
     doubtful = {look for look in looks if look.layer or not look.painted or _is_like(look, _WHITE)}
     for word in facts.words if doubtful else grounds:
         look, ground = word.look, grounds.get(word)
-        if not look.painted:
-            if ground and ground.picture:  # The layer that OCR left on a scan.
-                suspects.pop(word, None)
-            else:
-                suspects[word] = "unpainted", []
+        if look not in doubtful and not ground:
+            continue
+        if not look.painted and ground and ground.picture:  # The layer that OCR left on a scan.
+            suspects.pop(word, None)
+        elif not look.painted:
+            suspects[word] = _Suspect(_UNPAINTED)
         elif look.layer:
-            suspects[word] = look.layer, suspects.get(word, (0, []))[1]
+            suspects[word] = suspects.get(word, _Suspect(""))._replace(cause=look.layer)
         elif word not in suspects and _may_blend_in(look, ground):
-            suspects[word] = "pale", []
+            is_bare = (
+                lightness(look.colour) > 0.99
+                and word not in painted_near
+                and not _is_stroked_near(word, facts)
+            )
+            suspects[word] = _Suspect(_ON_PAPER if is_bare else _PALE)
     return suspects
+
+
+def _cause(shape: Shape, word: Word, facts: Facts, *, whole: bool) -> str:
+    """Why this shape may hide the word, if it may."""
+    if shape.order < word.order:  # A bar of its own colour may lie behind some of it.
+        return _PALE if shape.fill and _is_like(word.look, shape.fill) else ""
+    if shape.picture and area(shape.box) > _SCAN * facts.width * facts.height:
+        return _UNDER_SCAN
+    # A small curved shape is a letter or a marker, which words show around.
+    is_large = whole or shape.segments <= 5 or shape.box[3] - shape.box[1] > word.look.size
+    return _COVERED if is_large else ""
+
+
+def _is_stroked_near(word: Word, facts: Facts) -> bool:
+    """A thick line makes a band as well as a fill does."""
+    box = facts.box_of(word)
+    return any(shape.stroked and area(overlap(shape.box, box)) for shape in facts.shapes)
 
 
 def _meetings(shapes: list[Shape], facts: Facts) -> Iterable[tuple[Shape, Word, bool]]:
@@ -161,7 +194,9 @@ def _is_like(look: Look, ground: Colour) -> bool:
     return difference * look.colour[3] / 255 < _CLEAR
 
 
-def _unseen(cause: Hashable, words: list[Word], reading: Reading) -> list[Word]:
+def _unseen(cause: str, words: list[Word], reading: Reading) -> list[Word]:
+    if cause == _ON_PAPER:
+        return words
     from PIL import ImageChops
 
     boxes = [reading.facts.box_of(word) for word in words]
@@ -170,9 +205,9 @@ def _unseen(cause: Hashable, words: list[Word], reading: Reading) -> list[Word]:
         (min(lefts) - 2, min(tops) - 2, max(rights) + 2, max(bottoms) + 2), reading.view.box
     )
     scale = max(_SCALE, 12 / max(3, min(word.look.size for word in words)))
-    if cause in ("unpainted", "scan"):
+    if cause in (_UNPAINTED, _UNDER_SCAN):
         # Such words stand for writing that is there in another form, unless it is other text.
-        others = [w for w in reading.facts.words if w.look.painted and cause == "unpainted"]
+        others = [w for w in reading.facts.words if w.look.painted and cause == _UNPAINTED]
         with reading.without(others):
             picture = reading.view.render(scale, part)
         ranges = (_range(picture, part, box) for box in boxes)
@@ -205,8 +240,7 @@ def _range(picture: "Image", part: Box, box: Box) -> tuple[int, int]:
     left, top, right, bottom = (round((at - part[i % 2]) * scale) for i, at in enumerate(box))
     left, top = min(max(left, 0), picture.width - 1), min(max(top, 0), picture.height - 1)
     size = max(left + 1, min(right, picture.width)), max(top + 1, min(bottom, picture.height))
-    pixels = picture.crop((left, top, *size)).tobytes()
-    return min(pixels), max(pixels)
+    return cast(tuple[int, int], picture.crop((left, top, *size)).getextrema())
 
 
 def is_dark(box: Box, reading: Reading) -> bool:

@@ -82,13 +82,13 @@ def _address(note: Handle, view: View) -> str:
 
 
 def _rectangle(note: Handle, view: View) -> Box:
-    return moved(fetch(pdfium.FPDFAnnot_GetRect, 1, "ffff", [note])[0], view.matrix)
+    return moved(fetch("FPDFAnnot_GetRect", 1, "ffff", [note])[0], view.matrix)
 
 
 def _boxes(note: Handle, view: View) -> list[Box]:
     """One for each line that it marks."""
     count = pdfium.FPDFAnnot_CountAttachmentPoints(note)
-    quads = fetch(pdfium.FPDFAnnot_GetAttachmentPoints, count, "f" * 8, repeat(note), range(count))
+    quads = fetch("FPDFAnnot_GetAttachmentPoints", count, "f" * 8, repeat(note), range(count))
     corners = [(min(q[::2]), min(q[1::2]), max(q[::2]), max(q[1::2])) for q in quads]
     return [moved(box, view.matrix) for box in corners] or [_rectangle(note, view)]
 

@@ -31,8 +31,8 @@ def read_drawing(objects: Objects) -> tuple[Rules, list[Shape]]:
     for path, box, (filled, stroked), colour, count in zip(
         paths,
         objects.boxes(paths),
-        fetch(pdfium.FPDFPath_GetDrawMode, len(paths), "i i", paths),
-        fetch(pdfium.FPDFPageObj_GetFillColor, len(paths), "I I I I", paths),
+        fetch("FPDFPath_GetDrawMode", len(paths), "i i", paths),
+        fetch("FPDFPageObj_GetFillColor", len(paths), "I I I I", paths),
         map(pdfium.FPDFPath_CountSegments, paths),
         strict=True,
     ):
@@ -74,9 +74,9 @@ def _sides(path: Handle, count: int, outer: Matrix) -> list[_Side]:
     kinds = list(map(pdfium.FPDFPathSegment_GetType, segments))
     if raw.FPDF_SEGMENT_LINETO not in kinds:
         return []
-    [own] = fetch(pdfium.FPDFPageObj_GetMatrix, 1, "ffffff", [path])
+    [own] = fetch("FPDFPageObj_GetMatrix", 1, "ffffff", [path])
     a, b, c, d, e, f = then(own, outer)
-    points = fetch(pdfium.FPDFPathSegment_GetPoint, count, "f f", segments)
+    points = fetch("FPDFPathSegment_GetPoint", count, "f f", segments)
     shown = [(a * x + c * y + e, b * x + d * y + f) for x, y in points]
     sides = []
     for ((x1, y1), (x2, y2)), kind in zip(pairwise(shown), kinds[1:], strict=True):

@@ -64,15 +64,15 @@ class Looks(dict[Handle, Look]):
     def learn(self, runs: Iterable[Handle | None], characters: Iterable[int]) -> None:
         """Each text object comes with one of its characters."""
         new = {run: at for run, at in zip(runs, characters, strict=True) if run and run not in self}
+        if not new:
+            return
         handles, count = list(new), len(new)
-        matrices = fetch(
-            pdfium.FPDFText_GetMatrix, count, "ffffff", repeat(self._layer), new.values()
-        )
+        matrices = fetch("FPDFText_GetMatrix", count, "ffffff", repeat(self._layer), new.values())
         keys = zip(
             map(pdfium.FPDFTextObj_GetFont, handles),
             map(pdfium.FPDFText_GetFontSize, repeat(self._layer), new.values()),
             [matrix[:4] for matrix in matrices],
-            fetch(pdfium.FPDFPageObj_GetFillColor, count, "I I I I", handles),
+            fetch("FPDFPageObj_GetFillColor", count, "I I I I", handles),
             map(pdfium.FPDFTextObj_GetTextRenderMode, handles),
             self._objects.clips(handles),
             self._marked(handles),

@@ -51,7 +51,7 @@ class Objects:
 
     def boxes(self, handles: list[Handle]) -> list[Box]:
         """Of their ink, whatever clips it."""
-        bounds = fetch(pdfium.FPDFPageObj_GetBounds, len(handles), "f f f f", handles)
+        bounds = fetch("FPDFPageObj_GetBounds", len(handles), "f f f f", handles)
         contexts = map(self._contexts.get, handles, repeat(self._top))
         return [moved(box, c.matrix) for box, c in zip(bounds, contexts, strict=True)]
 
@@ -79,7 +79,7 @@ class Objects:
             self.handles.append(handle)
             self.kinds.append(kind)
             if kind == raw.FPDF_PAGEOBJ_FORM:
-                [matrix] = fetch(pdfium.FPDFPageObj_GetMatrix, 1, "ffffff", [handle])
+                [matrix] = fetch("FPDFPageObj_GetMatrix", 1, "ffffff", [handle])
                 [clip] = self.clips([handle])
                 count = pdfium.FPDFFormObj_CountObjects(handle)
                 self._add(
@@ -98,9 +98,7 @@ class Objects:
                 parts = map(
                     pdfium.FPDFClipPath_GetPathSegment, repeat(clip), repeat(path), range(size)
                 )
-                xs, ys = zip(
-                    *fetch(pdfium.FPDFPathSegment_GetPoint, size, "f f", parts), strict=True
-                )
+                xs, ys = zip(*fetch("FPDFPathSegment_GetPoint", size, "f f", parts), strict=True)
                 self._clips[first] = moved((min(xs), min(ys), max(xs), max(ys)), context.matrix)
             box = overlap(box, self._clips[first]) if box else self._clips[first]
         return box

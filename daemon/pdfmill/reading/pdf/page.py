@@ -19,14 +19,14 @@ class Reading:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.objects = Objects(view)
-        self._text = text = Text(view, self.objects)
-        rules, shapes = read_drawing(self.objects)
+        objects = Objects(view)
+        self._text = text = Text(view, objects)
+        rules, shapes = read_drawing(objects)
         self._notes = notes = read_annotations(view)
         self.facts = Facts(
             view.width,
             view.height,
-            mended(text.words(), text.is_typed, view.width),
+            mended(text.words(), text.characters.is_typed, view.width),
             text.parts,
             rules,
             shapes + notes.shapes,
@@ -56,7 +56,7 @@ class Reading:
     @contextmanager
     def without(self, words: Iterable[Word]) -> Iterator[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""
-        runs = {self.objects.handles[at] for word in words for at in self._text.orders(word)}
+        runs = {run for word in words for run in self._text.runs_of(word)}
         for run in runs:
             pdfium.FPDFPageObj_SetIsActive(run, False)
         try:

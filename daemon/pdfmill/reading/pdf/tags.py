@@ -45,6 +45,6 @@ def _spans(cell: Handle) -> tuple[int, int]:
         attributes = pdfium.FPDF_StructElement_GetAttributeAtIndex(cell, at)
         for name in spans:
             if value := pdfium.FPDF_StructElement_Attr_GetValue(attributes, name):
-                [(number,)] = fetch(pdfium.FPDF_StructElement_Attr_GetNumberValue, 1, "f", [value])
+                [(number,)] = fetch("FPDF_StructElement_Attr_GetNumberValue", 1, "f", [value])
                 spans[name] = int(min(max(1, number), 1000))
     return spans[b"ColSpan"], spans[b"RowSpan"]

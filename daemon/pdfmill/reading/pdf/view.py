@@ -53,7 +53,7 @@ class View:
         whole = (round(at * scale) for at in (-left, -top, self.width, self.height))
         flags = raw.FPDF_ANNOT | (raw.FPDF_GRAYSCALE if grey else 0)
         raw.FPDF_RenderPageBitmap(bitmap, self.page, *whole, 0, flags)
-        image: Image = bitmap.to_pil().copy()
+        image: Image = bitmap.to_pil()
         return image
 
     def pictures(self) -> Iterator[tuple[Any, Box]]:

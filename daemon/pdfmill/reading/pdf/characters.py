@@ -1,0 +1,96 @@
+"""PDFium's characters for one page, as a string in which each place names one of them."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+
+from pdfmill.markdown.styles import RAISE
+from pdfmill.reading.pdf.native import Handle, fetch, handle_of, pdfium
+from pdfmill.reading.pdf.view import View
+
+BREAK = "\ufffe"
+"""What PDFium puts for a hyphen at the end of a line, and for the end of that line too."""
+SPACES = " \t\r\n\xa0\u2000-\u200b\u202f\u3000\ufeff"
+
+_SPACE = re.compile(f"[{SPACES}]")
+_MAYBE_BREAK = re.compile(f"[\x02{BREAK}]")
+_LEADER = re.compile(r"\.(?: ?\.){4,}|_{20,}")
+"""Dots that lead the eye along a line are a gap, and a row of underscores is a blank."""
+_FIGURES = re.compile("[0-9]+")
+_LIFT = 0.45
+"""How far above the line a raised figure begins, in its own heights."""
+_SPELLINGS = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    | dict.fromkeys("‘’‚′", "'")
+    | dict.fromkeys("“”„″", '"')
+    | dict.fromkeys(f"−‐‑{BREAK}", "-")
+)
+
+
+class Characters:
+    def __init__(self, view: View) -> None:
+        self._page = view.page.get_textpage()
+        self.handle = handle_of(self._page.raw)
+        text = self._with_raised_forms(self._read())
+        self.text = _LEADER.sub(lambda leader: " " * len(leader[0]), text)
+
+    def spelled(self, start: int, end: int) -> str:
+        """With ligatures as their letters, and quotes and the minus sign as a keyboard has them."""
+        text = self.text[start:end]
+        if text.isascii() and text.isprintable():
+            return text
+        whole = _SPACE.sub(" ", text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return whole.translate(_SPELLINGS)
+
+    def runs(self, places: Iterable[int]) -> list[Handle]:
+        """The text object of each. One that PDFium only inferred may have none."""
+        return list(map(pdfium.FPDFText_GetTextObject, repeat(self.handle), places))
+
+    def origins(self, places: Sequence[int]) -> list[tuple[float, ...]]:
+        return fetch("FPDFText_GetCharOrigin", len(places), "d d", repeat(self.handle), places)
+
+    def boxes(self, places: Sequence[int]) -> list[tuple[float, ...]]:
+        """Left, top, right and bottom of the room that each takes, in the PDF's own space."""
+        return fetch("FPDFText_GetLooseCharBox", len(places), "ffff", repeat(self.handle), places)
+
+    def is_typed(self, at: int) -> bool:
+        """Whether this is a space of the file's own, and not one that PDFium inferred."""
+        return self.text[at : at + 1].isspace() and not pdfium.FPDFText_IsGenerated(self.handle, at)
+
+    def _read(self) -> str:
+        count = max(0, pdfium.FPDFText_CountChars(self.handle))
+        units = ctypes.create_string_buffer(2 * count + 2)
+        written = pdfium.FPDFText_GetText(self.handle, 0, count, units)
+        text = units.raw[: 2 * count].decode("utf-16-le", "surrogatepass")
+        if not written - 1 == len(text) == count:  # It left some out, or some take two units.
+            codes = map(pdfium.FPDFText_GetUnicode, repeat(self.handle), range(count))
+            text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
+
+        def mark(found: re.Match[str]) -> str:
+            return BREAK if pdfium.FPDFText_IsHyphen(self.handle, found.start()) else "\x02"
+
+        return _MAYBE_BREAK.sub(mark, text)
+
+    def _with_raised_forms(self, text: str) -> str:
+        """A font may have figures that are drawn raised, though they are set on the line."""
+        if not (lifted := self._lifted([found.end() - 1 for found in _FIGURES.finditer(text)])):
+            return text
+        letters = list(text)
+        while lifted:
+            for at in lifted:
+                letters[at] = letters[at].translate(RAISE)
+            lifted = self._lifted([at - 1 for at in lifted if at and text[at - 1].isdecimal()])
+        return "".join(letters)
+
+    def _lifted(self, places: list[int]) -> list[int]:
+        inks = fetch("FPDFText_GetCharBox", len(places), "d d d d", repeat(self.handle), places)
+        return [
+            at
+            for at, (_, _, bottom, top), (_, y) in zip(
+                places, inks, self.origins(places), strict=True
+            )
+            if bottom - y > _LIFT * (top - bottom) > 0
+            and math.cos(pdfium.FPDFText_GetCharAngle(self.handle, at)) > 0.99
+        ]
