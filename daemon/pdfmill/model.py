@@ -142,7 +142,7 @@ class PdfInfo:
     """What is known of a PDF before any page is converted."""
 
     pages: int
-    metadata: Mapping[str, str] = field(default_factory=dict)
+    metadata: Mapping[str, Any] = field(default_factory=dict)
     bookmarks: tuple[Bookmark, ...] = ()
     form: tuple[FormValue, ...] = ()
     warnings: tuple[Notice, ...] = ()

@@ -54,7 +54,7 @@ def assemble(
         pages: Sequence[Page], info: PdfInfo, title: str | None = None
     ) -> tuple[tuple[PageSpan, ...], dict[str, list[str]]]:
         pages = [_tidied(page, images=image_folder is not None, styles=styles) for page in pages]
-        pages, margins = without_margins(pages)
+        pages, margins = (pages, {}) if info.structured else without_margins(pages)
         pages, notes = tied(pages, note_names)
         seams: dict[int, str] = {}
         if not info.structured:
