@@ -23,6 +23,7 @@ from pdfmill.service.report.live import LiveStatus
 from pdfmill.service.report.run_events import RunEvents
 from pdfmill.service.report.status_socket import answering
 from pdfmill.service.report.supervised import supervised
+from pdfmill.service.s3 import S3
 from pdfmill.service.upkeep import StateFiles, Upkeep
 from pdfmill.settings import Settings
 from pdfmill.settings.last_run import remember_folders
@@ -65,6 +66,7 @@ class Service:
         self.upkeep = Upkeep(settings, queue, pauses)
         self.publisher = Publisher(settings, queue, pauses, wake_dispatcher.set)
         self.tally = self.publisher.tally
+        self._s3 = S3(settings, queue, pauses, intake if takes_input else None, once=once)
         preparer = Preparer(settings, self._open_source)
         self.dispatcher = Dispatcher(
             settings, queue, engines, pauses, loops, preparer, self.publisher, wake_dispatcher
@@ -76,7 +78,6 @@ class Service:
         self._state_files = StateFiles(queue.database.path)
         self._once = once
         self._takes_input = takes_input
-        self.pipeline, self.lanes, self.crew, self.bars = self, engines, loops, self.dispatcher.bars
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set or, with `once`, until the input folder is drained."""
@@ -92,6 +93,7 @@ class Service:
             loops.start("publisher", self.publisher.step, self.publisher.wake)
             if self._takes_input:
                 loops.start("intake", self.intake.step, self.intake.wake)
+            self._s3.start(loops)
             loops.start("upkeep", self.upkeep.step)
             hooks = Hooks(settings, self.queue, self.pauses, loops)
             reports += [hooks.alarm.step] if hooks.alarm else []
@@ -109,9 +111,18 @@ class Service:
     def _serving(self) -> contextlib.AbstractContextManager[None]:
         if not self.settings.listen:
             return contextlib.nullcontext()
-        from pdfmill.web import serving  # Only now, as it is slow to load.
+        from pdfmill.web.serve import serve  # Only now, as it is slow to load.
 
-        return serving(self, self.intake)  # type: ignore[arg-type]
+        return serve(
+            self.settings,
+            self.queue,
+            intake=self.intake,
+            dispatcher=self.dispatcher,
+            health=self.health,
+            snapshot=self.snapshot,
+            memory=self.engines.main.gate.memory,
+            loops=self.loops,
+        )
 
     def _open_source(self, document: Document) -> BinaryIO:
         if document.redo:
@@ -120,7 +131,7 @@ class Service:
 
     def _count_as_failed(self, given_up: list[Document]) -> None:
         """Whatever a single run leaves behind for a fault must show in its exit code."""
-        self.tally.failed += len(self.intake.unreadable)
+        self.tally.failed += len(self.intake.unreadable) + self._s3.left_behind
         for document in given_up:
             if self.queue.documents.get(document.id) == document:
                 self.tally.failed += 1
@@ -135,7 +146,7 @@ class Service:
                 if self._takes_input:
                     self.intake.look(now)
                 if is_idle() and all(pause.cause != "input" for pause in self.pauses.current()):
-                    return True
+                    return self._s3.is_done(now)
         except StorageError as error:
             self.pauses.begin("state", error, "intake")
         self.outage_limit.check(now)

@@ -50,10 +50,6 @@ class ActiveDocuments:
     """By priority, then arrival. Replaced, never changed, so any thread may read it."""
     _preparing: int = 0
 
-    @property
-    def documents(self) -> tuple[DocumentRun, ...]:
-        return self.runs
-
     def review(self) -> None:
         """Let go of what was withdrawn, plan what needs it, and hand on what is final."""
         if not self.runs:

@@ -237,6 +237,6 @@ def judge(page: Page, chunk: int, engines: Engines) -> Verdict:
     return Verdict(
         chunk,
         hard=hard,
-        scanned=bool(page.survey and page.survey.needs_ocr),
+        scanned=bool(page.survey and (page.survey.needs_ocr or page.survey.pictures)),
         doubtful=bool(engines.route.repair) and worth_redoing and doubt(page) is not None,
     )

@@ -78,10 +78,6 @@ class Dispatcher:
         """The documents in hand, in their order."""
         return self._active.runs
 
-    @property
-    def window(self) -> ActiveDocuments:
-        return self._active
-
     def bars(self) -> list[tuple[str, int, int]]:
         """For each running document: its name, the pages done, and its pages."""
         return [

@@ -11,6 +11,8 @@ from pdfmill.system.children.pool import ChildPool
 
 
 class Surveyor:
+    """Surveys pages in children, one for each core. Workers share it."""
+
     def __init__(self, children: ChildPool) -> None:
         self._children = children
         self._turns = threading.Semaphore(usable_cores())
@@ -20,8 +22,8 @@ class Surveyor:
         try:
             with self._turns:
                 surveys: list[Survey] = self._children.call(
-                    "pdfmill.reading.pdf.survey:survey",
-                    *(request.path, request.pages, request.password),
+                    "pdfmill.reading.page:survey",
+                    *(request.path, request.pages, request.password, request.keep_hidden),
                     timeout=job.timeout,
                     cancel=job.cancel,
                 )

@@ -139,6 +139,3 @@ def together(*steps: LoopStep) -> LoopStep:
         return min(due) - now
 
     return step
-
-
-Crew = Loops

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from pdfmill import __version__
 from pdfmill.model import shown
@@ -102,16 +101,3 @@ def _chunk(attempt: Attempt, now: float) -> RunningChunk:
         attempt=chunk.attempts + 1,
         secs=round(max(0, now - attempt.started), 1),
     )
-
-
-def snapshot(service: Any, _: Intake) -> Status:
-    status: Status = service.snapshot()
-    return status
-
-
-def is_turning(service: Any, now: float) -> bool:
-    return not service.health.stuck(now)
-
-
-def is_ready(service: Any, now: float) -> bool:
-    return bool(service.health.is_ready(now))
