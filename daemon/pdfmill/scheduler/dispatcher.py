@@ -66,7 +66,7 @@ class Dispatcher:
         self._engines = engines
         self._loops = loops
         self._children = preparer.children
-        self._calls = BackgroundCalls("errand", wake)
+        self._calls = BackgroundCalls("worker", wake)
         self._worker = Worker(settings, queue, engines, pauses, Surveyor(preparer.children))
         assembler = Assembler(settings, queue, preparer.children)
         self._active = ActiveDocuments(
