@@ -1,143 +1,223 @@
-"""`kill -9` at random while documents arrive, and then an audit of every file."""
+"""`kill -9` at random while documents arrive, are redone and are forgotten. Then an audit."""
 
 import contextlib
 import hashlib
 import json
+import os
 import random
 import shutil
-import sqlite3
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
+from benchmarks.drops import Drop, make_drop
 from benchmarks.harness import Bench, row
+from pdfmill.store import Queue
+from pdfmill.store.database import NoQueueError
+from pdfmill.store.document import UNFINISHED
 from tests.support.box import Box
-from tests.support.pdfs import make_pdf, page_text
+from tests.support.feed import Index, results
 
-FAULTS = ("lost", "doubled", "mismatched", "wrongly failed", "converted twice", "left over")
-_REUSED_NAME = "scan.pdf"
+FAULTS = (
+    "lost", "doubled", "mismatched", "wrongly failed", "converted twice", "left over",
+    "kept though erased", "wrong in the index",
+)  # fmt: skip
+EVERY_KIND = (".pdf", ".pdf", ".pdf", ".PDF", ".docx", ".eml", ".tif")
 
-
-@dataclass(frozen=True)
-class Drop:
-    name: str
-    label: str
-    pages: int
-    content: bytes
+_REUSED_STEM = "scan"
+_COMMANDS_PER_KILL = 0.4
 
 
 def chaos(bench: Bench) -> None:
-    with bench.box() as box:
-        dropped, landings = rampage(box, documents=1000, kills=500, seed=1)
-        row("documents", len(dropped))
-        row("kills", landings.pop("kills"))
-        for state, count in sorted(landings.items()):
-            row(f"kills that caught a document {state}", count)
-        for fault, names in audit(box, dropped).items():
-            row(fault, len(names), most=0)
+    for seed, on_collision in enumerate(("keep", "overwrite"), 1):
+        with bench.box() as box:
+            trial = Trial(box, seed, on_collision, EVERY_KIND)
+            trial.run(documents=1000, kills=500)
+            row(f"documents, with --on-collision {on_collision}", len(trial.dropped))
+            for what, count in sorted(trial.counts.items()):
+                row(what, count)
+            for fault, names in trial.audit().items():
+                row(fault, len(names), most=0)
 
 
-def rampage(box: Box, documents: int, kills: int, seed: int) -> tuple[list[Drop], Counter[str]]:
-    """What was dropped, and how many kills caught a document in each state."""
-    rng, dropped, landings = random.Random(seed), [], Counter[str]()
-    arrivals = _arrivals(box, rng)
-    box.environment["PDFMILL_CHUNK_PAGES"] = "10"  # So that kills fall between a document's chunks.
-    for kill in range(kills):
-        while len(dropped) < documents * (kill + 1) // kills:
-            dropped.append(next(arrivals))
-        with box.spawn("--heartbeat=0.5", stderr=subprocess.PIPE) as daemon:
-            _let_live(daemon, rng)
+class Trial:
+    """A box under random kills, with an index that follows its feed, and what it should hold."""
+
+    def __init__(self, box: Box, seed: int, on_collision: str, suffixes: Sequence[str]) -> None:
+        self.dropped: list[Drop] = []
+        self.counts = Counter[str]()
+        self._box = box
+        self._rng = random.Random(seed)
+        self._overwrites = on_collision == "overwrite"
+        self._suffixes = suffixes
+        self._index = Index()
+        self._indexed: list[tuple[str, str]] = []
+        self._redone: set[str] = set()
+        self._forgotten: set[Drop] = set()
+        box.environment |= {
+            "PDFMILL_ACCEPT": "pdf,images,office,mail",
+            "PDFMILL_CHUNK_PAGES": "10",  # So that kills fall between a document's chunks.
+            "PDFMILL_OCR": "off",
+            "PDFMILL_ON_COLLISION": on_collision,
+        }
+
+    def run(self, documents: int, kills: int) -> None:
+        for kill in range(kills):
+            while len(self.dropped) < documents * (kill + 1) // kills:
+                self._drop(len(self.dropped))
+            with self._box.spawn("--heartbeat=0.5", stderr=subprocess.PIPE) as daemon:
+                self._kill_at_random(daemon)
+            self.counts["kills"] += 1
+            self._read_queue()
+        self._box.run("run", "--once", timeout=3600)
+
+    def _drop(self, number: int) -> None:
+        """Of all lengths, some in subfolders, and some under a scanner's one name if it is free."""
+        suffix = self._rng.choice(self._suffixes)
+        stem = self._rng.choice((_REUSED_STEM, number, number, f"sub/{number}"))
+        name = f"{stem}{suffix.lower() if stem == _REUSED_STEM else suffix}"
+        # One that a kill left claimed may yet be put back, and would then get another name.
+        if stem == _REUSED_STEM and any(self._box.input.glob(f"*{name}")):
+            name = f"{number}{suffix}"
+        drop = make_drop(name, f"n{number}", self._rng.choice((1, 1, 2, 5, 12, 25)))
+        self._box.drop(name, drop.content)
+        self.dropped.append(drop)
+
+    def _kill_at_random(self, daemon: subprocess.Popen[bytes]) -> None:
+        """By the clock, most kills would hit a starting or idle daemon. So most follow an event.
+
+        PROGRESS counts as one, so that a daemon with nothing to do is killed soon too.
+        """
+        rng = self._rng
+        if rng.random() < 0.2:
+            time.sleep(rng.uniform(0, 1.5))
             daemon.kill()
-        landings.update(["kills", *_states(box)])
-    box.run("run", "--once", timeout=3600)
-    return dropped, landings
+            return
+        _await(daemon, b"RUN_START", 1)
+        with self._command():
+            wanted = rng.choice((b"CHUNK_DONE", b"CHUNK_DONE", b"DOC_DONE", b'"event"'))
+            _await(daemon, wanted, rng.randint(1, 8))
+            time.sleep(rng.uniform(0, 0.012))
+            daemon.kill()
+
+    @contextlib.contextmanager
+    def _command(self) -> Iterator[None]:
+        """Now and then, `redo` or `forget` runs meanwhile. Some are killed too, and repeated."""
+        rng, box, hashes = self._rng, self._box, {sha256 for _, sha256 in self._indexed}
+        choices = [d for d in self.dropped if _sha256(d) in hashes and not _is_reused(d.name)]
+        if not choices or rng.random() > _COMMANDS_PER_KILL:
+            yield
+            return
+        drop = rng.choice(choices)
+        if rng.random() < 0.5:
+            arguments = ["redo", drop.name]
+            self._redone.add(drop.name)
+        else:
+            arguments = ["forget", drop.name, "--yes", *["--this-copy"] * rng.randint(0, 1)]
+            self._forgotten.add(drop)
+        self.counts[f"runs of {arguments[0]}"] += 1
+        with subprocess.Popen(
+            [sys.executable, "-m", "pdfmill", *arguments],
+            cwd=box.root,
+            env=os.environ | box.environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ) as command:
+            yield
+            if rng.random() < 0.3:
+                command.kill()
+        if command.returncode < 0:
+            self.counts["of those, killed and run again"] += 1
+            box.run(*arguments)
+
+    def _read_queue(self) -> None:
+        """From a copy, so that the next daemon finds the queue just as the kill left it."""
+        copy = self._box.root / "copy"
+        shutil.rmtree(copy, ignore_errors=True)
+        copy.mkdir()
+        for file in (self._box.root / ".pdfmill").glob("queue.db*"):
+            shutil.copy(file, copy)
+        with contextlib.suppress(NoQueueError), contextlib.closing(Queue(copy)) as queue:
+            states = {each.state for each in queue.documents.in_state(*UNFINISHED)}
+            self.counts.update(f"kills that caught a document {state}" for state in states)
+            self._indexed = self._index.catch_up(queue.feed.after)
+
+    def audit(self) -> dict[str, list[str]]:
+        """The names that suffered each kind of fault."""
+        box = self._box
+        faults: dict[str, list[str]] = {fault: [] for fault in FAULTS}
+        published: dict[str, list[dict]] = {}
+        for file in box.outputs.rglob("*.json"):
+            result = json.loads(file.read_bytes())
+            published.setdefault(result["sha256"], []).append(result)
+        copies = Counter((box.completed / name).read_bytes() for name in box.files("completed"))
+        last = {drop.name: drop for drop in self.dropped}
+        for drop in self.dropped:
+            found = published.get(_sha256(drop), [])
+            if drop in self._forgotten or (self._overwrites and last[drop.name] is not drop):
+                faults["kept though erased"] += [drop.name] * bool(found or copies[drop.content])
+            elif not found or not copies[drop.content]:
+                faults["lost"].append(drop.name)
+            elif len(found) > 1 or copies[drop.content] > 1:
+                faults["doubled"].append(drop.name)
+            elif not _is_true_to(drop, found[0], box):
+                faults["mismatched"].append(drop.name)
+        faults["wrongly failed"] = [each["doc"] for each in box.events().named("DOC_FAILED")]
+        faults["converted twice"] = [n for n in self._converted_twice() if n not in self._redone]
+        temporary = [
+            n for n in (*box.files("outputs"), *box.files("completed")) if ".pdfmill-" in n
+        ]
+        faults["left over"] = [*temporary, *box.files("input"), *box.files(".pdfmill/copies")]
+        faults["wrong in the index"] = list(self._wrong_in_the_index())
+        return faults
+
+    def _converted_twice(self) -> Iterator[str]:
+        done = set()
+        for event in self._box.events():
+            chunk = event.get("doc"), event.get("chunk")
+            if event["event"] == "CHUNK_DONE":
+                done.add(chunk)
+            elif event["event"] == "SUBMIT" and chunk in done and not _is_reused(event["doc"]):
+                yield event["doc"]
+
+    def _wrong_in_the_index(self) -> Iterator[str]:
+        """In the one that has followed all along, and in one that starts now."""
+
+        def changes(cursor: str | None) -> Iterator[dict]:
+            lines = self._box.run("changes", f"--after={cursor or ''}").stdout.splitlines()
+            return map(json.loads, lines)
+
+        right = Counter(results(self._box))
+        for index in (self._index, Index()):
+            held = Counter(index.catch_up(changes))
+            yield from (output for output, _ in (held - right) + (right - held))
 
 
-def _arrivals(box: Box, rng: random.Random) -> Iterator[Drop]:
-    """Of all lengths, some in subfolders, and some under a scanner's one name if it is free."""
-    for number in range(sys.maxsize):
-        name = rng.choice((_REUSED_NAME, f"{number}.pdf", f"{number}.pdf", f"sub/{number}.PDF"))
-        if (box.input / name).exists():
-            name = f"{number}.pdf"
-        label, pages = f"n{number}", rng.choice((1, 1, 2, 5, 12, 25))
-        drop = Drop(name, label, pages, make_pdf(pages, label))
-        box.drop(name, drop.content)
-        yield drop
-
-
-def _let_live(daemon: subprocess.Popen[bytes], rng: random.Random) -> None:
-    """By the clock, most kills would hit a starting or idle daemon. So most wait for some event.
-
-    PROGRESS counts as one, so that a daemon with nothing to do is killed soon too.
-    """
-    if rng.random() < 0.2:
-        time.sleep(rng.uniform(0, 1.5))
-        return
-    wanted = rng.choice((b"CHUNK_DONE", b"CHUNK_DONE", b"DOC_DONE", b'"event"'))
-    left = rng.randint(1, 8)
+def _await(daemon: subprocess.Popen[bytes], wanted: bytes, count: int) -> None:
     assert daemon.stderr
     for line in daemon.stderr:
-        left -= wanted in line or b"PROGRESS" in line
-        if not left:
-            time.sleep(rng.uniform(0, 0.012))
+        count -= wanted in line or b"PROGRESS" in line
+        if not count:
             return
     raise AssertionError("the daemon ended by itself")
 
 
-def _states(box: Box) -> set[str]:
-    """Read from a copy, so that the next daemon finds the queue just as the kill left it."""
-    copy = box.root / "copy"
-    shutil.rmtree(copy, ignore_errors=True)
-    copy.mkdir()
-    for file in (box.root / ".pdfmill").glob("queue.db*"):
-        shutil.copy(file, copy)
-    with contextlib.closing(sqlite3.connect(copy / "queue.db")) as queue:
-        with contextlib.suppress(sqlite3.OperationalError):  # Killed before it made its tables.
-            return {
-                state for (state,) in queue.execute("SELECT state FROM documents WHERE unfinished")
-            }
-        return set()
+def _is_reused(name: str) -> bool:
+    return name.startswith(_REUSED_STEM)
 
 
-def audit(box: Box, dropped: list[Drop]) -> dict[str, list[str]]:
-    """The names that suffered each kind of fault."""
-    faults: dict[str, list[str]] = {fault: [] for fault in FAULTS}
-    results: dict[str, list[dict]] = {}
-    for file in box.outputs.rglob("*.json"):
-        result = json.loads(file.read_bytes())
-        results.setdefault(result["sha256"], []).append(result)
-    copies = Counter((box.completed / name).read_bytes() for name in box.files("completed"))
-    for drop in dropped:
-        found = results.get(hashlib.sha256(drop.content).hexdigest(), [])
-        if not found or not copies[drop.content]:
-            faults["lost"].append(drop.name)
-        elif len(found) > 1 or copies[drop.content] > 1:
-            faults["doubled"].append(drop.name)
-        elif not _is_true_to(drop, found[0], box):
-            faults["mismatched"].append(drop.name)
-
-    done = set()
-    for event in box.events():
-        chunk = event.get("doc"), event.get("chunk")
-        if event["event"] == "DOC_FAILED":
-            faults["wrongly failed"].append(event["doc"])
-        elif event["event"] == "CHUNK_DONE" and event["doc"] != _REUSED_NAME:
-            done.add(chunk)
-        elif event["event"] == "SUBMIT" and chunk in done:
-            faults["converted twice"].append(event["doc"])
-    published = (*box.files("outputs"), *box.files("completed"))
-    temporary = [name for name in published if ".pdfmill-" in name]
-    faults["left over"] = [*temporary, *box.files("input"), *box.files(".pdfmill/copies")]
-    return faults
+def _sha256(drop: Drop) -> str:
+    return hashlib.sha256(drop.content).hexdigest()
 
 
 def _is_true_to(drop: Drop, result: dict, box: Box) -> bool:
     texts = [result["markdown"][span["start"] : span["end"]].strip() for span in result["page_map"]]
+    if drop.name.endswith(".eml"):  # Its fields stand above its text.
+        texts = [text.rpartition("\n")[2] for text in texts]
     return (
-        texts == [page_text(number, drop.label) for number in range(1, drop.pages + 1)]
+        tuple(texts) == drop.texts
         and result["source_file"] == drop.name
         and (box.completed / result["completed_file"]).read_bytes() == drop.content
     )

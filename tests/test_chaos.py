@@ -1,10 +1,12 @@
-from benchmarks.chaos import FAULTS, audit, rampage
+from benchmarks.chaos import FAULTS, Trial
 
 
 def test_random_kills_lose_double_and_mismatch_nothing(box):
     box.environment["PDFMILL_ENGINE"] = "scripted"
-    dropped, _ = rampage(box, documents=20, kills=5, seed=1)
-    assert audit(box, dropped) == {fault: [] for fault in FAULTS}
+    trial = Trial(box, 1, "keep", (".pdf", ".PDF"))
+    trial.run(documents=20, kills=5)
+    assert trial.audit() == {fault: [] for fault in FAULTS}
 
-    (box.completed / box.files("completed")[0]).unlink()
-    assert len(audit(box, dropped)["lost"]) == 1
+    (box.outputs / box.files("outputs")[0]).unlink()
+    faults = trial.audit()
+    assert (len(faults["lost"]), len(faults["wrong in the index"])) == (1, 2)

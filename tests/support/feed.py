@@ -12,14 +12,13 @@ def changes(cursor=None):
 
 
 class Index:
-    def __init__(self, read=changes):
+    def __init__(self):
         self.cursor = None
         self._puts = {}
-        self._read = read
 
-    def catch_up(self):
+    def catch_up(self, read=changes):
         """What it then holds: the output and hash of each result, sorted."""
-        for change in self._read(self.cursor):
+        for change in read(self.cursor):
             self.cursor = change["cursor"]
             if change["op"] == "put":
                 self._puts[change["key"]] = change["output"], change["sha256"]

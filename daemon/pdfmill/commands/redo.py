@@ -16,6 +16,8 @@ from pdfmill.system.names import result_stem
 
 
 class Verdict(NamedTuple):
+    """What became of one document that was to be converted again."""
+
     document: Document
     obstacle: str | None
     """Why it was not queued, if it was not."""

@@ -17,7 +17,7 @@ _PATHS = ("path", "output", "completed", "set_aside")
 _FRESH_START: dict[str, Any] = {"started_at": None, "pages_done": 0, "code": None, "reason": None}
 
 
-class Held(NamedTuple):
+class InputFile(NamedTuple):
     """The little that a scan needs to know of a document whose file is in the input folder."""
 
     seq: int
@@ -84,12 +84,12 @@ class Documents:
         rows = self._database.read("SELECT seq, priority FROM documents WHERE state = 'converting'")
         return {row["seq"]: row["priority"] for row in rows}
 
-    def in_input(self) -> dict[str, Held]:
+    def in_input(self) -> dict[str, InputFile]:
         rows = self._database.read(
             "SELECT path, seq, state, size, mtime_ns, ctime_ns FROM documents"
             " INDEXED BY a_file_is_queued_once WHERE in_input"
         )
-        return {os.fsdecode(r[0]): Held(r[1], r[2], Stamp(r[3], r[4], r[5])) for r in rows}
+        return {os.fsdecode(r[0]): InputFile(r[1], r[2], Stamp(r[3], r[4], r[5])) for r in rows}
 
     def waiting_in_input(self) -> tuple[int, int]:
         """The files there that have yet to be converted, and their bytes."""

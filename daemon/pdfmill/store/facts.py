@@ -7,6 +7,8 @@ from pdfmill.store.database import Database
 
 
 class Facts:
+    """JSON values by name."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -44,6 +44,8 @@ def stage_of(document: Document) -> str:
 
 
 class Found(NamedTuple):
+    """One screenful of a search."""
+
     documents: list[Document]
     total: int
     """All that match, before and after these too."""
@@ -51,6 +53,8 @@ class Found(NamedTuple):
 
 
 class History:
+    """Questions that may read all of the history, and so are kept from the daemon's loops."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

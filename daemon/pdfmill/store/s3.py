@@ -30,6 +30,8 @@ class Taken:
 
 
 class Copy(NamedTuple):
+    """An object that belongs to a result."""
+
     name: str
     sha256: str
     """Of the document that it belongs to."""

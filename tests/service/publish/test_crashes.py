@@ -33,7 +33,7 @@ def contents(mill, *folders):
 
 def feed_of(mill):
     with contextlib.closing(Queue(mill.root / ".pdfmill")) as queue:
-        return Index(queue.feed.after).catch_up()
+        return Index().catch_up(queue.feed.after)
 
 
 def crashed_mills(mill, arrange, **options):

@@ -16,7 +16,7 @@ from pdfmill.service.intake.watch import Watch
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import FAILED, IN_TRANSIT, NORMAL, URGENT, Document
-from pdfmill.store.documents import Held
+from pdfmill.store.documents import InputFile
 from pdfmill.system.disk.files import sweep
 from pdfmill.system.disk.folders import require_mounted
 from pdfmill.system.disk.locks import sole_user
@@ -48,14 +48,14 @@ class Intake:
         once: bool = False,
     ) -> None:
         self.wake = threading.Event()
-        self.elsewhere: Mapping[str, str] = {}
+        self.skipped_objects: Mapping[str, str] = {}
         """The objects that `--s3-input` does not take, and why. Its thread replaces this."""
         self.unreadable: Sequence[str] = ()
         """The subfolders that could not be looked into."""
         self._settings = settings
         self._facts = queue.facts
-        self._possession = contextlib.ExitStack()
-        self._possessed: tuple[int, int] | None = None
+        self._folder_lock = contextlib.ExitStack()
+        self._locked_inode: tuple[int, int] | None = None
         self._documents = queue.documents
         self._pauses = pauses
         self._on_change = on_change
@@ -71,7 +71,9 @@ class Intake:
     @property
     def waiting(self) -> Mapping[str, str]:
         """Each file that has been seen and not taken, and why. Any thread may read it."""
-        return {**self._in_folder, **self.elsewhere} if self.elsewhere else self._in_folder
+        return (
+            {**self._in_folder, **self.skipped_objects} if self.skipped_objects else self._in_folder
+        )
 
     def step(self, now: float) -> float:
         with self._lock:
@@ -96,7 +98,7 @@ class Intake:
                     other_documents=bool(self._settings.failed),
                 )
             except (OSError, ConfigError) as error:
-                self._let_go()
+                self._unlock_folder()
                 self._settling.observe({}, now)
                 fault = self._share.away(error) if isinstance(error, OSError) else error
                 self._pauses.begin("input", fault)
@@ -108,7 +110,7 @@ class Intake:
             now += took  # A file that a slow scan saw last has not been quiet since its start.
             self._rest_until = now + min(took * _REST_PER_SCAN, self._settings.scan_interval)
 
-            if self._return_strays(listing):
+            if self._put_back_claims(listing):
                 self.look(now)
                 return
             self._withdraw_changed(held, listing)
@@ -141,22 +143,22 @@ class Intake:
         return document
 
     def take_possession(self) -> None:
-        """Lock the folder, and again whenever another has taken its place."""
+        """Lock the folder, and lock it again whenever another folder has taken its place."""
         require_mounted(self._share.root, self._facts)
         status = self._share.root.stat()
-        if self._possessed != (status.st_dev, status.st_ino):
-            self._let_go()
-            self._possession.enter_context(sole_user(self._share.root, "input"))
-            self._possessed = status.st_dev, status.st_ino
+        if self._locked_inode != (status.st_dev, status.st_ino):
+            self._unlock_folder()
+            self._folder_lock.enter_context(sole_user(self._share.root, "input"))
+            self._locked_inode = status.st_dev, status.st_ino
             sweep(self._share.root)
 
     def close(self) -> None:
-        self._let_go()
+        self._unlock_folder()
 
-    def _let_go(self) -> None:
+    def _unlock_folder(self) -> None:
         self._watch.close()
-        self._possession.close()
-        self._possessed = None
+        self._folder_lock.close()
+        self._locked_inode = None
 
     def _consider(self, path: str, now: float) -> None:
         still_working()
@@ -196,7 +198,7 @@ class Intake:
         except OSError as error:
             return f"it cannot be opened ({error.strerror})"
 
-    def _withdraw_changed(self, held: dict[str, Held], listing: Listing) -> None:
+    def _withdraw_changed(self, held: dict[str, InputFile], listing: Listing) -> None:
         for path, (seq, state, was) in list(held.items()):
             if state not in ("queued", "converting", *FAILED):
                 continue  # The publisher has it, and checks for itself.
@@ -210,7 +212,7 @@ class Intake:
                     log.info("DOC_WITHDRAWN", doc=path, reason=reason)
                 self._on_change()
 
-    def _return_strays(self, listing: Listing) -> bool:
+    def _put_back_claims(self, listing: Listing) -> bool:
         """A claimed file that the queue knows nothing of any more goes back to its own name."""
         returned = False
         for path in listing.claims:

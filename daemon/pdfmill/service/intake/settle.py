@@ -22,6 +22,8 @@ class Arrival:
 
 
 class Settling:
+    """The files that wait to be queued. Only the scan uses it, under the intake's lock."""
+
     def __init__(self, settle: float) -> None:
         self._settle = settle
         self.arrivals: dict[str, Arrival] = {}

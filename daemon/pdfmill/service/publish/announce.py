@@ -67,7 +67,7 @@ class Announcer:
         with self.queue.database.transaction(durable=True):
             if not (after := self.queue.documents.finish(document)):
                 return None
-            self.stands(document)
+            self.put_in_feed(document)
             if self.settings.on_done:
                 self.queue.outbox.post("done", _event("info", "DOC_DONE", fields), document.id)
         self.tally.ok += 1
@@ -75,7 +75,7 @@ class Announcer:
         log.info("DOC_DONE", **fields)
         return after
 
-    def stands(self, document: Document) -> None:
+    def put_in_feed(self, document: Document) -> None:
         """Tell the feed that the JSON under the document's name is this document's."""
         names = document.path, str(document.output), str(document.completed)
         overwrites = self.settings.on_collision == "overwrite" or not document.fresh

@@ -52,7 +52,7 @@ class Completion:
         require_short(names, self.settings)
         if not fresh:  # An earlier result is not replaced for a PDF that then cannot follow it.
             with contextlib.suppress(FileNotFoundError), self.share.reach(document.path) as file:
-                self._check_way(file, replace(document, completed=names.completed))
+                self._check_move(file, replace(document, completed=names.completed))
         return self.queue.documents.reserve(document, *names, fresh)
 
     def write(self, document: Document, converted: Converted) -> Document | None:
@@ -81,7 +81,7 @@ class Completion:
                 if not os.path.lexists(claim):
                     if not self._is_in_place(document):
                         return self._withdraw(document)
-                    self._check_way(file, document)
+                    self._check_move(file, document)
                     rename_new(file, claim)
                 if self._is_unchanged(claim, document):
                     return self.queue.documents.mark(document, "moving")
@@ -98,13 +98,13 @@ class Completion:
                 return self.announcer.done(document)
             if os.path.lexists(claim := claim_of(file, document.id)):
                 try:
-                    self._carry(claim, document)
+                    self._move_claimed(claim, document)
                 except FileExistsError:  # Someone else has taken the name.
                     self.queue.documents.mark(document, "written")
                     put_back(claim, file.name)
                     return self._withdraw(document)
                 except OSError:
-                    self._show_again(document, claim, file)
+                    self._unclaim(document, claim, file)
                     raise
         return self.announcer.done(document)
 
@@ -143,7 +143,7 @@ class Completion:
                 with self.queue.database.transaction(durable=True):
                     self.queue.feed.delete(self.queue.feed.at(document.output)[:1])
         elif describes(output, document.sha256):
-            self.announcer.stands(document)
+            self.announcer.put_in_feed(document)
 
     def _reserve_own_names(self, document: Document) -> Document | None:
         assert document.output
@@ -157,19 +157,19 @@ class Completion:
             return self.announcer.redo_failed(document, error)
         return self.queue.documents.reserve(document, document.output, document.completed, False)
 
-    def _carry(self, claim: Path, document: Document) -> None:
+    def _move_claimed(self, claim: Path, document: Document) -> None:
         assert document.completed
         target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
         move_file(claim, target, replace=self.settings.on_collision == "overwrite")
 
-    def _show_again(self, document: Document, claim: Path, file: Path) -> None:
-        """While a move is refused, the PDF waits in plain sight."""
+    def _unclaim(self, document: Document, claim: Path, file: Path) -> None:
+        """While a move is refused, the PDF waits under its own name."""
         if self.queue.documents.mark(document, "written"):
             with contextlib.suppress(OSError):  # If a newer file has its name, it stays claimed.
                 rename_new(claim, file)
 
-    def _check_way(self, file: Path, document: Document) -> None:
-        """Raise now what the move would, so that a long refusal costs no hashing or hiding."""
+    def _check_move(self, file: Path, document: Document) -> None:
+        """Raise now what the move would, so that each retry need not rename and hash the file."""
         assert document.completed
         target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
         require_writable(file.parent)

@@ -41,6 +41,8 @@ _OF_ONE_PLACE = (
 
 @dataclass(eq=False)
 class _Task:
+    """A document that is on its way through the steps, or waits to be tried again."""
+
     document_id: str
     outcome: Converted | Failed | None
     """None for a document that an earlier run left half published."""

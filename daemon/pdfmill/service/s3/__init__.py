@@ -11,7 +11,7 @@ from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Pauses
 
 if TYPE_CHECKING:  # It loads boto3, which is an extra.
-    from pdfmill.service.s3.side import Side
+    from pdfmill.service.s3.loop import BucketLoop
 
 
 class S3:
@@ -21,8 +21,8 @@ class S3:
         self, settings: Settings, queue: Queue, pauses: Pauses, intake: Intake | None, *, once: bool
     ) -> None:
         self._documents = queue.documents
-        self._source: Side | None = None
-        self._mirror: Side | None = None
+        self._source: BucketLoop | None = None
+        self._mirror: BucketLoop | None = None
         source, target = locations(settings)
         if not source and not target:
             return
@@ -47,7 +47,7 @@ class S3:
     def is_done(self, now: float) -> bool:
         """For a single run. Once all else is done, it raises the fault of a side that cannot be."""
 
-        def has_ended(side: "Side | None") -> bool:
+        def has_ended(side: "BucketLoop | None") -> bool:
             return not side or side.is_done() or side.is_hopeless(now)
 
         # In the order in which a document passes them, so that none slips through between two.

@@ -106,7 +106,7 @@ class Bucket:
         return False
 
     def versions(self) -> Iterator[Version]:
-        """Of the objects that are there, page by page. Earlier ones too, if the bucket has them."""
+        """Of the objects that are there, page by page. Each is followed by its earlier ones, if any."""
         with self._explained("list"):
             call, field = ("list_objects_v2", "Contents")
             if self._keeps_versions():
@@ -176,7 +176,7 @@ class Bucket:
                 self._client.get_bucket_versioning(Bucket=self.location.bucket).get("Status")
             )
         except exceptions.ClientError as error:
-            if _is_passing(error):
+            if _is_temporary(error):
                 raise
             return False
 
@@ -214,7 +214,7 @@ def open_session(environment: Mapping[str, str]) -> Any:
 def _diagnosis(error: Exception) -> tuple[type[PdfmillError], str]:
     waits = "It is tried again by itself."
     match error:
-        case exceptions.ClientError() if _is_passing(error):
+        case exceptions.ClientError() if _is_temporary(error):
             return UnavailableError, f"the store answers {_code(error)}. {waits}"
         case exceptions.ClientError():
             cure = _CURES.get(_code(error), "Check the AWS_* variables, and the bucket's settings.")
@@ -235,7 +235,7 @@ def _code(error: Any) -> str:
     return str(error.response["Error"].get("Code")) if is_answer else ""
 
 
-def _is_passing(error: Any) -> bool:
+def _is_temporary(error: Any) -> bool:
     status = error.response["ResponseMetadata"]["HTTPStatusCode"]
     return bool(status >= 500 and status != 501) or _code(error) in _TRY_LATER
 

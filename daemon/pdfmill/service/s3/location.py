@@ -10,6 +10,8 @@ _URL = re.compile(r"s3://(?P<bucket>[\w.-]{1,255})(/+(?P<prefix>.*?)/*)?", re.AS
 
 
 class Location(NamedTuple):
+    """A folder in a bucket."""
+
     bucket: str
     prefix: str
     """Empty, or a folder's name with its slash."""

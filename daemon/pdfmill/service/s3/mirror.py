@@ -10,7 +10,7 @@ from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.service.publish.outputs import describes, image_folder
 from pdfmill.service.s3.bucket import Bucket, ObjectError
-from pdfmill.service.s3.side import LOOK_EVERY, Side
+from pdfmill.service.s3.loop import LOOK_EVERY, BucketLoop
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.feed import Change, CursorError, Entry
@@ -23,7 +23,9 @@ _BATCH = 500
 _TAKEN_AWAY = "it was taken away or changed before its upload"
 
 
-class Mirror(Side):
+class Mirror(BucketLoop):
+    """Each step applies one change of the feed, and then saves its cursor."""
+
     cause = "s3_output"
 
     def __init__(self, bucket: Bucket, settings: Settings, queue: Queue, pauses: Pauses) -> None:

@@ -18,7 +18,7 @@ from pdfmill.model import shown
 from pdfmill.service.intake.intake import Intake
 from pdfmill.service.s3.bucket import Bucket, ObjectError, ReplacedError, Version
 from pdfmill.service.s3.keys import marked, path_of
-from pdfmill.service.s3.side import LOOK_EVERY, Side
+from pdfmill.service.s3.loop import LOOK_EVERY, BucketLoop
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import UNFINISHED
@@ -44,7 +44,9 @@ _TRIES = 3
 _RETRY_REFUSED = 600
 
 
-class Source(Side):
+class Source(BucketLoop):
+    """Each step lists the prefix, or downloads the oldest version that the listing found."""
+
     cause = "s3_input"
 
     def __init__(
@@ -108,16 +110,21 @@ class Source(Side):
         self._refused = {d: entry for d, entry in self._refused.items() if now < entry[1]}
         self.left_behind = 0
         self._wanted = heapq.nsmallest(_MOST_LISTED, self._new_versions(skipped))
-        self._intake.elsewhere = skipped
+        self._intake.skipped_objects = skipped
         self._has_listed_all = len(self._wanted) < _MOST_LISTED
         if self._has_listed_all:
             took = time.monotonic() - started
             self._list_at = now + max(self._settings.scan_interval, took * _REST_PER_LISTING)
 
     def _new_versions(self, skipped: dict[str, str]) -> Iterator[Version]:
-        settings = self._settings
+        settings, last_taken = self._settings, None
         for version in self._bucket.versions():
-            if not self._is_visible(version) or version.digest in self._taken:
+            if version.digest in self._taken:
+                last_taken = version.name
+                continue
+            # One that was passed over must not come back and overwrite a newer one's result.
+            is_outdated = version.name == last_taken and settings.on_collision == "overwrite"
+            if is_outdated or self._is_ignored(version):
                 continue
             if why := why_not_taken(version.name, settings.accept):
                 self._skip(version, why, logging.INFO, skipped)
@@ -129,14 +136,12 @@ class Source(Side):
             else:
                 yield version
 
-    def _is_visible(self, version: Version) -> bool:
-        """Not a folder's marker, nor what the scan of the input folder would pass over."""
+    def _is_ignored(self, version: Version) -> bool:
+        """A folder's marker, or what the scan of the input folder would pass over."""
         if not version.name or version.name.endswith("/"):
-            return False
+            return True
         path = path_of(version.name)
-        return not any(map(is_clutter, path.split("/"))) and not matches(
-            path, self._settings.ignore
-        )
+        return any(map(is_clutter, path.split("/"))) or matches(path, self._settings.ignore)
 
     def _skip(self, version: Version, why: str, level: int, skipped: dict[str, str]) -> None:
         self.left_behind += level == logging.WARNING
@@ -145,14 +150,14 @@ class Source(Side):
         room = _MOST_SKIPS_SHOWN * (2 if level == logging.WARNING else 1)
         if name not in skipped and len(skipped) < room:
             skipped[name] = why
-            if self._intake.elsewhere.get(name) != why:
+            if self._intake.skipped_objects.get(name) != why:
                 log.log(level, "FILE_SKIPPED", file=name, reason=why)
 
     def _refuse(self, version: Version, why: str, now: float) -> None:
-        why, skipped = f"it cannot be downloaded ({why})", dict(self._intake.elsewhere)
+        why, skipped = f"it cannot be downloaded ({why})", dict(self._intake.skipped_objects)
         self._refused[version.digest] = why, now + _RETRY_REFUSED
         self._skip(version, why, logging.WARNING, skipped)
-        self._intake.elsewhere = skipped
+        self._intake.skipped_objects = skipped
 
     def _next(self) -> Version | None:
         """The oldest whose name is not held by an earlier version that is still in the queue."""

@@ -16,8 +16,8 @@ _LONGEST_WAIT = 15
 _PATIENCE = 60
 
 
-class Side(ABC):
-    """`step` runs on the side's own thread. The main thread of a single run asks the rest."""
+class BucketLoop(ABC):
+    """`step` runs on the loop's own thread. The main thread of a single run asks the rest."""
 
     cause: Cause
 
@@ -54,7 +54,7 @@ class Side(ABC):
 
     @abstractmethod
     def is_done(self) -> bool:
-        """Whether a single run has nothing left to wait for on this side."""
+        """Whether a single run has nothing left to wait for from this loop."""
 
     @abstractmethod
     def _work(self, now: float) -> float:
