@@ -164,3 +164,13 @@ def test_each_press_of_back_changes_something(mill, page, screen):
         expect(page.locator("dialog")).to_be_hidden()
     page.go_back()
     expect(page).to_have_url("about:blank")
+
+
+def test_page_900_of_1000_is_opened_without_loading_the_others(mill, page):
+    site = serve(mill, chunk_pages=0)
+    path, asked = site.convert(make_pdf(1000)), []
+    page.on("response", lambda answer: path[-16:] + "/" in answer.url and asked.append(answer))
+    page.goto(address(site, path, 900))
+    expect_page(page, 900)
+    [text] = (answer for answer in asked if "/image" not in answer.url)
+    assert (len(asked), len(text.body()) < 1000) == (2, True)
