@@ -72,6 +72,10 @@ def test_choosing_a_block_on_either_side_marks_it_on_the_other(box, page, screen
     expect(page.locator("article .marked")).to_have_text("High water is at noon.")
     page.locator("article .marked").press("Tab")
     expect(marked).to_have_attribute("data-block", "1")
+    page.get_by_role("button", name="Zoom").click()
+    expect(picture).to_have_js_property("naturalWidth", 2800)
+    assert picture.bounding_box()["width"] >= 2 * 600 * scale - 1
+    expect(marked).to_be_in_viewport()
 
 
 def test_styles_links_and_footnotes_show_and_markup_does_nothing(mill, page, screen):

@@ -7,7 +7,7 @@ import { addressOf, count, facts, name, number, printable } from "./words.js";
 // The only HTML that the page takes as HTML. The daemon renders it, and escapes all in the text.
 const policy = window.trustedTypes?.createPolicy("rendered", { createHTML: (html) => html });
 
-const PICTURE_WIDTH = 1400;
+const [PICTURE_WIDTH, ZOOMED_WIDTH] = [1400, 2800];
 const DRAWN = /\.(pdf|tiff?|jpe?g|png)$/i;
 const UNITS = [
   [/\.(odp|pp[st][mx]?)$/i, "Slide"],
@@ -104,11 +104,15 @@ async function loadPicture(mine) {
   const excuse = page > document.pages ? "An attachment's page" : !DRAWN.test(document.doc) && "This kind of file";
   $("panes").classList.toggle("text-only", Boolean(excuse));
   if (excuse) return show($("original-notice"), h("p.quiet", `${excuse} has no picture here. To compare, download the original.`));
-  const response = await request(`v1/documents/${document.id}/pages/${page}/image?width=${PICTURE_WIDTH}`, { signal: stop.signal });
+  const width = $("paper").matches(".zoomed") ? ZOOMED_WIDTH : PICTURE_WIDTH;
+  const response = await request(`v1/documents/${document.id}/pages/${page}/image?width=${width}`, { signal: stop.signal });
   const content = await response.blob();
   if (mine !== shown) return;
   show($("original-notice"));
-  $("paper").prepend(h("img", { src: URL.createObjectURL(content), alt: `Page ${page} of the original` }));
+  const picture = $("paper").querySelector("img") ?? h("img", { alt: `Page ${page} of the original` });
+  URL.revokeObjectURL(picture.src);
+  picture.src = URL.createObjectURL(content);
+  $("paper").prepend(picture);
 }
 
 /** Small boxes lie over large ones, so that each can be chosen. */
@@ -157,6 +161,13 @@ $("go-to").onsubmit = (event) => {
   goTo($("page-number").valueAsNumber);
   $("converted").focus();
 };
+$("zoom").onclick = () => {
+  const isZoomed = $("paper").classList.toggle("zoomed");
+  $("zoom").ariaPressed = isZoomed;
+  $("paper").querySelector(".marked")?.scrollIntoView({ block: "center" });
+  if (isZoomed) shown.picture = null; // For a sharper one.
+  review(shown.document, shown.page);
+};
 $("warnings").ontoggle = showWarnings;
 $("warnings").onclick = ({ target }) => {
   if (!target.closest("a")) return;
@@ -174,7 +185,7 @@ document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (!shown || target.matches("input") || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  const scrollsSideways = target.matches("table, code") && target.scrollWidth > target.clientWidth;
+  const scrollsSideways = target.matches("table, code, #original") && target.scrollWidth > target.clientWidth;
   if (step && !scrollsSideways) goTo(shown.page + step);
   else if (key === "g") $("page-number").select();
   else return;
