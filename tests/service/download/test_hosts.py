@@ -165,6 +165,19 @@ def test_each_way_of_failing_has_its_kind(site, monkeypatch):
     assert refusal(f"{site.url}/silent", "127.0.0.1") == "stalled"
 
 
+def test_the_caller_can_stop_a_long_download_when_room_runs_out(site):
+    def check_room():
+        raise OSError("full")
+
+    site.pages["/long"] = PDF + bytes(2**24)
+    with tempfile.TemporaryFile() as file:
+        with pytest.raises(OSError, match="full"):
+            download_allowed(
+                f"{site.url}/long", file, settings_of({"fetch_from": "127.0.0.1"}), check_room
+            )
+        assert file.tell() <= 2**23
+
+
 @pytest.mark.parametrize("value", ["https://a.test", "a.test/x", "a*.test", "a.test:0", "::1"])
 def test_a_value_that_is_no_host_is_refused(value):
     with pytest.raises(ConfigError, match="write it as HOST or HOST:PORT"):

@@ -51,9 +51,13 @@ class Downloader:
                 max_size=self.max_size,
                 timeout=self.timeout,
                 accept=self.accept,
-                cancel=self.cancel,
+                on_block=self._stop_if_cancelled,
             )
             for name in free_names(with_suffix_of(offered, link.name) if link.name else offered):
                 with contextlib.suppress(FileExistsError):
                     draft.commit(self.folder / name, replace=False)
                     return
+
+    def _stop_if_cancelled(self, size: int) -> None:
+        if self.cancel.is_set():
+            raise CancelledError

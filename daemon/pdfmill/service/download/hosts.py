@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
@@ -15,14 +15,28 @@ from pdfmill.settings import Settings
 from pdfmill.settings.values import host_pattern
 
 STALL_SECS = 30
+_CHECK_ROOM_EVERY = 2**23  # bytes
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAT64 = ip_network("64:ff9b::/96")
 # Clouds keep services for their own machines here, and `ipaddress` takes them for public.
 _CLOUD_INTERNAL = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
 
 
-def download_allowed(url: str, file: BinaryIO, settings: Settings) -> str:
-    """As `download`, from the allowed hosts alone, with no proxy and no credentials of ours."""
+def download_allowed(
+    url: str, file: BinaryIO, settings: Settings, check_room: Callable[[], None] = lambda: None
+) -> str:
+    """As `download`, from the allowed hosts alone, with no proxy and no credentials of ours.
+
+    `check_room` is called as the file grows, and may raise to stop the download.
+    """
+    checked_at = 0
+
+    def on_block(size: int) -> None:
+        nonlocal checked_at
+        if size - checked_at >= _CHECK_ROOM_EVERY:
+            checked_at = size
+            check_room()
+
     if not settings.fetch_from:
         raise FetchError("no host is allowed, since --fetch-from is not set", kind="forbidden")
     with requests.Session() as session:
@@ -37,6 +51,7 @@ def download_allowed(url: str, file: BinaryIO, settings: Settings) -> str:
             max_size=settings.max_size,
             timeout=STALL_SECS,
             accept=settings.accept,
+            on_block=on_block,
         )
 
 

@@ -3,9 +3,8 @@
 import contextlib
 import os
 import re
-import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from http.client import responses
 from typing import BinaryIO, Literal
 
@@ -13,7 +12,7 @@ import requests
 import urllib3
 
 from pdfmill import __version__
-from pdfmill.errors import CancelledError, DocumentError
+from pdfmill.errors import DocumentError
 from pdfmill.reading.pdf.envelope import pdf_extent
 from pdfmill.service.download.names import name_from_server, name_of_other_kind
 from pdfmill.system.names import Kind, why_not_taken
@@ -54,10 +53,11 @@ def download(
     max_size: int,
     timeout: float,
     accept: Collection[Kind],
-    cancel: threading.Event | None = None,
+    on_block: Callable[[int], None],
 ) -> str:
     """Write a whole document to `file`, which must be readable too, and return a safe name for it.
 
+    `on_block` gets the size so far, and may raise to stop the download.
     An OSError is the disk's fault, never the URL's.
     """
     with _ask(session, url, timeout) as answer:
@@ -67,8 +67,7 @@ def download(
         for block in _body(answer):
             size += len(block)
             _check_size(size, max_size)
-            if cancel and cancel.is_set():
-                raise CancelledError
+            on_block(size)
             if time.monotonic() - started > timeout + size / _SLOWEST:
                 raise FetchError("the server sends too slowly", kind="stalled", temporary=True)
             file.write(block)
