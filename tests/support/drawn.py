@@ -11,7 +11,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill.engines.builtin.reader import read
 from pdfmill.engines.protocol import Request
+from pdfmill.markdown.document import assemble
 from pdfmill.markdown.inline import words_of
+from pdfmill.model import PdfInfo
 
 TIDES = (
     "The tide comes in twice a day along this coast, and the boats that lie in the mud at noon "
@@ -43,6 +45,18 @@ class Paper(Canvas):
 
     def rules(self, xs, ys):
         self.grid(xs, [self.height - y for y in ys])
+
+    def box(self, left, top, width, height, grey=0.0, **style):
+        """Filled, unless `style` says otherwise."""
+        self.saveState()
+        self.setFillGray(grey)
+        self.rect(
+            left, self.height - top - height, width, height, **{"stroke": 0, "fill": 1, **style}
+        )
+        self.restoreState()
+
+    def rule(self, left, y, right):
+        self.line(left, self.height - y, right, self.height - y)
 
     def picture(self, image, left, top, width, height):
         self.drawImage(ImageReader(image), left, self.height - top - height, width, height)
@@ -100,6 +114,16 @@ def read_pages(pdf, pages=(1,), ocr_engine="rapidocr", **request):
 
 def read_page(pdf, **request):
     return read_pages(pdf, **request)[0]
+
+
+def document_of(draw, edit=None, size=(595, 842), ocr="off", **request):
+    """The assembled document of one page. `edit` may change it through a PdfWriter first."""
+    pdf = drawn(draw, size=size)
+    if edit:
+        edit(writer := PdfWriter(io.BytesIO(pdf)))
+        writer.write(buffer := io.BytesIO())
+        pdf = buffer.getvalue()
+    return assemble(read_pages(pdf, ocr=ocr, **request), PdfInfo(1))
 
 
 def texts(page):

@@ -1,0 +1,203 @@
+import pytest
+from pypdf.annotations import Highlight
+from pypdf.generic import ArrayObject, FloatObject, NameObject, StreamObject
+
+from tests.reading.test_visible import pdf_dict
+from tests.support.drawn import TIDES, document_of, drawn, read_page, remapped, texts
+
+TERM = "Pay within 3045 days"
+THIRTY = 119.8, 130.9
+
+
+def term(paper):
+    paper.write(72, 100, TERM)
+
+
+@pytest.mark.parametrize("rise", [2, 3, 4.4])
+@pytest.mark.parametrize("as_bar", [False, True], ids=["stroked", "filled"])
+def test_a_line_through_part_of_a_number_strikes_that_part(rise, as_bar):
+    def draw(paper):
+        term(paper)
+        if as_bar:
+            paper.box(THIRTY[0], 99.7 - rise, THIRTY[1] - THIRTY[0], 0.6)
+        else:
+            paper.rule(THIRTY[0], 100 - rise, THIRTY[1])
+
+    assert document_of(draw).markdown == "Pay within ~~30~~ 45 days"
+
+
+def test_an_annotation_strikes_too():
+    def edit(writer):
+        left, right = THIRTY
+        corners = [left, 751, right, 751, left, 739, right, 739]
+        note = Highlight(
+            rect=(left, 739, right, 751), quad_points=ArrayObject(map(FloatObject, corners))
+        )
+        note[NameObject("/Subtype")] = NameObject("/StrikeOut")
+        writer.add_annotation(0, note)
+
+    assert document_of(term, edit).markdown == "Pay within ~~30~~ 45 days"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [(72, 101.5, 165), (72, 99, 165), (72, 92, 165), (48, 97, 190)],
+    ids=["an underline", "a blank to write on", "a line over it", "a chart's grid"],
+)
+def test_other_lines_strike_nothing(rule):
+    assert document_of(lambda paper: (term(paper), paper.rule(*rule))).markdown == TERM
+
+
+def test_a_struck_row_of_a_table_is_struck_in_every_cell():
+    def draw(paper):
+        paper.cells(
+            [72, 172, 272], 100, [["Item", "Units", "Sum"], ["Rope", "2", "40"], ["Tar", "5", "15"]]
+        )
+        paper.rules([72, 172, 272, 372], [100, 116, 132, 148])
+        paper.rule(74, 125, 370)
+
+    assert "| ~~Rope~~ | ~~2~~ | ~~40~~ |\n| Tar | 5 | 15 |" in document_of(draw).markdown
+
+
+@pytest.mark.parametrize(
+    ("address", "markdown"),
+    [
+        ("https://quay.example/a_(b)", "Pay [within](https://quay.example/a_%28b%29) 3045 days"),
+        ("mailto:dues@quay.example", "Pay [within](mailto:dues@quay.example) 3045 days"),
+        ("javascript:alert(1)", TERM),
+        ("file:///etc/passwd", TERM),
+    ],
+)
+def test_only_an_address_of_the_web_or_a_mailbox_becomes_a_link(address, markdown):
+    def draw(paper):
+        term(paper)
+        paper.linkURL(address, (91, 739, 118, 751))
+
+    assert document_of(draw).markdown == markdown
+
+
+def test_fonts_give_styles_within_a_word_and_over_a_lines_end():
+    def draw(paper):
+        text = paper.beginText(72, 700)
+        for font, words in [
+            ("Helvetica", "The harbour is un"),
+            ("Helvetica-Oblique", "safe"),
+            ("Helvetica", " tonight, so run "),
+            ("Courier", "tide -v"),
+            ("Helvetica", " and then "),
+            ("Helvetica-Bold", "stay on\nthe quay"),
+            ("Helvetica", " until the morning."),
+        ]:
+            text.setFont(font, 10, 12)
+            first, *rest = words.split("\n")
+            text.textOut(first)
+            for line in rest:
+                text.textLine()
+                text.textOut(line)
+        paper.drawText(text)
+
+    assert document_of(draw).markdown == (
+        "The harbour is un*safe* tonight, so run `tide -v` and then **stay on the quay** "
+        "until the morning."
+    )
+
+
+def test_a_stamp_is_read_in_its_place():
+    def edit(writer):
+        look = StreamObject()
+        look.set_data(b"BT /F1 14 Tf 4 6 Td (PAID 3 MAY) Tj ET")
+        box = ArrayObject(map(FloatObject, (0, 0, 100, 24)))
+        resources = writer.pages[0]["/Resources"]
+        look.update(
+            pdf_dict({"/Subtype": NameObject("/Form"), "/BBox": box, "/Resources": resources})
+        )
+        stamp = {
+            "/Subtype": NameObject("/Stamp"),
+            "/Rect": ArrayObject(map(FloatObject, (300, 730, 400, 754))),
+            "/AP": pdf_dict({"/N": writer._add_object(look)}),
+        }
+        writer.add_annotation(0, pdf_dict(stamp))
+
+    document = document_of(
+        lambda paper: (term(paper), paper.write(72, 300, TIDES, width=400)), edit
+    )
+    assert document.markdown.split("\n\n") == [TERM, "PAID 3 MAY", TIDES]
+
+
+def test_a_page_keeps_its_own_label_and_each_block_its_box_as_shown():
+    def edit(writer):
+        writer.set_page_label(0, 0, "/r", start=4)
+        writer.pages[0].rotate(90)
+
+    document = document_of(term, edit)
+    [span], [block] = document.page_map, document.blocks
+    assert (span.label, span.width, span.height) == ("iv", 842, 595)
+    assert block.box == pytest.approx((740, 72, 750, 166), abs=1)
+    assert document.markdown[block.start : block.end] == TERM
+
+
+def spaced(paper, text, tracking):
+    line = paper.beginText(72, 700)
+    line.setCharSpace(tracking)
+    line.textOut(text)
+    paper.drawText(line)
+
+
+def one_by_one(paper, text, tracking):
+    x = 72
+    for letter in text:
+        paper.write(x, 100, letter)
+        x += paper.stringWidth(letter) + tracking
+
+
+@pytest.mark.parametrize("place", [spaced, one_by_one])
+@pytest.mark.parametrize("tracking", [1.5, 3, 6])
+def test_letters_that_are_spaced_out_are_words(place, tracking):
+    title = "ANNUAL REVIEW 2026"
+    assert document_of(lambda paper: place(paper, title, tracking)).markdown == title
+
+
+@pytest.mark.parametrize(
+    "text", ["The rows are marked K B X D on the map", "4 0 6 2 7", "M T W T F"]
+)
+def test_single_letters_and_figures_stay_apart(text):
+    assert document_of(lambda paper: paper.write(72, 100, text)).markdown == text
+
+
+def test_a_loose_accent_goes_onto_its_letter_and_no_further():
+    def draw(paper):
+        paper.write(72, 100, "Poincare said `so`")
+        paper.write(107.5, 100, "´")
+
+    assert texts(read_page(drawn(draw))) == ["Poincaré said `so`"]
+
+
+def test_one_hebrew_letter_changes_nothing_else_on_its_line():
+    def draw(paper):
+        line = paper.beginText(72, 700)
+        line.textOut("Grade # holds 10")
+        line.setFont("Helvetica", 7)
+        line.setRise(4)
+        line.textOut("6")
+        paper.drawText(line)
+
+    assert texts(read_page(remapped(drawn(draw), {"#": "א"}))) == ["Grade א holds 10⁶"]
+
+
+def test_columns_of_japanese_are_read_down_and_from_the_right():
+    def draw(paper):
+        for x, column in ((300, "abcdefgh"), (284, "hgfe")):
+            for at, letter in enumerate(column):
+                paper.write(x, 100 + 10 * at, letter)
+
+    kana = dict(zip("abcdefgh", "あいうえおかきく", strict=True))
+    assert "".join(texts(read_page(remapped(drawn(draw), kana)))) == "あいうえおかきくくきかお"
+
+
+def test_a_page_that_is_painted_twice_is_read_once():
+    def draw(paper):
+        for shift in (0, 0.4):
+            for at in range(8):
+                paper.write(72 + shift, 100 + 30 * at, f"Berth {at} costs 1100")
+
+    assert texts(read_page(drawn(draw))) == [f"Berth {at} costs 1100" for at in range(8)]

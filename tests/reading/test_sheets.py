@@ -1,0 +1,151 @@
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from pdfmill.model import Block
+from pdfmill.reading.account import unaccounted
+from tests.support.drawn import ORCHARD, TIDES, document_of, drawn, read_page, tables
+
+PROSE = f"{TIDES}\n\n{ORCHARD}"
+
+
+def prose(paper):
+    paper.write(72, 300, TIDES, width=400)
+    paper.write(72, 345, ORCHARD, width=400)
+
+
+def test_a_level_watermark_stays_out_of_the_body():
+    def draw(paper):
+        paper.setFillGray(0.85)
+        paper.write(100, 330, "Draft copy", 40)
+        paper.setFillGray(0)
+        prose(paper)
+
+    document = document_of(draw)
+    assert (document.markdown, document.metadata) == (PROSE, {"headers": ["Draft copy"]})
+
+
+@pytest.mark.parametrize("degrees", [0, 30])
+def test_a_tiled_watermark_stays_out_of_the_body(degrees):
+    def draw(paper):
+        prose(paper)
+        paper.setFillGray(0.8)
+        for x, y in [(x, y) for x in (60, 330) for y in (140, 300, 490, 600)]:
+            paper.saveState()
+            paper.translate(x, y)
+            paper.rotate(degrees)
+            paper.write(0, paper.height, "Copy for Ann Lee")
+            paper.restoreState()
+
+    assert document_of(draw).markdown == PROSE
+
+
+def test_grey_titles_and_grey_cells_are_no_watermarks():
+    def draw(paper):
+        prose(paper)
+        paper.cells([72], 400, [["Rope"], ["Tar"], ["Nets"], ["Oars"], ["Lamps"]])
+        paper.setFillGray(0.7)
+        paper.write(72, 200, "The harbour", 36)
+        paper.cells([200], 400, [["pending"]] * 5)
+
+    markdown = document_of(draw).markdown
+    assert ("The harbour" in markdown, markdown.count("pending")) == (True, 5)
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+def test_four_pages_to_a_sheet_are_read_page_by_page(numbered):
+    def draw(paper):
+        for at, (x, y) in enumerate([(0, 0), (297, 0), (0, 421), (297, 421)]):
+            paper.write(x + 36, y + 50, f"Part {'ABCD'[at]}. {TIDES} {ORCHARD}", 5, width=225)
+            if numbered:
+                paper.write(x + 148, y + 400, str(11 + at), 5)
+
+    expected = [f"Part {letter}. {TIDES} {ORCHARD}" for letter in "ABCD"]
+    assert document_of(draw).markdown.split("\n\n") == expected
+
+
+def test_a_wide_table_is_not_parted_at_the_middle_of_its_sheet():
+    rows = [["Boat", "Owner", "Berth", "Dues"]]
+    rows += [
+        [boat, "Ann Lee", f"B{n}", f"{n}0"] for n, boat in enumerate(["Skua", "Tern", "Petrel"], 1)
+    ]
+    page = read_page(
+        drawn(lambda paper: paper.cells([60, 250, 500, 700], 100, rows), size=(842, 595))
+    )
+    assert tables(page) == [rows]
+
+
+def test_a_table_turned_on_its_page_stands_between_its_paragraphs():
+    rows = [
+        ["Boat", "May", "June"],
+        ["Skua", "12", "40"],
+        ["Tern", "7", "31"],
+        ["Petrel", "9", "26"],
+    ]
+
+    def draw(paper):
+        paper.write(72, 100, TIDES, width=400)
+        paper.write(72, 500, ORCHARD, width=400)
+        paper.translate(200, 400)
+        paper.rotate(90)
+        paper.cells([0, 80, 140], paper.height, rows)
+
+    page = read_page(drawn(draw))
+    assert ([block.kind for block in page.blocks], tables(page)) == (
+        ["paragraph", "table", "paragraph"],
+        [rows],
+    )
+
+
+def numbered(lines, xs=(50, 72)):
+    def draw(paper):
+        for at, line in enumerate(lines):
+            paper.write(xs[0], 100 + 12 * at, str(at + 1))
+            paper.write(xs[1], 100 + 12 * at, line)
+
+    return draw
+
+
+def test_the_numbers_of_lines_stay_out_of_the_sentences():
+    words = f"{TIDES} {ORCHARD}".split()
+    lines = [" ".join(words[at : at + 9]) for at in range(0, len(words), 9)]
+    assert document_of(numbered(lines)).markdown.split() == words
+
+
+def test_the_numbers_of_a_list_or_of_a_tables_rows_are_kept():
+    lines = [
+        "check the ropes and the moorings of every boat",
+        "count the lamps that hang along the quay",
+    ] * 3
+    markdown = document_of(numbered([line.capitalize() for line in lines])).markdown
+    assert [c for c in markdown if c.isdigit()] == list("123456")
+
+
+def test_a_digit_that_the_layout_lost_is_warned_of():
+    blocks = [Block("list_item", "long-term dues of 120", marker="1.")]
+    assert not unaccounted(3, ["1. long-", "term dues of 120"], blocks)
+    [warning] = unaccounted(3, ["1. long-", "term dues of 1200"], blocks)
+    assert (warning.page, warning.code) == (3, "missing_text")
+
+
+def picture_of(*lines, size=24):
+    image = Image.new("L", (800, 60 * len(lines)), 255)
+    for at, line in enumerate(lines):
+        ImageDraw.Draw(image).text((20, 15 + 60 * at), line, 0, ImageFont.load_default(size))
+    return image
+
+
+@pytest.mark.parametrize(
+    ("picture", "is_text"),
+    [
+        (picture_of("The dues for May came to 4,210 pounds", "and those for June to 3,980"), True),
+        (picture_of("Quay Ltd", size=40), False),
+        (Image.effect_mandelbrot((800, 120), (-2, -1, 1, 1), 60), False),
+        (Image.effect_noise((800, 120), 60), False),
+    ],
+    ids=["text", "a logo", "a drawing", "a photograph"],
+)
+def test_only_a_picture_of_text_is_said_to_be_unread(picture, is_text):
+    document = document_of(
+        lambda paper: (prose(paper), paper.picture(picture, 72, 400, 400, picture.height / 2))
+    )
+    assert [warning.code for warning in document.warnings] == ["unread_picture"] * is_text

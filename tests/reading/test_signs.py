@@ -1,0 +1,91 @@
+import pytest
+
+from tests.support.drawn import TIDES, document_of, drawn, read_page, remapped, texts
+
+
+def test_a_bar_where_words_were_taken_out_is_redacted_with_no_warning():
+    def draw(paper):
+        paper.write(72, 100, "It was paid by")
+        paper.box(137, 90, 60, 13)
+        paper.write(200, 100, "on the day, and")
+        paper.box(72, 104, 200, 13)
+
+    document = document_of(draw)
+    assert (
+        document.markdown.split() == "It was paid by [redacted] on the day, and [redacted]".split()
+    )
+    assert not document.warnings
+
+
+def test_the_bars_and_the_key_of_a_chart_are_no_redactions():
+    def draw(paper):
+        for at, (name, value) in enumerate([("North", 120), ("South", 80), ("East", 45)]):
+            paper.write(72, 100 + 18 * at, name)
+            paper.box(104, 90 + 18 * at, value, 12)
+        paper.box(72, 200, 10, 10)
+        paper.write(86, 209, "This year")
+
+    assert "[" not in document_of(draw).markdown
+
+
+def cross(paper, x, y):
+    paper.line(x + 1, paper.height - y - 1, x + 9, paper.height - y - 9)
+    paper.line(x + 9, paper.height - y - 1, x + 1, paper.height - y - 9)
+
+
+def tick(paper, x, y):
+    path = paper.beginPath()
+    path.moveTo(x + 2, paper.height - y - 5)
+    path.lineTo(x + 4, paper.height - y - 8)
+    path.lineTo(x + 11, paper.height - y + 1)
+    paper.drawPath(path)
+
+
+def blot(paper, x, y):
+    paper.box(x + 2, y + 2, 6, 6)
+
+
+def letter(paper, x, y):
+    paper.write(x + 2, y + 8.5, "X", 9)
+
+
+@pytest.mark.parametrize("mark", [cross, tick, blot, letter])
+@pytest.mark.parametrize("sides", [False, True], ids=["a rectangle", "four lines"])
+def test_drawn_boxes_say_which_is_ticked(mark, sides):
+    def draw(paper):
+        for x, word in ((72, "Approved"), (150, "Refused")):
+            if sides:
+                paper.rules([x, x + 10], [91, 101])
+            else:
+                paper.box(x, 91, 10, 10, stroke=1, fill=0)
+            paper.write(x + 15, 100, word)
+        mark(paper, 150, 91)
+
+    words = document_of(draw).markdown.removeprefix("- ").replace("\n-", "").split()
+    assert words == "[ ] Approved [x] Refused".split()
+
+
+def test_typed_boxes_read_the_same():
+    pdf = remapped(
+        drawn(lambda paper: paper.write(72, 100, "Paid: # Yes @ No")), {"#": "☒", "@": "☐"}
+    )
+    assert texts(read_page(pdf)) == ["Paid: [x] Yes [ ] No"]
+
+
+def test_squares_for_the_letters_of_a_code_are_no_boxes_to_tick():
+    def draw(paper):
+        paper.write(72, 100, "Postcode")
+        for x in range(120, 180, 12):
+            paper.box(x, 90, 12, 12, stroke=1, fill=0)
+
+    assert document_of(draw).markdown == "Postcode"
+
+
+def test_a_box_under_a_forms_field_is_left_to_the_field():
+    def draw(paper):
+        paper.box(72, 91, 10, 10, stroke=1, fill=0)
+        paper.acroForm.checkbox(x=72, y=741, size=10, checked=True)
+        paper.write(87, 100, "Approved")
+        paper.write(72, 200, TIDES, width=400)
+
+    assert "[ ]" not in document_of(draw).markdown
