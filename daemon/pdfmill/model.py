@@ -57,6 +57,10 @@ class Block:
     """How many quotations it lies in."""
     unresolved: bool = False
     """Whether it is a printed row of figures whose columns could not be made out."""
+    tagged: bool = False
+    """Whether its kind and level are those that the file's own tags give."""
+    runs_on: bool = False
+    """Whether its last line is full, so that it may go on in the next column or page."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -166,8 +166,8 @@ def test_single_letters_and_figures_stay_apart(text):
 
 def test_a_loose_accent_goes_onto_its_letter_and_no_further():
     def draw(paper):
-        paper.write(72, 100, "Poincare said `so`")
-        paper.write(107.5, 100, "´")
+        for x, text in ((72, "Poincar"), (106.5, "´"), (105.4, "e said `so`")):
+            paper.write(x, 100, text)
 
     assert texts(read_page(drawn(draw))) == ["Poincaré said `so`"]
 

@@ -11,9 +11,8 @@ def test_a_bar_where_words_were_taken_out_is_redacted_with_no_warning():
         paper.box(72, 104, 200, 13)
 
     document = document_of(draw)
-    assert (
-        document.markdown.split() == "It was paid by [redacted] on the day, and [redacted]".split()
-    )
+    words = " ".join(document.markdown.split())
+    assert words == "It was paid by [redacted] on the day, and [redacted]"
     assert not document.warnings
 
 
@@ -62,7 +61,7 @@ def test_drawn_boxes_say_which_is_ticked(mark, sides):
         mark(paper, 150, 91)
 
     words = document_of(draw).markdown.removeprefix("- ").replace("\n-", "").split()
-    assert words == "[ ] Approved [x] Refused".split()
+    assert words == ["[", "]", "Approved", "[x]", "Refused"]
 
 
 def test_typed_boxes_read_the_same():
@@ -89,3 +88,31 @@ def test_a_box_under_a_forms_field_is_left_to_the_field():
         paper.write(72, 200, TIDES, width=400)
 
     assert "[ ]" not in document_of(draw).markdown
+
+
+@pytest.mark.parametrize(
+    ("font", "codes", "text"),
+    [
+        ("Symbol", "\uf06d\uf0b1\uf0a3", "Dose 5 µ±≤"),
+        ("Wingdings", "\uf0fe\uf0a8ü", "Dose 5 [x] [ ] ✓"),
+    ],
+)
+def test_the_private_codes_of_a_font_of_signs_are_spelled_out(font, codes, text):
+    def draw(paper):
+        paper.write(72, 100, "Dose 5")
+        paper.write(107, 100, "#@!", font="Times-Roman")
+
+    pdf = remapped(drawn(draw), dict(zip("#@!", codes, strict=True)))
+    named = pdf.replace(b"/Times-Roman", f"/{font}".encode().ljust(12))
+    assert texts(read_page(named, ocr="off")) == [text]
+
+
+def test_a_letter_o_in_typewriter_type_is_a_bullet_only_before_an_item():
+    def draw(paper):
+        paper.write(72, 100, "o", font="Courier")
+        paper.write(90, 100, "Herring")
+        paper.write(72, 200, "Press")
+        paper.write(100, 200, "o", font="Courier")
+        paper.write(109, 200, "to open")
+
+    assert document_of(draw).markdown == "- Herring\n\nPress `o` to open"

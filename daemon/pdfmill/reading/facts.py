@@ -53,6 +53,8 @@ class Look:
     tag: Tag | None = None
     artifact: str = ""
     """Set if it is marked as no part of the content: to its kind, such as `Watermark`."""
+    symbols: str = ""
+    """The family of a font of signs: a key of `symbols.SPELLINGS`."""
 
 
 @dataclass(slots=True, eq=False)

@@ -8,9 +8,12 @@ from functools import cache
 from itertools import pairwise
 from statistics import median
 
-from pdfmill.reading.facts import ASCENT, DESCENT, Look, Word
+from pdfmill.reading.facts import ASCENT, DESCENT, Facts, Look, Word
+from pdfmill.reading.places import Places
 from pdfmill.reading.scripts import ACCENTS, UNSPACED
 
+_ACCENT_REACH = 0.6
+"""Ems from an accent's line to its letter's."""
 _WIDEST_TRACKING = 0.75
 """Ems between the letters of a word, however widely it is spaced."""
 _WORD_GAP = 0.15
@@ -18,35 +21,42 @@ _WORD_GAP = 0.15
 _UPRIGHT_FORMS = re.compile("[\ufe10-\ufe4f]")
 
 
-def mended(words: list[Word], is_typed: Callable[[int], bool], width: float) -> list[Word]:
+def mended(facts: Facts, is_typed: Callable[[int], bool]) -> Facts:
     """`is_typed` tells whether the file has a space at a word's end."""
-    text = "".join([word.text for word in words])
-    if not text.isascii() or "`" in text:
-        words = _with_accents(words)
+    text = "".join([word.text for word in facts.words])
+    words = _with_accents(facts) if not text.isascii() or "`" in text else facts.words
     for found in re.finditer("1{4,}", "".join(["01"[len(word.text) < 3] for word in words])):
         _close_up(words, *found.span(), is_typed)
     if not text.isascii() and UNSPACED.search(text):
-        _turn_columns(words, width)
-    return words
+        _turn_columns(words, facts.width)
+    return replace(facts, words=words)
 
 
-def _with_accents(words: list[Word]) -> list[Word]:
+def _with_accents(facts: Facts) -> list[Word]:
     """TeX's older fonts paint an accent by itself, over or under its letter."""
-    placed = set()
-    for at, accent in enumerate(words):
-        for letter in words[max(0, at - 1) : at + 2][::-1] if accent.text in ACCENTS else ():
-            is_level = abs(letter.baseline - accent.baseline) < 0.6 * letter.look.size
-            is_under = letter is not accent and letter.left < accent.centre < letter.right
-            place = 1 if accent.centre < letter.centre else len(letter.text)
-            if is_level and is_under and letter.text[place - 1].isalpha():
-                marked = letter.text[: place - 1] + letter.text[place - 1].replace("ı", "i")
-                marked += ACCENTS[accent.text] + letter.text[place:]
+    accents = [word for word in facts.words if word.text in ACCENTS]
+    places = Places(word for word in facts.words if word.text not in ACCENTS) if accents else None
+    parts: dict[Word, list[Word]] = {}
+    for accent in accents:
+        x, y, reach = accent.centre, accent.middle, _ACCENT_REACH * accent.look.size
+
+        def is_under(word: Word, x: float = x) -> bool:
+            return word.left < x < word.right
+
+        for word in places.meeting((x, y - reach, x, y + reach))[:1] if places else ():
+            parts[word] = [p for part in parts.get(word, [word]) for p in facts.cut(part, is_under)]
+            for letter in [p for p in parts[word] if is_under(p) and p.text[0].isalpha()][:1]:
+                marked = letter.text[0].replace("ı", "i") + ACCENTS[accent.text] + letter.text[1:]
                 letter.text, letter.end = unicodedata.normalize("NFC", marked), letter.start
-                if at:
-                    words[at - 1].after = None
-                placed.add(accent)
-                break
-    return [word for word in words if word not in placed]
+                parts[accent] = []
+    for before, word in pairwise(facts.words if parts else ()):
+        if (
+            parts.get(word) == []
+            and before.after == " "
+            and word.left - before.right < 0.1 * word.look.size
+        ):
+            before.after = None
+    return [part for word in facts.words for part in parts.get(word, [word])]
 
 
 def _close_up(words: list[Word], first: int, end: int, is_typed: Callable[[int], bool]) -> None:

@@ -77,7 +77,19 @@ def _span(words: list[Word], facts: Facts | None) -> Span:
     )
     top, bottom = first.baseline - ASCENT * size, first.baseline + DESCENT * size
     return Span(
-        text, first.left, top, last.right, bottom, size, look.bold, mono, split, None, runs, look
+        text,
+        first.left,
+        top,
+        last.right,
+        bottom,
+        size,
+        look.bold,
+        mono,
+        split,
+        None,
+        runs,
+        look,
+        first.order,
     )
 
 
@@ -85,8 +97,6 @@ def _is_spaced(before: Word, word: Word) -> bool:
     gap = (word.left - before.right) / word.look.size
     if before.after == " ":
         return gap > _SPACE or before.order != word.order or not UNSPACED.match(word.text)
-    if before.after == "" and before.order != word.order and word.text[0].isdigit():
-        return gap > _SPACE  # Figures that were set apart are never run together.
     if before.after == "" or (UNSPACED.match(word.text) and UNSPACED.match(before.text[-1])):
         return gap > 3 * _SPACE
     return gap > _SPACE

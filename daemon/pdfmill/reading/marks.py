@@ -44,12 +44,8 @@ def marked(facts: Facts) -> Facts:
     for box, address in facts.links:
         for word in within(box):
             word.link = address
-    for word, walls in _crossed(facts):
-        if word not in parts:
-            parts[word] = _parted(word, walls, facts)
-    if not parts:
-        return facts
-    return replace(facts, words=[p for word in facts.words for p in parts.get(word, [word])])
+    words = [part for word in facts.words for part in parts.get(word, [word])]
+    return replace(facts, words=_parted_at_rules(words, facts) if facts.rules.vertical else words)
 
 
 def _strikes(rules: Iterable[Rule], places: Places) -> Iterator[Box]:
@@ -61,35 +57,33 @@ def _strikes(rules: Iterable[Rule], places: Places) -> Iterator[Box]:
             continue
         size = max(word.look.size for word in words)
         left, right = min(word.left for word in words), max(word.right for word in words)
-        fits = left - start < _STRIKE_OVERHANG * size > end - right
+        begins, ends = (over < _STRIKE_OVERHANG * size for over in (left - start, end - right))
+        # Through a whole row, it runs on past the text of the last cell.
+        fits = begins and (
+            ends or (len(words) > 1 and start < left + size and right - left > (end - start) / 2)
+        )
         if fits and min(end, right) - max(start, left) > 0.25 * size:
             middles = [word.middle for word in words]
             yield start, min(middles), end, max(middles)
 
 
-def _crossed(facts: Facts) -> Iterator[tuple[Word, list[float]]]:
-    """The words that vertical rules pass through."""
+def _parted_at_rules(words: list[Word], facts: Facts) -> list[Word]:
+    """A word ends wherever a vertical rule passes between two letters that do not touch."""
     tracks: dict[float, list[Rule]] = defaultdict(list)
     for rule in facts.rules.vertical:
         tracks[round(rule.at, 1)].append(rule)
     xs = sorted(tracks)
-    for word in facts.words if xs else ():
-        if within := xs[bisect(xs, word.left + 2) : bisect(xs, word.right - 2)]:
-            y = word.middle
-            if walls := [x for x in within if any(r.start < y < r.end for r in tracks[x])]:
-                yield word, walls
 
+    def has_wall(left: float, right: float, word: Word) -> bool:
+        within = xs[bisect(xs, left) : bisect(xs, right)]
+        return any(r.start < word.middle < r.end for x in within for r in tracks[x])
 
-def _parted(word: Word, walls: list[float], facts: Facts) -> list[Word]:
-    """A word ends wherever a rule passes between two letters that do not touch."""
-    parts = facts.cut(word, lambda part: any(part.left + 1 < x < part.right - 1 for x in walls))
-    ends = [
-        a
-        for a, b in pairwise(parts)
-        if a.after == ""
-        and b.left - a.right > _CELL_GAP
-        and any(a.right - 0.3 < x < b.left + 0.3 for x in walls)
-    ]
-    for part in ends:
-        part.after = " "
-    return parts if ends else [word]
+    def is_crossed(word: Word) -> bool:
+        return has_wall(word.left + _CELL_GAP, word.right - _CELL_GAP, word)
+
+    parts = [part for word in words for part in facts.cut(word, is_crossed)]
+    for a, b in pairwise(parts):
+        gap = b.left - a.right
+        if not a.after and gap > _CELL_GAP and has_wall(a.right - gap / 2, b.left + gap / 2, a):
+            a.after = " "
+    return parts

@@ -1,6 +1,6 @@
 """A page's text layer as blocks: the stages of reading, in their order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -141,14 +141,23 @@ def _turned(
     """Text in another direction: the heads of a table's columns, and the blocks of the rest."""
     move = partial(layer.onto_sheet, angle=angle)
     heads: dict[Span, Span] = {}
-    if (angle - 90 * layer.turns) % 180 == 90:
-        on_page = {sheet.moved(span, move): span for span in sheet.spans}
-        for head in column_heads(list(on_page), upright, layer.sheet.rules):
-            heads[on_page[head]] = replace(
-                head, left=head.centre - 1, top=head.bottom - head.size, right=head.centre + 1
-            )
+    if (angle - 90 * layer.turns) % 180:
+        feet = {_foot(span, move): span for span in sheet.spans}
+        heads = {feet[foot]: foot for foot in column_heads(list(feet), upright, layer.sheet.rules)}
     blocks = lay_out(replace(sheet, spans=[span for span in sheet.spans if span not in heads]))
     return list(heads.values()), [replace(b, box=b.box and move(b.box)) for b in blocks]
+
+
+def _foot(span: Span, move: Callable[[Box], Box]) -> Span:
+    """The turned span as a narrow upright one, at its lower end."""
+    ends = (
+        move((x, span.top, x + span.size, span.bottom)) for x in (span.left, span.right - span.size)
+    )
+    left, _, right, bottom = max(ends, key=lambda end: end[3])
+    centre = (left + right) / 2
+    return replace(
+        span, left=centre - 1, top=bottom - span.size, right=centre + 1, bottom=bottom, words=None
+    )
 
 
 def _set_aside(block: Block, sheet: Sheet) -> Block:

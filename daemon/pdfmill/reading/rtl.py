@@ -111,7 +111,15 @@ def _span(glyphs: list[Word], page_rtl: bool) -> Span:
     )
     box = glyphs[0].left, baseline - ASCENT * size, glyphs[-1].right, baseline + DESCENT * size
     bold = all(glyph.look.bold for glyph in glyphs)
-    return Span("".join(text for text, _ in runs), *box, size, bold, runs=runs, look=glyphs[0].look)
+    return Span(
+        "".join(text for text, _ in runs),
+        *box,
+        size,
+        bold,
+        runs=runs,
+        look=glyphs[0].look,
+        order=min(glyph.order for glyph in glyphs),
+    )
 
 
 def _style(glyph: Word) -> Style:

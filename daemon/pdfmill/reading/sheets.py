@@ -26,6 +26,7 @@ _LARGE = 2.5
 """A watermark's size against the body's."""
 _TILES = 4
 """Pale words that stand this often on a page, far apart, are a watermark."""
+_LONGEST_HEAD = 40
 _GUTTER = 0.02
 """The clear share of the sheet on each side of the fold between two pages."""
 _SHRUNK = 7.5
@@ -99,7 +100,7 @@ def _is_tiling(tiles: list[Span], others: Sequence[Span]) -> bool:
 
 
 def column_heads(turned: Sequence[Span], upright: Sequence[Span], rules: Rules) -> list[Span]:
-    """Those of the sideways spans that stand in a table. They have their boxes on the page."""
+    """Those of the sideways spans that stand in a table. Each is placed at its lower end."""
     return [
         s for s in turned if _is_in_cell(s, upright, rules) or _heads_a_column(s, turned, upright)
     ]
@@ -124,7 +125,7 @@ def _is_in_cell(span: Span, upright: Sequence[Span], rules: Rules) -> bool:
 def _heads_a_column(span: Span, turned: Sequence[Span], upright: Sequence[Span]) -> bool:
     size = span.size
     level = sum(abs(other.bottom - span.bottom) < size / 2 for other in turned)
-    if level < 2 or span.bottom - span.top > 20 * size:
+    if level < 2 or len(span.text) > _LONGEST_HEAD:
         return False
     below = [s for s in upright if 0 < s.middle - span.bottom < 4.5 * size and s.width < 8 * size]
     return sum(s.left - size < span.centre < s.right + size for s in below) > 1

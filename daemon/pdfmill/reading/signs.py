@@ -4,16 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Facts, Look, Shape, Word, area, holds, lightness, overlap
+from pdfmill.reading.facts import (
+    TIGHT_GAP,
+    Facts,
+    Look,
+    Shape,
+    Word,
+    area,
+    holds,
+    lightness,
+    overlap,
+)
 from pdfmill.reading.places import Places
 
 REDACTED, TICKED, UNTICKED = "[redacted]", "[x]", "[ ]"
 
 _TYPED_BOXES = {"☐": UNTICKED, "☑": TICKED, "☒": TICKED, "🗹": TICKED, "🗷": TICKED}
 _TYPED_BOX = re.compile(f"([{''.join(_TYPED_BOXES)}]) ?")
-_TICKS = "✓✔✗✘×✕✖xX√4\uf0fc\uf0fb•●"
+_TICKS = "✓✔✗✘×✕✖xX√•●"
 _BLACK = 0.2
 """The lightness, from 0 to 1, of the palest bar."""
 _BAR_HEIGHT = 0.6, 2.2
@@ -33,6 +44,14 @@ def with_signs(facts: Facts, hidden: Sequence[Word], is_dark: Callable[[Box], bo
         if not word.text.isascii() and _TYPED_BOX.search(word.text):
             word.text = _TYPED_BOX.sub(lambda box: f"{_TYPED_BOXES[box[1]]} ", word.text).strip()
             word.after, word.end = " ", word.start
+    for word, following in pairwise(words):
+        if (
+            word.text == "o"
+            and word.look.mono
+            and not following.look.mono
+            and _is_first(word, words)
+        ):
+            word.text, word.look = "•", replace(word.look, mono=False)  # Word's second bullet.
     dark = [s for s in facts.shapes if _may_be_bar(s)]
     small = [s for s in facts.shapes if _is_small_square(s.box) and not s.picture]
     if not (dark or small) or not (words or hidden):
@@ -45,6 +64,15 @@ def with_signs(facts: Facts, hidden: Sequence[Word], is_dark: Callable[[Box], bo
     bullets = _bullets([s for s in small if not any(_is_in(s.box, b) for b in boxes)], places)
     kept = [word for word in words if word not in ticks]
     return replace(facts, words=[*kept, *bars, *boxes, *bullets])
+
+
+def _is_first(word: Word, words: list[Word]) -> bool:
+    reach = _REACH * word.look.size
+    level = [
+        w for w in words if abs(w.baseline - word.baseline) < word.look.size / 2 and w is not word
+    ]
+    gaps = [w.left - word.right for w in level if w.right > word.left - reach]
+    return TIGHT_GAP * word.look.size < min(gaps, default=0) < reach
 
 
 def _sign(text: str, box: Box, beside: Word) -> Word:

@@ -30,7 +30,7 @@ FIGURE = re.compile(
 )
 """What a cell of numbers holds."""
 _THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
-_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff\uac00-\ud7af]{2}")
+_WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]{2}")
 _LEFT = attrgetter("left")
 _BOX = attrgetter("left", "top", "right", "bottom")
 
@@ -55,6 +55,8 @@ class Span:
     """The text with its styles. Empty if it has none."""
     look: Look | None = None
     """Of its longest part. OCR gives none."""
+    order: int = 0
+    """Its place in the order of painting. OCR gives none."""
 
     @property
     def baseline(self) -> float:
@@ -201,7 +203,18 @@ def joined(row: Row) -> Span:
     bold, mono = all(s.bold for s in lettered), all(s.mono for s in lettered)
     box = row[0].left, main.top, right, main.bottom
     styled = tuple(runs) if any(s.runs for s in row) else ()
-    return Span(text, *box, main.size, bold, mono, partial(_words_of, row), None, styled, main.look)
+    return Span(
+        text,
+        *box,
+        main.size,
+        bold,
+        mono,
+        partial(_words_of, row),
+        None,
+        styled,
+        main.look,
+        row[0].order,
+    )
 
 
 def _words_of(row: Row) -> Row:

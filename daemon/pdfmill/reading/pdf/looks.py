@@ -28,6 +28,7 @@ _MONO = re.compile(
     r"|(cm|sf|ec|tx)s?l?tt"
 )
 _MATHS = re.compile(r"(?i)math|symbol|cm(mi|sy|ex)|ms[ab]m|(tx|px|mt)(mi|sy)")
+_SYMBOLS = re.compile(r"(?i)(symbol|wingdings)(?![ -]?[23])")
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
@@ -41,6 +42,7 @@ class _Font(NamedTuple):
     bold: bool
     italic: bool
     mono: bool
+    symbols: str
 
 
 class _Mark(NamedTuple):
@@ -101,7 +103,7 @@ class Looks(dict[Handle, Look]):
         if font not in self._fonts:
             name = string(pdfium.FPDFFont_GetBaseFontName, font, encoding="latin-1")
             self._fonts[font] = _font(name, pdfium.FPDFFont_GetFlags(font))
-        bold, italic, mono = self._fonts[font]
+        bold, italic, mono, symbols = self._fonts[font]
         (a, b, c, d), (layer, artifact, content) = matrix, marked
         along, page = math.hypot(a, b) or 1, self._view.matrix
         sign = math.copysign(1, size)
@@ -122,6 +124,7 @@ class Looks(dict[Handle, Look]):
             clip=clip,
             tag=self._tags.get(content),
             artifact=artifact,
+            symbols=symbols,
         )
 
     def _marked(self, handles: list[Handle]) -> list[tuple[str, str, int]]:
@@ -179,10 +182,12 @@ def _mark_string(function: Any, *arguments: Any) -> str:
 @lru_cache(maxsize=256)
 def _font(name: str, flags: int) -> _Font:
     name, flags = name.rpartition("+")[2], max(flags, 0)
-    if _MATHS.search(name):  # A variable's slant is no emphasis.
-        return _Font(bold=False, italic=False, mono=False)
+    symbols = found[1].lower() if (found := _SYMBOLS.match(name)) else ""
+    if symbols or _MATHS.search(name):  # A variable's slant is no emphasis.
+        return _Font(bold=False, italic=False, mono=False, symbols=symbols)
     return _Font(
         bool(_BOLD.search(name) or flags & _FORCE_BOLD),
         bool(_ITALIC.search(name) or flags & _SLANTED),
         bool(_MONO.search(name) or flags & _FIXED_PITCH),
+        symbols,
     )

@@ -23,10 +23,10 @@ class Reading:
         self._text = text = Text(view, objects)
         rules, shapes = read_drawing(objects)
         self._notes = notes = read_annotations(view)
-        self.facts = Facts(
+        facts = Facts(
             view.width,
             view.height,
-            mended(text.words(), text.characters.is_typed, view.width),
+            text.words(),
             text.parts,
             rules,
             shapes + notes.shapes,
@@ -34,6 +34,7 @@ class Reading:
             notes.strikes,
             notes.fields,
         )
+        self.facts = mended(facts, text.characters.is_typed)
 
     def label(self) -> str | None:
         document = handle_of(self.view.page.pdf.raw)

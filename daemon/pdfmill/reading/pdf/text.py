@@ -14,6 +14,7 @@ from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.scripts import ACCENTS, CLUSTERED, RTL, UNSPACED
+from pdfmill.reading.symbols import SPELLINGS
 
 _WORD = re.compile(rf"[^{SPACES}{BREAK}]+{BREAK}?|{BREAK}")
 _LETTER = re.compile(rf"[\ud800-\udbff][\udc00-\udfff]|[^{SPACES}]")
@@ -94,7 +95,7 @@ class Text:
 
     def _in_runs(self, places: list[Place]) -> tuple[list[Place], list[Handle]]:
         """The words, cut wherever they pass into a run that is set in another way."""
-        characters, looks = self.characters, self._looks
+        characters, looks, order = self.characters, self._looks, self._objects.order
         firsts = [start for start, _ in places]
         runs = characters.runs(firsts)
         # A run's characters follow one another, so a word ends in its run if the next begins there.
@@ -110,7 +111,9 @@ class Text:
         for (start, end, run), last in zip(turning, last_runs, strict=True):
             # A browser paints each letter by itself. Letters that are set alike are one word.
             if run != last and not (
-                looks.get(run) is looks.get(last) and characters.text[start:end].isalpha()
+                looks.get(run) is looks.get(last)
+                and characters.text[start:end].isalpha()
+                and order[last] - order[run] < end - start
             ):
                 own = characters.runs(range(start, end))
                 cuts |= {start + at: own[at] for at in range(1, len(own)) if own[at] != own[at - 1]}
@@ -178,8 +181,11 @@ class Text:
         characters = self.characters
         for word, following in zip(words, [*words[1:], None], strict=False):
             word.text = characters.spelled(word.start, end := word.end)
+            if word.look.symbols:
+                word.text = word.text.translate(SPELLINGS[word.look.symbols])
             if following and following.start == end:
-                word.after = None if characters.text[end - 1] == BREAK else ""
+                is_spaced = self._is_painted_space(end, following.order - 1)
+                word.after = None if characters.text[end - 1] == BREAK else " " * is_spaced
             elif (
                 (following and following.order == word.order)
                 or characters.is_typed(end)
@@ -193,7 +199,7 @@ class Text:
         handles = self._objects.handles
         return (
             order > 0
-            and self.characters.text[at] == " "
+            and self.characters.text[at] not in "\r\n"
             and handles[order] not in self._looks
             and self._objects.kinds[order] == raw.FPDF_PAGEOBJ_TEXT
             and self.characters.runs([at - 1]) == [handles[order - 1]]
@@ -264,8 +270,17 @@ def _special(text: str) -> tuple[Container[int], set[int]]:
     loose = [found.span() for found in _ACCENTED.finditer(text)] if _ACCENT.search(text) else []
     if not text.isascii() and RTL.search(text):
         loose += [found.span() for found in _RTL_LINE.finditer(text)]
+    short = [found.span() for found in _SPACED_OUT.finditer(text)]
+    lines = {
+        (text.rfind("\n", 0, start) + 1, f"{text}\n".find("\n", end))
+        for start, end in short
+        if text[start:end].replace(" ", "").isalpha()
+    }
+    loose += [
+        (start, end) for start, end in lines if text.count(" ", start, end) > (end - start) / 4
+    ]
     letters = {at for place in loose for at in range(*place)}
     if not text.isascii() and len(UNSPACED.findall(text)) > len(text) / 4:
         return range(len(text)), letters  # It may run down the page.
-    spaced = {at for found in _SPACED_OUT.finditer(text) for at in range(*found.span())}
+    spaced = {at for place in short for at in range(*place)}
     return letters | spaced, letters
