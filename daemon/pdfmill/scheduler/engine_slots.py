@@ -1,5 +1,6 @@
 """The engines in use: each with its own slots, its memory gate, and whether it is ready."""
 
+import functools
 import math
 import time
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from pdfmill.system.pauses import Pauses
 BUILTIN = "builtin"
 _LONGEST_PROBE_WAIT = 10
 _LEAST_PAGES_PER_TIMEOUT = 10
+
+_digest = functools.lru_cache(fingerprint)
 
 
 @dataclass(eq=False)
@@ -137,7 +140,7 @@ class Engines(dict[str, EngineSlots]):
         hidden = ["keep hidden text"] * (settings.hidden_text == "keep")
         if not info:
             return None
-        return fingerprint(__version__, info.name, info.fingerprint, *shaping, *hidden)
+        return _digest(__version__, info.name, info.fingerprint, *shaping, *hidden)
 
     def _usual_pages(self, step: Step) -> int:
         # OCR takes seconds for a page, so even a short scan is worth sharing among the cores.

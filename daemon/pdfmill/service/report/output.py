@@ -1,6 +1,7 @@
 """Where events go: one JSON object a line, to the log file and to listeners."""
 
 import contextlib
+import functools
 import json
 import logging
 import os
@@ -17,10 +18,12 @@ from pdfmill.model import shown
 Event = Mapping[str, Any]
 
 _ROTATED_FILES = 4
+_LONGEST_LINE = 48 * 1024
 _LONGEST_TEXT = 4000
-"""journald splits a line at 48 KiB, which would break its JSON."""
+"""journald splits a longer line, which would break its JSON."""
 
 
+@functools.lru_cache(maxsize=8)  # Every handler asks for the same record.
 def event_of(record: logging.LogRecord) -> Event:
     """Ours as they were logged, and any library's as an event named LIBRARY."""
     if isinstance(record.msg, dict):
@@ -38,12 +41,12 @@ def stamped(level: str, fields: dict[str, Any], at: float | None = None) -> Even
 
 
 def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, int | float):
+        return value
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
-    if value is None or isinstance(value, int | float):
-        return value
     text = shown(value)
     return text if len(text) <= _LONGEST_TEXT else f"…{text[-_LONGEST_TEXT:]}"
 
@@ -71,6 +74,11 @@ class _LogFile(RotatingFileHandler):
         if self.stream and self._has_moved(self.stream.fileno()):
             self._drop_stream()
         super().emit(record)
+
+    def shouldRollover(self, record: logging.LogRecord) -> bool:
+        """The full check looks at the disk twice, so it is made only near the limit."""
+        is_near = not self.stream or self.stream.tell() + _LONGEST_LINE >= self.maxBytes
+        return is_near and bool(super().shouldRollover(record))
 
     def handleError(self, record: logging.LogRecord) -> None:
         """On a full disk the event still reaches stderr, and the file is opened anew next time."""
