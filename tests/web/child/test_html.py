@@ -23,7 +23,7 @@ TRICKS = [
     '\n\n[^"onclick="alert(1)]: a',
 ]
 ATTRIBUTES = {
-    "aria-label", "class", "data-cites", "data-note", "href", "rel", "start", "target", "title"
+    "aria-label", "class", "data-cites", "data-note", "href", "rel", "start", "value", "target", "title"
 }  # fmt: skip
 
 
@@ -61,3 +61,7 @@ def test_a_footnote_keeps_its_own_name_even_if_it_is_one_word_or_cited_elsewhere
     assert ">7</button></sup>: high. <code>[^1]</code> [^2]</p>" in html
     assert '<sup data-note="7">7</sup> Ibid.' in html
     assert '<sup data-note="9">9</sup> Another.' in html
+
+
+def test_items_keep_their_own_numbers():
+    assert '<li value="7">b</li>' in to_html("3. a\n7. b")

@@ -19,6 +19,8 @@ def to_html(markdown: str, block_at: Callable[[int], int | None] = lambda line: 
     """`block_at` gives the number of the block that a line belongs to, for its `data-block`."""
     tokens = _MARKDOWN.parse(markdown)
     for token in tokens:
+        if token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)  # Else the browser would count on from the first.
         if token.type in _BLOCKS and token.map and (block := block_at(token.map[0])) is not None:
             token.attrSet("data-block", block)
             token.hidden = False  # The text of a tight list's item has no element otherwise.

@@ -106,5 +106,5 @@ function close() {
 onClick("download", (part) => download(part).catch((error) => toast(h("p", error.message)).keep("bad")));
 addEventListener("hashchange", refreshViewer);
 $("close").onclick = close;
-$("viewer").onclick = (event) => event.target === $("viewer") && close();
+$("viewer").addEventListener("click", ({ target }) => target === $("viewer") && close());
 $("viewer").onclose = () => open && !$("viewer").open && close(); // By the Escape key.
