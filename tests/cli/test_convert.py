@@ -8,6 +8,7 @@ import pytest
 
 import pdfmill
 from tests.support.box import PLUGINS
+from tests.support.kinds import sample
 from tests.support.pdfs import make_pdf, page_text
 
 
@@ -33,6 +34,14 @@ def test_a_folder_is_mirrored_and_one_bad_file_stops_no_other(box):
         None,
     )
     assert len(box.files("input")) == 4
+
+
+def test_a_file_of_any_kind_is_converted_by_name_and_a_folder_of_them_names_the_flag(box):
+    box.drop("a.docx", sample("lease.docx"))
+    run = box.run("convert", "input", "--output", "outputs")
+    assert (run.returncode, "Add --accept pdf,office." in run.stderr) == (2, True)
+    assert box.run("convert", "input/a.docx", "--output", "outputs").returncode == 0
+    assert box.result("a.docx")["markdown"].startswith("# Rent")
 
 
 def test_a_script_with_no_main_guard_gets_a_result_and_prints_nothing_more(tmp_path):

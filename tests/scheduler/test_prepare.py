@@ -8,7 +8,6 @@ import pypdf
 import pytest
 
 from pdfmill.errors import ConfigError
-from pdfmill.reading.pdf import inspect as inspect_module
 from pdfmill.scheduler import active_documents
 from pdfmill.system.disk import share
 from tests.support.pdfs import make_pdf, page_text
@@ -67,10 +66,19 @@ def test_a_file_that_we_may_not_read_fails_as_unreadable(mill, monkeypatch):
         PDF + bytes(300_000),
         PDF + b"\xff" * 5000,
         PDF.removesuffix(b"%%EOF\n"),
+        PDF[: PDF.rindex(b"startxref") + 9],
         locked(""),
         locked("", "RC4-128"),
     ],
-    ids=["printer header", "zeros after", "filler after", "no last line", "AES", "RC4"],
+    ids=[
+        "printer header",
+        "zeros after",
+        "filler after",
+        "no last line",
+        "half a trailer",
+        "AES",
+        "RC4",
+    ],
 )
 def test_an_odd_but_sound_pdf_converts_and_is_archived_as_it_came(mill, content):
     mill.drop("a.pdf", content)
@@ -91,16 +99,6 @@ def test_a_password_from_the_file_opens_a_locked_pdf_and_is_never_logged(mill):
 def test_a_missing_password_file_is_refused_at_the_start(mill):
     with pytest.raises(ConfigError, match="--password-file: Cannot read"):
         mill.once(password_file=mill.root / "absent")
-
-
-def test_a_pdf_that_only_pypdf_rejects_goes_to_the_engine_uncut(mill, monkeypatch):
-    def reject(file):
-        raise KeyError("/Pages")
-
-    monkeypatch.setattr(inspect_module, "PdfReader", reject)
-    mill.drop("a.pdf", PDF)
-    mill.once()
-    assert (mill.result("a")["pages"], mill.engine.requests[0].cuttable) == (3, False)
 
 
 def test_a_page_count_that_the_parsers_disagree_on_gets_a_warning(mill):

@@ -6,13 +6,14 @@ from typing import Any
 
 from pdfmill.errors import ConfigError, DocumentError
 from pdfmill.model import Result, shown
+from pdfmill.system.names import with_kinds_of
 
 
 def convert(path: str | os.PathLike[str], **settings: Any) -> Result:
-    """Convert one PDF, and leave it where it is.
+    """Convert one file, of any kind that pdfmill reads, and leave it where it is.
 
     The keywords are the settings, as named in `pdfmill.toml`: `engine="hybrid"`, `ocr="off"`…
-    No file or variable is read for them. Raises DocumentError if the PDF cannot be converted,
+    No file or variable is read for them. Raises DocumentError if it cannot be converted,
     UnavailableError if its server is away, and ConfigError for a wrong setting or path.
     """
     # Here, so that `import pdfmill` stays quick for the command line and the child processes.
@@ -21,7 +22,9 @@ def convert(path: str | os.PathLike[str], **settings: Any) -> Result:
 
     file = Path(path)
     require_file(file)
-    with open_batch([Item(file, file.name)], settings_of(settings)) as batch:
+    chosen = settings_of(settings)
+    chosen = chosen.model_copy(update={"accept": with_kinds_of([file.name], chosen.accept)})
+    with open_batch([Item(file, file.name)], chosen) as batch:
         [result] = batch.results()
     if isinstance(result, DocumentError):
         raise result

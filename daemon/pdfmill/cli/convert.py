@@ -13,6 +13,7 @@ from pdfmill.cli.flags import CONVERTING, with_settings
 from pdfmill.errors import ConfigError
 from pdfmill.model import Result
 from pdfmill.settings import Settings
+from pdfmill.system.names import with_kinds_of
 
 
 class Format(StrEnum):
@@ -25,11 +26,11 @@ class Format(StrEnum):
 def convert(
     settings: Settings,
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="PDFs, or folders of them.")
+        list[Path], typer.Argument(metavar="PATH...", help="Files, or folders of them.")
     ],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="DIR", help="Write a JSON for each PDF here."),
+        typer.Option("--output", "-o", metavar="DIR", help="Write a JSON for each file here."),
     ] = None,
     format: Annotated[
         Format | None,
@@ -38,9 +39,9 @@ def convert(
         ),
     ] = None,
 ) -> None:
-    """Convert the given PDFs, and move nothing.
+    """Convert the given files, and move nothing.
 
-    One PDF is printed. Several, or a folder, are written to --output.
+    One file is printed. Several, or a folder, are written to --output.
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
     from pdfmill.commands.convert.batch import Item, open_batch, require_file
@@ -54,11 +55,12 @@ def convert(
             extra = {Format.md: ("md",), Format.text: ("txt",)}.get(format or Format.json, ())
             settings = settings.model_copy(update={"formats": (*settings.formats, *extra)})
         elif len(paths) > 1 or paths[0].is_dir():
-            raise ConfigError("Only one PDF can be printed. For more, give --output DIR.")
+            raise ConfigError("Only one file can be printed. For more, give --output DIR.")
         else:
             require_file(paths[0])
             items = [Item(paths[0], paths[0].name)]
-        with open_batch(items, settings) as batch:
+        accept = with_kinds_of((item.name for item in items), settings.accept)
+        with open_batch(items, settings.model_copy(update={"accept": accept})) as batch:
             show_bars(batch.dispatcher.bars)
             printed = [result for result in batch.results() if not output]
     if batch.tally.failed:

@@ -1,12 +1,14 @@
 """A document is made of parts: the file itself, then each of its attachments."""
 
 import pickle
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Literal, NamedTuple
 from zipfile import ZipFile
 
-from pdfmill.model import Page, PdfInfo
+from pdfmill.errors import DocumentError
+from pdfmill.model import Block, Notice, Page, PdfInfo, Survey
 
 PAGES = ".pages"
 
@@ -31,7 +33,73 @@ class Part:
             return [pickle.loads(file.read(str(number))) for number in numbers]
 
 
-def save_pages(path: Path, pages: Iterable[Page]) -> None:
+class Place(NamedTuple):
+    """Where a PDF keeps a file: in its list of them, or among a page's annotations. From 0."""
+
+    page: int | None
+    number: int
+
+
+class Enclosed(NamedTuple):
+    """An attachment that has not been looked at yet."""
+
+    name: str
+    path: Path
+    """Its own bytes, or with a `place`, the PDF that holds them."""
+    place: Place | None = None
+
+
+class Opened(NamedTuple):
+    part: Part
+    enclosed: list[Enclosed]
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What a child needs to know to open a file."""
+
+    passwords: Sequence[str] = field(repr=False)
+    max_pages: int
+    keep_hidden: bool
+    use_pypdf: bool = True
+    """Turned off for a second try at a PDF, when the first hung or crashed."""
+
+
+@dataclass(slots=True)
+class Read:
+    """An Office file or a mail, as its reader fills it in."""
+
+    format: str
+    keep_hidden: bool
+    pages: list[Sequence[Block]] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    warnings: list[Notice] = field(default_factory=list)
+    files: list[tuple[str, bytes]] = field(default_factory=list)
+    """Its attachments, with their names."""
+
+    def add_margin(self, name: Literal["headers", "footers"], text: str) -> None:
+        """As in a PDF, running text is kept out of the body."""
+        if (text := " ".join(text.split())) and text not in self.metadata.get(name, ()):
+            self.metadata.setdefault(name, []).append(text)
+
+    def warn(self, page: int | None, code: str, message: str) -> None:
+        if (notice := Notice(page, code, message)) not in self.warnings[-9:]:
+            self.warnings.append(notice)
+
+    def hides(self, page: int | None, what: str = "Text that a reader cannot see") -> bool:
+        """Whether to leave out something that is hidden. If so, this warns of it."""
+        if not self.keep_hidden:
+            self.warn(page, "hidden_text", f"{what} was left out. --hidden-text keep keeps it.")
+        return not self.keep_hidden
+
+
+def check_pages(pages: int, limit: int) -> None:
+    if pages > limit:
+        raise DocumentError("too_many_pages", f"{pages:,}, where the limit is {limit:,}")
+
+
+def save_pages(path: Path, pages: Iterable[Sequence[Block]], reader: str) -> None:
     with ZipFile(path, "w") as file:
-        for page in pages:
-            file.writestr(str(page.number), pickle.dumps(page))
+        for number, blocks in enumerate(pages, 1):
+            page = Page(number, tuple(blocks), survey=Survey(), engine=reader)
+            file.writestr(str(number), pickle.dumps(page))

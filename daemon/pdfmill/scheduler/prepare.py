@@ -1,16 +1,17 @@
-"""Getting a document ready to convert: a private copy, its hash, and its page count."""
+"""Getting a document ready to convert: a private copy, its hash, and its parts."""
 
+import contextlib
 import hashlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
 
+from pdfmill.engines.protocol import fingerprint
 from pdfmill.errors import (
-    AttemptError,
     CancelledError,
     ConfigError,
     DocumentError,
@@ -18,21 +19,21 @@ from pdfmill.errors import (
     StorageError,
 )
 from pdfmill.model import PdfInfo, Stamp, shown
+from pdfmill.reading.kinds import kind_to_read
 from pdfmill.reading.parts import Part
-from pdfmill.reading.pdf.envelope import pdf_extent
+from pdfmill.reading.unpack import Unpacker
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.system.disk.files import sweep
 from pdfmill.system.disk.mounts import free_bytes
 from pdfmill.system.disk.textfile import read_text
-from pdfmill.system.names import is_other_document
+from pdfmill.system.loops import still_working
+from pdfmill.system.names import Kind, is_other_document, why_not_taken, with_kinds_of
 
 Opener = Callable[[Document], BinaryIO]
 
 _BLOCK = 2**20
-_LEAST_INSPECT_SECS = 10
-_PYPDF_SECS = 60
 
 
 class ChangedError(Exception):
@@ -67,13 +68,17 @@ class Prepared:
         return next(part for part in reversed(self.parts) if part.before < page)
 
     def discard(self) -> None:
-        for path in (self.copy, *(part.path for part in self.parts)):
-            path.unlink(missing_ok=True)
+        _remove_working_files(self.copy)
 
 
 def working_path(folder: Path, document: Document) -> Path:
     """A new name that a restart clears away. It ends in .pdf, since engines go by that."""
     return folder / f"{document.id}-{os.urandom(4).hex()}.pdf"
+
+
+def _remove_working_files(copy: Path) -> None:
+    for path in copy.parent.glob(f"{copy.stem}*"):
+        path.unlink(missing_ok=True)
 
 
 class Preparer:
@@ -86,34 +91,39 @@ class Preparer:
         _listed(settings)  # So that a wrong path is refused at start-up.
         self._folder.mkdir(mode=0o700, exist_ok=True)
         sweep(self._folder)
-        for leftover in self._folder.glob(f"{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}.pdf"):
+        for leftover in self._folder.glob(f"{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}*"):
             leftover.unlink()
         self.children = ChildPool(settings.chunk_memory)
 
     def prepare(self, document: Document, cancel: threading.Event) -> Prepared:
         copy = working_path(self._folder, document)
         try:
-            sha256 = self._copy(document, copy, cancel)
+            sha256, kind = self._copy(document, copy, cancel)
             if document.redo and sha256 != document.sha256:
                 raise ChangedError
-            return Prepared(copy, sha256, (Part(copy, self._inspect(document, copy, cancel)),))
+            parts = self._unpack(document, copy, kind, cancel)
         except BaseException:
-            copy.unlink(missing_ok=True)
+            _remove_working_files(copy)
             raise
+        is_plain = kind == "pdf" and len(parts) == 1
+        taken = [(each.sha256, each.info.pages) for each in parts[0].info.attached]
+        return Prepared(copy, sha256, parts, "" if is_plain else fingerprint(taken))
 
-    def _copy(self, document: Document, copy: Path, cancel: threading.Event) -> str:
+    def _copy(self, document: Document, copy: Path, cancel: threading.Event) -> tuple[str, Kind]:
         try:
             with self._open_source(document) as source:
                 before = Stamp.of(os.fstat(source.fileno()))
                 if not document.redo and not before.same_content(document.stamp):
                     raise ChangedError
-                self._check(source, document, before.size)
+                kind = self._check(source, document, before.size)
                 digest = hashlib.sha256()
-                for block in iter(lambda: source.read(_BLOCK), b""):
-                    if cancel.is_set():
-                        raise CancelledError
-                    digest.update(block)
-                    self._append(copy, block)
+                with self._creating(copy) as write:
+                    for block in iter(lambda: source.read(_BLOCK), b""):
+                        if cancel.is_set():
+                            raise CancelledError
+                        digest.update(block)
+                        write(block)
+                        still_working()
                 if Stamp.of(os.fstat(source.fileno())) != before:
                     raise ChangedError
         except (FileNotFoundError, BlockingIOError):
@@ -122,21 +132,51 @@ class Preparer:
             raise DocumentError("unreadable", str(error.strerror).lower()) from error
         except OSError as error:
             raise ShareError(f"Cannot read {document.name}: {error.strerror}.") from error
-        return digest.hexdigest()
+        return digest.hexdigest(), kind
 
-    def _check(self, source: BinaryIO, document: Document, size: int) -> None:
+    def _check(self, source: BinaryIO, document: Document, size: int) -> Kind:
         if size > (limit := self._settings.max_size):
             raise DocumentError("too_large", f"{size:,} bytes, where the limit is {int(limit):,}")
-        pdf_extent(source)
-        if is_other_document(document.path):
-            raise DocumentError("not_pdf", "its name does not end in .pdf")
-        if size > free_bytes(self._folder):
-            raise self._no_room("No space left on device")
+        accept = self._settings.accept
+        if document.redo:  # It was accepted once.
+            accept = with_kinds_of([document.path], accept)
+        kind = kind_to_read(source, document.path, accept)
+        if is_other_document(document.path) and (why := why_not_taken(document.path, accept)):
+            raise DocumentError("not_pdf", why)
+        with self._own_disk():
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            if size > free_bytes(self._folder):
+                raise self._no_room("No space left on device")
+        return kind
 
-    def _append(self, copy: Path, block: bytes) -> None:
+    @contextlib.contextmanager
+    def _creating(self, copy: Path) -> Iterator[Callable[[bytes], None]]:
+        def write(block: bytes) -> None:
+            with self._own_disk():
+                while block:
+                    block = block[file.write(block) :]
+
+        with self._own_disk():
+            file = copy.open("xb", buffering=0)
+        with file:
+            yield write
+
+    def _unpack(
+        self, document: Document, copy: Path, kind: Kind, cancel: threading.Event
+    ) -> tuple[Part, ...]:
+        passwords = passwords_for(document, self._settings)
+        unpacker = Unpacker(self._settings, self.children, passwords, cancel)
+        with self._own_disk():
+            try:
+                return unpacker.parts(copy, document.path, kind)
+            finally:
+                copy.stat()  # If someone has deleted it, no failure was the document's.
+
+    @contextlib.contextmanager
+    def _own_disk(self) -> Iterator[None]:
+        """What goes wrong in the state folder is no fault of the document's, or of the share's."""
         try:
-            with copy.open("ab") as file:
-                file.write(block)
+            yield
         except OSError as error:
             raise self._no_room(error.strerror) from error
 
@@ -144,23 +184,6 @@ class Preparer:
         return StorageError(
             f"Cannot keep a working copy in {shown(self._settings.state)}: {why}. Free some space."
         )
-
-    def _inspect(self, document: Document, copy: Path, cancel: threading.Event) -> PdfInfo:
-        longest = max(_LEAST_INSPECT_SECS, self._settings.chunk_timeout)
-        for use_pypdf, timeout in ((True, min(_PYPDF_SECS, longest)), (False, longest)):
-            try:
-                passwords = passwords_for(document, self._settings)
-                arguments = copy, passwords, self._settings.max_pages, use_pypdf
-                info: PdfInfo = self.children.call(
-                    "pdfmill.reading.pdf.inspect:inspect",
-                    *arguments,
-                    timeout=timeout,
-                    cancel=cancel,
-                )
-                return info
-            except AttemptError as error:
-                last = error
-        raise DocumentError(last.code, last.detail)
 
 
 def passwords_for(document: Document, settings: Settings) -> list[str]:

@@ -3,7 +3,7 @@
 import fnmatch
 import os
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
 Kind = Literal["pdf", "images", "office", "mail"]
@@ -57,6 +57,11 @@ def why_not_taken(path: str, accept: Collection[Kind]) -> str | None:
 def how_to_accept(kind: Kind, accept: Collection[Kind]) -> str:
     wanted = (each for each in SUFFIXES if each == kind or each in accept)
     return f"its kind is taken only with --accept {','.join(wanted)}"
+
+
+def with_kinds_of(paths: Iterable[str], accept: Collection[Kind]) -> tuple[Kind, ...]:
+    """For files that were asked for by name, and so need no `--accept`."""
+    return tuple(dict.fromkeys([*accept, *filter(None, map(kind_of, paths))]))
 
 
 def result_stem(name: str) -> str:

@@ -13,7 +13,7 @@ from tests.support.drawn import TIDES, drawn, read_pages, saved
 
 
 def lines_of(pdf):
-    document = assemble(read_pages(pdf, ocr="off"), inspect(saved(pdf), [], 1, use_pypdf=True))
+    document = assemble(read_pages(pdf, ocr="off"), inspect(saved(pdf), [], 1, use_pypdf=True)[0])
     return list(filter(None, document.markdown.splitlines()))
 
 

@@ -13,19 +13,20 @@ from pdfmill.service.intake.scan import scan
 from pdfmill.service.publish.outputs import LONGEST_SUFFIX, describes, files_of
 from pdfmill.settings import Settings
 from pdfmill.system.disk.files import free_names, numbered, sha256_of
-from pdfmill.system.names import is_pdf
+from pdfmill.system.names import is_pdf, with_kinds_of
 
 
 def select(paths: Sequence[Path], folder: Path, settings: Settings) -> list[Item]:
     items: dict[str, Item] = {}
     outputs: set[Path] = set()
-    found = {file: name for path in paths for file, name in _files(path, settings)}
+    found = {file: name for path in paths for file, name in _files(path, settings, len(paths) == 1)}
     for file, name in found.items():
         above, base = os.path.split(name)
         name = next(n for each in free_names(base) if (n := os.path.join(above, each)) not in items)
-        stem = base[:-4] if is_pdf(base) else base
+        stem, suffix = (base[:-4], "") if is_pdf(base) else os.path.splitext(base)
         for number in count(1):
-            output = folder / above / f"{numbered(stem, number, LONGEST_SUFFIX)}.json"
+            numbered_stem = numbered(stem, number, LONGEST_SUFFIX + len(os.fsencode(suffix)))
+            output = folder / above / f"{numbered_stem}{suffix}.json"
             if output not in outputs and _may_write(output, file, settings):
                 break
         outputs.add(output)
@@ -33,17 +34,22 @@ def select(paths: Sequence[Path], folder: Path, settings: Settings) -> list[Item
     return list(items.values())
 
 
-def _files(path: Path, settings: Settings) -> Iterator[tuple[Path, str]]:
+def _files(path: Path, settings: Settings, is_only_path: bool) -> Iterator[tuple[Path, str]]:
     if not path.is_dir():
         require_file(path)
         yield path, path.name
         return
     try:
-        listing = scan(path, settings.ignore)
+        listing = scan(path, settings.ignore, accept=settings.accept)
     except OSError as error:
         raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
     for name, reason in sorted(listing.skipped.items()):
         log.info("FILE_SKIPPED", file=name, reason=reason)
+    accept = with_kinds_of(listing.skipped, settings.accept)
+    if is_only_path and not listing.files and set(accept) != set(settings.accept):
+        raise ConfigError(
+            f"{shown(path)} holds only other kinds of file. Add --accept {','.join(accept)}."
+        )
     yield from ((path / name, name) for name in sorted(listing.files))
 
 

@@ -9,7 +9,7 @@ from pdfmill.errors import DocumentError
 _HEAD = 2**20
 _BLOCK = 2**16
 _MAX_PADDING = 2**24
-_END = re.compile(rb"%%EOF|startxref\s+\d+\s")
+_END = re.compile(rb"%%EOF|startxref(?:\s+\d+\s|\s*\Z)")
 _OBJECT = re.compile(rb"\d+\s+\d+\s+obj\b")
 _OTHER_KINDS = {
     b"II*\0": "a TIFF image",

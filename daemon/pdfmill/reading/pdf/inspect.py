@@ -1,35 +1,47 @@
 """Counting a PDF's pages and reading what concerns the whole of it. Runs in a child process."""
 
 import contextlib
+import io
+import re
 import shutil
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 import pypdfium2 as pdfium
-from pypdf import PdfReader
 
 from pdfmill.errors import DocumentError
 from pdfmill.model import Bookmark, FormValue, Notice, PdfInfo
+from pdfmill.reading.parts import Place, check_pages
+from pdfmill.reading.pdf.attached import attached
 from pdfmill.reading.pdf.captions import with_captions
+from pdfmill.reading.pdf.census import census
 from pdfmill.reading.pdf.envelope import pdf_extent
-from pdfmill.reading.pdf.forms import read_form
-from pdfmill.reading.pdf.pixels import View
+from pdfmill.reading.pdf.view import View
+
+if TYPE_CHECKING:
+    from pypdf import PdfReader
 
 T = TypeVar("T")
+Form = tuple[tuple[FormValue, ...], tuple[Notice, ...]]
 
 _METADATA = ("Title", "Author", "Subject", "Keywords", "Creator", "Producer")
-_DATES = {"created": "creation_date", "modified": "modification_date"}
+_DATES = {"created": "CreationDate", "modified": "ModDate"}
+_DATE = re.compile(r"(?:D:)?(?P<time>(?:\d\d){2,7})(?:(?P<utc>[Zz]).*|(?P<zone>[+-][\d']+))?")
 _TRAILING_SLACK = 32
+_NO_FORM = Notice(None, "damaged_form", "Its form is damaged, so filled-in values may be missing.")
 
 
-def inspect(path: Path, passwords: Sequence[str], max_pages: int, use_pypdf: bool) -> PdfInfo:
-    """Two parsers look, since each rejects or miscounts files that the other reads.
+def inspect(
+    path: Path, passwords: Sequence[str], max_pages: int, use_pypdf: bool
+) -> tuple[PdfInfo, list[tuple[str, Place]]]:
+    """What is known of it, and the names and places of the files inside it.
 
-    `path` is a private copy, and is trimmed in place. `use_pypdf` is turned off for a second try
-    when the first hung or crashed.
+    PDFium alone does for most. pypdf reads forms, and counts again where pages may be missing.
+    `path` is a private copy, and is trimmed in place.
     """
     _trim(path)
     with path.open("rb") as file, contextlib.ExitStack() as stack:
@@ -37,46 +49,43 @@ def inspect(path: Path, passwords: Sequence[str], max_pages: int, use_pypdf: boo
         if viewer is not None:
             stack.callback(viewer.close)
         shown_pages = 0 if viewer is None else len(viewer)
-        _check_count(shown_pages, max_pages)
-        reader = _try(lambda: _open_pypdf(file, password), None) if use_pypdf else None
+        check_pages(shown_pages, max_pages)
+        names = census(file)
+        has_form = bool(names and names[b"Widget"]) or bool(viewer and viewer.get_formtype())
+        is_plain = bool(viewer and names and names[b"Page"] == shown_pages) and not has_form
+        reader = None if is_plain or not use_pypdf else _open_pypdf(file, password)
         tree_pages = len(reader.pages) if reader else 0
         # Where they differ, pdfium's count holds, as that is what viewers and the engines see.
-        pages = shown_pages or tree_pages
-        if not pages:
+        if not (pages := shown_pages or tree_pages):
             raise DocumentError("corrupt", "no page can be found in it")
-        _check_count(pages, max_pages)
+        check_pages(pages, max_pages)
 
-        form, warnings = (
-            _try(lambda: read_form(reader), None) or ((), (_NO_FORM,)) if reader else ((), ())
-        )
+        form, warnings = _form(reader, viewer, password, has_form, use_pypdf)
         if reader and tree_pages != pages:
             message = f"The PDF states {pages} pages, but holds {tree_pages}. Some may be missing."
             warnings += (Notice(None, "page_count", message),)
-        return PdfInfo(
+        if viewer is None:
+            return PdfInfo(pages, form=form, warnings=warnings, password=password), []
+        info = PdfInfo(
             pages=pages,
-            metadata=_metadata(viewer, reader),
-            bookmarks=() if viewer is None else _try(lambda: _bookmarks(viewer, pages), ()),
-            form=form if viewer is None else _try(lambda: _captioned(form, viewer), form),
+            metadata=_metadata(viewer),
+            bookmarks=_try(lambda: _bookmarks(viewer, pages), ()),
+            form=_try(lambda: _captioned(form, viewer), form),
             warnings=warnings,
             password=password,
-            cuttable=tree_pages == pages,
+            cuttable=is_plain or tree_pages == pages,
         )
-
-
-_NO_FORM = Notice(None, "damaged_form", "Its form is damaged, so filled-in values may be missing.")
+        return info, list(attached(viewer, on_pages=names is None or b"FileAttachment" in names))
 
 
 def _try(read: Callable[[], T], otherwise: T) -> T:
     """Odd files raise every kind of exception, and none of these parts is worth a document."""
     try:
         return read()
+    except (ImportError, SyntaxError):  # The installation's fault, and not the file's.
+        raise
     except Exception:
         return otherwise
-
-
-def _check_count(pages: int, limit: int) -> None:
-    if pages > limit:
-        raise DocumentError("too_many_pages", f"{pages:,}, where the limit is {limit:,}")
 
 
 def _trim(path: Path) -> None:
@@ -108,11 +117,37 @@ def _open_pdfium(
     raise DocumentError("needs_password", "none of those given fits" if passwords else "")
 
 
-def _open_pypdf(file: BinaryIO, password: str | None) -> PdfReader | None:
-    reader = PdfReader(file)
-    if reader.is_encrypted and not reader.decrypt(password or ""):
-        return None
-    return reader if len(reader.pages) else None
+def _open_pypdf(file: BinaryIO, password: str | None) -> "PdfReader | None":
+    from pypdf import PdfReader  # Loading it costs more than converting a short document.
+
+    def opened() -> "PdfReader | None":
+        reader = PdfReader(file)
+        if reader.is_encrypted and not reader.decrypt(password or ""):
+            return None
+        return reader if len(reader.pages) else None
+
+    return _try(opened, None)
+
+
+def _form(
+    reader: "PdfReader | None",
+    viewer: pdfium.PdfDocument | None,
+    password: str | None,
+    has_form: bool,
+    use_pypdf: bool,
+) -> Form:
+    """Where the table of objects is broken, pypdf reads the copy that PDFium has mended."""
+    if has_form and use_pypdf and viewer:
+        is_sound = reader and pdfium.raw.FPDF_DocumentHasValidCrossReferenceTable(viewer)
+        if not is_sound:
+            mended = io.BytesIO()
+            _try(partial(viewer.save, mended), None)
+            reader = _open_pypdf(mended, password) or reader
+    if not reader:
+        return (), (_NO_FORM,) * has_form
+    from pdfmill.reading.pdf.forms import read_form
+
+    return _try(partial(read_form, reader), None) or ((), (_NO_FORM,))
 
 
 def _captioned(form: Sequence[FormValue], viewer: pdfium.PdfDocument) -> tuple[FormValue, ...]:
@@ -126,16 +161,22 @@ def _captioned(form: Sequence[FormValue], viewer: pdfium.PdfDocument) -> tuple[F
     return tuple(captioned)
 
 
-def _metadata(viewer: pdfium.PdfDocument | None, reader: PdfReader | None) -> dict[str, str]:
+def _metadata(viewer: pdfium.PdfDocument) -> dict[str, str]:
     def text(key: str) -> str:
-        return "" if viewer is None else str(viewer.get_metadata_value(key))
+        return _clean(_try(partial(viewer.get_metadata_value, key), ""))
 
-    def date(attribute: str) -> str:
-        return str(getattr(reader.metadata, attribute).isoformat()) if reader else ""
+    found = {key.lower(): text(key) for key in _METADATA}
+    found |= {name: _try(partial(_iso_date, text(key)), "") for name, key in _DATES.items()}
+    return {key: value for key, value in found.items() if value}
 
-    found = {key.lower(): _try(partial(text, key), "") for key in _METADATA}
-    found |= {key: _try(partial(date, attribute), "") for key, attribute in _DATES.items()}
-    return {key: value for key, raw in found.items() if (value := _clean(raw))}
+
+def _iso_date(text: str) -> str:
+    """From `D:20260630101500+01'00'`, of which all but the year may be missing."""
+    if not (date := _DATE.fullmatch(text)):
+        return ""
+    time = date["time"] + "00000101000000"[len(date["time"]) :]
+    zone = "Z" if date["utc"] else (date["zone"] or "").replace("'", "")
+    return datetime.fromisoformat(f"{time[:8]}T{time[8:]}{zone}").isoformat()
 
 
 def _bookmarks(viewer: pdfium.PdfDocument, pages: int) -> tuple[Bookmark, ...]:

@@ -1,0 +1,163 @@
+"""A cell's number as its format shows it. Dates and times are always written the ISO way.
+
+Where a format cannot be followed, the number is given in full: never a different one.
+"""
+
+import operator
+import re
+from datetime import UTC, datetime, timedelta
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+BUILT_IN = {
+    1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00",
+    17: "mmm-yy", 18: "h:mm", 19: "h:mm:ss", 20: "h:mm", 21: "h:mm:ss", 22: "d/m/y h:mm",
+    32: "h:mm", 33: "h:mm:ss", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0", 48: "0.0E+0",
+    **dict.fromkeys((14, 15, 16, *range(27, 32), *range(34, 37), *range(50, 59)), "d/m/y"),
+    # A currency's sign is that of whoever opens the file, so the file does not say it.
+    **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0;(#,##0)"),
+    **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
+}  # fmt: skip
+
+_TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|(?i:general|am/pm|a/p|e[+-])|.')
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?[\d.]+)\]")
+_COMPARE = {
+    "<": operator.lt, "<=": operator.le, "=": operator.eq,
+    ">": operator.gt, ">=": operator.ge, "<>": operator.ne,
+}  # fmt: skip
+_ELAPSED = re.compile(r"(?i)\[(h+|m+|s+)\]")
+_DIGITS = ("0", "#", "?")
+_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+_LAST_DAY = 2_957_000
+
+
+class _Section(NamedTuple):
+    """A format has one each for positive numbers, negative ones and zero, or for conditions."""
+
+    tokens: tuple[str, ...]
+    condition: tuple[str, float] | None
+    clock: str
+    """The letters of a date or time, such as `dmy`. In capitals for time that has elapsed."""
+
+
+def shown(value: float, format: str, *, from_1904: bool = False) -> str:
+    section, is_signed = _choose(_sections(format), value)
+    if section.clock:
+        return _moment(value, section, from_1904) if 0 <= value < _LAST_DAY else _general(value)
+    text = _number(abs(value), section.tokens).strip()
+    return f"-{text}" if value < 0 and text and not is_signed else text
+
+
+@lru_cache(maxsize=1024)
+def _sections(format: str) -> list[_Section]:
+    groups: list[list[str]] = [[]]
+    for token in _TOKEN.findall(format or "General"):
+        if token == ";":
+            groups.append([])
+        else:
+            groups[-1].append(token)
+    sections = []
+    for tokens in groups[:3]:
+        found = next(filter(None, map(_CONDITION.fullmatch, tokens)), None)
+        letters = [token.lower() for token in tokens if token in set("ymdhsYMDHS")]
+        letters += (token[1].upper() for token in tokens if _ELAPSED.fullmatch(token))
+        condition = (found[1], float(found[2])) if found else None
+        sections.append(_Section(tuple(tokens), condition, "".join(letters)))
+    return [each for each in sections if "@" not in each.tokens] or _sections("General")
+
+
+def _choose(sections: list[_Section], value: float) -> tuple[_Section, bool]:
+    """The section, and whether it shows a negative number's sign in a way of its own."""
+    if any(each.condition for each in sections):
+        fitting = (
+            s
+            for s in sections
+            if not s.condition or _COMPARE[s.condition[0]](value, s.condition[1])
+        )
+        section = next(fitting, _sections("General")[0])
+    else:
+        index = 1 if value < 0 else 2 if value == 0 else 0
+        section = sections[index if index < len(sections) else 0]
+    # Often it differs only in being red, which text cannot show.
+    own, usual = (set("".join(map(_literal, each.tokens))) for each in (section, sections[0]))
+    signs = own - usual if section is not sections[0] else own & {"-"} if section.condition else ()
+    return section, value < 0 and any(sign.strip() not in "0#?.," for sign in signs)
+
+
+def _literal(token: str) -> str:
+    if token.startswith("[$"):
+        return token[2:-1].partition("-")[0]
+    if token[0] in "_*[" and len(token) > 1:
+        return ""
+    return token.strip('"') if token[0] == '"' else token.removeprefix("\\")
+
+
+def _general(value: float) -> str:
+    """Excel keeps 15 digits."""
+    text = f"{value:.15g}"
+    return f"{Decimal(text):f}" if "e" in text and 1e-10 < abs(value) < 1e15 else text.upper()
+
+
+def _number(value: float, tokens: tuple[str, ...]) -> str:
+    places = [at for at, token in enumerate(tokens) if token in _DIGITS]
+    if not places:
+        return "".join(_general(value) if t.lower() == "general" else _literal(t) for t in tokens)
+    first, last = places[0], places[-1] + 1
+    first -= tokens[first - 1 : first] == (".",)
+    before, body, after = tokens[:first], tokens[first:last], tokens[last:]
+    number = Decimal(f"{value:.15g}").scaleb(2 * tokens.count("%"))
+    while after[:1] == (",",):
+        number, after = number.scaleb(-3), after[1:]
+    if "/" in body or after[:1] == ("/",):  # A fraction.
+        return _general(value)
+    return "".join([*map(_literal, before), _digits(number, body), *map(_literal, after)])
+
+
+def _digits(number: Decimal, body: tuple[str, ...]) -> str:
+    mark = next((at for at, token in enumerate(body) if token.upper() in ("E+", "E-")), len(body))
+    point = body.index(".") if "." in body[:mark] else mark
+    whole, fraction = body[:point], [token for token in body[point:mark] if token in _DIGITS]
+    if mark < len(body):
+        rounded = Context(len(fraction) + 1, ROUND_HALF_UP).plus(number)
+        mantissa, exponent = f"{rounded:.{len(fraction)}E}".split("E")
+        return f"{mantissa}E{int(exponent) if number else 0:+0{len(body) - mark}}"
+    rounded = number.quantize(Decimal(1).scaleb(-len(fraction)), context=_EXACT)
+    integer, _, decimals = f"{rounded:f}".partition(".")
+    decimals = decimals.rstrip("0").ljust(fraction.count("0"), "0")
+    integer = integer.lstrip("0").zfill(whole.count("0"))
+    if "," in whole and integer:
+        integer = f"{int(integer):,}"
+    elif any(token not in _DIGITS for token in whole):
+        integer = _spread(integer, whole)
+    return f"{integer}.{decimals}" if decimals else integer
+
+
+def _spread(digits: str, tokens: tuple[str, ...]) -> str:
+    """From the right, between a format's own signs, as in a telephone number."""
+    text = ""
+    for token in reversed(tokens):
+        if token in _DIGITS:
+            text, digits = digits[-1:] + text, digits[:-1]
+        elif token != ",":
+            text = _literal(token) + text
+    return digits + text
+
+
+def _moment(days: float, section: _Section, from_1904: bool) -> str:
+    clock, decimals = section.clock, section.tokens.count("0")
+    seconds, fraction = divmod(round(days * 86400 * 10**decimals), 10**decimals)
+    has_time = any(letter in clock.lower() for letter in "hs") or "M" in clock
+    has_date = "y" in clock or "d" in clock or not has_time
+    hours = seconds // 3600 if not clock.islower() else seconds // 3600 % 24
+    time = f"{hours:02}:{seconds // 60 % 60:02}"
+    if "s" in clock.lower():
+        time += f":{seconds % 60:02}" + f".{fraction:0{decimals}}" * bool(decimals)
+    if not has_date:
+        return time
+    # Excel takes 1900 for a leap year.
+    epoch = (1904, 1, 1) if from_1904 else (1899, 12, 31 if days < 60 else 30)
+    day = (datetime(*epoch, tzinfo=UTC) + timedelta(seconds=seconds)).date().isoformat()
+    if has_time:
+        return f"{day} {time}"
+    return day if "d" in clock else day[:7] if "m" in clock else day[:4]
