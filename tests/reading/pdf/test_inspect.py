@@ -34,6 +34,11 @@ def test_a_form_that_could_not_be_read_is_warned_of_and_a_plain_pdf_is_not():
     assert info_of(make_pdf(), use_pypdf=False).warnings == ()
 
 
+def test_a_dynamic_form_with_no_fields_is_warned_of():
+    dynamic = make_pdf().replace(b"/PageMode /UseNone", b"/NeedsRendering true")
+    assert [warning.code for warning in info_of(dynamic).warnings] == ["xfa_form"]
+
+
 def test_a_plain_pdf_is_parsed_only_once(monkeypatch):
     opened = []
     monkeypatch.setattr(pypdf, "PdfReader", opened.append)

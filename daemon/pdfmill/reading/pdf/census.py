@@ -6,15 +6,15 @@ import zlib
 from collections import Counter
 from typing import BinaryIO
 
-_NAMES = re.compile(rb"/(Page|Widget|FileAttachment|ObjStm)(?=[\s/<>\[\]()%])")
+_NAMES = re.compile(rb"/(Page|Widget|NeedsRendering|FileAttachment|ObjStm)(?=[\s/<>\[\]()%])")
 _STREAM = re.compile(rb"stream\r?\n")
 _BLOCK = 2**20
-_LONGEST_NAME = 16
+_LONGEST_NAME = 20
 _LARGEST_STREAM = 2**24
 
 
 def census(file: BinaryIO) -> Counter[bytes] | None:
-    """How often `/Page`, `/Widget` and `/FileAttachment` occur, in streams of objects too.
+    """How often each of these names occurs, in streams of objects too.
 
     None if such a stream cannot be unpacked, as when the file is encrypted.
     """

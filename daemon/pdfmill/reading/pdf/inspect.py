@@ -51,7 +51,8 @@ def inspect(
         shown_pages = 0 if viewer is None else len(viewer)
         check_pages(shown_pages, max_pages)
         names = census(file)
-        has_form = bool(names and names[b"Widget"]) or bool(viewer and viewer.get_formtype())
+        has_form = bool(names and (names[b"Widget"] or names[b"NeedsRendering"]))
+        has_form |= bool(viewer and viewer.get_formtype())
         is_plain = bool(viewer and names and names[b"Page"] == shown_pages) and not has_form
         reader = None if is_plain or not use_pypdf else _open_pypdf(file, password)
         tree_pages = len(reader.pages) if reader else 0
