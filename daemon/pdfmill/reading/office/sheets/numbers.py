@@ -42,6 +42,8 @@ class _Section(NamedTuple):
 
 
 def shown(value: float, format: str, *, from_1904: bool = False) -> str:
+    if format == "General":
+        return _general(value)
     section, is_signed = _choose(_sections(format), value)
     if section.clock:
         return _moment(value, section, from_1904) if 0 <= value < _LAST_DAY else _general(value)
@@ -79,10 +81,12 @@ def _choose(sections: list[_Section], value: float) -> tuple[_Section, bool]:
     else:
         index = 1 if value < 0 else 2 if value == 0 else 0
         section = sections[index if index < len(sections) else 0]
+    if value >= 0:
+        return section, False
     # Often it differs only in being red, which text cannot show.
     own, usual = (set("".join(map(_literal, each.tokens))) for each in (section, sections[0]))
     signs = own - usual if section is not sections[0] else own & {"-"} if section.condition else ()
-    return section, value < 0 and any(sign.strip() not in "0#?.," for sign in signs)
+    return section, any(sign.strip() not in "0#?.," for sign in signs)
 
 
 def _literal(token: str) -> str:
