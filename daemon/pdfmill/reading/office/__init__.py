@@ -41,7 +41,8 @@ _OLDER: dict[str, tuple[str, Callable[[Path, Read], None]]] = {
 """By the stream that such a file has."""
 _MALFORMED = (
     anydoc.ConvertError, BadZipFile, etree.LxmlError, zlib.error, struct.error,
-    ArithmeticError, EOFError, LookupError, NotImplementedError, OSError, ValueError,
+    ArithmeticError, EOFError, LookupError, NotImplementedError, OSError, StopIteration,
+    ValueError,
 )  # fmt: skip
 
 
