@@ -18,6 +18,7 @@ _WIDEST_TRACKING = 0.75
 """Ems between the letters of a word, however widely it is spaced."""
 _WORD_GAP = 0.15
 """Ems by which a gap between spaced words exceeds those between their letters."""
+_NOT = "\u0338"
 _UPRIGHT_FORMS = re.compile("[\ufe10-\ufe4f]")
 
 
@@ -27,6 +28,8 @@ def mended(facts: Facts, is_typed: Callable[[int], bool]) -> Facts:
     words = _with_accents(facts) if not text.isascii() or "`" in text else facts.words
     for found in re.finditer("1{4,}", "".join(["01"[len(word.text) < 3] for word in words])):
         _close_up(words, *found.span(), is_typed)
+    if _NOT in text:
+        words = _with_negations(words)
     if not text.isascii() and UNSPACED.search(text):
         _turn_columns(words, facts.width)
     return replace(facts, words=words)
@@ -57,6 +60,16 @@ def _with_accents(facts: Facts) -> list[Word]:
         ):
             before.after = None
     return [part for word in facts.words for part in parts.get(word, [word])]
+
+
+def _with_negations(words: list[Word]) -> list[Word]:
+    """TeX paints the stroke of ≠ before the sign that it crosses."""
+    for stroke, sign in pairwise(words):
+        if stroke.text.endswith(_NOT):
+            stroke.text = stroke.text[:-1].rstrip()
+            sign.text = unicodedata.normalize("NFC", sign.text[0] + _NOT + sign.text[1:])
+            stroke.end, sign.end = stroke.start, sign.start
+    return [word for word in words if word.text]
 
 
 def _close_up(words: list[Word], first: int, end: int, is_typed: Callable[[int], bool]) -> None:

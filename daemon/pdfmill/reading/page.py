@@ -22,7 +22,7 @@ from pdfmill.reading.places import Places
 from pdfmill.reading.sheets import column_heads, main_turns, pages_on, watermarks
 from pdfmill.reading.signs import with_signs
 from pdfmill.reading.survey import survey_of
-from pdfmill.reading.visible import is_dark, visible
+from pdfmill.reading.visible import greys_in, visible
 
 _SIDE_MARGIN = 0.08
 """Of the page's width."""
@@ -118,7 +118,7 @@ def _sheet(facts: Facts, angle: int, hidden: list[Word], reading: Reading) -> Sh
     facts = with_signs(
         marked(facts.turned(angle // 90)),
         [word for word in hidden if word.look.angle == angle],
-        lambda box: is_dark(moved(box, back), reading),
+        lambda box: greys_in(moved(box, back), reading),
     )
     return Sheet(facts.width, facts.height, spans_of(facts), facts.rules, facts.shapes)
 

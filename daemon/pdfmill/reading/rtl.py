@@ -45,7 +45,7 @@ def rtl_spans(words: Sequence[Word]) -> tuple[list[Word], list[Span]]:
     numbers: dict[Word, int] = {}
     """Of each glyph's word. PDFium often misplaces the spaces."""
     number = 0
-    for word in words:
+    for word in sorted(words, key=lambda word: word.start):
         at = bisect(baselines, word.baseline)
         near = min(
             baselines[max(0, at - 1) : at + 1], key=lambda y: abs(y - word.baseline), default=None

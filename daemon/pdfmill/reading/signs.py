@@ -27,6 +27,8 @@ _TYPED_BOX = re.compile(f"([{''.join(_TYPED_BOXES)}]) ?")
 _TICKS = "✓✔✗✘×✕✖xX√•●"
 _BLACK = 0.2
 """The lightness, from 0 to 1, of the palest bar."""
+_PAPER = 0.9
+"""The lightness of the darkest fill that is still an empty box."""
 _BAR_HEIGHT = 0.6, 2.2
 _BOX_SIDE = 0.6, 2.0
 _BULLET_SIDE = 0.15, 0.55
@@ -35,9 +37,14 @@ _REACH = 2.5
 """Ems from a box or a bullet to its words."""
 _MOST_SHAPES = 400
 """On a page with more, a dot or a square is likelier a chart's."""
+_CONTRAST = 80
+"""Grey levels, of 255, between a tick and its box."""
+
+Greys = Callable[[Box], tuple[int, int]]
+"""The darkest and the lightest grey that the page shows in a box."""
 
 
-def with_signs(facts: Facts, hidden: Sequence[Word], is_dark: Callable[[Box], bool]) -> Facts:
+def with_signs(facts: Facts, hidden: Sequence[Word], greys_in: Greys) -> Facts:
     """The facts of an upright page, with a word for each such shape."""
     words = facts.words
     for word in words:
@@ -57,10 +64,14 @@ def with_signs(facts: Facts, hidden: Sequence[Word], is_dark: Callable[[Box], bo
     if not (dark or small) or not (words or hidden):
         return facts
     places = Places(words)
-    bars = [bar for bar, box in _bars(dark, places, Places(hidden)) if is_dark(box)]
+    bars = [
+        bar
+        for bar, box in _bars(dark, places, Places(hidden))
+        if greys_in(_inner(box))[1] < 255 * _BLACK
+    ]
     if len(facts.shapes) > _MOST_SHAPES:
         return replace(facts, words=words + bars)
-    boxes, ticks = _boxes(small, facts, places)
+    boxes, ticks = _boxes(small, facts, places, greys_in)
     bullets = _bullets([s for s in small if not any(_is_in(s.box, b) for b in boxes)], places)
     kept = [word for word in words if word not in ticks]
     return replace(facts, words=[*kept, *bars, *boxes, *bullets])
@@ -73,6 +84,13 @@ def _is_first(word: Word, words: list[Word]) -> bool:
     ]
     gaps = [w.left - word.right for w in level if w.right > word.left - reach]
     return TIGHT_GAP * word.look.size < min(gaps, default=0) < reach
+
+
+def _inner(box: Box) -> Box:
+    """Without its frame."""
+    left, top, right, bottom = box
+    margin = min(right - left, bottom - top) / 4
+    return left + margin, top + margin, right - margin, bottom - margin
 
 
 def _sign(text: str, box: Box, beside: Word) -> Word:
@@ -131,7 +149,9 @@ def _is_in(box: Box, word: Word) -> bool:
     )
 
 
-def _boxes(squares: list[Shape], facts: Facts, places: Places) -> tuple[list[Word], set[Word]]:
+def _boxes(
+    squares: list[Shape], facts: Facts, places: Places, greys_in: Greys
+) -> tuple[list[Word], set[Word]]:
     """A word for each box, and the typed ticks that lie in them."""
     boxes: list[Word] = []
     ticks: set[Word] = set()
@@ -148,19 +168,22 @@ def _boxes(squares: list[Shape], facts: Facts, places: Places) -> tuple[list[Wor
         others = [*facts.fields, *(s.box for s in squares if not holds(box, *_centre(s.box)))]
         if any(area(overlap(wider, other)) for other in others):
             continue
-        drawn = [s for s in facts.shapes if _is_tick(s, square)]
-        is_blank = square.fill is None or lightness(square.fill) > 0.9
-        if all(word.text in _TICKS for word in inside) and (drawn or (is_blank and square.stroked)):
-            boxes.append(_sign(TICKED if drawn or inside else UNTICKED, box, label))
+        if not all(word.text in _TICKS for word in inside):
+            continue
+        # A tick may be drawn in any way, so a picture tells. A chart's key is one colour.
+        (darkest, lightest), is_framed = greys_in(_inner(box)), _is_framed(square, squares)
+        is_blank = darkest > 255 - _CONTRAST and lightest - darkest < _CONTRAST / 2
+        if lightest - darkest > _CONTRAST or (is_framed and (is_blank or lightest < 255 * _BLACK)):
+            boxes.append(_sign(UNTICKED if is_blank else TICKED, box, label))
             ticks.update(inside)
     return boxes, ticks
 
 
-def _is_tick(shape: Shape, square: Shape) -> bool:
-    share = area(shape.box) / area(square.box)
-    is_frame = 0.6 < share < 1.5 and shape.segments >= 5 and _is_small_square(shape.box)
-    is_inside = shape.order > square.order and holds(square.box, *_centre(shape.box))
-    return is_inside and 0.05 < share < 4 and not is_frame
+def _is_framed(square: Shape, squares: list[Shape]) -> bool:
+    """Whether it is an outline with paper inside, drawn as one shape or as two."""
+    alike = [s for s in squares if area(overlap(s.box, square.box)) > area(square.box) / 2]
+    is_blank = any(s.fill is None or lightness(s.fill) > _PAPER or s.segments > 9 for s in alike)
+    return is_blank and (len(alike) > 1 or square.stroked or square.segments > 9)
 
 
 def _centre(box: Box) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Colour, Facts, Look, Shape, Word, area, holds, lightness, overlap
+from pdfmill.reading.facts import Colour, Facts, Look, Shape, Word, area, lightness, overlap
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.places import Places
 
@@ -243,8 +243,7 @@ def _range(picture: "Image", part: Box, box: Box) -> tuple[int, int]:
     return cast(tuple[int, int], picture.crop((left, top, *size)).getextrema())
 
 
-def is_dark(box: Box, reading: Reading) -> bool:
-    """Whether the page is solid black there, or nearly."""
-    left, top, right, bottom = box
-    inner = overlap((left + 2, top + 2, right - 2, bottom - 2), reading.view.box)
-    return holds(box, *inner[:2]) and max(reading.view.render(1, inner).tobytes()) < _INK
+def greys_in(box: Box, reading: Reading) -> tuple[int, int]:
+    """The darkest and the lightest grey, from 0 to 255, that the page shows in a box."""
+    picture = reading.view.render(_SCALE, box)
+    return cast(tuple[int, int], picture.getextrema())

@@ -84,6 +84,14 @@ def test_raised_digits_never_change_the_number_before_them(runs, text):
     assert texts(read_page(drawn(lambda paper: set_in_line(paper, *runs)))) == [text]
 
 
+def test_a_figure_over_another_is_a_fraction():
+    def draw(paper):
+        set_in_line(paper, "Add 3", raised("1"), y=700)
+        set_in_line(paper, ("4", 7, -3), " cups", x=98.1, y=700)
+
+    assert texts(read_page(drawn(draw))) == ["Add 3¹⁄₄ cups"]
+
+
 def test_dashes_stay_dashes_and_hyphens_hyphens():
     lines = [
         "The long-term plan—which failed - twice – ran 1990–",

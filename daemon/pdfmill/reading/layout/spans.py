@@ -29,6 +29,7 @@ FIGURE = re.compile(
     rf"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻{_RAISED}]*[a-zA-Z]?|[-–—]+"
 )
 """What a cell of numbers holds."""
+_STACKED = re.compile(f"([{_RAISED}]+)([₀-₉]+)|([₀-₉]+)([{_RAISED}]+)")
 _THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]{2}")
 _LEFT = attrgetter("left")
@@ -251,6 +252,20 @@ def _with_scripts(row: Row) -> Row:
             parts.append(respelled(span, lowered))
         else:
             parts.append(line := span)
+    return _with_fractions(parts)
+
+
+def _with_fractions(parts: Row) -> Row:
+    """A raised figure right over a lowered one is a fraction, unless both are set to a letter."""
+    for at, (a, b) in enumerate(pairwise(parts)):
+        if b.left < a.centre and (pair := _STACKED.fullmatch(a.text.strip() + b.text.strip())):
+            before = parts[at - 1] if at else None
+            if not (
+                before and before.text[-1].isalpha() and a.left - before.right < _SPACE * a.size
+            ):
+                fraction = f"{pair[1] or pair[4]}⁄{pair[2] or pair[3]}"
+                whole = replace(a, text=fraction, right=max(a.right, b.right), runs=())
+                return [*parts[:at], whole, *_with_fractions(parts[at + 2 :])]
     return parts
 
 

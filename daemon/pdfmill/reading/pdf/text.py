@@ -46,9 +46,9 @@ class Text:
     def words(self) -> list[Word]:
         """In PDFium's order, which keeps to the order of painting from line to line."""
         text = self.characters.text
-        if not text.isascii() and CLUSTERED.search(text):
-            return self._in_clusters()
         apart, loose = _special(text)
+        if not text.isascii() and CLUSTERED.search(text):
+            return self._in_clusters(loose if RTL.search(text) else ())
         places, runs = self._in_runs([found.span() for found in _WORD.finditer(text)])
         words = self._spelled(self._joined(self._measured(places, runs), apart, loose))
         self._mend_sizes(words)
@@ -221,7 +221,7 @@ class Text:
                 for word in own:
                     word.look = self._resized[look]
 
-    def _in_clusters(self) -> list[Word]:
+    def _in_clusters(self, loose: Container[int]) -> list[Word]:
         """For scripts whose glyphs stack and change places, as those of India and Thailand do."""
         groups: list[list[Word]] = []
         right = 0.0
@@ -229,6 +229,7 @@ class Text:
             last, size = groups[-1][-1] if groups else None, glyph.look.size
             if not (
                 last
+                and glyph.start not in loose
                 and not self.characters.is_typed(last.end)
                 and last.look.size == size
                 and (last.look is glyph.look or CLUSTERED.match(glyph.text))
