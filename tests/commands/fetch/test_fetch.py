@@ -159,7 +159,7 @@ def test_the_record_outlasts_half_a_line_and_refuses_a_newer_format_or_a_second_
 
 
 def test_other_kinds_of_file_are_fetched_only_if_accepted_and_keep_their_suffix(site):
-    docx, png = b"PK\x03\x04 of Word", b"\x89PNG"
+    docx, png = b"PK\x03\x04 of Word PK\x05\x06", b"\x89PNG IEND"
     site.pages = {
         "/a.docx": docx,
         "/get": lambda r: r.answer(png, Content_Type="image/png"),

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from urllib.parse import unquote, urlsplit
 
 from pdfmill.service.intake.safe_names import safe_name
-from pdfmill.system.names import SUFFIXES, is_pdf
+from pdfmill.system.names import SUFFIXES, Kind, is_pdf
 
 
 def name_in_cell(cell: str) -> str | None:
@@ -29,8 +29,8 @@ def name_from_server(url: str, final_url: str, disposition: str) -> str:
     return named or safe_name(_last_part(url)) or "download.pdf"
 
 
-def name_of_other_kind(url: str, final_url: str, headers: Mapping[str, str]) -> str | None:
-    """For a download that is no PDF: a name that says what it is, if the server or URL does."""
+def name_of_other_kind(kind: Kind, url: str, final_url: str, headers: Mapping[str, str]) -> str:
+    """For a download that is no PDF: the first name on offer that fits its kind."""
     media_type = headers.get("Content-Type", "").partition(";")[0].strip()
     wishes = (
         _offered(headers.get("Content-Disposition", "")),
@@ -38,8 +38,9 @@ def name_of_other_kind(url: str, final_url: str, headers: Mapping[str, str]) -> 
         _last_part(url),
         (_last_part(url) or "download") + (mimetypes.guess_extension(media_type) or ""),
     )
-    names = (safe_name(wish, tuple(SUFFIXES)) for wish in wishes)
-    return next((name for name in names if name and not is_pdf(name)), None)
+    names = (safe_name(wish, [kind]) for wish in wishes)
+    fitting = (name for name in names if name and not is_pdf(name))
+    return next(fitting, f"download{SUFFIXES[kind][0]}")
 
 
 def with_suffix_of(offered: str, listed: str) -> str:

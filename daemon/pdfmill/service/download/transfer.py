@@ -13,9 +13,9 @@ import urllib3
 
 from pdfmill import __version__
 from pdfmill.errors import DocumentError
-from pdfmill.reading.pdf.envelope import pdf_extent
+from pdfmill.reading.kinds import kind_to_read
 from pdfmill.service.download.names import name_from_server, name_of_other_kind
-from pdfmill.system.names import Kind, why_not_taken
+from pdfmill.system.names import Kind
 from pdfmill.system.network import why_unreachable
 
 _HEADERS = {"User-Agent": f"pdfmill/{__version__}", "Accept": "application/pdf, */*;q=0.8"}
@@ -71,10 +71,9 @@ def download(
             if time.monotonic() - started > timeout + size / _SLOWEST:
                 raise FetchError("the server sends too slowly", kind="stalled", temporary=True)
             file.write(block)
-    name = _name_if_whole(file, url, answer)
-    if reason := why_not_taken(name, accept):
-        raise FetchError(reason)
-    return name
+    if (kind := _kind_if_whole(file, accept)) == "pdf":
+        return name_from_server(url, answer.url, answer.headers.get("Content-Disposition", ""))
+    return name_of_other_kind(kind, url, answer.url, answer.headers)
 
 
 def _ask(session: requests.Session, url: str, timeout: float) -> requests.Response:
@@ -130,17 +129,12 @@ def _network_faults() -> Iterator[None]:
         ) from None
 
 
-def _name_if_whole(file: BinaryIO, url: str, answer: requests.Response) -> str:
-    """Only a PDF is checked here. A file of another kind is judged when it is converted."""
+def _kind_if_whole(file: BinaryIO, accept: Collection[Kind]) -> Kind:
     file.flush()
     if _WEB_PAGE.match(os.pread(file.fileno(), 1024, 0)):
         raise FetchError("the server sent a web page, such as a login page, in place of a document")
     try:
-        pdf_extent(file)
+        return kind_to_read(file, "", accept)
     except DocumentError as error:
-        is_other = error.code == "not_pdf"
-        if is_other and (name := name_of_other_kind(url, answer.url, answer.headers)):
-            return name
         reason = error.reason[0].lower() + error.reason[1:-1]
         raise FetchError(reason, temporary=error.code != "not_pdf") from None
-    return name_from_server(url, answer.url, answer.headers.get("Content-Disposition", ""))
