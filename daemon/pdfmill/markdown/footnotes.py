@@ -1,19 +1,26 @@
 """Tying each footnote to the mark that cites it, under a name that is unique in the document."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pdfmill.markdown.inline import escape
-from pdfmill.markdown.styles import RAISE, UNRAISE
+from pdfmill.markdown.inline import escape, words_of
+from pdfmill.markdown.joins import ENDS_SENTENCE
+from pdfmill.markdown.styles import RAISE
 from pdfmill.model import Block, Page
 
 CITATION = re.compile(r"(?<!\\)\[\^([^\s\[\]]+)\]")
 
+_FIGURES = "(?<![⁻⁽⁺])[⁰¹²³⁴-⁹]+"
+_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏ"
+NOTE_MARK = rf"{_FIGURES}|[{_LETTERS}]|[*†‡§¶]+"
+"""In plain text."""
+
 _MARK = re.compile(
-    rf"(?P<code>`[^`]*`)|{CITATION.pattern}|(?<![⁻⁽⁺])[⁰¹²³⁴⁵⁶⁷⁸⁹]+|(?<=\S)(?:\\\*|[†‡§¶])+"
+    rf"(?P<code>`[^`]*`)|{CITATION.pattern}|{_FIGURES}|[{_LETTERS}]|(?<=\S)(?:\\\*|[†‡§¶])+"
 )
 _POWER_BASE = re.compile(r"(?<![\w.,])(?:10|[a-zA-Z]|[cdkm]m|ft|in|yd|mi)$")
 """What a raised figure follows when it is a power, as in 10⁶ or km²."""
@@ -25,13 +32,18 @@ class Note(NamedTuple):
     page: Page
 
 
+def as_printed(mark: str) -> str:
+    """A raised mark as it would be on the line."""
+    return unicodedata.normalize("NFKC", mark)
+
+
 def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[Note]]:
     """The pages with `[^name]` for each mark, and their footnotes taken out.
 
     `used` counts the names that the document has given so far, and is added to.
     """
     bodies, notes = [], []
-    for page in pages:
+    for page in _with_notes_whole(pages):
         body = [block for block in page.blocks if block.kind != "footnote"]
         own = [block for block in page.blocks if block.kind == "footnote"]
         cited = {found.mark for found in _marks(body)} if own else set()
@@ -52,6 +64,42 @@ def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[No
     return bodies, notes
 
 
+def _with_notes_whole(pages: Sequence[Page]) -> list[Page]:
+    """A note that runs over to the foot of the next page is given its rest."""
+    pages = list(pages)
+    for at in reversed(range(1, len(pages))):
+        before, after = list(pages[at - 1].blocks), list(pages[at].blocks)
+        if before and before[-1].kind == "footnote" and (rest := _rest_of(before[-1], after)):
+            start, end = before[-1].text, " ".join(block.text for block in after[rest])
+            is_broken = start.endswith("-") and end[0].islower()
+            before[-1] = replace(
+                before[-1], text=start[:-1] + end if is_broken else f"{start} {end}"
+            )
+            del after[rest]
+            pages[at - 1] = replace(pages[at - 1], blocks=tuple(before))
+            pages[at] = replace(pages[at], blocks=tuple(after))
+    return pages
+
+
+def _rest_of(note: Block, blocks: Sequence[Block]) -> slice | None:
+    """The paragraphs in the note's type between the next page's body and its own notes."""
+    start = end = next((at for at, b in enumerate(blocks) if b.kind == "footnote"), len(blocks))
+    while start and (blocks[start - 1].kind, blocks[start - 1].font_size) == (
+        "paragraph",
+        note.font_size,
+    ):
+        start -= 1
+    if not note.font_size or not 0 < start < end:
+        return None
+    body = max(blocks[:start], key=lambda block: len(block.text))
+    if (body.font_size or 0) <= note.font_size:
+        return None
+    last, first = blocks[end - 1].box, blocks[end].box if end < len(blocks) else None
+    is_among_notes = last and first and first[1] - last[3] < note.font_size
+    is_cut_off = not ENDS_SENTENCE.search(words_of(note.text)) and note.runs_on
+    return slice(start, end) if is_among_notes or is_cut_off else None
+
+
 class _Mark(NamedTuple):
     mark: str
     maybe_power: bool
@@ -65,7 +113,7 @@ def _marks(blocks: Sequence[Block]) -> Iterator[_Mark]:
 
 def _mark(found: re.Match[str]) -> _Mark:
     before = found.string[max(0, found.start() - 4) : found.start()]
-    mark = found[2] or found[0].translate(UNRAISE).replace("\\", "")
+    mark = found[2] or as_printed(found[0]).replace("\\", "")
     return _Mark(mark, not found[2] and mark.isdigit() and bool(_POWER_BASE.search(before)))
 
 

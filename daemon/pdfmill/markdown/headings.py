@@ -65,7 +65,9 @@ def _headings(index: int, page: Page, bookmarks: Sequence[Bookmark]) -> Iterable
                 block = replace(block, text=f"{escape(block.marker)} {block.text}", marker="")
             numbering = _NUMBERING.match(words_of(block.text))
             depth = numbering[1].count(".") + 1 if numbering else 0
-            yield _Heading(index, place, block, depth, bookmarked.get(place, 0))
+            yield _Heading(
+                index, place, block, depth, bookmarked.get(place, block.level * block.tagged)
+            )
 
 
 def _bookmarked(page: Page, bookmarks: Sequence[Bookmark]) -> dict[int, int]:

@@ -1,17 +1,19 @@
-"""Whether a paragraph or table goes on over the page. When in doubt, it does not."""
+"""Whether a paragraph, list, listing or table goes on over the page. When in doubt, it does not."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from textwrap import indent
 
 from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.lists import Outline, margin_of
 from pdfmill.markdown.table_joins import further_rows
 from pdfmill.model import Block, Page
 
 _FIGURE_KINDS = ("image", "caption", "description")
 _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
-_ENDS_SENTENCE = re.compile(r"[.!?:…。！？][\"'”’)\]]*(?: ?\d{1,3})?$")
+ENDS_SENTENCE = re.compile(r"[.!?:…。！？।][\"'”’)\]]*(?: ?\d{1,3})?$")
 _BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad]")
 _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
 
@@ -32,11 +34,75 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
                 table = last
             if rows := further_rows(table, before, page):
                 blocks[at][0], seams[page.number] = replace(first, rows=rows), "\n"
-        elif (between := seam(last, first)) is not None:
+            continue
+        shift = _shift(before, page)
+        is_listing = last.kind == first.kind == "code"
+        between = "\n" if is_listing else seam(last, first)
+        blocks[at] = _in_open_list(blocks[at - 1], blocks[at], shift, goes_on=between is not None)
+        if is_listing:
+            blocks[at - 1][-1], blocks[at][0] = _aligned(blocks[at - 1][-1], blocks[at][0], shift)
+        if between is not None:
             seams[page.number] = between
             if not between:
-                blocks[at - 1][-1] = replace(last, text=last.text.rstrip().rstrip("-\xad"))
+                blocks[at - 1][-1] = replace(
+                    blocks[at - 1][-1], text=last.text.rstrip().rstrip("-\xad")
+                )
     return [replace(p, blocks=tuple(own)) for p, own in zip(pages, blocks, strict=True)], seams
+
+
+def _shift(before: Page, page: Page) -> float:
+    """How much further to the right the page's first column begins than the last one before it.
+
+    A column that holds only a list or a listing does not show its margin, so both pages are asked.
+    """
+    last, first = before.blocks[-1], page.blocks[0]
+    both = [*before.blocks, *page.blocks]
+    flush = [
+        [b for b in own.blocks if b.kind in ("heading", "paragraph") and not b.within][1:]
+        for own in (before, page)
+    ]
+    if all(flush):
+        return margin_of(first, page.blocks) - margin_of(last, before.blocks)
+    return margin_of(first, both) - margin_of(last, both)
+
+
+def _in_open_list(
+    before: Sequence[Block], blocks: list[Block], shift: float, *, goes_on: bool
+) -> list[Block]:
+    """The page's first blocks at their depths in the list that the page before left open."""
+    if not (before[-1].font_size and (before[-1].kind == "list_item" or before[-1].within)):
+        return blocks
+    outline = Outline()
+    for block in before:
+        outline.resume(block)
+    outline.shift(shift)
+    placed = blocks[:]
+    for at, block in enumerate(blocks):
+        if goes_on and not at:
+            continue
+        if not outline or (at and is_atop_next_column(blocks[at - 1], block)):
+            break
+        placed[at] = outline.placed(block)
+    return placed
+
+
+def _aligned(last: Block, first: Block, shift: float) -> tuple[Block, Block]:
+    """Two parts of a listing, each indented from its own leftmost line, on one margin."""
+    if not (last.box and first.box and first.font_size):
+        return last, first
+    pitch = (first.box[2] - first.box[0]) / max(map(len, first.text.splitlines()))
+    own = min(len(line) - len(line.lstrip()) for line in last.text.splitlines() if line.strip())
+    letters = own + round((first.box[0] - shift - last.box[0]) / max(pitch, 1))
+    return (
+        replace(last, text=indent(last.text, " " * -letters)),
+        replace(first, text=indent(first.text, " " * letters)),
+    )
+
+
+def is_atop_next_column(before: Block, block: Block) -> bool:
+    if not (before.box and block.box):
+        return False
+    return block.box[1] < before.box[3] and block.box[0] > before.box[2]
 
 
 def _past_figures(pages: Sequence[Page]) -> list[Page]:
@@ -62,12 +128,13 @@ def seam(last: Block, first: Block) -> str | None:
     if last.font_size and first.font_size and abs(last.font_size / first.font_size - 1) > 0.08:
         return None  # A footnote or a caption.
     end, start = words_of(last.text), words_of(first.text)
-    if not end or not start or _ENDS_SENTENCE.search(end[-12:]) or _ITEM.match(start):
+    if not end or not start or ENDS_SENTENCE.search(end[-12:]) or _ITEM.match(start):
         return None
     if len(end) >= 15 and _CJK.match(end[-1]) and _CJK.match(start):
         return ""
     is_lower = start[0].isalpha() and not start[0].isupper()  # Many scripts have no capitals.
-    if end.count(" ") < 4 or not (is_lower or end[-1] == ","):
+    is_cut_off = end[-1] == "," or (last.runs_on and last.bold == first.bold)
+    if end.count(" ") < 4 or not (is_lower or is_cut_off):
         return None
     broken = _BROKEN_WORD.fullmatch(last.text.rstrip()[-3:]) and first.text[0].islower()
     return "" if broken else " "

@@ -1,7 +1,9 @@
 """The lines of a paragraph or a cell as one line, plain or with its styles."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from pdfmill.markdown.inline import escape
 from pdfmill.markdown.styles import PLAIN, Run, Style, styled
@@ -11,26 +13,80 @@ from pdfmill.reading.scripts import UNSPACED
 _SOFT_HYPHEN = "\xad"
 _HANGING = re.compile(r"(?:und|oder) |(?:and|or) \w+-")
 """What follows a hyphen that ends a word, as in "pre- and post-war"."""
+_LETTERS = re.compile(r"[^\W\d_]+")
+_COMPOUND = re.compile(
+    r"(?:self|non|well|half|third|cross|anti)-\w{4,}"
+    r"|\w{3,}-(?:based|related|specific|party|term|level|scale|free|only|owned|friendly|known)"
+)
+_ENDING = re.compile(
+    r"\w{0,3}(?:[ts]ions?|ings?|ments?|ity|ties|ous|ness|ance|ence|ally|ung(?:en)?|keit|lich\w*)"
+    r"|\w?(?:ed|ly|ers?|al|ive|ble|ic|es|en)"
+)
+_MANY_BREAKS = 4
+"""Lines that end in a hyphen. So many on one page were broken by the typesetter."""
+_FLUSH = 0.3
+"""Ems within which the ends of justified lines agree."""
 
 
-def unwrapped(lines: Iterable[str]) -> str:
+class Hyphens:
+    """Tells a word's own hyphen from a typesetter's, by the rest of the page."""
+
+    def __init__(self, phrases: Sequence[Span]) -> None:
+        self._phrases = phrases
+
+    def is_own(self, head: str, tail: str) -> bool:
+        """Of a hyphen at a line's end between these two runs of letters."""
+        head, tail = head.lower(), tail.lower()
+        if head + tail in self._words:
+            return False
+        if f"{head}-{tail}" in self._text or _COMPOUND.fullmatch(f"{head}-{tail}"):
+            return True
+        if _ENDING.fullmatch(tail):
+            return False
+        # Each half is counted once for this very break.
+        are_words = min(self._words[head], self._words[tail]) > 1 and min(len(head), len(tail)) > 2
+        return are_words or not self._breaks_words
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join([phrase.text for phrase in self._phrases]).lower()
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        return Counter(_LETTERS.findall(self._text))
+
+    @cached_property
+    def _breaks_words(self) -> bool:
+        """Text that is set ragged seldom does, nor does a typesetter mix two kinds of hyphen."""
+        broken = [p for p in self._phrases if p.text.rstrip().endswith("-")]
+        if _SOFT_HYPHEN in self._text or not broken:
+            return not broken
+        if len(broken) >= _MANY_BREAKS:
+            return True
+        edge, em = broken[0].right, broken[0].size
+        beside = [p.right for p in self._phrases if abs(p.right - edge) < 3 * em]
+        return 2 * sum(abs(right - edge) < _FLUSH * em for right in beside) > len(beside)
+
+
+def unwrapped(lines: Iterable[str], hyphens: Hyphens | None = None) -> str:
     """Wrapped lines as one, with the words that were broken at a line's end made whole."""
     text = ""
     for line in filter(None, map(str.strip, lines)):
-        seam = _seam(text, line) if text else ""
+        seam = _seam(text, line, hyphens) if text else ""
         text = text[:-1] + line if seam is None else text + seam + line
     return text.replace(_SOFT_HYPHEN, "")
 
 
-def inline(lines: Sequence[Span], skip: int = 0) -> str:
+def inline(lines: Sequence[Span], skip: int = 0, hyphens: Hyphens | None = None) -> str:
     """The same as inline Markdown, less its first `skip` characters."""
     if not any(line.runs for line in lines):
-        return escape(unwrapped(line.text for line in lines)[skip:].strip())
+        return escape(unwrapped((line.text for line in lines), hyphens)[skip:].strip())
     runs: list[Run] = []
     for line in filter(None, map(_stripped, lines)):
         if runs:
             (last, style), (first, next_style) = runs[-1], line[0]
-            seam = _seam("".join(text for text, _ in runs[-3:]), "".join(text for text, _ in line))
+            before, after = ("".join([text for text, _ in part]) for part in (runs[-3:], line))
+            seam = _seam(before, after, hyphens)
             if style == next_style and _is_one_token(last, first, style):
                 seam = ""
             runs[-1] = last[:-1] if seam is None else last + seam, style
@@ -57,13 +113,15 @@ def _is_one_token(last: str, first: str, style: Style) -> bool:
     return (len(address) > 12 and address in style.link) or (style.code and last.endswith("-"))
 
 
-def _seam(text: str, line: str) -> str | None:
+def _seam(text: str, line: str, hyphens: Hyphens | None) -> str | None:
     """What goes between them. None if the hyphen that ends the text goes too."""
     if text.endswith(_SOFT_HYPHEN):
         return None
     if text.endswith("-") and text[-2:-1].isalnum() and not _HANGING.match(line):
         word = text[text.rfind(" ") + 1 : -1]
         is_broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
+        if is_broken and hyphens:
+            is_broken = not hyphens.is_own(_LETTERS.findall(word)[-1], _LETTERS.findall(line)[0])
         return None if is_broken else ""
     if text[-1] in "–—":
         return "" if text[-2:-1].strip() else " "

@@ -1,0 +1,255 @@
+"""Which lines of a column belong together, as one paragraph, item, heading or listing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pdfmill.reading.facts import Tag
+from pdfmill.reading.layout import listings
+from pdfmill.reading.layout.elements import element_of, heading_level
+from pdfmill.reading.layout.markers import marker_of
+from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
+from pdfmill.reading.layout.typeface import is_code
+
+ALIGNED = 0.6
+"""Ems. Edges that are closer are in line with each other."""
+LARGER = 0.12
+"""The share by which a size must differ from another to be plainly another."""
+
+_USUAL_STEP, _WIDEST_STEP = 1.3, 2.8
+"""Ems from line to line within a paragraph: where a column does not show its own, and at most."""
+_PARAGRAPH_GAP = 0.3
+"""Ems beyond the column's usual step that part two paragraphs. Twice that parts a sentence."""
+_RAG = 2.5
+"""Ems that a full line may leave free, even with room for the next word."""
+_PROSE_LINE = 18
+"""Ems. A line this long that ends no sentence is taken to go on."""
+_FAR_RIGHT = 4
+"""Ems between a title and its page number, in a table of contents."""
+
+_BROKEN_OFF = re.compile(r" \S*\w\w[-–—\xad]$")
+_ENDED = re.compile(r"[.!?:。।][\"”’)]?[⁰¹²³⁴-⁹]*$")
+_FIELD = re.compile(r"[^\W\d][\w./-]*(?: [\w./-]+){0,2} ?: ")
+_MAIL_FIELD = re.compile(
+    r"(?:From|Sent|Date|To|Reply-To|B?[Cc][Cc]|Subject|Attachments?|Importance"
+    r"|Von|Gesendet|Datum|An|Betreff|De|Envoyé|À|Objet|Enviado|Para|Asunto) ?: "
+)
+_NOTE = re.compile(r"[⁰¹²³⁴-⁹]+|[†‡]")
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A printed line of one column, with what is known of it before it is grouped."""
+
+    span: Span
+    text: str
+    marker: re.Match[str] | None
+    element: Tag | None
+    code: bool
+    entry: bool
+    """Whether it ends in something set far to the right, as in a table of contents."""
+    full: bool = False
+    """Whether the next word would not have fitted on it."""
+
+
+def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
+    """`right` is where the column's lines may end."""
+    lines = []
+    for row in rows:
+        span = joined(row)
+        text = span.text.strip()
+        entry = len(row) > 1 and _is_entry(row)
+        lines.append(Line(span, text, marker_of(text), element_of(span), is_code(span), entry))
+    for line, below in zip(lines, [*lines[1:], None], strict=True):
+        room = right - line.span.right - _RAG * line.span.size
+        line.full = room < 0 or (below is not None and room < _first_word(below))
+    _drop_doubtful_markers(lines)
+    return lines
+
+
+def grouped(lines: Sequence[Line], body: float) -> list[list[Line]]:
+    spacing = _spacing(lines)
+    has_code = any(line.code for line in lines)
+    height = listings.line_height([line.span for line in lines]) if has_code else 0
+    groups = [[lines[0]]]
+    for last, line in pairwise(lines):
+        if line.code and last.code and groups[-1][0].code:
+            is_alike = last.span.size == line.span.size
+            goes_on = is_alike and listings.goes_on(last.span, line.span, height)
+        else:
+            goes_on = _carries_on(groups[-1], line, spacing, body)
+        if goes_on:
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def _first_word(line: Line) -> float:
+    """About how wide it is."""
+    letters = len(line.text.partition(" ")[0]) if line.text < "\u0e00" else 1
+    return line.span.width * letters / max(1, len(line.text))
+
+
+def _is_entry(row: Row) -> bool:
+    if row[-1].mono:
+        return False
+    is_far = row[-1].left - row[-2].right > _FAR_RIGHT * row[-1].size
+    return is_far or (len(row) > 2 and is_figure(row[-1]) and is_figure(row[-2]))
+
+
+def _drop_doubtful_markers(lines: Sequence[Line]) -> None:
+    """`A. Smith` and `2.5 GHz` open no item. A list has neighbouring numbers, or hangs."""
+    labels = {line.marker[0].rstrip(".") for line in lines if line.marker}
+    for line, below in zip(lines, [*lines[1:], None], strict=True) if labels else ():
+        if line.marker and (line.marker["initial"] or line.marker["clause"]):
+            hangs = below and line.full and below.span.left - line.span.left > line.span.size
+            if not hangs and labels.isdisjoint(_neighbours(line.marker[0].rstrip("."))):
+                line.marker = None
+
+
+_ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()  # noqa: SIM905
+
+
+def _neighbours(label: str) -> list[str]:
+    """The labels that may come just before it, after it, or under it."""
+    stem, dot, last = label.rpartition(".")
+    if dot:
+        return [stem, f"{label}.1", *(f"{stem}.{int(last) + step}" for step in (-1, 1))]
+    letters = [chr(ord(label) + step) for step in (-1, 1)] if len(label) == 1 else []
+    return letters + [b if a == label else a for a, b in pairwise(_ROMAN) if label in (a, b)]
+
+
+def _spacing(lines: Sequence[Line]) -> float:
+    """The usual step from line to line within a paragraph, in ems."""
+    steps = sorted(
+        step
+        for above, below in pairwise(lines)
+        if above.full and not (below.text[:1].isupper() or below.marker or below.code)
+        if 1 / _USUAL_STEP < (step := _step(above.span, below.span)) < _WIDEST_STEP
+    )
+    return steps[(len(steps) - 1) // 2] if steps else _USUAL_STEP
+
+
+def _step(above: Span, below: Span) -> float:
+    return (below.middle - above.middle) / max(above.size, below.size)
+
+
+def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> bool:
+    last = group[-1]
+    above, span = last.span, line.span
+    if above.block or span.block or last.entry or line.entry:
+        return False
+    if span.left > above.right or span.right < above.left:
+        return False
+    in_sentence = last.full and line.text[:1].islower() and not (line.marker or line.code)
+    gap = _step(above, span) - spacing
+    if last.element and line.element:
+        if last.element is not line.element:
+            # Some producers tag each printed line as a paragraph.
+            if not in_sentence or _ENDED.search(last.text) or last.code:
+                return False
+        elif _is_wrapped_element(last, line):
+            return gap < 1
+    if gap > _PARAGRAPH_GAP * (1 + in_sentence) or _opens_block(group, line):
+        return False
+    if line.code or last.code:
+        return last.full and _is_code_in_sentence(group, line)
+    # A title is broken into lines wherever its writer liked.
+    is_title = span.size > (1 + LARGER) * body and gap < _PARAGRAPH_GAP / 2
+    return in_sentence or _reads_on(group, line, is_title)
+
+
+def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:
+    last = group[-1]
+    if not _is_same_size(last.span, line.span):
+        return False
+    if line.text[:1].islower() and not line.marker:
+        return True
+    if not _is_same_weight(last, line):
+        return False
+    if _BROKEN_OFF.search(last.text) and line.text[:1].isalnum():
+        return True
+    return _is_same_paragraph(group, line, last.full or (is_title and not line.text[:1].isdigit()))
+
+
+def _is_wrapped_element(last: Line, line: Line) -> bool:
+    """Within one element, only a break that the writer made parts two lines."""
+    if heading_level(line.element) is not None:
+        return True
+    is_paragraph = line.element is not None and line.element.name in ("P", "LBody", "LI")
+    is_opener = (line.marker and line.marker["bullet"]) or _MAIL_FIELD.match(line.text)
+    return is_paragraph and last.full and not is_opener and not (line.marker and _ends(last))
+
+
+def _ends(line: Line) -> bool:
+    return line.text.endswith((".", ":", ";"))
+
+
+def _opens_block(group: list[Line], line: Line) -> bool:
+    """Whether it opens an item, a note or a field, and does not merely begin like one."""
+    first, last = group[0], group[-1]
+    if marker := line.marker:
+        indent = (line.span.left - last.span.left) / line.span.size
+        if first.marker and line.span.left - first.span.left < ALIGNED * line.span.size:
+            return True
+        if marker["bullet"]:
+            is_dash = marker[0] in "-–—" and last.full and not _ends(last)
+            return not (is_dash and abs(indent) < ALIGNED and _is_long(last))
+        return bool(marker["tick"]) or not last.full or _ends(last) or bool(first.marker)
+    if _NOTE.match(line.text):
+        return True
+    if not (_FIELD.match(line.text) and _FIELD.match(first.text)):
+        return False
+    return bool(_MAIL_FIELD.match(line.text)) or (_opens_bold(first) and _opens_bold(line))
+
+
+def _opens_bold(line: Line) -> bool:
+    return bool(line.span.runs) and line.span.runs[0][1].bold
+
+
+def _is_long(line: Line) -> bool:
+    return line.span.width > _PROSE_LINE * line.span.size
+
+
+def _is_code_in_sentence(group: list[Line], line: Line) -> bool:
+    """Whether a line that is all code is only where a sentence with code in it was wrapped."""
+    last = group[-1]
+    if line.code:
+        in_item = group[0].marker and line.span.left > group[0].span.left
+        return bool(in_item) or not last.text.endswith(":")
+    return (len(group) > 1 and not group[0].code) or line.text[:1].islower()
+
+
+def _is_same_size(a: Span, b: Span) -> bool:
+    return abs(a.size - b.size) <= LARGER * b.size
+
+
+def _is_same_weight(last: Line, line: Line) -> bool:
+    """A bold phrase may fill a line of a paragraph, but then the line is full."""
+    if last.span.bold == line.span.bold:
+        return True
+    if last.span.bold:
+        return (
+            last.full and _is_long(last) and (_opens_bold(line) or last.span.size == line.span.size)
+        )
+    return last.full and bool(last.span.runs) and last.span.runs[-1][1].bold
+
+
+def _is_same_paragraph(group: list[Line], line: Line, wrapped: bool) -> bool:
+    last, span = group[-1].span, line.span
+    ended = _ENDED.search(group[-1].text)
+    indent = (span.left - last.left) / span.size
+    if abs(indent) > ALIGNED:
+        if abs(span.centre - last.centre) < ALIGNED * span.size:
+            return not ended  # Centred lines.
+        if len(group) > 1 and (ended or (indent < 0 and not wrapped)):
+            return False  # A first line, indented or hanging.
+        if indent < 0 and group[0].marker and ended:
+            return False
+    if ended and len(group) > 1 and not wrapped:
+        return False
+    return wrapped or (
+        not ended and _is_long(group[-1]) and last.right > span.right - _RAG * span.size
+    )

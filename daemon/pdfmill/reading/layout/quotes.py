@@ -1,0 +1,113 @@
+"""Quotations, and the earlier messages of a mail: behind a bar, behind `>`, tagged or set in."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from pdfmill.model import Block, Box
+from pdfmill.reading.layout.sheet import Sheet
+from pdfmill.reading.layout.spans import Row, joined
+
+_BAR_REACH = 2.5
+"""Ems from a bar to its text, or to the next bar, at most."""
+_BAR_WIDTH = 6
+"""Points, at most."""
+_SET_IN = 1.5, 8
+"""Ems by which a quotation is indented, at least and at most."""
+
+_PREFIX = re.compile(r"(?:> ?)+")
+
+
+def by_prefix(rows: list[Row]) -> list[tuple[int, list[Row]]]:
+    """The rows in runs, each with the count of `>` before its lines, and without those."""
+    depths = [_depth(row) for row in rows]
+    if not any(depths):
+        return [(0, rows)]
+    runs = []
+    for is_quoted, group in groupby(enumerate(rows), lambda row: depths[row[0]] > 0):
+        places, own = zip(*group, strict=True)
+        is_reply = places[0] > 0 and rows[places[0] - 1][-1].text.rstrip().endswith(":")
+        has_words = any(_PREFIX.sub("", joined(row).text)[:1].isalpha() for row in own)
+        is_session = own[0][0].text.startswith(">>> ")
+        if is_quoted and has_words and not is_session and (len(own) > 1 or is_reply):
+            for depth, alike in groupby(own, _depth):
+                if bare := [row for row in map(_without_prefix, alike) if row]:
+                    runs.append((depth, bare))
+        else:
+            runs.append((0, list(own)))
+    return runs
+
+
+def _depth(row: Row) -> int:
+    if not row[0].text.startswith(">"):
+        return 0
+    found = _PREFIX.match(joined(row).text)
+    return found[0].count(">") if found else 0
+
+
+def _without_prefix(row: Row) -> Row:
+    line = joined(row)
+    text = line.text.lstrip("> ")
+    runs, skip = [], len(line.text) - len(text)
+    for part, style in line.runs:
+        runs.append((part[skip:], style._replace(code=False)))
+        skip = max(0, skip - len(part))
+    return [replace(line, text=text, runs=tuple(runs), words=None)] if text else []
+
+
+def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
+    bars = _bars(sheet)
+    quoted = blocks[:]
+    for at, block in enumerate(blocks):
+        if block.box and not block.quoted and block.kind != "table":
+            depth = _bars_before(block.box, bars, em) if bars else 0
+            if depth or (at and _is_set_in(blocks[at - 1], block, em)):
+                quoted[at] = replace(block, quoted=depth or 1)
+    return quoted
+
+
+def _bars(sheet: Sheet) -> list[Box]:
+    """The upright lines that no level line ends at, as those of a frame or a table would."""
+    bars = [(rule.at, rule.start, rule.at, rule.end) for rule in sheet.rules.vertical]
+    bars += [s.box for s in sheet.shapes if s.fill and s.box[2] - s.box[0] <= _BAR_WIDTH]
+    if not bars:
+        return []
+    margin = min(span.left for span in sheet.spans) - _BAR_WIDTH
+    corners = {
+        (round(x / _BAR_WIDTH) + step, round(rule.at / _BAR_WIDTH) + down)
+        for rule in sheet.rules.horizontal
+        for x in (rule.start, rule.end)
+        for step in (-1, 0, 1)
+        for down in (-1, 0, 1)
+    }
+    return sorted(
+        (left, top, right, bottom)
+        for left, top, right, bottom in bars
+        if left > margin
+        and corners.isdisjoint(
+            (round(left / _BAR_WIDTH), round(y / _BAR_WIDTH)) for y in (top, bottom)
+        )
+    )
+
+
+def _bars_before(box: Box, bars: Sequence[Box], em: float) -> int:
+    edge, count, middle = box[0], 0, (box[1] + box[3]) / 2
+    for at in reversed(range(bisect_left(bars, (edge,)))):
+        left, top, right, bottom = bars[at]
+        if edge - right > _BAR_REACH * em:
+            break
+        if right < edge and top < middle < bottom and bottom - top >= em:
+            edge, count = left, count + 1
+    return count
+
+
+def _is_set_in(before: Block, block: Block, em: float) -> bool:
+    """Whether a passage of several lines is indented under the sentence that announces it."""
+    if not (before.kind == block.kind == "paragraph" and before.text.endswith(":")):
+        return False
+    if not (before.box and block.box) or before.within or block.within:
+        return False
+    indent = (block.box[0] - before.box[0]) / em
+    return _SET_IN[0] < indent < _SET_IN[1] and block.box[3] - block.box[1] > 2 * em

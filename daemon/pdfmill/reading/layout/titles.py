@@ -1,0 +1,71 @@
+"""Which short blocks are headings. Their levels are settled later, for the whole document."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from pdfmill.model import Block, Box
+from pdfmill.reading.layout.paragraphs import LARGER, Line
+from pdfmill.reading.layout.spans import has_word
+
+CAPTION = re.compile(
+    r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
+)
+
+_LONGEST, _LONGEST_PLAIN = 200, 90
+"""Letters in a heading that is larger than the body, and in one that is only bold."""
+_TITLE = 1.6
+"""The size of a document's title against the body's, at least."""
+_SCRAP = 25
+"""Letters. A block with fewer is no section's text."""
+_HANGS_OUT = 3
+"""Ems by which a heading may stand out to the left of its text."""
+_MOST_IN_A_ROW = 3
+"""Headings of one size, with no text between."""
+
+_NO_TITLE = re.compile(r"[,;]$|[=∈∀→≤≥@]|://|\.{4}")
+
+
+def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) -> int:
+    """A first guess at its level, or 0 if it does not look like a heading."""
+    scale, bold = size / body, all(line.span.bold for line in lines)
+    is_large = scale > 1 + LARGER
+    if not is_large and not (bold and scale > 1 - LARGER):
+        return 0
+    is_marked = bold and scale > 1 + LARGER / 2
+    if len(text) > (_LONGEST if is_large or is_marked else _LONGEST_PLAIN) or len(lines) > 3:
+        return 0
+    if not has_word(text) or _NO_TITLE.search(text) or CAPTION.match(text):
+        return 0
+    reads_as_sentence = text.endswith(".") or (text[0].islower() and not lines[0].span.mono)
+    if reads_as_sentence and not is_marked and (scale < _TITLE or text.endswith(".")):
+        return 0
+    return 1 if scale > _TITLE else 2 if is_large else 3
+
+
+def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
+    """The lines of a slide and the labels of a diagram may be bold, but they head nothing."""
+    if not any(block.kind == "heading" and not block.tagged for block in blocks):
+        return blocks
+    prose = [b.box for b in blocks if b.box and (len(b.text) > 2 * _SCRAP or b.rows)]
+    false = {at for at, pair in enumerate(pairwise(blocks)) if _is_label(*pair, prose, body)}
+    for (kind, _), group in groupby(enumerate(blocks), lambda at: (at[1].kind, at[1].font_size)):
+        run = [at for at, _ in group]
+        if kind == "heading" and len(run) > _MOST_IN_A_ROW:
+            false.update(run)
+    return [
+        replace(block, kind="paragraph", level=0) if at in false and not block.tagged else block
+        for at, block in enumerate(blocks)
+    ]
+
+
+def _is_label(block: Block, following: Block, prose: list[Box], em: float) -> bool:
+    """Whether only a scrap follows it, and it is neither flush with prose nor centred on it."""
+    if block.kind != "heading" or block.level == 1 or not block.box or not prose:
+        return False
+    if len(following.text) >= _SCRAP or following.rows:
+        return False
+    left, _, right, _ = block.box
+    flush = any(left - _HANGS_OUT * em < box[0] < right for box in prose)
+    return not flush and not any(abs(left + right - box[0] - box[2]) < 2 * em for box in prose)

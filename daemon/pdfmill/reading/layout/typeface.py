@@ -1,0 +1,96 @@
+"""What the page's type says before any layout: its body size, its code, its dropped capitals."""
+
+import re
+from dataclasses import replace
+
+from pdfmill.reading.facts import ASCENT, DESCENT
+from pdfmill.reading.layout.spans import Row, Span, rows_of, usual_size
+
+_LARGEST_BODY = 14
+"""Points, on a page with no sentences to go by, such as a title page."""
+_TITLE_PAGE = 6
+"""Spans. A page with fewer has no body text."""
+_TYPEWRITTEN = 0.7
+"""The share of a page's text that has a fixed pitch, and of its words that are plain ones, from
+which on it was typed and is no listing."""
+_INITIAL = 2
+"""The size of a dropped capital against the body's, at least."""
+
+_SENTENCE = re.compile(r"[a-zà-ÿа-я].{40}")
+_PLAIN_WORD = re.compile(r"""[("“‘$£€]?(?:[^\W_]+[-'’./,:]?)+[%)"”]*[.,;:?!]?|[-=_*.|+]{3,}|[-|]""")
+_FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
+
+
+def is_code(span: Span) -> bool:
+    """Whether all of it is. A typewritten page has a fixed pitch too, but no such style."""
+    runs = span.runs
+    return span.mono and bool(runs) and all(style.code or text.isspace() for text, style in runs)
+
+
+def body_size(spans: list[Span]) -> float:
+    """The size of the page's prose, even where listings and small print outweigh it."""
+    prose = [span for span in spans if not (span.mono and is_code(span))]
+    size = usual_size(prose or spans)
+    sentences = [span for span in prose if _SENTENCE.match(span.text)]
+    if len(sentences) > 1:
+        return max(size, usual_size(sentences))
+    if len(prose) < len(spans):  # What little else a page of code has may be a heading.
+        size = max(usual_size(spans), usual_size(s for s in prose if not s.bold))
+    return min(size, _LARGEST_BODY) if len(spans) < _TITLE_PAGE else size
+
+
+def without_typewriting(spans: list[Span]) -> list[Span]:
+    """A fixed pitch means code, unless the whole page is ordinary text that is set in it."""
+    typed = " ".join([span.text for span in spans if span.mono])
+    if not typed or len(typed) < _TYPEWRITTEN * sum([len(span.text) for span in spans]):
+        return spans
+    words = typed.split()
+    plain = sum(len(word) for word in words if len(word) < 25 and _PLAIN_WORD.fullmatch(word))
+    is_typed = plain > _TYPEWRITTEN * sum(map(len, words))
+    return [_as_prose(span) for span in spans] if is_typed else spans
+
+
+def _as_prose(span: Span) -> Span:
+    words = span.words
+    return replace(
+        span,
+        runs=tuple((text, style._replace(code=False)) for text, style in span.runs),
+        words=words and (lambda: [_as_prose(word) for word in words()]),
+    )
+
+
+def with_code_in_line(row: Row) -> Row:
+    """Code within a sentence is set smaller than the words around it, but is of their line."""
+    if not any(span.mono for span in row):
+        return row
+    sized = row[:]
+    for at, span in enumerate(row):
+        if span.mono:
+            for word in (*row[max(0, at - 1) : at], *row[at + 1 : at + 2]):
+                gap = max(word.left - span.right, span.left - word.right)
+                is_level = abs(word.baseline - span.baseline) < DESCENT * span.size
+                if not word.mono and is_level and gap < word.size and span.size < word.size:
+                    top = word.bottom - (ASCENT + DESCENT) * word.size
+                    sized[at] = replace(span, size=word.size, top=top, bottom=word.bottom)
+    return sized
+
+
+def with_initials(spans: list[Span], body: float) -> list[Span]:
+    """Bring each dropped capital up to the first of the lines beside it."""
+    for initial in [s for s in spans if s.size > _INITIAL * body]:
+        letters = initial.text.strip()
+        if not (_FIRST_WORD.fullmatch(letters) and letters[0].isupper()):
+            continue
+        beside = [
+            s
+            for s in spans
+            if initial.left + body < s.left < initial.right + body
+            and initial.top < s.middle < initial.bottom
+            and s.size < initial.size / _INITIAL
+        ]
+        if len(rows := rows_of(beside)) > 1:
+            first = rows[0][0]
+            right = first.left if len(letters) == 1 else initial.right
+            raised = Span(initial.text, initial.left, first.top, right, first.bottom, first.size)
+            spans = [raised if s is initial else s for s in spans]
+    return spans
