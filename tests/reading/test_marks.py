@@ -201,3 +201,24 @@ def test_a_page_that_is_painted_twice_is_read_once():
                 paper.write(72 + shift, 100 + 30 * at, f"Berth {at} costs 1100")
 
     assert texts(read_page(drawn(draw))) == [f"Berth {at} costs 1100" for at in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("printed", "text"),
+    [("Con#rmed, and confirmed", "Confirmed, and confirmed"), ("Con#rmed", "Con\ufffdrmed")],
+)
+def test_a_ligature_with_no_name_is_never_dropped_in_silence(printed, text):
+    pdf = remapped(drawn(lambda paper: paper.write(72, 100, printed)), {"#": "\x1f"})
+    assert texts(read_page(pdf, ocr="off")) == [text]
+
+
+def test_the_stroke_of_texs_unequal_sign_is_no_six():
+    def draw(paper):
+        for x, text, font in (
+            (72, "x", "Helvetica"),
+            (80, "6", "Times-Roman"),
+            (80, "= y", "Helvetica"),
+        ):
+            paper.write(x, 100, text, font=font)
+
+    assert texts(read_page(drawn(draw).replace(b"/Times-Roman", b"/CMSY10     "))) == ["x ≠ y"]

@@ -63,12 +63,13 @@ def _with_accents(facts: Facts) -> list[Word]:
 
 
 def _with_negations(words: list[Word]) -> list[Word]:
-    """TeX paints the stroke of ≠ before the sign that it crosses."""
-    for stroke, sign in pairwise(words):
-        if stroke.text.endswith(_NOT):
-            stroke.text = stroke.text[:-1].rstrip()
+    """TeX paints the stroke of ≠ by itself, where the sign that it crosses begins."""
+    for at, stroke in enumerate(words):
+        near = [word for word in words[max(0, at - 1) : at + 2] if word is not stroke and word.text]
+        if stroke.text == _NOT and near:
+            sign = min(near, key=lambda word: abs(word.left - stroke.left))
             sign.text = unicodedata.normalize("NFC", sign.text[0] + _NOT + sign.text[1:])
-            stroke.end, sign.end = stroke.start, sign.start
+            stroke.text, sign.end = "", sign.start
     return [word for word in words if word.text]
 
 
@@ -98,7 +99,11 @@ def _is_spaced_out(
 ) -> bool:
     run = words[start:end]
     letters = "".join(word.text for word in run)
-    if len(letters) > 1.3 * len(run) or sum(map(str.isalpha, letters)) < max(4, len(letters) / 2):
+    if (
+        run[0].look.mono
+        or len(letters) > 1.15 * len(run)
+        or sum(map(str.isalpha, letters)) < max(4, len(letters) / 2)
+    ):
         return False
     gaps = [(b.left - a.right) / a.look.size for a, b in pairwise(run)]
     usual = median(gaps)

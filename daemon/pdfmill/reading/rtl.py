@@ -68,7 +68,9 @@ def _marked(line: list[Word]) -> list[Word]:
     """A vowel mark may be drawn long after its letter, so it goes to the one under it."""
     letters = [glyph for glyph in line if not _is_mark(glyph)]
     for mark in filter(_is_mark, line if letters else ()):
-        min(letters, key=lambda letter: abs(letter.centre - mark.centre)).text += mark.text
+        min(
+            letters, key=lambda g: max(g.left - mark.centre, mark.centre - g.right)
+        ).text += mark.text
     return sorted(letters, key=lambda letter: letter.centre)
 
 
@@ -91,7 +93,7 @@ def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]
         if gap > PHRASE_GAP:
             yield phrase
             phrase = []
-        elif gap > _SPACE or meet:
+        elif meet or gap > _SPACE * (1 if (last.text + glyph.text).isalnum() else 3):
             phrase.append(replace(glyph, text=" "))
         phrase.append(glyph)
         right = max(right, glyph.right)

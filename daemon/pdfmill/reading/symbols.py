@@ -1,6 +1,6 @@
-"""The fonts Symbol and Wingdings, whose glyphs often come with codes that mean nothing.
+"""Fonts of signs, whose glyphs often come with codes that mean nothing.
 
-Left as they are, 5 µg would read as 5 g, and a ticked box as þ.
+Left as they are, 5 µg would read as 5 g, a ticked box as þ, and x ≠ y as x 6= y.
 """
 
 _PRIVATE = 0xF000
@@ -25,5 +25,8 @@ SPELLINGS = {
         for code in codes
         for shift in (0, _PRIVATE)
     },
+    # TeX's fonts of signs have no figures, so each of these is the bare code of a sign.
+    "cmsy": dict(zip(b"0123456789", [*"′∞∈∋△▽\u0338", "", *"∀∃"], strict=True)),
+    "cmex": dict(zip(b"0123456789PXQYRZ", "()[][]||{}∑∑∏∏∫∫", strict=True)),
 }
 """For `str.translate`, by the font's family."""

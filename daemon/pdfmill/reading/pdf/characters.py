@@ -18,6 +18,8 @@ _SPACE = re.compile(f"[{SPACES}]")
 _MAYBE_BREAK = re.compile(f"[\x02{BREAK}]")
 _LEADER = re.compile(r"\.(?: ?\.){4,}|_{20,}")
 """Dots that lead the eye along a line are a gap, and a row of underscores is a blank."""
+_UNNAMED = re.compile(r"([A-Za-z]*)([\x01-\x08\x0b\x0c\x0e-\x1f])([a-z]{2,})")
+_CONTROL = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f][a-z]{2}")
 _FIGURES = re.compile("[0-9]+")
 _LIFT = 0.45
 """How far above the line a raised figure begins, in its own heights."""
@@ -35,6 +37,7 @@ class Characters:
         self.handle = handle_of(self._page.raw)
         text = self._with_raised_forms(self._read())
         self.text = _LEADER.sub(lambda leader: " " * len(leader[0]), text)
+        self._spellings = _SPELLINGS | _unnamed_ligatures(text)
 
     def spelled(self, start: int, end: int) -> str:
         """With ligatures as their letters, and quotes and the minus sign as a keyboard has them."""
@@ -42,7 +45,7 @@ class Characters:
         if text.isascii() and text.isprintable():
             return text
         whole = _SPACE.sub(" ", text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return whole.translate(_SPELLINGS)
+        return whole.translate(self._spellings)
 
     def runs(self, places: Iterable[int]) -> list[Handle]:
         """The text object of each. One that PDFium only inferred may have none."""
@@ -94,3 +97,24 @@ class Characters:
             if bottom - y > _LIFT * (top - bottom) > 0
             and math.cos(pdfium.FPDFText_GetCharAngle(self.handle, at)) > 0.99
         ]
+
+
+def _unnamed_ligatures(text: str) -> dict[int, str]:
+    """A ligature that its font does not name comes as a control code, in the midst of a word.
+
+    The same word elsewhere on the page tells which it is. Failing that, its loss must show.
+    """
+    found: dict[int, str] = {}
+    lower = text.lower()
+    for before, code, after in _UNNAMED.findall(text) if _CONTROL.search(text) else ():
+        ligatures = ("fi", "fl", "ff", "ffi", "ffl")
+        known = [
+            x
+            for x in ligatures
+            if len(before + after) > 3 and f"{before}{x}{after}".lower() in lower
+        ]
+        if len(known) == 1:
+            found[ord(code)] = known[0]
+        elif before:
+            found.setdefault(ord(code), "\ufffd")
+    return found

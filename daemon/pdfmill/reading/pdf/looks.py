@@ -28,7 +28,7 @@ _MONO = re.compile(
     r"|(cm|sf|ec|tx)s?l?tt"
 )
 _MATHS = re.compile(r"(?i)math|symbol|cm(mi|sy|ex)|ms[ab]m|(tx|px|mt)(mi|sy)")
-_SYMBOLS = re.compile(r"(?i)(symbol|wingdings)(?![ -]?[23])")
+_SYMBOLS = re.compile(r"(?i)(symbol|wingdings(?![ -]?[23])|cmsy|cmex)")
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)

@@ -68,8 +68,7 @@ class Text:
             part.struck, part.link = word.struck, word.link
             part.look = self._resized.get(part.look, part.look)
             part.after = part.after if has_spaces else ""
-        is_typed = self.characters.is_typed(word.end)
-        parts[-1].after = (" " if is_typed else None) if RTL.search(word.text) else word.after
+        parts[-1].after = word.after
         return parts
 
     def runs_of(self, word: Word) -> set[Handle]:
@@ -186,13 +185,20 @@ class Text:
             if following and following.start == end:
                 is_spaced = self._is_painted_space(end, following.order - 1)
                 word.after = None if characters.text[end - 1] == BREAK else " " * is_spaced
-            elif (
-                (following and following.order == word.order)
-                or characters.is_typed(end)
-                or (following and self._is_painted_space(end, following.order - 1))
-            ):
+            elif (following and self._is_spaced(word, following)) or characters.is_typed(end):
                 word.after = " "
-        return words
+        return [word for word in words if word.text]
+
+    def _is_spaced(self, word: Word, following: Word) -> bool:
+        """Whether to believe a space that PDFium inferred, whatever the gap."""
+        if following.order == word.order:
+            return not RTL.search(word.text)
+        # A slanted letter's box reaches over the space, which PDFium measures from its advance.
+        is_narrow = 0 < following.left - word.right < 2 * _TOUCH * word.look.size
+        in_line = self.characters.text[word.end] == " " and following.baseline == word.baseline
+        if is_narrow and in_line and following.look is not word.look and word.text[-1:].isalpha():
+            return not RTL.search(word.text)
+        return self._is_painted_space(word.end, following.order - 1)
 
     def _is_painted_space(self, at: int, order: int) -> bool:
         """A browser paints each space by itself, and PDFium passes over what has no ink."""
