@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
@@ -149,3 +151,23 @@ def test_only_a_picture_of_text_is_said_to_be_unread(picture, is_text):
         lambda paper: (prose(paper), paper.picture(picture, 72, 400, 400, picture.height / 2))
     )
     assert [warning.code for warning in document.warnings] == ["unread_picture"] * is_text
+
+
+def test_minutes_that_rise_by_fives_beside_their_steps_are_kept():
+    def draw(paper):
+        for at in range(6):
+            paper.write(50, 100 + 40 * at, str(5 * at + 5))
+            paper.write(80, 100 + 40 * at, TIDES, width=400)
+
+    assert re.findall(r"\d+", document_of(draw).markdown) == ["5", "10", "15", "20", "25", "30"]
+
+
+def test_a_slanted_stamp_is_no_watermark():
+    def draw(paper):
+        prose(paper)
+        paper.translate(380, 650)
+        paper.rotate(20)
+        paper.setFillColorRGB(0.8, 0, 0)
+        paper.write(0, paper.height, "PAID", 32)
+
+    assert "PAID" in document_of(draw).markdown

@@ -45,10 +45,10 @@ def _counts_lines(column: list[Span], spans: list[Span], rules: Rules) -> bool:
         return False
     if sum(map(is_figure, others)) > len(column) / 2:
         return False
-    if steps != {1}:  # Nothing else counts by fives beside prose.
-        return sum(s.width > _PROSE * s.size for s in others) > len(column)
     lines = [[s for s in others if level(s, number)] for number in column]
     lines = [sorted(line, key=lambda s: s.left) for line in lines if line]
+    if steps != {1}:  # Every fifth line has one, wherever its sentence has got to.
+        return sum(line[-1].text[0].islower() for line in lines) > len(column) / 3
     if lines and all(s.mono for line in lines for s in line):
         return any(s.text.rstrip().endswith((":", "{", ";", ")")) for line in lines for s in line)
     # The numbers of a list stand beside beginnings. These stand in mid-sentence too.

@@ -54,7 +54,7 @@ def watermarks(spans: Sequence[Span], others: Sequence[Span], *, diagonal: bool)
     body = usual_size(others)
     if diagonal:
         counts = Counter(span.text.strip() for span in spans if len(span.text) > 12)
-        large = min(_LARGE * body, 30)
+        large = 2 * _LARGE * min(body, 10)  # A stamp is smaller, and darker.
         return [
             s for s in spans if s.size >= large or s in pale or counts[s.text.strip()] >= _TILES
         ]

@@ -129,7 +129,7 @@ def _suspects(facts: Facts) -> dict[Word, _Suspect]:
         look, ground = word.look, grounds.get(word)
         if look not in doubtful and not ground:
             continue
-        if not look.painted and ground and ground.picture:  # The layer that OCR left on a scan.
+        if not look.painted and ground and _is_scan(ground, facts):  # The layer that OCR left.
             suspects.pop(word, None)
         elif not look.painted:
             suspects[word] = _Suspect(_UNPAINTED)
@@ -149,11 +149,15 @@ def _cause(shape: Shape, word: Word, facts: Facts, *, whole: bool) -> str:
     """Why this shape may hide the word, if it may."""
     if shape.order < word.order:  # A bar of its own colour may lie behind some of it.
         return _PALE if shape.fill and _is_like(word.look, shape.fill) else ""
-    if shape.picture and area(shape.box) > _SCAN * facts.width * facts.height:
+    if _is_scan(shape, facts):
         return _UNDER_SCAN
     # A small curved shape is a letter or a marker, which words show around.
     is_large = whole or shape.segments <= 5 or shape.box[3] - shape.box[1] > word.look.size
     return _COVERED if is_large else ""
+
+
+def _is_scan(shape: Shape, facts: Facts) -> bool:
+    return shape.picture and area(shape.box) > _SCAN * facts.width * facts.height
 
 
 def _is_stroked_near(word: Word, facts: Facts) -> bool:

@@ -19,11 +19,6 @@ _LONGEST_SCRIPT = 16
 _RAISED_BY, _LOWERED_BY = 0.15, 0.07
 """Ems off the line, at least."""
 
-BULLETS = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤❖◆♦✓✔\ue000-\uf8ff"
-MARKER = re.compile(
-    rf"(?P<bullet>[{BULLETS}]|[-–—*](?=\s|$))"
-    r"|(?P<number>\d{1,3}[.)]|\(?(?:[a-z]|[ivx]{2,4})\)|\(\d{1,2}\)|[a-z]\.)(?=\s|$)"
-)
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FIGURE = re.compile(
     rf"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻{_RAISED}]*[a-zA-Z]?|[-–—]+"
@@ -140,7 +135,7 @@ def phrases(row: Row) -> Row:
         # Beside larger type, one row may hold two lines.
         for group in groups[:-3:-1]:
             beside = level(group[-1], span) or level(group[0], span)
-            if beside and (_belongs(group, span) or _is_marked_by(groups, group, span)):
+            if beside and _belongs(group, span):
                 group.append(span)
                 break
         else:
@@ -171,17 +166,6 @@ def _belongs(group: Row, span: Span) -> bool:
         return False
     figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
     return not figures or (last.mono and bool(_THOUSANDS.fullmatch(f"{before} {after}")))
-
-
-def _is_marked_by(groups: list[Row], group: Row, span: Span) -> bool:
-    """Whether `group` is the bullet or number of a list's item, and not a figure among others."""
-    marker = group[0]
-    if len(group) > 1 or span.left - marker.right >= 3 * max(marker.size, span.size):
-        return False
-    if not MARKER.fullmatch(marker.text.strip()) or is_figure(span) or span.text.strip() in "$€£":
-        return False
-    at = groups.index(group)
-    return not (at and is_figure(marker) and is_figure(groups[at - 1][-1]))
 
 
 def joined(row: Row) -> Span:
