@@ -48,7 +48,8 @@ def _counts_lines(column: list[Span], spans: list[Span], rules: Rules) -> bool:
     lines = [[s for s in others if level(s, number)] for number in column]
     lines = [sorted(line, key=lambda s: s.left) for line in lines if line]
     if steps != {1}:  # Every fifth line has one, wherever its sentence has got to.
-        return sum(line[-1].text[0].islower() for line in lines) > len(column) / 3
+        beginnings = sum(not line[-1].text[0].islower() for line in lines)
+        return beginnings < len(column) / 2 < sum(s.width > _PROSE * s.size for s in others)
     if lines and all(s.mono for line in lines for s in line):
         return any(s.text.rstrip().endswith((":", "{", ";", ")")) for line in lines for s in line)
     # The numbers of a list stand beside beginnings. These stand in mid-sentence too.
