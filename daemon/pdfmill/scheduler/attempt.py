@@ -50,7 +50,7 @@ class Attempt:
     started: float
     follows_timeout: bool
     after: threading.Event | None
-    """The attempt before this one has been announced. SUBMIT events keep the order of dispatch."""
+    """Set once the attempt before this one is announced, so that SUBMIT events keep their order."""
     announced: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -143,7 +143,7 @@ class Worker:
         if part.is_read or not attempt.slots.engine.remote:
             attempt.announce()
         if not part.is_read and is_suspect(attempt.chunk):
-            self._prove_engine(attempt)
+            self._try_sample(attempt)
         self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
         pages = part.load(request.pages) if part.is_read else self._convert(attempt, request)
         return [replace(page, number=page.number + part.before) for page in pages]
@@ -172,7 +172,7 @@ class Worker:
             _labelled(page, survey, chunk.step) for page, survey in zip(pages, surveys, strict=True)
         ]
 
-    def _prove_engine(self, attempt: Attempt) -> None:
+    def _try_sample(self, attempt: Attempt) -> None:
         """A crash counts against a suspect only if the service was sound just before."""
         sample = working_path(attempt.prepared.copy.parent, attempt.document)
         try:

@@ -10,7 +10,7 @@ from pdfmill.engines.protocol import Engine, fingerprint
 from pdfmill.engines.registry import HYBRID, load_engine
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Chunk, EngineInfo, Step
-from pdfmill.scheduler.monitor import Gate, open_gate
+from pdfmill.scheduler.monitor import MemoryGate, open_gate
 from pdfmill.scheduler.planner import Route
 from pdfmill.settings import Settings
 from pdfmill.system.backoff import backoff
@@ -29,7 +29,7 @@ class EngineSlots:
 
     name: str
     engine: Engine
-    gate: Gate
+    gate: MemoryGate
     pauses: Pauses
     info: EngineInfo | None = None
     """What it last said it is. This outlasts an outage, so that its cache stays in use."""
@@ -73,7 +73,7 @@ class Engines(dict[str, EngineSlots]):
         super().__init__()
         self._settings = settings
         self._pauses = pauses
-        self._gates: dict[bool, Gate] = {}
+        self._gates: dict[bool, MemoryGate] = {}
         hybrid = settings.engine_name == HYBRID
         if hybrid and settings.hard_engine in (HYBRID, BUILTIN):
             raise ConfigError(f"--hard-engine must be another engine than {settings.hard_engine}.")
@@ -89,7 +89,7 @@ class Engines(dict[str, EngineSlots]):
             raise
 
     @property
-    def gates(self) -> list[Gate]:
+    def gates(self) -> list[MemoryGate]:
         return list(self._gates.values())
 
     @property

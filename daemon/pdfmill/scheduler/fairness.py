@@ -21,6 +21,8 @@ Choice = tuple[DocumentRun, Chunk]
 
 @dataclass(frozen=True)
 class FreeSlot:
+    """One decision of the dispatcher, with all that it rests on."""
+
     slots: EngineSlots
     busy: Sequence[Attempt]
     """What runs in the engine's other slots."""

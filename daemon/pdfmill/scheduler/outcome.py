@@ -12,6 +12,8 @@ from pdfmill.store.document import Document
 
 @dataclass(frozen=True, slots=True)
 class Converted:
+    """Every page is stored or given up. Nothing is assembled before `render`."""
+
     document: Document
     stored: StoredPages
     assembler: Assembler

@@ -19,6 +19,8 @@ class PendingEvent(NamedTuple):
 
 
 class Outbox:
+    """`posted` wakes a hook's loop when there is a new event for it."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.posted: Mapping[Hook, threading.Event] = {

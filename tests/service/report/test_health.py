@@ -62,7 +62,7 @@ def test_losing_the_queue_ends_the_run_and_the_next_one_finishes_the_work(mill, 
 def test_a_document_whose_working_copy_is_deleted_is_copied_again(mill):
     def convert(job, pages):
         if len(mill.engine.requests) == 2:
-            job.request.path.unlink()
+            shutil.rmtree(job.request.path.parent)
             raise DocumentError("corrupt")
 
     mill.engine.on_convert = convert

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import queue as mailboxes
 import stat
 import tempfile
 import threading
@@ -10,6 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError
@@ -37,6 +37,8 @@ _MOST_WAITING = 16
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One file to convert."""
+
     file: Path
     name: str
     """Its `source_file`. No two items of a batch have the same."""
@@ -45,7 +47,7 @@ class Item:
 
 
 class Batch:
-    """Nothing is moved, and no lock is taken."""
+    """Takes the place of intake and publisher, on the caller's thread. Nothing is moved."""
 
     def __init__(
         self,
@@ -56,7 +58,7 @@ class Batch:
         pauses: Pauses,
     ) -> None:
         self._items = {item.name: item for item in items}
-        self._outcomes: mailboxes.SimpleQueue[Converted | Failed] = mailboxes.SimpleQueue()
+        self._outcomes: SimpleQueue[Converted | Failed] = SimpleQueue()
         self._settings = settings
         self._queue = queue
         self._loops = Loops(pauses)
@@ -83,7 +85,7 @@ class Batch:
                 self.dispatcher.wake.set()
                 try:
                     outcome = self._outcomes.get(timeout=0.5)
-                except mailboxes.Empty:
+                except Empty:
                     self._outage_limit.check(time.monotonic())
                     self._fail_withdrawn()
                     continue

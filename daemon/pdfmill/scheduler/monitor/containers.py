@@ -13,6 +13,7 @@ from docker.errors import DockerException, NotFound
 from pdfmill.events import log
 from pdfmill.model import Memory
 from pdfmill.scheduler.monitor.pressure import Reading, fullest
+from pdfmill.system.loops import still_working
 from pdfmill.system.network import proxies_for
 
 _TIMEOUT = 8
@@ -48,6 +49,8 @@ class _Seen:
 
 
 class Containers:
+    """Read by the monitor's loop, which may wait for Docker without holding work up."""
+
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
         self._api: docker.APIClient | None = None
@@ -86,6 +89,7 @@ class Containers:
         self._unwatched = set(faults)
 
     def _read(self, name: str) -> Reading:
+        still_working()
         api = self._api = self._api or _connect()
         container = api.inspect_container(name)  # By name, since a new container has a new id.
         state = container.get("State") or {}

@@ -16,6 +16,8 @@ _FILES = (  # Limit, usage and the key of reclaimable cache, in cgroup v2 and v1
 
 
 class Host:
+    """Read by the monitor's loop."""
+
     def __init__(self, root: Path = Path("/")) -> None:
         self._groups = _own_groups(root)
         self._kills = self._count_kills()

@@ -27,6 +27,8 @@ class Reading(NamedTuple):
 
 
 class Source(Protocol):
+    """Where memory is read: this host, or the server's containers."""
+
     def read(self) -> Reading: ...
 
     def close(self) -> None: ...
@@ -37,7 +39,10 @@ def fullest(memories: Iterable[Memory | None]) -> Memory | None:
 
 
 class MemoryGate:
-    """One chunk at a time above the mark, and never none: a leak stays above it even when idle."""
+    """One chunk at a time above the mark, and never none: a leak stays above it even when idle.
+
+    `step` runs in the monitor's loop. All else answers any thread at once, from the last sample.
+    """
 
     def __init__(self, source: Source, high: float) -> None:
         self._source = source
@@ -71,9 +76,11 @@ class MemoryGate:
         return _CALM_SECS
 
     def slots(self, most: int) -> int:
+        """How many chunks may run at once: from 1 to `most`."""
         return 1 if self._throttled or not self._sampled else self._halved(most)
 
     def chunk_pages(self, most: int) -> int:
+        """How large a new chunk may be: from 1 to `most`."""
         return self._halved(most)
 
     def memory(self) -> Memory | None:

@@ -28,6 +28,8 @@ disable_created_metrics()  # type: ignore[no-untyped-call]
 
 
 class Metrics:
+    """Counts events on whichever thread logs them. Gauges are read anew at each scrape."""
+
     def __init__(self, snapshot: Callable[[], Status]) -> None:
         self._registry = registry = CollectorRegistry(auto_describe=False)
         registry.register(_Gauges(snapshot))

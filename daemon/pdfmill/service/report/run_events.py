@@ -16,6 +16,8 @@ _MOST_LISTED = 64
 
 @dataclass(frozen=True)
 class RunEvents:
+    """The main thread calls `start` and `end`, and the report loop `heartbeat`."""
+
     settings: Settings
     documents: Documents
     engines: Engines

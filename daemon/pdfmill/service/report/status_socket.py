@@ -4,6 +4,7 @@ Unlike a status file, it is never stale, and costs nothing while nobody asks.
 """
 
 import contextlib
+import errno
 import json
 import os
 import socket
@@ -67,15 +68,18 @@ def _address(state: Path) -> Iterator[Path]:
 
 
 def _answer(listener: socket.socket, snapshot: Callable[[], Status]) -> None:
-    with contextlib.suppress(OSError):
-        while True:
+    while True:
+        try:
             caller, _ = listener.accept()
-            try:
-                with caller, contextlib.suppress(OSError, StorageError):
-                    caller.settimeout(_PATIENCE)
-                    caller.sendall(json.dumps(asdict(snapshot())).encode())
-            except Exception:
-                log.exception("INTERNAL_ERROR", part="status")
+            with caller, contextlib.suppress(OSError, StorageError):
+                caller.settimeout(_PATIENCE)
+                caller.sendall(json.dumps(asdict(snapshot())).encode())
+        except OSError as error:
+            if error.errno in (errno.EINVAL, errno.EBADF):  # The listener has been shut.
+                return
+            time.sleep(1)  # Out of descriptors, for now.
+        except Exception:
+            log.exception("INTERNAL_ERROR", part="status")
 
 
 def _ask(state: Path) -> Status | None:

@@ -23,6 +23,8 @@ _MOST_BARS = 8
 
 
 class Terminal:
+    """Any thread may `show` an event. Rich redraws the bars on a thread of its own."""
+
     def __init__(self) -> None:
         self.bars: Bars = list
         self._console = Console(stderr=True, highlight=False)
