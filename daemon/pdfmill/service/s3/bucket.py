@@ -106,7 +106,7 @@ class Bucket:
         return False
 
     def versions(self) -> Iterator[Version]:
-        """Of the objects that are there, page by page. Each is followed by its earlier ones, if any."""
+        """Of the objects that are there, page by page. Those of one object come newest first."""
         with self._explained("list"):
             call, field = ("list_objects_v2", "Contents")
             if self._keeps_versions():
