@@ -222,3 +222,12 @@ def test_the_stroke_of_texs_unequal_sign_is_no_six():
             paper.write(x, 100, text, font=font)
 
     assert texts(read_page(drawn(draw).replace(b"/Times-Roman", b"/CMSY10     "))) == ["x ≠ y"]
+
+
+def test_the_lines_of_ruled_paper_strike_nothing():
+    def draw(paper):
+        for y in range(97, 300, 20):
+            paper.rule(70, y, 170)
+        term(paper)
+
+    assert document_of(draw).markdown == TERM

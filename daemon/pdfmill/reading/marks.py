@@ -2,17 +2,17 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Facts, Rule, Word
+from pdfmill.reading.facts import Facts, Rule, Rules, Word
 from pdfmill.reading.places import Places
 
 _STRIKE_BAND = 0.14, 0.5
 """Ems above the baseline, between which a line strikes a word out and does not underline it."""
-_STRIKE_OVERHANG = 1.5
+_STRIKE_OVERHANG = 0.8
 """Ems by which it may pass the words that it strikes. A table's rule or a chart's goes further."""
 _SLACK = 0.3
 """Ems by which a strike or a link may miss the end of its word."""
@@ -38,7 +38,7 @@ def marked(facts: Facts) -> Facts:
             ]
             yield from (part for part in parts[word] if box[0] < part.centre < box[2])
 
-    for box in (*facts.strikes, *_strikes(facts.rules.horizontal, places)):
+    for box in (*facts.strikes, *_strikes(facts.rules, places)):
         for word in within(box):
             word.struck = True
     for box, address in facts.links:
@@ -48,23 +48,40 @@ def marked(facts: Facts) -> Facts:
     return replace(facts, words=_parted_at_rules(words, facts) if facts.rules.vertical else words)
 
 
-def _strikes(rules: Iterable[Rule], places: Places) -> Iterator[Box]:
-    low, high = _STRIKE_BAND
-    for at, start, end in rules:
-        near = places.meeting((start, at - 12, end, at + 12))
-        words = [w for w in near if w.look.painted and low < (w.baseline - at) / w.look.size < high]
-        if not any(any(map(str.isalnum, word.text)) for word in words):
-            continue
-        size = max(word.look.size for word in words)
-        left, right = min(word.left for word in words), max(word.right for word in words)
-        begins, ends = (over < _STRIKE_OVERHANG * size for over in (left - start, end - right))
-        # Through a whole row, it runs on past the text of the last cell.
-        fits = begins and (
-            ends or (len(words) > 1 and start < left + size and right - left > (end - start) / 2)
+def _strikes(rules: Rules, places: Places) -> list[Box]:
+    """Lines of one length are ruled paper, a grid or a table, unless each of them strikes words."""
+    families: dict[tuple[int, int], list[Rule]] = defaultdict(list)
+    for rule in rules.horizontal:
+        families[round(rule.start), round(rule.end)].append(rule)
+    corners = {(round(r.at), round(y)) for r in rules.vertical for y in (r.start, r.end)}
+    strikes = []
+    for family in families.values():
+        own = (
+            list(takewhile(bool, (_strike(rule, places) for rule in family)))
+            if len(family) > 2
+            else [_strike(rule, places) for rule in family]
         )
-        if fits and min(end, right) - max(start, left) > 0.25 * size:
-            middles = [word.middle for word in words]
-            yield start, min(middles), end, max(middles)
+        for rule, box in zip(family, own, strict=False) if len(own) == len(family) else ():
+            if box and corners.isdisjoint((round(x), round(rule.at)) for x in rule[1:]):
+                strikes.append(box)
+    return strikes
+
+
+def _strike(rule: Rule, places: Places) -> Box | None:
+    (at, start, end), (low, high) = rule, _STRIKE_BAND
+    near = places.meeting((start, at - 12, end, at + 12))
+    words = [w for w in near if w.look.painted and low < (w.baseline - at) / w.look.size < high]
+    if not any(any(map(str.isalnum, word.text)) for word in words):
+        return None
+    size = max(word.look.size for word in words)
+    left, right = min(word.left for word in words), max(word.right for word in words)
+    begins, ends = (over < _STRIKE_OVERHANG * size for over in (left - start, end - right))
+    # Through a whole row, it runs on past the text of the last cell.
+    is_row = len(words) > 1 and right - left > (end - start) / 2
+    if not (begins and (ends or is_row)) or min(end, right) - max(start, left) < 0.25 * size:
+        return None
+    middles = [word.middle for word in words]
+    return start, min(middles), end, max(middles)
 
 
 def _parted_at_rules(words: list[Word], facts: Facts) -> list[Word]:
