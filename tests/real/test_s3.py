@@ -45,12 +45,15 @@ class Seaweed(rig.Process):
         )
 
     def new_bucket(self):
-        def made():
+        def succeeds(call, **arguments):
             with contextlib.suppress(BotoCoreError, ClientError):
-                return self.client.create_bucket(Bucket=name)
+                return call(Bucket=name, **arguments)
 
-        name = next(BUCKETS)
-        self.wait_until(made, "SeaweedFS")
+        name, client = next(BUCKETS), self.client
+        self.wait_until(lambda: succeeds(client.create_bucket), "SeaweedFS")
+        # It makes buckets some time before it can store objects.
+        self.wait_until(lambda: succeeds(client.put_object, Key="probe", Body=b"-"), "a volume")
+        client.delete_object(Bucket=name, Key="probe")
         return name
 
     def put(self, bucket, key, content):

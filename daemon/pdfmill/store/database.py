@@ -51,6 +51,7 @@ class Database:
         self.path = state / FILE_NAME
         self._lock = threading.RLock()
         self._closed = False
+        self._durable: bool | None = None
         try:
             self._open(owner)
         except _DamagedError as damage:
@@ -86,7 +87,9 @@ class Database:
             if self._connection.in_transaction:
                 yield
                 return
-            self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            if durable != self._durable:
+                self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                self._durable = durable
             self._connection.execute("BEGIN IMMEDIATE")
             try:
                 yield

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
 from pdfmill.model import Stamp
-from pdfmill.reading.pdf.envelope import looks_unfinished
+from pdfmill.reading.kinds import looks_unfinished
 from pdfmill.service.intake.scan import Listing, scan
 from pdfmill.service.intake.settle import SETTLING, Arrival, Settling
 from pdfmill.service.intake.watch import Watch

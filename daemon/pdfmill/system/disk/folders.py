@@ -1,5 +1,6 @@
 """Our own folders: created when missing, but never used while their disk or share is away."""
 
+import contextlib
 import errno
 import os
 from pathlib import Path
@@ -20,9 +21,12 @@ class Facts(Protocol):
 def require_mounted(folder: Path, facts: Facts) -> None:
     """Raises OSError if it is missing or empty, and the mount that it was last on has gone."""
     fact = f"mount of {shown(folder.absolute())}"
+    last = facts.get(fact)
+    with contextlib.suppress(OSError):  # The usual case, told in a few calls.
+        if last and os.stat(folder).st_dev == os.stat(last).st_dev and os.path.ismount(last):
+            return
     place = Path(os.path.realpath(folder))
     mount = str(next(each for each in (place, *place.parents) if os.path.ismount(each)))
-    last = facts.get(fact)
     if mount == last:
         return
     if last and not os.path.ismount(last) and not (os.path.isdir(folder) and os.listdir(folder)):

@@ -31,7 +31,7 @@ def is_remote(kind: str) -> bool:
 
 
 def free_bytes(path: Path) -> int:
-    return shutil.disk_usage(_nearest(path)).free
+    return shutil.disk_usage(path if os.path.exists(path) else _nearest(path)).free
 
 
 def is_low(path: Path, min_free: int, *, taking: int = 0) -> bool:
