@@ -61,8 +61,8 @@ class Outline:
 
 
 def _lies_under(item: _Item, other: _Item, em: float) -> bool:
-    if other.marker[:1].isdigit() and item.marker.startswith(f"{other.marker.rstrip('.')}."):
-        return item.marker != other.marker  # As 2.1 does under 2, however it is set.
+    if other.marker and item.marker.rstrip(".").startswith(f"{other.marker.rstrip('.')}."):
+        return True  # As 2.1 does under 2, however it is set.
     if item.text_left and other.text_left and abs(item.text_left - other.text_left) < _INDENT * em:
         return False
     return item.left - other.left > _INDENT * em
@@ -74,4 +74,5 @@ def margin_of(block: Block, blocks: Iterable[Block]) -> float:
         return 0
     left = block.box[0]
     reach = 2 * _DEEPEST_STEP * (block.font_size or _USUAL_SIZE)
-    return min([left, *(b.box[0] for b in blocks if b.box and b.box[0] > left - reach)])
+    lefts = [b.box[0] for b in blocks if b.box and not b.rows]  # A table may stand out a little.
+    return min([left, *(other for other in lefts if other > left - reach)])

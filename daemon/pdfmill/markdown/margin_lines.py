@@ -10,8 +10,22 @@ from pdfmill.model import Block, Box, Page
 
 Edge = Literal["header", "footer"]
 _TEXT = ("paragraph", "heading", "list_item", "header", "footer")
-_REACH = 0.2
+REACH = 0.2
+"""The share of the page's height, from its edge, beyond which nothing is margin text."""
 MOST_STRIPS = 6
+"""From each edge."""
+_SIDE = 0.08
+"""The share of the page's width in which a turned line is margin text."""
+_SLIM = 5
+"""How many times as tall as wide such a line is, at least."""
+_OVERLAP = 2
+"""Points by which the boxes of two lines may overlap."""
+_WIDE_LETTER = 0.75
+"""Ems. A line that has more than this for each letter has wide gaps."""
+_LONGEST = 1200
+"""Characters in a strip, such as a page's legal notice."""
+_USUAL_SIZE = 10
+"""Points, where an engine gives no sizes."""
 
 
 @dataclass(slots=True, eq=False)
@@ -28,9 +42,11 @@ class Strip:
     heading: bool
     declared: bool
     """Whether the engine itself took all of it for margin text."""
+    spread: bool
+    """Whether its few words are spread over most of the page's width."""
     rest: int = 0
     """The characters on the rest of the page."""
-    depth: float = 0.15
+    depth: float = REACH * 3 / 4
     """How far it reaches into the page, as a share of the height."""
     gap: float = math.inf
     """The points between it and the next strip inwards."""
@@ -38,19 +54,24 @@ class Strip:
     @classmethod
     def of(cls, page: Page, kind: Edge, places: list[int]) -> Self:
         blocks = [page.blocks[at] for at in places]
+        text = " ".join(words_of(block.text) for block in blocks).strip()
+        size = max(block.font_size or 0 for block in blocks)
+        first, last = blocks[0].box, blocks[-1].box
+        width = last[2] - first[0] if first and last else 0
         return cls(
             page.number,
             kind,
             places,
-            " ".join(words_of(block.text) for block in blocks).strip(),
-            max(block.font_size or 0 for block in blocks),
+            text,
+            size,
             any(block.kind == "heading" for block in blocks),
             all(block.kind in ("header", "footer") for block in blocks),
+            width > max(page.width / 2, len(text) * size * _WIDE_LETTER),
         )
 
     @property
     def line(self) -> float:
-        return self.size or 10
+        return self.size or _USUAL_SIZE
 
 
 def strips_of(page: Page) -> tuple[list[Strip], list[Strip]]:
@@ -80,8 +101,8 @@ def in_side_margin(block: Block, page: Page) -> bool:
     if not block.box or block.kind not in _TEXT or len(page.blocks) < 2:
         return False
     left, top, right, bottom = block.box
-    outside = right < 0.08 * page.width or left > 0.92 * page.width > 0
-    return outside and bottom - top > 5 * (right - left)
+    outside = right < _SIDE * page.width or left > (1 - _SIDE) * page.width > 0
+    return outside and bottom - top > _SLIM * (right - left)
 
 
 def _from_edge(page: Page, kind: Edge, boxes: dict[int, Box]) -> list[Strip]:
@@ -93,11 +114,11 @@ def _from_edge(page: Page, kind: Edge, boxes: dict[int, Box]) -> list[Strip]:
     start = 0
     while start < len(spans) and len(strips) < MOST_STRIPS:
         end, reach = start + 1, spans[start][1]
-        while end < len(spans) and spans[end][0] < reach - 2:
+        while end < len(spans) and spans[end][0] < reach - _OVERLAP:
             end, reach = end + 1, max(reach, spans[end][1])
         places = sorted((at for *_, at in spans[start:end]), key=lambda at: boxes[at][0])
         # One strip beyond the margin shows whether the body goes on in the same way.
-        beyond = reach > _REACH * page.height
+        beyond = reach > REACH * page.height
         if (beyond and not strips) or not (found := _whole(page, kind, places)):
             break
         found[0].depth = reach / page.height
@@ -112,10 +133,13 @@ def _from_edge(page: Page, kind: Edge, boxes: dict[int, Box]) -> list[Strip]:
 def _whole(page: Page, kind: Edge, places: Sequence[int]) -> list[Strip]:
     """These blocks as a strip, unless they could be nothing but body."""
     blocks = [page.blocks[at] for at in places]
-    if all(block.kind in _TEXT for block in blocks) and sum(map(_length, blocks)) < 1200:
+    if (
+        all(b.kind in _TEXT and not b.unresolved for b in blocks)
+        and sum(map(_length, blocks)) < _LONGEST
+    ):
         return [Strip.of(page, kind, list(places))]
     return []
 
 
 def _length(block: Block) -> int:
-    return len(block.text) + 20 * len(block.rows)
+    return len(block.text) + sum([len(cell) for row in block.rows for cell in row])

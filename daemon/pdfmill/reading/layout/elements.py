@@ -9,6 +9,7 @@ from pdfmill.model import Block
 from pdfmill.reading.facts import Tag
 from pdfmill.reading.layout.spans import Row, Span
 
+PARAGRAPHS = ("P", "LBody", "LI")
 _INLINE = frozenset(
     "Span NonStruct Link Code Em Strong Sub Quote Reference Annot Lbl Ruby RB RT".split()  # noqa: SIM905
 )
@@ -36,6 +37,25 @@ def heading_level(element: Tag | None) -> int | None:
     """None if it is no heading, and 0 if it is one of no stated level."""
     found = _HEADING.fullmatch(element.name) if element else None
     return int(found[1] or 0) if found else None
+
+
+def with_elements_whole(pieces: Sequence[list[Span]]) -> list[list[Span]]:
+    """A paragraph that was cut within its column is brought back to where it begins."""
+    if len(pieces) == 1:
+        return list(pieces)
+    begun: dict[Tag, tuple[list[Span], Span]] = {}
+    whole: list[list[Span]] = []
+    for piece in pieces:
+        own: list[Span] = []
+        whole.append(own)
+        for span in piece:
+            home = own
+            if (element := element_of(span)) and element.name in PARAGRAPHS:
+                other, first = begun.setdefault(element, (own, span))
+                if span.left < first.right and first.left < span.right:
+                    home = other
+            home.append(span)
+    return [piece for piece in whole if piece]
 
 
 def side_by_side(rows: Sequence[Row]) -> list[list[Span]]:

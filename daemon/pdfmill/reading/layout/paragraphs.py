@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pdfmill.reading.facts import Tag
 from pdfmill.reading.layout import listings
-from pdfmill.reading.layout.elements import element_of, heading_level
+from pdfmill.reading.layout.elements import PARAGRAPHS, element_of, heading_level
 from pdfmill.reading.layout.markers import marker_of
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
 from pdfmill.reading.layout.typeface import is_code
@@ -47,6 +47,8 @@ class Line:
     marker: re.Match[str] | None
     element: Tag | None
     code: bool
+    bold: bool
+    """Whether its words are. Code within it may have no bold face."""
     entry: bool
     """Whether it ends in something set far to the right, as in a table of contents."""
     full: bool = False
@@ -60,7 +62,9 @@ def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
         span = joined(row)
         text = span.text.strip()
         entry = len(row) > 1 and _is_entry(row)
-        lines.append(Line(span, text, marker_of(text), element_of(span), is_code(span), entry))
+        code = is_code(span)
+        bold = span.bold or (not code and _is_bold_but_for_code(span))
+        lines.append(Line(span, text, marker_of(text), element_of(span), code, bold, entry))
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         room = right - line.span.right - _RAG * line.span.size
         line.full = room < 0 or (below is not None and room < _first_word(below))
@@ -84,6 +88,11 @@ def grouped(lines: Sequence[Line], body: float) -> list[list[Line]]:
         else:
             groups.append([line])
     return groups
+
+
+def _is_bold_but_for_code(span: Span) -> bool:
+    words = [style.bold for text, style in span.runs if not (style.code or text.isspace())]
+    return bool(words) and all(words) and span.runs[0][1].bold
 
 
 def _first_word(line: Line) -> float:
@@ -144,6 +153,7 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
     if span.left > above.right or span.right < above.left:
         return False
     in_sentence = last.full and line.text[:1].islower() and not (line.marker or line.code)
+    in_title = last.full and last.bold and line.bold and not _ENDED.search(last.text)
     gap = _step(above, span) - spacing
     if last.element and line.element:
         if last.element is not line.element:
@@ -152,7 +162,7 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
                 return False
         elif _is_wrapped_element(last, line):
             return gap < 1
-    if gap > _PARAGRAPH_GAP * (1 + in_sentence) or _opens_block(group, line):
+    if gap > _PARAGRAPH_GAP * (1 + (in_sentence or in_title)) or _opens_block(group, line):
         return False
     if line.code or last.code:
         return last.full and _is_code_in_sentence(group, line)
@@ -178,7 +188,7 @@ def _is_wrapped_element(last: Line, line: Line) -> bool:
     """Within one element, only a break that the writer made parts two lines."""
     if heading_level(line.element) is not None:
         return True
-    is_paragraph = line.element is not None and line.element.name in ("P", "LBody", "LI")
+    is_paragraph = line.element is not None and line.element.name in PARAGRAPHS
     is_opener = (line.marker and line.marker["bullet"]) or _MAIL_FIELD.match(line.text)
     return is_paragraph and last.full and not is_opener and not (line.marker and _ends(last))
 
@@ -227,14 +237,12 @@ def _is_same_size(a: Span, b: Span) -> bool:
 
 
 def _is_same_weight(last: Line, line: Line) -> bool:
-    """A bold phrase may fill a line of a paragraph, but then the line is full."""
-    if last.span.bold == line.span.bold:
+    """A bold phrase may fill a line of a paragraph, but only a full line comes before it."""
+    if last.bold == line.bold:
         return True
-    if last.span.bold:
-        return (
-            last.full and _is_long(last) and (_opens_bold(line) or last.span.size == line.span.size)
-        )
-    return last.full and bool(last.span.runs) and last.span.runs[-1][1].bold
+    if last.bold:
+        return last.full and _is_long(last)
+    return last.full and ((_is_long(line) and line.full) or line.text.endswith("."))
 
 
 def _is_same_paragraph(group: list[Line], line: Line, wrapped: bool) -> bool:

@@ -9,14 +9,26 @@ from pdfmill.markdown.joins import is_atop_next_column, seam
 from pdfmill.markdown.lists import Outline, margin_of
 from pdfmill.model import Block
 from pdfmill.reading.layout import listings
-from pdfmill.reading.layout.elements import heading_level, in_tagged_order, lineage, side_by_side
+from pdfmill.reading.layout.elements import (
+    heading_level,
+    in_tagged_order,
+    lineage,
+    side_by_side,
+    with_elements_whole,
+)
 from pdfmill.reading.layout.markers import with_items_joined
 from pdfmill.reading.layout.notes import cited_marks, with_footnotes, with_marks_joined
 from pdfmill.reading.layout.paragraphs import Line, grouped, lines_of
 from pdfmill.reading.layout.quotes import by_prefix, with_quotes
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span, bounds, phrases, rows_of, usual_size
-from pdfmill.reading.layout.titles import CAPTION, level_by_look, without_false_headings
+from pdfmill.reading.layout.titles import (
+    CAPTION,
+    MOST_LINES,
+    level_by_look,
+    with_coloured_code,
+    without_false_headings,
+)
 from pdfmill.reading.layout.typeface import (
     body_size,
     with_code_in_line,
@@ -26,9 +38,6 @@ from pdfmill.reading.layout.typeface import (
 from pdfmill.reading.layout.wrapping import Hyphens, inline, unwrapped
 
 __all__ = ["CAPTION", "Prose", "across_columns"]
-
-_LONGEST_HEADING = 4
-"""Lines. What is tagged as a heading and has more is a paragraph in a heading's style."""
 
 
 class Prose:
@@ -53,11 +62,12 @@ class Prose:
         """`pieces` are the page's columns, or parts of them, in reading order."""
         groups = [
             (quoted, group)
-            for piece in pieces
+            for piece in with_elements_whole(pieces)
             for quoted, rows in _runs(piece)
             for group in grouped(lines_of(rows, max(row[-1].right for row in rows)), self._body)
         ]
         blocks = [self._block(group, quoted) for quoted, group in groups]
+        blocks = with_coloured_code(blocks, [group for _, group in groups])
         lines = {id(block): group for block, (_, group) in zip(blocks, groups, strict=True)}
         blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
         blocks = _nested(blocks, [lines[id(block)] for block in blocks])
@@ -74,7 +84,7 @@ class Prose:
         if first.span.block:
             return first.span.block
         size = usual_size([line.span for line in lines if not line.code] or spans)
-        box, bold = bounds(spans), all(span.bold for span in spans)
+        box, bold = bounds(spans), all(line.bold for line in lines)
         if level := self._level(lines, size):
             text = without_emphasis(inline(spans, hyphens=self._hyphens))
             tagged = bool(heading_level(first.element))
@@ -98,11 +108,11 @@ class Prose:
         """As a heading, or 0 if it is none."""
         first = lines[0]
         tagged = heading_level(first.element)
-        if tagged is not None and len(lines) <= _LONGEST_HEADING:
+        if tagged is not None and len(lines) <= MOST_LINES:
             return tagged or 1
         if first.entry or (first.marker and not first.marker["number"]):
             return 0
-        if size <= self._body and not first.span.bold:
+        if size <= self._body and not first.bold:
             return 0
         return level_by_look(lines, unwrapped(line.text for line in lines), size, self._body)
 

@@ -8,11 +8,14 @@ from itertools import groupby, pairwise
 from pdfmill.model import Block, Box
 from pdfmill.reading.layout.paragraphs import LARGER, Line
 from pdfmill.reading.layout.spans import has_word
+from pdfmill.reading.layout.wrapping import inline
 
 CAPTION = re.compile(
     r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
 )
 
+MOST_LINES = 5
+"""What has more is a paragraph, even if it is set and tagged as a heading."""
 _LONGEST, _LONGEST_PLAIN = 200, 90
 """Letters in a heading that is larger than the body, and in one that is only bold."""
 _TITLE = 1.6
@@ -24,24 +27,47 @@ _HANGS_OUT = 3
 _MOST_IN_A_ROW = 3
 """Headings of one size, with no text between."""
 
+_ACRONYM = re.compile("[A-Z]&?[A-Z]")
 _NO_TITLE = re.compile(r"[,;]$|[=∈∀→≤≥@]|://|\.{4}")
 
 
 def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) -> int:
     """A first guess at its level, or 0 if it does not look like a heading."""
-    scale, bold = size / body, all(line.span.bold for line in lines)
+    scale, bold = size / body, all(line.bold for line in lines)
     is_large = scale > 1 + LARGER
-    if not is_large and not (bold and scale > 1 - LARGER):
+    if not is_large and not (bold and (scale > 1 - LARGER or lines[0].code)):
         return 0
     is_marked = bold and scale > 1 + LARGER / 2
-    if len(text) > (_LONGEST if is_large or is_marked else _LONGEST_PLAIN) or len(lines) > 3:
+    if len(text) > (_LONGEST if is_large or is_marked else _LONGEST_PLAIN):
         return 0
-    if not has_word(text) or _NO_TITLE.search(text) or CAPTION.match(text):
+    if len(lines) > MOST_LINES or (lines[0].code and lines[1:] and not is_large):
+        return 0
+    if (
+        not (has_word(text) or _ACRONYM.fullmatch(text))
+        or _NO_TITLE.search(text)
+        or CAPTION.match(text)
+    ):
         return 0
     reads_as_sentence = text.endswith(".") or (text[0].islower() and not lines[0].span.mono)
     if reads_as_sentence and not is_marked and (scale < _TITLE or text.endswith(".")):
         return 0
     return 1 if scale > _TITLE else 2 if is_large else 3
+
+
+def with_coloured_code(blocks: list[Block], groups: Sequence[Sequence[Line]]) -> list[Block]:
+    """A heading that is only code may be neither large nor bold, but keeps the headings' colour."""
+    if not any(block.kind == "code" for block in blocks):
+        return blocks
+    colours = [[line.span.look and line.span.look.colour for line in lines] for lines in groups]
+    kinds = [(block.kind, own[0]) for block, own in zip(blocks, colours, strict=True)]
+    usual = {colour for kind, colour in kinds if kind in ("paragraph", "list_item")}
+    headings = {colour for kind, colour in kinds if kind == "heading"} - usual
+    return [
+        replace(block, kind="heading", text=inline([lines[0].span]), level=3)
+        if usual and kind == "code" and colour in headings and len(lines) == 1
+        else block
+        for block, lines, (kind, colour) in zip(blocks, groups, kinds, strict=True)
+    ]
 
 
 def without_false_headings(blocks: list[Block], body: float) -> list[Block]:

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
-from pdfmill.reading.facts import ASCENT, DESCENT
+from pdfmill.reading.facts import DESCENT
 from pdfmill.reading.layout.spans import Row, Span, rows_of, usual_size
 
 _LARGEST_BODY = 14
@@ -64,14 +65,14 @@ def with_code_in_line(row: Row) -> Row:
     if not any(span.mono for span in row):
         return row
     sized = row[:]
-    for at, span in enumerate(row):
-        if span.mono:
-            for word in (*row[max(0, at - 1) : at], *row[at + 1 : at + 2]):
-                gap = max(word.left - span.right, span.left - word.right)
-                is_level = abs(word.baseline - span.baseline) < DESCENT * span.size
-                if not word.mono and is_level and gap < word.size and span.size < word.size:
-                    top = word.bottom - (ASCENT + DESCENT) * word.size
-                    sized[at] = replace(span, size=word.size, top=top, bottom=word.bottom)
+    forwards = list(pairwise(range(len(row))))
+    for known, at in (*forwards, *((b, a) for a, b in reversed(forwards))):
+        word, span = sized[known], sized[at]
+        is_prose = not word.mono or word is not row[known]
+        if span.mono and is_prose and span.size < word.size:
+            gap = max(word.left - span.right, span.left - word.right)
+            if gap < word.size and abs(word.baseline - span.baseline) < DESCENT * span.size:
+                sized[at] = replace(span, size=word.size, top=word.top, bottom=word.bottom)
     return sized
 
 

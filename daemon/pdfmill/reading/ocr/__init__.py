@@ -1,10 +1,7 @@
 """Reading a page from its picture. Runs in a child, and is imported only when a page needs it."""
 
-import math
-import unicodedata
 from dataclasses import replace
 from difflib import SequenceMatcher
-from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -18,6 +15,7 @@ from pdfmill.reading.layout import lay_out
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Span, level
 from pdfmill.reading.ocr import picture as pictures
+from pdfmill.reading.ocr.measures import ems, spans_of
 from pdfmill.reading.ocr.picture import Phrase, Picture
 from pdfmill.reading.pdf.view import View
 
@@ -76,9 +74,10 @@ def _scan(
     upright = pictures.turned(straight, turns)
     inked = pictures.ink(upright)
     legible = [p for p in phrases if p.confidence >= _NOISE and p.text.strip()]
-    spans = _spans(legible, inked, scale)
+    found = spans_of(legible, upright, scale)
+    spans = list(found.values())
     if np.array_equal(upright, shown) and not _is_unsound(" ".join(s.text for s in known)):
-        spans = _with_known(spans, legible, known)
+        spans = _with_known(found, known)
     height, width = upright.shape
     rules = pictures.rules(inked, letters.height, scale)
     return Scan(Sheet(width / scale, height / scale, spans, rules), turns, _confidence(phrases))
@@ -96,55 +95,17 @@ def _confidence(phrases: list[Phrase]) -> float | None:
         return None
     lengths = [max(1, (p.box[2] - p.box[0]) / max(1, p.box[3] - p.box[1])) for p in phrases]
     sure = [
-        p.confidence * min(1, sum(map(_ems, p.text)) / (0.6 * length) if length > 3 else 1)
+        p.confidence * min(1, sum(map(ems, p.text)) / (0.6 * length) if length > 3 else 1)
         for p, length in zip(phrases, lengths, strict=True)
     ]
     return round(float(np.average(sure, weights=lengths)), 3)
 
 
-def _spans(phrases: list[Phrase], inked: Picture, scale: float) -> list[Span]:
-    if not phrases:
-        return []
-    sizes = [_font_size(phrase) for phrase in phrases]
-    strokes = [pictures.stroke_width(inked, phrase.box) for phrase in phrases]
-    usual, thickness = (
-        median(value for value, p in zip(values, phrases, strict=True) for _ in p.text)
-        for values in (sizes, strokes)
-    )
-    spans = []
-    for phrase, size, stroke in zip(phrases, sizes, strokes, strict=True):
-        # The estimate is rough, so only a clear difference counts as another size.
-        steps = int(math.log(size / usual, 1.3))
-        size = usual * 1.3**steps / scale
-        left, top, right, bottom = (at / scale for at in phrase.box)
-        middle, margin = (top + bottom) / 2, min(0.15 * size, (right - left) / 4)
-        box = left + margin, middle - size / 2, right - margin, middle + size / 2
-        bold = stroke > 1.25 * thickness and steps >= 0
-        spans.append(Span(phrase.text.strip(), *box, round(size, 1), bold))
-    return spans
-
-
-def _font_size(phrase: Phrase) -> float:
-    """In pixels, from the height of the box and the width of its letters."""
-    left, top, right, bottom = phrase.box
-    by_height = max(1, min(bottom - top, 2 * (right - left))) / 1.25
-    if len(phrase.text) < 5:
-        return by_height
-    by_width = (right - left) / sum(map(_ems, phrase.text))
-    return math.sqrt(by_height * min(max(by_width, 0.5 * by_height), 1.3 * by_height))
-
-
-def _ems(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1
-    return 0.28 if character in " .,:;'!|()-Iijlft" else 0.68 if character.isupper() else 0.52
-
-
-def _with_known(spans: list[Span], phrases: list[Phrase], known: list[Span]) -> list[Span]:
+def _with_known(found: dict[Phrase, Span], known: list[Span]) -> list[Span]:
     """The text layer's own words are exact, so they stand unless OCR is sure that they differ."""
     known = [s for s in known if sum(map(str.isalnum, s.text)) and not UNREADABLE.search(s.text)]
     kept = []
-    for span, phrase in zip(spans, phrases, strict=True):
+    for phrase, span in found.items():
         under = [s for s in known if level(s, span) and s.left < span.right and span.left < s.right]
         text = " ".join(s.text for s in sorted(under, key=lambda s: s.left))
         alike = SequenceMatcher(None, text, span.text).ratio() > 0.9

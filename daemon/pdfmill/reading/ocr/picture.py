@@ -90,11 +90,3 @@ def rules(inked: Picture, letter: float, scale: float) -> Rules:
         thin = [box for box in boxes.tolist() if box[4] * scale / box[2] < 0.35 * letter]
         found.append([Rule(y + h / 2, x, x + w) for x, y, w, h, _ in thin])
     return Rules(*found)
-
-
-def stroke_width(inked: Picture, box: Box) -> float:
-    """How thick the ink in a box is, in pixels: its area over half its outline."""
-    left, top, right, bottom = (max(0, int(at)) for at in box)
-    patch = inked[top:bottom, left:right] > 0
-    outline = (patch[1:] != patch[:-1]).sum() + (patch[:, 1:] != patch[:, :-1]).sum()
-    return float(2 * patch.sum() / max(outline, 1))
