@@ -10,6 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill.errors import AttemptError
 from pdfmill.web import readers
+from tests.support import kinds
 from tests.support.pdfs import make_pdf
 from tests.support.site import refusal, serve
 from tests.support.waiting import wait_for
@@ -108,3 +109,25 @@ def test_a_child_draws_the_page_saves_nothing_and_ends_when_all_is_quiet(mill, m
     assert picture(site.get(f"{path}/pages/1/image", width=100)) == ((100, 100), (255, 0, 0))
     wait_for(lambda: set(psutil.Process().children()) <= children)
     assert mill.files(".") == files
+
+
+def test_an_accepted_picture_keeps_its_name_and_each_page_is_drawn(mill):
+    site = serve(mill, accept=("pdf", "images"))
+    red, green = (Image.new("RGB", (400, 200), colour) for colour in ("red", "lime"))
+    # A fax's dots are twice as tall as they are wide.
+    fax = kinds.picture("TIFF", red, save_all=True, append_images=[green], dpi=(200, 100))
+    path = site.convert(fax, "fax.tif")
+    assert site.get(path).json()["output"] == "fax.tif.json"
+    assert picture(site.get(f"{path}/pages/2/image", width=100)) == ((100, 100), (0, 255, 0))
+    assert refusal(site.get(f"{path}/pages/3/image")) == (404, "not_found")
+    answer = site.get(f"{path}/source")
+    assert (answer.content, answer.headers["Content-Type"]) == (fax, "image/tiff")
+
+
+def test_mail_fails_naming_the_flag_unless_accepted_and_has_no_picture(mill):
+    mail = bytes(kinds.mail())
+    answer = serve(mill).upload(mail, "note.eml", wait=60)
+    assert (answer.status_code, "--accept pdf,mail" in answer.json()["message"]) == (422, True)
+    mill.stop()
+    site = serve(mill, accept=("pdf", "mail"), max_failures=1)
+    assert refusal(site.get(f"{site.convert(mail, 'b.eml')}/pages/1/image")) == (404, "not_found")

@@ -14,9 +14,8 @@ from pdfmill.scheduler.prepare import passwords_for
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
-from pdfmill.system.names import kind_of
 from pdfmill.web import files
-from pdfmill.web.child.opened import ChangedError, NoSuchPageError, Opened
+from pdfmill.web.child.opened import ChangedError, Opened, check_page
 from pdfmill.web.refusals import RefusalError, RequestLimit
 from pdfmill.web.server import in_thread
 
@@ -48,8 +47,7 @@ class Readers:
 
     async def draw(self, document: Document, page: int, width: int, request: Request) -> bytes:
         files.require_converted(document)
-        if kind_of(document.path) in ("office", "mail"):
-            raise RefusalError("not_found", "Only PDFs and pictures have pages that can be drawn.")
+        check_page(page, document.pages or 0)
         target = "pdfmill.web.child.pictures:draw"
         open_file = partial(files.open_original, document, self._settings)
         arguments = page, width, await in_thread(passwords_for, document, self._settings)
@@ -99,10 +97,7 @@ class _Children:
             with open_file() as file:
                 path = os.readlink(f"/proc/self/fd/{file.fileno()}")
                 opened = Opened(path, Stamp.of(os.fstat(file.fileno())))
-            try:
-                return pool.call(target, opened, *arguments, timeout=timeout)
-            except NoSuchPageError as error:
-                raise RefusalError("not_found", str(error)) from None
+            return pool.call(target, opened, *arguments, timeout=timeout)
 
         with self._limit.counted():
             async with self._turns:

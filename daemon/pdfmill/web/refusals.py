@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from pdfmill.errors import FAILURES, PdfmillError
 from pdfmill.events import log
 from pdfmill.model import shown
+from pdfmill.web.child.opened import NoSuchPageError
 from pdfmill.web.schemas import Error
 
 
@@ -82,6 +83,8 @@ def answer(error: Exception) -> JSONResponse:
     match error:
         case RefusalError():
             return error.response
+        case NoSuchPageError():
+            return RefusalError("not_found", str(error)).response
         case ClientDisconnect():
             return RefusalError("bad_request", "The request was cut short.").response
         case PdfmillError():

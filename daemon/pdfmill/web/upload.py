@@ -70,7 +70,7 @@ class Uploads:
     async def from_url(self, url: str, *, urgent: bool) -> Document:
         def fill(file: BinaryIO) -> str:
             try:
-                return download_allowed(url, file, self._settings)
+                return download_allowed(url, file, self._settings, self._check_room)
             except FetchError as error:
                 kind = _FETCH_REFUSALS.get(error.kind, "fetch_failed")
                 raise RefusalError(kind, f"The URL was not fetched: {error}.") from None
@@ -109,7 +109,7 @@ class Uploads:
         received = 0
         for block in body:
             if received % _LOOK_AT_DISK_EVERY + len(block) >= _LOOK_AT_DISK_EVERY:
-                self._check_room(0)
+                self._check_room()
             received += len(block)
             self._check_size(received - overhead)
             yield block
@@ -147,7 +147,7 @@ class Uploads:
                 f"The file is over the limit of {limit:,} bytes. Split it, or raise --max-size.",
             )
 
-    def _check_room(self, size: int) -> None:
+    def _check_room(self, size: int = 0) -> None:
         folder = self._settings.input
         if size > free_bytes(folder) or is_low(folder, self._settings.min_free):
             raise self._disk_full()

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill.model import Block, Page, Survey
-from tests.real.page.browser import SCRIPT, address, check_accessibility
+from tests.real.page.browser import SCRIPT, address, check_accessibility, choose
+from tests.support import kinds
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import ANY_PORT, Site, serve
 
@@ -178,3 +179,20 @@ def test_page_900_of_1000_is_opened_without_loading_the_others(mill, page):
     expect_page(page, 900)
     [text] = (answer for answer in asked if "/image" not in answer.url)
     assert (len(asked), len(text.body()) < 1000) == (2, True)
+
+
+def test_a_picture_is_drawn_and_mail_and_its_attachments_show_their_text(mill, page, screen):
+    page.goto(serve(mill, accept=kinds.EVERY_KIND).url)
+    choose(page, "photo.png", kinds.picture("PNG"))
+    page.locator("#documents").get_by_role("link", name="photo.png").click()
+    expect(page.get_by_alt_text("Page 1 of the original")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    choose(page, "note.eml", bytes(kinds.mail("See the plan.", files={"plan.pdf": make_pdf(2)})))
+    page.locator("#toasts li", has_text="note.eml is converted").get_by_role("link").click()
+    expect(page.locator("article")).to_contain_text("See the plan.")
+    expect(page.locator("#original")).to_contain_text("This kind of file has no picture here")
+    check_accessibility(page)
+    page.keyboard.type("g3\n")
+    expect(page.locator("article")).to_have_text(page_text(2))
+    expect(page.locator("#page-facts")).to_have_text("plan.pdf, page 2")

@@ -23,7 +23,8 @@ TRICKS = [
     '\n\n[^"onclick="alert(1)]: a',
 ]
 ATTRIBUTES = {
-    "aria-label", "class", "data-cites", "data-note", "href", "rel", "start", "value", "target", "title"
+    "aria-label", "class", "data-cites", "data-note", "href", "rel", "start", "value", "target",
+    "title",
 }  # fmt: skip
 
 

@@ -14,7 +14,7 @@ class ChangedError(PdfmillError):
 
 
 class NoSuchPageError(PdfmillError):
-    pass
+    """The document has no such page, or none that can be drawn."""
 
 
 class Opened(NamedTuple):

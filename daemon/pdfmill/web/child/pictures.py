@@ -3,13 +3,17 @@
 import contextlib
 import io
 from collections.abc import Sequence
+from pathlib import Path
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
 
 from pdfmill.errors import DocumentError
+from pdfmill.reading.kinds import kind_to_read
 from pdfmill.reading.pdf.envelope import pdf_extent
-from pdfmill.web.child.opened import Opened, check_page
+from pdfmill.reading.picture import as_pdf
+from pdfmill.system.names import SUFFIXES
+from pdfmill.web.child.opened import NoSuchPageError, Opened, check_page
 
 _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 16_000
@@ -17,15 +21,25 @@ _LONGEST_SIDE = 16_000
 
 def draw(original: Opened, number: int, width: int, passwords: Sequence[str]) -> bytes:
     """A PNG of the page as a viewer shows it, with its form fields and annotations."""
-    with original.reopen() as file, contextlib.closing(_open(_trimmed(file), passwords)) as pdf:
+    with original.reopen() as file:
+        match kind_to_read(file, original.path, SUFFIXES):
+            case "pdf":
+                return _png(_open(_trimmed(file), passwords), number, width)
+            case "images":  # As the engines saw it, so that their boxes fit.
+                as_pdf(Path(original.path), wrapped := io.BytesIO(), number)
+                return _png(_open(wrapped, ()), 1, width)
+    raise NoSuchPageError("Only PDFs and pictures have pages that can be drawn.")
+
+
+def _png(pdf: pdfium.PdfDocument, number: int, width: int) -> bytes:
+    with contextlib.closing(pdf):
         check_page(number, len(pdf))
         pdf.init_forms()
         page = pdf[number - 1]
         across, down = page.get_size()
         scale = min(width / across, _LONGEST_SIDE / down, (_MOST_PIXELS / across / down) ** 0.5)
-        png = io.BytesIO()
         # pypdfium2 rounds the size up, so an exact scale could give a pixel too many.
-        page.render(scale * (1 - 1e-9)).to_pil().save(png, "PNG", compress_level=2)
+        page.render(scale * (1 - 1e-9)).to_pil().save(png := io.BytesIO(), "PNG", compress_level=2)
         return png.getvalue()
 
 

@@ -54,8 +54,14 @@ function turnTo(document, page) {
 
 function clear() {
   shown?.stop.abort();
-  for (const picture of $("paper").querySelectorAll("img")) URL.revokeObjectURL(picture.src);
+  removePicture();
   for (const id of ["paper", "original-notice", "page-notices", "viewer-text", "page-facts"]) $(id).replaceChildren();
+}
+
+function removePicture() {
+  const picture = $("paper").querySelector("img");
+  if (picture) URL.revokeObjectURL(picture.src);
+  picture?.remove();
 }
 
 function showPlace() {
@@ -106,12 +112,11 @@ async function loadPicture(mine) {
   if (excuse) return show($("original-notice"), h("p.quiet", `${excuse} has no picture here. To compare, download the original.`));
   const width = $("paper").matches(".zoomed") ? ZOOMED_WIDTH : PICTURE_WIDTH;
   const response = await request(`v1/documents/${document.id}/pages/${page}/image?width=${width}`, { signal: stop.signal });
-  const content = await response.blob();
-  if (mine !== shown) return;
+  const picture = h("img", { src: URL.createObjectURL(await response.blob()), alt: `Page ${page} of the original` });
+  await picture.decode(); // So that it has its size at once, and the pane keeps its place.
+  if (mine !== shown) return URL.revokeObjectURL(picture.src);
   show($("original-notice"));
-  const picture = $("paper").querySelector("img") ?? h("img", { alt: `Page ${page} of the original` });
-  URL.revokeObjectURL(picture.src);
-  picture.src = URL.createObjectURL(content);
+  removePicture();
   $("paper").prepend(picture);
 }
 
