@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.losses import is_in
 from pdfmill.model import Notice, Page, Survey
 
 UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
@@ -59,8 +60,11 @@ def _falls_short(page: Page, survey: Survey, length: int) -> bool:
     if survey.needs_ocr:
         # An engine may have used OCR without saying so. Then it found more than the layer has.
         return not page.ocr and length < 1.2 * survey.characters + 20
-    # Engines drop headers and footers, which may be most of a sparse page.
-    return length < 0.4 * survey.characters - 60
+    # Engines drop headers and footers, which may be most of a sparse page, and figures' labels.
+    figures = [block.box for block in page.blocks if block.kind == "image" and block.box]
+    labels = [b for b in survey.blocks if b.box and any(is_in(b.box, box) for box in figures)]
+    in_figures = len(_text(replace(page, blocks=tuple(labels))).replace(" ", ""))
+    return length < 0.4 * (survey.characters - in_figures) - 60
 
 
 def better(first: Page, second: Page) -> Page:
