@@ -22,6 +22,7 @@ def mended(read, shown):
         ("the **Center** 1 reports 1 million", "the **Center**[^1] reports 1 million"),
         ("상해 1) 나 재해 2) 로 보아야", "상해[^1]나 재해[^2]로 보아야"),
         ("(as the law says 2 ) and so", "(as the law says[^2]) and so"),
+        ("up to 1 /4 of 14 C", "up to ¹/4 of ¹⁴C"),
         ("CO 2\nCO 2", "CO₂\nCO₂"),
     ],
 )

@@ -31,8 +31,9 @@ class _Figure(NamedTuple):
     """As it is when set on the line."""
     offset: int
     """How many letters of its context come before it."""
+    preceding: str
     following: str
-    """The character after it on the page."""
+    """The characters before and after it on the page."""
 
 
 def with_raised(page: Page) -> Page:
@@ -67,7 +68,9 @@ def _figures(blocks: Sequence[Block]) -> dict[str, list[_Figure]]:
             before = _letters(text[max(0, start - 4 * _BEFORE) : start])[-_BEFORE:]
             after = _letters(text[end : end + 4 * _AFTER])[:_AFTER]
             if before and (digits := _letters(match[0])):
-                figure = _Figure(match[0], _level(match), len(before), text[end : end + 1])
+                figure = _Figure(
+                    match[0], _level(match), len(before), text[start - 1], text[end : end + 1]
+                )
                 figures[before + digits + after].append(figure)
     whole = "".join(map(_letters, texts)) if figures else ""
     return {
@@ -89,7 +92,7 @@ def _set(text: str, at: int, figure: _Figure) -> str:
     rest = text[match.end() :]
     # A bracket straight after a mark would make a link of it.
     gap = " " * (figure.written.endswith("]") and rest.startswith("("))
-    return text[:at] + match[1] + figure.written + gap + rest
+    return text[:at] + match[1] + " " * figure.preceding.isspace() + figure.written + gap + rest
 
 
 def _level(figure: re.Match[str]) -> str:
