@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pdfmill.markdown.inline import escape, words_of
-from pdfmill.markdown.joins import ENDS_SENTENCE
+from pdfmill.markdown.joins import ENDS_SENTENCE, keeps_hyphen
 from pdfmill.markdown.styles import RAISE
 from pdfmill.model import Block, Page
 
@@ -70,11 +70,11 @@ def _with_notes_whole(pages: Sequence[Page]) -> list[Page]:
     for at in reversed(range(1, len(pages))):
         before, after = list(pages[at - 1].blocks), list(pages[at].blocks)
         if before and before[-1].kind == "footnote" and (rest := _rest_of(before[-1], after)):
-            start, end = before[-1].text, " ".join(block.text for block in after[rest])
-            is_broken = start.endswith("-") and end[0].islower()
-            before[-1] = replace(
-                before[-1], text=start[:-1] + end if is_broken else f"{start} {end}"
-            )
+            note, first = before[-1], after[rest.start]
+            start = f"{note.text} "
+            if note.text.endswith("-") and first.text[0].islower():
+                start = note.text if keeps_hyphen(note, first, before + after) else note.text[:-1]
+            before[-1] = replace(note, text=start + " ".join(block.text for block in after[rest]))
             del after[rest]
             pages[at - 1] = replace(pages[at - 1], blocks=tuple(before))
             pages[at] = replace(pages[at], blocks=tuple(after))
@@ -82,22 +82,25 @@ def _with_notes_whole(pages: Sequence[Page]) -> list[Page]:
 
 
 def _rest_of(note: Block, blocks: Sequence[Block]) -> slice | None:
-    """The paragraphs in the note's type between the next page's body and its own notes."""
-    start = end = next((at for at, b in enumerate(blocks) if b.kind == "footnote"), len(blocks))
+    """What stands in the note's type, with no mark, between the next page's body and its notes."""
+    end = next(
+        (at for at, b in enumerate(blocks) if b.kind == "footnote" and b.marker), len(blocks)
+    )
+    start = end
     while start and (blocks[start - 1].kind, blocks[start - 1].font_size) == (
-        "paragraph",
+        "footnote",
         note.font_size,
     ):
         start -= 1
-    if not note.font_size or not 0 < start < end:
+    if start < end:
+        return slice(start, end) if note.font_size else None
+    # With no rule above it, it must be small print that ends the note's sentence.
+    if not (end > 1 and note.font_size) or ENDS_SENTENCE.search(words_of(note.text)):
         return None
-    body = max(blocks[:start], key=lambda block: len(block.text))
-    if (body.font_size or 0) <= note.font_size:
-        return None
-    last, first = blocks[end - 1].box, blocks[end].box if end < len(blocks) else None
-    is_among_notes = last and first and first[1] - last[3] < note.font_size
-    is_cut_off = not ENDS_SENTENCE.search(words_of(note.text)) and note.runs_on
-    return slice(start, end) if is_among_notes or is_cut_off else None
+    body, rest = max(blocks[: end - 1], key=lambda block: len(block.text)), blocks[end - 1]
+    is_small = rest.font_size == note.font_size < (body.font_size or 0)
+    goes_on = rest.kind == "paragraph" and (rest.text[0].islower() or note.runs_on)
+    return slice(end - 1, end) if is_small and goes_on else None
 
 
 class _Mark(NamedTuple):
@@ -112,7 +115,7 @@ def _marks(blocks: Sequence[Block]) -> Iterator[_Mark]:
 
 
 def _mark(found: re.Match[str]) -> _Mark:
-    before = found.string[max(0, found.start() - 4) : found.start()]
+    before = found.string[found.string.rfind(" ", 0, found.start()) + 1 : found.start()]
     mark = found[2] or as_printed(found[0]).replace("\\", "")
     return _Mark(mark, not found[2] and mark.isdigit() and bool(_POWER_BASE.search(before)))
 

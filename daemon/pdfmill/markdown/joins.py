@@ -1,20 +1,26 @@
 """Whether a paragraph, list, listing or table goes on over the page. When in doubt, it does not."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from textwrap import indent
 
+from pdfmill.markdown.hyphens import Vocabulary
 from pdfmill.markdown.inline import words_of
 from pdfmill.markdown.lists import Outline, margin_of
 from pdfmill.markdown.table_joins import further_rows
 from pdfmill.model import Block, Page
 
+_SAME_SIZE = 0.08
+"""The share by which the sizes of two parts of one paragraph may differ."""
+_FEWEST_WORDS, _SHORTEST_CJK = 5, 15
+"""What is shorter, in words or in Chinese characters, is a label and no broken sentence."""
+
 _FIGURE_KINDS = ("image", "caption", "description")
 _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
-ENDS_SENTENCE = re.compile(r"[.!?:…。！？।][\"'”’)\]]*(?: ?\d{1,3})?$")
-_BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad]")
+ENDS_SENTENCE = re.compile(r"[.!?:…。！？।][\"'”’)\]]*(?: ?\d{1,3}|[⁰¹²³⁴-⁹]+)?$")
+_BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad] *$")
 _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
 
 
@@ -43,11 +49,17 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
             blocks[at - 1][-1], blocks[at][0] = _aligned(blocks[at - 1][-1], blocks[at][0], shift)
         if between is not None:
             seams[page.number] = between
-            if not between:
+            if not between and not keeps_hyphen(last, first, (*before.blocks, *page.blocks)):
                 blocks[at - 1][-1] = replace(
                     blocks[at - 1][-1], text=last.text.rstrip().rstrip("-\xad")
                 )
     return [replace(p, blocks=tuple(own)) for p, own in zip(pages, blocks, strict=True)], seams
+
+
+def keeps_hyphen(last: Block, first: Block, around: Iterable[Block]) -> bool:
+    """Whether the hyphen that the first of the two ends in is its word's own."""
+    vocabulary = Vocabulary(" ".join(block.text for block in around))
+    return last.text.endswith("-") and bool(vocabulary.has_hyphen(last.text, first.text))
 
 
 def _shift(before: Page, page: Page) -> float:
@@ -125,16 +137,20 @@ def seam(last: Block, first: Block) -> str | None:
     """What goes between the two if the second carries on the first's sentence."""
     if last.kind not in ("paragraph", "list_item") or first.kind != "paragraph":
         return None
-    if last.font_size and first.font_size and abs(last.font_size / first.font_size - 1) > 0.08:
+    if (
+        last.font_size
+        and first.font_size
+        and abs(last.font_size / first.font_size - 1) > _SAME_SIZE
+    ):
         return None  # A footnote or a caption.
     end, start = words_of(last.text), words_of(first.text)
-    if not end or not start or ENDS_SENTENCE.search(end[-12:]) or _ITEM.match(start):
+    if not end or not start or ENDS_SENTENCE.search(end) or _ITEM.match(start):
         return None
-    if len(end) >= 15 and _CJK.match(end[-1]) and _CJK.match(start):
+    if len(end) >= _SHORTEST_CJK and _CJK.match(end[-1]) and _CJK.match(start):
         return ""
     is_lower = start[0].isalpha() and not start[0].isupper()  # Many scripts have no capitals.
     is_cut_off = end[-1] == "," or (last.runs_on and last.bold == first.bold)
-    if end.count(" ") < 4 or not (is_lower or is_cut_off):
+    if end.count(" ") < _FEWEST_WORDS - 1 or not (is_lower or is_cut_off):
         return None
-    broken = _BROKEN_WORD.fullmatch(last.text.rstrip()[-3:]) and first.text[0].islower()
+    broken = _BROKEN_WORD.search(last.text) and first.text[0].islower()
     return "" if broken else " "

@@ -147,7 +147,7 @@ class _Judge:
                 found.append(strip)
                 if strip.declared or self._ends_margin(strip, inner):
                     cut = len(found)
-            elif strip.depth > _MARGIN:
+            elif strip.depth > _MARGIN or (strip.kind == "header" and _NOTE.match(strip.text)):
                 break
         return found[:cut]
 
@@ -220,7 +220,7 @@ class _Judge:
             or not _ONE_LINE.fullmatch(text)
         ):
             return False
-        if strip.kind == "footer" and _NOTE.match(text):
+        if _NOTE.match(text) and (strip.kind == "footer" or not text[0].isascii()):
             return False
         if strip.kind == "header" and strip.spread and not strip.heading and _FOLIO.match(text):
             return True

@@ -10,6 +10,8 @@ from pdfmill.reading.layout.typeface import is_code
 
 _OFF_GRID = 0.15
 """Of a letter's width or a line's height. Within a listing, text stands on a grid of these."""
+_NARROWEST = 0.4
+"""Ems: the least width of a letter."""
 _WIDEST_GAP = 40
 """Letters, as before a comment."""
 _BLANK_LINES = 2
@@ -47,9 +49,9 @@ def line_height(lines: Sequence[Span]) -> float:
 
 
 def goes_on(last: Span, line: Span, height: float) -> bool:
-    """Whether the line is the next of a listing, or follows after whole blank lines."""
+    """Whether the line is the next of a listing, or follows after blank lines."""
     lines = (line.middle - last.middle) / height
-    return round(lines) <= 1 + _BLANK_LINES and _is_whole(lines)
+    return lines < 1 + _OFF_GRID or 2 - _OFF_GRID < lines < 1 + _BLANK_LINES + _OFF_GRID
 
 
 def text_of(listing: Sequence[Span]) -> str:
@@ -73,9 +75,8 @@ def _spaced(line: Span, left: float, pitch: float) -> str:
 
 def _pitch(spans: Sequence[Span]) -> float:
     """A letter's width. A line whose spaces were run together only seems to have wider ones."""
-    longest = sorted(spans, key=lambda span: -len(span.text))[: len(spans) // 2 + 1]
-    pitches = [span.width / len(text) for span in longest if (text := span.text.strip())]
-    return max(min(pitches, default=0), spans[0].size / 3)
+    pitches = [span.width / len(text) for span in spans if (text := span.text.strip())]
+    return max(min(pitches, default=0), _NARROWEST * spans[0].size)
 
 
 def _is_whole(number: float) -> bool:

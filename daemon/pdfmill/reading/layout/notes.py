@@ -6,17 +6,18 @@ from dataclasses import replace
 
 from pdfmill.markdown.footnotes import NOTE_MARK, as_printed
 from pdfmill.markdown.inline import words_of
-from pdfmill.model import Block, Box
-from pdfmill.reading.facts import Rule
+from pdfmill.model import Block
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span, joined
 
-_SMALL = 0.95
-"""The size of a note against the body's, at most."""
+_SMALLER = 0.05
+"""The share by which small print is smaller than the body, at least."""
+_RULE = 0.07, 0.35
+"""The length of the rule above the notes, as a share of the page's width: least and most."""
 _FOOTER = 0.12
 """The share of the page's height in which a footer may stand below the notes."""
 _NEAR = 2
-"""Ems from a mark to its note, and from the rule above the notes to the first, at most."""
+"""Ems from a mark to its note, and between the rule above the notes and each of them, at most."""
 
 _CITED = re.compile(rf"(?<=\S) ?({NOTE_MARK})")
 _OPENING = re.compile(rf"(?:(?P<raised>{NOTE_MARK})|(?P<level>\d{{1,3}})[.)]?(?= ))\s*")
@@ -39,36 +40,43 @@ def with_marks_joined(row: Row, cited: set[str]) -> Row:
 
 
 def with_footnotes(blocks: list[Block], cited: set[str], sheet: Sheet, body: float) -> list[Block]:
-    """The body, and after it the footnotes."""
+    """The body, and after it the footnotes. The rest of one from the page before has no marker."""
+    ruled_off = _under_short_rule(blocks, sheet, body)
+    if not (cited or ruled_off):
+        return blocks
     texts: list[Block] = []
     notes: list[Block] = []
     last = None
-    for block in blocks:
-        if note := _as_note(block, blocks, cited, sheet, body):
-            notes.append(last := note)
-        elif last and _is_more_of(last, block):
-            notes[-1] = replace(notes[-1], text=f"{notes[-1].text} {block.text}")
-            last = block
+    for at, block in enumerate(blocks):
+        mark, is_raised = _opening(block)
+        is_set_off = at in ruled_off or (block.font_size or body) < (1 - _SMALLER) * body
+        # It takes two of three signs.
+        if mark in cited and is_raised + is_set_off + _is_at_foot(block, blocks, sheet.height) > 1:
+            notes.append(last := _note(block, mark))
+        elif last and not mark and _is_more_of(last, block, at in ruled_off):
+            text = f"{notes[-1].text} {block.text}"
+            notes[-1], last = replace(notes[-1], text=text, runs_on=block.runs_on), block
+        elif at == min(ruled_off, default=None) and not mark and _runs_over(block, body):
+            notes.append(last := replace(block, kind="footnote", within=0))
         else:
             texts.append(block)
             last = None
     return texts + notes
 
 
-def _as_note(
-    block: Block, blocks: Sequence[Block], cited: set[str], sheet: Sheet, body: float
-) -> Block | None:
-    """It takes two of three signs: a raised mark, small print or a rule above, the page's foot."""
-    if block.kind not in ("paragraph", "list_item") or not block.box or not block.font_size:
-        return None
-    found = _OPENING.match(f"{block.marker} {words_of(block.text[:40])}".lstrip())
-    mark = as_printed(found["raised"] or found["level"]) if found else ""
-    if not found or mark not in cited:
-        return None
-    is_small = block.font_size < _SMALL * body
-    is_set_off = is_small or _is_under_rule(block.box, blocks, sheet.rules.horizontal, body)
-    if bool(found["raised"]) + is_set_off + _is_at_foot(block, blocks, sheet.height) < 2:
-        return None
+def _opening(block: Block) -> tuple[str, bool]:
+    """The mark that it opens with, if any, and whether that is raised or a sign."""
+    if block.kind not in ("paragraph", "list_item"):
+        return "", False
+    found = _OPENING.match(block.marker + " " if block.marker else words_of(block.text))
+    return (
+        (as_printed(found["raised"] or found["level"]), bool(found["raised"]))
+        if found
+        else ("", False)
+    )
+
+
+def _note(block: Block, mark: str) -> Block:
     opening = None if block.marker else _WRITTEN_OPENING.match(block.text)
     text = block.text[opening.end() :] if opening else block.text
     return replace(block, kind="footnote", text=text, marker=mark, level=0, within=0)
@@ -76,32 +84,55 @@ def _as_note(
 
 def _is_at_foot(note: Block, blocks: Sequence[Block], height: float) -> bool:
     """Whether only other notes and a footer stand below it."""
-    left, top, right, _ = note.box or (0, 0, 0, 0)
+    if not note.box:
+        return False
+    left, top, right, _ = note.box
     for block in blocks:
-        if (box := block.box) and top < box[1] < (1 - _FOOTER) * height:
-            is_note = _OPENING.match(f"{block.marker} {block.text}".lstrip())
+        box = block.box
+        if box and top < box[1] < (1 - _FOOTER) * height and box[0] < right and left < box[2]:
             is_small = (block.font_size or height) <= (note.font_size or 0)
-            if box[0] < right and left < box[2] and not (is_note or is_small):
+            if not (is_small or _opening(block)[0]):
                 return False
     return True
 
 
-def _is_under_rule(box: Box, blocks: Sequence[Block], rules: Sequence[Rule], em: float) -> bool:
-    """Whether a short rule stands above it, with nothing but notes between."""
-    above = [r for r in rules if r.at < box[1] and abs(r.start - box[0]) < _NEAR * em]
-    if not above:
-        return False
-    rule = max(above)
-    between = [b for b in blocks if b.box and rule.at < b.box[1] <= box[1]]
-    first = min(b.box[1] for b in between if b.box)
-    are_notes = all(_OPENING.match(f"{b.marker} {b.text}".lstrip()) for b in between)
-    return are_notes and first - rule.at < _NEAR * em
+def _under_short_rule(blocks: Sequence[Block], sheet: Sheet, em: float) -> set[int]:
+    """The places of the blocks that follow closely on a short rule at the margin, to the foot."""
+    rules = sheet.rules.horizontal
+    short = [rule for rule in rules if _RULE[0] < (rule.end - rule.start) / sheet.width < _RULE[1]]
+    if not short:
+        return set()
+    rule = max(short)
+    boxes = {
+        at: box
+        for at, block in enumerate(blocks)
+        if (box := block.box) and box[0] < rule.end and rule.start < box[2] and box[3] > rule.at
+    }
+    under, edge = set(), rule.at
+    for at, (left, top, _, bottom) in sorted(boxes.items(), key=lambda item: item[1][1]):
+        if top > (1 - _FOOTER) * sheet.height and top - edge > _NEAR * em:
+            break
+        is_text = blocks[at].kind in ("paragraph", "list_item")
+        is_close = rule.at - 1 < top < edge + _NEAR * em and abs(left - rule.start) < _NEAR * em
+        if not (is_text and is_close):
+            return set()
+        under.add(at)
+        edge = bottom
+    return under
 
 
-def _is_more_of(note: Block, block: Block) -> bool:
-    """Whether it is a further paragraph of the note: alike, close below, and with no mark."""
-    if block.kind != "paragraph" or block.font_size != note.font_size or _OPENING.match(block.text):
+def _runs_over(block: Block, body: float) -> bool:
+    """Whether what stands first under the rule reads as a note's rest, and not as a signature."""
+    if block.kind != "paragraph" or not block.box:
         return False
-    if not (note.box and block.box and block.font_size):
+    is_small = (block.font_size or body) < (1 - _SMALLER) * body
+    return block.text[:1].islower() or (is_small and block.text.endswith("."))
+
+
+def _is_more_of(note: Block, block: Block, ruled_off: bool) -> bool:
+    """Whether it is a further paragraph of the note: alike, and close below."""
+    if block.kind != "paragraph" or block.font_size != note.font_size:
         return False
-    return 0 <= block.box[1] - note.box[3] + 1 < block.font_size
+    if not (note.box and block.box and block.font_size) or block.box[1] < note.box[1]:
+        return False
+    return ruled_off or block.box[1] - note.box[3] < block.font_size / 2

@@ -71,8 +71,7 @@ class Prose:
         lines = {id(block): group for block, (_, group) in zip(blocks, groups, strict=True)}
         blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
         blocks = _nested(blocks, [lines[id(block)] for block in blocks])
-        if self._cited:
-            blocks = with_footnotes(blocks, self._cited, self._sheet, self._body)
+        blocks = with_footnotes(blocks, self._cited, self._sheet, self._body)
         blocks = with_quotes(blocks, self._sheet, self._body)
         return without_false_headings(across_columns(blocks), self._body)
 
@@ -93,6 +92,8 @@ class Prose:
         if all(line.code for line in lines):
             return Block("code", listings.text_of(spans), box=box, font_size=size, quoted=quoted)
         marker = first.marker
+        if marker and marker[0] in self._cited and size < self._body:
+            marker = None  # The star of a note.
         return Block(
             "list_item" if marker else "paragraph",
             inline(spans, marker.end() if marker and not marker["tick"] else 0, self._hyphens),

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from pdfmill.markdown.joins import ENDS_SENTENCE
 from pdfmill.model import Block, Box
+from pdfmill.reading.layout.paragraphs import ALIGNED
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, joined
 
@@ -60,11 +62,17 @@ def _without_prefix(row: Row) -> Row:
 def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
     bars = _bars(sheet)
     quoted = blocks[:]
+    indent = None  # Of the quotation that is open, if only its indent shows it.
     for at, block in enumerate(blocks):
-        if block.box and not block.quoted and block.kind != "table":
-            depth = _bars_before(block.box, bars, em) if bars else 0
-            if depth or (at and _is_set_in(blocks[at - 1], block, em)):
-                quoted[at] = replace(block, quoted=depth or 1)
+        if not block.box or block.quoted or block.kind in ("table", "footnote"):
+            indent = None
+            continue
+        depth = _bars_before(block.box, bars, em) if bars else 0
+        goes_on = indent and block.kind == "paragraph" and abs(block.box[0] - indent) < ALIGNED * em
+        is_set_in = not depth and (goes_on or (at and _is_set_in(quoted[at - 1], block, em)))
+        indent = block.box[0] if is_set_in else None
+        if depth or is_set_in:
+            quoted[at] = replace(block, quoted=depth or 1)
     return quoted
 
 
@@ -104,10 +112,13 @@ def _bars_before(box: Box, bars: Sequence[Box], em: float) -> int:
 
 
 def _is_set_in(before: Block, block: Block, em: float) -> bool:
-    """Whether a passage of several lines is indented under the sentence that announces it."""
-    if not (before.kind == block.kind == "paragraph" and before.text.endswith(":")):
+    """Whether it is indented on both sides, or under a sentence that announces it."""
+    if not (before.kind == block.kind == "paragraph" and before.box and block.box) or block.within:
         return False
-    if not (before.box and block.box) or before.within or block.within:
+    left, right = (block.box[0] - before.box[0]) / em, (before.box[2] - block.box[2]) / em
+    if before.quoted:
         return False
-    indent = (block.box[0] - before.box[0]) / em
-    return _SET_IN[0] < indent < _SET_IN[1] and block.box[3] - block.box[1] > 2 * em
+    has_lines = block.box[3] - block.box[1] > 2 * em
+    is_announced = before.text.endswith(":")
+    is_inset = _SET_IN[0] < right < _SET_IN[1] and bool(ENDS_SENTENCE.search(before.text))
+    return has_lines and _SET_IN[0] < left < _SET_IN[1] and (is_announced or is_inset)

@@ -1,6 +1,7 @@
 """What the page's type says before any layout: its body size, its code, its dropped capitals."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ _LARGEST_BODY = 14
 """Points, on a page with no sentences to go by, such as a title page."""
 _TITLE_PAGE = 6
 """Spans. A page with fewer has no body text."""
+_BODY_SHARE = 0.3
+"""The share of the page's lines of prose that are in the body's size, at least."""
 _TYPEWRITTEN = 0.7
 """The share of a page's text that has a fixed pitch, and of its words that are plain ones, from
 which on it was typed and is no listing."""
@@ -18,7 +21,9 @@ _INITIAL = 2
 """The size of a dropped capital against the body's, at least."""
 
 _SENTENCE = re.compile(r"[a-zà-ÿа-я].{40}")
-_PLAIN_WORD = re.compile(r"""[("“‘$£€]?(?:[^\W_]+[-'’./,:]?)+[%)"”]*[.,;:?!]?|[-=_*.|+]{3,}|[-|]""")
+_PLAIN_WORD = re.compile(
+    r"""[("“‘$£€]?(?:[^\W_]{1,20}+(?:[-'’./,:]|\b))++[%)"”]*[.,;:?!]?|[-=_*.|+]{3,}|[-|]"""
+)
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
 
 
@@ -34,7 +39,10 @@ def body_size(spans: list[Span]) -> float:
     size = usual_size(prose or spans)
     sentences = [span for span in prose if _SENTENCE.match(span.text)]
     if len(sentences) > 1:
-        return max(size, usual_size(sentences))
+        sizes = Counter(span.size for span in sentences)
+        return max(
+            [size, *(own for own, n in sizes.items() if n > max(1, _BODY_SHARE * len(sentences)))]
+        )
     if len(prose) < len(spans):  # What little else a page of code has may be a heading.
         size = max(usual_size(spans), usual_size(s for s in prose if not s.bold))
     return min(size, _LARGEST_BODY) if len(spans) < _TITLE_PAGE else size
@@ -46,7 +54,7 @@ def without_typewriting(spans: list[Span]) -> list[Span]:
     if not typed or len(typed) < _TYPEWRITTEN * sum([len(span.text) for span in spans]):
         return spans
     words = typed.split()
-    plain = sum(len(word) for word in words if len(word) < 25 and _PLAIN_WORD.fullmatch(word))
+    plain = sum(len(word) for word in words if _PLAIN_WORD.fullmatch(word))
     is_typed = plain > _TYPEWRITTEN * sum(map(len, words))
     return [_as_prose(span) for span in spans] if is_typed else spans
 

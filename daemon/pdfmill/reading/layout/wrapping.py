@@ -1,10 +1,10 @@
 """The lines of a paragraph or a cell as one line, plain or with its styles."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from pdfmill.markdown.hyphens import Vocabulary
 from pdfmill.markdown.inline import escape
 from pdfmill.markdown.styles import PLAIN, Run, Style, styled
 from pdfmill.reading.layout.spans import Span
@@ -13,19 +13,10 @@ from pdfmill.reading.scripts import UNSPACED
 _SOFT_HYPHEN = "\xad"
 _HANGING = re.compile(r"(?:und|oder) |(?:and|or) \w+-")
 """What follows a hyphen that ends a word, as in "pre- and post-war"."""
-_LETTERS = re.compile(r"[^\W\d_]+")
-_COMPOUND = re.compile(
-    r"(?:self|non|well|half|third|cross|anti)-\w{4,}"
-    r"|\w{3,}-(?:based|related|specific|party|term|level|scale|free|only|owned|friendly|known)"
-)
-_ENDING = re.compile(
-    r"\w{0,3}(?:[ts]ions?|ings?|ments?|ity|ties|ous|ness|ance|ence|ally|ung(?:en)?|keit|lich\w*)"
-    r"|\w?(?:ed|ly|ers?|al|ive|ble|ic|es|en)"
-)
 _MANY_BREAKS = 4
 """Lines that end in a hyphen. So many on one page were broken by the typesetter."""
-_FLUSH = 0.3
-"""Ems within which the ends of justified lines agree."""
+_FLUSH, _NEAR_EDGE = 0.3, 3
+"""Ems within which the ends of justified lines agree, and those of ragged ones."""
 
 
 class Hyphens:
@@ -34,37 +25,25 @@ class Hyphens:
     def __init__(self, phrases: Sequence[Span]) -> None:
         self._phrases = phrases
 
-    def is_own(self, head: str, tail: str) -> bool:
-        """Of a hyphen at a line's end between these two runs of letters."""
-        head, tail = head.lower(), tail.lower()
-        if head + tail in self._words:
-            return False
-        if f"{head}-{tail}" in self._text or _COMPOUND.fullmatch(f"{head}-{tail}"):
-            return True
-        if _ENDING.fullmatch(tail):
-            return False
-        # Each half is counted once for this very break.
-        are_words = min(self._words[head], self._words[tail]) > 1 and min(len(head), len(tail)) > 2
-        return are_words or not self._breaks_words
+    def is_own(self, before: str, after: str) -> bool:
+        """Of the hyphen that ends one line, before the next."""
+        known = self._vocabulary.has_hyphen(before, after)
+        return not self._breaks_words if known is None else known
 
     @cached_property
-    def _text(self) -> str:
-        return " ".join([phrase.text for phrase in self._phrases]).lower()
-
-    @cached_property
-    def _words(self) -> Counter[str]:
-        return Counter(_LETTERS.findall(self._text))
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(" ".join([phrase.text for phrase in self._phrases]))
 
     @cached_property
     def _breaks_words(self) -> bool:
         """Text that is set ragged seldom does, nor does a typesetter mix two kinds of hyphen."""
         broken = [p for p in self._phrases if p.text.rstrip().endswith("-")]
-        if _SOFT_HYPHEN in self._text or not broken:
+        if _SOFT_HYPHEN in self._vocabulary.text or not broken:
             return not broken
         if len(broken) >= _MANY_BREAKS:
             return True
         edge, em = broken[0].right, broken[0].size
-        beside = [p.right for p in self._phrases if abs(p.right - edge) < 3 * em]
+        beside = [p.right for p in self._phrases if abs(p.right - edge) < _NEAR_EDGE * em]
         return 2 * sum(abs(right - edge) < _FLUSH * em for right in beside) > len(beside)
 
 
@@ -121,7 +100,7 @@ def _seam(text: str, line: str, hyphens: Hyphens | None) -> str | None:
         word = text[text.rfind(" ") + 1 : -1]
         is_broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
         if is_broken and hyphens:
-            is_broken = not hyphens.is_own(_LETTERS.findall(word)[-1], _LETTERS.findall(line)[0])
+            is_broken = not hyphens.is_own(word, line)
         return None if is_broken else ""
     if text[-1] in "–—":
         return "" if text[-2:-1].strip() else " "
