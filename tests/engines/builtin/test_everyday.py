@@ -13,6 +13,10 @@ from tests.support.drawn import (
 )
 
 
+def headless(rows):
+    return [[""] * len(rows[0]), *rows]
+
+
 def test_a_page_that_chrome_printed_has_its_sizes_in_points():
     def draw(paper):
         paper.scale(0.75, 0.75)
@@ -120,7 +124,9 @@ def test_a_table_takes_in_neither_the_addresses_above_nor_the_footer_below():
 def test_rows_that_begin_with_figures_are_not_one_tall_header():
     rows = [["4", "word", "Offset"], ["4", "word", "Length"], ["2", "half", "Weight"]]
     rows += [["Tail:", "", ""], ["4", "word", "Count"], ["1", "byte", "Flags"]]
-    assert tables(read_page(drawn(lambda paper: paper.cells([72, 150, 400], 100, rows)))) == [rows]
+    assert tables(read_page(drawn(lambda paper: paper.cells([72, 150, 400], 100, rows)))) == [
+        headless(rows)
+    ]
 
 
 def test_a_short_number_alone_in_the_middle_of_a_page_is_kept():
@@ -191,7 +197,9 @@ def test_a_loss_in_brackets_is_no_marker_for_the_cell_after_it():
 
 def test_figures_that_rise_down_a_column_are_no_table_of_contents():
     rows = [[str(1840 + n), str(120 + 3 * n)] for n in range(12)]
-    assert tables(read_page(drawn(lambda paper: paper.cells([72, 172], 100, rows)))) == [rows]
+    assert tables(read_page(drawn(lambda paper: paper.cells([72, 172], 100, rows)))) == [
+        headless(rows)
+    ]
 
 
 def test_a_small_ruled_table_alone_on_its_page_is_no_scan():
@@ -239,7 +247,7 @@ def test_a_dash_is_no_bullet_before_an_amount_or_where_prose_wraps():
 def test_debits_and_credits_keep_their_columns_on_a_page_with_no_header():
     rows = [["1 May", "Rope", "6.34", "", "93.66"], ["2 May", "Fees", "", "20.00", "113.66"]] * 3
     page = read_page(drawn(lambda paper: paper.cells([72, 150, 300, 380, 460], 100, rows)))
-    assert tables(page) == [rows]
+    assert tables(page) == [headless(rows)]
 
 
 def test_jobs_with_their_dates_and_lists_are_no_table():

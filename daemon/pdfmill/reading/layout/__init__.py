@@ -6,12 +6,13 @@ Only the page itself is looked at, so it reads the same whichever chunk it was i
 from dataclasses import replace
 
 from pdfmill.model import Block
-from pdfmill.reading.facts import Rules
-from pdfmill.reading.layout import aligned, ruled
-from pdfmill.reading.layout.columns import pieces, text_columns
+from pdfmill.reading.layout.columns import text_columns
+from pdfmill.reading.layout.pieces import pieces
 from pdfmill.reading.layout.prose import Prose
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import phrases, rows_of
+from pdfmill.reading.layout.tables import aligned, ruled, tagged
+from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.scripts import is_rtl
 
 
@@ -25,14 +26,13 @@ def lay_out(sheet: Sheet) -> list[Block]:
 
 def _blocks(sheet: Sheet) -> list[Block]:
     text = Prose(sheet)
-    rules = Rules(*map(ruled.mended, sheet.rules))
-    spans = text.phrases(ruled.with_tables(text.spans, rules))
+    drawing = Drawing.of(sheet)
+    spans = ruled.with_tables(tagged.with_tables(text.spans, drawing), drawing)
     return text.blocks(
         [
             piece
-            for column in text_columns(spans, rules.horizontal)
-            for piece in pieces(
-                aligned.with_tables([*map(phrases, rows_of(column))], rules.horizontal)
-            )
+            for column in text_columns(text.phrases(spans), drawing)
+            for part in aligned.with_tables([*map(phrases, rows_of(column))], drawing)
+            for piece in pieces(part)
         ]
     )

@@ -1,36 +1,78 @@
 """Reading order: cutting a page into the columns that are read one after another."""
 
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
 
-from pdfmill.reading.facts import Rule
+from pdfmill.model import Box
+from pdfmill.reading.layout.painting import cards, painted_apart, painted_tables
+from pdfmill.reading.layout.pieces import WIDE
 from pdfmill.reading.layout.spans import (
     Span,
     bounds,
     has_word,
     is_figure,
-    level,
     rows_of,
     slabs,
     usual_size,
 )
+from pdfmill.reading.layout.tables.alignment import mostly
+from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.touching import with_cells_parted
+
+_PROSE_LINE = 9.0
+"""Ems. A shorter line is not taken to run on."""
+_BLANK_LINE = 1.1
+"""Ems of white space at which a paragraph has ended for certain."""
+_PARAGRAPH_GAP = 0.45
+"""Ems of white space at which it may have."""
+_INDENT = 3.0
+"""Ems by which a line may be set in from the one above."""
+_PROSE = 0.3
+"""The share of a column's text that runs on from line to line, at least."""
+_UNLIKE = 0.07
+"""The share by which the size of a note in the margin differs from that of the prose, at least."""
+_LIST_LINES = 8
+"""In each of two columns of short entries, at least."""
+_GUTTERS = 6
+"""How many places are tried for each cut."""
+_LOOK_AHEAD = 16
+"""Phrases among which to seek the line below."""
 
 Flow = dict[Span, Span]
 """For each line of prose that runs on, the line below that carries on its sentence."""
 
 
-def text_columns(phrases: list[Span], rules: Sequence[Rule]) -> list[list[Span]]:
+@dataclass(frozen=True, slots=True)
+class _Page:
+    em: float
+    drawing: Drawing
+    flow: Flow
+    carried_on: set[Span]
+    tables: list[Box]
+
+
+def text_columns(phrases: list[Span], drawing: Drawing) -> list[list[Span]]:
     """Cut along the gutters between columns of prose, but never between those of a table."""
-    return list(_cut(phrases, rules, _flow(phrases), usual_size(phrases)))
+    em = usual_size(phrases)
+    if not phrases or not _gutters(phrases, em):
+        return [phrases] if phrases else []
+    phrases = [span for row in with_cells_parted(rows_of(phrases)) for span in row]
+    flow = _flow(phrases)
+    carried_on = set(flow.values())
+    tables = painted_tables(phrases, carried_on, drawing)
+    return list(_cut(phrases, _Page(em, drawing, flow, carried_on, tables)))
 
 
-def _cut(spans: list[Span], rules: Sequence[Rule], flow: Flow, em: float) -> Iterator[list[Span]]:
+def _cut(spans: list[Span], page: _Page) -> Iterator[list[Span]]:
     best: list[list[Span]] = []
-    for x in _gutters(spans, em):
-        for stretch, boxed in _clear_stretches(spans, rules, x, em):
+    for x in _gutters(spans, page.em):
+        for stretch, boxed in _clear_stretches(spans, x, page):
             if len(stretch) > max(3, sum(map(len, best))):
-                parts = _parts(_trimmed(stretch, x, flow, em), x, flow, em, boxed)
+                parts = _parts(_trimmed(stretch, x, page), x, page, boxed)
                 best = max(best, parts, key=lambda found: sum(map(len, found)))
     if not best:
         yield spans
@@ -40,19 +82,19 @@ def _cut(spans: list[Span], rules: Sequence[Rule], flow: Flow, em: float) -> Ite
     above = [s for s in spans if s not in taken and s.middle < (top + bottom) / 2]
     below = [s for s in spans if s not in taken and s.middle >= (top + bottom) / 2]
     for part in filter(None, (above, *best, below)):
-        yield from _cut(part, rules, flow, em)
+        yield from _cut(part, page)
 
 
 def _flow(phrases: list[Span]) -> Flow:
     flow = {}
     ordered = sorted(phrases, key=lambda s: s.top)
     for at, line in enumerate(ordered):
-        if line.right - line.left < 9 * line.size or line.block:
+        if line.right - line.left < _PROSE_LINE * line.size or line.block:
             continue
-        for below in ordered[at + 1 : at + 16]:
-            if below.top > line.bottom + 1.1 * line.size:
+        for below in ordered[at + 1 : at + _LOOK_AHEAD]:
+            if below.top > line.bottom + _BLANK_LINE * line.size:
                 break
-            if abs(below.left - line.left) < 3 * line.size and below.top > line.middle:
+            if abs(below.left - line.left) < _INDENT * line.size and below.top > line.middle:
                 first = below.text[:1]
                 if first.isalpha() and not first.isupper():
                     flow[line] = below
@@ -62,100 +104,112 @@ def _flow(phrases: list[Span]) -> Flow:
 
 def _gutters(spans: list[Span], em: float) -> list[float]:
     """Just before the places where several lines begin, well in from the left edge."""
-    edge = min(s.left for s in spans) + 4 * em
-    starts = Counter(int(s.left / 2) for s in spans if s.left > edge and s.width > 6 * s.size)
-    return sorted(2 * at - 0.25 * em for at, count in starts.most_common(6) if count > 1)
+    edge = min([s.left for s in spans]) + _INDENT * em + em
+    starts = Counter([s.left // 2 for s in spans if s.left > edge and s.width > WIDE * s.size])
+    return sorted(2 * at - em / 4 for at, count in starts.most_common(_GUTTERS) if count > 1)
 
 
-def _clear_stretches(
-    spans: list[Span], rules: Sequence[Rule], x: float, em: float
-) -> Iterator[tuple[list[Span], bool]]:
+def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple[list[Span], bool]]:
     """The runs of the page in which nothing crosses `x`, and whether each is under a rule."""
+    em = page.em
     walls = [(s.top, s.bottom) for s in spans if s.left < x < s.right]
-    across = {r.at for r in rules if r.start < x - 2 * em and r.end > x + 2 * em}
-    free = [s for s in spans if not s.left < x < s.right]
-    ends = [(-1e9, -1e9), *sorted(walls + [(at, at) for at in across]), (1e9, 1e9)]
-    top = -1e9
-    for (_, above), (bottom, _) in pairwise(ends):
+    walls += [(top, bottom) for left, top, right, bottom in page.tables if left < x < right]
+    across = {r.at for r in page.drawing.rules if r.start < x - 2 * em and r.end > x + 2 * em}
+    free = sorted((s for s in spans if not s.left < x < s.right), key=lambda s: s.middle)
+    middles = [span.middle for span in free]
+    top = -inf
+    for (_, above), (bottom, _) in pairwise(
+        [(-inf, -inf), *sorted(walls + [(at, at) for at in across]), (inf, inf)]
+    ):
         top = max(top, above)
         if bottom - top > 2 * em:
-            yield [s for s in free if top < (s.top + s.bottom) / 2 < bottom], top in across
+            yield free[bisect(middles, top) : bisect(middles, bottom)], top in across
 
 
-def _trimmed(stretch: list[Span], x: float, flow: Flow, em: float) -> list[Span]:
+def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:
     """Without the page header, footer or table that happens to leave the gutter clear."""
+    em = page.em
 
-    def stray(slab: list[Span]) -> bool:
+    def is_stray(slab: list[Span]) -> bool:
+        if not page.flow.keys().isdisjoint(slab):
+            return False
         rows = rows_of(slab)
-        across = sum(row[0].left < x <= row[-1].left for row in rows)
-        tabular = across > 0.7 * len(rows) and len(slab) > 2.5 * len(rows)
+        if mostly(len(row) > 2 and row[0].left < x <= row[-1].left for row in rows):
+            return True
         # A heading, table or picture at the head of the second column is part of it.
-        heads = any(0 < s.left - x < 2 * em and (s.bold or s.size > 1.1 * em) for s in slab)
+        heads = any(0 < s.left - x < 2 * em and (s.bold or s.size > em + 1) for s in slab)
         brief = len(rows) == 1 or (len(rows) == 2 and all(s.size < em for s in slab))
-        lone = brief and not heads and not any(s.block for s in slab)
-        return (tabular or lone) and flow.keys().isdisjoint(slab)
+        return brief and not heads and not any(s.block for s in slab)
 
-    parts = slabs(stretch, 1.1 * em)
+    parts = slabs(stretch, _BLANK_LINE * em)
     for end in (0, -1):
-        while parts and stray(parts[end]):
+        while parts and is_stray(parts[end]):
             parts.pop(end)
     return [span for part in parts for span in part]
 
 
-def _parts(spans: list[Span], x: float, flow: Flow, em: float, boxed: bool) -> list[list[Span]]:
+def _parts(spans: list[Span], x: float, page: _Page, boxed: bool) -> list[list[Span]]:
     """The spans on either side of `x` in reading order, or nothing if they read across it."""
     left, right = [s for s in spans if s.left < x], [s for s in spans if s.left >= x]
     if not left or not right:
         return []
-    if boxed and _starts_level(right, left, flow) > 0.8:
+    if found := cards(spans, x, page.em):
+        return found
+    if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return []
-    if _is_sidebar(left, right, flow):
-        return _interleaved(slabs(left, em), right, em)
-    if not _are_columns(left, right, flow, em):
+    if _is_sidebar(left, right, page.flow):
+        return _interleaved(slabs(left, page.em), right, page.em)
+    if not _are_columns(left, right, page):
         return []
-    labels = slabs(left, 0.45 * em)
-    return _interleaved(labels, right, em) if _are_labels(labels, right, em) else [left, right]
+    labels = slabs(left, _PARAGRAPH_GAP * page.em)
+    if _are_labels(labels, right, page.em):
+        return _interleaved(labels, right, page.em)
+    return [left, right]
 
 
-def _are_columns(left: list[Span], right: list[Span], flow: Flow, em: float) -> bool:
-    if _prose_share(left, flow) > 0.3 and _prose_share(right, flow) > 0.3:
+def _are_columns(left: list[Span], right: list[Span], page: _Page) -> bool:
+    flow = page.flow
+    if _is_prose(left, flow) and _is_prose(right, flow):
+        return True
+    if painted_apart(left, right) and all(any(s in flow for s in side) for side in (left, right)):
         return True
     for prose, other in ((left, right), (right, left)):
         running = [s for s in prose if s in flow]
         sentences_end = sum(flow[s] not in flow for s in running)
-        if len(running) >= max(4, 2 * sentences_end) and _prose_share(prose, flow) > 0.4:
-            return _starts_level(other, prose, flow, whole=True) < 0.7
-    return _is_half(left, right, em) and _is_half(right, left, em)
+        if len(running) >= 2 * max(2, sentences_end) and _is_prose(prose, flow):
+            entries = [slab[0] for slab in slabs(other, _PARAGRAPH_GAP * other[0].size)]
+            return not _start_level(entries, prose, page)
+    return _is_half(left, right, page.em) and _is_half(right, left, page.em)
 
 
 def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
     """Whether a narrow margin holds headings or notes, set unlike the prose."""
     (left, _, right, _), (main_left, _, main_right, _) = bounds(side), bounds(main)
     running = [s for s in main if s in flow]
-    if not running or right - left > 0.5 * (main_right - main_left):
+    if not running or right - left > (main_right - main_left) / 2:
         return False
     size = usual_size(running)
-    unlike = sum((s.bold or abs(s.size - size) > 0.07 * size) and len(s.text) > 3 for s in side)
-    return unlike > 0.7 * len(side) and sum(map(is_figure, main)) < 0.2 * len(main)
+    return mostly(
+        (s.bold or abs(s.size - size) > _UNLIKE * size) and has_word(s.text) for s in side
+    ) and mostly(not is_figure(s) for s in main)
 
 
 def _are_labels(notes: list[list[Span]], main: list[Span], em: float) -> bool:
     """Whether these are terms or headings, flush with each other, and one to a paragraph."""
     if len(notes) < 3 or any(len(note) > 1 or not _is_term(note[0].text) for note in notes):
         return False
-    lefts = Counter(round(note[0].left / em) for note in notes)
-    paragraphs = [bounds(paragraph) for paragraph in slabs(main, 0.45 * em)]
-    beside = [sum(top < note[0].middle < end for note in notes) for _, top, _, end in paragraphs]
-    return len(lefts) <= 2 and max(beside) <= 1
+    lefts = {round(note[0].left / em) for note in notes}
+    tops = [paragraph[0].top for paragraph in slabs(main, _PARAGRAPH_GAP * em)]
+    return len(lefts) <= 2 and len({bisect(tops, note[0].middle) for note in notes}) == len(notes)
 
 
 def _is_term(text: str) -> bool:
-    return has_word(text) and text.count(" ") < 3 and not text[0].islower()
+    return has_word(text) and len(text.split()) <= 3 and not text[0].islower()
 
 
 def _interleaved(notes: list[list[Span]], main: list[Span], em: float) -> list[list[Span]]:
     """Each note in the margin comes before the paragraph that it stands beside."""
-    paragraphs = slabs(main, 0.45 * em)
+    paragraphs = slabs(main, _PARAGRAPH_GAP * em)
     parts: list[list[Span]] = [[]]
     for note in notes:
         while paragraphs and bounds(paragraphs[0])[3] < note[0].middle:
@@ -165,63 +219,24 @@ def _interleaved(notes: list[list[Span]], main: list[Span], em: float) -> list[l
     return parts
 
 
-def _prose_share(side: list[Span], flow: Flow) -> float:
+def _is_prose(side: list[Span], flow: Flow) -> bool:
     running = [len(s.text) for s in side if s in flow]
-    return sum(running) / sum(len(s.text) for s in side) if len(running) > 1 else 0
+    return len(running) > 1 and sum(running) > _PROSE * sum([len(s.text) for s in side])
 
 
-def _starts_level(side: list[Span], other: list[Span], flow: Flow, whole: bool = False) -> float:
-    """The share of this side's entries that begin level with one on the other, as in a table.
-
-    With `whole`, lines with no space between them count as one entry.
-    """
-    carried_on = set(flow.values())
-    starts = [s for s in other if s not in carried_on]
-    if whole:
-        entries = [slab[0] for slab in slabs(side, 0.6 * side[0].size)]
-    else:
-        entries = [s for s in side if s not in carried_on]
-    beside = sum(any(level(entry, start) for start in starts) for entry in entries)
-    return beside / len(entries) if beside > 1 else 0
+def _start_level(entries: list[Span], other: list[Span], page: _Page) -> bool:
+    """Whether most of the entries begin level with one on the other side, as in a table."""
+    starts = sorted(s.middle for s in other if s not in page.carried_on and not s.block)
+    beside = [bisect(starts, entry.top) < bisect(starts, entry.bottom) for entry in entries]
+    return sum(beside) > 1 and mostly(beside)
 
 
 def _is_half(side: list[Span], other: list[Span], em: float) -> bool:
     """Whether this is one of two like columns of short entries, as in an index."""
     (left, _, right, _), (other_left, _, other_right, _) = bounds(side), bounds(other)
-    if right - left < max(12 * em, 0.7 * (other_right - other_left)):
+    if right - left < max(2 * WIDE * em, 2 / 3 * (other_right - other_left)):
         return False
-    rows = len(rows_of(side))
-    figures = sum(map(is_figure, side))
-    return rows >= 8 and len(side) < 1.4 * rows and figures < 0.3 * rows
-
-
-def pieces(spans: list[Span]) -> Iterator[list[Span]]:
-    """Cut what is neither prose columns nor a table (cards, addresses, labels) at white space."""
-    wide = [s for s in spans if s.right - s.left > 6 * s.size]
-    if len(wide) < 4 or sorted([s.right for s in wide])[1] > sorted([s.left for s in wide])[-2]:
-        yield spans
-        return
-    em = usual_size(spans)
-    # Rows of many cells are a table that was not made out, and are best left as rows.
-    parts = _side_by_side(spans, em) if len(spans) < 4 * len(rows_of(spans)) else []
-    if not parts:
-        bands = slabs(spans, 0.7 * em)
-        gaps = [bounds(below)[1] - bounds(above)[3] for above, below in pairwise(bands)]
-        parts = slabs(spans, 0.9 * max(gaps)) if gaps else []
-    if not parts:
-        yield spans
-    for part in parts:
-        yield from pieces(part)
-
-
-def _side_by_side(spans: list[Span], em: float) -> list[list[Span]]:
-    ordered = sorted(spans, key=lambda s: s.left)
-    edge = ordered[0].right
-    for at, span in enumerate(ordered):
-        if span.left - edge > 1.2 * em:
-            sides = [ordered[:at], ordered[at:]]
-            wide = all(sum(s.width > 6 * s.size for s in side) > 1 for side in sides)
-            if wide and any(a.top < b.bottom and b.top < a.bottom for a, b in product(*sides)):
-                return sides
-        edge = max(edge, span.right)
-    return []
+    rows = rows_of(side)
+    return len(rows) >= _LIST_LINES and mostly(
+        len(row) == 1 and not is_figure(row[0]) for row in rows
+    )

@@ -1,0 +1,117 @@
+"""The columns that rows of phrases stand in."""
+
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable
+from itertools import pairwise
+from operator import itemgetter
+
+from pdfmill.reading.layout.spans import Row, Span, is_figure
+
+_MOST = 0.7
+"""The share that counts as most."""
+FLUSH = 0.1
+"""Ems by which edges may differ and still be in line."""
+ROW_GAP = 2.6
+"""Ems of white space between two rows, at most."""
+LARGER = 1.15
+"""The ratio of sizes from which type is meant to be larger."""
+_OFF_LINE = 0.3
+"""Ems by which the baselines of a row's cells may differ."""
+
+Column = list[float]
+"""Its left and right."""
+
+_LEFT, _RIGHT = itemgetter(0), itemgetter(1)
+
+
+def mostly(facts: Iterable[object]) -> bool:
+    """Whether there are any, and most are true."""
+    found = list(map(bool, facts))
+    return bool(found) and sum(found) >= _MOST * len(found)
+
+
+def columns_of(rows: list[Row]) -> list[Column]:
+    """The fullest rows say where the columns are, and the rest widen them."""
+    columns: list[Column] = []
+    full = [row for row in rows if len(row) > 1]
+    full += [[*a, *b] for a, b in pairwise(rows) if len(a) == len(b) == 1 and staggered(a, b)]
+    for row in sorted(full, key=lambda row: (-len(row), sum([s.width for s in row]))):
+        for span in row:
+            hit = under(span, columns)
+            if not hit:
+                insort(columns, [span.left, span.right])
+            elif len(hit) == 1:
+                column = columns[hit[0]]
+                column[:] = min(column[0], span.left), max(column[1], span.right)
+    return _without_halves(columns, rows)
+
+
+def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
+    """A heading set left over figures set right makes two columns that never share a row.
+
+    So do debits and credits, but those both hold figures, and no figure reaches into both.
+    """
+    hits = [[(span, under(span, columns)) for span in row] for row in rows]
+    used = [{hit[0] for _, hit in row if hit} for row in hits]
+    figures = [hit for row in hits[1:] for span, hit in row if hit and is_figure(span)]
+    sums = {hit[0] for hit in figures if len(hit) == 1}
+    bridged = {hit[-1] for hit in figures if len(hit) > 1}
+    for c in range(len(columns) - 1, 0, -1):
+        is_shared = any(c in row and c - 1 in row for row in used)
+        if not is_shared and (c in bridged or not {c - 1, c} <= sums):
+            columns[c - 1][1] = columns.pop(c)[1]
+            used = [{k - (k >= c) for k in row} for row in used]
+            sums = {k - (k >= c) for k in sums}
+    return columns
+
+
+def under(span: Span, columns: list[Column]) -> range:
+    """The columns that it reaches into."""
+    first = bisect_right(columns, span.left, key=_RIGHT)
+    return range(first, bisect_left(columns, span.right, first, key=_LEFT))
+
+
+def column_of(span: Span, columns: list[Column]) -> int:
+    """The first that it reaches into, or else the nearest."""
+    hit = under(span, columns)
+    if hit:
+        return hit.start
+    beside = range(max(0, hit.start - 1), min(len(columns), hit.start + 1))
+    return min(beside, key=lambda c: abs(sum(columns[c]) / 2 - span.centre))
+
+
+def gap_between(above: Row, below: Row) -> float:
+    """In ems."""
+    return (min([s.top for s in below]) - max([s.bottom for s in above])) / below[0].size
+
+
+def staggered(above: Row, below: Row) -> bool:
+    """Whether the two overlap in height, as a cell does that is centred beside a taller one."""
+    a, b = above[0], below[0]
+    is_beside = a.left > below[-1].right + a.size or b.left > above[-1].right + a.size
+    return a.bottom - b.top > FLUSH * a.size and is_beside and not (a.block or b.block)
+
+
+def in_line(a: Span, b: Span) -> bool:
+    """Whether the two share their left edge, their right edge or their centre."""
+    off = min(abs(a.left - b.left), abs(a.right - b.right), abs(a.centre - b.centre))
+    return off < FLUSH * a.size
+
+
+def abreast(a: Span, b: Span) -> bool:
+    """OCR takes a cell with a tall sign, such as $, for larger type about the same middle."""
+    em = min(a.size, b.size)
+    return abs(a.baseline - b.baseline) < _OFF_LINE * em or abs(a.middle - b.middle) < FLUSH * em
+
+
+def in_step(rows: list[Row], columns: list[Column]) -> bool:
+    """Whether cells share their baselines and keep to their columns, as chart labels do not."""
+    full = [row for row in rows if len(row) > 1]
+    if not full:
+        return True
+    body = [[under(span, columns) for span in row] for row in full[len(full) // 3 :]]
+    return (
+        mostly(abreast(a, b) for row in full for a, b in pairwise(row))
+        and mostly(len(set(row)) == len(row) for row in body)
+        and mostly(len(hit) < 2 for row in body for hit in row[len(row) > 2 :])
+    )

@@ -1,0 +1,122 @@
+"""Rows of phrases as the cells of one table, unless they only look like one."""
+
+import re
+from itertools import pairwise
+
+from pdfmill.model import Block, Box
+from pdfmill.reading.layout.markers import is_marker
+from pdfmill.reading.layout.spans import FIGURE, Row, Span, bounds, has_word, is_figure, placed
+from pdfmill.reading.layout.tables.alignment import Column, columns_of, in_line, in_step, mostly
+from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.header import (
+    Grid,
+    are_pairs,
+    depth,
+    has_header,
+    header_rows,
+    stands_out,
+)
+from pdfmill.reading.layout.tables.lines import lines_of
+from pdfmill.reading.layout.tables.rows import rows_in
+from pdfmill.reading.layout.wrapping import inline, unwrapped
+
+_MARGIN = 0.1
+"""Of the page's height. Two lines that lie within it are a running header or footer."""
+_FORMULAS = 0.15
+"""The share of cells with a mathematical sign, beyond which they are a set of equations."""
+_FEWEST_FIGURES = 12
+"""For a table with no words in it."""
+
+_MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
+_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
+
+
+def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = None) -> Span | None:
+    columns = columns or columns_of(rows)
+    if len(columns) < 2 or not in_step(rows, columns):
+        return None
+    lines = lines_of(rows, columns, drawing)
+    box = bounds(span for row in rows for span in row)
+
+    def grid_of(head: int) -> Grid:
+        cells = header_rows(lines[:head], columns, drawing) + rows_in(lines[head:])
+        return [[row.get(c, []) for c in range(len(columns))] for row in cells]
+
+    grid = grid_of(depth(lines, columns))
+    headed = has_header(grid, drawing)
+    if not headed:
+        grid = grid_of(0)
+    if not _is_table(grid, box, drawing) or (not headed and is_list(grid)):
+        return None
+    doubt = any(
+        is_figure(a) and is_figure(b)
+        for line in lines
+        for cell in line.cells.values()
+        for a, b in pairwise(cell)
+    )
+    return table_span(grid, box, headed=headed, unresolved=doubt)
+
+
+def table_span(grid: Grid, box: Box, *, headed: bool, unresolved: bool = False) -> Span:
+    rows = [tuple(map(inline, row)) for row in grid]
+    blank = [] if headed else [("",) * len(grid[0])]
+    span = placed(Block("table", rows=(*blank, *rows), box=box, unresolved=unresolved), box)
+    span.order = min(line.order for row in grid for cell in row for line in cell)
+    return span
+
+
+def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
+    texts = [[unwrapped(span.text for span in cell) for cell in row] for row in grid]
+    full = [row for row in texts if sum(map(bool, row)) > 1]
+    cells = [cell for row in texts for cell in row if cell]
+    if len(full) < 2 or _is_contents(full):
+        return False
+    em = next(cell for cell in grid[0] if cell)[0].size
+    ruled = bool(drawing.across((box[0], box[1], box[2], box[3] + em)))
+    headed = stands_out(grid, drawing)
+    figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
+    neat = _is_neat(grid)
+    if len(full) == 2:
+        in_margin = box[3] < _MARGIN * drawing.height or box[1] > (1 - _MARGIN) * drawing.height
+        if len(grid[0]) == 2:
+            is_sure = neat and (headed or ruled or are_pairs(grid)) and not in_margin
+        else:
+            is_sure = figures > 1 or (ruled and headed) or (neat and (ruled or not in_margin))
+        if not is_sure:
+            return False
+    is_named = len({cell for cell in texts[0] if cell}) >= len(grid[0]) - 1
+    filled = sum(bool(cell) for row in full for cell in row) / (len(grid[0]) * len(full))
+    if filled < 1 / 2 + 1 / len(full) / 2 and not (neat and is_named):
+        return False
+    if not ruled and sum(bool(_MATHS.search(cell)) for cell in cells) > _FORMULAS * len(cells):
+        return False
+    is_listing = all(span.mono for row in grid for cell in row for span in cell)
+    if is_listing and not (ruled or 3 * figures >= len(cells)):
+        return False  # With its comments lined up.
+    worded = sum(map(has_word, cells))
+    return worded > 1 or (figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells)))
+
+
+def is_list(grid: Grid) -> bool:
+    """Whether these are items or clauses, set beside their numbers."""
+    rows = [row for row in grid if row[0] and row[-1]]
+    return len(grid[0]) == 2 and mostly(
+        is_marker(marker[0].text) and has_word(item[0].text) for marker, item in rows
+    )
+
+
+def _is_neat(grid: Grid) -> bool:
+    """Whether the cells of each column are set in line with one another."""
+    columns = [[cell[0] for cell in column if cell] for column in zip(*grid, strict=True)]
+    return mostly(in_line(a, b) for column in columns for a, b in pairwise(column))
+
+
+def _is_contents(grid: list[list[str]]) -> bool:
+    """Whether these are titles, numbered or not, each with the page that it is on."""
+    ends = [row[-1] for row in grid if row[-1]]
+    if len(grid[0]) > 3 or not ends or not all(map(_PAGE_NUMBER.fullmatch, ends)):
+        return False
+    if not any(has_word(cell) for row in grid[1:] for cell in row):
+        return False
+    pages = [int(end) for end in ends if end.isdecimal()]
+    return pages == sorted(pages)

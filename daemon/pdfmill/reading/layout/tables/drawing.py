@@ -1,0 +1,78 @@
+"""The rules and shading of a page, as evidence of where a table's rows are."""
+
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+
+from pdfmill.model import Box
+from pdfmill.reading.facts import Colour, Rule, Shape, holds
+from pdfmill.reading.layout.sheet import Sheet
+from pdfmill.reading.layout.spans import Row, Span
+
+NEAR = 3.0
+"""Points. Rules this close are one rule, or touch."""
+MOST_DRAWN = 1000
+"""Rules or fills. More are a map or a chart."""
+
+_WHITE = (255, 255, 255, 255)
+_AT = attrgetter("at")
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    height: float
+    """Of the page."""
+    rules: Sequence[Rule] = ()
+    """The horizontal ones, from the top."""
+    posts: Sequence[Rule] = ()
+    """The vertical ones."""
+    fills: Sequence[Shape] = ()
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Drawing":
+        fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != _WHITE]
+        rules, posts = map(mended, sheet.rules)
+        return cls(sheet.height, rules, posts, fills if len(fills) <= MOST_DRAWN else ())
+
+    def across(self, box: Box) -> list[Rule]:
+        """The rules that pass through the box."""
+        left, top, right, bottom = box
+        first, last = bisect(self.rules, top, key=_AT), bisect(self.rules, bottom, key=_AT)
+        return [rule for rule in self.rules[first:last] if rule.start < right and rule.end > left]
+
+    def between(self, above: Row, below: Row) -> list[Rule]:
+        """The rules that part two printed rows. An underline does not."""
+        left, right = min(above[0].left, below[0].left), max(above[-1].right, below[-1].right)
+        return [
+            rule
+            for rule in self.across((left, above[0].middle, right, below[0].middle))
+            if not any(s.left - NEAR < rule.start and rule.end < s.right + NEAR for s in above)
+        ]
+
+    def shade(self, span: Span) -> Colour | None:
+        """The colour of its cell. A highlight, which ends with the text, is none."""
+        x, y = span.centre, span.middle
+        for fill in reversed(self.fills):
+            if holds(fill.box, x, y) and fill.box[2] - fill.box[0] > span.width + span.size:
+                return fill.fill
+        return None
+
+
+def mended(rules: Iterable[Rule]) -> list[Rule]:
+    """Whole rules, from the pieces and doubled strokes that they are drawn in."""
+    tracks: list[list[Rule]] = []
+    for rule in sorted(rules):
+        if not tracks or rule.at - tracks[-1][0].at > NEAR:
+            tracks.append([])
+        tracks[-1].append(rule)
+    whole: list[Rule] = []
+    for track in tracks:
+        at, (_, start, end) = track[0].at, min(track, key=lambda rule: rule.start)
+        for rule in sorted(track, key=lambda rule: rule.start):
+            if rule.start > end + NEAR:
+                whole.append(Rule(at, start, end))
+                start = rule.start
+            end = max(end, rule.end)
+        whole.append(Rule(at, start, end))
+    return [rule for rule in whole if rule.end - rule.start > 2 * NEAR]

@@ -1,0 +1,131 @@
+"""Things that stand side by side and share no rows: addresses, cards, a payslip's sections."""
+
+from itertools import pairwise
+
+from pdfmill.reading.layout.markers import marker_of
+from pdfmill.reading.layout.painting import painted_apart
+from pdfmill.reading.layout.spans import Row, Span, bounds, has_word, is_figure
+from pdfmill.reading.layout.tables.alignment import Column, abreast, column_of, mostly
+from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.header import Grid, are_pairs, stands_out
+
+_CARD = 1.5
+"""The size of a card's figure against that of its caption, at least."""
+_LONGEST_BLOCK = 10
+"""Lines in an address, or in the labels and values beside it."""
+
+
+def panels(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[list[Span]]:
+    """The parts in reading order, or none if the rows read across."""
+    if len(columns) < 2:
+        return []
+    grid: Grid = [[[] for _ in columns] for _ in rows]
+    for cells, row in zip(grid, rows, strict=True):
+        for span in row:
+            cells[column_of(span, columns)].append(span)
+    if cards := _cards(rows, grid):
+        return cards
+    gutters = {c: columns[c][0] - columns[c - 1][1] for c in range(1, len(columns))}
+    for c in sorted(gutters, key=gutters.__getitem__, reverse=True):
+        if mostly(is_figure(row[c][0]) for row in grid if row[c]):
+            continue  # Figures belong to what stands at their left.
+        left, right = [row[:c] for row in grid], [row[c:] for row in grid]
+        sides = [_spans(left), _spans(right)]
+        if not all(sides) or max(span.right for span in sides[0]) > columns[c][0]:
+            continue
+        is_widest = all(gutters[c] > gap for other, gap in gutters.items() if other != c)
+        if (
+            _are_lists(left, right)
+            or _are_sections(left, right, drawing)
+            or _is_painted_apart(grid, c, drawing)
+            or (is_widest and _are_blocks(grid, c, drawing))
+        ):
+            return sides
+    return []
+
+
+def _spans(grid: Grid) -> list[Span]:
+    return [span for row in grid for cell in row for span in cell]
+
+
+def _cards(rows: list[Row], grid: Grid) -> list[list[Span]]:
+    """Large figures in a row, each with its caption above or below."""
+    sizes = [[span.size for span in row] for row in rows]
+    small = min(map(max, sizes))
+    large = [at for at, own in enumerate(sizes) if len(own) > 1 and min(own) >= _CARD * small]
+    if not large or large[0] > 1 or not all(map(any, zip(*grid[large[0] :][:1], strict=True))):
+        return []
+    if not mostly(any(map(str.isdigit, span.text)) for at in large for span in rows[at]):
+        return []
+    starts = [at - large[0] for at in large]
+    return [
+        card
+        for first, last in pairwise([*starts, len(grid)])
+        for c in range(len(grid[0]))
+        if (card := [span for row in grid[first:last] for span in row[c]])
+    ]
+
+
+def _are_lists(left: Grid, right: Grid) -> bool:
+    """Whether both sides are lists with bullets."""
+    return len(left[0]) == 1 and all(
+        sum(bool(marker_of(row[0][0].text)) for row in side if row[0]) > 1 for side in (left, right)
+    )
+
+
+def _are_sections(left: Grid, right: Grid, drawing: Drawing) -> bool:
+    """Whether each side has its own labels and figures, and its own rules or its own length."""
+    for side in (left, right):
+        labels, sums = ([row[c][0] for row in side[1:] if row[c]] for c in (0, -1))
+        if not (mostly(has_word(s.text) for s in labels) and mostly(map(is_figure, sums))):
+            return False
+    (start, top, before, _), (after, _, end, bottom) = bounds(_spans(left)), bounds(_spans(right))
+    rules = drawing.across((start, top, end, bottom))
+    if rules and not any(rule.start < before and rule.end > after for rule in rules):
+        return any(rule.start <= start and rule.end >= before for rule in rules)
+    heads = [[cell[0].text.strip() for cell in side[0][1:] if cell] for side in (left, right)]
+    if heads[0] == heads[1] and stands_out(
+        [a + b for a, b in zip(left, right, strict=True)], drawing
+    ):
+        return (
+            not heads[0] or left[0][0][0].text != right[0][0][0].text
+            if left[0][0] and right[0][0]
+            else False
+        )
+    # The left one ends early, though its total may stand level with the other's.
+    filled = "".join("x" if any(row) else " " for row in left)
+    return (
+        filled.startswith("xx")
+        and len(filled.split()) <= 2
+        and " " in filled
+        and len(left[0]) == len(right[0])
+    )
+
+
+def _is_painted_apart(grid: Grid, c: int, drawing: Drawing) -> bool:
+    """Whether one side was painted whole before the other, and they have no rows in common."""
+    sides = [[row[:c] for row in grid], [row[c:] for row in grid]]
+    if not painted_apart(*map(_spans, sides)):
+        return False
+    if min(sum(map(any, side)) for side in sides) < 2:
+        return False
+    level = [(a, b) for a, b in ((_spans([row[:c]]), _spans([row[c:]])) for row in grid) if a and b]
+    in_step = len(level) == len(grid) and all(abreast(a[-1], b[0]) for a, b in level)
+    if len(grid[0]) == 2:
+        is_labelled = not any(map(str.isdigit, "".join(span.text for span in _spans(sides[0]))))
+        return not (in_step and is_labelled and are_pairs(grid) and not stands_out(grid, drawing))
+    return not (in_step and stands_out(grid, drawing))
+
+
+def _are_blocks(grid: Grid, c: int, drawing: Drawing) -> bool:
+    """Whether labels and values stand beside more of the kind, or beside an address."""
+    sides = [[row[:c] for row in grid], [row[c:] for row in grid]]
+    if len(grid) > _LONGEST_BLOCK or max(len(side[0]) for side in sides) != 2:
+        return False
+    if stands_out(grid, drawing):
+        return False
+    return all(
+        are_pairs(side) and not mostly(is_figure(row[1][0]) for row in side if row[1])
+        for side in sides
+        if len(side[0]) == 2
+    ) or (len(grid[0]) == 4 and all(map(are_pairs, sides)))

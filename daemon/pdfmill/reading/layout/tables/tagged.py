@@ -1,0 +1,104 @@
+"""Tables that the structure tree declares, where the page bears it out."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from pdfmill.reading.facts import Tag, holds
+from pdfmill.reading.layout.spans import Span, bounds, joined, phrases, rows_of
+from pdfmill.reading.layout.tables.alignment import column_of, columns_of, under
+from pdfmill.reading.layout.tables.cells import is_list, table_span
+from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.header import Grid, has_header
+
+_HEADINGS = frozenset({"H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"})
+
+_Cells = dict[Tag, list[Span]]
+
+
+def with_tables(spans: list[Span], drawing: Drawing) -> list[Span]:
+    """The spans, with those of each sound `Table` element replaced by its table."""
+    tags = {span.look.tag for span in spans if span.look and span.look.tag}
+    homes = {tag: cell for tag in tags if (cell := _above(tag, "TD", "TH"))}
+    if not homes:
+        return spans
+    tables: dict[Tag | None, _Cells] = defaultdict(lambda: defaultdict(list))
+    for span in spans:
+        if span.look and span.look.tag and (cell := homes.get(span.look.tag)):
+            tables[_above(cell, "Table")][cell].append(span)
+    # A table that holds another, or headings, only lays the page out.
+    frames = {_above(table.parent, "Table") for table in tables if table}
+    frames |= {_above(tag, "Table") for tag in homes if tag.name in _HEADINGS}
+    for table, cells in tables.items():
+        if table and table not in frames:
+            own = {span for cell in cells.values() for span in cell}
+            rest = [span for span in spans if span not in own]
+            if found := _table(cells, rest, drawing):
+                spans = [*rest, found]
+    return spans
+
+
+def _above(tag: Tag | None, *names: str) -> Tag | None:
+    while tag and tag.name not in names:
+        tag = tag.parent
+    return tag
+
+
+def _table(cells: _Cells, others: list[Span], drawing: Drawing) -> Span | None:
+    rows: dict[Tag | None, list[Tag]] = defaultdict(list)
+    for cell in sorted(cells, key=lambda cell: cell.order):
+        rows[cell.parent].append(cell)
+    spans = [span for cell in cells.values() for span in cell]
+    box, em = bounds(spans), spans[0].size
+    # A header that is repeated on a later page has no tags, and neither has what was drawn in.
+    reach = box[0], box[1] - 2 * em, box[2], box[3]
+    if len(rows) < 2 or any(
+        holds(box if s.look and s.look.tag else reach, s.centre, s.middle) for s in others
+    ):
+        return None
+    grid = _grid(list(rows.values()), cells)
+    if not grid:
+        return None
+    first, *_ = rows.values()
+    headed = all(cell.name == "TH" for cell in first) or has_header(grid, drawing)
+    if not headed and (len(grid[0]) > 2 or is_list(grid)):
+        return None  # It may only place an address, or set clauses beside their numbers.
+    return table_span(grid, box, headed=headed)
+
+
+def _grid(rows: list[list[Tag]], cells: _Cells) -> Grid | None:
+    """An empty cell leaves no trace on the page, so each cell's place tells its column."""
+    lines = {cell: rows_of(spans) for cell, spans in cells.items()}
+    if any(
+        sum(len(phrases(line)) > 2 - (len(rows) < 3) for line in own) > 1 for own in lines.values()
+    ):
+        return None  # One cell holds a table of its own.
+    boxes = {cell: Span("0", *bounds(spans), spans[0].size) for cell, spans in cells.items()}
+    placed = [[boxes[cell] for cell in row if cell.columns == 1] for row in rows]
+    tops = [min(boxes[cell].bottom for cell in row) for row in rows]
+    columns = columns_of([sorted(row, key=lambda box: box.left) for row in placed if row])
+    if len(columns) < 2 or tops != sorted(tops):
+        return None
+    grid: Grid = []
+    for at, row in enumerate(rows):
+        widths = [cell.columns for cell in row]
+        if sum(widths) == len(columns):
+            starts = [sum(widths[:n]) for n in range(len(row))]
+        else:
+            starts = [column_of(boxes[cell], columns) for cell in row]
+            if any(
+                cell.columns > max(1, len(under(boxes[cell], columns)))
+                for cell in row
+                if not at and len(row) > 1
+            ):
+                return None
+        if any(a >= b for a, b in pairwise(starts)):
+            return None
+        if any(boxes[a].left >= boxes[b].left for a, b in pairwise(row)):
+            return None
+        grid.append([[] for _ in columns])
+        for cell, start in zip(row, starts, strict=True):
+            # A heading is repeated over the columns that it spans, so that each keeps its meaning.
+            is_heading = start and (cell.name == "TH" or not at)
+            for c in range(start, min(len(columns), start + (cell.columns if is_heading else 1))):
+                grid[-1][c] = list(map(joined, lines[cell]))
+    return grid

@@ -1,0 +1,141 @@
+"""Parting cells that stand no further apart than words do, as a printed spreadsheet's may.
+
+Between two words a space was typed, and between two cells none was. That alone is too little, as
+some producers type no spaces, so other rows must have an edge at the same place.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+
+from pdfmill.reading.layout.markers import is_marker
+from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
+from pdfmill.reading.layout.tables.alignment import ROW_GAP, gap_between
+
+_SPACE = 0.65
+"""Ems. No font's space is wider."""
+_EXACT = 0.25
+"""Points by which the edges of cells that were set in one column may differ."""
+_SHORT = 45
+"""Characters in a line whose cells all touch, at most."""
+
+_BESIDE_FIGURE = re.compile(r"\d\S? \S|\S \S?\d")
+_THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[,.]\d+)?")
+_FIGURES_AT_END = re.compile(r"\d\)?%? +\S?\d[\d.,]*\)?%? *$")
+_FIGURE_FIRST = re.compile(r"\S?\d[\d.,/:%-]* ")
+
+
+def with_cells_parted(rows: list[Row]) -> list[Row]:
+    """Of a whole column of the page, so words are fetched only where a table shows."""
+    rows = list(rows)
+    marked = [at for at, row in enumerate(rows) if len(row) == 1 and _has_figures(row[0].text)]
+    if len(marked) > 1:
+        breaks = [at for at, pair in enumerate(pairwise(rows), 1) if gap_between(*pair) > 1]
+        for first, last in pairwise([0, *breaks, len(rows)]):
+            if sum(first <= at < last for at in marked) > 1:
+                rows[first:last] = parted_by_figures(rows[first:last])
+    for order in (range(len(rows)), range(len(rows))[::-1]):
+        cells: Row = []
+        for last, at in pairwise(order):
+            cells = _with_cells_of(rows[last], cells)
+            if cells and gap_between(rows[min(at, last)], rows[max(at, last)]) < ROW_GAP:
+                rows[at] = [part for span in rows[at] for part in _parted_like(span, cells)]
+                if len(rows[at]) > 1 or not _crosses(rows[at][0], cells[1]):
+                    continue
+            cells = []
+    return rows
+
+
+def _with_cells_of(row: Row, cells: Row) -> Row:
+    """The row's cells, and those known from further off where it has none."""
+    if len(row) == 1:
+        return cells
+    if len(row) >= len(cells):
+        return row
+    apart = [c for c in cells if not any(s.left < c.right and c.left < s.right for s in row)]
+    return sorted(row + apart, key=lambda span: span.left)
+
+
+def _has_figures(text: str) -> bool:
+    is_brief = len(text) < _SHORT and _FIGURE_FIRST.match(text)
+    return bool(is_brief or (text.rstrip(" )%")[-1:].isdigit() and _FIGURES_AT_END.search(text)))
+
+
+def _crosses(span: Span, cell: Span) -> bool:
+    return span.left + span.size / 2 < cell.left < span.right
+
+
+def _parted_like(span: Span, cells: Row) -> Row:
+    """Cut where a neighbouring row's cells begin or end."""
+    near = [cell for cell in cells if span.left < cell.right and cell.left < span.right]
+    if not any(_crosses(span, cell) for cell in near[len(near) > 1 :]):
+        return [span]
+
+    def is_edge(before: Span, word: Span) -> bool:
+        return any(
+            abs(word.left - cell.left) < _EXACT
+            or abs(before.right - cell.right) < _EXACT
+            or (is_figure(word) and abs(word.right - cell.right) < _EXACT)
+            for cell in near
+        )
+
+    return _cut(span, _words(span), is_edge)
+
+
+def parted_by_figures(rows: list[Row]) -> list[Row]:
+    """Cut beside the figures that stand in line, as those set right touch the text set left."""
+    words = {s: _words(s) for row in rows for s in row if _BESIDE_FIGURE.search(s.text)}
+    gaps = [
+        (a, b, _may_part(a, b) and _is_alike(a, b))
+        for own in words.values()
+        for a, b in pairwise(own)
+    ]
+    loose = [(a, b) for a, b, is_loose in gaps if is_loose]
+    if not loose:
+        return rows
+    starts = Counter(round(s.left) for row in rows for s in row[1:])
+    starts.update(round(b.left) for _, b in loose)
+    figures = {s for each in (*rows, *loose) for s in each if is_figure(s)}
+    ends = Counter(round(s.right) for s in figures)
+    typed = Counter(round(b.left) for _, b, is_loose in gaps if not is_loose)
+
+    def is_edge(before: Span, word: Span) -> bool:
+        count = max(_around(starts, word.left), _around(ends, before.right))
+        if before in figures and word in figures:
+            count = max(count, _around(ends, word.right))
+        return count > 2 + _around(typed, word.left)
+
+    if not any(is_edge(*pair) for pair in loose):
+        return rows
+    return [[p for s in row for p in _cut(s, words.get(s) or _words(s), is_edge)] for row in rows]
+
+
+def _around(counts: Counter[int], x: float) -> int:
+    return counts[int(x)] + counts[int(x) + 1]
+
+
+def _words(span: Span) -> Row:
+    """OCR, and the layer that it leaves on a scan, do not know what was typed."""
+    words = span.words() if span.words and span.look and span.look.painted else [span]
+    return [span] if is_marker(words[0].text) and not is_figure(words[-1]) else words
+
+
+def _cut(span: Span, words: Row, is_edge: Callable[[Span, Span], bool]) -> Row:
+    cuts = [at for at, pair in enumerate(pairwise(words), 1) if _may_part(*pair) and is_edge(*pair)]
+    parts = pairwise([0, *cuts, len(words)])
+    return [joined(words[first:last]) for first, last in parts] if cuts else [span]
+
+
+def _may_part(before: Span, word: Span) -> bool:
+    if not any(map(str.isalnum, before.text)) or not any(map(str.isalnum, word.text)):
+        return False  # A bullet, or the sign of a currency.
+    if not before.text.endswith(" ") or word.left - before.right > _SPACE * word.size:
+        return True
+    figures = is_figure(before) and is_figure(word)
+    return figures and not _THOUSANDS.fullmatch(before.text + word.text.strip())
+
+
+def _is_alike(a: Span, b: Span) -> bool:
+    """TeX leaves no trace of a space where the font changes."""
+    return (a.bold, a.mono, a.size) == (b.bold, b.mono, b.size)
