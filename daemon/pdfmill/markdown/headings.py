@@ -16,13 +16,22 @@ from pdfmill.model import Block, Bookmark, Page
 
 _T = TypeVar("_T")
 _V = TypeVar("_V")
+_LONGEST = 200
+"""Characters in a line that a bookmark may name."""
+_SAME_SIZE = 0.05
+"""The share by which the sizes of headings of one style may differ."""
+_USUAL = 0.33
+"""How often a style must be found under another, against its commonest place, to rank below it."""
+_NO_COVER = 3
+"""Pages. A document with no more has no cover."""
+
 _NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})*|[A-Z](?:\.\d{1,2})+)\.? ?(?=[^\W\d])")
 _LABEL = re.compile(r"^(?:\w+ )?(?:[\d.]+|[A-Z][\d.]*|[IVX]+\.?)[:)]? (?=\S)")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 class _Style(NamedTuple):
-    """The lesser style is the greater heading."""
+    """Styles sort by prominence, so a lower one is a higher level of heading."""
 
     smallness: float
     depth: int
@@ -36,6 +45,7 @@ class _Heading:
     depth: int
     """How many parts its number has: 2 for `3.1`, and 0 if it has none."""
     bookmarked: int
+    """The level that a bookmark or its tag gives it, or 0."""
     style: _Style = _Style(0, 0)  # noqa: RUF009
 
 
@@ -77,7 +87,7 @@ def _bookmarked(page: Page, bookmarks: Sequence[Bookmark]) -> dict[int, int]:
         for place, block in enumerate(page.blocks):
             if (
                 block.kind in kinds
-                and len(block.text) < 200
+                and len(block.text) < _LONGEST
                 and (block.kind != "list_item" or block.marker)
             ):
                 for spelling in _spellings(f"{block.marker} {words_of(block.text)}".strip()):
@@ -130,7 +140,7 @@ def _alike(sizes: Iterable[float | None]) -> dict[float | None, float]:
     alike: dict[float | None, float] = {}
     largest = math.inf
     for size in sorted({size for size in sizes if size}, reverse=True):
-        if size < 0.95 * largest:
+        if size < (1 - _SAME_SIZE) * largest:
             largest = size
         alike[size] = largest
     return alike
@@ -147,7 +157,9 @@ def _levels(headings: Sequence[_Heading]) -> dict[_Style, int]:
         above.append(heading.style)
     for style in sorted(parents.keys() - levels.keys()):
         counts = parents[style]
-        usual = [parent for parent, n in counts.items() if parent and 3 * n >= max(counts.values())]
+        usual = [
+            parent for parent, n in counts.items() if parent and n >= _USUAL * max(counts.values())
+        ]
         if style.depth > 1:  # The first is x.1, right under its parent, with no stray between.
             usual = [parent for parent in counts if parent][:1]
         levels[style] = max((levels[parent] for parent in usual), default=0) + 1
@@ -157,7 +169,7 @@ def _levels(headings: Sequence[_Heading]) -> dict[_Style, int]:
 def _past_cover(headings: Sequence[_Heading], pages: Sequence[Page]) -> Sequence[_Heading]:
     """A cover's many sizes would push every chapter down as many levels. Only its title counts."""
     first = [heading for heading in headings if heading.page == 0]
-    if len(pages) <= 3 or not first or any(h.depth or h.bookmarked for h in first):
+    if len(pages) <= _NO_COVER or not first or any(h.depth or h.bookmarked for h in first):
         return headings
     if any(block.kind != "heading" and block.text.endswith(".") for block in pages[0].blocks):
         return headings

@@ -7,7 +7,7 @@ from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
 _REACH = 3.5
 """Ems from a marker to its item's text, at most."""
 
-_BULLETS = "•◦▪▫■□●○◉◇◆◊♦‣⁃∙·►▶▷▸▹❖❏-❒➔➙-➾→⇒⇨☞★✦✧✓✔\ue000-\uf8ff"
+_BULLETS = "•◦▪▫■□●○◉◇◆◊♦‣⁃∙∗·►▶▷▸▹❖❏-❒➔➙-➾→⇒⇨☞★✦✧✓✔\ue000-\uf8ff"
 _ROMAN = "(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _ORDINAL = rf"(?:\d{{1,3}}|[a-z]|{_ROMAN})"
 _CAPITAL = rf"(?:[A-Z]|{_ROMAN.upper()})"

@@ -173,7 +173,9 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
 
 def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:
     last = group[-1]
-    if not _is_same_size(last.span, line.span):
+    # Two levels of heading may be closer in size than two lines of one paragraph seem.
+    alike = LARGER / 2 if last.bold and line.bold else LARGER
+    if abs(last.span.size - line.span.size) > alike * line.span.size:
         return False
     if line.text[:1].islower() and not line.marker:
         return True
@@ -208,7 +210,7 @@ def _opens_block(group: list[Line], line: Line) -> bool:
             is_dash = marker[0] in "-–—" and last.full and not _ends(last)
             return not (is_dash and abs(indent) < ALIGNED and _is_long(last))
         return bool(marker["tick"]) or not last.full or _ends(last) or bool(first.marker)
-    if _NOTE.match(line.text):
+    if _NOTE.match(line.text) or (first.marker and line.bold and line.span.left < first.span.left):
         return True
     if not (_FIELD.match(line.text) and _FIELD.match(first.text)):
         return False
@@ -230,10 +232,6 @@ def _is_code_in_sentence(group: list[Line], line: Line) -> bool:
         in_item = group[0].marker and line.span.left > group[0].span.left
         return bool(in_item) or not last.text.endswith(":")
     return (len(group) > 1 and not group[0].code) or line.text[:1].islower()
-
-
-def _is_same_size(a: Span, b: Span) -> bool:
-    return abs(a.size - b.size) <= LARGER * b.size
 
 
 def _is_same_weight(last: Line, line: Line) -> bool:

@@ -68,9 +68,8 @@ class Prose:
         ]
         blocks = [self._block(group, quoted) for quoted, group in groups]
         blocks = with_coloured_code(blocks, [group for _, group in groups])
-        lines = {id(block): group for block, (_, group) in zip(blocks, groups, strict=True)}
         blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
-        blocks = _nested(blocks, [lines[id(block)] for block in blocks])
+        blocks = _nested(blocks)
         blocks = with_footnotes(blocks, self._cited, self._sheet, self._body)
         blocks = with_quotes(blocks, self._sheet, self._body)
         return without_false_headings(across_columns(blocks), self._body)
@@ -125,25 +124,17 @@ def _runs(piece: list[Span]) -> Iterator[tuple[int, list[Row]]]:
         yield from by_prefix(part)
 
 
-def _nested(blocks: list[Block], groups: Sequence[list[Line]]) -> list[Block]:
+def _nested(blocks: list[Block]) -> list[Block]:
     """Items get their depth, and what lies within an item is told so."""
     outline = Outline()
     nested = []
-    for at, (block, lines) in enumerate(zip(blocks, groups, strict=True)):
+    for at, block in enumerate(blocks):
         if outline and is_atop_next_column(blocks[at - 1], block):
             outline.shift(margin_of(block, blocks) - margin_of(blocks[at - 1], blocks))
         if outline or block.kind == "list_item":
-            block = outline.placed(block, _text_left(lines))
+            block = outline.placed(block)
         nested.append(block)
     return nested
-
-
-def _text_left(lines: Sequence[Line]) -> float | None:
-    """Where an item's text begins. Numbers of unlike widths may be set flush with that."""
-    first = lines[0]
-    if not (first.marker and first.marker["number"] and first.span.words):
-        return None
-    return next((word.left for word in first.span.words()[1:]), None)
 
 
 def across_columns(blocks: list[Block]) -> list[Block]:

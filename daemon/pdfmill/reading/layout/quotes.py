@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 
 from pdfmill.markdown.joins import ENDS_SENTENCE
 from pdfmill.model import Block, Box
@@ -60,7 +60,7 @@ def _without_prefix(row: Row) -> Row:
 
 
 def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
-    bars = _bars(sheet)
+    bars = _bars(sheet, em)
     quoted = blocks[:]
     indent = None  # Of the quotation that is open, if only its indent shows it.
     for at, block in enumerate(blocks):
@@ -76,27 +76,26 @@ def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
     return quoted
 
 
-def _bars(sheet: Sheet) -> list[Box]:
+def _bars(sheet: Sheet, em: float) -> list[Box]:
     """The upright lines that no level line ends at, as those of a frame or a table would."""
     bars = [(rule.at, rule.start, rule.at, rule.end) for rule in sheet.rules.vertical]
     bars += [s.box for s in sheet.shapes if s.fill and s.box[2] - s.box[0] <= _BAR_WIDTH]
+    bars = [bar for bar in bars if bar[3] - bar[1] >= em]
     if not bars:
         return []
     margin = min(span.left for span in sheet.spans) - _BAR_WIDTH
-    corners = {
-        (round(x / _BAR_WIDTH) + step, round(rule.at / _BAR_WIDTH) + down)
+    ends = {
+        (x // _BAR_WIDTH, rule.at // _BAR_WIDTH)
         for rule in sheet.rules.horizontal
         for x in (rule.start, rule.end)
-        for step in (-1, 0, 1)
-        for down in (-1, 0, 1)
     }
-    return sorted(
-        (left, top, right, bottom)
-        for left, top, right, bottom in bars
-        if left > margin
-        and corners.isdisjoint(
-            (round(left / _BAR_WIDTH), round(y / _BAR_WIDTH)) for y in (top, bottom)
-        )
+    return sorted(bar for bar in set(bars) if bar[0] > margin and not _has_corner(bar, ends))
+
+
+def _has_corner(bar: Box, ends: set[tuple[float, float]]) -> bool:
+    x, top, _, bottom = (at // _BAR_WIDTH for at in bar)
+    return not ends.isdisjoint(
+        product((x - 1, x, x + 1), (top - 1, top, top + 1, bottom - 1, bottom, bottom + 1))
     )
 
 
@@ -106,7 +105,7 @@ def _bars_before(box: Box, bars: Sequence[Box], em: float) -> int:
         left, top, right, bottom = bars[at]
         if edge - right > _BAR_REACH * em:
             break
-        if right < edge and top < middle < bottom and bottom - top >= em:
+        if right < edge and top < middle < bottom:
             edge, count = left, count + 1
     return count
 
@@ -118,7 +117,7 @@ def _is_set_in(before: Block, block: Block, em: float) -> bool:
     left, right = (block.box[0] - before.box[0]) / em, (before.box[2] - block.box[2]) / em
     if before.quoted:
         return False
-    has_lines = block.box[3] - block.box[1] > 2 * em
+    has_lines = block.box[3] - block.box[1] > 2 * (block.font_size or em)
     is_announced = before.text.endswith(":")
     is_inset = _SET_IN[0] < right < _SET_IN[1] and bool(ENDS_SENTENCE.search(before.text))
     return has_lines and _SET_IN[0] < left < _SET_IN[1] and (is_announced or is_inset)

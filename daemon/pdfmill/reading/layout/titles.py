@@ -94,4 +94,4 @@ def _is_label(block: Block, following: Block, prose: list[Box], em: float) -> bo
         return False
     left, _, right, _ = block.box
     flush = any(left - _HANGS_OUT * em < box[0] < right for box in prose)
-    return not flush and not any(abs(left + right - box[0] - box[2]) < 2 * em for box in prose)
+    return not flush and not any(abs(left + right - box[0] - box[2]) / 2 < em for box in prose)

@@ -24,6 +24,7 @@ _SENTENCE = re.compile(r"[a-zà-ÿа-я].{40}")
 _PLAIN_WORD = re.compile(
     r"""[("“‘$£€]?(?:[^\W_]{1,20}+(?:[-'’./,:]|\b))++[%)"”]*[.,;:?!]?|[-=_*.|+]{3,}|[-|]"""
 )
+_IN_WORDS = re.compile(r"\w+(?: [^\W\dA-Z]+,?){6}")
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
 
 
@@ -53,6 +54,9 @@ def without_typewriting(spans: list[Span]) -> list[Span]:
     typed = " ".join([span.text for span in spans if span.mono])
     if not typed or len(typed) < _TYPEWRITTEN * sum([len(span.text) for span in spans]):
         return spans
+    size = usual_size(spans)
+    if any(not span.mono and span.size >= size and _IN_WORDS.match(span.text) for span in spans):
+        return spans  # Its prose has a type of its own.
     words = typed.split()
     plain = sum(len(word) for word in words if _PLAIN_WORD.fullmatch(word))
     is_typed = plain > _TYPEWRITTEN * sum(map(len, words))
