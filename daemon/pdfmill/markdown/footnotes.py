@@ -14,7 +14,7 @@ from pdfmill.model import Block, Page
 
 CITATION = re.compile(r"(?<!\\)\[\^([^\s\[\]]+)\]")
 
-_FIGURES = "(?<![⁻⁽⁺])[⁰¹²³⁴-⁹]+"
+_FIGURES = r"⁽[⁰¹²³⁴-⁹]+⁾|(?<![⁻⁽⁺⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]+⁾?"
 _LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏ"
 NOTE_MARK = rf"{_FIGURES}|[{_LETTERS}]|[*†‡§¶]+"
 """In plain text."""
@@ -33,8 +33,8 @@ class Note(NamedTuple):
 
 
 def as_printed(mark: str) -> str:
-    """A raised mark as it would be on the line."""
-    return unicodedata.normalize("NFKC", mark)
+    """A raised mark as it would be on the line, without its brackets."""
+    return unicodedata.normalize("NFKC", mark).strip("()")
 
 
 def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[Note]]:

@@ -9,7 +9,7 @@ from textwrap import indent
 from pdfmill.markdown.hyphens import Vocabulary
 from pdfmill.markdown.inline import words_of
 from pdfmill.markdown.lists import Outline, margin_of
-from pdfmill.markdown.table_joins import further_rows
+from pdfmill.markdown.table_joins import further_rows, with_whole_rows
 from pdfmill.model import Block, Page
 
 _SAME_SIZE = 0.08
@@ -27,7 +27,7 @@ _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
 def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
     """The pages less their repeated header rows and breaking hyphens, and for each page whose
     first block continues the page before, what goes between the two."""
-    pages = _past_figures(pages)
+    pages = with_whole_rows(_past_figures(pages))
     blocks = [list(page.blocks) for page in pages]
     seams: dict[int, str] = {}
     table: Block | None = None  # The piece that holds the header of the table being joined.

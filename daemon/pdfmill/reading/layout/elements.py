@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pdfmill.model import Block
 from pdfmill.reading.facts import Tag
-from pdfmill.reading.layout.spans import Row, Span
+from pdfmill.reading.layout.spans import Row, Span, rows_of
 
 PARAGRAPHS = ("P", "LBody", "LI")
 _INLINE = frozenset(
@@ -60,17 +60,20 @@ def with_elements_whole(pieces: Sequence[list[Span]]) -> list[list[Span]]:
 
 def side_by_side(rows: Sequence[Row]) -> list[list[Span]]:
     """The spans of each element, if paragraphs stand beside each other in these rows."""
-    beside: dict[tuple[Tag, Tag], int] = defaultdict(int)
-    for row in rows:
-        for left, right in pairwise(map(element_of, row)) if len(row) > 1 else ():
-            if left and right and left is not right:
-                beside[left, right] += 1
-    if max(beside.values(), default=0) < 2:
+    beside = {
+        element
+        for row in rows
+        if len(row) > 1 and len(own := set(map(element_of, row))) > 1 and None not in own
+        for element in own
+    }
+    if not beside:
         return []
     parts: dict[Tag | Span, list[Span]] = defaultdict(list)
     for span in (span for row in rows for span in row):
         parts[element_of(span) or span].append(span)
-    return list(parts.values())
+    # Single lines side by side are a label and its value, and are read as one.
+    has_lines = (len(rows_of(parts[tag])) > 1 for tag in beside if tag and "TD" not in lineage(tag))
+    return list(parts.values()) if any(has_lines) else []
 
 
 def in_tagged_order(blocks: list[Block], elements: Sequence[Tag | None]) -> list[Block]:

@@ -10,6 +10,8 @@ from pdfmill.reading.layout.typeface import is_code
 
 _OFF_GRID = 0.15
 """Of a letter's width or a line's height. Within a listing, text stands on a grid of these."""
+_SHORT = 4
+"""A line that goes so many times into the longest does not show its letters' width."""
 _NARROWEST = 0.4
 """Ems: the least width of a letter."""
 _WIDEST_GAP = 40
@@ -51,7 +53,9 @@ def line_height(lines: Sequence[Span]) -> float:
 def goes_on(last: Span, line: Span, height: float) -> bool:
     """Whether the line is the next of a listing, or follows after blank lines."""
     lines = (line.middle - last.middle) / height
-    return lines < 1 + _OFF_GRID or 2 - _OFF_GRID < lines < 1 + _BLANK_LINES + _OFF_GRID
+    # A word processor may give a blank line the height of the body's type.
+    is_tall_blank = 2 < lines < 2 + 2 * _OFF_GRID
+    return is_tall_blank or (_is_whole(lines) and round(lines) <= 1 + _BLANK_LINES) or lines < 1
 
 
 def text_of(listing: Sequence[Span]) -> str:
@@ -75,7 +79,10 @@ def _spaced(line: Span, left: float, pitch: float) -> str:
 
 def _pitch(spans: Sequence[Span]) -> float:
     """A letter's width. A line whose spaces were run together only seems to have wider ones."""
-    pitches = [span.width / len(text) for span in spans if (text := span.text.strip())]
+    lines = [(span.width, len(span.text.strip())) for span in spans]
+    longest = max(letters for _, letters in lines)
+    # A short line may end where its last letter's ink does.
+    pitches = [width / letters for width, letters in lines if letters * _SHORT > longest]
     return max(min(pitches, default=0), _NARROWEST * spans[0].size)
 
 

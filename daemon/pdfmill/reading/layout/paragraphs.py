@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from pdfmill.reading.facts import Tag
 from pdfmill.reading.layout import listings
-from pdfmill.reading.layout.elements import PARAGRAPHS, element_of, heading_level
-from pdfmill.reading.layout.markers import marker_of
+from pdfmill.reading.layout.elements import PARAGRAPHS, element_of, heading_level, lineage
+from pdfmill.reading.layout.markers import is_marker, marker_of
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
 from pdfmill.reading.layout.typeface import is_code
 
@@ -67,7 +67,11 @@ def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
         lines.append(Line(span, text, marker_of(text), element_of(span), code, bold, entry))
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         room = right - line.span.right - _RAG * line.span.size
-        line.full = room < 0 or (below is not None and room < _first_word(below))
+        line.full = room < (_first_word(below) if below else _RAG * line.span.size)
+    for line, below in pairwise(lines):
+        # The gaps of a justified line may be as wide, but its sentence runs through it.
+        if line.entry != below.entry and line.full and below.text[:1].islower():
+            line.entry = below.entry = False
     _drop_doubtful_markers(lines)
     return lines
 
@@ -102,7 +106,7 @@ def _first_word(line: Line) -> float:
 
 
 def _is_entry(row: Row) -> bool:
-    if row[-1].mono:
+    if row[-1].mono or (len(row) == 2 and is_marker(row[0].text)):
         return False
     is_far = row[-1].left - row[-2].right > _FAR_RIGHT * row[-1].size
     return is_far or (len(row) > 2 and is_figure(row[-1]) and is_figure(row[-2]))
@@ -114,7 +118,10 @@ def _drop_doubtful_markers(lines: Sequence[Line]) -> None:
     for line, below in zip(lines, [*lines[1:], None], strict=True) if labels else ():
         if line.marker and (line.marker["initial"] or line.marker["clause"]):
             hangs = below and line.full and below.span.left - line.span.left > line.span.size
-            if not hangs and labels.isdisjoint(_neighbours(line.marker[0].rstrip("."))):
+            is_tagged = "LI" in lineage(line.element)
+            if not (hangs or is_tagged) and labels.isdisjoint(
+                _neighbours(line.marker[0].rstrip("."))
+            ):
                 line.marker = None
 
 
@@ -161,7 +168,7 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
             if not in_sentence or _ENDED.search(last.text) or last.code:
                 return False
         elif _is_wrapped_element(last, line):
-            return gap < 1
+            return _step(above, span) < _WIDEST_STEP
     if gap > _PARAGRAPH_GAP * (1 + (in_sentence or in_title)) or _opens_block(group, line):
         return False
     if line.code or last.code:
@@ -248,7 +255,7 @@ def _is_same_paragraph(group: list[Line], line: Line, wrapped: bool) -> bool:
     ended = _ENDED.search(group[-1].text)
     indent = (span.left - last.left) / span.size
     if abs(indent) > ALIGNED:
-        if abs(span.centre - last.centre) < ALIGNED * span.size:
+        if abs(span.centre - last.centre) < ALIGNED * span.size and not group[0].marker:
             return not ended  # Centred lines.
         if len(group) > 1 and (ended or (indent < 0 and not wrapped)):
             return False  # A first line, indented or hanging.

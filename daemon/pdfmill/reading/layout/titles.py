@@ -76,6 +76,9 @@ def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
         return blocks
     prose = [b.box for b in blocks if b.box and (len(b.text) > 2 * _SCRAP or b.rows)]
     false = {at for at, pair in enumerate(pairwise(blocks)) if _is_label(*pair, prose, body)}
+    if any(block.tagged for block in blocks):
+        # Where headings are tagged, a line that is not and is merely bold is none.
+        false |= {at for at, b in enumerate(blocks) if b.kind == "heading" and b.font_size == body}
     for (kind, _), group in groupby(enumerate(blocks), lambda at: (at[1].kind, at[1].font_size)):
         run = [at for at, _ in group]
         if kind == "heading" and len(run) > _MOST_IN_A_ROW:

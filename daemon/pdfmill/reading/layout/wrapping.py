@@ -11,6 +11,7 @@ from pdfmill.reading.layout.spans import Span
 from pdfmill.reading.scripts import UNSPACED
 
 _SOFT_HYPHEN = "\xad"
+_RAISED = re.compile("[⁽⁰¹²³⁴-⁹⁾]+ ?")
 _HANGING = re.compile(r"(?:und|oder) |(?:and|or) \w+-")
 """What follows a hyphen that ends a word, as in "pre- and post-war"."""
 _MANY_BREAKS = 4
@@ -72,6 +73,8 @@ def inline(lines: Sequence[Span], skip: int = 0, hyphens: Hyphens | None = None)
         runs += line
     for at, (text, style) in enumerate(runs):
         text = text.replace(_SOFT_HYPHEN, "")
+        if _RAISED.fullmatch(text) and style != runs[at - 1][1]:
+            style = PLAIN  # A footnote's mark, in a type of its own.
         runs[at], skip = (text[skip:], style), max(0, skip - len(text))
     return styled(runs)
 
