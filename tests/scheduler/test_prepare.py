@@ -2,12 +2,14 @@
 
 import io
 import os
+import shutil
 import threading
 
 import pypdf
 import pytest
 
-from pdfmill.errors import ConfigError
+from pdfmill.errors import ConfigError, DocumentError
+from pdfmill.reading import opening
 from pdfmill.scheduler import active_documents
 from pdfmill.system.disk import share
 from tests.support.pdfs import make_pdf, page_text
@@ -137,6 +139,19 @@ def test_a_folder_that_refuses_us_for_a_while_fails_none_of_its_files(mill, monk
     mill.drop("a.pdf", PDF)
     assert mill.once().ok == 1
     assert mill.events.named("PAUSED")[0]["cause"] == "input"
+
+
+def test_a_copy_that_is_deleted_while_it_is_opened_fails_no_document(mill, monkeypatch):
+    def deleting(path, *arguments):
+        monkeypatch.setattr(opening, "open_file", open_file)
+        shutil.rmtree(path.parent)
+        raise DocumentError("corrupt")
+
+    open_file = opening.open_file
+    monkeypatch.setattr(opening, "open_file", deleting)
+    monkeypatch.setattr(active_documents, "_RETRY", 0.01)
+    mill.drop("a.pdf", PDF)
+    assert mill.once().ok == 1
 
 
 def test_only_our_own_leftovers_are_cleared_from_the_folder_of_copies(mill):

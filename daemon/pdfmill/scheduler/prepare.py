@@ -77,8 +77,11 @@ def working_path(folder: Path, document: Document) -> Path:
 
 
 def _remove_working_files(copy: Path) -> None:
-    for path in copy.parent.glob(f"{copy.stem}*"):
-        path.unlink(missing_ok=True)
+    stem = copy.stem
+    with contextlib.suppress(FileNotFoundError):
+        for name in os.listdir(copy.parent):
+            if name.startswith(stem):
+                copy.with_name(name).unlink(missing_ok=True)
 
 
 class Preparer:

@@ -11,14 +11,6 @@ _BLOCK = 2**16
 _MAX_PADDING = 2**24
 _END = re.compile(rb"%%EOF|startxref(?:\s+\d+\s|\s*\Z)")
 _OBJECT = re.compile(rb"\d+\s+\d+\s+obj\b")
-_OTHER_KINDS = {
-    b"II*\0": "a TIFF image",
-    b"MM\0*": "a TIFF image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"\x89PNG": "a PNG image",
-    b"PK\x03\x04": "a ZIP archive or an Office document",
-    b"\xd0\xcf\x11\xe0": "an Office document",
-}
 
 
 def pdf_extent(file: BinaryIO) -> tuple[int, int]:
@@ -29,19 +21,7 @@ def pdf_extent(file: BinaryIO) -> tuple[int, int]:
     return _start(os.pread(file.fileno(), _HEAD, 0)), _end(file.fileno(), size)
 
 
-def looks_unfinished(file: BinaryIO) -> bool:
-    """Whether the rest of it may be still to come."""
-    try:
-        pdf_extent(file)
-    except DocumentError as error:
-        return error.code != "not_pdf"
-    return False
-
-
 def _start(head: bytes) -> int:
-    for mark, kind in _OTHER_KINDS.items():
-        if head.startswith(mark):
-            raise DocumentError("not_pdf", f"it is {kind}")
     if (start := head.find(b"%PDF-")) >= 0:
         return start
     if not head[:_BLOCK].strip(b"\0"):
