@@ -24,8 +24,9 @@ REDACTED, TICKED, UNTICKED = "[redacted]", "[x]", "[ ]"
 
 _TYPED_BOXES = {"☐": UNTICKED, "☑": TICKED, "☒": TICKED, "🗹": TICKED, "🗷": TICKED}
 _TYPED_BOX = re.compile(f"([{''.join(_TYPED_BOXES)}]) ?")
+_LABEL = re.compile(r"[^\W\d_]{2}")
 _TICKS = "✓✔✗✘×✕✖xX√•●"
-_BLACK = 0.2
+_BLACK = 0.13
 """The lightness, from 0 to 1, of the palest bar."""
 _PAPER = 0.9
 """The lightness of the darkest fill that is still an empty box."""
@@ -160,7 +161,7 @@ def _boxes(
         side = right - left
         inside = [word for word in places.meeting(box) if left < word.centre < right]
         near = places.meeting((left - _REACH * side, top, right + _REACH * side, bottom))
-        label = next((w for w in near if w not in inside and w.text[0].isalpha()), None)
+        label = next((w for w in near if w not in inside and _LABEL.search(w.text)), None)
         if not label or not _fits(side, label, _BOX_SIDE) or any(_is_in(box, b) for b in boxes):
             continue
         # A form's own field says whether it is ticked, and a row of squares is there for letters.
@@ -170,20 +171,27 @@ def _boxes(
             continue
         if not all(word.text in _TICKS for word in inside):
             continue
-        # A tick may be drawn in any way, so a picture tells. A chart's key is one colour.
-        (darkest, lightest), is_framed = greys_in(_inner(box)), _is_framed(square, squares)
-        is_blank = darkest > 255 - _CONTRAST and lightest - darkest < _CONTRAST / 2
-        if lightest - darkest > _CONTRAST or (is_framed and (is_blank or lightest < 255 * _BLACK)):
-            boxes.append(_sign(UNTICKED if is_blank else TICKED, box, label))
+        if sign := _ticked(square, squares, facts.shapes, greys_in):
+            boxes.append(_sign(sign, box, label))
             ticks.update(inside)
     return boxes, ticks
 
 
-def _is_framed(square: Shape, squares: list[Shape]) -> bool:
-    """Whether it is an outline with paper inside, drawn as one shape or as two."""
+def _ticked(square: Shape, squares: list[Shape], shapes: Sequence[Shape], greys_in: Greys) -> str:
+    """A tick may be drawn in any way, so a picture tells. Empty if this is no box to tick."""
+    if square.segments < 4:
+        return ""
+    darkest, lightest = greys_in(_inner(square.box))
     alike = [s for s in squares if area(overlap(s.box, square.box)) > area(square.box) / 2]
-    is_blank = any(s.fill is None or lightness(s.fill) > _PAPER or s.segments > 9 for s in alike)
-    return is_blank and (len(alike) > 1 or square.stroked or square.segments > 9)
+    is_hollow = any(s.fill is None or lightness(s.fill) > _PAPER for s in alike)
+    has_outline = any(s.stroked or (s.fill and lightness(s.fill) < _PAPER) for s in alike)
+    if darkest > 255 * _PAPER:
+        return UNTICKED if has_outline else ""
+    if is_hollow and has_outline:
+        return TICKED if darkest < 255 - _CONTRAST else ""
+    # A browser fills a ticked box with colour, and draws its tick on that. A chart's key has none.
+    has_mark = any(s.order > square.order and overlap(s.box, square.box) == s.box for s in shapes)
+    return TICKED if has_mark and lightest - darkest > _CONTRAST else ""
 
 
 def _centre(box: Box) -> tuple[float, float]:
