@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pdfmill.model import Block
 from pdfmill.reading.layout.columns import text_columns
-from pdfmill.reading.layout.pieces import pieces
+from pdfmill.reading.layout.pieces import beside_tables, pieces
 from pdfmill.reading.layout.prose import Prose
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import phrases, rows_of
@@ -32,7 +32,8 @@ def _blocks(sheet: Sheet) -> list[Block]:
         [
             piece
             for column in text_columns(text.phrases(spans), drawing)
-            for part in aligned.with_tables([*map(phrases, rows_of(column))], drawing)
+            for side in beside_tables(column)
+            for part in aligned.with_tables([*map(phrases, rows_of(side))], drawing)
             for piece in pieces(part)
         ]
     )

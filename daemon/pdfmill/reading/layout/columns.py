@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import inf
 
 from pdfmill.model import Box
-from pdfmill.reading.layout.painting import cards, painted_apart, painted_tables
+from pdfmill.reading.layout.painting import cards, overfull, painted_apart, painted_tables
 from pdfmill.reading.layout.pieces import WIDE
 from pdfmill.reading.layout.spans import (
     Span,
@@ -112,10 +112,13 @@ def _gutters(spans: list[Span], em: float) -> list[float]:
 def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple[list[Span], bool]]:
     """The runs of the page in which nothing crosses `x`, and whether each is under a rule."""
     em = page.em
-    walls = [(s.top, s.bottom) for s in spans if s.left < x < s.right]
+    crossing = {s for s in spans if s.left < x < s.right}
+    if 0 < 2 * len(crossing) < len(spans) - len(crossing):
+        crossing -= overfull(spans, x, em)
+    walls = [(s.top, s.bottom) for s in crossing]
     walls += [(top, bottom) for left, top, right, bottom in page.tables if left < x < right]
     across = {r.at for r in page.drawing.rules if r.start < x - 2 * em and r.end > x + 2 * em}
-    free = sorted((s for s in spans if not s.left < x < s.right), key=lambda s: s.middle)
+    free = sorted((s for s in spans if s not in crossing), key=lambda s: s.middle)
     middles = [span.middle for span in free]
     top = -inf
     for (_, above), (bottom, _) in pairwise(
@@ -123,7 +126,8 @@ def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple
     ):
         top = max(top, above)
         if bottom - top > 2 * em:
-            yield free[bisect(middles, top) : bisect(middles, bottom)], top in across
+            stretch = free[bisect(middles, top) : bisect(middles, bottom)]
+            yield stretch, top in across and any(s.top - top < 2 * em for s in stretch[:1])
 
 
 def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:

@@ -5,11 +5,12 @@ Columns of prose are painted one after the other, and a table or a grid of cards
 
 import re
 from collections.abc import Container, Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
+from math import inf
 from operator import attrgetter
 
 from pdfmill.model import Box
-from pdfmill.reading.layout.spans import Span, bounds
+from pdfmill.reading.layout.spans import Span, bounds, has_word, rows_of
 from pdfmill.reading.layout.tables.alignment import LARGER, ROW_GAP, in_line, mostly
 from pdfmill.reading.layout.tables.drawing import Drawing
 
@@ -73,6 +74,25 @@ def painted_apart(one: list[Span], other: list[Span]) -> bool:
     return min(map(max, orders)) < max(map(min, orders))
 
 
+def overfull(spans: list[Span], x: float, em: float) -> set[Span]:
+    """The lines that reach over the gutter, though they were painted amid the left column's."""
+    beyond = sorted((s for s in spans if 0 <= s.left - x < em), key=_ORDER)
+    if not beyond:
+        return set()
+    top, bottom = min(s.top for s in beyond), max(s.bottom for s in beyond)
+    found, last = set(), None
+    for span in sorted((s for s in spans if s.order < beyond[0].order), key=_ORDER):
+        if span.left < x < span.right:
+            if not (
+                last and top < span.top < bottom and 0 < span.top - last.top < 2 * ROW_GAP * em
+            ):
+                last = None
+                continue
+            found.add(span)
+        last = span
+    return found
+
+
 def _is_tall(row: list[_Cell]) -> bool:
     return len(row) > 1 and any(len(cell) > 1 for cell in row)
 
@@ -102,17 +122,11 @@ def cards(spans: list[Span], x: float, em: float) -> list[list[Span]]:
     """Rows of two cards, each a heading with text under it. Numbered ones are read by number."""
     if sum(span.size > LARGER * em for span in spans) < 4:
         return []
-    runs = [list(run) for _, run in groupby(sorted(spans, key=_ORDER), lambda s: s.left < x)]
-    heads = [
-        (left[0], right[0])
-        for left, right in pairwise(runs)
-        if left[0].left < x
-        and abs(left[0].top - right[0].top) < em
-        and all(len(side) > 1 and side[0].size > LARGER * em for side in (left, right))
-    ]
-    if len(heads) < 2:
+    rows = rows_of(s for s in spans if s.size > LARGER * em and has_word(s.text))
+    heads = [row for row in rows if len(row) == 2 and row[0].left < x <= row[1].left]
+    if len(heads) < 2 or len(heads) < len(rows):
         return []
-    tops = [float("-inf"), *sorted(left.top for left, _ in heads)[1:], float("inf")]
+    tops = [-inf, *(left.top for left, _ in heads[1:]), inf]
     found = [
         [s for s in spans if top < s.middle <= bottom and (s.left < x) == is_left]
         for top, bottom in pairwise(tops)
@@ -121,4 +135,4 @@ def cards(spans: list[Span], x: float, em: float) -> list[list[Span]]:
     numbers = [int(number[0]) for pair in heads for s in pair if (number := _NUMBER.match(s.text))]
     if len(set(numbers)) == len(found):
         return [card for _, card in sorted(zip(numbers, found, strict=True))]
-    return found
+    return found if heads[0][1].order < heads[1][0].order else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 
 from pdfmill.reading.layout.spans import Span, bounds, rows_of, slabs, usual_size
 
@@ -30,6 +31,29 @@ def pieces(spans: list[Span]) -> Iterator[list[Span]]:
         yield spans
     for part in parts:
         yield from pieces(part)
+
+
+def beside_tables(spans: list[Span]) -> Iterator[list[Span]]:
+    """A finished table that has something at its side is read before it or after it, whole."""
+    for table in [span for span in spans if span.block]:
+        beside = [s for s in spans if s.top < table.bottom and table.top < s.bottom]
+        x = table.left if any(s.right <= table.left for s in beside) else table.right
+        if len({s.centre < x for s in beside}) < 2:
+            continue
+        walls = [s for s in spans if s.left < x - 1 and x + 1 < s.right]
+        top = max((s.middle for s in walls if s.middle < table.middle), default=-inf)
+        bottom = min((s.middle for s in walls if s.middle >= table.middle), default=inf)
+        free = [s for s in spans if top < s.middle < bottom]
+        band = next((b for b in slabs(free, _BAND_GAP * usual_size(spans)) if table in b), [])
+        sides = [s for s in band if s.centre < x], [s for s in band if s.centre >= x]
+        if all(sides) and set(beside) <= set(band):
+            taken = set(band)
+            above = [s for s in spans if s not in taken and s.middle < table.middle]
+            below = [s for s in spans if s not in taken and s.middle >= table.middle]
+            for part in filter(None, (above, *sides, below)):
+                yield from beside_tables(part)
+            return
+    yield spans
 
 
 def _may_stand_apart(wide: list[Span]) -> bool:

@@ -1,6 +1,7 @@
 """Finding the tables that are held together by alignment, with few rules or none."""
 
 from itertools import pairwise
+from math import inf
 
 from pdfmill.model import Block
 from pdfmill.reading.facts import PHRASE_GAP
@@ -26,7 +27,7 @@ from pdfmill.reading.layout.tables.alignment import (
     mostly,
     staggered,
 )
-from pdfmill.reading.layout.tables.cells import tabulate
+from pdfmill.reading.layout.tables.cells import MARGIN, tabulate
 from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.panels import panels
 from pdfmill.reading.layout.tables.rows import WRAP_GAP
@@ -42,10 +43,11 @@ _MOST_LONE = 3
 """Lines in a row that have one phrase each and carry on no cell."""
 
 
-def with_tables(rows: list[Row], drawing: Drawing) -> list[list[Span]]:
+def with_tables(rows: list[Row], drawing: Drawing, reach: float = ROW_GAP) -> list[list[Span]]:
     """The rows' phrases, with those that form a table replaced by it.
 
     They come in several parts if things stand side by side, which are read one after the other.
+    `reach` is the most white space between two rows, in ems.
     """
     rows = with_cells_parted(rows)
     parts: list[list[Span]] = [[]]
@@ -54,7 +56,7 @@ def with_tables(rows: list[Row], drawing: Drawing) -> list[list[Span]]:
         if not _has_cells(rows, at):
             at += 1
             continue
-        end = _last_row(rows, at, drawing) + 1
+        end = _last_row(rows, at, drawing, reach) + 1
         start = at
         while start > done and _leads(rows[start - 1], rows[start:end], at - start, drawing):
             start -= 1
@@ -66,10 +68,14 @@ def with_tables(rows: list[Row], drawing: Drawing) -> list[list[Span]]:
         if sides := panels(own, columns, drawing):
             start, at = _with_tails(rows, start, end, done, sides)
             parts[-1] += _spans(rows[done:start])
-            parts += [part for side in sides for part in with_tables(rows_of(side), drawing)]
+            parts += [part for side in sides for part in with_tables(rows_of(side), drawing, inf)]
             parts.append([])
         elif table := tabulate(own, drawing, columns):
             parts[-1] += [*_spans(rows[done:start]), table]
+        elif reach > _NEW_GAP and any(gap_between(*pair) > _NEW_GAP for pair in pairwise(own)):
+            first, *rest = with_tables(rows[start:end], drawing, _NEW_GAP)
+            parts[-1] += [*_spans(rows[done:start]), *first]
+            parts += rest
         elif _are_figures(own):
             parts[-1] += [*_spans(rows[done:start]), *map(_unresolved, own)]
         else:
@@ -105,7 +111,7 @@ def _has_cells(rows: list[Row], at: int) -> bool:
     return any(abs(span.left - left) < 1 for span in row[1:] for left in lefts)
 
 
-def _last_row(rows: list[Row], first: int, drawing: Drawing) -> int:
+def _last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int:
     last, fullest, widest_gap = first, rows[first], 0.0
     left, _, right, _ = bounds(rows[first])
     second_column = rows[first][min(1, len(rows[first]) - 1)].left
@@ -113,14 +119,16 @@ def _last_row(rows: list[Row], first: int, drawing: Drawing) -> int:
     for at in range(first + 1, len(rows)):
         above, row = rows[at - 1], rows[at]
         span, gap = row[0], gap_between(above, row)
-        if gap > ROW_GAP or span.block or CAPTION.match(span.text):
+        if gap > reach or span.block or CAPTION.match(span.text):
             break
         if _has_cells(rows, at) or staggered(above, row):
             if gap > max(_NEW_GAP, widest_gap) and _starts_afresh(
                 row, rows[last], fullest, at - first
             ):
                 break
-            if gap > WRAP_GAP and _is_footer(row, rows[last], left, right):
+            if span.top > (1 - MARGIN) * drawing.height and _is_footer(
+                row, rows[last], left, right
+            ):
                 break
             last, fullest = at, max(fullest, row, key=len)
             widest_gap = max(widest_gap, gap + WRAP_GAP / 2)
@@ -199,8 +207,9 @@ def _leads(row: Row, table: list[Row], taken: int, drawing: Drawing) -> bool:
         return False
     if any(rule.start < fullest[0].right for rule in drawing.between(row, table[0])):
         return False
+    is_rest = any(abs(span.left - cell.left) < 1 for cell in fullest[1:])
     is_painted_within = span.order > min(s.order for own in table[: taken + 1] for s in own)
-    return span.left > fullest[0].right and (taken < 2 or is_painted_within)
+    return span.left > fullest[0].right and (taken < 2 or is_painted_within or is_rest)
 
 
 def _with_tails(
@@ -228,7 +237,7 @@ def _with_tails(
 
 def _are_figures(rows: list[Row]) -> bool:
     """Whether these are rows of figures, and not the scattered labels of a chart."""
-    full = [row for row in rows if sum(map(is_figure, row)) > 1]
+    full = [row for row in rows if sum(map(is_figure, row[1:])) > 1]
     labelled = [row for row in full if any(has_word(span.text) for span in row)]
     return (
         len(labelled) > 2

@@ -10,6 +10,7 @@ from pdfmill.reading.layout.tables.alignment import Column, columns_of, in_line,
 from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.header import (
     Grid,
+    are_labelled,
     are_pairs,
     depth,
     has_header,
@@ -20,7 +21,7 @@ from pdfmill.reading.layout.tables.lines import lines_of
 from pdfmill.reading.layout.tables.rows import rows_in
 from pdfmill.reading.layout.wrapping import inline, unwrapped
 
-_MARGIN = 0.1
+MARGIN = 0.1
 """Of the page's height. Two lines that lie within it are a running header or footer."""
 _FORMULAS = 0.15
 """The share of cells with a mathematical sign, beyond which they are a set of equations."""
@@ -42,11 +43,11 @@ def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = N
         cells = header_rows(lines[:head], columns, drawing) + rows_in(lines[head:])
         return [[row.get(c, []) for c in range(len(columns))] for row in cells]
 
-    grid = grid_of(depth(lines, columns))
-    headed = has_header(grid, drawing)
-    if not headed:
+    grid = grid_of(head := depth(lines, columns))
+    headed = head > 0 and has_header(grid, drawing)
+    if head and not headed:
         grid = grid_of(0)
-    if not _is_table(grid, box, drawing) or (not headed and is_list(grid)):
+    if not _is_table(grid, box, drawing) or is_list(grid):
         return None
     doubt = any(
         is_figure(a) and is_figure(b)
@@ -77,7 +78,7 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
     neat = _is_neat(grid)
     if len(full) == 2:
-        in_margin = box[3] < _MARGIN * drawing.height or box[1] > (1 - _MARGIN) * drawing.height
+        in_margin = box[3] < MARGIN * drawing.height or box[1] > (1 - MARGIN) * drawing.height
         if len(grid[0]) == 2:
             is_sure = neat and (headed or ruled or are_pairs(grid)) and not in_margin
         else:
@@ -94,14 +95,19 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     if is_listing and not (ruled or 3 * figures >= len(cells)):
         return False  # With its comments lined up.
     worded = sum(map(has_word, cells))
-    return worded > 1 or (figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells)))
+    return worded > (not are_labelled(grid)) or (
+        figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))
+    )
 
 
 def is_list(grid: Grid) -> bool:
     """Whether these are items or clauses, set beside their numbers."""
     rows = [row for row in grid if row[0] and row[-1]]
-    return len(grid[0]) == 2 and mostly(
-        is_marker(marker[0].text) and has_word(item[0].text) for marker, item in rows
+    opens_with_item = not grid[0][0] or is_marker(grid[0][0][0].text)
+    return (
+        len(grid[0]) == 2
+        and opens_with_item
+        and mostly(is_marker(marker[0].text) and has_word(item[0].text) for marker, item in rows)
     )
 
 
@@ -114,7 +120,7 @@ def _is_neat(grid: Grid) -> bool:
 def _is_contents(grid: list[list[str]]) -> bool:
     """Whether these are titles, numbered or not, each with the page that it is on."""
     ends = [row[-1] for row in grid if row[-1]]
-    if len(grid[0]) > 3 or not ends or not all(map(_PAGE_NUMBER.fullmatch, ends)):
+    if len(grid[0]) > 3 or len(ends) < 3 or not all(map(_PAGE_NUMBER.fullmatch, ends)):
         return False
     if not any(has_word(cell) for row in grid[1:] for cell in row):
         return False

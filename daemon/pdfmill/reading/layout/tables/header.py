@@ -22,12 +22,15 @@ Grid = list[list[list[Span]]]
 def depth(lines: list[Line], columns: list[Column]) -> int:
     """How many lines lie above the first full rule, the first data, or the end of its type."""
     left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
+    if len(lines[0].spans) == 1 and lines[0].spans[0].text[:1].islower() and not lines[0].bold:
+        return 0  # The rest of a row that began on the page before.
     guess = None
     for at, line in enumerate(lines[1 : _DEEPEST + 1], 1):
         is_ruled = any(rule.start < left and rule.end > right for rule in line.rules)
         if is_ruled or _ends_type(lines[0], line):
-            is_sound = guess is None or at <= len(lines) / 2 or lines[at - 1].bold
-            return at if is_sound or not guess else guess
+            is_short = at <= len(lines) / 2 or lines[at - 1].bold
+            is_section = at > 1 and not is_ruled and _is_section(lines[at - 1])
+            return guess if guess and not is_short else at - is_section
         if guess is None and _begins_body(lines[:at], line):
             guess = at
             while guess > 1 and lines[guess].tied:
@@ -38,6 +41,10 @@ def depth(lines: list[Line], columns: list[Column]) -> int:
     while guess < len(lines) - 1 and lines[guess].tied:
         guess += 1
     return guess
+
+
+def _is_section(line: Line) -> bool:
+    return list(line.cells) == [0] and not line.tied and line.gap > 0
 
 
 def _is_year(span: Span) -> bool:
@@ -125,7 +132,9 @@ def has_header(grid: Grid, drawing: Drawing) -> bool:
     texts = [[" ".join(span.text.strip() for span in cell) for cell in row] for row in grid]
     if stands_out(grid, drawing) and not (len(grid[0]) == 2 and _is_value(texts[0][1])):
         return True
-    if len(grid[0]) == 2 and are_pairs(grid):
+    if (len(grid[0]) == 2 and are_pairs(grid)) or max(map(len, texts[0])) > 2 * _LONGEST_LABEL:
+        return False
+    if are_labelled(grid):
         return False
     body = [[text for text in column[1:] if text] for column in zip(*texts, strict=True)]
     sums = [
@@ -141,13 +150,26 @@ def _is_value(text: str) -> bool:
     return bool(FIGURE.fullmatch(text)) and not YEAR.fullmatch(text)
 
 
+def are_labelled(grid: Grid) -> bool:
+    """Whether every other cell is marked as a label, by a colon or by bold type beside plain."""
+    if len(grid[0]) % 2:
+        return False
+    pairs = [[(a, b) for a, b in zip(row[::2], row[1::2], strict=True) if a and b] for row in grid]
+    marked = [
+        [a[-1].text.rstrip().endswith(":") or (a[0].bold and not b[0].bold) for a, b in row]
+        for row in pairs
+        if row
+    ]
+    return bool(marked) and all(marked[0]) and mostly(map(all, marked))
+
+
 def are_pairs(grid: Grid) -> bool:
     """Whether two columns are labels with their values, from the first row on."""
     pairs = [(label, value) for label, value in grid if label and value]
     labels = [" ".join(span.text.strip() for span in label) for label, _ in pairs]
     if len(pairs) < 2 or not mostly(len(label) <= _LONGEST_LABEL for label in labels):
         return False
-    if labels[0].endswith(":") or all(a[0].bold and not b[0].bold for a, b in pairs):
+    if are_labelled(grid):
         return True
     if not all(has_word(label) or label.isalpha() for label in labels):
         return False

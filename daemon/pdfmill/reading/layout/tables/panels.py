@@ -1,5 +1,6 @@
 """Things that stand side by side and share no rows: addresses, cards, a payslip's sections."""
 
+import re
 from itertools import pairwise
 
 from pdfmill.reading.layout.markers import marker_of
@@ -7,7 +8,7 @@ from pdfmill.reading.layout.painting import painted_apart
 from pdfmill.reading.layout.spans import Row, Span, bounds, has_word, is_figure
 from pdfmill.reading.layout.tables.alignment import Column, abreast, column_of, mostly
 from pdfmill.reading.layout.tables.drawing import Drawing
-from pdfmill.reading.layout.tables.header import Grid, are_pairs, stands_out
+from pdfmill.reading.layout.tables.header import Grid, are_labelled, are_pairs, stands_out
 
 _CARD = 1.5
 """The size of a card's figure against that of its caption, at least."""
@@ -38,7 +39,7 @@ def panels(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[lis
             _are_lists(left, right)
             or _are_sections(left, right, drawing)
             or _is_painted_apart(grid, c, drawing)
-            or (is_widest and _are_blocks(grid, c, drawing))
+            or _are_blocks(grid, c, is_widest, drawing)
         ):
             return sides
     return []
@@ -83,23 +84,9 @@ def _are_sections(left: Grid, right: Grid, drawing: Drawing) -> bool:
     rules = drawing.across((start, top, end, bottom))
     if rules and not any(rule.start < before and rule.end > after for rule in rules):
         return any(rule.start <= start and rule.end >= before for rule in rules)
-    heads = [[cell[0].text.strip() for cell in side[0][1:] if cell] for side in (left, right)]
-    if heads[0] == heads[1] and stands_out(
-        [a + b for a, b in zip(left, right, strict=True)], drawing
-    ):
-        return (
-            not heads[0] or left[0][0][0].text != right[0][0][0].text
-            if left[0][0] and right[0][0]
-            else False
-        )
     # The left one ends early, though its total may stand level with the other's.
     filled = "".join("x" if any(row) else " " for row in left)
-    return (
-        filled.startswith("xx")
-        and len(filled.split()) <= 2
-        and " " in filled
-        and len(left[0]) == len(right[0])
-    )
+    return len(left[0]) == len(right[0]) and bool(re.fullmatch("xx+ +x?", filled))
 
 
 def _is_painted_apart(grid: Grid, c: int, drawing: Drawing) -> bool:
@@ -117,15 +104,19 @@ def _is_painted_apart(grid: Grid, c: int, drawing: Drawing) -> bool:
     return not (in_step and stands_out(grid, drawing))
 
 
-def _are_blocks(grid: Grid, c: int, drawing: Drawing) -> bool:
+def _are_blocks(grid: Grid, c: int, is_widest: bool, drawing: Drawing) -> bool:
     """Whether labels and values stand beside more of the kind, or beside an address."""
-    sides = [[row[:c] for row in grid], [row[c:] for row in grid]]
-    if len(grid) > _LONGEST_BLOCK or max(len(side[0]) for side in sides) != 2:
+    width = len(grid[0])
+    if len(grid) > _LONGEST_BLOCK or width < 3 or stands_out(grid, drawing):
         return False
-    if stands_out(grid, drawing):
+    firsts = range(0, width, 2) if c % 2 == width % 2 == 0 else [c % 2]
+    blocks = [[row[first : first + 2] for row in grid] for first in firsts]
+    if not all(map(are_pairs, blocks)):
         return False
-    return all(
-        are_pairs(side) and not mostly(is_figure(row[1][0]) for row in side if row[1])
-        for side in sides
-        if len(side[0]) == 2
-    ) or (len(grid[0]) == 4 and all(map(are_pairs, sides)))
+    is_labelled = all(map(are_labelled, blocks))
+    # A plain header has no digits, and a column of sums belongs to all that is left of it.
+    has_value = any(map(str.isdigit, "".join(span.text for span in _spans(grid[:1]))))
+    if len(blocks) > 1:
+        return is_labelled or has_value
+    is_sums = mostly(is_figure(row[1][0]) for row in blocks[0] if row[1])
+    return width == 3 and (is_labelled or (is_widest and has_value and not is_sums))

@@ -29,7 +29,7 @@ _FIGURE_FIRST = re.compile(r"\S?\d[\d.,/:%-]* ")
 def with_cells_parted(rows: list[Row]) -> list[Row]:
     """Of a whole column of the page, so words are fetched only where a table shows."""
     rows = list(rows)
-    marked = [at for at, row in enumerate(rows) if len(row) == 1 and _has_figures(row[0].text)]
+    marked = [at for at, row in enumerate(rows) if len(row) == 1 and _has_figures(row[0])]
     if len(marked) > 1:
         breaks = [at for at, pair in enumerate(pairwise(rows), 1) if gap_between(*pair) > 1]
         for first, last in pairwise([0, *breaks, len(rows)]):
@@ -40,7 +40,9 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
         for last, at in pairwise(order):
             cells = _with_cells_of(rows[last], cells)
             if cells and gap_between(rows[min(at, last)], rows[max(at, last)]) < ROW_GAP:
-                rows[at] = [part for span in rows[at] for part in _parted_like(span, cells)]
+                rows[at] = [
+                    part for span in rows[at] for part in _parted_like(span, rows[at], cells)
+                ]
                 if len(rows[at]) > 1 or not _crosses(rows[at][0], cells[1]):
                     continue
             cells = []
@@ -57,7 +59,9 @@ def _with_cells_of(row: Row, cells: Row) -> Row:
     return sorted(row + apart, key=lambda span: span.left)
 
 
-def _has_figures(text: str) -> bool:
+def _has_figures(line: Span) -> bool:
+    """A listing keeps its own alignment, and is left alone."""
+    text = "" if line.mono else line.text
     is_brief = len(text) < _SHORT and _FIGURE_FIRST.match(text)
     return bool(is_brief or (text.rstrip(" )%")[-1:].isdigit() and _FIGURES_AT_END.search(text)))
 
@@ -66,26 +70,26 @@ def _crosses(span: Span, cell: Span) -> bool:
     return span.left + span.size / 2 < cell.left < span.right
 
 
-def _parted_like(span: Span, cells: Row) -> Row:
+def _parted_like(span: Span, row: Row, cells: Row) -> Row:
     """Cut where a neighbouring row's cells begin or end."""
     near = [cell for cell in cells if span.left < cell.right and cell.left < span.right]
     if not any(_crosses(span, cell) for cell in near[len(near) > 1 :]):
         return [span]
 
     def is_edge(before: Span, word: Span) -> bool:
-        return any(
+        return _is_untyped(before, word) and any(
             abs(word.left - cell.left) < _EXACT
             or abs(before.right - cell.right) < _EXACT
             or (is_figure(word) and abs(word.right - cell.right) < _EXACT)
             for cell in near
         )
 
-    return _cut(span, _words(span), is_edge)
+    return _cut(span, _words(span, row), is_edge)
 
 
 def parted_by_figures(rows: list[Row]) -> list[Row]:
     """Cut beside the figures that stand in line, as those set right touch the text set left."""
-    words = {s: _words(s) for row in rows for s in row if _BESIDE_FIGURE.search(s.text)}
+    words = {s: _words(s, row) for row in rows for s in row if _BESIDE_FIGURE.search(s.text)}
     gaps = [
         (a, b, _may_part(a, b) and _is_alike(a, b))
         for own in words.values()
@@ -102,23 +106,26 @@ def parted_by_figures(rows: list[Row]) -> list[Row]:
 
     def is_edge(before: Span, word: Span) -> bool:
         count = max(_around(starts, word.left), _around(ends, before.right))
-        if before in figures and word in figures:
+        if word in figures:
             count = max(count, _around(ends, word.right))
         return count > 2 + _around(typed, word.left)
 
     if not any(is_edge(*pair) for pair in loose):
         return rows
-    return [[p for s in row for p in _cut(s, words.get(s) or _words(s), is_edge)] for row in rows]
+    return [
+        [p for s in row for p in _cut(s, words.get(s) or _words(s, row), is_edge)] for row in rows
+    ]
 
 
 def _around(counts: Counter[int], x: float) -> int:
     return counts[int(x)] + counts[int(x) + 1]
 
 
-def _words(span: Span) -> Row:
+def _words(span: Span, row: Row) -> Row:
     """OCR, and the layer that it leaves on a scan, do not know what was typed."""
     words = span.words() if span.words and span.look and span.look.painted else [span]
-    return [span] if is_marker(words[0].text) and not is_figure(words[-1]) else words
+    is_item = span is row[0] and is_marker(words[0].text) and not is_figure(words[-1])
+    return [span] if is_item else words
 
 
 def _cut(span: Span, words: Row, is_edge: Callable[[Span, Span], bool]) -> Row:
@@ -130,10 +137,14 @@ def _cut(span: Span, words: Row, is_edge: Callable[[Span, Span], bool]) -> Row:
 def _may_part(before: Span, word: Span) -> bool:
     if not any(map(str.isalnum, before.text)) or not any(map(str.isalnum, word.text)):
         return False  # A bullet, or the sign of a currency.
-    if not before.text.endswith(" ") or word.left - before.right > _SPACE * word.size:
+    if _is_untyped(before, word):
         return True
     figures = is_figure(before) and is_figure(word)
     return figures and not _THOUSANDS.fullmatch(before.text + word.text.strip())
+
+
+def _is_untyped(before: Span, word: Span) -> bool:
+    return not before.text.endswith(" ") or word.left - before.right > _SPACE * word.size
 
 
 def _is_alike(a: Span, b: Span) -> bool:
