@@ -7,7 +7,7 @@ of the page with them, held against one without them, then tells which of them s
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from pdfmill.model import Box
@@ -194,8 +194,9 @@ def _may_blend_in(look: Look, ground: Shape | None) -> bool:
 def _is_like(look: Look, ground: Colour) -> bool:
     if ground[3] < 255:
         return abs(lightness(look.colour) - lightness(ground)) * 255 < _CLEAR
-    difference = max(abs(a - b) for a, b in zip(look.colour[:3], ground[:3], strict=True))
-    return difference * look.colour[3] / 255 < _CLEAR
+    red, green, blue, opacity = look.colour
+    difference = max(abs(red - ground[0]), abs(green - ground[1]), abs(blue - ground[2]))
+    return difference * opacity / 255 < _CLEAR
 
 
 def _unseen(cause: str, words: list[Word], reading: Reading) -> list[Word]:
@@ -218,10 +219,8 @@ def _unseen(cause: str, words: list[Word], reading: Reading) -> list[Word]:
         return [w for w, (low, high) in zip(words, ranges, strict=True) if high - low < _INK]
     shown = reading.view.render(scale, part, grey=False)
     with reading.without(words):
-        red, green, blue = ImageChops.difference(
-            shown, reading.view.render(scale, part, grey=False)
-        ).split()
-    change = ImageChops.lighter(ImageChops.lighter(red, green), blue)
+        bands = ImageChops.difference(shown, reading.view.render(scale, part, grey=False)).split()
+    change = reduce(ImageChops.lighter, bands)
     return [
         w
         for w, box in zip(words, boxes, strict=True)

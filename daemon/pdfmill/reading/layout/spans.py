@@ -28,6 +28,8 @@ _STACKED = re.compile(f"([{_RAISED}]+)([₀-₉]+)|([₀-₉]+)([{_RAISED}]+)")
 _THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]{2}")
 _LEFT = attrgetter("left")
+_RUNS = attrgetter("runs")
+_BOTTOM = attrgetter("bottom")
 _BOX = attrgetter("left", "top", "right", "bottom")
 
 
@@ -154,7 +156,7 @@ def _untangled(row: Row) -> Row:
 
 def _belongs(group: Row, span: Span) -> bool:
     last = group[-1]
-    gap = (span.left - last.right) / max(last.size, span.size)
+    gap = (span.left - last.right) / (last.size if last.size > span.size else span.size)
     if gap < TIGHT_GAP:
         return True
     before, after = last.text.strip(), span.text.strip()
@@ -172,7 +174,10 @@ def joined(row: Row) -> Span:
     """One span for a row, with the size of its longest part."""
     if len(row) == 1:
         return row[0]
-    main = max(row, key=lambda s: len(s.text))
+    main = row[0]
+    for span in row:
+        if len(span.text) > len(main.text):
+            main = span
     runs: list[Run] = []
     text, right = "", row[0].left
     for span in _with_scripts(row):
@@ -183,11 +188,13 @@ def joined(row: Row) -> Span:
             text += " "
         runs += span.runs or [(span.text, PLAIN)]
         text += span.text
-        right = max(right, span.right)
-    lettered = [s for s in row if len(s.text) > 2] or row
-    bold, mono = all(s.bold for s in lettered), all(s.mono for s in lettered)
+        if span.right > right:
+            right = span.right
+    lettered = [s for s in row if len(s.text) > 2] or row if main.bold or main.mono else ()
+    bold = main.bold and all(s.bold for s in lettered)
+    mono = main.mono and all(s.mono for s in lettered)
     box = row[0].left, main.top, right, main.bottom
-    styled = tuple(runs) if any(s.runs for s in row) else ()
+    styled = tuple(runs) if any(map(_RUNS, row)) else ()
     return Span(
         text,
         *box,
@@ -211,18 +218,24 @@ def _words_of(row: Row) -> Row:
             words[-1].append(part)
         else:
             words.append([part])
-    return [replace(joined(word), words=None) for word in words]
+    whole = [joined(word) for word in words]
+    for word in whole:
+        word.words = None
+    return whole
 
 
 def _with_scripts(row: Row) -> Row:
     """Raised and lowered figures as such, lest 10³ become 103."""
-    if len({span.bottom for span in row}) == 1:
+    if len(set(map(_BOTTOM, row))) == 1:
         return row
     parts: Row = []
     line = None
     for span, following in zip(row, [*row[1:], row[-1]], strict=True):
         is_set_to_last = line is not None and span.left - parts[-1].right < PHRASE_GAP * line.size
         host = line if line and is_set_to_last else following
+        if span.bottom == host.bottom and span.size == host.size:
+            parts.append(line := span)
+            continue
         rise = (host.baseline - span.baseline) / host.size
         is_small = 0.4 * host.size < span.size < _SMALL * host.size
         is_lifted = is_small or (
@@ -256,7 +269,12 @@ def _with_fractions(parts: Row) -> Row:
 def respelled(span: Span, spell: Callable[[str], str]) -> Span:
     runs = tuple((spell(text), style) for text, style in span.runs)
     text = "".join(text for text, _ in runs) if runs else spell(span.text)
-    return replace(span, text=text, runs=runs, words=None)
+    if text == span.text:
+        return span
+    box = span.left, span.top, span.right, span.bottom
+    return Span(
+        text, *box, span.size, span.bold, span.mono, None, None, runs, span.look, span.order
+    )
 
 
 def slabs(spans: Iterable[Span], gap: float) -> list[list[Span]]:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import struct
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import repeat
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from pypdfium2 import raw
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Colour, Look
+from pdfmill.reading.facts import Look
 from pdfmill.reading.pdf.native import Handle, fetch, pdfium, string
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.pdf.tags import read_tags
@@ -69,12 +70,15 @@ class Looks(dict[Handle, Look]):
         if not new:
             return
         handles, count = list(new), len(new)
-        matrices = fetch("FPDFText_GetMatrix", count, "ffffff", repeat(self._layer), new.values())
+        # As bytes, which are quicker to compare than numbers. The shift is left out.
+        matrices = fetch(
+            "FPDFText_GetMatrix", count, "ffffff", repeat(self._layer), new.values(), read="16s8x"
+        )
         keys = zip(
             map(pdfium.FPDFTextObj_GetFont, handles),
             map(pdfium.FPDFText_GetFontSize, repeat(self._layer), new.values()),
-            [matrix[:4] for matrix in matrices],
-            fetch("FPDFPageObj_GetFillColor", count, "I I I I", handles),
+            matrices,
+            fetch("FPDFPageObj_GetFillColor", count, "I I I I", handles, read="16s"),
             map(pdfium.FPDFTextObj_GetTextRenderMode, handles),
             self._objects.clips(handles),
             self._marked(handles),
@@ -94,8 +98,8 @@ class Looks(dict[Handle, Look]):
         self,
         font: Handle,
         size: float,
-        matrix: tuple[float, ...],
-        colour: Colour,
+        matrix: tuple[bytes],
+        fill: tuple[bytes],
         mode: int,
         clip: Box | None,
         marked: tuple[str, str, int],
@@ -104,7 +108,7 @@ class Looks(dict[Handle, Look]):
             name = string(pdfium.FPDFFont_GetBaseFontName, font, encoding="latin-1")
             self._fonts[font] = _font(name, pdfium.FPDFFont_GetFlags(font))
         bold, italic, mono, symbols = self._fonts[font]
-        (a, b, c, d), (layer, artifact, content) = matrix, marked
+        (a, b, c, d), (layer, artifact, content) = struct.unpack("4f", *matrix), marked
         along, page = math.hypot(a, b) or 1, self._view.matrix
         sign = math.copysign(1, size)
         heading = math.atan2(sign * (a * page[1] + b * page[3]), sign * (a * page[0] + b * page[2]))
@@ -117,7 +121,7 @@ class Looks(dict[Handle, Look]):
             bold=painted and (bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
             italic=painted and (italic or abs(a * c + b * d) / along > _SHEAR * height),
             mono=painted and mono,
-            colour=(0, 0, 0, 255) if mode in _OUTLINED else colour,
+            colour=(0, 0, 0, 255) if mode in _OUTLINED else struct.unpack("4I", *fill),
             painted=painted,
             angle=(square if abs(angle - square) < _SKEW else angle) % 360,
             layer=layer,

@@ -36,11 +36,14 @@ def handle_of(pointer: Any) -> Handle:
     return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
-def fetch(name: str, count: int, layout: str, *arguments: Iterable[Any]) -> list[tuple[Any, ...]]:
+def fetch(
+    name: str, count: int, layout: str, *arguments: Iterable[Any], read: str = ""
+) -> list[tuple[Any, ...]]:
     """Call a function `count` times, and return what each call wrote through its last pointers.
 
     `layout` has a word for each pointer, and in it a type code for each number that it points to:
-    `d d` is two pointers to doubles, and `ffff` is one pointer to four floats.
+    `d d` is two pointers to doubles, and `ffff` is one pointer to four floats. `read` is another
+    layout to unpack the same bytes by.
     """
     row, columns = _scratch(layout)
     function, pending = _bound(name, len(columns)), [iter(values) for values in arguments]
@@ -49,7 +52,9 @@ def fetch(name: str, count: int, layout: str, *arguments: Iterable[Any]) -> list
         size = min(_BATCH, count - done)
         ctypes.memset(_SCRATCH, 0, size * row.size)  # A call that fails writes nothing.
         deque(map(function, *(islice(values, size) for values in pending), *columns), 0)
-        rows += row.iter_unpack(memoryview(_SCRATCH).cast("B")[: size * row.size])
+        rows += struct.iter_unpack(
+            read or layout, memoryview(_SCRATCH).cast("B")[: size * row.size]
+        )
     return rows
 
 
