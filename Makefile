@@ -9,7 +9,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 # The tests start many interpreters, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test test-real lint bench quality lock
+.PHONY: run install test test-real golden lint bench quality lock
 
 run: $(INSTALLED)
 	@exec $(BIN)/pdfmill run $(ARGS)
@@ -22,6 +22,10 @@ test: $(DEVELOPING)
 # Needs root, and the services that .ci/services installs.
 test-real: $(DEVELOPING)
 	$(BIN)/pytest tests/real $(ARGS)
+
+# Writes the stored Markdown of tests/golden anew. Read the diff.
+golden: $(DEVELOPING)
+	WRITE_GOLDEN=1 $(BIN)/pytest --quiet tests/golden
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check

@@ -38,7 +38,8 @@ def test_every_failure_code_is_documented():
 )
 def test_every_link_leads_somewhere(page):
     page = ROOT / page
-    for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text()):
+    prose = re.sub(r"`[^`\n]*`", "", page.read_text())
+    for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", prose):
         target = page.parent / file if file else page
         assert target.exists(), file
         if anchor:
