@@ -20,6 +20,7 @@ def test_a_pdf_1100_folders_deep_is_converted_redone_and_forgotten(mill):
         assert [each["output"] for each in changes()] == [f"{deep}a.json"]
         assert pdfmill("forget", f"{deep}a.pdf", "--yes").returncode == 0
         assert os.listdir(f"outputs/{deep}") == os.listdir(f"completed/{deep}") == []
+        assert "ok" in pdfmill("doctor", "--engine=stub").stdout
         assert not mill.events.named("WATCH_LIMITED")
     finally:  # pytest's own tidying up recurses.
         mill.stop()

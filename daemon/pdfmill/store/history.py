@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Collection
+from itertools import filterfalse
 from typing import NamedTuple
 
 from pdfmill.model import shown
@@ -24,7 +25,7 @@ STAGES = {
 _JOINED = "path || ifnull(' ' || output || ' ' || completed, '')"
 _NAMES = (
     # Most names are ASCII, which SQLite folds by itself, and several times as fast.
-    f"iif(CAST(path AS TEXT) NOT GLOB '*[^ -~]*', lower({_JOINED}),"
+    f"iif(length(CAST(path AS TEXT)) = length(path), lower({_JOINED}),"
     f" folded(CAST({_JOINED} AS BLOB)))"
 )
 _STROKED = str.maketrans("øłđħı", "oldhi")
@@ -131,4 +132,4 @@ class History:
 
 def _folded(text: str) -> str:
     signs = unicodedata.normalize("NFKD", text).casefold().translate(_STROKED)
-    return "".join(sign for sign in signs if not unicodedata.combining(sign))
+    return "".join(filterfalse(unicodedata.combining, signs))
