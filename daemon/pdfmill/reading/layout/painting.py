@@ -30,7 +30,7 @@ def painted_tables(spans: list[Span], carried_on: Container[Span], drawing: Draw
         return []
     tables: list[list[list[_Cell]]] = []
     for row in _rows(painted):
-        if not tables or not _follows(tables[-1][-1], row):
+        if not tables or not _follows(tables[-1][-1], row, drawing):
             tables.append([])
         tables[-1].append(row)
     boxes = []
@@ -107,13 +107,14 @@ def _beside(lines: _Cell, span: Span) -> _Cell:
     return lines[first:]
 
 
-def _follows(above: list[_Cell], row: list[_Cell]) -> bool:
+def _follows(above: list[_Cell], row: list[_Cell], drawing: Drawing) -> bool:
     cells = [*above, *row]
     sizes = [cell[end].size for cell in cells for end in (0, -1)]
     if max(map(len, cells)) > _TALLEST_CELL or max(sizes) > LARGER * min(sizes):
         return False
-    gap = min(cell[0].top for cell in row) - max(cell[-1].bottom for cell in above)
-    return abs(gap) < ROW_GAP * sizes[0] and any(
+    top, bottom = max(cell[-1].bottom for cell in above), min(cell[0].top for cell in row)
+    rules = drawing.across((row[0][0].right, top, row[1][0].left, bottom))
+    return abs(bottom - top) < ROW_GAP * sizes[0] * (1 + (len(rules) > 1)) and any(
         in_line(a[0], b[0]) or a[0].bold for a in above[1:] for b in row[1:]
     )
 

@@ -98,7 +98,7 @@ def _has_cells(rows: list[Row], at: int) -> bool:
     if CAPTION.match(row[0].text) and not row[0].text.strip().isalpha():
         return False
     gaps = [b.left - a.right for a, b in pairwise(row)]
-    if len(gaps) > 1 and max(gaps) - min(gaps) < 1 and mostly(s.text[:1].islower() for s in row):
+    if len(gaps) > 1 and max(gaps) - min(gaps) < 1 and mostly(map(_is_word, row)):
         return False
     # Phrases that nearly touch were parted on other evidence.
     if any(
@@ -111,6 +111,10 @@ def _has_cells(rows: list[Row], at: int) -> bool:
     return any(abs(span.left - left) < 1 for span in row[1:] for left in lefts)
 
 
+def _is_word(span: Span) -> bool:
+    return span.text.islower() and " " not in span.text.strip()
+
+
 def _last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int:
     last, fullest, widest_gap = first, rows[first], 0.0
     left, _, right, _ = bounds(rows[first])
@@ -120,6 +124,9 @@ def _last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> in
         above, row = rows[at - 1], rows[at]
         span, gap = row[0], gap_between(above, row)
         if gap > reach or span.block or CAPTION.match(span.text):
+            break
+        is_running_head = at == first + 1 and above[0].bottom < MARGIN * drawing.height
+        if is_running_head and gap > _CELL_GAP and not any(in_line(above[-1], s) for s in row[1:]):
             break
         if _has_cells(rows, at) or staggered(above, row):
             if gap > max(_NEW_GAP, widest_gap) and _starts_afresh(

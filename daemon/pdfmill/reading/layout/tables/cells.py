@@ -29,6 +29,7 @@ _FEWEST_FIGURES = 12
 """For a table with no words in it."""
 
 _MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
+_SIGN = re.compile(r"[\W_]{1,2}|[a-z]|[A-Z]\d{1,2}[.:]")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
 
 
@@ -47,7 +48,7 @@ def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = N
     headed = head > 0 and has_header(grid, drawing)
     if head and not headed:
         grid = grid_of(0)
-    if not _is_table(grid, box, drawing) or is_list(grid):
+    if not _is_table(grid, box, drawing) or is_list(grid, drawing):
         return None
     doubt = any(
         is_figure(a) and is_figure(b)
@@ -73,10 +74,15 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     if len(full) < 2 or _is_contents(full):
         return False
     em = next(cell for cell in grid[0] if cell)[0].size
-    ruled = bool(drawing.across((box[0], box[1], box[2], box[3] + em)))
+    rules = drawing.across((box[0], box[1], box[2], box[3] + em))
+    ruled = 2 * sum(r.end - r.start for r in rules) > box[2] - box[0] and any(
+        r.start < box[0] + em for r in rules
+    )
     headed = stands_out(grid, drawing)
     figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
     neat = _is_neat(grid)
+    if drawing.is_plotted(box) and not ((neat and headed) or are_labelled(grid)):
+        return False
     if len(full) == 2:
         in_margin = box[3] < MARGIN * drawing.height or box[1] > (1 - MARGIN) * drawing.height
         if len(grid[0]) == 2:
@@ -100,14 +106,13 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     )
 
 
-def is_list(grid: Grid) -> bool:
-    """Whether these are items or clauses, set beside their numbers."""
-    rows = [row for row in grid if row[0] and row[-1]]
-    opens_with_item = not grid[0][0] or is_marker(grid[0][0][0].text)
-    return (
-        len(grid[0]) == 2
-        and opens_with_item
-        and mostly(is_marker(marker[0].text) and has_word(item[0].text) for marker, item in rows)
+def is_list(grid: Grid, drawing: Drawing) -> bool:
+    """Whether these are items or clauses, set beside their numbers or signs of any kind."""
+    rows = [(row[0][0].text.strip(), row[-1][0].text) for row in grid if row[0] and row[-1]]
+    if len(grid[0]) > 2 or not rows or (stands_out(grid, drawing) and not is_marker(rows[0][0])):
+        return False
+    return mostly(
+        (is_marker(sign) or _SIGN.fullmatch(sign)) and has_word(item) for sign, item in rows
     )
 
 
@@ -120,9 +125,11 @@ def _is_neat(grid: Grid) -> bool:
 def _is_contents(grid: list[list[str]]) -> bool:
     """Whether these are titles, numbered or not, each with the page that it is on."""
     ends = [row[-1] for row in grid if row[-1]]
-    if len(grid[0]) > 3 or len(ends) < 3 or not all(map(_PAGE_NUMBER.fullmatch, ends)):
+    if len(ends) < 3 or not all(map(_PAGE_NUMBER.fullmatch, ends)):
         return False
-    if not any(has_word(cell) for row in grid[1:] for cell in row):
+    if not all(
+        sum(bool(FIGURE.fullmatch(cell)) for cell in row[1:]) <= 2 - bool(row[0]) for row in grid
+    ) or not mostly(any(map(has_word, row)) for row in grid):
         return False
     pages = [int(end) for end in ends if end.isdecimal()]
     return pages == sorted(pages)

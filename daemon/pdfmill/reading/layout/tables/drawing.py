@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Colour, Rule, Shape, holds
+from pdfmill.reading.facts import Colour, Rule, Shape, area, holds, overlap
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span
 
@@ -14,6 +14,8 @@ NEAR = 3.0
 """Points. Rules this close are one rule, or touch."""
 MOST_DRAWN = 1000
 """Rules or fills. More are a map or a chart."""
+_FRAME_SEGMENTS = 20
+"""In a frame with rounded corners, at most."""
 
 _WHITE = (255, 255, 255, 255)
 _AT = attrgetter("at")
@@ -28,12 +30,20 @@ class Drawing:
     posts: Sequence[Rule] = ()
     """The vertical ones."""
     fills: Sequence[Shape] = ()
+    curves: Sequence[Box] = ()
+    """The lines of charts and diagrams."""
 
     @classmethod
     def of(cls, sheet: Sheet) -> "Drawing":
         fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != _WHITE]
         rules, posts = map(mended, sheet.rules)
-        return cls(sheet.height, rules, posts, fills if len(fills) <= MOST_DRAWN else ())
+        curves = [s.box for s in sheet.shapes if s.stroked and s.segments > _FRAME_SEGMENTS]
+        fills = fills if len(fills) <= MOST_DRAWN else []
+        return cls(sheet.height, rules, posts, fills, curves[:MOST_DRAWN])
+
+    def is_plotted(self, box: Box) -> bool:
+        """Whether a curve runs through the box, whose text is then likely to label it."""
+        return any(area(overlap(box, curve)) > area(box) / 4 for curve in self.curves)
 
     def across(self, box: Box) -> list[Rule]:
         """The rules that pass through the box."""

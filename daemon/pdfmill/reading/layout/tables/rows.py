@@ -97,10 +97,9 @@ def _carries_on(row: _Row, above: Line, line: Line, below: Line | None, habits: 
     return _label_wraps(row, line) or (
         is_tight
         and not line.figures
-        and (habits.ruled or len(line.cells) == 1 or any(map(_is_lower, line.spans)))
+        and (len(line.cells) == 1 or any(map(_is_lower, line.spans)))
         and all(_may_wrap(c, above, line, habits) for c in shared)
         and line.spans[0].left <= row.cells[0][0].left + line.spans[0].size
-        and (len(line.cells) < len(row.cells) or any(map(_is_lower, line.spans)))
     )
 
 

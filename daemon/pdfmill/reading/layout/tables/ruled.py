@@ -57,12 +57,8 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> list[Span] | N
     if posts := _undrawn_posts(lines, grid):
         return _table(Lattice(grid.horizontal, [*grid.vertical, *posts]), spans, drawing)
     # The grid of a diagram has a few letters or figures here and there.
-    is_full = (
-        mostly(any(a[:2] == (r, c) for a in held) for r in rows for c in columns)
-        if not any(has_word(span.text) for span in spans)
-        else len(held) > 2
-    )
-    if not is_full:
+    is_full = 3 * len(held) > 2 * len(rows) * len(columns) and mostly(map(is_figure, spans))
+    if not (is_full or any(has_word(span.text) for span in spans)):
         return None
     columns = sorted({*columns, *_blank_columns(grid, cells, spans[0].size)})
     texts: Grid = [[[] for _ in columns] for _ in rows]

@@ -60,7 +60,7 @@ def _table(cells: _Cells, others: list[Span], drawing: Drawing) -> Span | None:
         return None
     first, *_ = rows.values()
     headed = all(cell.name == "TH" for cell in first) or has_header(grid, drawing)
-    if is_list(grid) or (not headed and len(grid[0]) > 2):
+    if is_list(grid, drawing) or (not headed and len(grid[0]) > 2):
         return None  # It may only place an address, or set clauses beside their numbers.
     return table_span(grid, box, headed=headed)
 

@@ -5,6 +5,7 @@ some producers type no spaces, so other rows must have an edge at the same place
 """
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
@@ -102,13 +103,18 @@ def parted_by_figures(rows: list[Row]) -> list[Row]:
     starts.update(round(b.left) for _, b in loose)
     figures = {s for each in (*rows, *loose) for s in each if is_figure(s)}
     ends = Counter(round(s.right) for s in figures)
-    typed = Counter(round(b.left) for _, b, is_loose in gaps if not is_loose)
+    spans = [span for row in rows for span in row]
+    lefts, rights = sorted(s.left for s in spans), sorted(s.right for s in spans)
 
     def is_edge(before: Span, word: Span) -> bool:
-        count = max(_around(starts, word.left), _around(ends, before.right))
+        count = _around(starts, word.left)
+        if _is_untyped(before, word):
+            count = max(count, _around(ends, before.right))
         if word in figures:
             count = max(count, _around(ends, word.right))
-        return count > 2 + _around(typed, word.left)
+        x = (before.right + word.left) / 2
+        across = bisect(lefts, x) - bisect(rights, x)
+        return count > 2 and count >= 3 / 4 * across
 
     if not any(is_edge(*pair) for pair in loose):
         return rows
