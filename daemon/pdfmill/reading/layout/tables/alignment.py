@@ -1,5 +1,6 @@
 """The columns that rows of phrases stand in."""
 
+import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
 from itertools import pairwise
@@ -17,6 +18,8 @@ LARGER = 1.15
 """The ratio of sizes from which type is meant to be larger."""
 _OFF_LINE = 0.3
 """Ems by which the baselines of a row's cells may differ."""
+
+MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 
 Column = list[float]
 """Its left and right."""

@@ -6,7 +6,14 @@ from itertools import pairwise
 from pdfmill.model import Block, Box
 from pdfmill.reading.layout.markers import is_marker
 from pdfmill.reading.layout.spans import FIGURE, Row, Span, bounds, has_word, is_figure, placed
-from pdfmill.reading.layout.tables.alignment import Column, columns_of, in_line, in_step, mostly
+from pdfmill.reading.layout.tables.alignment import (
+    MATHS,
+    Column,
+    columns_of,
+    in_line,
+    in_step,
+    mostly,
+)
 from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.header import (
     Grid,
@@ -28,7 +35,6 @@ _FORMULAS = 0.15
 _FEWEST_FIGURES = 12
 """For a table with no words in it."""
 
-_MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 _SIGN = re.compile(r"[\W_]{1,2}|[a-z]|[A-Z]\d{1,2}[.:]")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
 
@@ -95,7 +101,7 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     filled = sum(bool(cell) for row in full for cell in row) / (len(grid[0]) * len(full))
     if filled < 1 / 2 + 1 / len(full) / 2 and not (neat and is_named):
         return False
-    if not ruled and sum(bool(_MATHS.search(cell)) for cell in cells) > _FORMULAS * len(cells):
+    if not ruled and sum(bool(MATHS.search(cell)) for cell in cells) > _FORMULAS * len(cells):
         return False
     is_listing = all(span.mono for row in grid for cell in row for span in cell)
     if is_listing and not (ruled or 3 * figures >= len(cells)):

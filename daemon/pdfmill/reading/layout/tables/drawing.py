@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Colour, Rule, Shape, area, holds, overlap
+from pdfmill.reading.facts import Colour, Rule, Shape, area, overlap
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span
 
@@ -64,7 +64,12 @@ class Drawing:
         """The colour of its cell. A highlight, which ends with the text, is none."""
         x, y = span.centre, span.middle
         for fill in reversed(self.fills):
-            if holds(fill.box, x, y) and fill.box[2] - fill.box[0] > span.width + span.size:
+            left, top, right, bottom = fill.box
+            if (
+                left < x < right
+                and top < y < bottom
+                and max(right - left - span.width, bottom - top - span.size) > span.size
+            ):
                 return fill.fill
         return None
 

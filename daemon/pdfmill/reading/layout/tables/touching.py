@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
-from pdfmill.reading.layout.markers import is_marker
-from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
-from pdfmill.reading.layout.tables.alignment import ROW_GAP, gap_between
+from pdfmill.reading.layout.markers import marker_of
+from pdfmill.reading.layout.spans import Row, Span, has_word, is_figure, joined
+from pdfmill.reading.layout.tables.alignment import MATHS, ROW_GAP, gap_between, in_line
 
 _SPACE = 0.65
 """Ems. No font's space is wider."""
@@ -36,14 +36,16 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
         for first, last in pairwise([0, *breaks, len(rows)]):
             if sum(first <= at < last for at in marked) > 1:
                 rows[first:last] = parted_by_figures(rows[first:last])
+    if all(len(row) == 1 for row in rows):
+        return rows
     for order in (range(len(rows)), range(len(rows))[::-1]):
         cells: Row = []
         for last, at in pairwise(order):
             cells = _with_cells_of(rows[last], cells)
-            if cells and gap_between(rows[min(at, last)], rows[max(at, last)]) < ROW_GAP:
-                rows[at] = [
-                    part for span in rows[at] for part in _parted_like(span, rows[at], cells)
-                ]
+            if not cells:
+                continue
+            if gap_between(rows[min(at, last)], rows[max(at, last)]) < ROW_GAP:
+                rows[at] = _parted_row(rows[at], cells)
                 if len(rows[at]) > 1 or not _crosses(rows[at][0], cells[1]):
                     continue
             cells = []
@@ -71,21 +73,46 @@ def _crosses(span: Span, cell: Span) -> bool:
     return span.left + span.size / 2 < cell.left < span.right
 
 
+def _parted_row(row: Row, cells: Row) -> Row:
+    edges = [cell.left for cell in cells[1:]]
+    if all(bisect(edges, s.left + s.size / 2) == bisect(edges, s.right) for s in row):
+        return row
+    return [part for span in row for part in _parted_like(span, row, cells)]
+
+
 def _parted_like(span: Span, row: Row, cells: Row) -> Row:
     """Cut where a neighbouring row's cells begin or end."""
-    near = [cell for cell in cells if span.left < cell.right and cell.left < span.right]
-    if not any(_crosses(span, cell) for cell in near[len(near) > 1 :]):
+    if " " not in span.text.strip():
         return [span]
+    near = [cell for cell in cells if span.left < cell.right and cell.left < span.right]
+    crossed = [cell for cell in near[len(near) > 1 :] if _crosses(span, cell)]
+    if not any(abs(cell.size - span.size) < 2 and _is_cell(cell) for cell in crossed):
+        return [span]
+    if (
+        span.left < cells[0].left - span.size
+        and not in_line(span, cells[0])
+        and len(row) == 1
+        and not cells[0].bold
+    ):
+        return [span]
+    words = _words(span, row)
+    space = min((b.left - a.right for a, b in pairwise(words)), default=0)
 
     def is_edge(before: Span, word: Span) -> bool:
-        return _is_untyped(before, word) and any(
-            abs(word.left - cell.left) < _EXACT
-            or abs(before.right - cell.right) < _EXACT
-            or (is_figure(word) and abs(word.right - cell.right) < _EXACT)
-            for cell in near
-        )
+        starts = any(abs(word.left - cell.left) < _EXACT for cell in near)
+        if not _is_untyped(before, word):
+            # A wrapped line keeps the space that it was broken at.
+            return starts and word.left - before.right > 2 * space
+        ends = [before.right, word.right] if is_figure(word) else [before.right]
+        is_level = starts or any(abs(x - cell.right) < _EXACT for cell in near for x in ends)
+        return is_level and _may_part(before, word)
 
-    return _cut(span, _words(span, row), is_edge)
+    return _cut(span, words, is_edge)
+
+
+def _is_cell(span: Span) -> bool:
+    """The scraps of a formula or a diagram are not worth asking the words of a line for."""
+    return (has_word(span.text) or is_figure(span)) and not MATHS.search(span.text)
 
 
 def parted_by_figures(rows: list[Row]) -> list[Row]:
@@ -107,6 +134,8 @@ def parted_by_figures(rows: list[Row]) -> list[Row]:
     lefts, rights = sorted(s.left for s in spans), sorted(s.right for s in spans)
 
     def is_edge(before: Span, word: Span) -> bool:
+        if not _may_part(before, word):
+            return False
         count = _around(starts, word.left)
         if _is_untyped(before, word):
             count = max(count, _around(ends, before.right))
@@ -129,13 +158,14 @@ def _around(counts: Counter[int], x: float) -> int:
 
 def _words(span: Span, row: Row) -> Row:
     """OCR, and the layer that it leaves on a scan, do not know what was typed."""
-    words = span.words() if span.words and span.look and span.look.painted else [span]
-    is_item = span is row[0] and is_marker(words[0].text) and not is_figure(words[-1])
-    return [span] if is_item else words
+    if not (span.words and span.look and span.look.painted) or MATHS.search(span.text):
+        return [span]
+    is_item = span is row[0] and marker_of(span.text) and not _FIGURES_AT_END.search(span.text)
+    return [span] if is_item else span.words()
 
 
 def _cut(span: Span, words: Row, is_edge: Callable[[Span, Span], bool]) -> Row:
-    cuts = [at for at, pair in enumerate(pairwise(words), 1) if _may_part(*pair) and is_edge(*pair)]
+    cuts = [at for at, pair in enumerate(pairwise(words), 1) if is_edge(*pair)]
     parts = pairwise([0, *cuts, len(words)])
     return [joined(words[first:last]) for first, last in parts] if cuts else [span]
 
