@@ -28,12 +28,11 @@ def _blocks(sheet: Sheet) -> list[Block]:
     text = Prose(sheet)
     drawing = Drawing.of(sheet)
     spans = ruled.with_tables(tagged.with_tables(text.spans, drawing), drawing)
-    return text.blocks(
-        [
-            piece
-            for column in text_columns(text.phrases(spans), drawing)
-            for side in beside_tables(column)
-            for part in aligned.with_tables([*map(phrases, rows_of(side))], drawing)
-            for piece in pieces(part)
-        ]
-    )
+    spans = text.phrases(spans)
+    parts = []
+    for column in (side for each in text_columns(spans, drawing) for side in beside_tables(each)):
+        rows = rows_of(column)
+        if len(column) < len(spans):  # What stood beside a line may have kept its parts apart.
+            rows = [*map(phrases, rows)]
+        parts += aligned.with_tables(rows, drawing)
+    return text.blocks([piece for part in parts for piece in pieces(part)])

@@ -60,7 +60,14 @@ def text_columns(phrases: list[Span], drawing: Drawing) -> list[list[Span]]:
     em = usual_size(phrases)
     if not phrases or not _gutters(phrases, em):
         return [phrases] if phrases else []
-    phrases = [span for row in with_cells_parted(rows_of(phrases)) for span in row]
+    columns = _columns(phrases, drawing, em)
+    if len(columns) > 2:  # The rows of a table whose cells touch may have passed for prose.
+        parted = [span for row in with_cells_parted(rows_of(phrases)) for span in row]
+        return _columns(parted, drawing, em) if len(parted) > len(phrases) else columns
+    return columns
+
+
+def _columns(phrases: list[Span], drawing: Drawing, em: float) -> list[list[Span]]:
     flow = _flow(phrases)
     carried_on = set(flow.values())
     tables = painted_tables(phrases, carried_on, drawing)

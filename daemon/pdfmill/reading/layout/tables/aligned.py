@@ -27,7 +27,7 @@ from pdfmill.reading.layout.tables.alignment import (
     mostly,
     staggered,
 )
-from pdfmill.reading.layout.tables.cells import MARGIN, tabulate
+from pdfmill.reading.layout.tables.cells import MARGIN, are_formulas, tabulate
 from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.panels import panels
 from pdfmill.reading.layout.tables.rows import WRAP_GAP
@@ -61,7 +61,7 @@ def with_tables(rows: list[Row], drawing: Drawing, reach: float = ROW_GAP) -> li
         while start > done and _leads(rows[start - 1], rows[start:end], at - start, drawing):
             start -= 1
         at = end
-        if end - start < 2:
+        if end - start < 2 or are_formulas(rows[start:end], drawing):
             continue
         own = parted_by_figures(rows[start:end])
         columns = columns_of(own)

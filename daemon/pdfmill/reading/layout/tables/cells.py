@@ -79,11 +79,7 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     cells = [cell for row in texts for cell in row if cell]
     if len(full) < 2 or _is_contents(full):
         return False
-    em = next(cell for cell in grid[0] if cell)[0].size
-    rules = drawing.across((box[0], box[1], box[2], box[3] + em))
-    ruled = 2 * sum(r.end - r.start for r in rules) > box[2] - box[0] and any(
-        r.start < box[0] + em for r in rules
-    )
+    ruled = _is_ruled(box, next(cell for cell in grid[0] if cell)[0].size, drawing)
     headed = stands_out(grid, drawing)
     figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
     neat = _is_neat(grid)
@@ -101,8 +97,6 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     filled = sum(bool(cell) for row in full for cell in row) / (len(grid[0]) * len(full))
     if filled < 1 / 2 + 1 / len(full) / 2 and not (neat and is_named):
         return False
-    if not ruled and sum(bool(MATHS.search(cell)) for cell in cells) > _FORMULAS * len(cells):
-        return False
     is_listing = all(span.mono for row in grid for cell in row for span in cell)
     if is_listing and not (ruled or 3 * figures >= len(cells)):
         return False  # With its comments lined up.
@@ -110,6 +104,20 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     return worded > (not are_labelled(grid)) or (
         figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))
     )
+
+
+def _is_ruled(box: Box, em: float, drawing: Drawing) -> bool:
+    """An underline or the bar of a fraction does not count."""
+    left, top, right, bottom = box
+    rules = drawing.across((left, top, right, bottom + em))
+    is_long = 2 * sum(rule.end - rule.start for rule in rules) > right - left
+    return is_long and any(rule.start < left + em for rule in rules)
+
+
+def are_formulas(rows: list[Row], drawing: Drawing) -> bool:
+    spans = [span for row in rows for span in row]
+    signs = sum([1 for span in spans if MATHS.search(span.text)])
+    return signs > _FORMULAS * len(spans) and not _is_ruled(bounds(spans), spans[0].size, drawing)
 
 
 def is_list(grid: Grid, drawing: Drawing) -> bool:

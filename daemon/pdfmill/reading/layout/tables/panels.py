@@ -12,13 +12,15 @@ from pdfmill.reading.layout.tables.header import Grid, are_labelled, are_pairs, 
 
 _CARD = 1.5
 """The size of a card's figure against that of its caption, at least."""
+_MOST_COLUMNS = 12
+"""In all the panels together. Each gutter costs a pass over the cells."""
 _LONGEST_BLOCK = 10
 """Lines in an address, or in the labels and values beside it."""
 
 
 def panels(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[list[Span]]:
     """The parts in reading order, or none if the rows read across."""
-    if len(columns) < 2:
+    if not 1 < len(columns) <= _MOST_COLUMNS:
         return []
     grid: Grid = [[[] for _ in columns] for _ in rows]
     for cells, row in zip(grid, rows, strict=True):

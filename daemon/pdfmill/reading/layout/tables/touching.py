@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from pdfmill.reading.layout.markers import marker_of
 from pdfmill.reading.layout.spans import Row, Span, has_word, is_figure, joined
-from pdfmill.reading.layout.tables.alignment import MATHS, ROW_GAP, gap_between, in_line
+from pdfmill.reading.layout.tables.alignment import MATHS, ROW_GAP, gap_between, in_line, under
 
 _SPACE = 0.65
 """Ems. No font's space is wider."""
@@ -41,9 +41,9 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
     for order in (range(len(rows)), range(len(rows))[::-1]):
         cells: Row = []
         for last, at in pairwise(order):
-            cells = _with_cells_of(rows[last], cells)
-            if not cells:
+            if not cells and len(rows[last]) == 1:
                 continue
+            cells = _with_cells_of(rows[last], cells)
             if gap_between(rows[min(at, last)], rows[max(at, last)]) < ROW_GAP:
                 rows[at] = _parted_row(rows[at], cells)
                 if len(rows[at]) > 1 or not _crosses(rows[at][0], cells[1]):
@@ -58,7 +58,8 @@ def _with_cells_of(row: Row, cells: Row) -> Row:
         return cells
     if len(row) >= len(cells):
         return row
-    apart = [c for c in cells if not any(s.left < c.right and c.left < s.right for s in row)]
+    columns = [[span.left, span.right] for span in row]
+    apart = [cell for cell in cells if not under(cell, columns)]
     return sorted(row + apart, key=lambda span: span.left)
 
 
