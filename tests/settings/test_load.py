@@ -66,6 +66,8 @@ def test_files_read_the_same_as_windows_editors_save_them(name, text, encoding):
     [
         ("pdfmill.toml", "retrys = 1", "retrys in pdfmill.toml. Did you mean retries?"),
         ("pdfmill.toml", "retries = -1", "Wrong value -1 for retries in pdfmill.toml"),
+        ("pdfmill.toml", "accept = 'docx'", "should be 'pdf', 'images', 'office' or 'mail'"),
+        ("pdfmill.toml", "accept = []", "name at least one"),
         ("pdfmill.toml", "max_size = '1,5GB'", "write it as 500MB or 1.5GiB"),
         ("pdfmill.toml", "max_pages = 20.000", "write a whole number"),
         ("pdfmill.toml", "chunk_pages = true", "write a whole number"),

@@ -12,6 +12,7 @@ from pdfmill.settings.values import (
     Hook,
     Hosts,
     Names,
+    NotEmpty,
     Options,
     Patterns,
     Url,
@@ -69,7 +70,7 @@ class Settings(BaseModel):
         ARRIVAL, 600, "SECS", "The same for a file that looks unfinished: empty, or with no end."
     )
     scan_interval: Period = setting(ARRIVAL, 5, "SECS", "Time between scans of the input folder.")
-    accept: Annotated[tuple[Kind, ...], Field(min_length=1), Names] = setting(
+    accept: Annotated[tuple[Kind, ...], Names, NotEmpty] = setting(
         ARRIVAL, ("pdf",), "pdf,images,office,mail", "The kinds of file to take."
     )
     ignore: Patterns = setting(ARRIVAL, (), "GLOB", "Leave matching files and folders alone.")

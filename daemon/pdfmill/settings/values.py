@@ -101,6 +101,13 @@ def _hook(value: str) -> str:
     return value
 
 
+def _not_empty(values: tuple[str, ...]) -> tuple[str, ...]:
+    if not values:
+        raise ValueError("name at least one")
+    return values
+
+
+NotEmpty = AfterValidator(_not_empty)
 Names = _listed(r"[,\s]+")
 Words = Annotated[tuple[str, ...], _listed(r"[,+\s]+")]
 Patterns = Annotated[tuple[str, ...], _listed(r"[,\n]")]
