@@ -1,5 +1,6 @@
 from pdfmill.model import Bookmark
 from tests.markdown.pages import body, document, heading, line
+from tests.support.typeset import limit
 
 
 def levels(*pages, **options):
@@ -55,3 +56,39 @@ def test_large_labels_in_a_figure_do_not_push_numbered_headings_down():
 def test_no_level_is_deeper_than_markdown_goes():
     sizes = [60, 50, 42, 35, 29, 24, 20, 16]
     assert levels([heading("Down", size) for size in sizes]) == [1, 2, 3, 4, 5, 6, 6, 6]
+
+
+def levels_of(*pages, **options):
+    return [section.level for section in document(*pages, **options).sections]
+
+
+def test_the_level_that_a_tag_gives_holds_whatever_the_size():
+    sized = [(1, 20), (2, 9), (2, 14), (3, 14)]
+    page = [line("Tides", 200, size, "heading", level=level, tagged=True) for level, size in sized]
+    assert levels_of(page) == [1, 2, 2, 3]
+
+
+@limit(holds=[19.3], fails=[18.5])
+def test_sizes_that_are_nearly_the_same_are_one_level(value, expected):
+    assert (levels_of([heading("Tides", 20), heading("Boats", value)]) == [1, 1]) == expected
+
+
+@limit(holds=[150], fails=[250])
+def test_a_bookmark_makes_no_heading_of_a_long_paragraph(value, expected):
+    bookmarks = (Bookmark("x" * value, 1, 1),)
+    assert bool(levels_of([body("x" * value)], bookmarks=bookmarks)) == expected
+
+
+@limit(holds=[2], fails=[5])
+def test_a_style_ranks_below_one_that_it_is_often_under(value, expected):
+    page = [heading("A", 20), *[heading("C", 12)] * value, heading("B", 16), heading("C", 12)]
+    assert (levels_of(page)[-1] == 3) == expected
+
+
+@limit(holds=[4], fails=[3])
+def test_only_a_longer_document_has_a_cover(value, expected):
+    pages = [
+        [heading("Mills", 30), heading("A study", 24)],
+        *[[heading("Wheels", 16)]] * (value - 1),
+    ]
+    assert (levels_of(*pages)[-1] == 2) == expected

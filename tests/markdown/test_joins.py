@@ -1,6 +1,7 @@
 import pytest
 
 from tests.markdown.pages import body, document, heading, line, page_texts, table
+from tests.support.typeset import limit
 
 OPEN = "The river ran low for most of"
 HEAD = table("Grain,Tonnes", "Wheat,412")
@@ -72,3 +73,56 @@ def test_doubtful_tables_stay_apart(pages):
 def test_nothing_is_joined_if_that_is_off_or_across_a_marker(options):
     first, second = page_texts(document([HEAD], [HEAD], **options))
     assert first == second
+
+
+def placed(kind, text, left, top=300, **fields):
+    return line(text, top, kind=kind, left=left, **fields)
+
+
+def test_a_list_keeps_its_depth_over_the_page():
+    first = [body(), placed("list_item", "Fruit", 90), placed("list_item", "Figs", 110, level=1)]
+    second = [
+        placed("list_item", "Dates", 110),
+        placed("paragraph", "Dried.", 122),
+        placed("list_item", "Nuts", 90),
+    ]
+    assert document(first, second).markdown.endswith(
+        "- Fruit\n  - Figs\n  - Dates\n\n    Dried.\n- Nuts"
+    )
+
+
+@limit(holds=[90], fails=[180])
+def test_a_list_goes_on_from_the_second_column_to_the_next_pages_first(value, expected):
+    """Unless its item is so far in that it shows no margin, and begins a column itself."""
+    first = [placed("paragraph", "Buy:", 300), placed("list_item", "Fruit", 300 + value)]
+    second = [placed("list_item", "Figs", 72 + 90), placed("paragraph", "So.", 72, 400)]
+    assert ("- Fruit\n- Figs" in document(first, second).markdown) == expected
+
+
+@pytest.mark.parametrize(("left", "text"), [(92, "if a:\n    b()"), (62, "  if a:\nb()")])
+def test_a_listing_goes_on_over_the_page_with_its_indents(left, text):
+    pages = [placed("code", "if a:", 72)], [placed("code", "b()", left)]
+    assert document(*pages).markdown == f"```\n{text}\n```"
+
+
+@limit(holds=[True], fails=[False])
+def test_a_full_last_line_goes_on_even_before_a_capital(value, expected):
+    first = line("They asked the clerk of the", 600, runs_on=value)
+    assert ("the Board" in document([first], [line("Board to wait.", 300)]).markdown) == expected
+
+
+def test_a_words_own_hyphen_stays_at_the_pages_end():
+    pages = [body("They drew up a plan for the long-")], [body("term care of the quay.")]
+    assert "long-term" in document(*pages).markdown
+
+
+@limit(holds=[9.4], fails=[8.9])
+def test_the_rest_of_a_paragraph_is_in_the_same_size(value, expected):
+    pages = [body("They asked the clerk of the")], [body("board to wait.", size=value)]
+    assert ("the board" in document(*pages).markdown) == expected
+
+
+@limit(holds=["Ask the clerk of the", "潮" * 20], fails=["Ask the clerk of", "潮" * 10])
+def test_a_few_words_are_a_label_and_no_broken_sentence(value, expected):
+    rest = "board." if value.isascii() else "潮。"
+    assert ("\n" not in document([body(value)], [body(rest)]).markdown) == expected

@@ -126,7 +126,8 @@ def _runs_over(block: Block, body: float) -> bool:
     if block.kind != "paragraph" or not block.box:
         return False
     is_small = (block.font_size or body) < (1 - _SMALLER) * body
-    return block.text[:1].islower() or (is_small and block.text.endswith("."))
+    has_lines = block.box[3] - block.box[1] > 2 * (block.font_size or body)
+    return block.text[:1].islower() or (is_small and has_lines)
 
 
 def _is_more_of(note: Block, block: Block, ruled_off: bool) -> bool:

@@ -24,6 +24,12 @@ _SMALLEST_PAGE = 720
 """A page of fewer points is often a full sheet with the wrong size, so it gets as many pixels."""
 _NOISE = 0.5
 """What is read with less confidence is left out."""
+_FILLED, _SHORT = 0.6, 3
+"""The share of its box that a line's text should fill, if it is more than so many heights long."""
+_AGREES = 0.9
+"""How alike OCR's reading and the layer's are if they agree, and how sure OCR must be otherwise."""
+_COVERS = 0.8
+"""The share of a line's width that the layer's words must have, to stand for it."""
 
 cv2.setNumThreads(1)
 
@@ -95,7 +101,7 @@ def _confidence(phrases: list[Phrase]) -> float | None:
         return None
     lengths = [max(1, (p.box[2] - p.box[0]) / max(1, p.box[3] - p.box[1])) for p in phrases]
     sure = [
-        p.confidence * min(1, sum(map(ems, p.text)) / (0.6 * length) if length > 3 else 1)
+        p.confidence * min(1, sum(map(ems, p.text)) / (_FILLED * length) if length > _SHORT else 1)
         for p, length in zip(phrases, lengths, strict=True)
     ]
     return round(float(np.average(sure, weights=lengths)), 3)
@@ -108,9 +114,9 @@ def _with_known(found: dict[Phrase, Span], known: list[Span]) -> list[Span]:
     for phrase, span in found.items():
         under = [s for s in known if level(s, span) and s.left < span.right and span.left < s.right]
         text = " ".join(s.text for s in sorted(under, key=lambda s: s.left))
-        alike = SequenceMatcher(None, text, span.text).ratio() > 0.9
-        covered = sum(s.width for s in under) > 0.8 * span.width
-        if not (covered and (alike or phrase.confidence < 0.9)):
+        alike = SequenceMatcher(None, text, span.text).ratio() > _AGREES
+        covered = sum(s.width for s in under) > _COVERS * span.width
+        if not (covered and (alike or phrase.confidence < _AGREES)):
             kept.append(span)
             known = [s for s in known if s not in under]
     return kept + known

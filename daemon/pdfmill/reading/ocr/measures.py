@@ -15,6 +15,10 @@ _TALL, _SHORT, _IDEOGRAPH = 0.73, 0.52, 0.9
 """Ems: the height of a capital or an ascender, of an x, and of a Chinese character."""
 _SAME_SIZE = 0.1
 """The share by which the measures of lines of one size may differ."""
+_BOX = 1.25
+"""Ems: the height of the box that OCR puts around a line."""
+_CONTRAST = 64
+"""Grey levels between ink and paper, at least."""
 _BOLD = 1.22
 """The width of a bold stroke against the body's, at least."""
 _BULLET = 0.15, 0.6
@@ -87,7 +91,7 @@ def _measure(phrase: Phrase, picture: Picture) -> _Measure:
     left, top, right, bottom = (max(0, round(at)) for at in phrase.box)
     patch, height = picture[top:bottom, left:right], bottom - top
     by_box = _Measure(
-        left, right, bottom - height / 4, max(1, min(height, 2 * (right - left))) / 1.25, 0
+        left, right, bottom - height / 4, max(1, min(height, 2 * (right - left))) / _BOX, 0
     )
     if not patch.size:
         return by_box
@@ -130,7 +134,7 @@ def _bullet_before(text: str, line: _Measure, em: float, picture: Picture) -> fl
         max(0, round(at)) for at in (line.left - (_BULLET_REACH + 1) * em, line.baseline - em)
     )
     patch = picture[top : round(line.baseline + DESCENT * em), left : round(line.left)]
-    if not patch.size or int(patch.max()) - int(patch.min()) < 64:
+    if not patch.size or int(patch.max()) - int(patch.min()) < _CONTRAST:
         return None
     blobs = [blob for blob in _blobs(patch)[1].tolist() if max(blob[2:4]) > _BULLET[0] * em]
     if not blobs:

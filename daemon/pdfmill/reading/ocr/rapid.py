@@ -16,6 +16,11 @@ from pdfmill.reading.ocr.picture import Lettering, Phrase, Picture, ink, turned
 _LETTER = 9
 """Finding lines costs by the pixel, and needs letters only this many pixels high."""
 _MARGIN = 64
+"""Pixels of paper that are kept around the ink."""
+_SAMPLES, _SAMPLE_LENGTH = 5, 10
+"""How many lines are read to tell which end is up, and how many times their height of each."""
+_SURE, _SURER = 0.97, 0.05
+"""The confidence that settles it, and by how much the other way up must otherwise beat it."""
 _SIDES = 1280, 2560
 """The least and the most pixels on the long side for that."""
 
@@ -79,6 +84,7 @@ def _find(picture: Picture, letters: Lettering) -> list[Picture]:
 def _recognise(crops: list[Picture]) -> list[tuple[str, float]]:
     if not crops:
         return []
+    # Squeezing the lines to 3/4 of their width saves a sixth of the time, but loses 2% of figures.
     read = _engine().recognize_txt([cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR) for crop in crops])
     return list(zip(read.txts, map(float, read.scores), strict=True))
 
@@ -90,13 +96,13 @@ def _turns(picture: Picture, boxes: list[Picture]) -> int:
     sideways = sum(h for w, h in extents if h > 2 * w) > across
     longest = sorted(range(len(boxes)), key=lambda at: -extents[at][int(sideways)])
     # Cropping turns a tall box anticlockwise.
-    crops = [get_rotate_crop_image(picture, boxes[at].copy()) for at in longest[:5]]
-    samples = [crop[:, : 10 * len(crop)] for crop in crops]
+    crops = [get_rotate_crop_image(picture, boxes[at].copy()) for at in longest[:_SAMPLES]]
+    samples = [crop[:, : _SAMPLE_LENGTH * len(crop)] for crop in crops]
     as_is = sum(confidence for _, confidence in _recognise(samples))
-    if as_is >= 0.97 * len(samples):
+    if as_is >= _SURE * len(samples):
         return int(sideways)
     flipped = sum(confidence for _, confidence in _recognise([turned(s, 2) for s in samples]))
-    return int(sideways) + 2 * (flipped > as_is + 0.05 * len(samples))
+    return int(sideways) + 2 * (flipped > as_is + _SURER * len(samples))
 
 
 def _level_box(corners: Picture) -> tuple[float, float, float, float]:

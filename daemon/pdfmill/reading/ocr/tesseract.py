@@ -9,6 +9,11 @@ import cv2
 from pdfmill.errors import AttemptError
 from pdfmill.reading.ocr.picture import Lettering, Phrase, Picture, turned
 
+_SURE, _FEWEST_SURE = 0.8, 20
+"""A page is the right way up if half its characters, and so many, are read this surely."""
+_PADDING = 0.2
+"""Of a line's height, around its box, as RapidOCR's boxes have."""
+
 
 def read(picture: Picture, letters: Lettering, languages: str) -> tuple[int, list[Phrase]]:
     """The quarter turns that set it upright, and what it says.
@@ -19,9 +24,9 @@ def read(picture: Picture, letters: Lettering, languages: str) -> tuple[int, lis
     for turns in (1, 3, 0, 2) if letters.sideways else (0, 2, 1, 3):
         upright = turned(picture, turns)
         phrases = _recognise(upright, languages)
-        sure = sum(len(phrase.text) for phrase in phrases if phrase.confidence > 0.8)
+        sure = sum(len(phrase.text) for phrase in phrases if phrase.confidence > _SURE)
         tried.append((sure, turns, phrases))
-        if sure > max(20, 0.5 * sum(len(phrase.text) for phrase in phrases)):
+        if sure > max(_FEWEST_SURE, sum(len(phrase.text) for phrase in phrases) / 2):
             break
     return max(tried, key=lambda attempt: attempt[0])[1:]
 
@@ -62,7 +67,7 @@ def _phrases(line: list[Phrase]) -> list[Phrase]:
         if max(word.box[0] - last.box[2], last.box[0] - word.box[2]) > bottom - top:
             groups.append([])
         groups[-1].append(word)
-    margin = 0.2 * (bottom - top)  # As RapidOCR's boxes have.
+    margin = _PADDING * (bottom - top)
     return [
         Phrase(
             " ".join(word.text for word in words),
