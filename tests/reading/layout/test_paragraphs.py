@@ -54,6 +54,16 @@ def test_an_entry_with_its_page_number_is_a_line_of_its_own(value, expected):
     assert are_one(at(100, FULL), at(100, "12", 510 + value), at(112, "Them.")) == expected
 
 
+@limit(holds=[150], fails=[90])
+def test_a_full_line_may_run_on_only_in_a_column_of_prose(value, expected):
+    (block,) = read(at(100, "Mill Lane", width=value), at(112, "Derby", width=value))
+    assert block.runs_on == expected
+
+
+def test_a_large_figure_is_no_part_of_the_line_under_it():
+    assert not are_one(at(100, "$4.2M", size=28), at(130, "up 8% on Q1"))
+
+
 def test_the_wide_gap_of_a_justified_line_parts_nothing():
     assert are_one(at(100, "Web"), at(100, "based", 250), at(112, "hosting of code"))
 

@@ -25,6 +25,8 @@ _RAG = 2.5
 """Ems that a full line may leave free, even with room for the next word."""
 _PROSE_LINE = 18
 """Ems. A line this long that ends no sentence is taken to go on."""
+_NARROWEST_COLUMN = 12
+"""Ems."""
 _FAR_RIGHT = 4
 """Ems between a title and its page number, in a table of contents."""
 
@@ -53,6 +55,11 @@ class Line:
     """Whether it ends in something set far to the right, as in a table of contents."""
     full: bool = False
     """Whether the next word would not have fitted on it."""
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether it fills a column of prose, and is not just the longest line of an address."""
+        return self.full and self.span.width > _NARROWEST_COLUMN * self.span.size
 
 
 def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
@@ -175,7 +182,8 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
         return last.full and _is_code_in_sentence(group, line)
     # A title is broken into lines wherever its writer liked.
     is_title = span.size > (1 + LARGER) * body and gap < _PARAGRAPH_GAP / 2
-    return in_sentence or _reads_on(group, line, is_title)
+    is_figure_over_label = above.size > 2 * span.size
+    return (in_sentence and not is_figure_over_label) or _reads_on(group, line, is_title)
 
 
 def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:

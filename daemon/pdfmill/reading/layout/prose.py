@@ -101,7 +101,7 @@ class Prose:
             font_size=size,
             bold=bold,
             quoted=quoted,
-            runs_on=lines[-1].full and len(lines) > 1,
+            runs_on=lines[-1].runs_on and len(lines) > 1,
         )
 
     def _level(self, lines: list[Line], size: float) -> int:
