@@ -168,6 +168,15 @@ def test_a_file_with_the_wrong_extension_is_read_as_what_it_is_with_a_warning(mi
     assert mill.result(name.removesuffix(".pdf"))["warnings"][0]["code"] == "wrong_extension"
 
 
+def test_a_mail_whose_pdf_is_not_encoded_is_still_a_mail(mill):
+    message = mail()
+    message.add_attachment(make_pdf(), "application", "pdf", cte="quoted-printable")
+    assert b"%PDF-" in bytes(message)
+    mill.drop("a.eml", bytes(message))
+    mill.once(accept=EVERY_KIND)
+    assert mill.result("a.eml")["markdown"].endswith(f"# attachment.pdf\n\n{page_text(1)}")
+
+
 def giant_png():
     header = b"IHDR" + struct.pack(">II", 40_000, 25_000) + FILES["c.png"][24:29]
     return (

@@ -25,7 +25,7 @@ class Signature(NamedTuple):
     """What a whole file has near its end."""
 
 
-_FIELD = rb"[\w-]+:.*\n(?:[ \t].*\n)*+"
+_FIELD = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
 _MAIL_FIELD = rb"(?i:From|Subject|Received|Message-ID|MIME-Version):"
 _TIFF = Signature(rb"II[*+]\0|MM\0[*+]", "a TIFF image", "images")
 _SIGNATURES = (
@@ -49,7 +49,7 @@ def kind_to_read(file: BinaryIO, name: str, accept: Collection[Kind]) -> Kind:
     named = kind_of(name)
     misnamed = "wrong_kind" if named in accept and named != "pdf" else "not_pdf"
     try:
-        found = _whole(file, accept)
+        found = _whole(file, accept, is_named_mail=named == "mail")
     except DocumentError as error:
         if error.code != "not_pdf":
             raise
@@ -70,13 +70,13 @@ def looks_unfinished(file: BinaryIO) -> bool:
     return False
 
 
-def _whole(file: BinaryIO, accept: Collection[Kind]) -> Signature:
+def _whole(file: BinaryIO, accept: Collection[Kind], *, is_named_mail: bool = False) -> Signature:
     """The end of a kind that is not accepted is not looked for."""
     fd = file.fileno()
     head, size = os.pread(fd, _HEAD, 0), os.fstat(fd).st_size
     found = next((each for each in _SIGNATURES if re.match(each.start, head)), None)
     # A download can have its HTTP header in front of it, and still be a PDF.
-    if not found and re.match(_MAIL.start, head) and b"%PDF-" not in head:
+    if not found and re.match(_MAIL.start, head) and (is_named_mail or b"%PDF-" not in head):
         found = _MAIL
     if not found:
         pdf_extent(file)

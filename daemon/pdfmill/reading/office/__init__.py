@@ -67,11 +67,12 @@ def _zipped(path: Path, read: Read) -> None:
 
 
 def _older(path: Path, read: Read) -> None:
-    with olefile.OleFileIO(str(path), raise_defects=olefile.DEFECT_INCORRECT) as file:
+    with olefile.OleFileIO(str(path)) as file:
         if file.exists("EncryptedPackage"):
             raise DocumentError("encrypted", "it needs a password")
-        stream = next(filter(file.exists, _OLDER), None)
-    if not stream:
-        raise DocumentError("wrong_kind", "it is no Word, Excel or PowerPoint document")
+        if not (stream := next(filter(file.exists, _OLDER), None)):
+            raise DocumentError("wrong_kind", "it is no Word, Excel or PowerPoint document")
+        if len(file.openstream(stream).read()) < file.get_size(stream):
+            raise DocumentError("truncated", "it is only the start of an Office document")
     read.format, reader = _OLDER[stream]
     reader(path, read)

@@ -2,7 +2,7 @@
 
 import contextlib
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -12,11 +12,11 @@ from pdfmill.errors import DocumentError
 from pdfmill.reading.parts import Place
 
 
-def attached(viewer: pdfium.PdfDocument, *, on_pages: bool) -> Iterator[tuple[str, Place]]:
-    """Names and places. Looking `on_pages` means loading each one."""
+def attached(viewer: pdfium.PdfDocument, pages: Iterable[int]) -> Iterator[tuple[str, Place]]:
+    """Names and places. Each of `pages`, from 0, has to be loaded to be looked at."""
     for index in range(viewer.count_attachments()):
         yield _name(raw.FPDFDoc_GetAttachment(viewer, index)), Place(None, index)
-    for number in range(len(viewer)) if on_pages else ():
+    for number in pages:
         with contextlib.suppress(pdfium.PdfiumError), contextlib.closing(viewer[number]) as page:
             for index in range(raw.FPDFPage_GetAnnotCount(page)):
                 with _annotation(page, index) as pin:

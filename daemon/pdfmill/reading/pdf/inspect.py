@@ -76,7 +76,14 @@ def inspect(
             password=password,
             cuttable=is_plain or tree_pages == pages,
         )
-        return info, list(attached(viewer, on_pages=names is None or b"FileAttachment" in names))
+        may_have_pins = b"FileAttachment" in names if names is not None else use_pypdf
+        return info, list(attached(viewer, _annotated(reader, pages) if may_have_pins else ()))
+
+
+def _annotated(reader: "PdfReader | None", pages: int) -> Sequence[int]:
+    if not reader or len(reader.pages) != pages:
+        return range(pages)
+    return [index for index, page in enumerate(reader.pages) if "/Annots" in page]
 
 
 def _try(read: Callable[[], T], otherwise: T) -> T:
