@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pdfmill.model import Block
 from pdfmill.reading.layout.columns import text_columns
+from pdfmill.reading.layout.justified import with_lines_closed
 from pdfmill.reading.layout.pieces import beside_tables, pieces
 from pdfmill.reading.layout.prose import Prose
 from pdfmill.reading.layout.sheet import Sheet
@@ -28,11 +29,11 @@ def _blocks(sheet: Sheet) -> list[Block]:
     text = Prose(sheet)
     drawing = Drawing.of(sheet)
     spans = ruled.with_tables(tagged.with_tables(text.spans, drawing), drawing)
-    spans = text.phrases(spans)
+    whole = with_lines_closed(rows_of(text.phrases(spans)))
+    spans = [span for row in whole for span in row]
     parts = []
     for column in (side for each in text_columns(spans, drawing) for side in beside_tables(each)):
-        rows = rows_of(column)
-        if len(column) < len(spans):  # What stood beside a line may have kept its parts apart.
-            rows = [*map(phrases, rows)]
+        # What stood beside a line may have kept its parts apart.
+        rows = [*map(phrases, rows_of(column))] if len(column) < len(spans) else whole
         parts += aligned.with_tables(rows, drawing)
     return text.blocks([piece for part in parts for piece in pieces(part)])

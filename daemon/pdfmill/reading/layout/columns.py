@@ -19,7 +19,7 @@ from pdfmill.reading.layout.spans import (
     slabs,
     usual_size,
 )
-from pdfmill.reading.layout.tables.alignment import mostly
+from pdfmill.reading.layout.tables.alignment import LARGER, MOST, mostly
 from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.touching import with_cells_parted
 
@@ -37,6 +37,8 @@ _UNLIKE = 0.07
 """The share by which the size of a note in the margin differs from that of the prose, at least."""
 _LIST_LINES = 8
 """In each of two columns of short entries, at least."""
+_NEARBY = 2.0
+"""Ems within which a rule or a heading counts as being at a gutter, or above some text."""
 _GUTTERS = 6
 """How many places are tried for each cut."""
 _LOOK_AHEAD = 16
@@ -111,7 +113,7 @@ def _flow(phrases: list[Span]) -> Flow:
 
 def _gutters(spans: list[Span], em: float) -> list[float]:
     """Just before the places where several lines begin, well in from the left edge."""
-    edge = min([s.left for s in spans]) + _INDENT * em + em
+    edge = min([s.left for s in spans]) + _INDENT * em
     starts = Counter([s.left // 2 for s in spans if s.left > edge and s.width > WIDE * s.size])
     return sorted(2 * at - em / 4 for at, count in starts.most_common(_GUTTERS) if count > 1)
 
@@ -124,7 +126,9 @@ def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple
         crossing -= overfull(spans, x, em)
     walls = [(s.top, s.bottom) for s in crossing]
     walls += [(top, bottom) for left, top, right, bottom in page.tables if left < x < right]
-    across = {r.at for r in page.drawing.rules if r.start < x - 2 * em and r.end > x + 2 * em}
+    across = {
+        r.at for r in page.drawing.rules if r.start < x - _NEARBY * em and r.end > x + _NEARBY * em
+    }
     free = sorted((s for s in spans if s not in crossing), key=lambda s: s.middle)
     middles = [span.middle for span in free]
     top = -inf
@@ -132,9 +136,9 @@ def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple
         [(-inf, -inf), *sorted(walls + [(at, at) for at in across]), (inf, inf)]
     ):
         top = max(top, above)
-        if bottom - top > 2 * em:
+        if bottom > top:
             stretch = free[bisect(middles, top) : bisect(middles, bottom)]
-            yield stretch, top in across and any(s.top - top < 2 * em for s in stretch[:1])
+            yield stretch, top in across and any(s.top - top < _NEARBY * em for s in stretch[:1])
 
 
 def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:
@@ -148,7 +152,9 @@ def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:
         if mostly(len(row) > 2 and row[0].left < x <= row[-1].left for row in rows):
             return True
         # A heading, table or picture at the head of the second column is part of it.
-        heads = any(0 < s.left - x < 2 * em and (s.bold or s.size > em + 1) for s in slab)
+        heads = any(
+            0 < s.left - x < _NEARBY * em and (s.bold or s.size > LARGER * em) for s in slab
+        )
         brief = len(rows) == 1 or (len(rows) == 2 and all(s.size < em for s in slab))
         return brief and not heads and not any(s.block for s in slab)
 
@@ -245,7 +251,7 @@ def _start_level(entries: list[Span], other: list[Span], page: _Page) -> bool:
 def _is_half(side: list[Span], other: list[Span], em: float) -> bool:
     """Whether this is one of two like columns of short entries, as in an index."""
     (left, _, right, _), (other_left, _, other_right, _) = bounds(side), bounds(other)
-    if right - left < max(2 * WIDE * em, 2 / 3 * (other_right - other_left)):
+    if right - left < max(2 * WIDE * em, MOST * (other_right - other_left)):
         return False
     rows = rows_of(side)
     return len(rows) >= _LIST_LINES and mostly(

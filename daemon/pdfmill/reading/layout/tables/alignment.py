@@ -8,12 +8,14 @@ from operator import itemgetter
 
 from pdfmill.reading.layout.spans import Row, Span, is_figure
 
-_MOST = 0.7
+MOST = 0.7
 """The share that counts as most."""
 FLUSH = 0.1
 """Ems by which edges may differ and still be in line."""
 ROW_GAP = 2.6
 """Ems of white space between two rows, at most."""
+NEW_GAP = 0.9
+"""Ems of white space above a row, from which on it may begin another table."""
 LARGER = 1.15
 """The ratio of sizes from which type is meant to be larger."""
 _OFF_LINE = 0.3
@@ -30,7 +32,7 @@ _LEFT, _RIGHT = itemgetter(0), itemgetter(1)
 def mostly(facts: Iterable[object]) -> bool:
     """Whether there are any, and most are true."""
     found = list(map(bool, facts))
-    return bool(found) and sum(found) >= _MOST * len(found)
+    return bool(found) and sum(found) >= MOST * len(found)
 
 
 def columns_of(rows: list[Row]) -> list[Column]:
@@ -56,6 +58,10 @@ def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
     """
     hits = [[(span, under(span, columns)) for span in row] for row in rows]
     used = [{hit[0] for _, hit in row if hit} for row in hits]
+    overlaps = [a[0].bottom - b[0].top > FLUSH * a[0].size for a, b in pairwise(rows[1:])]
+    used += [
+        a | b for (a, b), is_shared in zip(pairwise(used[1:]), overlaps, strict=True) if is_shared
+    ]
     figures = [hit for row in hits[1:] for span, hit in row if hit and is_figure(span)]
     sums = {hit[0] for hit in figures if len(hit) == 1}
     bridged = {hit[-1] for hit in figures if len(hit) > 1}

@@ -54,7 +54,7 @@ def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = N
     headed = head > 0 and has_header(grid, drawing)
     if head and not headed:
         grid = grid_of(0)
-    if not _is_table(grid, box, drawing) or is_list(grid, drawing):
+    if not _is_table(grid, box, drawing):
         return None
     doubt = any(
         is_figure(a) and is_figure(b)
@@ -76,33 +76,31 @@ def table_span(grid: Grid, box: Box, *, headed: bool, unresolved: bool = False) 
 def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     texts = [[unwrapped(span.text for span in cell) for cell in row] for row in grid]
     full = [row for row in texts if sum(map(bool, row)) > 1]
+    if len(full) < 2 or _is_contents(full) or is_list(grid, drawing):
+        return False
     cells = [cell for row in texts for cell in row if cell]
-    if len(full) < 2 or _is_contents(full):
-        return False
-    ruled = _is_ruled(box, next(cell for cell in grid[0] if cell)[0].size, drawing)
-    headed = stands_out(grid, drawing)
     figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
-    neat = _is_neat(grid)
-    if drawing.is_plotted(box) and not ((neat and headed) or are_labelled(grid)):
-        return False
-    if len(full) == 2:
-        in_margin = box[3] < MARGIN * drawing.height or box[1] > (1 - MARGIN) * drawing.height
-        if len(grid[0]) == 2:
-            is_sure = neat and (headed or ruled or are_pairs(grid)) and not in_margin
-        else:
-            is_sure = figures > 1 or (ruled and headed) or (neat and (ruled or not in_margin))
-        if not is_sure:
-            return False
-    is_named = len({cell for cell in texts[0] if cell}) >= len(grid[0]) - 1
-    filled = sum(bool(cell) for row in full for cell in row) / (len(grid[0]) * len(full))
-    if filled < 1 / 2 + 1 / len(full) / 2 and not (neat and is_named):
-        return False
-    is_listing = all(span.mono for row in grid for cell in row for span in cell)
-    if is_listing and not (ruled or 3 * figures >= len(cells)):
-        return False  # With its comments lined up.
-    worded = sum(map(has_word, cells))
-    return worded > (not are_labelled(grid)) or (
-        figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))
+    width, spans = len(grid[0]), [span for row in grid for cell in row for span in cell]
+    ruled, headed = _is_ruled(box, spans[0].size, drawing), stands_out(grid, drawing)
+    neat, labelled = _is_neat(grid), are_labelled(grid)
+    in_margin = box[3] < MARGIN * drawing.height or box[1] > (1 - MARGIN) * drawing.height
+    if len(full) > 2:
+        is_enough = True
+    elif width > 2:
+        is_enough = figures > 1 or (ruled and headed) or (neat and (ruled or not in_margin))
+    else:
+        is_enough = neat and not in_margin and (headed or ruled or figures > 0 or are_pairs(grid))
+    # Half of the cells, and more of them the fewer rows there are.
+    is_filled = sum(bool(cell) for row in full for cell in row) >= width * (len(full) + 1) / 2
+    is_named = len(set(texts[0]) - {""}) >= width - 1
+    is_chart = drawing.is_plotted(box) and not ((neat and headed) or labelled)
+    is_listing = all(span.mono for span in spans) and not ruled and figures < len(full)
+    is_worded = sum(map(has_word, cells)) > 1 or labelled
+    return (
+        is_enough
+        and (is_filled or (neat and is_named))
+        and (is_worded or (figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))))
+        and not (is_chart or is_listing)
     )
 
 
@@ -117,7 +115,9 @@ def _is_ruled(box: Box, em: float, drawing: Drawing) -> bool:
 def are_formulas(rows: list[Row], drawing: Drawing) -> bool:
     spans = [span for row in rows for span in row]
     signs = sum([1 for span in spans if MATHS.search(span.text)])
-    return signs > _FORMULAS * len(spans) and not _is_ruled(bounds(spans), spans[0].size, drawing)
+    if signs <= _FORMULAS * len(spans) or all(span.bold for span in rows[0]):
+        return False
+    return not _is_ruled(bounds(spans), spans[0].size, drawing)
 
 
 def is_list(grid: Grid, drawing: Drawing) -> bool:
@@ -138,12 +138,9 @@ def _is_neat(grid: Grid) -> bool:
 
 def _is_contents(grid: list[list[str]]) -> bool:
     """Whether these are titles, numbered or not, each with the page that it is on."""
-    ends = [row[-1] for row in grid if row[-1]]
-    if len(ends) < 3 or not all(map(_PAGE_NUMBER.fullmatch, ends)):
+    entries = [[cell for cell in row if cell] for row in grid]
+    if len(entries) < 3 or not all(_PAGE_NUMBER.fullmatch(entry[-1]) for entry in entries):
         return False
-    if not all(
-        sum(bool(FIGURE.fullmatch(cell)) for cell in row[1:]) <= 2 - bool(row[0]) for row in grid
-    ) or not mostly(any(map(has_word, row)) for row in grid):
-        return False
-    pages = [int(end) for end in ends if end.isdecimal()]
-    return pages == sorted(pages)
+    pages = [int(entry[-1]) for entry in entries if entry[-1].isdecimal()]
+    is_titled = mostly(len(entry) <= 3 and has_word(entry[-2]) for entry in entries)
+    return is_titled and pages == sorted(pages)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pdfmill.reading.facts import Rule
 from pdfmill.reading.layout.spans import Row, Span, has_word, is_figure, joined, phrases, rows_of
-from pdfmill.reading.layout.tables.alignment import mostly
+from pdfmill.reading.layout.tables.alignment import MOST, mostly
 from pdfmill.reading.layout.tables.cells import table_span, tabulate
 from pdfmill.reading.layout.tables.drawing import MOST_DRAWN, Drawing
 from pdfmill.reading.layout.tables.grids import Area, Lattice, lattices
@@ -57,7 +57,7 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> list[Span] | N
     if posts := _undrawn_posts(lines, grid):
         return _table(Lattice(grid.horizontal, [*grid.vertical, *posts]), spans, drawing)
     # The grid of a diagram has a few letters or figures here and there.
-    is_full = 3 * len(held) > 2 * len(rows) * len(columns) and mostly(map(is_figure, spans))
+    is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_figure, spans))
     if not (is_full or any(has_word(span.text) for span in spans)):
         return None
     columns = sorted({*columns, *_blank_columns(grid, cells, spans[0].size)})
@@ -132,15 +132,11 @@ def _titles_and_notes(held: _Held, last_column: int) -> list[Span]:
 
 def _under_ruled(lines: _Lines, rows: list[int]) -> bool:
     """Whether the drawn cells hold whole rows or columns, as the body of an invoice does."""
-    tallest = (
-        max(rows, key=lambda r: sum(len(own) for a, own in lines.items() if a[0] == r))
-        if len(rows) < 6
-        else None
-    )
-    stacks = [own for a, own in lines.items() if a[0] == tallest and len(own) > 1]
+    stacks = [own for area, own in lines.items() if area[0] == rows[1] and len(own) > 1]
     sums = [own for own in stacks if all(is_figure(line[-1]) for line in own)]
-    is_body = len(stacks) > 1 and (len(sums) > 1 or len(rows) == 2)
-    return (is_body and tallest != rows[0]) or _is_crowded(lines)
+    others = [own for area, own in lines.items() if area[0] > rows[1]]
+    is_body = len(sums) > 1 and all(len(own) == 1 for own in others) if others else len(stacks) > 1
+    return is_body or _is_crowded(lines)
 
 
 def _is_crowded(cells: _Lines) -> bool:

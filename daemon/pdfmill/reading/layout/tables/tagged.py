@@ -1,11 +1,12 @@
 """Tables that the structure tree declares, where the page bears it out."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from pdfmill.reading.facts import Tag, holds
-from pdfmill.reading.layout.spans import Span, bounds, joined, phrases, rows_of
-from pdfmill.reading.layout.tables.alignment import column_of, columns_of, under
+from pdfmill.reading.layout.markers import with_items_joined
+from pdfmill.reading.layout.spans import Row, Span, bounds, joined, phrases, rows_of
+from pdfmill.reading.layout.tables.alignment import FLUSH, ROW_GAP, column_of, columns_of
 from pdfmill.reading.layout.tables.cells import is_list, table_span
 from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.header import Grid, has_header
@@ -50,7 +51,7 @@ def _table(cells: _Cells, others: list[Span], drawing: Drawing) -> Span | None:
     spans = [span for cell in cells.values() for span in cell]
     box, em = bounds(spans), spans[0].size
     # A header that is repeated on a later page has no tags, and neither has what was drawn in.
-    reach = box[0], box[1] - 2 * em, box[2], box[3]
+    reach = box[0], box[1] - ROW_GAP * em, box[2], box[3]
     if len(rows) < 2 or any(
         holds(box if s.look and s.look.tag else reach, s.centre, s.middle) for s in others
     ):
@@ -66,39 +67,35 @@ def _table(cells: _Cells, others: list[Span], drawing: Drawing) -> Span | None:
 
 
 def _grid(rows: list[list[Tag]], cells: _Cells) -> Grid | None:
-    """An empty cell leaves no trace on the page, so each cell's place tells its column."""
     lines = {cell: rows_of(spans) for cell, spans in cells.items()}
-    if any(
-        sum(len(phrases(line)) > 2 - (len(rows) < 3) for line in own) > 1 for own in lines.values()
-    ):
-        return None  # One cell holds a table of its own.
-    boxes = {cell: Span("0", *bounds(spans), spans[0].size) for cell, spans in cells.items()}
-    placed = [[boxes[cell] for cell in row if cell.columns == 1] for row in rows]
-    tops = [min(boxes[cell].bottom for cell in row) for row in rows]
-    columns = columns_of([sorted(row, key=lambda box: box.left) for row in placed if row])
-    if len(columns) < 2 or tops != sorted(tops):
+    if any(_holds_table(own) for own in lines.values()):
         return None
-    grid: Grid = []
-    for at, row in enumerate(rows):
-        widths = [cell.columns for cell in row]
-        if sum(widths) == len(columns):
-            starts = [sum(widths[:n]) for n in range(len(row))]
-        else:
+    boxes = {cell: Span("0", *bounds(spans), spans[0].size) for cell, spans in cells.items()}
+    ends = [min(boxes[cell].bottom for cell in row) for row in rows]
+    lefts = [[boxes[cell].left for cell in row] for row in rows]
+    if ends != sorted(ends) or any(own != sorted(own) for own in lefts):
+        return None
+    single = [[boxes[cell] for cell in row if cell.columns == 1] for row in rows]
+    columns = columns_of([row for row in single if row])
+    if len(columns) < 2:
+        return None
+    grid: Grid = [[[] for _ in columns] for _ in rows]
+    for row, texts in zip(rows, grid, strict=True):
+        *starts, width = accumulate((cell.columns for cell in row), initial=0)
+        if width != len(columns):  # An empty cell leaves no trace, so places must tell.
             starts = [column_of(boxes[cell], columns) for cell in row]
-            if any(
-                cell.columns > max(1, len(under(boxes[cell], columns)))
-                for cell in row
-                if not at and len(row) > 1
-            ):
+            is_spanning = len(row) > 1 and width > len(row) and row is rows[0]
+            if is_spanning or len(set(starts)) < len(row):
                 return None
-        if any(a >= b for a, b in pairwise(starts)):
-            return None
-        if any(boxes[a].left >= boxes[b].left for a, b in pairwise(row)):
-            return None
-        grid.append([[] for _ in columns])
         for cell, start in zip(row, starts, strict=True):
             # A heading is repeated over the columns that it spans, so that each keeps its meaning.
-            is_heading = start and (cell.name == "TH" or not at)
+            is_heading = start and (cell.name == "TH" or row is rows[0])
             for c in range(start, min(len(columns), start + (cell.columns if is_heading else 1))):
-                grid[-1][c] = list(map(joined, lines[cell]))
+                texts[c] = list(map(joined, lines[cell]))
     return grid
+
+
+def _holds_table(lines: list[Row]) -> bool:
+    """Whether several lines of a cell have a wide gap at one place, as tabs make."""
+    rows = [row for line in lines if len(row := with_items_joined(phrases(line))) > 1]
+    return any(abs(a[1].left - b[1].left) < FLUSH * a[1].size for a, b in pairwise(rows))

@@ -12,7 +12,14 @@ from itertools import pairwise
 
 from pdfmill.reading.layout.markers import marker_of
 from pdfmill.reading.layout.spans import Row, Span, has_word, is_figure, joined
-from pdfmill.reading.layout.tables.alignment import MATHS, ROW_GAP, gap_between, in_line, under
+from pdfmill.reading.layout.tables.alignment import (
+    MATHS,
+    MOST,
+    NEW_GAP,
+    ROW_GAP,
+    gap_between,
+    under,
+)
 
 _SPACE = 0.65
 """Ems. No font's space is wider."""
@@ -32,7 +39,7 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
     rows = list(rows)
     marked = [at for at, row in enumerate(rows) if len(row) == 1 and _has_figures(row[0])]
     if len(marked) > 1:
-        breaks = [at for at, pair in enumerate(pairwise(rows), 1) if gap_between(*pair) > 1]
+        breaks = [at for at, pair in enumerate(pairwise(rows), 1) if gap_between(*pair) > NEW_GAP]
         for first, last in pairwise([0, *breaks, len(rows)]):
             if sum(first <= at < last for at in marked) > 1:
                 rows[first:last] = parted_by_figures(rows[first:last])
@@ -87,15 +94,10 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
         return [span]
     near = [cell for cell in cells if span.left < cell.right and cell.left < span.right]
     crossed = [cell for cell in near[len(near) > 1 :] if _crosses(span, cell)]
-    if not any(abs(cell.size - span.size) < 2 and _is_cell(cell) for cell in crossed):
+    if not any(map(_is_cell, crossed)):
         return [span]
-    if (
-        span.left < cells[0].left - span.size
-        and not in_line(span, cells[0])
-        and len(row) == 1
-        and not cells[0].bold
-    ):
-        return [span]
+    if len(row) == 1 and span.left < cells[0].left - span.size and not cells[0].bold:
+        return [span]  # Prose around a formula or a figure that is set in.
     words = _words(span, row)
     space = min((b.left - a.right for a, b in pairwise(words)), default=0)
 
@@ -103,7 +105,8 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
         starts = any(abs(word.left - cell.left) < _EXACT for cell in near)
         if not _is_untyped(before, word):
             # A wrapped line keeps the space that it was broken at.
-            return starts and word.left - before.right > 2 * space
+            is_painted_apart = words[0].order == before.order != word.order
+            return starts and (is_painted_apart or word.left - before.right > 2 * space)
         ends = [before.right, word.right] if is_figure(word) else [before.right]
         is_level = starts or any(abs(x - cell.right) < _EXACT for cell in near for x in ends)
         return is_level and _may_part(before, word)
@@ -119,12 +122,8 @@ def _is_cell(span: Span) -> bool:
 def parted_by_figures(rows: list[Row]) -> list[Row]:
     """Cut beside the figures that stand in line, as those set right touch the text set left."""
     words = {s: _words(s, row) for row in rows for s in row if _BESIDE_FIGURE.search(s.text)}
-    gaps = [
-        (a, b, _may_part(a, b) and _is_alike(a, b))
-        for own in words.values()
-        for a, b in pairwise(own)
-    ]
-    loose = [(a, b) for a, b, is_loose in gaps if is_loose]
+    gaps = [pair for own in words.values() for pair in pairwise(own)]
+    loose = [pair for pair in gaps if _may_part(*pair) and _is_alike(*pair)]
     if not loose:
         return rows
     starts = Counter(round(s.left) for row in rows for s in row[1:])
@@ -144,7 +143,7 @@ def parted_by_figures(rows: list[Row]) -> list[Row]:
             count = max(count, _around(ends, word.right))
         x = (before.right + word.left) / 2
         across = bisect(lefts, x) - bisect(rights, x)
-        return count > 2 and count >= 3 / 4 * across
+        return count > 2 and count >= MOST * across
 
     if not any(is_edge(*pair) for pair in loose):
         return rows

@@ -1,0 +1,56 @@
+"""Closing the gaps of loosely justified lines, which would otherwise pass for those of cells."""
+
+from itertools import groupby, pairwise
+
+from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
+from pdfmill.reading.layout.tables.alignment import FLUSH, abreast, gap_between, mostly
+from pdfmill.reading.layout.tables.rows import WRAP_GAP
+
+_LOOSEST = 3.0
+"""Ems between the words of a justified line, at most."""
+
+
+def with_lines_closed(rows: list[Row]) -> list[Row]:
+    """Phrases are one line if the line above or below begins with them and bridges their gaps."""
+    rows = list(rows)
+    for at in [at for at, row in enumerate(rows) if len(row) > 1]:
+        row = rows[at]
+        # Beside another column, one row may hold two lines.
+        is_one_line = all(a.right <= b.left for a, b in pairwise(row))
+        if is_one_line and any(span.text[:1].islower() for span in row[1:]):
+            near = [n for n in (at - 1, at + 1) if 0 <= n < len(rows)]
+            for n in near:
+                if gap_between(rows[min(n, at)], rows[max(n, at)]) < WRAP_GAP:
+                    row = _closed(row, rows[n])
+            rows[at] = row
+    return rows
+
+
+def _closed(row: Row, lines: Row) -> Row:
+    starts = {round(line.left): line for line in lines}
+    groups = [row[:1]]
+    for span in row[1:]:
+        line = starts.get(round(groups[-1][0].left))
+        if line and _goes_on(groups[-1], span, line):
+            groups[-1].append(span)
+        else:
+            groups.append([span])
+    return [span for group in groups for span in ([joined(group)] if _reads_on(group) else group)]
+
+
+def _reads_on(phrases: Row) -> bool:
+    """Every space of a loose line is wide, so its phrases are single words."""
+    return (
+        not any(map(is_figure, phrases))
+        and any(span.text[:1].islower() for span in phrases[1:])
+        and mostly(" " not in span.text.strip() for span in phrases)
+    )
+
+
+def _goes_on(words: Row, word: Span, line: Span) -> bool:
+    """The line bridges this gap, or bridged one as wide before it ended."""
+    gap = word.left - words[-1].right
+    if gap > _LOOSEST * word.size or not abreast(words[-1], word):
+        return False
+    is_even = len(words) > 1 and abs(words[1].left - words[0].right - gap) < FLUSH * word.size
+    return is_even or line.right > word.left
