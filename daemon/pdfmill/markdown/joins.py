@@ -8,7 +8,7 @@ from textwrap import indent
 
 from pdfmill.markdown.hyphens import Vocabulary
 from pdfmill.markdown.inline import words_of
-from pdfmill.markdown.lists import Outline, margin_of
+from pdfmill.markdown.lists import Margins, Outline
 from pdfmill.markdown.table_joins import further_rows, with_whole_rows
 from pdfmill.model import Block, Page
 
@@ -68,14 +68,14 @@ def _shift(before: Page, page: Page) -> float:
     A column that holds only a list or a listing does not show its margin, so both pages are asked.
     """
     last, first = before.blocks[-1], page.blocks[0]
-    both = [*before.blocks, *page.blocks]
+    both = Margins([*before.blocks, *page.blocks])
     flush = [
         [b for b in own.blocks if b.kind in ("heading", "paragraph") and not b.within][1:]
         for own in (before, page)
     ]
     if all(flush):
-        return margin_of(first, page.blocks) - margin_of(last, before.blocks)
-    return margin_of(first, both) - margin_of(last, both)
+        return Margins(page.blocks).of(first) - Margins(before.blocks).of(last)
+    return both.of(first) - both.of(last)
 
 
 def _in_open_list(

@@ -1,5 +1,6 @@
 """How deep each item of a list lies, by its indent and its number, over columns and pages."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -76,14 +77,16 @@ def _width(marker: str) -> float:
     return _DIGIT * (len(marker) - marker.lower().count("i") / 2)
 
 
-def margin_of(block: Block, blocks: Iterable[Block]) -> float:
-    """Where the column that it stands in begins."""
-    if not block.box:
-        return 0
-    lefts = [
-        other.box[0]
-        for other in blocks
-        if other.box and other.font_size  # A table may stand out a little.
-        if block.box[0] - other.box[0] < _DEEPEST * other.font_size
-    ]
-    return min([block.box[0], *lefts])
+class Margins:
+    """Where the columns of these blocks begin."""
+
+    def __init__(self, blocks: Iterable[Block]) -> None:
+        # A table has no font size, and may stand out a little.
+        self._lefts = sorted(block.box[0] for block in blocks if block.box and block.font_size)
+
+    def of(self, block: Block) -> float:
+        if not block.box:
+            return 0
+        left = block.box[0]
+        at = bisect_left(self._lefts, left - _DEEPEST * (block.font_size or 0))
+        return min([left, *self._lefts[at : at + 1]])

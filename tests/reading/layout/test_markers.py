@@ -42,7 +42,7 @@ def test_a_box_to_tick_opens_an_item_unless_its_line_has_several():
 
 
 @pytest.mark.parametrize(
-    "text", ["A. Smith spoke", "2.5 Million came", "2.5 kg", "- 12.50", "3.2.2026"]
+    "text", ["A. Smith spoke", "2.5 Million came", "2.5 kg", "- 12.50", "3.2.2026", "⇒ x = y"]
 )
 def test_what_only_looks_like_a_marker_stays_text(text):
     assert [(b.kind, b.text) for b in read(at(100, text))] == [("paragraph", text)]

@@ -34,6 +34,21 @@ def test_the_side_of_a_frame_and_a_change_bar_in_the_margin_are_no_bars():
     assert depths(WROTE, vertical=[Rule(85, 78, 92)]) == [0]
 
 
+def test_an_axis_and_the_two_sides_of_a_panel_are_no_bars():
+    text = WROTE, at(100, "Fine.", 110)
+    assert depths(*text, vertical=[Rule(102, 98, 300)]) == [0, 0]
+    assert depths(*text, vertical=[Rule(102, 98, 112), Rule(500, 98, 112)]) == [0, 0]
+
+
+@limit(holds=[80], fails=[120])
+def test_a_drawing_has_no_bars(value, expected):
+    hatching = [Rule(300, 200 + 2 * n, 220 + 2 * n) for n in range(value)]
+    assert (
+        depths(WROTE, at(100, "Fine.", 110), vertical=[Rule(102, 98, 112), *hatching])[1]
+        == expected
+    )
+
+
 def test_typed_prefixes_are_levels_too():
     found = read(WROTE, at(92, "> Fine."), at(104, ">"), at(116, "> > Price?"))
     assert [(b.quoted, b.text) for b in found[1:]] == [(1, "Fine."), (2, "Price?")]

@@ -7,13 +7,13 @@ from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
 _REACH = 3.5
 """Ems from a marker to its item's text, at most."""
 
-_BULLETS = "•◦▪▫■□●○◉◇◆◊♦‣⁃∙∗·►▶▷▸▹❖❏-❒➔➙-➾→⇒⇨☞★✦✧✓✔\ue000-\uf8ff"
+_BULLETS = "•◦▪▫■□●○◉◇◆◊♦‣⁃∙∗·►▶▷▸▹❖❏-❒➔➙-➾⇨☞★✦✧✓✔\ue000-\uf8ff"
 _ROMAN = "(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _ORDINAL = rf"(?:\d{{1,3}}|[a-z]|{_ROMAN})"
 _CAPITAL = rf"(?:[A-Z]|{_ROMAN.upper()})"
 MARKER = re.compile(
     rf"""
-      (?P<bullet>[{_BULLETS}]|[-–—*](?=\s|$))
+      (?P<bullet>[{_BULLETS}]|[-–—*](?=\s|$)|[→⇒](?=$|\s*[^\W\d_]+(?:$|,? [^\W\d_]{2})))
     | (?P<tick>\[[ x]\])(?=\s|$)
     | (?P<number>
           {_ORDINAL}[.)] | \({_ORDINAL}\) | \(?{_CAPITAL}\)
@@ -23,7 +23,8 @@ MARKER = re.compile(
     """,
     re.VERBOSE,
 )
-"""An `initial` may be a person's and a `clause` a decimal, so these two need more evidence."""
+"""An `initial` may be a person's and a `clause` a decimal, so these two need more evidence.
+A plain arrow before anything but words is a part of a formula."""
 
 _NEGATIVE = re.compile(r"[-–] [$€£¥]?[\d,. ]*\d[.,]\d\d ?(?:[$€£¥%]|[A-Z]{3})?")
 """An amount alone on its line, whose dash is its sign and no bullet."""

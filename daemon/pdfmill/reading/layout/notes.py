@@ -26,7 +26,7 @@ _WRITTEN_OPENING = re.compile(rf"(\**)(?:(?:\\\*)+|{NOTE_MARK}|\d{{1,3}}[.)]?)\1
 
 def cited_marks(phrases: Sequence[Span]) -> set[str]:
     """The marks that stand after a word, as they would be printed on the line."""
-    texts = (s.text for s in phrases if not s.mono and (not s.text.isascii() or "*" in s.text))
+    texts = (s.text for s in phrases if not s.text.isascii() or ("*" in s.text and not s.mono))
     return {as_printed(mark) for text in texts for mark in _CITED.findall(text)}
 
 
@@ -46,17 +46,19 @@ def with_footnotes(blocks: list[Block], cited: set[str], sheet: Sheet, body: flo
         return blocks
     texts: list[Block] = []
     notes: list[Block] = []
+    first_under = min(ruled_off, default=None)
+    upwards = sorted(blocks, key=lambda block: -block.box[1] if block.box else 0)
     last = None
     for at, block in enumerate(blocks):
         mark, is_raised = _opening(block)
         is_set_off = at in ruled_off or (block.font_size or body) < (1 - _SMALLER) * body
         # It takes two of three signs.
-        if mark in cited and is_raised + is_set_off + _is_at_foot(block, blocks, sheet.height) > 1:
+        if mark in cited and is_raised + is_set_off + _is_at_foot(block, upwards, sheet.height) > 1:
             notes.append(last := _note(block, mark))
         elif last and not mark and _is_more_of(last, block, at in ruled_off):
             text = f"{notes[-1].text} {block.text}"
             notes[-1], last = replace(notes[-1], text=text, runs_on=block.runs_on), block
-        elif at == min(ruled_off, default=None) and not mark and _runs_over(block, body):
+        elif at == first_under and not mark and _runs_over(block, body):
             notes.append(last := replace(block, kind="footnote", within=0))
         else:
             texts.append(block)
@@ -82,14 +84,15 @@ def _note(block: Block, mark: str) -> Block:
     return replace(block, kind="footnote", text=text, marker=mark, level=0, within=0)
 
 
-def _is_at_foot(note: Block, blocks: Sequence[Block], height: float) -> bool:
+def _is_at_foot(note: Block, upwards: Sequence[Block], height: float) -> bool:
     """Whether only other notes and a footer stand below it."""
     if not note.box:
         return False
     left, top, right, _ = note.box
-    for block in blocks:
-        box = block.box
-        if box and top < box[1] < (1 - _FOOTER) * height and box[0] < right and left < box[2]:
+    for block in upwards:
+        if not (box := block.box) or box[1] <= top:
+            break
+        if box[1] < (1 - _FOOTER) * height and box[0] < right and left < box[2]:
             is_small = (block.font_size or height) <= (note.font_size or 0)
             if not (is_small or _opening(block)[0]):
                 return False

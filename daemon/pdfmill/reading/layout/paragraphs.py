@@ -225,11 +225,17 @@ def _opens_block(group: list[Line], line: Line) -> bool:
             is_dash = marker[0] in "-–—" and last.full and not _ends(last)
             return not (is_dash and abs(indent) < ALIGNED and _is_long(last))
         return bool(marker["tick"]) or not last.full or _ends(last) or bool(first.marker)
-    if _NOTE.match(line.text) or (first.marker and line.bold and line.span.left < first.span.left):
+    if _NOTE.match(line.text) or _leaves_item(first, line):
         return True
     if not (_FIELD.match(line.text) and _FIELD.match(first.text)):
         return False
     return bool(_MAIL_FIELD.match(line.text)) or (_opens_bold(first) and _opens_bold(line))
+
+
+def _leaves_item(first: Line, line: Line) -> bool:
+    """Whether it stands out to the left of the marker, and does not read as the item's rest."""
+    is_outside = first.span.left - line.span.left > ALIGNED * line.span.size
+    return bool(first.marker) and is_outside and (line.bold or line.text[:1].isupper())
 
 
 def _opens_bold(line: Line) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pdfmill.markdown.inline import without_emphasis
 from pdfmill.markdown.joins import is_atop_next_column, seam
-from pdfmill.markdown.lists import Outline, margin_of
+from pdfmill.markdown.lists import Margins, Outline
 from pdfmill.model import Block
 from pdfmill.reading.layout import listings
 from pdfmill.reading.layout.elements import (
@@ -126,11 +126,11 @@ def _runs(piece: list[Span]) -> Iterator[tuple[int, list[Row]]]:
 
 def _nested(blocks: list[Block]) -> list[Block]:
     """Items get their depth, and what lies within an item is told so."""
-    outline = Outline()
+    outline, margins = Outline(), Margins(blocks)
     nested = []
     for at, block in enumerate(blocks):
         if outline and is_atop_next_column(blocks[at - 1], block):
-            outline.shift(margin_of(block, blocks) - margin_of(blocks[at - 1], blocks))
+            outline.shift(margins.of(block) - margins.of(blocks[at - 1]))
         if outline or block.kind == "list_item":
             block = outline.placed(block)
         nested.append(block)

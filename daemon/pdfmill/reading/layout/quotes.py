@@ -10,12 +10,14 @@ from pdfmill.markdown.joins import ENDS_SENTENCE
 from pdfmill.model import Block, Box
 from pdfmill.reading.layout.paragraphs import ALIGNED
 from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import Row, joined
+from pdfmill.reading.layout.spans import Row, has_word, joined
 
 _BAR_REACH = 2.5
 """Ems from a bar to its text, or to the next bar, at most."""
 _BAR_WIDTH = 6
 """Points, at most."""
+_MOST_BARS = 100
+"""A page with more holds a drawing."""
 _SET_IN = 1.5, 8
 """Ems by which a quotation is indented, at least and at most."""
 
@@ -60,7 +62,7 @@ def _without_prefix(row: Row) -> Row:
 
 
 def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
-    bars = _bars(sheet, em)
+    bars = [bar for bar in _bars(sheet, em) if _marks_text(bar, blocks, em)]
     quoted = blocks[:]
     indent = None  # Of the quotation that is open, if only its indent shows it.
     for at, block in enumerate(blocks):
@@ -77,7 +79,7 @@ def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
 
 
 def _bars(sheet: Sheet, em: float) -> list[Box]:
-    """The upright lines that no level line ends at, as those of a frame or a table would."""
+    """The upright lines that are no side of a frame or a table: with no corner and no twin."""
     bars = [(rule.at, rule.start, rule.at, rule.end) for rule in sheet.rules.vertical]
     bars += [s.box for s in sheet.shapes if s.fill and s.box[2] - s.box[0] <= _BAR_WIDTH]
     bars = [bar for bar in bars if bar[3] - bar[1] >= em]
@@ -89,7 +91,25 @@ def _bars(sheet: Sheet, em: float) -> list[Box]:
         for rule in sheet.rules.horizontal
         for x in (rule.start, rule.end)
     }
-    return sorted(bar for bar in set(bars) if bar[0] > margin and not _has_corner(bar, ends))
+    bars = sorted(bar for bar in set(bars) if bar[0] > margin and not _has_corner(bar, ends))
+    sides = {(round(top), round(bottom)): right for _, top, right, bottom in bars}
+    lone = [bar for bar in bars if sides[round(bar[1]), round(bar[3])] - bar[2] < _SET_IN[1] * em]
+    return lone if len(lone) <= _MOST_BARS else []
+
+
+def _marks_text(bar: Box, blocks: Sequence[Block], em: float) -> bool:
+    """Whether it is about as long as the words beside it, unlike a chart's axis or a page's rim."""
+    _, top, right, bottom = bar
+    beside = [
+        (block.box, block.text)
+        for block in blocks
+        if block.box and top < block.box[3] and block.box[1] < bottom
+        if 0 < block.box[0] - right < _SET_IN[1] * em
+    ]
+    if not any(has_word(text) for _, text in beside):
+        return False
+    above = min(box[1] for box, _ in beside) - top
+    return max(above, bottom - max(box[3] for box, _ in beside)) < _BAR_REACH * em
 
 
 def _has_corner(bar: Box, ends: set[tuple[float, float]]) -> bool:

@@ -1,11 +1,12 @@
 """Which short blocks are headings. Their levels are settled later, for the whole document."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from pdfmill.model import Block, Box
+from pdfmill.model import Block
 from pdfmill.reading.layout.paragraphs import LARGER, Line
 from pdfmill.reading.layout.spans import has_word
 from pdfmill.reading.layout.wrapping import inline
@@ -27,6 +28,8 @@ _HANGS_OUT = 3
 _MOST_IN_A_ROW = 3
 """Headings of one size, with no text between."""
 
+_NAME = re.compile(r"[\w.-]+(?:\(\))?(?: <\w+>)*")
+"""What code in a heading is, unlike a statement in a bold listing."""
 _ACRONYM = re.compile("[A-Z]&?[A-Z]")
 _NO_TITLE = re.compile(r"[,;]$|[=∈∀→≤≥@]|://|\.{4}")
 
@@ -40,7 +43,7 @@ def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) ->
     is_marked = bold and scale > 1 + LARGER / 2
     if len(text) > (_LONGEST if is_large or is_marked else _LONGEST_PLAIN):
         return 0
-    if len(lines) > MOST_LINES or (lines[0].code and lines[1:] and not is_large):
+    if len(lines) > MOST_LINES or (lines[0].code and not (is_large or _NAME.fullmatch(text))):
         return 0
     if (
         not (has_word(text) or _ACRONYM.fullmatch(text))
@@ -75,7 +78,9 @@ def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
     if not any(block.kind == "heading" and not block.tagged for block in blocks):
         return blocks
     prose = [b.box for b in blocks if b.box and (len(b.text) > 2 * _SCRAP or b.rows)]
-    false = {at for at, pair in enumerate(pairwise(blocks)) if _is_label(*pair, prose, body)}
+    lefts, centres = sorted(box[0] for box in prose), sorted((b[0] + b[2]) / 2 for b in prose)
+    pairs = enumerate(pairwise(blocks)) if prose else ()
+    false = {at for at, pair in pairs if _is_label(*pair, lefts, centres, body)}
     if any(block.tagged for block in blocks):
         # Where headings are tagged, a line that is not and is merely bold is none.
         false |= {at for at, b in enumerate(blocks) if b.kind == "heading" and b.font_size == body}
@@ -89,12 +94,15 @@ def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
     ]
 
 
-def _is_label(block: Block, following: Block, prose: list[Box], em: float) -> bool:
+def _is_label(
+    block: Block, following: Block, lefts: list[float], centres: list[float], em: float
+) -> bool:
     """Whether only a scrap follows it, and it is neither flush with prose nor centred on it."""
-    if block.kind != "heading" or block.level == 1 or not block.box or not prose:
+    if block.kind != "heading" or block.level == 1 or not block.box:
         return False
     if len(following.text) >= _SCRAP or following.rows:
         return False
     left, _, right, _ = block.box
-    flush = any(left - _HANGS_OUT * em < box[0] < right for box in prose)
-    return not flush and not any(abs(left + right - box[0] - box[2]) / 2 < em for box in prose)
+    centre = (left + right) / 2
+    flush = bisect_left(lefts, left - _HANGS_OUT * em) < bisect_left(lefts, right)
+    return not flush and bisect_left(centres, centre - em) == bisect_left(centres, centre + em)

@@ -1,9 +1,11 @@
 """What the page's type says before any layout: its body size, its code, its dropped capitals."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 
 from pdfmill.reading.facts import DESCENT
 from pdfmill.reading.layout.spans import Row, Span, rows_of, usual_size
@@ -20,6 +22,7 @@ which on it was typed and is no listing."""
 _INITIAL = 2
 """The size of a dropped capital against the body's, at least."""
 
+_MIDDLE = attrgetter("middle")
 _SENTENCE = re.compile(r"[a-zà-ÿа-я].{40}")
 _PLAIN_WORD = re.compile(
     r"""[("“‘$£€]?(?:[^\W_]{1,20}+(?:[-'’./,:]|\b))++[%)"”]*[.,;:?!]?|[-=_*.|+]{3,}|[-|]"""
@@ -29,9 +32,14 @@ _FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
 
 
 def is_code(span: Span) -> bool:
-    """Whether all of it is. A typewritten page has a fixed pitch too, but no such style."""
-    runs = span.runs
-    return span.mono and bool(runs) and all(style.code or text.isspace() for text, style in runs)
+    """Whether it is, but for a sign or two: not behind a bullet, nor before a sentence's stop.
+
+    A typewritten page has a fixed pitch too, but no such style.
+    """
+    if not (span.mono and span.runs and span.runs[0][1].code):
+        return False
+    text, style = span.runs[-1]
+    return style.code or not text.rstrip().endswith((".", ",", ":", ";"))
 
 
 def body_size(spans: list[Span]) -> float:
@@ -90,20 +98,24 @@ def with_code_in_line(row: Row) -> Row:
 
 def with_initials(spans: list[Span], body: float) -> list[Span]:
     """Bring each dropped capital up to the first of the lines beside it."""
-    for initial in [s for s in spans if s.size > _INITIAL * body]:
+    large = [s for s in spans if s.size > _INITIAL * body]
+    downwards = sorted(spans, key=_MIDDLE) if large else []
+    raised = {}
+    for initial in large:
         letters = initial.text.strip()
         if not (_FIRST_WORD.fullmatch(letters) and letters[0].isupper()):
             continue
+        start, end = (bisect_left(downwards, y, key=_MIDDLE) for y in (initial.top, initial.bottom))
         beside = [
             s
-            for s in spans
+            for s in downwards[start:end]
             if initial.left + body < s.left < initial.right + body
-            and initial.top < s.middle < initial.bottom
             and s.size < initial.size / _INITIAL
         ]
         if len(rows := rows_of(beside)) > 1:
             first = rows[0][0]
             right = first.left if len(letters) == 1 else initial.right
-            raised = Span(initial.text, initial.left, first.top, right, first.bottom, first.size)
-            spans = [raised if s is initial else s for s in spans]
-    return spans
+            raised[initial] = Span(
+                initial.text, initial.left, first.top, right, first.bottom, first.size
+            )
+    return [raised.get(span, span) for span in spans] if raised else spans
