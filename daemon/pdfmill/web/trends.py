@@ -41,7 +41,8 @@ class Trends:
             if 0 <= (index := (minute - start) // width) < count:
                 peaks[index] = max(used, peaks[index] or 0)
         pages = self._history.pages_converted(start, width, now)
-        memory = self._memory()
+        if memory := self._memory():
+            peaks[-1] = max(memory.used, peaks[-1] or 0)
         return {
             "start": start,
             "width": width,
