@@ -14,6 +14,7 @@ from tests.support.site import ANY_PORT, FORM, Site, form_start
 
 CLIENTS, DESCRIPTORS = 1100, 1024
 UPLOAD = f"POST /v1/documents HTTP/1.1\r\nHost: localhost\r\nContent-Type: {FORM}\r\n".encode()
+RETRY = b"POST /v1/documents/0/retry HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
 STATUS = b"GET /v1/status HTTP/1.1\r\nHost: localhost\r\n\r\n"
 
 
@@ -46,8 +47,8 @@ def counting_descriptors(process):
 
 @pytest.mark.parametrize(
     "sent",
-    [b"", STATUS, UPLOAD + b"Content-Length: 100000\r\n\r\n" + form_start()],
-    ids=["silent", "asking", "uploading"],
+    [b"", STATUS, UPLOAD + b"Content-Length: 100000\r\n\r\n" + form_start(), RETRY],
+    ids=["silent", "asking", "uploading", "retrying"],
 )
 def test_a_crowd_leaves_the_daemon_its_descriptors_and_files_are_converted(box, daemon, sent):
     site = Site(box.wait_for("LISTENING")[0]["url"])

@@ -49,7 +49,14 @@ def test_a_locked_pdf_is_retried_with_a_password_that_is_written_nowhere(mill):
 def test_a_wrong_body_is_refused_without_being_quoted(mill):
     site = serve(mill)
     retry = f"{site.convert(b'')}/retry"
-    for body in ('{"password": ["secret"]}', '{"password": "secret', '"secret"', b"\xffsecret"):
+    for body in (
+        '{"password": ["secret"]}',
+        '{"password": "secret',
+        '"secret"',
+        b"\xffsecret",
+        "[" * 9999,
+        '{"password": "secret\\ud800"}',
+    ):
         answer = site.post(retry, data=body)
         assert refusal(answer) == (400, "bad_request")
         assert "secret" not in answer.text

@@ -11,6 +11,7 @@ from starlette.routing import Route
 
 from pdfmill.web.refusals import RefusalError, may_refuse, wrong_values
 from pdfmill.web.routes import changes, documents, monitoring, page, results, uploads
+from pdfmill.web.schemas import Error
 
 _ROUTERS = [module.router for module in (uploads, documents, results, changes, monitoring, page)]
 _KEY = "Needed if PDFMILL_HTTP_KEY is set."
@@ -59,6 +60,7 @@ def description() -> dict[str, Any]:
             del operation["responses"]["422"]
     for name in ("HTTPValidationError", "ValidationError"):
         described["components"]["schemas"].pop(name, None)
+    described["components"]["schemas"]["Error"] = Error.model_json_schema()
     described["components"]["securitySchemes"] = _SECURITY
     return described | {"security": [{scheme: []} for scheme in _SECURITY]}
 

@@ -12,6 +12,7 @@ from pdfmill.settings import Settings
 from pdfmill.store.feed import Feed
 from pdfmill.web.documents import Documents
 from pdfmill.web.readers import Readers
+from pdfmill.web.refusals import RequestLimit
 from pdfmill.web.server import in_thread
 from pdfmill.web.trends import Trends
 from pdfmill.web.upload import Uploads
@@ -20,6 +21,7 @@ from pdfmill.web.waiting import Waiting
 T = TypeVar("T")
 
 _MOST_THREADS = 16
+_MOST_JSON_BODIES = 64
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class Backend:
     waiting: Waiting
     readers: Readers
     trends: Trends
+    json_bodies: RequestLimit = field(
+        default_factory=lambda: RequestLimit(_MOST_JSON_BODIES, "JSON bodies on their way")
+    )
     _threads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_MOST_THREADS))
 
     async def call(self, work: Callable[..., T], *arguments: object) -> T:

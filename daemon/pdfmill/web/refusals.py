@@ -11,7 +11,6 @@ from pdfmill.errors import FAILURES, PdfmillError
 from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.web.child.opened import NoSuchPageError
-from pdfmill.web.schemas import Error
 
 
 class Refusal(NamedTuple):
@@ -63,9 +62,9 @@ def may_refuse(*kinds: str) -> dict[int | str, dict[str, Any]]:
     for kind in kinds:
         status, when, _ = REFUSALS[kind]
         lines.setdefault(status, []).append(when if kind == "failed" else f"`{kind}`: {when}")
-    return {
-        status: {"model": Error, "description": " ".join(each)} for status, each in lines.items()
-    }
+    # Not as a `model`, which FastAPI would give the media type of the route's own answer.
+    body = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    return {status: {"description": " ".join(it), "content": body} for status, it in lines.items()}
 
 
 def wrong_values(faults: list[Any]) -> RefusalError:

@@ -121,7 +121,7 @@ class LoadedPage(_Schema):
 
 
 class Fetch(_Schema):
-    url: str
+    url: Annotated[str, Field(min_length=1)]
     """Of a host that `--fetch-from` allows."""
 
 

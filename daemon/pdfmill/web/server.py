@@ -30,7 +30,7 @@ MOST_CONNECTIONS = 300
 _BACKLOG = 4096
 """Connections that wait in the kernel, where they cost no descriptor."""
 _TIME_TO_ASK = 0.25
-"""The seconds after which a connection that has sent no request may be dropped to make room."""
+"""The seconds that a new connection is given, before it may be dropped to make room."""
 _LOOK_FOR_ROOM_EVERY = 0.02
 _UNREAD_MILLISECONDS = 60_000
 """A client that reads none of its answer for this long is dropped."""
@@ -169,8 +169,11 @@ class _Connection(H11Protocol):
         super().connection_made(transport)
 
     def is_idle(self) -> bool:
+        """It has asked nothing, or has its answer, even if it is still to send its body."""
         if self.transport.is_closing() or self.transport.get_write_buffer_size():
             return False
-        if self.cycle:
-            return self.cycle.response_complete
-        return time.monotonic() - self.opened > _TIME_TO_ASK
+        if self.cycle and self.cycle.response_complete:
+            return True
+        is_refused = self.cycle and self.cycle.response_started and self.cycle.more_body
+        is_new = time.monotonic() - self.opened < _TIME_TO_ASK
+        return not is_new and bool(not self.cycle or is_refused)

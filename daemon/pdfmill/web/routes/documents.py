@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pdfmill.web import schemas
 from pdfmill.web.refusals import may_refuse
 from pdfmill.web.routes.parameters import (
+    BAD_BODY,
     LOCATION,
     Id,
     TheBackend,
@@ -38,7 +39,7 @@ async def get_document(backend: TheBackend, document: TheDocument) -> schemas.Do
     status_code=202,
     responses={
         202: {"headers": LOCATION},
-        **may_refuse("bad_request", "not_found", "stalled", "not_failed", "gone", "too_large"),
+        **may_refuse(*BAD_BODY, "not_found", "not_failed", "gone"),
     },
     openapi_extra=takes("application/json", schemas.Retry.model_json_schema(), required=False),
 )
@@ -46,7 +47,7 @@ async def retry(
     backend: TheBackend, id: Id, request: Request, response: Response
 ) -> schemas.Document:
     """Queue a failed document again."""
-    body = await read_json(request, schemas.Retry)
+    body = await read_json(backend, request, schemas.Retry)
     document = await backend.call(backend.documents.retry, id, body.password)
     response.headers.update(location_of(document))
     return backend.documents.view(document)

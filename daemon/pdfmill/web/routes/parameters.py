@@ -1,5 +1,6 @@
 """The parameters that several routes take."""
 
+import json
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Path, Query, Request
@@ -13,6 +14,8 @@ from pdfmill.web.waiting import LONGEST_WAIT
 M = TypeVar("M", bound=BaseModel)
 
 _LARGEST_JSON = 2**16
+BAD_BODY = ("bad_request", "stalled", "too_large", "busy")
+"""The refusals of any route that reads a body."""
 LOCATION = {"Location": {"description": "The document's path.", "schema": {"type": "string"}}}
 
 
@@ -46,16 +49,19 @@ def location_of(document: Document) -> dict[str, str]:
     return {"Location": f"/v1/documents/{document.id}"}
 
 
-async def read_json(request: Request, model: type[M]) -> M:
-    """Whatever the Content-Type says, since `curl -d` calls every body a form. None is `{}`."""
+async def read_json(backend: Backend, request: Request, model: type[M]) -> M:
+    """Whatever the Content-Type says, since `curl -d` calls every body a form."""
     body = b""
-    async for block in request.stream():
-        if len(body := body + block) > _LARGEST_JSON:
-            raise RefusalError("too_large", f"The JSON is over {_LARGEST_JSON:,} bytes.")
+    with backend.json_bodies.counted():
+        async for block in request.stream():
+            if len(body := body + block) > _LARGEST_JSON:
+                raise RefusalError("too_large", f"The JSON is over {_LARGEST_JSON:,} bytes.")
     try:
-        return model.model_validate_json(body or b"{}")
+        return model.model_validate(json.loads(body or b"{}"))
     except ValidationError as error:
         raise wrong_values(error.errors()) from None
+    except (ValueError, RecursionError):
+        raise RefusalError("bad_request", "The body is not JSON.") from None
 
 
 def takes(media_type: str, schema: dict[str, Any], *, required: bool = True) -> dict[str, Any]:

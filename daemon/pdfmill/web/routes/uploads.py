@@ -14,7 +14,15 @@ from pdfmill.store.document import Document
 from pdfmill.web import schemas
 from pdfmill.web.backend import Backend
 from pdfmill.web.refusals import RefusalError, may_refuse
-from pdfmill.web.routes.parameters import LOCATION, TheBackend, Wait, location_of, read_json, takes
+from pdfmill.web.routes.parameters import (
+    BAD_BODY,
+    LOCATION,
+    TheBackend,
+    Wait,
+    location_of,
+    read_json,
+    takes,
+)
 from pdfmill.web.routes.results import whole_result
 from pdfmill.web.waiting import LONGEST_WAIT, is_pending
 
@@ -22,7 +30,7 @@ router = APIRouter()
 
 _FILE = {"type": "string", "format": "binary"}
 _FORM = {"type": "object", "required": ["file"], "properties": {"file": _FILE}}
-_REFUSALS = ("bad_request", "stalled", "gone", "too_large", "failed", "busy", "disk_full")
+_REFUSALS = (*BAD_BODY, "gone", "failed", "disk_full")
 _ANSWERS: dict[int | str, dict[str, Any]] = {
     200: {"model": Result, "description": "With `wait`: the result.", "headers": LOCATION},
     202: {
@@ -57,7 +65,8 @@ async def fetch(backend: TheBackend, request: Request, wait: Wait = 0) -> Respon
     """Have pdfmill download a file. It answers as an upload does."""
     if not backend.settings.fetch_from:
         raise RefusalError("forbidden", "Fetching is off. Name the hosts with --fetch-from.")
-    receive = partial(backend.uploads.from_url, (await read_json(request, schemas.Fetch)).url)
+    body = await read_json(backend, request, schemas.Fetch)
+    receive = partial(backend.uploads.from_url, body.url)
     return await _answer(backend, await _take(backend, receive, wait, request))
 
 
