@@ -107,9 +107,9 @@ async function loadText(mine) {
 
 async function loadPicture(mine) {
   const { document, page, stop } = mine;
-  const excuse = page > document.pages ? "An attachment's page" : !DRAWN.test(document.doc) && "This kind of file";
+  const excuse = !DRAWN.test(document.doc) ? "This kind of file has no picture" : page > document.pages && "Only the file's own pages have a picture";
   $("panes").classList.toggle("text-only", Boolean(excuse));
-  if (excuse) return show($("original-notice"), h("p.quiet", `${excuse} has no picture here. To compare, download the original.`));
+  if (excuse) return show($("original-notice"), h("p.quiet", `${excuse} here. To compare, download the original.`));
   const width = $("paper").matches(".zoomed") ? ZOOMED_WIDTH : PICTURE_WIDTH;
   const response = await request(`v1/documents/${document.id}/pages/${page}/image?width=${width}`, { signal: stop.signal });
   const picture = h("img", { src: URL.createObjectURL(await response.blob()), alt: `Page ${page} of the original` });
