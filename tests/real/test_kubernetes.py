@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 
 import pytest
 import yaml
@@ -155,3 +156,25 @@ def test_an_upload_is_converted(network, box, start_pdfmill, overlay, engine):
     assert (result["engine"]["name"], result["status"]) == (engine, "success")
     assert page_text(12) in result["markdown"]
     assert [event for event in box.events() if event["level"] != "info"] == []
+
+
+@pytest.mark.usefixtures("_docling")
+def test_the_s3_overlay_converts_from_a_bucket_into_it(network, box, start_pdfmill):
+    def s3(call):
+        script = f"import boto3; s3 = boto3.client('s3'); print({call})"
+        done = network.run([sys.executable, "-c", script], SECRETS["pdfmill-s3"], box.root)
+        return not done.returncode and done.stdout
+
+    flags = "-dir=. -ip=127.0.0.1 -master.telemetry=false -volume.port=8081 -s3 -s3.port.iceberg=0"
+    command = [rig.CACHE / "seaweedfs/bin/weed", "server", *flags.split(), "-volume.max=100"]
+    store = network.start([*command, "-master.volumeSizeLimitMB=64"], SECRETS["pdfmill-s3"])
+    (box.root / "a.pdf").write_bytes(make_pdf(2))
+    store.wait_until(lambda: s3("s3.create_bucket(Bucket='example-bucket')"), "SeaweedFS")
+    store.wait_until(lambda: s3("s3.upload_file('a.pdf', 'example-bucket', 'inbox/a.pdf')"), "room")
+
+    daemon = start_pdfmill("overlays/s3")
+
+    read = "s3.get_object(Bucket='example-bucket', Key='converted/outputs/a.json')['Body'].read()"
+    daemon.wait_until(lambda: box.events().named("DOC_DONE"), "the conversion")
+    result = json.loads(daemon.wait_until(lambda: s3(f"{read}.decode()"), "the upload"))
+    assert (result["engine"]["name"], result["pages"]) == ("docling-serve", 2)
