@@ -16,8 +16,8 @@ from pdfmill.reading.layout.spans import bounds
 from pdfmill.reading.page import page_of, read_layer
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.pdf.view import views
-from pdfmill.reading.sheets import pages_on
-from pdfmill.reading.visible import visible
+from pdfmill.reading.sheets.folds import pages_on
+from pdfmill.reading.visible.hidden import sight_of
 
 SCALE = 2
 
@@ -38,7 +38,7 @@ def main() -> None:
 def write_stages(view, folder: Path) -> None:
     picture = view.render(SCALE, grey=False)
     reading = Reading(view)
-    facts, sight = reading.facts, visible(reading)
+    facts, sight = reading.facts, sight_of(reading)
     layer = read_layer(view, keep_hidden=False)
     page = page_of(layer)
 
@@ -61,7 +61,7 @@ def write_stages(view, folder: Path) -> None:
     shapes = [(shape.box, "") for shape in facts.shapes]
     draw("1-facts", 0, blue=words(facts.words), red=rules, green=shapes, purple=facts.links)
     draw("2-visible", 0, blue=words(sight.facts.words), red=words(sight.hidden))
-    sheets = [sheet for sheet, _ in pages_on(layer.sheet) if sheet.spans]
+    sheets = [sheet for sheet in pages_on(layer.sheet)[0] if sheet.spans]
     spans = [(bounds([span]), "") for span in layer.sheet.spans]
     outlines = [(bounds(sheet.spans), f"page {at}") for at, sheet in enumerate(sheets, 1)]
     draw("3-sheets", layer.turns, blue=spans, red=outlines)

@@ -3,17 +3,23 @@
 Distances are in points from the top left corner of the page as a viewer shows it.
 """
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pdfmill.model import Box
+from pdfmill.reading.geometry import frame as frame
+from pdfmill.reading.geometry import holds as holds
+from pdfmill.reading.geometry import inverse as inverse
+from pdfmill.reading.geometry import moved as moved
+from pdfmill.reading.geometry import then as then
 
 ASCENT, DESCENT = 0.8, 0.2
 """Ems above and below the baseline. Fonts' own figures vary too much to tell lines apart by."""
 
 MIDDLE = (ASCENT - DESCENT) / 2
+TOUCH = 0.1
+"""Ems. A narrower gap lies within a word, and a smaller step stays on its line."""
 TIGHT_GAP = 0.4
 """Ems. Text with a narrower gap is always one phrase."""
 PHRASE_GAP = 0.8
@@ -21,9 +27,13 @@ PHRASE_GAP = 0.8
 
 Colour = tuple[int, int, int, int]
 """Red, green, blue and opacity, from 0 to 255."""
+BLACK, WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
+
+RECTANGLE = 5
+"""The segments of its path: a move and four lines."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Tag:
     """An element of the structure tree, such as `H1`, `LI` or `TD`."""
 
@@ -35,7 +45,7 @@ class Tag:
     rows: int = 1
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Look:
     """All that the words of one run share."""
 
@@ -43,7 +53,7 @@ class Look:
     bold: bool = False
     italic: bool = False
     mono: bool = False
-    colour: Colour = (0, 0, 0, 255)
+    colour: Colour = BLACK
     painted: bool = True
     """False for text that draws nothing, such as the layer that OCR leaves on a scan."""
     angle: int = 0
@@ -88,6 +98,15 @@ class Word:
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
+    def respell(self, text: str) -> None:
+        """It is then no longer PDFium's characters, so it cannot be cut into them."""
+        self.text, self.end = text, self.start
+
+
+def text_of(words: Iterable[Word]) -> str:
+    """In the order given, with no regard to where they stand."""
+    return "".join(w.text + (" " if w.after is None else w.after) for w in words).strip()
+
 
 class Rule(NamedTuple):
     """A drawn line. `at` is its y if it is horizontal and its x if it is vertical."""
@@ -117,8 +136,15 @@ class Shape(NamedTuple):
     fill: Colour | None = None
     stroked: bool = False
     segments: int = 0
-    """Up to five make a rectangle."""
     picture: bool = False
+
+    @property
+    def width(self) -> float:
+        return self.box[2] - self.box[0]
+
+    @property
+    def height(self) -> float:
+        return self.box[3] - self.box[1]
 
 
 class Link(NamedTuple):
@@ -176,73 +202,6 @@ class Facts:
             [moved(box, turn) for box in self.strikes],
             [moved(box, turn) for box in self.fields],
         )
-
-
-Matrix = tuple[float, float, float, float, float, float]
-"""As in PDF: x becomes `a x + c y + e`, and y becomes `b x + d y + f`."""
-
-IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
-
-
-def frame(angle: int, width: float, height: float) -> Matrix:
-    """What turns a page so that text at this angle is upright."""
-    cos, sin = (round(f(math.radians(angle)), 9) for f in (math.cos, math.sin))
-    left, top, _, _ = moved((0, 0, width, height), (cos, -sin, sin, cos, 0, 0))
-    return cos, -sin, sin, cos, -left, -top
-
-
-def then(first: Matrix, second: Matrix) -> Matrix:
-    (a, b, c, d, e, f), (g, h, i, j, k, m) = first, second
-    return (
-        a * g + b * i,
-        a * h + b * j,
-        c * g + d * i,
-        c * h + d * j,
-        e * g + f * i + k,
-        e * h + f * j + m,
-    )
-
-
-def inverse(turn: Matrix) -> Matrix:
-    """Of a turn and a shift."""
-    a, b, c, d, e, f = turn
-    return a, c, b, d, -e * a - f * b, -e * c - f * d
-
-
-def moved(box: Sequence[float], matrix: Matrix) -> Box:
-    """The upright box around a box that has been moved."""
-    (x1, y1, x2, y2), (a, b, c, d, e, f) = box, matrix
-    if not (b or c):
-        x1, y1, x2, y2 = a * x1 + e, d * y1 + f, a * x2 + e, d * y2 + f
-    elif not (a or d):
-        x1, y1, x2, y2 = c * y1 + e, b * x1 + f, c * y2 + e, b * x2 + f
-    else:
-        xs = [a * x + c * y + e for x in (x1, x2) for y in (y1, y2)]
-        ys = [b * x + d * y + f for x in (x1, x2) for y in (y1, y2)]
-        return min(xs), min(ys), max(xs), max(ys)
-    if x1 > x2:
-        x1, x2 = x2, x1
-    return (x1, y1, x2, y2) if y1 < y2 else (x1, y2, x2, y1)
-
-
-def overlap(a: Box, b: Box) -> Box:
-    """It is inside out if they do not meet."""
-    (left, top, right, bottom), (x1, y1, x2, y2) = a, b
-    return (  # Four times as quick as `min` and `max`.
-        left if left > x1 else x1,
-        top if top > y1 else y1,
-        right if right < x2 else x2,
-        bottom if bottom < y2 else y2,
-    )
-
-
-def area(box: Box) -> float:
-    left, top, right, bottom = box
-    return (right - left) * (bottom - top) if right > left and bottom > top else 0
-
-
-def holds(box: Box, x: float, y: float) -> bool:
-    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
 
 
 def lightness(colour: Colour) -> float:

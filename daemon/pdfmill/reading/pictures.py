@@ -4,7 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Facts, area, overlap
+from pdfmill.reading.facts import Facts
+from pdfmill.reading.geometry import area, overlap
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.places import Places
 

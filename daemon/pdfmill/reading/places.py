@@ -1,24 +1,55 @@
 """Finding what stands at a place, without looking at everything on a crowded page."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Generic, TypeVar
 
-from pdfmill.model import Box
+from pdfmill.model import Block, Box
 from pdfmill.reading.facts import Word
+from pdfmill.reading.layout.spans import Span
 
-_MIDDLE = attrgetter("middle")
+_MOST_PLACED = 200
+"""Blocks put among those of one page. More are a map's, and would cost too much to place."""
+
+Text = TypeVar("Text", Word, Span)
 
 
-class Places:
-    """Upright words by the height of their middles."""
+class Places(Generic[Text]):
+    """Upright words or spans by the height of their middles, sorted when first asked for."""
 
-    def __init__(self, words: Iterable[Word]) -> None:
-        self._words = sorted(words, key=_MIDDLE)
-        self._middles = list(map(_MIDDLE, self._words))
+    def __init__(self, texts: Iterable[Text]) -> None:
+        self._texts: list[Text] = list(texts)
 
-    def meeting(self, box: Box) -> list[Word]:
-        """The words whose middle line passes through the box."""
+    def meeting(self, box: Box) -> list[Text]:
+        """Those whose middle line passes through the box."""
         left, top, right, bottom = box
-        level = self._words[bisect_left(self._middles, top) : bisect_right(self._middles, bottom)]
-        return [word for word in level if word.left < right and left < word.right]
+        middles, texts = self._from_the_top
+        level = texts[bisect_left(middles, top) : bisect_right(middles, bottom)]
+        return [text for text in level if text.left < right and left < text.right]
+
+    def within(self, box: Box) -> list[Text]:
+        """Those whose centre lies in the box."""
+        return [text for text in self.meeting(box) if box[0] < text.centre < box[2]]
+
+    @cached_property
+    def _from_the_top(self) -> tuple[list[float], list[Text]]:
+        middles = [text.middle for text in self._texts]
+        order = sorted(range(len(middles)), key=middles.__getitem__)
+        return [middles[at] for at in order], [self._texts[at] for at in order]
+
+
+def among(blocks: Sequence[Block], others: Sequence[Block]) -> list[Block]:
+    """Each of the others goes before the first block that lies below its top, in its column."""
+    if len(others) > _MOST_PLACED:
+        return [*blocks, *others]
+    ranked = [(_first_below(other.box, blocks), other) for other in others]
+    ranked += enumerate(blocks)
+    return [block for _, block in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _first_below(box: Box | None, blocks: Sequence[Block]) -> int:
+    for at, block in enumerate(blocks):
+        if box and (own := block.box) and own[1] > box[1] and own[0] < box[2] and own[2] > box[0]:
+            return at
+    return len(blocks)

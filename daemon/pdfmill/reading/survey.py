@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from pdfmill.markdown.quality import UNREADABLE, is_garbled, is_misread
 from pdfmill.model import Survey
-from pdfmill.reading.facts import Facts, area, overlap
+from pdfmill.reading.facts import Facts
+from pdfmill.reading.geometry import area, overlap
 from pdfmill.reading.layout.spans import Span
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.pictures import has_figures, pictures_of_text

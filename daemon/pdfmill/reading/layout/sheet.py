@@ -1,6 +1,6 @@
 """A page's contents before they are laid out, and their mirror image for right-to-left pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from pdfmill.model import Box
@@ -16,6 +16,9 @@ class Sheet:
     rules: Rules = field(default_factory=Rules)
     shapes: Sequence[Shape] = ()
 
+    def without(self, spans: Container[Span]) -> "Sheet":
+        return replace(self, spans=[span for span in self.spans if span not in spans])
+
     def mirrored(self) -> "Sheet":
         horizontal = [
             Rule(r.at, self.width - r.end, self.width - r.start) for r in self.rules.horizontal
@@ -24,7 +27,7 @@ class Sheet:
         shapes = [shape._replace(box=self.mirror(shape.box)) for shape in self.shapes]
         return replace(
             self,
-            spans=[self.moved(span, self.mirror) for span in self.spans],
+            spans=[self._mirrored(span) for span in self.spans],
             rules=Rules(horizontal, vertical),
             shapes=shapes,
         )
@@ -32,7 +35,5 @@ class Sheet:
     def mirror(self, box: Box) -> Box:
         return self.width - box[2], box[1], self.width - box[0], box[3]
 
-    @staticmethod
-    def moved(span: Span, move: Callable[[Box], Box]) -> Span:
-        left, top, right, bottom = move((span.left, span.top, span.right, span.bottom))
-        return replace(span, left=left, top=top, right=right, bottom=bottom, words=None)
+    def _mirrored(self, span: Span) -> Span:
+        return replace(span, left=self.width - span.right, right=self.width - span.left, words=None)

@@ -9,7 +9,8 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Link, Shape, area, moved, overlap
+from pdfmill.reading.facts import Link, Shape
+from pdfmill.reading.geometry import area, moved, overlap
 from pdfmill.reading.pdf.native import Handle, fetch, handle_of, pdfium, string
 from pdfmill.reading.pdf.view import View
 

@@ -37,7 +37,7 @@ def with_captions(values: Iterable[FormValue], view: View) -> list[FormValue]:
     ]
 
 
-def _caption(box: Box, places: Places) -> str:
+def _caption(box: Box, places: Places[Word]) -> str:
     """The phrase on the side that is clearly nearer. In "Yes ☒ No ☐" neither may be."""
     middle = (box[0] + box[2]) / 2
     level = sorted(

@@ -6,7 +6,8 @@ from itertools import pairwise, repeat
 
 from pypdfium2 import raw
 
-from pdfmill.reading.facts import Matrix, Rule, Rules, Shape, overlap, then
+from pdfmill.reading.facts import Rule, Rules, Shape
+from pdfmill.reading.geometry import Matrix, overlap, then
 from pdfmill.reading.pdf.native import Handle, fetch, pdfium
 from pdfmill.reading.pdf.objects import Objects
 

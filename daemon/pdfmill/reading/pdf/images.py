@@ -5,26 +5,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from pdfmill.model import Block, Page
-from pdfmill.reading.facts import Matrix, frame, moved
+from pdfmill.reading.geometry import Matrix, frame, moved
 from pdfmill.reading.pdf.view import MOST_PIXELS, View
+from pdfmill.reading.places import among
 
 _SMALLEST = 16
 """In points. Anything thinner is a bullet, a border or a spacer."""
 
 
 def with_images(page: Page, view: View) -> tuple[Block, ...]:
-    """Each picture goes before the first block that lies below its top, in its column."""
-    blocks = list(page.blocks)
-    for image in _images(view, frame(90 * page.turns, view.width, view.height)):
-        assert image.box
-        left, top, right, _ = image.box
-        below = (
-            at
-            for at, block in enumerate(blocks)
-            if block.box and block.box[1] > top and block.box[0] < right and block.box[2] > left
-        )
-        blocks.insert(next(below, len(blocks)), image)
-    return tuple(blocks)
+    pictures = _images(view, frame(90 * page.turns, view.width, view.height))
+    return tuple(among(page.blocks, list(pictures)))
 
 
 def _images(view: View, upright: Matrix) -> Iterator[Block]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pypdfium2 import raw
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Matrix, moved, overlap, then
+from pdfmill.reading.geometry import Matrix, moved, overlap, then
 from pdfmill.reading.pdf.native import Handle, fetch, handle_of, pdfium
 from pdfmill.reading.pdf.view import View
 

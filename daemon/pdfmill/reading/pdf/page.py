@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Facts, Word, holds
-from pdfmill.reading.glyphs import mended
+from pdfmill.reading.facts import Facts, Word, text_of
+from pdfmill.reading.geometry import centre, holds
 from pdfmill.reading.pdf.annotations import read_annotations, stamps_alone
 from pdfmill.reading.pdf.drawing import read_drawing
+from pdfmill.reading.pdf.glyphs import mended
 from pdfmill.reading.pdf.native import handle_of, pdfium, string
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.pdf.text import Text
@@ -49,9 +50,9 @@ class Reading:
             facts = Reading(alone).facts
         stamps = []
         for box in self._notes.stamps:
-            words = [w for w in facts.words if holds(box, *_centre(facts.box_of(w)))]
-            if text := "".join(w.text + (" " if w.after is None else w.after) for w in words):
-                stamps.append((text.strip(), box))
+            words = [w for w in facts.words if holds(box, *centre(facts.box_of(w)))]
+            if text := text_of(words):
+                stamps.append((text, box))
         return self._notes.typed + stamps
 
     @contextmanager
@@ -65,7 +66,3 @@ class Reading:
         finally:
             for run in runs:
                 pdfium.FPDFPageObj_SetIsActive(run, True)
-
-
-def _centre(box: Box) -> tuple[float, float]:
-    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2

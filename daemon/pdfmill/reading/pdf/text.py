@@ -7,14 +7,15 @@ from dataclasses import replace
 
 from pypdfium2 import raw
 
-from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP, Look, Matrix, Word, frame, then
+from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP, Look, Word
+from pdfmill.reading.geometry import Matrix, frame, then
 from pdfmill.reading.pdf.characters import BREAK, SPACES, Characters
 from pdfmill.reading.pdf.looks import Looks
 from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
+from pdfmill.reading.pdf.symbols import SPELLINGS
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.scripts import ACCENTS, CLUSTERED, RTL, UNSPACED
-from pdfmill.reading.symbols import SPELLINGS
 
 _WORD = re.compile(rf"[^{SPACES}{BREAK}]+{BREAK}?|{BREAK}")
 _LETTER = re.compile(rf"[\ud800-\udbff][\udc00-\udfff]|[^{SPACES}]")

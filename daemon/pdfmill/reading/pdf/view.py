@@ -11,7 +11,7 @@ from pypdfium2 import raw
 
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Box
-from pdfmill.reading.facts import Matrix, area, moved, overlap
+from pdfmill.reading.geometry import Matrix, area, moved, overlap
 
 if TYPE_CHECKING:
     from PIL.Image import Image

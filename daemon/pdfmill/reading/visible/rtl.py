@@ -28,8 +28,11 @@ _STRETCH = re.compile(r"(?<=\w)\u0640+(?=\w)")
 _RUN_INTO = re.compile(rf"(?<=[A-Za-z])(?={RTL.pattern})")
 _MIRROR = str.maketrans("()[]«»", ")(][»«")
 _SAME_LINE = 0.5
-_SPACE = 0.07
-"""Ems."""
+"""Ems between the baselines of two glyphs on one line. A vowel mark may be twice as far off."""
+_SPACE = 0.07, 0.21
+"""Ems that part two words: between letters, and beside a sign."""
+_RAISED_BY = 0.2
+"""Ems above the line, from which a smaller figure is a raised one."""
 
 
 def rtl_spans(words: Sequence[Word]) -> tuple[list[Word], list[Span]]:
@@ -93,7 +96,7 @@ def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]
         if gap > PHRASE_GAP:
             yield phrase
             phrase = []
-        elif meet or gap > _SPACE * (1 if (last.text + glyph.text).isalnum() else 3):
+        elif meet or gap > _SPACE[not (last.text + glyph.text).isalnum()]:
             phrase.append(replace(glyph, text=" "))
         phrase.append(glyph)
         right = max(right, glyph.right)
@@ -105,7 +108,7 @@ def _span(glyphs: list[Word], page_rtl: bool) -> Span:
     baseline = median_low(glyph.baseline for glyph in glyphs)
     size = median_low(glyph.look.size for glyph in glyphs)
     for glyph in glyphs:
-        if glyph.look.size < 0.9 * size and glyph.baseline < baseline - 0.2 * size:
+        if glyph.look.size < size and glyph.baseline < baseline - _RAISED_BY * size:
             glyph.text = glyph.text.translate(RAISE)
     runs = tuple(
         (_spelled("".join(glyph.text for glyph in own)), style)

@@ -1,0 +1,79 @@
+"""Boxes, and the matrices that turn and move them."""
+
+import math
+from collections.abc import Sequence
+
+from pdfmill.model import Box
+
+Matrix = tuple[float, float, float, float, float, float]
+"""As in PDF: x becomes `a x + c y + e`, and y becomes `b x + d y + f`."""
+
+
+def frame(angle: int, width: float, height: float) -> Matrix:
+    """What turns a page so that text at this angle is upright."""
+    cos, sin = (round(f(math.radians(angle)), 9) for f in (math.cos, math.sin))
+    left, top, _, _ = moved((0, 0, width, height), (cos, -sin, sin, cos, 0, 0))
+    return cos, -sin, sin, cos, -left, -top
+
+
+def then(first: Matrix, second: Matrix) -> Matrix:
+    (a, b, c, d, e, f), (g, h, i, j, k, m) = first, second
+    return (
+        a * g + b * i,
+        a * h + b * j,
+        c * g + d * i,
+        c * h + d * j,
+        e * g + f * i + k,
+        e * h + f * j + m,
+    )
+
+
+def inverse(turn: Matrix) -> Matrix:
+    """Of a turn and a shift."""
+    a, b, c, d, e, f = turn
+    return a, c, b, d, -e * a - f * b, -e * c - f * d
+
+
+def moved(box: Sequence[float], matrix: Matrix) -> Box:
+    """The upright box around a box that has been moved."""
+    (x1, y1, x2, y2), (a, b, c, d, e, f) = box, matrix
+    if not (b or c):
+        x1, y1, x2, y2 = a * x1 + e, d * y1 + f, a * x2 + e, d * y2 + f
+    elif not (a or d):
+        x1, y1, x2, y2 = c * y1 + e, b * x1 + f, c * y2 + e, b * x2 + f
+    else:
+        xs = [a * x + c * y + e for x in (x1, x2) for y in (y1, y2)]
+        ys = [b * x + d * y + f for x in (x1, x2) for y in (y1, y2)]
+        return min(xs), min(ys), max(xs), max(ys)
+    if x1 > x2:
+        x1, x2 = x2, x1
+    return (x1, y1, x2, y2) if y1 < y2 else (x1, y2, x2, y1)
+
+
+def overlap(a: Box, b: Box) -> Box:
+    """It is inside out if they do not meet."""
+    (left, top, right, bottom), (x1, y1, x2, y2) = a, b
+    return (  # Four times as quick as `min` and `max`.
+        left if left > x1 else x1,
+        top if top > y1 else y1,
+        right if right < x2 else x2,
+        bottom if bottom < y2 else y2,
+    )
+
+
+def area(box: Box) -> float:
+    left, top, right, bottom = box
+    return (right - left) * (bottom - top) if right > left and bottom > top else 0
+
+
+def holds(box: Box, x: float, y: float) -> bool:
+    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
+
+
+def centre(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def grown(box: Box, across: float, down: float) -> Box:
+    """By so much on each side. Less than nothing shrinks it."""
+    return box[0] - across, box[1] - down, box[2] + across, box[3] + down

@@ -1,0 +1,117 @@
+"""Joining the spans of a row: into phrases, or into one."""
+
+import re
+from functools import partial
+from itertools import pairwise
+
+from pdfmill.markdown.styles import PLAIN, Run
+from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP
+from pdfmill.reading.layout.spans.raised import with_scripts
+from pdfmill.reading.layout.spans.rows import level
+from pdfmill.reading.layout.spans.span import FIGURE, WORD_GAP, Row, Span
+
+_CURRENCY_GAP = 0.6
+"""Ems. A currency sign further from the text before it begins the next cell."""
+_CURRENCY_REACH = 8
+"""Ems from a currency sign at the left of its cell to its amount at the right."""
+_MONO_GAP = 1.0
+"""Ems. In typewriter type, a wider gap is two spaces."""
+_CURRENCIES = ("$", "€", "£")
+_THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
+
+
+def phrases(row: Row) -> Row:
+    """The row with only its wide gaps left: those between cells or columns."""
+    if len(row) == 1:
+        return row
+    groups: list[Row] = []
+    for span in _untangled(row):
+        # Beside larger type, one row may hold two lines.
+        for group in groups[:-3:-1]:
+            beside = level(group[-1], span) or level(group[0], span)
+            if beside and _belongs(group, span):
+                group.append(span)
+                break
+        else:
+            groups.append([span])
+    return [joined(group) for group in groups]
+
+
+def _untangled(row: Row) -> Row:
+    """A span with another in its midst, such as a superscript, is taken word by word."""
+    hosts = [a for a, b in pairwise(row) if a.words and b.right < a.right]
+    if not hosts:
+        return row
+    parts = [word for s in row for word in (s.words() if s.words and s in hosts else [s])]
+    return sorted(parts, key=lambda s: s.left)
+
+
+def _belongs(group: Row, span: Span) -> bool:
+    last = group[-1]
+    gap = (span.left - last.right) / (last.size if last.size > span.size else span.size)
+    if gap < TIGHT_GAP:
+        return True
+    before, after = last.text.strip(), span.text.strip()
+    if after in _CURRENCIES and gap > _CURRENCY_GAP:
+        return False
+    if len(group) == 1 and before in _CURRENCIES:
+        return gap < _CURRENCY_REACH and bool(FIGURE.fullmatch(after))
+    if gap >= (_MONO_GAP if last.mono and span.mono else PHRASE_GAP):
+        return False
+    figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
+    return not figures or (last.mono and bool(_THOUSANDS.fullmatch(f"{before} {after}")))
+
+
+def joined(row: Row) -> Span:
+    """One span for a row, with the size of its longest part."""
+    if len(row) == 1:
+        return row[0]
+    main, is_styled = row[0], False
+    for span in row:
+        is_styled = is_styled or bool(span.runs)
+        if len(span.text) > len(main.text):
+            main = span
+    runs: list[Run] = []
+    text, right = "", row[0].left
+    for span in with_scripts(row):
+        # What lies far over its neighbour, as a stamp does, is no part of the same word either.
+        is_over = right - span.left > main.size and len(span.text) > 2
+        if (is_over or span.left - right > WORD_GAP * main.size) and not text.endswith(" "):
+            runs.append((" ", PLAIN))
+            text += " "
+        runs += span.runs or [(span.text, PLAIN)]
+        text += span.text
+        if span.right > right:
+            right = span.right
+    lettered = [s for s in row if len(s.text) > 2] or row if main.bold or main.mono else ()
+    bold = main.bold and all(s.bold for s in lettered)
+    mono = main.mono and all(s.mono for s in lettered)
+    box = row[0].left, main.top, right, main.bottom
+    styled = tuple(runs) if is_styled else ()
+    return Span(
+        text,
+        *box,
+        main.size,
+        bold,
+        mono,
+        partial(_words_of, row),
+        None,
+        styled,
+        main.look,
+        row[0].order,
+    )
+
+
+def _words_of(row: Row) -> Row:
+    """Parts that touch, such as a number and its raised mark, are one word."""
+    words: list[Row] = []
+    for part in (word for span in row for word in (span.words() if span.words else [span])):
+        last = words[-1][-1] if words else None
+        if last and not last.text.endswith(" ") and part.left - last.right < WORD_GAP * last.size:
+            words[-1].append(part)
+        else:
+            words.append([part])
+    whole = [joined(word) for word in words]
+    for word in whole:
+        word.words = None
+    return whole

@@ -1,0 +1,135 @@
+"""Drawn boxes to tick. A tick may be drawn in any way, so a picture tells which have one."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pdfmill.reading.facts import RECTANGLE, Facts, Shape, Word, lightness
+from pdfmill.reading.geometry import area, centre, grown, holds, overlap
+from pdfmill.reading.places import Places
+from pdfmill.reading.visible.signs import (
+    DARK,
+    REACH,
+    TICKED,
+    UNTICKED,
+    Greys,
+    fits,
+    inner,
+    sign,
+    small_squares,
+)
+
+_SIDE = 0.6, 2.0
+"""Ems of its label, at least and at most."""
+_TOUCH = 1.0
+"""Points. Squares this close stand side by side, and edges this close are in line."""
+_FEWEST_IN_COLUMN = 3
+"""So many boxes under one another are a table's column, however far off their labels are."""
+_PAPER = 0.9
+"""The lightness, from 0 to 1, of the darkest fill that is still an empty box."""
+_CONTRAST = 80
+"""Grey levels, of 255, between a tick and its box."""
+_LABEL = re.compile(r"[^\W\d_]{2}")
+_TICKS = "✓✔✗✘×✕✖xX√•●"
+_KEY = "a chart's key"
+
+
+class _Box(NamedTuple):
+    square: Shape
+    label: Word
+    ticks: list[Word]
+    """Typed into it."""
+
+
+def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
+    """The facts of an upright page, with a word for each box, in place of its tick."""
+    if not (squares := small_squares(facts)):
+        return facts
+    read = [(box, _state(box, facts.shapes, greys_in)) for box in _labelled(squares, facts)]
+    keys = [box.square for box, state in read if state == _KEY]
+    boxes = [
+        (box, state)
+        for box, state in read
+        if state and not any(_is_in_line(box.square, key) for key in keys)
+    ]
+    if not boxes:
+        return facts
+    ticks = {tick for box, _ in boxes for tick in box.ticks}
+    words = [word for word in facts.words if word not in ticks]
+    marks = {
+        s
+        for s in squares
+        for box, _ in boxes
+        if area(s.box) < area(box.square.box) / 2 and _is_in(s, box.square)
+    }
+    shapes = [shape for shape in facts.shapes if shape not in marks]
+    return replace(facts, words=words + [_word(*box) for box in boxes], shapes=shapes)
+
+
+def _word(box: _Box, state: str) -> Word:
+    word = sign(state, box.square.box, box.label)
+    if box.label.left < word.left:  # The label may be another cell's.
+        word.look.tag = None
+    return word
+
+
+def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
+    """The squares that stand by themselves beside words, and hold no text but a tick."""
+    places = Places(facts.words)
+    found: list[Shape] = []
+    for square in sorted(squares, key=lambda square: -area(square.box)):
+        if square.segments < RECTANGLE or any(_is_in(square, outer) for outer in found):
+            continue
+        inside = places.within(square.box)
+        label = _label(square, squares, places)
+        if label and all(w.text in _TICKS for w in inside) and _is_alone(square, squares, facts):
+            found.append(square)
+            yield _Box(square, label, inside)
+
+
+def _label(square: Shape, squares: list[Shape], places: Places[Word]) -> Word | None:
+    left, top, right, bottom = square.box
+    line = places.meeting((-math.inf, top, right + REACH * square.width, bottom))
+    words = [w for w in line if fits(square.width, w, _SIDE) and _LABEL.search(w.text)]
+    if not (label := max(words, key=lambda word: word.left, default=None)):
+        return None
+    if left - label.right < REACH * square.width:
+        return label
+    rows = {round(other.box[1]) for other in squares if abs(other.box[0] - left) < _TOUCH}
+    return label if len(rows) >= _FEWEST_IN_COLUMN else None
+
+
+def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
+    """A form's own field says whether it is ticked, and a row of squares is there for letters."""
+    others = [*facts.fields, *(other.box for other in squares if not _is_in(other, square))]
+    wider = grown(square.box, _TOUCH, -_TOUCH)
+    return not any(area(overlap(wider, other)) for other in others)
+
+
+def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
+    """Empty if this is no box to tick."""
+    square = box.square
+    darkest, lightest = greys_in(inner(square.box))
+    parts = [shape for shape in shapes if _is_in(shape, square) and shape.width < 2 * square.width]
+    if darkest > 255 * _PAPER:
+        has_outline = any(s.stroked or (s.fill and lightness(s.fill) < _PAPER) for s in parts)
+        return UNTICKED if has_outline else ""
+    # A box may be painted twice, as a fill and as an outline. A mark is smaller, or another shape.
+    marks = [s for s in parts if area(s.box) < area(square.box) / 2]
+    if lightest - darkest > _CONTRAST:
+        is_marked = marks or box.ticks or any(s.segments != square.segments for s in parts)
+        return TICKED if is_marked or square.segments > RECTANGLE else ""
+    is_blotted = marks or (darkest < 255 * DARK and any(s.fill is None for s in parts))
+    return TICKED if is_blotted and darkest < 255 - _CONTRAST else _KEY
+
+
+def _is_in(shape: Shape, square: Shape) -> bool:
+    return holds(square.box, *centre(shape.box))
+
+
+def _is_in_line(a: Shape, b: Shape) -> bool:
+    """Whether they are of one size, and in one row or one column."""
+    across, down = abs(a.box[0] - b.box[0]), abs(a.box[1] - b.box[1])
+    return abs(a.width - b.width) < _TOUCH and min(across, down) < _TOUCH
