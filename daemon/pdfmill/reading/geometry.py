@@ -5,6 +5,9 @@ from collections.abc import Sequence
 
 from pdfmill.model import Box
 
+FAR = 1e6
+"""Points. Nothing that a page shows lies further off, but a damaged file may say so."""
+
 Matrix = tuple[float, float, float, float, float, float]
 """As in PDF: x becomes `a x + c y + e`, and y becomes `b x + d y + f`."""
 
@@ -77,3 +80,12 @@ def centre(box: Box) -> tuple[float, float]:
 def grown(box: Box, across: float, down: float) -> Box:
     """By so much on each side. Less than nothing shrinks it."""
     return box[0] - across, box[1] - down, box[2] + across, box[3] + down
+
+
+def within_reach(box: Box) -> Box:
+    """With no edge that is infinite, or no number, or too far off to count pixels to."""
+    left, top, right, bottom = box
+    if -FAR < left <= right < FAR and -FAR < top <= bottom < FAR:
+        return box
+    left, top, right, bottom = (min(FAR, max(-FAR, edge)) for edge in box)
+    return left, top, max(left, right), max(top, bottom)

@@ -10,7 +10,7 @@ from pypdfium2 import raw
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Link, Shape
-from pdfmill.reading.geometry import area, moved, overlap
+from pdfmill.reading.geometry import area, moved, overlap, within_reach
 from pdfmill.reading.pdf.native import Handle, fetch, handle_of, pdfium, string
 from pdfmill.reading.pdf.view import View
 
@@ -83,7 +83,7 @@ def _address(note: Handle, view: View) -> str:
 
 
 def _rectangle(note: Handle, view: View) -> Box:
-    return moved(fetch("FPDFAnnot_GetRect", 1, "ffff", [note])[0], view.matrix)
+    return within_reach(moved(fetch("FPDFAnnot_GetRect", 1, "ffff", [note])[0], view.matrix))
 
 
 def _boxes(note: Handle, view: View) -> list[Box]:

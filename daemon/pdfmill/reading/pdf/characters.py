@@ -14,13 +14,17 @@ BREAK = "\ufffe"
 """What PDFium puts for a hyphen at the end of a line, and for the end of that line too."""
 SPACES = " \t\r\n\xa0\u2000-\u200b\u202f\u3000\ufeff"
 
+Place = tuple[int, int]
+"""A stretch of the page's characters."""
+
 _SPACE = re.compile(f"[{SPACES}]")
 _MAYBE_BREAK = re.compile(f"[\x02{BREAK}]")
-_LEADER = re.compile(r"\.(?: ?\.){4,}|_{20,}")
+_LEADERS = re.compile(r"\.(?: ?\.){4,}"), re.compile("__{19,}")
 """Dots that lead the eye along a line are a gap, and a row of underscores is a blank."""
 _UNNAMED = re.compile(r"([A-Za-z]*)([\x01-\x08\x0b\x0c\x0e-\x1f])([a-z]{2,})")
 _CONTROL = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f][a-z]{2}")
-_FIGURES = re.compile("[0-9]+")
+_LAST_DIGIT = re.compile("[0-9](?![0-9])")
+_LIGATURES = "fi", "fl", "ff", "ffi", "ffl"
 _LIFT = 0.45
 """How far above the line a raised figure begins, in its own heights."""
 _SPELLINGS = str.maketrans(
@@ -36,16 +40,21 @@ class Characters:
         self._page = view.page.get_textpage()
         self.handle = handle_of(self._page.raw)
         text = self._with_raised_forms(self._read())
-        self.text = _LEADER.sub(lambda leader: " " * len(leader[0]), text)
         self._spellings = _SPELLINGS | _unnamed_ligatures(text)
+        for leader in _LEADERS:
+            text = leader.sub(lambda found: " " * len(found[0]), text)
+        self.text = text
 
     def spelled(self, start: int, end: int) -> str:
         """With ligatures as their letters, and quotes and the minus sign as a keyboard has them."""
         text = self.text[start:end]
         if text.isascii() and text.isprintable():
             return text
-        whole = _SPACE.sub(" ", text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return whole.translate(self._spellings)
+        if not text.isprintable():  # It has odd spaces, or the halves of a character.
+            text = (
+                _SPACE.sub(" ", text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            )
+        return text.translate(self._spellings)
 
     def runs(self, places: Iterable[int]) -> list[Handle]:
         """The text object of each. One that PDFium only inferred may have none."""
@@ -74,11 +83,11 @@ class Characters:
         def mark(found: re.Match[str]) -> str:
             return BREAK if pdfium.FPDFText_IsHyphen(self.handle, found.start()) else "\x02"
 
-        return _MAYBE_BREAK.sub(mark, text)
+        return _MAYBE_BREAK.sub(mark, text) if BREAK in text or "\x02" in text else text
 
     def _with_raised_forms(self, text: str) -> str:
         """A font may have figures that are drawn raised, though they are set on the line."""
-        if not (lifted := self._lifted([found.end() - 1 for found in _FIGURES.finditer(text)])):
+        if not (lifted := self._lifted([found.start() for found in _LAST_DIGIT.finditer(text)])):
             return text
         letters = list(text)
         while lifted:
@@ -94,9 +103,13 @@ class Characters:
             for at, (_, _, bottom, top), (_, y) in zip(
                 places, inks, self.origins(places), strict=True
             )
-            if bottom - y > _LIFT * (top - bottom) > 0
-            and math.cos(pdfium.FPDFText_GetCharAngle(self.handle, at)) > 0.99
+            if bottom - y > _LIFT * (top - bottom) > 0 and self._is_upright(at)
         ]
+
+    def _is_upright(self, at: int) -> bool:
+        return math.isclose(
+            math.cos(pdfium.FPDFText_GetCharAngle(self.handle, at)), 1, abs_tol=0.01
+        )
 
 
 def _unnamed_ligatures(text: str) -> dict[int, str]:
@@ -105,14 +118,12 @@ def _unnamed_ligatures(text: str) -> dict[int, str]:
     The same word elsewhere on the page tells which it is. Failing that, its loss must show.
     """
     found: dict[int, str] = {}
+    if not _CONTROL.search(text):
+        return found
     lower = text.lower()
-    for before, code, after in _UNNAMED.findall(text) if _CONTROL.search(text) else ():
-        ligatures = ("fi", "fl", "ff", "ffi", "ffl")
-        known = [
-            x
-            for x in ligatures
-            if len(before + after) > 3 and f"{before}{x}{after}".lower() in lower
-        ]
+    for before, code, after in _UNNAMED.findall(text):
+        is_telling = len(before + after) > 3
+        known = [x for x in _LIGATURES if is_telling and f"{before}{x}{after}".lower() in lower]
         if len(known) == 1:
             found[ord(code)] = known[0]
         elif before:

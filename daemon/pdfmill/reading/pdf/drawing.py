@@ -1,13 +1,14 @@
 """A page's rules, fills and pictures."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise, repeat
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise, repeat
 
 from pypdfium2 import raw
 
-from pdfmill.reading.facts import Rule, Rules, Shape
-from pdfmill.reading.geometry import Matrix, overlap, then
+from pdfmill.model import Box
+from pdfmill.reading.facts import RECTANGLE, Rule, Rules, Shape
+from pdfmill.reading.geometry import FAR, Matrix, overlap, then
 from pdfmill.reading.pdf.native import Handle, fetch, pdfium
 from pdfmill.reading.pdf.objects import Objects
 
@@ -25,10 +26,9 @@ _Side = tuple[bool, Rule]
 
 
 def read_drawing(objects: Objects) -> tuple[Rules, list[Shape]]:
-    rules: tuple[list[Rule], list[Rule]] = [], []
-    shapes = list(_pictures(objects))
     paths = objects.of_kind(raw.FPDF_PAGEOBJ_PATH)
-    allowance = _MOST_SEGMENTS
+    sides: list[_Side] = []
+    shapes: dict[Handle, Shape] = {}
     for path, box, (filled, stroked), colour, count in zip(
         paths,
         objects.boxes(paths),
@@ -37,56 +37,81 @@ def read_drawing(objects: Objects) -> tuple[Rules, list[Shape]]:
         map(pdfium.FPDFPath_CountSegments, paths),
         strict=True,
     ):
-        left, top, right, bottom = box
-        thickness, length = sorted((right - left, bottom - top))
-        if count <= 5 and not stroked and thickness <= _THIN < length:
-            vertical = length == bottom - top
-            middle = (left + right if vertical else top + bottom) / 2
-            rules[vertical].append(Rule(middle, *((top, bottom) if vertical else (left, right))))
-            continue
+        if count <= RECTANGLE and not stroked and (bar := _as_bar(box)):
+            sides.append(bar)
+        else:
+            fill = colour if filled and colour[3] else None
+            shapes[path] = Shape(box, objects.order[path], fill, bool(stroked), count)
+    for path, own in _straight_sides(_worth_tracing(shapes), objects):
+        shape = shapes[path]
+        sides += own if shape.stroked else _bars(own)
+        if own and shape.segments == 2 and min(shape.width, shape.height) <= 2 * _THIN:
+            del shapes[path]  # It is no more than its rule.
+    rules = Rules(
+        *([line for kind, line in sides if kind == vertical] for vertical in (False, True))
+    )
+    return rules, [*_pictures(objects), *shapes.values()]
+
+
+def _as_bar(box: Box) -> _Side | None:
+    left, top, right, bottom = box
+    if bottom - top <= _THIN < right - left:
+        return False, Rule((top + bottom) / 2, left, right)
+    if right - left <= _THIN < bottom - top:
+        return True, Rule((left + right) / 2, top, bottom)
+    return None
+
+
+def _worth_tracing(shapes: dict[Handle, Shape]) -> dict[Handle, int]:
+    """The paths that may hold rules, each with its count of segments."""
+    chosen, allowance = {}, _MOST_SEGMENTS
+    for path, ((left, top, right, bottom), _, _, stroked, count, _) in shapes.items():
+        is_large = right - left > _SMALLEST_FRAME or bottom - top > _SMALLEST_FRAME
         if stroked and count == 2:
-            lines = _sides(path, count, objects.context(path).matrix)
-            for vertical, line in lines:
-                rules[vertical].append(line)
-            if lines and thickness <= 2 * _THIN:
-                continue
-        elif (stroked or count > 5) and length > _SMALLEST_FRAME and count <= allowance:
+            chosen[path] = count
+        elif (stroked or count > RECTANGLE) and is_large and count <= allowance:
+            chosen[path] = count
             allowance -= count
-            lines = _sides(path, count, objects.context(path).matrix)
-            for vertical, line in lines if stroked else _bars(lines):
-                rules[vertical].append(line)
-        fill = colour if filled and colour[3] else None
-        shapes.append(Shape(box, objects.order[path], fill, bool(stroked), count))
-    return Rules(*rules), shapes
+    return chosen
 
 
 def _pictures(objects: Objects) -> Iterator[Shape]:
     """A gradient is a picture too, as far as text on it or under it goes."""
     for kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING):
-        handles = objects.of_kind(kind)
+        if not (handles := objects.of_kind(kind)):
+            continue
         found = zip(handles, objects.boxes(handles), objects.clips(handles), strict=True)
         for handle, box, clip in found:
             yield Shape(overlap(box, clip or box), objects.order[handle], picture=True)
 
 
-def _sides(path: Handle, count: int, outer: Matrix) -> list[_Side]:
-    """The path's horizontal and vertical straight lines."""
-    segments = list(map(pdfium.FPDFPath_GetPathSegment, repeat(path), range(count)))
-    kinds = list(map(pdfium.FPDFPathSegment_GetType, segments))
-    if raw.FPDF_SEGMENT_LINETO not in kinds:
-        return []
-    [own] = fetch("FPDFPageObj_GetMatrix", 1, "ffffff", [path])
-    a, b, c, d, e, f = then(own, outer)
-    points = fetch("FPDFPathSegment_GetPoint", count, "f f", segments)
-    shown = [(a * x + c * y + e, b * x + d * y + f) for x, y in points]
-    sides = []
-    for ((x1, y1), (x2, y2)), kind in zip(pairwise(shown), kinds[1:], strict=True):
-        if kind == raw.FPDF_SEGMENT_LINETO:
-            if abs(y2 - y1) < _ASKEW and abs(x2 - x1) > _THIN:
-                sides.append((False, Rule(y1, min(x1, x2), max(x1, x2))))
-            elif abs(x2 - x1) < _ASKEW and abs(y2 - y1) > _THIN:
-                sides.append((True, Rule(x1, min(y1, y2), max(y1, y2))))
-    return sides
+def _straight_sides(
+    paths: dict[Handle, int], objects: Objects
+) -> Iterator[tuple[Handle, list[_Side]]]:
+    """Each path with its horizontal and vertical lines. They are all fetched at once."""
+    owners = chain.from_iterable(map(repeat, paths, paths.values()))
+    indexes = chain.from_iterable(map(range, paths.values()))
+    segments = list(map(pdfium.FPDFPath_GetPathSegment, owners, indexes))
+    points = fetch("FPDFPathSegment_GetPoint", len(segments), "f f", segments)
+    steps = zip(points, map(pdfium.FPDFPathSegment_GetType, segments), strict=True)
+    matrices = fetch("FPDFPageObj_GetMatrix", len(paths), "ffffff", paths)
+    for (path, count), own in zip(paths.items(), matrices, strict=True):
+        yield path, list(_sides(islice(steps, count), then(own, objects.context(path).matrix)))
+
+
+def _sides(steps: Iterable[tuple[tuple[float, ...], int]], matrix: Matrix) -> Iterator[_Side]:
+    a, b, c, d, e, f = matrix
+    for (start, _), (end, kind) in pairwise(steps):
+        if kind != raw.FPDF_SEGMENT_LINETO:
+            continue
+        x1, y1 = a * start[0] + c * start[1] + e, b * start[0] + d * start[1] + f
+        x2, y2 = a * end[0] + c * end[1] + e, b * end[0] + d * end[1] + f
+        if not abs(x1) + abs(y1) + abs(x2) + abs(y2) < FAR:
+            continue
+        if abs(y2 - y1) < _ASKEW and abs(x2 - x1) > _THIN:
+            yield False, Rule(y1, min(x1, x2), max(x1, x2))
+        elif abs(x2 - x1) < _ASKEW and abs(y2 - y1) > _THIN:
+            yield True, Rule(x1, min(y1, y2), max(y1, y2))
 
 
 def _bars(sides: list[_Side]) -> Iterator[_Side]:

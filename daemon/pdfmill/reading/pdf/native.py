@@ -5,7 +5,7 @@ import functools
 import struct
 from collections import deque
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from pypdfium2 import raw
@@ -15,6 +15,7 @@ Handle = int
 
 _BATCH = 512
 _SCRATCH = (ctypes.c_double * (4 * _BATCH))()
+_BYTES = memoryview(_SCRATCH).cast("B")
 _NUMBERS = (
     *(None, ctypes.c_int, ctypes.c_uint, ctypes.c_long, ctypes.c_ulong),
     *(ctypes.c_float, ctypes.c_double),
@@ -45,30 +46,36 @@ def fetch(
     `d d` is two pointers to doubles, and `ffff` is one pointer to four floats. `read` is another
     layout to unpack the same bytes by.
     """
-    row, columns = _scratch(layout)
-    function, pending = _bound(name, len(columns)), [iter(values) for values in arguments]
-    rows: list[tuple[Any, ...]] = []
-    for done in range(0, count, _BATCH):
-        size = min(_BATCH, count - done)
-        ctypes.memset(_SCRATCH, 0, size * row.size)  # A call that fails writes nothing.
-        deque(map(function, *(islice(values, size) for values in pending), *columns), 0)
-        rows += struct.iter_unpack(
-            read or layout, memoryview(_SCRATCH).cast("B")[: size * row.size]
+    if not count:
+        return []
+    function, row, columns = _prepared(name, layout)
+    if count > _BATCH:
+        pending = [iter(values) for values in arguments]
+        sizes = (min(_BATCH, count - done) for done in range(0, count, _BATCH))
+        batches = (
+            fetch(name, n, layout, *(islice(p, n) for p in pending), read=read) for n in sizes
         )
-    return rows
+        return list(chain.from_iterable(batches))
+    written = _BYTES[: count * row]
+    written[:] = bytes(len(written))  # A call that fails writes nothing.
+    deque(islice(map(function, *arguments, *columns), count), 0)
+    return list(struct.iter_unpack(read or layout, written))
 
 
 @functools.cache
-def _scratch(layout: str) -> tuple[struct.Struct, list[list[Any]]]:
+def _prepared(name: str, layout: str) -> tuple[Callable[..., Any], int, list[list[Any]]]:
+    size, columns = _scratch(layout)
+    return _bound(name, len(columns)), size, columns
+
+
+@functools.cache
+def _scratch(layout: str) -> tuple[int, list[list[Any]]]:
     """Pointers made beforehand halve the cost of a call. PDFium allows only one thread anyway."""
-    row = struct.Struct(layout)
-    offsets = range(0, row.size, row.size // len(layout.split()))
-    return row, [
-        [ctypes.byref(_SCRATCH, at * row.size + o) for at in range(_BATCH)] for o in offsets
-    ]
+    size = struct.calcsize(layout)
+    offsets = range(0, size, size // len(layout.split()))
+    return size, [[ctypes.byref(_SCRATCH, at * size + o) for at in range(_BATCH)] for o in offsets]
 
 
-@functools.cache
 def _bound(name: str, unchecked: int) -> Callable[..., Any]:
     """Its last `unchecked` arguments are passed as they come."""
     function = getattr(raw, name)

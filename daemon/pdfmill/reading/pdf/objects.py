@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pypdfium2 import raw
 
 from pdfmill.model import Box
-from pdfmill.reading.geometry import Matrix, moved, overlap, then
+from pdfmill.reading.geometry import Matrix, moved, overlap, then, within_reach
 from pdfmill.reading.pdf.native import Handle, fetch, handle_of, pdfium
 from pdfmill.reading.pdf.view import View
 
@@ -53,7 +53,7 @@ class Objects:
         """Of their ink, whatever clips it."""
         bounds = fetch("FPDFPageObj_GetBounds", len(handles), "f f f f", handles)
         contexts = map(self._contexts.get, handles, repeat(self._top))
-        return [moved(box, c.matrix) for box, c in zip(bounds, contexts, strict=True)]
+        return [within_reach(moved(box, c.matrix)) for box, c in zip(bounds, contexts, strict=True)]
 
     def clips(self, handles: list[Handle]) -> list[Box | None]:
         """The box outside which each paints nothing."""
@@ -99,7 +99,8 @@ class Objects:
                     pdfium.FPDFClipPath_GetPathSegment, repeat(clip), repeat(path), range(size)
                 )
                 xs, ys = zip(*fetch("FPDFPathSegment_GetPoint", size, "f f", parts), strict=True)
-                self._clips[first] = moved((min(xs), min(ys), max(xs), max(ys)), context.matrix)
+                around = min(xs), min(ys), max(xs), max(ys)
+                self._clips[first] = within_reach(moved(around, context.matrix))
             box = overlap(box, self._clips[first]) if box else self._clips[first]
         return box
 

@@ -1,15 +1,17 @@
 """The one reading of a page: its facts, and the means to look at it again."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+
+from pypdfium2 import raw
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Facts, Word, text_of
 from pdfmill.reading.geometry import centre, holds
 from pdfmill.reading.pdf.annotations import read_annotations, stamps_alone
 from pdfmill.reading.pdf.drawing import read_drawing
-from pdfmill.reading.pdf.glyphs import mended
-from pdfmill.reading.pdf.native import handle_of, pdfium, string
+from pdfmill.reading.pdf.mending import mended
+from pdfmill.reading.pdf.native import Handle, handle_of, pdfium, string
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.pdf.text import Text
 from pdfmill.reading.pdf.view import View
@@ -20,7 +22,7 @@ class Reading:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        objects = Objects(view)
+        self._objects = objects = Objects(view)
         self._text = text = Text(view, objects)
         rules, shapes = read_drawing(objects)
         self._notes = notes = read_annotations(view)
@@ -55,14 +57,25 @@ class Reading:
                 stamps.append((text, box))
         return self._notes.typed + stamps
 
-    @contextmanager
-    def without(self, words: Iterable[Word]) -> Iterator[None]:
+    def without(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""
-        runs = {run for word in words for run in self._text.runs_of(word)}
-        for run in runs:
-            pdfium.FPDFPageObj_SetIsActive(run, False)
-        try:
-            yield
-        finally:
-            for run in runs:
-                pdfium.FPDFPageObj_SetIsActive(run, True)
+        return _inactive(self._runs(words))
+
+    def only(self, words: Iterable[Word]) -> AbstractContextManager[None]:
+        """Leave all else out of them."""
+        forms = self._objects.of_kind(raw.FPDF_PAGEOBJ_FORM)
+        return _inactive(self._objects.order.keys() - self._runs(words).union(forms))
+
+    def _runs(self, words: Iterable[Word]) -> set[Handle]:
+        return {run for word in words for run in self._text.runs_of(word)}
+
+
+@contextmanager
+def _inactive(handles: set[Handle]) -> Iterator[None]:
+    for handle in handles:
+        pdfium.FPDFPageObj_SetIsActive(handle, False)
+    try:
+        yield
+    finally:
+        for handle in handles:
+            pdfium.FPDFPageObj_SetIsActive(handle, True)

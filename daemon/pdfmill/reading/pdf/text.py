@@ -2,36 +2,30 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from pypdfium2 import raw
-
-from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP, Look, Word
-from pdfmill.reading.geometry import Matrix, frame, then
-from pdfmill.reading.pdf.characters import BREAK, SPACES, Characters
+from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP, TOUCH, Look, Word
+from pdfmill.reading.geometry import FAR, frame, then
+from pdfmill.reading.pdf.characters import BREAK, SPACES, Characters, Place
+from pdfmill.reading.pdf.clusters import as_painted, in_words
+from pdfmill.reading.pdf.doubts import ACCENT, Doubts, doubts_in
 from pdfmill.reading.pdf.looks import Looks
 from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
+from pdfmill.reading.pdf.spaces import Spaces
 from pdfmill.reading.pdf.symbols import SPELLINGS
 from pdfmill.reading.pdf.view import View
-from pdfmill.reading.scripts import ACCENTS, CLUSTERED, RTL, UNSPACED
+from pdfmill.reading.scripts import CLUSTERED, RTL
 
 _WORD = re.compile(rf"[^{SPACES}{BREAK}]+{BREAK}?|{BREAK}")
 _LETTER = re.compile(rf"[\ud800-\udbff][\udc00-\udfff]|[^{SPACES}]")
-_SPACED_OUT = re.compile(r"(?<!\S)(?:\S\S? ){3,}\S\S?(?!\S)")
-_ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
-_ACCENTED = re.compile(rf"(?<!\S)\S*?{_ACCENT.pattern}\S*")
-_RTL_LINE = re.compile(rf"^[^\n]*?{RTL.pattern}.*", re.MULTILINE)
 _WIDEST_LETTER = 0.8
 """Ems. A word with more room for each letter may be several cells that were set as one."""
-_TOUCH = 0.1
-"""Ems. A narrower gap lies within a word."""
-_CLUSTER_GAP = 0.2
-"""Ems between the ink of two clusters, beyond which a space stands between them."""
+_TINY = 2
+"""Points. Smaller type may be a font of bitmaps, which has a scale of its own."""
+_WIDEST_PITCH = 1.5
+"""Ems. Letters that take more room are larger than their font says."""
 
-Place = tuple[int, int]
-"""A stretch of the page's characters."""
 _Measured = tuple[int, int, Handle, Look, float, float, float, bool]
 """A place, its run and look, its left, right and baseline, and whether those make sense."""
 
@@ -41,18 +35,21 @@ class Text:
         self.characters = Characters(view)
         self._view, self._objects = view, objects
         self._looks = Looks(view, objects, self.characters.handle)
-        self._resized: dict[Look, Look] = {}
+        self._spaces = Spaces(self.characters, objects, self._looks)
         self._clustered: dict[Word, list[Word]] = {}
 
     def words(self) -> list[Word]:
         """In PDFium's order, which keeps to the order of painting from line to line."""
         text = self.characters.text
-        apart, loose = _special(text)
+        _, loose = doubts = doubts_in(text)
         if not text.isascii() and CLUSTERED.search(text):
-            return self._in_clusters(loose if RTL.search(text) else ())
-        places, runs = self._in_runs([found.span() for found in _WORD.finditer(text)])
-        words = self._spelled(self._joined(self._measured(places, runs), apart, loose))
-        self._mend_sizes(words)
+            glyphs = as_painted(self._each(_LETTER, 0, len(text)), self._objects, self._looks.marks)
+            loose = loose if RTL.search(text) else set()
+            self._clustered = in_words(glyphs, loose, self.characters.is_typed)
+            return list(self._clustered)
+        places, runs = self._in_runs(list(map(re.Match.span, _WORD.finditer(text))))
+        words = self._spelled(self._joined(self._measured(places, runs), doubts))
+        _mend_sizes(words)
         if not loose:
             return words
         return [part for w in words for part in (self.parts(w) if w.start in loose else [w])]
@@ -67,7 +64,6 @@ class Text:
             return [word]
         for part in parts:
             part.struck, part.link = word.struck, word.link
-            part.look = self._resized.get(part.look, part.look)
             part.after = part.after if has_spaces else ""
         parts[-1].after = word.after
         return parts
@@ -87,7 +83,7 @@ class Text:
         for first, after, run, look, left, right, baseline, _ in self._measured(places, runs):
             last = words[-1] if words else None
             is_one_glyph = last and (last.left, last.right, last.order) == (left, right, order[run])
-            if last and is_one_glyph and not _ACCENT.search(text, last.start, after):
+            if last and is_one_glyph and not ACCENT.search(text, last.start, after):
                 last.end = after  # The letters of a ligature.
             else:
                 words.append(Word("", left, right, baseline, look, order[run], None, first, after))
@@ -95,7 +91,7 @@ class Text:
 
     def _in_runs(self, places: list[Place]) -> tuple[list[Place], list[Handle]]:
         """The words, cut wherever they pass into a run that is set in another way."""
-        characters, looks, order = self.characters, self._looks, self._objects.order
+        characters, looks = self.characters, self._looks
         firsts = [start for start, _ in places]
         runs = characters.runs(firsts)
         # A run's characters follow one another, so a word ends in its run if the next begins there.
@@ -109,12 +105,7 @@ class Text:
         looks.learn(runs + last_runs, firsts + lasts)
         cuts: dict[int, Handle] = {}
         for (start, end, run), last in zip(turning, last_runs, strict=True):
-            # A browser paints each letter by itself. Letters that are set alike are one word.
-            if run != last and not (
-                looks.get(run) is looks.get(last)
-                and characters.text[start:end].isalpha()
-                and order[last] - order[run] < end - start
-            ):
+            if run != last and not self._is_one_word(start, end, run, last):
                 own = characters.runs(range(start, end))
                 cuts |= {start + at: own[at] for at in range(1, len(own)) if own[at] != own[at - 1]}
         if not cuts:
@@ -124,10 +115,19 @@ class Text:
         ends = sorted([*(end for _, end in places), *cuts])
         return list(zip(starts, ends, strict=True)), list(starts.values())
 
+    def _is_one_word(self, start: int, end: int, first: Handle, last: Handle) -> bool:
+        """A browser paints each letter by itself. Letters that are set alike are one word."""
+        return (
+            self._looks.get(first) is self._looks.get(last)
+            and self.characters.text[start:end].isalpha()
+            and self._objects.order[last] - self._objects.order[first] < end - start
+        )
+
     def _measured(self, places: Sequence[Place], runs: Sequence[Handle]) -> Iterator[_Measured]:
         origins = self.characters.origins([start for start, _ in places])
         boxes = self.characters.boxes([end - 1 for _, end in places])
-        looks, angle, (a, b, c, d, e, f) = self._looks, 0, self._view.matrix
+        looks, view = self._looks, self._view
+        angle, (a, b, c, d, e, f) = 0, view.matrix
         for (start, end), run, (x, y), (x1, y1, x2, y2) in zip(
             places, runs, origins, boxes, strict=True
         ):
@@ -135,7 +135,8 @@ class Text:
                 continue
             look = looks[run]
             if look.angle != angle:
-                a, b, c, d, e, f = self._frame(angle := look.angle)
+                angle = look.angle
+                a, b, c, d, e, f = then(view.matrix, frame(angle, view.width, view.height))
             left, baseline = a * x + c * y + e, b * x + d * y + f
             right = a * (x2 if a > 0 else x1) + c * (y1 if c > 0 else y2) + e
             # Its last letter must be neither far off, nor to the left, nor lines further down.
@@ -145,29 +146,27 @@ class Text:
             )
             yield start, end, run, look, left, right if right > left else left, baseline, is_whole
 
-    def _joined(
-        self, measured: Iterator[_Measured], apart: Container[int], loose: set[int]
-    ) -> list[Word]:
+    def _joined(self, measured: Iterator[_Measured], doubts: Doubts) -> list[Word]:
         """Words that plainly read on become one, so that later stages have a tenth as many.
 
-        The start of each that is not of one piece is added to `loose`.
+        Each that is not of one piece is added to the doubts.
         """
-        text, order = self.characters.text, self._objects.order
+        text, order, apart = self.characters.text, self._objects.order, doubts.apart
         words: list[Word] = []
         last: Word | None = None
         for start, end, run, look, left, right, baseline, is_whole in measured:
             if not is_whole:
-                loose.add(start)
+                doubts.loose.add(start)
             may_join = is_whole and start not in apart
             if last and may_join and last.look is look and last.baseline == baseline:
-                gap, spaces = (left - last.right) / look.size, start - last.end
-                if (
-                    -_TOUCH < gap < _TOUCH
-                    if spaces == 0
-                    else spaces == 1
-                    and _TOUCH < gap < PHRASE_GAP
-                    and (gap < TIGHT_GAP or (text[start].isalpha() and text[start - 2].isalpha()))
-                ):
+                gap = (left - last.right) / look.size
+                if start != last.end + 1:
+                    reads_on = start == last.end and -TOUCH < gap < TOUCH
+                elif gap < TIGHT_GAP:
+                    reads_on = gap > TOUCH
+                else:  # A wide space between figures may part two cells.
+                    reads_on = gap < PHRASE_GAP and (text[start - 2] + text[start]).isalpha()
+                if reads_on:
                     last.right, last.end = right, end
                     if order[run] < last.order:
                         last.order = order[run]
@@ -178,117 +177,21 @@ class Text:
 
     def _spelled(self, words: list[Word]) -> list[Word]:
         """The same words, each with its text and what follows it."""
-        characters = self.characters
         for word, following in zip(words, [*words[1:], None], strict=False):
-            word.text = characters.spelled(word.start, end := word.end)
+            word.text = self.characters.spelled(word.start, word.end)
             if word.look.symbols:
                 word.text = word.text.translate(SPELLINGS[word.look.symbols])
-            if following and following.start == end:
-                is_spaced = self._is_painted_space(end, following.order - 1)
-                word.after = None if characters.text[end - 1] == BREAK else " " * is_spaced
-            elif (following and self._is_spaced(word, following)) or characters.is_typed(end):
-                word.after = " "
-        return [word for word in words if word.text]
-
-    def _is_spaced(self, word: Word, following: Word) -> bool:
-        """Whether to believe a space that PDFium inferred, whatever the gap."""
-        if following.order == word.order:
-            return not RTL.search(word.text)
-        # A slanted letter's box reaches over the space, which PDFium measures from its advance.
-        is_narrow = 0 < following.left - word.right < 2 * _TOUCH * word.look.size
-        in_line = self.characters.text[word.end] == " " and following.baseline == word.baseline
-        if is_narrow and in_line and following.look is not word.look and word.text[-1:].isalpha():
-            return not RTL.search(word.text)
-        return self._is_painted_space(word.end, following.order - 1)
-
-    def _is_painted_space(self, at: int, order: int) -> bool:
-        """A browser paints each space by itself, and PDFium passes over what has no ink."""
-        handles = self._objects.handles
-        return (
-            order > 0
-            and self.characters.text[at] not in "\r\n"
-            and handles[order] not in self._looks
-            and self._objects.kinds[order] == raw.FPDF_PAGEOBJ_TEXT
-            and self.characters.runs([at - 1]) == [handles[order - 1]]
-        )
-
-    def _frame(self, angle: int) -> Matrix:
-        return then(self._view.matrix, frame(angle, self._view.width, self._view.height))
-
-    def _mend_sizes(self, words: list[Word]) -> None:
-        """A font of bitmaps has a scale of its own, so the room that its letters take must tell."""
-        tiny: dict[Look, list[Word]] = defaultdict(list)
-        for word in words:
-            if word.look.size < 2:
-                tiny[word.look].append(word)
-        for look, own in tiny.items():
-            pitch = sum(w.right - w.left for w in own) / sum(len(w.text) for w in own)
-            if pitch > 1.5 * look.size:
-                self._resized[look] = replace(look, size=max(1, round(2 * pitch)))
-                for word in own:
-                    word.look = self._resized[look]
-
-    def _in_clusters(self, loose: Container[int]) -> list[Word]:
-        """For scripts whose glyphs stack and change places, as those of India and Thailand do."""
-        groups: list[list[Word]] = []
-        right = 0.0
-        for glyph in self._cluster_glyphs():
-            last, size = groups[-1][-1] if groups else None, glyph.look.size
-            if not (
-                last
-                and glyph.start not in loose
-                and not self.characters.is_typed(last.end)
-                and last.look.size == size
-                and (last.look is glyph.look or CLUSTERED.match(glyph.text))
-                and abs(glyph.baseline - groups[-1][0].baseline)
-                < size * (0.6 if CLUSTERED.match(glyph.text) else 0.1)
-                and last.left - size < glyph.left < right + _CLUSTER_GAP * size
-            ):
-                groups.append([])
-                right = glyph.right
-            groups[-1].append(glyph)
-            right = max(right, glyph.right)
-        for glyphs in groups:
-            text, right = "".join(glyph.text for glyph in glyphs), max(g.right for g in glyphs)
-            after = " " if self.characters.is_typed(glyphs[-1].end) else None
-            self._clustered[replace(glyphs[0], text=text, right=right, after=after)] = glyphs
-        return list(self._clustered)
-
-    def _cluster_glyphs(self) -> Iterator[Word]:
-        """Only the order of painting is the order of reading, and a cluster has its text in a mark,
-        which PDFium may repeat for each of its glyphs.
-        """
-        runs = self._objects.of_kind(raw.FPDF_PAGEOBJ_TEXT)
-        marks = {self._objects.order[run]: self._looks.cluster(run) for run in runs}
-        rights: dict[Handle | None, float] = defaultdict(float)
-        for mark, box in zip(marks.values(), self._objects.boxes(runs), strict=True):
-            rights[mark] = max(rights[mark], box[2])
-        speakers: dict[Handle, int] = {}
-        glyphs = self._each(_LETTER, 0, len(self.characters.text))
-        for glyph in sorted(glyphs, key=lambda glyph: glyph.order):
-            if mark := marks[glyph.order]:
-                if speakers.setdefault(mark, glyph.order) != glyph.order:
-                    continue
-                glyph.right = glyph.right if glyph.look.angle else max(glyph.right, rights[mark])
-            yield glyph
+            word.after = self._spaces.after(word, following)
+        return [w for w in words if w.text and abs(w.left) + abs(w.right) + abs(w.baseline) < FAR]
 
 
-def _special(text: str) -> tuple[Container[int], set[int]]:
-    """The places whose words must stay apart, and those that must be read letter by letter."""
-    loose = [found.span() for found in _ACCENTED.finditer(text)] if _ACCENT.search(text) else []
-    if not text.isascii() and RTL.search(text):
-        loose += [found.span() for found in _RTL_LINE.finditer(text)]
-    short = [found.span() for found in _SPACED_OUT.finditer(text)]
-    lines = {
-        (text.rfind("\n", 0, start) + 1, f"{text}\n".find("\n", end))
-        for start, end in short
-        if text[start:end].replace(" ", "").isalpha()
-    }
-    loose += [
-        (start, end) for start, end in lines if text.count(" ", start, end) > (end - start) / 4
-    ]
-    letters = {at for place in loose for at in range(*place)}
-    if not text.isascii() and len(UNSPACED.findall(text)) > len(text) / 4:
-        return range(len(text)), letters  # It may run down the page.
-    spaced = {at for place in short for at in range(*place)}
-    return letters | spaced, letters
+def _mend_sizes(words: list[Word]) -> None:
+    """For a font of bitmaps, the room that its letters take must tell: half an em each."""
+    tiny: dict[Look, list[Word]] = defaultdict(list)
+    for word in words:
+        if word.look.size < _TINY:
+            tiny[word.look].append(word)
+    for look, own in tiny.items():
+        pitch = sum(w.right - w.left for w in own) / sum(len(w.text) for w in own)
+        if pitch > _WIDEST_PITCH * look.size:
+            look.size = max(1, round(2 * pitch))

@@ -40,7 +40,9 @@ class View:
     def box(self) -> Box:
         return 0, 0, self.width, self.height
 
-    def render(self, scale: float, part: Box | None = None, *, grey: bool = True) -> "Image":
+    def render(
+        self, scale: float, part: Box | None = None, *, grey: bool = True, annotated: bool = True
+    ) -> "Image":
         """At `scale` pixels to the point, or fewer if the page is huge."""
         left, top, right, bottom = overlap(part or self.box, self.box)
         across, down = max(right - left, 1), max(bottom - top, 1)
@@ -51,7 +53,7 @@ class View:
         bitmap = pypdfium2.PdfBitmap.new_native(*size, kind)
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
         whole = (round(at * scale) for at in (-left, -top, self.width, self.height))
-        flags = raw.FPDF_ANNOT | (raw.FPDF_GRAYSCALE if grey else 0)
+        flags = raw.FPDF_ANNOT * annotated | raw.FPDF_GRAYSCALE * grey
         raw.FPDF_RenderPageBitmap(bitmap, self.page, *whole, 0, flags)
         image: Image = bitmap.to_pil()
         return image

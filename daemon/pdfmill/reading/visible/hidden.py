@@ -16,7 +16,7 @@ from pdfmill.reading.visible.pixels import on_blank_paper, without_effect
 from pdfmill.reading.visible.suspects import Cause, Suspect, suspects_in
 
 _MOST_LAYERS = 6
-"""Each costs two pictures of the page. Further layers share theirs."""
+"""Each costs a picture of the page, or two. Further layers share theirs."""
 
 
 class Sight(NamedTuple):
@@ -46,8 +46,7 @@ def sight_of(reading: Reading) -> Sight:
     layers = list(dict.fromkeys(word.look.layer for word in suspects))[:_MOST_LAYERS]
     groups: dict[tuple[Cause, str], list[Word]] = defaultdict(list)
     for word, suspect in suspects.items():
-        is_alone = suspect.cause is Cause.LAYER and word.look.layer in layers
-        groups[suspect.cause, word.look.layer if is_alone else ""] += parts[word]
+        groups[suspect.cause, word.look.layer if word.look.layer in layers else ""] += parts[word]
     unseen = {word for (cause, _), own in groups.items() for word in _unseen(cause, own, reading)}
     words = [part for word in words for part in parts.get(word, [word])]
     shown = [word for word in words if word not in unseen]
@@ -74,5 +73,8 @@ def _unseen(cause: Cause, words: list[Word], reading: Reading) -> list[Word]:
             # They stand for writing that is there in another form, unless that is other text.
             with reading.without(word for word in reading.facts.words if word.look.painted):
                 return on_blank_paper(words, reading)
+        case Cause.LAYER:
+            with reading.only(words):
+                return on_blank_paper(words, reading, annotated=False)
         case _:
             return without_effect(words, reading)

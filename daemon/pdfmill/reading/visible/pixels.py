@@ -30,10 +30,10 @@ def greys_in(box: Box, view: View) -> tuple[int, int]:
     return cast(tuple[int, int], view.render(_SCALE[0], box).getextrema())
 
 
-def on_blank_paper(words: list[Word], reading: Reading) -> list[Word]:
+def on_blank_paper(words: list[Word], reading: Reading, *, annotated: bool = True) -> list[Word]:
     """Those in whose place the page shows no writing."""
     scale, part = _framing(words, reading)
-    picture = reading.view.render(scale, part)
+    picture = reading.view.render(scale, part, annotated=annotated)
     ranges = (_range(picture, part, reading.facts.box_of(word)) for word in words)
     return [word for word, (low, high) in zip(words, ranges, strict=True) if high - low < _INK]
 

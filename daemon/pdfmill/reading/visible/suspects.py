@@ -12,6 +12,8 @@ from pdfmill.reading.places import Places
 
 _CLEAR = 60
 """A difference in colour, of 255, that shows without any need to look."""
+_DARK = 0.4
+"""The lightness, from 0 to 1, of type that is sure to show when it is drawn alone on white."""
 _SCAN = 0.3
 """A picture that covers this share of the page may be a scan, with its words stored under it."""
 _THINNEST_COVER = 0.5
@@ -26,6 +28,7 @@ class Cause(Enum):
     COVERED = auto()
     PALE = auto()
     LAYER = auto()
+    """It shows unless its layer is off."""
     UNPAINTED = auto()
     UNDER_SCAN = auto()
     WHITE_ON_PAPER = auto()
@@ -79,10 +82,12 @@ def _suspect(word: Word, shapes: list[Shape], facts: Facts) -> Suspect | None:
     if not look.painted:
         is_layer_of_scan = ground and _is_scan(ground, facts)
         return None if is_layer_of_scan else Suspect(Cause.UNPAINTED)
-    if cause := Cause.LAYER if look.layer else cause:
+    if cause:
         return Suspect(cause, covers[-_MOST_COVERS:])
+    if look.layer and lightness(look.colour) > _DARK:
+        return Suspect(Cause.PALE)
     if not _may_blend_in(look, ground):
-        return None
+        return Suspect(Cause.LAYER) if look.layer else None
     is_bare = look.colour == WHITE and not shapes and not _is_on_stroke(word, facts)
     return Suspect(Cause.WHITE_ON_PAPER if is_bare else Cause.PALE)
 

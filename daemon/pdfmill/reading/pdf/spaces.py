@@ -1,0 +1,52 @@
+"""Whether a space follows a word. PDFium infers many, and passes over some that are there."""
+
+from pypdfium2 import raw
+
+from pdfmill.reading.facts import Word
+from pdfmill.reading.pdf.characters import BREAK, Characters
+from pdfmill.reading.pdf.looks import Looks
+from pdfmill.reading.pdf.objects import Objects
+from pdfmill.reading.scripts import RTL
+
+_NARROW = 0.2
+"""Ems. A slanted letter's box reaches over the space after it, and leaves less than this."""
+
+
+class Spaces:
+    def __init__(self, characters: Characters, objects: Objects, looks: Looks) -> None:
+        self._characters, self._objects, self._looks = characters, objects, looks
+
+    def after(self, word: Word, following: Word | None) -> str | None:
+        """As `Word.after` has it."""
+        if following and following.start == word.end:
+            if self._characters.text[word.end - 1] == BREAK:
+                return None
+            return " " if self._is_painted(word, following) else ""
+        is_believed = following and self._is_believed(word, following)
+        return " " if is_believed or self._characters.is_typed(word.end) else None
+
+    def _is_believed(self, word: Word, following: Word) -> bool:
+        """Whether to take a space that PDFium inferred, whatever the gap."""
+        if following.order == word.order or self._is_under_slant(word, following):
+            return word.text.isascii() or not RTL.search(word.text)
+        return self._is_painted(word, following)
+
+    def _is_under_slant(self, word: Word, following: Word) -> bool:
+        return (
+            following.baseline == word.baseline
+            and 0 < following.left - word.right < _NARROW * word.look.size
+            and following.look is not word.look
+            and self._characters.text[word.end] == " "
+            and word.text[-1:].isalpha()
+        )
+
+    def _is_painted(self, word: Word, following: Word) -> bool:
+        """A browser paints each space by itself, as a run with no ink between the two."""
+        handles, between = self._objects.handles, following.order - 1
+        return (
+            between > 0
+            and self._characters.text[word.end] not in "\r\n"
+            and handles[between] not in self._looks
+            and self._objects.kinds[between] == raw.FPDF_PAGEOBJ_TEXT
+            and self._characters.runs([word.end - 1]) == [handles[between - 1]]
+        )
