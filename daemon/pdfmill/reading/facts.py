@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pdfmill.model import Box
+from pdfmill.reading.geometry import area as area
 from pdfmill.reading.geometry import frame as frame
 from pdfmill.reading.geometry import holds as holds
 from pdfmill.reading.geometry import inverse as inverse
 from pdfmill.reading.geometry import moved as moved
+from pdfmill.reading.geometry import overlap as overlap
 from pdfmill.reading.geometry import then as then
 
 ASCENT, DESCENT = 0.8, 0.2

@@ -1,0 +1,3 @@
+"""Moved to `visible.lines`."""
+
+from pdfmill.reading.visible.lines import spans_of as spans_of
