@@ -57,7 +57,7 @@ def read_layer(view: View, *, keep_hidden: bool) -> Layer:
     sight = Sight(reading.facts, []) if keep_hidden else sight_of(reading)
     turns = main_turns(sight.facts)
     angles = sorted({90 * turns} | {word.look.angle for word in sight.facts.words})
-    sheets = {angle: sheet_of(sight, angle, view) for angle in angles}
+    sheets = {angle: sheet_of(sight, angle, reading) for angle in angles}
     added = reading.added_text()
     survey = replace(
         survey_of(sight.facts, [span for sheet in sheets.values() for span in sheet.spans], view),

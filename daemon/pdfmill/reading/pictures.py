@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Facts
+from pdfmill.reading.facts import RECTANGLE, Facts
 from pdfmill.reading.geometry import area, overlap
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.places import Places
@@ -17,9 +17,13 @@ _SMALLEST = 110, 14
 _LETTERHEAD = 0.13
 """The share of the page's height, at its top and bottom, where a picture is a logo."""
 _FEW_LETTERS = 15
+"""Typeset on a picture. With more it is a background, or has been read already."""
 _FIGURE = 0.03
 """The share of the page that a chart or a photograph takes up, at least."""
 _SCALE = 1.25
+"""Pixels to the point."""
+_GRAIN = 20
+"""Grey levels by which a background varies."""
 _PAPER = 0.6
 """The share of a picture of text that is background, at least."""
 _INK = 50
@@ -28,7 +32,14 @@ _LINE_HEIGHT = 3.5, 30
 """Points."""
 _FEWEST_STROKES = 40
 """Across all its lines: about twenty letters. A logo has fewer."""
+_STROKES_IN_ROW = 5
+"""In a row of pixels that passes through a line of text, at least."""
+_IN_LINES = 0.6
+"""The share of its strokes that stand in lines, at least."""
+_TALLEST_STROKE = 8
+"""Points. A rule that runs down a table is taller."""
 _MOST_PICTURES = 12
+"""Looked at on one page, the largest."""
 _CURVES = 20
 """A page with more curved or slanting shapes has a drawing on it."""
 
@@ -36,7 +47,7 @@ _CURVES = 20
 def has_figures(facts: Facts) -> bool:
     page = facts.width * facts.height
     pictured = any(s.picture and area(s.box) > _FIGURE * page for s in facts.shapes)
-    return pictured or sum(shape.segments > 5 for shape in facts.shapes) > _CURVES
+    return pictured or sum(shape.segments > RECTANGLE for shape in facts.shapes) > _CURVES
 
 
 def pictures_of_text(facts: Facts, view: View) -> tuple[Box, ...]:
@@ -50,7 +61,6 @@ def pictures_of_text(facts: Facts, view: View) -> tuple[Box, ...]:
     if not large:
         return ()
     places = Places(facts.words)
-    # A picture with typeset words on it is a background, or has been read already.
     bare = [box for box in large if sum(len(w.text) for w in places.meeting(box)) < _FEW_LETTERS]
     chosen = sorted(bare, key=area)[-_MOST_PICTURES:]
     return tuple(box for box in chosen if _shows_text(view.render(_SCALE, box), box))
@@ -78,18 +88,19 @@ def _shows_text(picture: "Image", box: Box) -> bool:
 
     counts = picture.histogram()
     paper = counts.index(max(counts))
-    if sum(counts[max(0, paper - 20) : paper + 21]) < _PAPER * sum(counts):
+    if sum(counts[max(0, paper - _GRAIN) : paper + _GRAIN + 1]) < _PAPER * sum(counts):
         return False
     ink = picture.point([255 * (abs(level - paper) > _INK) for level in range(256)])
     starts = ImageChops.subtract(ink, ImageChops.offset(ink, 1, 0))
-    # Rules that run down a table begin at the same place in every row.
-    starts = ImageChops.subtract(starts, ImageChops.offset(starts, 0, round(8 * _SCALE)))
+    starts = ImageChops.subtract(
+        starts, ImageChops.offset(starts, 0, round(_TALLEST_STROKE * _SCALE))
+    )
     pixels, width = starts.tobytes(), starts.width
     strokes = [pixels.count(255, at, at + width) for at in range(0, len(pixels), width)]
     scale = width / (box[2] - box[0])
     written = lines = 0
-    for band in re.finditer("1+", "".join("01"[count >= 5] for count in strokes)):
+    for band in re.finditer("1+", "".join("01"[count >= _STROKES_IN_ROW] for count in strokes)):
         if _LINE_HEIGHT[0] < len(band[0]) / scale < _LINE_HEIGHT[1]:
             written += sum(strokes[band.start() : band.end()])
             lines += max(strokes[band.start() : band.end()])
-    return lines >= _FEWEST_STROKES and written > 0.6 * sum(strokes)
+    return lines >= _FEWEST_STROKES and written > _IN_LINES * sum(strokes)

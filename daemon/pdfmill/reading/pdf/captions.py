@@ -6,12 +6,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pdfmill.model import Box, FormValue
-from pdfmill.reading.facts import DESCENT, Word
+from pdfmill.reading.facts import DESCENT, PHRASE_GAP, Word
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.places import Places
 
 _BOXES = "☐☑☒□■○●"
+_NEARER = 1.5
+"""Times as far, at least, that the phrase on a box's other side must be."""
 _REACH = 24
 """How far from its box, in points, a caption may begin."""
 
@@ -48,7 +50,7 @@ def _caption(box: Box, places: Places[Word]) -> str:
     gap_after = after[0].left - box[2] if after else _REACH
     gap_before = box[0] - before[0].right if before else _REACH
     near, far = sorted((max(0, gap_after), max(0, gap_before)))
-    if near >= _REACH or (after and before and far < 1.5 * near + 2):
+    if near >= _REACH or (after and before and far < _NEARER * (near + 1)):
         return ""
     return " ".join(_phrase(after) if gap_after <= gap_before else reversed(_phrase(before)))
 
@@ -57,7 +59,7 @@ def _phrase(words: list[Word]) -> list[str]:
     """Up to the first wide gap, in which the next box may stand."""
     phrase = [words[0].text]
     for last, word in pairwise(words):
-        if max(word.left - last.right, last.left - word.right) > 0.7 * word.look.size:
+        if max(word.left - last.right, last.left - word.right) > PHRASE_GAP * word.look.size:
             break
         phrase.append(word.text)
     return phrase

@@ -1,6 +1,7 @@
-"""The pages of a book's spread, or of a handout with two or four to a sheet."""
+"""The pages of a book's spread, or of a handout with several to a sheet."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, product
@@ -21,6 +22,7 @@ from pdfmill.reading.layout.spans import (
     rows_of,
     usual_size,
 )
+from pdfmill.reading.sheets.frames import frames_on
 
 _WIDE = 1.15
 """The width, against its height, of a sheet that may hold two pages."""
@@ -30,8 +32,8 @@ _GUTTER = 0.02
 """The clear share of the sheet on each side of the fold between two pages."""
 _FRAME = 0.88
 """Of a page's side. A longer line is the frame that a printer draws around it."""
-_FOLIO_GAP = 1.7
-"""Ems from the line of a page's number to the next, at least."""
+_MARGIN_GAP = 1.7
+"""Ems from a running head or foot to the next line, at least."""
 _MOST_IN_MARGIN = 3
 """Phrases on that line: left, centre and right."""
 _WIDEST_CELL = 10
@@ -46,19 +48,39 @@ class _Page(NamedTuple):
     spans: list[Span]
     number: int = 0
     margin: Sequence[Span] = ()
-    """The line that its number stands on."""
+    """Its running head or foot."""
+
+    def with_margin(self, line: Row) -> "_Page":
+        return self._replace(spans=[span for span in self.spans if span not in line], margin=line)
 
 
 def pages_on(sheet: Sheet) -> tuple[list[Sheet], list[Block]]:
     """The pages in order, and the running heads and feet that were taken off them."""
-    pages = None
-    if usual_size(sheet.spans) < _SHRUNK:
+    pages = _framed(sheet)
+    if not pages and usual_size(sheet.spans) < _SHRUNK:
         pages = _folded(sheet, rows=2)
     if not pages and sheet.width > _WIDE * sheet.height:
         pages = _folded(sheet, rows=1)
     if not pages:
         return [sheet], []
+    pages = _without_running_foot(pages)
     return [_cut_out(page, sheet) for page in pages], [_margin(p) for p in pages if p.margin]
+
+
+def _framed(sheet: Sheet) -> list[_Page] | None:
+    """The pages, if frames hold all of the text but the sheet's own head and foot."""
+    if not (frames := frames_on(sheet)):
+        return None
+    head, foot = (0, 0, sheet.width, frames[0][1]), (0, frames[-1][3], sheet.width, sheet.height)
+    above, *inside, below = parts = [_page_in(box, sheet) for box in (head, *frames, foot)]
+    if sum(len(part.spans) for part in parts) != len(sheet.spans):
+        return None
+    pages = [page for page in inside if page.spans]
+    return [page for page in (above, *(_by_number(pages) or pages), below) if page.spans]
+
+
+def _page_in(box: Box, sheet: Sheet) -> _Page:
+    return _Page(box, [span for span in sheet.spans if holds(box, span.centre, span.middle)])
 
 
 def _folded(sheet: Sheet, rows: int) -> list[_Page] | None:
@@ -67,15 +89,11 @@ def _folded(sheet: Sheet, rows: int) -> list[_Page] | None:
         return None
     width, height = sheet.width / 2, sheet.height / rows
     corners = [(x * width, y * height) for y, x in product(range(rows), range(2))]
-    boxes = [(x, y, x + width, y + height) for x, y in corners]
-    parts = [
-        _Page(box, [s for s in sheet.spans if holds(box, s.centre, s.middle)]) for box in boxes
-    ]
+    parts = [_page_in((x, y, x + width, y + height), sheet) for x, y in corners]
     pages = [part for part in parts if part.spans]
     if len(pages) <= len(parts) / 2:
         return None
-    numbered = sorted(map(_with_number, pages), key=lambda page: page.number)
-    if all(b.number == a.number + 1 for a, b in pairwise(numbered)):
+    if numbered := _by_number(pages):
         return numbered
     return None if _is_one_table(parts[0].spans, parts[1].spans) else pages
 
@@ -91,17 +109,39 @@ def _has_clear_folds(sheet: Sheet, rows: int) -> bool:
     return rows == 1 or not any(s.top < y + down and s.bottom > y - down for s in sheet.spans)
 
 
+def _by_number(pages: list[_Page]) -> list[_Page] | None:
+    """If they have numbers that follow one another."""
+    numbered = sorted(map(_with_number, pages), key=lambda page: page.number)
+    return numbered if all(b.number == a.number + 1 for a, b in pairwise(numbered)) else None
+
+
 def _with_number(page: _Page) -> _Page:
     """It stands at either end of the last or the first line, apart from the rest."""
     rows = rows_of(page.spans)
     for edge, inner in ((rows[-1], rows[-2]), (rows[0], rows[1])) if len(rows) > 1 else ():
         row = phrases(edge)
-        is_apart = abs(row[0].middle - inner[0].middle) > _FOLIO_GAP * inner[0].size
         number = _FOLIO.fullmatch(row[0].text.strip()) or _FOLIO.fullmatch(row[-1].text.strip())
-        if number and is_apart and len(row) <= _MOST_IN_MARGIN:
-            body = [span for span in page.spans if span not in edge]
-            return _Page(page.box, body, int(number[1]), edge)
+        if number and _is_apart(row, inner) and len(row) <= _MOST_IN_MARGIN:
+            return page.with_margin(edge)._replace(number=int(number[1]))
     return page
+
+
+def _without_running_foot(pages: list[_Page]) -> list[_Page]:
+    """The same small line, apart at the foot of more than two pages."""
+    feet: dict[str, dict[int, Row]] = defaultdict(dict)
+    for at, page in enumerate(pages):
+        *body, last = rows_of(page.spans)
+        is_small = usual_size(last) < usual_size(page.spans)
+        if body and not page.margin and is_small and _is_apart(last, body[-1]):
+            feet[joined(last).text][at] = last
+    running = {at: row for rows in feet.values() if len(rows) > 2 for at, row in rows.items()}
+    return [
+        page.with_margin(running[at]) if at in running else page for at, page in enumerate(pages)
+    ]
+
+
+def _is_apart(edge: Row, inner: Row) -> bool:
+    return abs(edge[0].middle - inner[0].middle) > _MARGIN_GAP * inner[0].size
 
 
 def _is_one_table(left: list[Span], right: list[Span]) -> bool:

@@ -13,6 +13,10 @@ from pdfmill.reading.places import Places
 
 _SIDE_MARGIN = 0.08
 """Of the page's width."""
+_END_MARGIN = 0.15
+"""Of its height. A running head stays upright on a page that is turned."""
+_SENTENCE = 25
+"""Characters. A phrase this long is prose."""
 _LONGEST_HEAD = 40
 """Characters."""
 _WIDEST_CELL = 8
@@ -22,15 +26,22 @@ _FIRST_CELLS = 4.5
 
 
 def main_turns(facts: Facts) -> int:
-    """How many quarter turns clockwise most of the page's text is written at."""
-    lengths: Counter[int] = Counter()
-    for word in facts.words:
-        if word.look.angle:
-            lengths[word.look.angle] += len(word.text)
-    if not lengths:
+    """How many quarter turns clockwise most of the page's text is written at.
+
+    A table that is turned among upright sentences does not turn its page, however large it is.
+    """
+    if not any(word.look.angle for word in facts.words):
         return 0
-    lengths[0] = sum(len(word.text) for word in facts.words) - lengths.total()
-    return max(range(4), key=lambda turns: lengths[90 * turns])
+    lengths: Counter[int] = Counter()
+    prose: Counter[int] = Counter()
+    margin = _END_MARGIN * facts.height
+    for word in facts.words:
+        lengths[word.look.angle] += len(word.text)
+        in_body = word.look.angle or margin < word.baseline < facts.height - margin
+        if in_body and len(word.text) >= _SENTENCE:
+            prose[word.look.angle] += len(word.text)
+    turns = max(range(4), key=lambda turns: lengths[90 * turns])
+    return 0 if prose[0] > prose[90 * turns] else turns
 
 
 def column_heads(

@@ -4,11 +4,12 @@
 """
 
 from dataclasses import replace
+from functools import partial
 
 from pdfmill.model import Box
 from pdfmill.reading.geometry import frame, inverse, moved
 from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.pdf.view import View
+from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.visible.bars import redactions
 from pdfmill.reading.visible.boxes import with_boxes
 from pdfmill.reading.visible.bullets import with_bullets
@@ -19,19 +20,21 @@ from pdfmill.reading.visible.pixels import greys_in
 from pdfmill.reading.visible.typed_boxes import spell_boxes
 
 
-def sheet_of(sight: Sight, angle: int, view: View) -> Sheet:
+def sheet_of(sight: Sight, angle: int, reading: Reading) -> Sheet:
     """The text that runs at this angle, on the page turned to suit it."""
     facts = sight.facts
     if angle % 90:
         words = [word for word in facts.words if word.look.angle == angle]
         return Sheet(facts.width, facts.height, spans_of(replace(facts, words=words)))
 
-    def greys(box: Box) -> tuple[int, int]:
-        return greys_in(moved(box, inverse(frame(angle, view.width, view.height))), view)
+    def greys(box: Box, *, with_text: bool) -> tuple[int, int]:
+        shown = moved(box, inverse(frame(angle, reading.view.width, reading.view.height)))
+        return greys_in(shown, reading, with_text=with_text)
 
     facts = parted_at_rules(marked(facts.turned(angle // 90)))
     spell_boxes(facts.words)
-    bars = redactions(facts, [word for word in sight.hidden if word.look.angle == angle], greys)
-    facts = with_bullets(with_boxes(facts, greys))
+    hidden = [word for word in sight.hidden if word.look.angle == angle]
+    bars = redactions(facts, hidden, partial(greys, with_text=True))
+    facts = with_bullets(with_boxes(facts, partial(greys, with_text=False)))
     spans = spans_of(replace(facts, words=facts.words + bars) if bars else facts)
     return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

@@ -82,7 +82,7 @@ def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
     for square in sorted(squares, key=lambda square: -area(square.box)):
         if square.segments < RECTANGLE or any(_is_in(square, outer) for outer in found):
             continue
-        inside = places.within(square.box)
+        inside = [w for w in places.within(square.box) if not _passes_through(w, square)]
         label = _label(square, squares, places)
         if label and all(w.text in _TICKS for w in inside) and _is_alone(square, squares, facts):
             found.append(square)
@@ -110,19 +110,27 @@ def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
 
 def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
     """Empty if this is no box to tick."""
+    if box.ticks:
+        return TICKED
     square = box.square
     darkest, lightest = greys_in(inner(square.box))
     parts = [shape for shape in shapes if _is_in(shape, square) and shape.width < 2 * square.width]
-    if darkest > 255 * _PAPER:
+    is_clear = darkest > 255 - _CONTRAST and not any(s.fill for s in parts)  # On tinted paper.
+    if darkest > 255 * _PAPER or is_clear:
         has_outline = any(s.stroked or (s.fill and lightness(s.fill) < _PAPER) for s in parts)
         return UNTICKED if has_outline else ""
     # A box may be painted twice, as a fill and as an outline. A mark is smaller, or another shape.
     marks = [s for s in parts if area(s.box) < area(square.box) / 2]
     if lightest - darkest > _CONTRAST:
-        is_marked = marks or box.ticks or any(s.segments != square.segments for s in parts)
+        is_marked = marks or any(s.segments != square.segments for s in parts)
         return TICKED if is_marked or square.segments > RECTANGLE else ""
     is_blotted = marks or (darkest < 255 * DARK and any(s.fill is None for s in parts))
     return TICKED if is_blotted and darkest < 255 - _CONTRAST else _KEY
+
+
+def _passes_through(word: Word, square: Shape) -> bool:
+    """As a watermark may."""
+    return word.look.size > square.width and word.right - word.left > 2 * square.width
 
 
 def _is_in(shape: Shape, square: Shape) -> bool:

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, cast
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Word
-from pdfmill.reading.geometry import grown, overlap
+from pdfmill.reading.geometry import area, grown, overlap
 from pdfmill.reading.pdf.page import Reading
-from pdfmill.reading.pdf.view import View
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,9 +24,12 @@ _EM = 12
 """Pixels, within those bounds."""
 
 
-def greys_in(box: Box, view: View) -> tuple[int, int]:
+def greys_in(box: Box, reading: Reading, *, with_text: bool) -> tuple[int, int]:
     """The darkest and the lightest grey, from 0 to 255, that the page shows in a box."""
-    return cast(tuple[int, int], view.render(_SCALE[0], box).getextrema())
+    facts = reading.facts
+    text = () if with_text else [w for w in facts.words if area(overlap(facts.box_of(w), box))]
+    with reading.without(text):
+        return cast(tuple[int, int], reading.view.render(_SCALE[0], box).getextrema())
 
 
 def on_blank_paper(words: list[Word], reading: Reading, *, annotated: bool = True) -> list[Word]:

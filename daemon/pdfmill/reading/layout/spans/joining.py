@@ -56,6 +56,8 @@ def _belongs(group: Row, span: Span) -> bool:
         return False
     if len(group) == 1 and before in _CURRENCIES:
         return gap < _CURRENCY_REACH and bool(FIGURE.fullmatch(after))
+    if min(len(before), len(after)) > 3:  # A title must not reach over a gutter by its own size.
+        gap = (span.left - last.right) / min(last.size, span.size)
     if gap >= (_MONO_GAP if last.mono and span.mono else PHRASE_GAP):
         return False
     figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
