@@ -19,6 +19,7 @@ QUICK = {
     "many": scale.many,
     "long": scale.long,
     "large": scale.large,
+    "crowded": scale.crowded,
     "latency": resting.latency,
     "idle": resting.idle,
 }

@@ -1,7 +1,13 @@
 """Ten times the documents, pages or bytes."""
 
+import random
+import time
+
 from benchmarks.documents import report, write_large_scan
 from benchmarks.harness import MIB, Bench, row
+from pdfmill.engines.builtin.reader import read
+from pdfmill.engines.protocol import Request
+from tests.support.drawn import drawn
 from tests.support.pdfs import make_pdf
 
 
@@ -40,3 +46,22 @@ def large(bench: Bench) -> None:
     run = bench.once(pdfs)
     row("a 1 GiB scan: seconds, with OCR", run.secs)
     row("the daemon's peak, MB", run.peak / 1e6, most=200)
+
+
+def crowded(bench: Bench) -> None:
+    """In this process, so that start-up does not flatter the ratio."""
+    secs = {}
+    for count in (2000, 20_000):
+
+        def scatter(paper, count=count):
+            chance = random.Random(1)
+            for at in range(count):
+                paper.write(chance.uniform(20, 2300), chance.uniform(20, 2300), f"word{at}", 6)
+
+        path = bench.folder() / "crowded.pdf"
+        path.write_bytes(drawn(scatter, size=(2400, 2400)))
+        start = time.process_time()
+        read(Request(path, (1,), 1, "off"))
+        secs[count] = time.process_time() - start
+        row(f"{count:,} scattered spans: CPU seconds", secs[count])
+    row("time, 20,000 spans against 2,000", secs[20_000] / secs[2000], most=20)
