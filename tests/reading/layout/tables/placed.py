@@ -4,7 +4,7 @@ from pdfmill.markdown.inline import words_of
 from pdfmill.reading.facts import Facts, Look, Rule, Rules, Shape, Word
 from pdfmill.reading.layout import lay_out
 from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.lines import spans_of
+from pdfmill.reading.visible.lines import spans_of
 
 STOCK = ["Item|Count|Price", "Bolts|10|1.50", "Nuts|200|0.75", "Washers|35|0.10"]
 PROSE = "the tide comes in twice a day along"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Colour, Rule, Shape, area, overlap
+from pdfmill.reading.facts import WHITE, Colour, Rule, Shape
+from pdfmill.reading.geometry import area, overlap
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span
 
@@ -17,7 +18,6 @@ MOST_DRAWN = 1000
 _FRAME_SEGMENTS = 20
 """In a frame with rounded corners, at most."""
 
-_WHITE = (255, 255, 255, 255)
 _AT = attrgetter("at")
 
 
@@ -35,7 +35,7 @@ class Drawing:
 
     @classmethod
     def of(cls, sheet: Sheet) -> "Drawing":
-        fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != _WHITE]
+        fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != WHITE]
         rules, posts = map(mended, sheet.rules)
         curves = [s.box for s in sheet.shapes if s.stroked and s.segments > _FRAME_SEGMENTS]
         fills = fills if len(fills) <= MOST_DRAWN else []

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from itertools import accumulate, pairwise
 
-from pdfmill.reading.facts import Tag, holds
+from pdfmill.reading.facts import Tag
+from pdfmill.reading.geometry import holds
 from pdfmill.reading.layout.markers import with_items_joined
 from pdfmill.reading.layout.spans import Row, Span, bounds, joined, phrases, rows_of
 from pdfmill.reading.layout.tables.alignment import FLUSH, ROW_GAP, column_of, columns_of
