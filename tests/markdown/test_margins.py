@@ -191,9 +191,9 @@ def test_on_two_pages_a_larger_line_is_a_title(value, expected):
     assert is_taken(*list(on_five(line("Mills", 30, value)))[:2]) == expected
 
 
-@limit(holds=[16], fails=[19])
+@limit(holds=[17], fails=[19])
 def test_a_large_heading_is_a_title_whatever_the_bodys_size(value, expected):
-    pages = ([line("Mills", 30, value, "heading"), body(f"{n} {PROSE}", size=20)] for n in "ab")
+    pages = ([line("Mills", 30, value, "heading"), body(f"{n} {PROSE}", size=17)] for n in "ab")
     assert is_taken(*pages) == expected
 
 

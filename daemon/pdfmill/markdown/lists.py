@@ -84,9 +84,11 @@ class Margins:
         # A table has no font size, and may stand out a little.
         self._lefts = sorted(block.box[0] for block in blocks if block.box and block.font_size)
 
-    def of(self, block: Block) -> float:
+    def of(self, block: Block, beside: Block | None = None) -> float:
+        """`beside` is a block of the column to its left."""
         if not block.box:
             return 0
         left = block.box[0]
-        at = bisect_left(self._lefts, left - _DEEPEST * (block.font_size or 0))
+        reach = left - _DEEPEST * (block.font_size or 0)
+        at = bisect_left(self._lefts, max(reach, beside.box[2]) if beside and beside.box else reach)
         return min([left, *self._lefts[at : at + 1]])

@@ -1,6 +1,8 @@
 import pytest
 
 from pdfmill.reading.layout.markers import with_items_joined
+from pdfmill.reading.layout.prose import Prose
+from pdfmill.reading.layout.sheet import Sheet
 from tests.support.typeset import FULL, at, kinds, limit, read, tags
 
 
@@ -42,7 +44,8 @@ def test_a_box_to_tick_opens_an_item_unless_its_line_has_several():
 
 
 @pytest.mark.parametrize(
-    "text", ["A. Smith spoke", "2.5 Million came", "2.5 kg", "- 12.50", "3.2.2026", "⇒ x = y"]
+    "text",
+    ["A. Smith spoke", "2.5 Million came", "2.5 kg", "- 12.50", "3.2.2026", "– 3 –", "⇒ x = y"],
 )
 def test_what_only_looks_like_a_marker_stays_text(text):
     assert [(b.kind, b.text) for b in read(at(100, text))] == [("paragraph", text)]
@@ -93,3 +96,8 @@ def test_a_paragraph_under_an_items_text_lies_within_it(value, expected):
 
 def test_a_number_that_a_sentence_wraps_onto_opens_no_item():
     assert kinds(at(100, FULL), at(112, "12. That was all.")) == ["paragraph"]
+
+
+def test_lists_side_by_side_are_not_nested():
+    text = Prose(Sheet(600, 800, spans := [at(100, "• Stay", 50, 28), at(100, "• Move", 300, 28)]))
+    assert [block.level for block in text.blocks([[span] for span in spans])] == [0, 0]

@@ -1,6 +1,10 @@
 import pytest
 
-from pdfmill.reading.facts import Rule
+from pdfmill.model import Block
+from pdfmill.reading.facts import Rule, Rules
+from pdfmill.reading.layout import lay_out
+from pdfmill.reading.layout.prose import across_columns
+from pdfmill.reading.layout.sheet import Sheet
 from tests.support.typeset import at, kinds, limit, prose, read
 
 CITING = [*prose(100, 8), at(220, "It cost 4,500¹ in all,² or more*.")]
@@ -63,3 +67,23 @@ def test_a_note_has_its_further_paragraphs_but_not_the_footer():
 def test_the_rest_of_a_note_is_known_under_its_rule_and_a_signature_is_not():
     assert kinds(*prose(100), at(650, "and duty."), horizontal=[RULE])[-1] == "footnote"
     assert kinds(*prose(100), at(650, "Ann Lee"), horizontal=[RULE])[-1] == "paragraph"
+
+
+def test_a_note_does_not_part_a_sentence_that_goes_on_in_the_next_column():
+    first = Block("paragraph", "They shut the stables and sold", box=(50, 500, 250, 600))
+    note = Block("footnote", "In May.", marker="1", box=(50, 620, 250, 630))
+    rest = Block("paragraph", "their hay.", box=(300, 50, 500, 60))
+    assert [block.text for block in across_columns([first, note, rest])] == [
+        f"{first.text} their hay.",
+        "In May.",
+    ]
+
+
+def test_numbers_that_hang_before_their_notes_make_no_table():
+    spans = [
+        at(650 + 12 * n, text, x, 8)
+        for n in (0, 1)
+        for x, text in ((100, f"{n + 1}"), (117, "Paid in full."))
+    ]
+    blocks = lay_out(Sheet(600, 800, [*CITING, *spans], Rules([RULE, RULE._replace(at=640.5)])))
+    assert [block.marker for block in blocks if block.kind == "footnote"] == ["1", "2"]

@@ -8,7 +8,7 @@ from pdfmill.markdown.footnotes import NOTE_MARK, as_printed
 from pdfmill.markdown.inline import words_of
 from pdfmill.model import Block
 from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import Row, Span, joined
+from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
 
 _SMALLER = 0.05
 """The share by which small print is smaller than the body, at least."""
@@ -34,8 +34,8 @@ def with_marks_joined(row: Row, cited: set[str]) -> Row:
     """A note's number as one phrase with its text, lest the two be taken for cells of a table."""
     if len(row) == 2 and as_printed(row[0].text.strip(" .")) in cited:
         mark, text = row
-        if text.left - mark.right < _NEAR * text.size and text.text.count(" ") > 1:
-            return [joined(row)]
+        if text.left - mark.right < _NEAR * text.size and not is_figure(text):
+            return [replace(joined(row), words=None)]
     return row
 
 

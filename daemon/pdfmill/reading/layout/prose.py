@@ -130,7 +130,7 @@ def _nested(blocks: list[Block]) -> list[Block]:
     nested = []
     for at, block in enumerate(blocks):
         if outline and is_atop_next_column(blocks[at - 1], block):
-            outline.shift(margins.of(block) - margins.of(blocks[at - 1]))
+            outline.shift(margins.of(block, blocks[at - 1]) - margins.of(blocks[at - 1]))
         if outline or block.kind == "list_item":
             block = outline.placed(block)
         nested.append(block)
@@ -138,7 +138,12 @@ def _nested(blocks: list[Block]) -> list[Block]:
 
 
 def across_columns(blocks: list[Block]) -> list[Block]:
-    """A paragraph that breaks off at the foot of a column is joined to its rest atop the next."""
+    """A paragraph that breaks off at the foot of a column is joined to its rest atop the next.
+
+    Footnotes follow all the columns.
+    """
+    notes = [block for block in blocks if block.kind == "footnote"]
+    blocks = [block for block in blocks if block.kind != "footnote"]
     whole = blocks[:1]
     for before, block in pairwise(blocks):
         if is_atop_next_column(before, block) and seam(before, block) is not None:
@@ -146,4 +151,4 @@ def across_columns(blocks: list[Block]) -> list[Block]:
             whole[-1] = replace(whole[-1], text=text, runs_on=block.runs_on)
         else:
             whole.append(block)
-    return whole
+    return whole + notes

@@ -32,14 +32,13 @@ _FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
 
 
 def is_code(span: Span) -> bool:
-    """Whether it is, but for a sign or two: not behind a bullet, nor before a sentence's stop.
+    """Whether it is, but for a sign or two: not behind a bullet, nor with a sentence's stops.
 
     A typewritten page has a fixed pitch too, but no such style.
     """
     if not (span.mono and span.runs and span.runs[0][1].code):
         return False
-    text, style = span.runs[-1]
-    return style.code or not text.rstrip().endswith((".", ",", ":", ";"))
+    return all(style.code or not text.rstrip().endswith(tuple(".,:;")) for text, style in span.runs)
 
 
 def body_size(spans: list[Span]) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pdfmill.markdown.quality import UNREADABLE, is_garbled, is_misread
 from pdfmill.model import Block, Box
-from pdfmill.reading.facts import frame, inverse, moved, then
+from pdfmill.reading.geometry import frame, inverse, moved, then
 from pdfmill.reading.languages import tesseract_languages
 from pdfmill.reading.layout import lay_out
 from pdfmill.reading.layout.sheet import Sheet
