@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 
 from pdfmill.markdown.styles import RAISE
-from pdfmill.reading.pdf.native import Handle, fetch, handle_of, pdfium
+from pdfmill.reading.pdf.native import Handle, fetch, pdfium, text_page_of
 from pdfmill.reading.pdf.view import View
 
 BREAK = "\ufffe"
@@ -37,8 +37,8 @@ _SPELLINGS = str.maketrans(
 
 class Characters:
     def __init__(self, view: View) -> None:
-        self._page = view.page.get_textpage()
-        self.handle = handle_of(self._page.raw)
+        self._open = view.page.get_textpage()
+        self.page = text_page_of(self._open.raw)
         text = self._with_raised_forms(self._read())
         self._spellings = _SPELLINGS | _unnamed_ligatures(text)
         for leader in _LEADERS:
@@ -58,30 +58,30 @@ class Characters:
 
     def runs(self, places: Iterable[int]) -> list[Handle]:
         """The text object of each. One that PDFium only inferred may have none."""
-        return list(map(pdfium.FPDFText_GetTextObject, repeat(self.handle), places))
+        return list(map(pdfium.FPDFText_GetTextObject, repeat(self.page), places))
 
     def origins(self, places: Sequence[int]) -> list[tuple[float, ...]]:
-        return fetch("FPDFText_GetCharOrigin", len(places), "d d", repeat(self.handle), places)
+        return fetch("FPDFText_GetCharOrigin", len(places), "d d", repeat(self.page), places)
 
     def boxes(self, places: Sequence[int]) -> list[tuple[float, ...]]:
         """Left, top, right and bottom of the room that each takes, in the PDF's own space."""
-        return fetch("FPDFText_GetLooseCharBox", len(places), "ffff", repeat(self.handle), places)
+        return fetch("FPDFText_GetLooseCharBox", len(places), "ffff", repeat(self.page), places)
 
     def is_typed(self, at: int) -> bool:
         """Whether this is a space of the file's own, and not one that PDFium inferred."""
-        return self.text[at : at + 1].isspace() and not pdfium.FPDFText_IsGenerated(self.handle, at)
+        return self.text[at : at + 1].isspace() and not pdfium.FPDFText_IsGenerated(self.page, at)
 
     def _read(self) -> str:
-        count = max(0, pdfium.FPDFText_CountChars(self.handle))
+        count = max(0, pdfium.FPDFText_CountChars(self.page))
         units = ctypes.create_string_buffer(2 * count + 2)
-        written = pdfium.FPDFText_GetText(self.handle, 0, count, units)
+        written = pdfium.FPDFText_GetText(self.page, 0, count, units)
         text = units.raw[: 2 * count].decode("utf-16-le", "surrogatepass")
         if not written - 1 == len(text) == count:  # It left some out, or some take two units.
-            codes = map(pdfium.FPDFText_GetUnicode, repeat(self.handle), range(count))
+            codes = map(pdfium.FPDFText_GetUnicode, repeat(self.page), range(count))
             text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
 
         def mark(found: re.Match[str]) -> str:
-            return BREAK if pdfium.FPDFText_IsHyphen(self.handle, found.start()) else "\x02"
+            return BREAK if pdfium.FPDFText_IsHyphen(self.page, found.start()) else "\x02"
 
         return _MAYBE_BREAK.sub(mark, text) if BREAK in text or "\x02" in text else text
 
@@ -97,7 +97,7 @@ class Characters:
         return "".join(letters)
 
     def _lifted(self, places: list[int]) -> list[int]:
-        inks = fetch("FPDFText_GetCharBox", len(places), "d d d d", repeat(self.handle), places)
+        inks = fetch("FPDFText_GetCharBox", len(places), "d d d d", repeat(self.page), places)
         return [
             at
             for at, (_, _, bottom, top), (_, y) in zip(
@@ -107,9 +107,7 @@ class Characters:
         ]
 
     def _is_upright(self, at: int) -> bool:
-        return math.isclose(
-            math.cos(pdfium.FPDFText_GetCharAngle(self.handle, at)), 1, abs_tol=0.01
-        )
+        return math.isclose(math.cos(pdfium.FPDFText_GetCharAngle(self.page, at)), 1, abs_tol=0.01)
 
 
 def _unnamed_ligatures(text: str) -> dict[int, str]:

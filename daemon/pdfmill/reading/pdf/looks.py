@@ -14,7 +14,7 @@ from pdfmill.reading.facts import BLACK, Look
 from pdfmill.reading.geometry import FAR, Matrix
 from pdfmill.reading.pdf.fonts import Font, font_named
 from pdfmill.reading.pdf.marked_content import MarkedContent, Marking
-from pdfmill.reading.pdf.native import Handle, fetch, pdfium, string
+from pdfmill.reading.pdf.native import Handle, TextPage, fetch, pdfium, string
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.pdf.tags import read_tags
 from pdfmill.reading.pdf.view import View
@@ -31,7 +31,7 @@ _SHEAR = 0.12
 class Looks(dict[Handle, Look]):
     """By text object. Runs that are set alike share one Look."""
 
-    def __init__(self, view: View, objects: Objects, text_page: Handle) -> None:
+    def __init__(self, view: View, objects: Objects, text_page: TextPage) -> None:
         super().__init__()
         self._view, self._objects, self._text_page = view, objects, text_page
         self._tags = read_tags(view)
@@ -44,21 +44,14 @@ class Looks(dict[Handle, Look]):
         new = {run: at for run, at in zip(runs, characters, strict=True) if run and run not in self}
         if not new:
             return
-        handles, count = list(new), len(new)
+        handles, places, count, page = list(new), new.values(), len(new), repeat(self._text_page)
         # As bytes, which are quicker to compare than numbers. The shift is left out.
-        matrices = fetch(
-            "FPDFText_GetMatrix",
-            count,
-            "ffffff",
-            repeat(self._text_page),
-            new.values(),
-            read="16s8x",
-        )
+        matrices = fetch("FPDFText_GetMatrix", count, "ffffff", page, places, read="16s8x")
         keys = zip(
             map(pdfium.FPDFTextObj_GetFont, handles),
-            map(pdfium.FPDFText_GetFontSize, repeat(self._text_page), new.values()),
+            map(pdfium.FPDFText_GetFontSize, page, places),
             matrices,
-            fetch("FPDFPageObj_GetFillColor", count, "I I I I", handles, read="16s"),
+            fetch("FPDFText_GetFillColor", count, "I I I I", page, places, read="16s"),
             map(pdfium.FPDFTextObj_GetTextRenderMode, handles),
             self._objects.clips(handles),
             self.marks.of(handles),

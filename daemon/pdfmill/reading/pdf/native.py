@@ -13,6 +13,10 @@ from pypdfium2 import raw
 Handle = int
 """The address of something of PDFium's. A null pointer comes as None."""
 
+TextPage = Any
+"""What each `FPDFText_` function takes first. It is a pointer made once, so that their arguments
+need no converting, which halves the cost of the calls that are made for every word."""
+
 _BATCH = 512
 _SCRATCH = (ctypes.c_double * (4 * _BATCH))()
 _BYTES = memoryview(_SCRATCH).cast("B")
@@ -35,6 +39,10 @@ pdfium = _Functions()
 
 def handle_of(pointer: Any) -> Handle:
     return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+def text_page_of(pointer: Any) -> TextPage:
+    return ctypes.byref(ctypes.c_char.from_address(handle_of(pointer)))
 
 
 def fetch(
@@ -79,7 +87,8 @@ def _scratch(layout: str) -> tuple[int, list[list[Any]]]:
 def _bound(name: str, unchecked: int) -> Callable[..., Any]:
     """Its last `unchecked` arguments are passed as they come."""
     function = getattr(raw, name)
-    kinds = (function.restype, *function.argtypes[: len(function.argtypes) - unchecked])
+    checked = 0 if name.startswith("FPDFText_") else len(function.argtypes) - unchecked
+    kinds = function.restype, *function.argtypes[:checked]
     plain: list[Any] = [kind if kind in _NUMBERS else ctypes.c_void_p for kind in kinds]
     bound: Callable[..., Any] = ctypes.PYFUNCTYPE(*plain)(handle_of(function))
     return bound

@@ -34,7 +34,7 @@ class Text:
     def __init__(self, view: View, objects: Objects) -> None:
         self.characters = Characters(view)
         self._view, self._objects = view, objects
-        self._looks = Looks(view, objects, self.characters.handle)
+        self._looks = Looks(view, objects, self.characters.page)
         self._spaces = Spaces(self.characters, objects, self._looks)
         self._clustered: dict[Word, list[Word]] = {}
 

@@ -46,6 +46,8 @@ def suspects_in(facts: Facts) -> dict[Word, Suspect]:
     shapes: dict[Word, list[Shape]] = defaultdict(list)
     for shape, word in _meetings(facts):
         shapes[word].append(shape)
+    if not (doubtful or shapes):
+        return {}
     return {
         word: suspect
         for word in facts.words
