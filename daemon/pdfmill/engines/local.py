@@ -4,14 +4,12 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pdfmill.engines.protocol import Job, fingerprint
 from pdfmill.errors import MissingExtraError
 from pdfmill.model import EngineInfo, Page
-from pdfmill.system.children.pool import ChildPool
 
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings
@@ -32,6 +30,11 @@ class LocalEngine:
     chunk_pages = 10
 
     def __init__(self, settings: "Settings") -> None:
+        # Only here, since each child imports this module and would start an eighth later.
+        from importlib import metadata
+
+        from pdfmill.system.children.pool import ChildPool
+
         self.settings = settings
         self.slots = settings.max_inflight or usable_cores()
         try:
