@@ -180,3 +180,41 @@ def test_a_column_that_is_not_drawn_is_found_within_a_grid():
 def test_the_items_of_an_invoice_are_rows_though_only_its_columns_are_ruled():
     page = Placed().table(STOCK[:3], gap=6).grid((95, 195, 295, 400), (188, 204, 300))
     assert page.tables() == [STOCK[:3]]
+
+
+def test_a_bold_header_with_space_above_parts_a_table_from_the_labels_over_it():
+    page = Placed().table(DETAILS).table(["Earnings|Amount", "Basic|90.00"], y=250, head=True)
+    assert page.tables() == [["|", *DETAILS], ["Earnings|Amount", "Basic|90.00"]]
+
+
+@pytest.mark.parametrize(("text", "size"), [("Your car", 13), ("Who to ask:", 10)])
+def test_a_heading_parts_two_blocks_of_labels(text, size):
+    page = Placed().table(DETAILS).put(100, 246, text, size).table(DETAILS, y=266)
+    assert page.read() == [["|", *DETAILS], text, ["|", *DETAILS]]
+
+
+def test_the_second_line_of_an_entry_may_be_as_far_off_as_the_next_entry():
+    rows = ["Date|Details|Out", "1 Oct|Rent|950.00", "2 Oct|Energy|88.40", "|Ref 55102"]
+    page = Placed().table([*rows, "5 Oct|Grocer|41.27"], gap=8, head=True)
+    assert page.tables()[0][2] == "2 Oct|Energy Ref 55102|88.40"
+
+
+def test_a_plain_header_with_an_empty_corner_takes_in_no_row():
+    rows = ["|Basic|Plus", "Backup|no|yes", "Support|no|no", "Audit|yes|yes"]
+    assert Placed().table(rows).tables() == [rows]
+
+
+def test_notes_beside_their_numbers_are_no_table():
+    assert not Placed().table([f"{n}|Counted in August." for n in (1, 2, 3)]).tables()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Employee|Dara Quill|Number|E-3307", "Team|Despatch|Code|1257L"],
+        ["Harbour master|Berths and moorings", "Foreman|Lifting and storage", "Office|Refunds"],
+    ],
+)
+def test_a_plain_first_row_that_reads_like_the_rest_is_no_header(rows):
+    (table,) = Placed().table(rows, (100, 200, 300, 400)).tables()
+    assert table[1:] == rows

@@ -149,7 +149,7 @@ def test_touching_cells_are_parted_only_at_the_very_edge_of_a_column():
 
 def test_a_long_line_that_begins_with_a_figure_is_not_searched_for_cells():
     def holds(length):
-        return Placed().table([f"1{at}|{'N' * length}" for at in range(3)], (100, 112)).tables()
+        return Placed().table([f"1{2 * at}|{'N' * length}" for at in range(3)], (100, 112)).tables()
 
     turns(holds, 35, 55)
 

@@ -125,6 +125,13 @@ def is_list(grid: Grid, drawing: Drawing) -> bool:
     rows = [(row[0][0].text.strip(), row[-1][0].text) for row in grid if row[0] and row[-1]]
     if len(grid[0]) > 2 or not rows or (stands_out(grid, drawing) and not is_marker(rows[0][0])):
         return False
+    numbers = [
+        int(sign)
+        for sign, item in rows
+        if _PAGE_NUMBER.fullmatch(sign) and sign.isdecimal() and has_word(item)
+    ]
+    if len(numbers) == len(rows) and all(b == a + 1 for a, b in pairwise(numbers)):
+        return True
     return mostly(
         (is_marker(sign) or _SIGN.fullmatch(sign)) and has_word(item) for sign, item in rows
     )

@@ -65,6 +65,7 @@ class _Table:
     left: float
     right: float
     second_column: float
+    has_bold_head: bool
     widest_gap: float = 0
     painted: int = 0
     """The latest place in the order of painting."""
@@ -79,7 +80,7 @@ class _Table:
 def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int:
     """`reach` is the most white space between two rows, in ems."""
     last, row = first, rows[first]
-    table = _Table(row, row[0].left, row[-1].right, row[:2][-1].left)
+    table = _Table(row, row[0].left, row[-1].right, row[:2][-1].left, all(s.bold for s in row))
     for at in range(first + 1, len(rows)):
         above, row = rows[at - 1], rows[at]
         table.painted = max(table.painted, *[span.order for span in above])
@@ -96,7 +97,7 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
                 break
             table.take(row, gap)
             last = at
-        elif _follows_table(row, rows[last], table) or at - last > _MOST_LONE:
+        elif _follows_table(row, gap, rows[last], table) or at - last > _MOST_LONE:
             break
         elif last == at - 1 and (
             _is_overflow(above, row, table, drawing) or _is_sparse_row(rows, at, table, drawing)
@@ -120,7 +121,11 @@ def _is_footer(row: Row, above: Row, table: _Table, drawing: Drawing) -> bool:
 def _starts_afresh(row: Row, above: Row, table: _Table, *, is_second: bool) -> bool:
     """Whether the row, which has space above it, begins another table."""
     is_heading = len(row) > 1 and all(s.bold and not is_figure(s) for s in row)
-    if is_heading and not all(s.bold for s in above) and len(row) != len(above):
+    if (
+        is_heading
+        and not all(s.bold for s in above)
+        and (len(row) != len(above) or not table.has_bold_head)
+    ):
         return True
     fullest = table.fullest
     if is_second or len(row) < 2:
@@ -131,12 +136,16 @@ def _starts_afresh(row: Row, above: Row, table: _Table, *, is_second: bool) -> b
     return not mostly(hit == 1 for hit in hits) or len(row) > len(fullest)
 
 
-def _follows_table(row: Row, last: Row, table: _Table) -> bool:
+def _follows_table(row: Row, gap: float, last: Row, table: _Table) -> bool:
     """Whether a row with no cells is a list's item, a heading, prose or a note."""
     span, em = row[0], row[0].size
     if marker_of(span.text) and span.left < min(table.second_column, table.left + ROW_GAP * em):
         return True
-    if em > LARGER * max(s.size for s in last) and span.left < table.left - em:
+    is_larger = em > LARGER * max(s.size for s in last)
+    if is_larger and (span.left < table.left - em or not table.has_bold_head):
+        return True
+    introduces = span.text.rstrip().endswith(":") and gap > table.widest_gap
+    if introduces and len(table.fullest) == 2 and not table.has_bold_head:
         return True
     middle = max(table.second_column, (table.left + table.right) / 2)
     return span.left < table.second_column - em and row[-1].right > middle

@@ -13,6 +13,7 @@ _DEEPEST = 6
 _LONGEST_LABEL = 40
 """Characters."""
 _DIGITS = re.compile(r"\d[\d,.]*")
+_SERIAL = re.compile(r"\d{3}")
 _LETTERS = re.compile(r"[^\W\d]+")
 
 Grid = list[list[list[Span]]]
@@ -37,10 +38,19 @@ def depth(lines: list[Line], columns: list[Column]) -> int:
                 guess -= 1
         if 0 in line.cells and any(not _is_year(line.cells[c][0]) for c in line.figures):
             break
+    if guess == 2 and _is_corner_empty(lines, len(columns)):
+        return 1
     guess = guess or 1
     while guess < len(lines) - 1 and lines[guess].tied:
         guess += 1
     return guess
+
+
+def _is_corner_empty(lines: list[Line], width: int) -> bool:
+    """Whether one line heads all but the labels, and the next is a row like the one after it."""
+    head, first, second = lines[:3]
+    is_alike = first.cells.keys() == second.cells.keys() and first.figures == second.figures
+    return is_alike and 0 not in head.cells and len(head.cells) == width - 1
 
 
 def _is_section(line: Line) -> bool:
@@ -134,7 +144,7 @@ def has_header(grid: Grid, drawing: Drawing) -> bool:
         return True
     if (len(grid[0]) == 2 and are_pairs(grid)) or max(map(len, texts[0])) > 2 * _LONGEST_LABEL:
         return False
-    if are_labelled(grid):
+    if are_labelled(grid) or _opens_with_values(texts):
         return False
     body = [[text for text in column[1:] if text] for column in zip(*texts, strict=True)]
     sums = [
@@ -143,6 +153,17 @@ def has_header(grid: Grid, drawing: Drawing) -> bool:
         if text and mostly(map(_is_value, own))
     ]
     return not sums or not all(map(_is_value, sums)) or not texts[0][0]
+
+
+def _opens_with_values(texts: list[list[str]]) -> bool:
+    """Whether labels alternate with values, and the first row's read like those below them."""
+    labels = [text for row in texts for text in row[::2]]
+    if len(texts[0]) % 2 or not all(texts[0]) or any(map(_DIGITS.search, labels)):
+        return False
+    if len(texts[0]) > 2:
+        return any(_SERIAL.search(text) and not YEAR.fullmatch(text) for text in texts[0][1::2])
+    first, *values = [value for _, value in texts if value]
+    return " " in first and mostly(has_word(own) and len(own) < 2 * len(first) for own in values)
 
 
 def _is_value(text: str) -> bool:

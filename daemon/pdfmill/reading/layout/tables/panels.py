@@ -121,4 +121,6 @@ def _are_blocks(grid: Grid, c: int, is_widest: bool, drawing: Drawing) -> bool:
     if len(blocks) > 1:
         return is_labelled or has_value
     is_sums = mostly(is_figure(row[1][0]) for row in blocks[0] if row[1])
-    return width == 3 and (is_labelled or (is_widest and has_value and not is_sums))
+    beside = [span.text for row in grid for span in row[2 * (c == 2)]]
+    is_address = 0 < sum(any(map(str.isdigit, line)) for line in beside) < len(beside)
+    return width == 3 and (is_labelled or (is_widest and has_value and (is_address or not is_sums)))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pdfmill.reading.layout.spans import Span
+from pdfmill.reading.layout.tables.alignment import FLUSH
 from pdfmill.reading.layout.tables.lines import Cells, Line
 
 WRAP_GAP = 0.7
@@ -85,6 +86,8 @@ def _carries_on(row: _Row, above: Line, line: Line, below: Line | None, habits: 
     if 0 not in line.cells:
         if habits.ruled and len(shared) < 2:
             return True
+        if _is_second_line(above, line, habits):
+            return True
         if line.gap > habits.wrap_gap or (line.figures and row.figures):
             return False
         if below and not line.figures and below.gap < _WIDER < line.gap - below.gap - _WIDER:
@@ -100,6 +103,19 @@ def _carries_on(row: _Row, above: Line, line: Line, below: Line | None, habits: 
         and (len(line.cells) == 1 or any(map(_is_lower, line.spans)))
         and all(_may_wrap(c, above, line, habits) for c in shared)
         and line.spans[0].left <= row.cells[0][0].left + line.spans[0].size
+    )
+
+
+def _is_second_line(above: Line, line: Line, habits: _Habits) -> bool:
+    """Whether text stands alone under an entry's own, in a table whose lines are evenly spaced."""
+    (column, (span, *_)), *others = line.cells.items()
+    if others or line.figures or not above.figures or column not in above.cells:
+        return False
+    is_even = habits.row_gap is not None and abs(line.gap - habits.row_gap) < _WIDER
+    return (
+        is_even
+        and not span.bold
+        and abs(span.left - above.cells[column][0].left) < FLUSH * span.size
     )
 
 
