@@ -126,3 +126,8 @@ def test_the_rest_of_a_paragraph_is_in_the_same_size(value, expected):
 def test_a_few_words_are_a_label_and_no_broken_sentence(value, expected):
     rest = "board." if value.isascii() else "潮。"
     assert ("\n" not in document([body(value)], [body(rest)]).markdown) == expected
+
+
+def test_a_listing_that_holds_a_fence_keeps_its_own():
+    markdown = document([placed("code", "a", 72)], [placed("code", "```", 72)]).markdown
+    assert markdown == "```\na\n```\n\n````\n```\n````"

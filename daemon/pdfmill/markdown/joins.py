@@ -42,7 +42,7 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
                 blocks[at][0], seams[page.number] = replace(first, rows=rows), "\n"
             continue
         shift = _shift(before, page)
-        is_listing = last.kind == first.kind == "code"
+        is_listing = _is_one_listing(last, first)
         between = "\n" if is_listing else seam(last, first)
         blocks[at] = _in_open_list(blocks[at - 1], blocks[at], shift, goes_on=between is not None)
         if is_listing:
@@ -58,8 +58,10 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
 
 def keeps_hyphen(last: Block, first: Block, around: Iterable[Block]) -> bool:
     """Whether the hyphen that the first of the two ends in is its word's own."""
+    if not last.text.endswith("-"):
+        return False
     vocabulary = Vocabulary(" ".join(block.text for block in around))
-    return last.text.endswith("-") and bool(vocabulary.has_hyphen(last.text, first.text))
+    return bool(vocabulary.has_hyphen(last.text, first.text))
 
 
 def _shift(before: Page, page: Page) -> float:
@@ -69,11 +71,11 @@ def _shift(before: Page, page: Page) -> float:
     """
     last, first = before.blocks[-1], page.blocks[0]
     both = Margins([*before.blocks, *page.blocks])
-    flush = [
-        [b for b in own.blocks if b.kind in ("heading", "paragraph") and not b.within][1:]
+    # The first paragraph may be the rest of an item.
+    if all(
+        any(block.kind in ("heading", "paragraph") and not block.within for block in own.blocks[1:])
         for own in (before, page)
-    ]
-    if all(flush):
+    ):
         return Margins(page.blocks).of(first) - Margins(before.blocks).of(last)
     return both.of(first) - both.of(last)
 
@@ -96,6 +98,12 @@ def _in_open_list(
             break
         placed[at] = outline.placed(block)
     return placed
+
+
+def _is_one_listing(last: Block, first: Block) -> bool:
+    """A part that holds a fence needs a longer one around it, so it keeps its own."""
+    is_alike = last.kind == first.kind == "code" and last.font_size == first.font_size
+    return is_alike and "```" not in last.text + first.text
 
 
 def _aligned(last: Block, first: Block, shift: float) -> tuple[Block, Block]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pdfmill.markdown.inline import without_emphasis
-from pdfmill.markdown.joins import is_atop_next_column, seam
+from pdfmill.markdown.joins import is_atop_next_column, keeps_hyphen, seam
 from pdfmill.markdown.lists import Margins, Outline
 from pdfmill.model import Block
 from pdfmill.reading.layout import listings
@@ -23,7 +23,6 @@ from pdfmill.reading.layout.quotes import by_prefix, with_quotes
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span, bounds, phrases, rows_of, usual_size
 from pdfmill.reading.layout.titles import (
-    CAPTION,
     MOST_LINES,
     level_by_look,
     with_coloured_code,
@@ -36,8 +35,6 @@ from pdfmill.reading.layout.typeface import (
     without_typewriting,
 )
 from pdfmill.reading.layout.wrapping import Hyphens, inline, unwrapped
-
-__all__ = ["CAPTION", "Prose", "across_columns"]
 
 
 class Prose:
@@ -148,6 +145,8 @@ def across_columns(blocks: list[Block]) -> list[Block]:
     for before, block in pairwise(blocks):
         if is_atop_next_column(before, block) and seam(before, block) is not None:
             text = unwrapped([whole[-1].text, block.text])
+            if keeps_hyphen(before, block, blocks):
+                text = whole[-1].text + block.text
             whole[-1] = replace(whole[-1], text=text, runs_on=block.runs_on)
         else:
             whole.append(block)
