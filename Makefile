@@ -33,7 +33,7 @@ lint: $(DEVELOPING)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
-# make bench CORPUS=folder ARGS="backlog ocr": see docs/benchmarks.md.
+# make bench CORPUS=folder ARGS="backlog scans": see docs/benchmarks.md.
 bench: $(DEVELOPING) $(PEERS)
 	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)") $(ARGS)
 

@@ -67,7 +67,7 @@ class Settings(BaseModel):
 
     settle: Seconds = setting(ARRIVAL, 5, "SECS", "Time without change before a file is taken.")
     grace: Seconds = setting(
-        ARRIVAL, 600, "SECS", "The same for a file that looks unfinished: empty, or with no end."
+        ARRIVAL, 600, "SECS", "The same for a file that looks unfinished: empty, or cut short."
     )
     scan_interval: Period = setting(ARRIVAL, 5, "SECS", "Time between scans of the input folder.")
     accept: Annotated[tuple[Kind, ...], Names, NotEmpty] = setting(

@@ -4,7 +4,7 @@ import pytest
 
 from pdfmill.commands.fetch.lists import read_list
 from pdfmill.errors import ConfigError
-from pdfmill.service.download.names import name_from_server
+from pdfmill.service.download.suggested_names import name_from_server
 
 A, B = "http://127.0.0.1/a.pdf", "http://127.0.0.1/get?id=1,2;x"
 

@@ -9,7 +9,7 @@ import requests
 
 from pdfmill.commands.fetch.lists import Link
 from pdfmill.errors import CancelledError
-from pdfmill.service.download.names import with_suffix_of
+from pdfmill.service.download.suggested_names import with_suffix_of
 from pdfmill.service.download.transfer import FetchError, download
 from pdfmill.system.backoff import backoff
 from pdfmill.system.disk.files import Draft, free_names

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pdfmill.commands.fetch.table import Table, folded, is_url_heading, read_table, url_in
 from pdfmill.errors import ConfigError
 from pdfmill.model import shown
-from pdfmill.service.download.names import name_in_cell, name_in_url
+from pdfmill.service.download.suggested_names import name_in_cell, name_in_url
 from pdfmill.system.disk.files import free_names
 from pdfmill.system.disk.textfile import read_text
 
