@@ -1,5 +1,7 @@
 """Each tolerance of tables and columns, from a little within it and a little beyond."""
 
+from pdfmill.reading.layout.columns import text_columns
+from pdfmill.reading.layout.tables.drawing import Drawing
 from tests.reading.layout.tables.placed import PROSE, STOCK, Placed, flat, lines
 
 NAMES = ["Part|Keeper", "Hinge|Ann Lee", "Dowel|Bob Ray", "Latch|Cy Fox"]
@@ -340,3 +342,27 @@ def test_text_close_under_a_rule_that_starts_level_is_a_tables_rows():
         return not is_cut(two_columns(left, right).rule(192 - distance, left=50, right=550))
 
     turns(holds, 15, 26)
+
+
+def column_count(page):
+    return len(text_columns(unordered(page).spans(), Drawing(800)))
+
+
+def test_the_line_below_is_sought_among_the_next_few_phrases():
+    def holds(count):
+        page = Placed()
+        for at in range(count):
+            page.put(200 * at, 200, lines(4))
+        return column_count(page) > 1
+
+    turns(holds, 12, 20)
+
+
+def test_only_the_likeliest_gutters_are_tried():
+    def holds(indents):
+        page = Placed().put(60, 100, lines(4)).put(320, 100, lines(4))
+        for at in range(indents):
+            page.put(100 + 4 * at, 148 + 60 * at, lines(5, PROSE * 3))
+        return column_count(page) > 1
+
+    turns(holds, 4, 8)

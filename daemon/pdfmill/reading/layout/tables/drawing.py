@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import WHITE, Colour, Rule, Shape
-from pdfmill.reading.geometry import area, overlap
+from pdfmill.reading.geometry import centre, holds
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span
 
@@ -43,7 +43,7 @@ class Drawing:
 
     def is_plotted(self, box: Box) -> bool:
         """Whether a curve runs through the box, whose text is then likely to label it."""
-        return any(area(overlap(box, curve)) > area(box) / 4 for curve in self.curves)
+        return any(holds(curve, *centre(box)) for curve in self.curves)
 
     def across(self, box: Box) -> list[Rule]:
         """The rules that pass through the box."""

@@ -56,7 +56,7 @@ def _cards(rows: list[Row], grid: Grid) -> list[list[Span]]:
     sizes = [[span.size for span in row] for row in rows]
     small = min(map(max, sizes))
     large = [at for at, own in enumerate(sizes) if len(own) > 1 and min(own) >= _CARD * small]
-    if not large or large[0] > 1 or not all(map(any, zip(*grid[large[0] :][:1], strict=True))):
+    if not large or large[0] > 1 or not all(grid[large[0]]):
         return []
     if not mostly(any(map(str.isdigit, span.text)) for at in large for span in rows[at]):
         return []
