@@ -1,6 +1,6 @@
 """Closing the gaps of loosely justified lines, which would otherwise pass for those of cells."""
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
 from pdfmill.reading.layout.tables.alignment import FLUSH, abreast, gap_between, mostly
