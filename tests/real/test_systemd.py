@@ -130,8 +130,8 @@ def test_work_goes_on_after_a_child_and_then_the_daemon_are_killed(box):
     box.await_line(r"converting long\.pdf \d+/12 pages")
 
     box.run(f"kill -9 $(ps -o pid= --ppid {pid})")
-    setbacks = "journalctl -t pdfmill -o cat -p warning"
-    wait_for(lambda: "the system killed the process" in box.run(setbacks), "the setback")
+    warnings = "journalctl -t pdfmill -o cat -p warning"
+    wait_for(lambda: "CHILD_KILLED" in box.run(warnings), "the child's death")
     assert (box.unit("MainPID"), box.unit("OOMPolicy")) == (pid, "continue")
     box.run(f"kill -9 {pid}")
 
