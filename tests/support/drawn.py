@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pypdfium2
 from pypdf import PdfWriter
-from pypdf.generic import NameObject, StreamObject
+from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
@@ -132,3 +132,7 @@ def texts(page):
 
 def tables(page):
     return [[list(map(words_of, row)) for row in block.rows] for block in page.blocks if block.rows]
+
+
+def pdf_dict(entries):
+    return DictionaryObject({NameObject(key): value for key, value in entries.items()})

@@ -47,6 +47,7 @@ class _Page(NamedTuple):
     box: Box
     spans: list[Span]
     number: int = 0
+    """Zero if it has none."""
     margin: Sequence[Span] = ()
     """Its running head or foot."""
 
@@ -112,7 +113,8 @@ def _has_clear_folds(sheet: Sheet, rows: int) -> bool:
 def _by_number(pages: list[_Page]) -> list[_Page] | None:
     """If they have numbers that follow one another."""
     numbered = sorted(map(_with_number, pages), key=lambda page: page.number)
-    return numbered if all(b.number == a.number + 1 for a, b in pairwise(numbered)) else None
+    numbers = [page.number for page in numbered]
+    return numbered if all(numbers) and all(b == a + 1 for a, b in pairwise(numbers)) else None
 
 
 def _with_number(page: _Page) -> _Page:
@@ -133,7 +135,7 @@ def _without_running_foot(pages: list[_Page]) -> list[_Page]:
         *body, last = rows_of(page.spans)
         is_small = usual_size(last) < usual_size(page.spans)
         if body and not page.margin and is_small and _is_apart(last, body[-1]):
-            feet[joined(last).text][at] = last
+            feet[joined(last).text.strip()][at] = last
     running = {at: row for rows in feet.values() if len(rows) > 2 for at, row in rows.items()}
     return [
         page.with_margin(running[at]) if at in running else page for at, page in enumerate(pages)

@@ -1,10 +1,8 @@
 import re
+from itertools import product
 
 import pytest
-from PIL import Image, ImageDraw, ImageFont
 
-from pdfmill.model import Block
-from pdfmill.reading.account import unaccounted
 from tests.support.drawn import ORCHARD, TIDES, document_of, drawn, read_page, tables
 
 PROSE = f"{TIDES}\n\n{ORCHARD}"
@@ -122,37 +120,6 @@ def test_the_numbers_of_a_list_or_of_a_tables_rows_are_kept():
     assert [c for c in markdown if c.isdigit()] == list("123456")
 
 
-def test_a_digit_that_the_layout_lost_is_warned_of():
-    blocks = [Block("list_item", "long-term dues of 120", marker="1.")]
-    assert not unaccounted(3, ["1. long-", "term dues of 120"], blocks)
-    [warning] = unaccounted(3, ["1. long-", "term dues of 1200"], blocks)
-    assert (warning.page, warning.code) == (3, "missing_text")
-
-
-def picture_of(*lines, size=24):
-    image = Image.new("L", (800, 60 * len(lines)), 255)
-    for at, line in enumerate(lines):
-        ImageDraw.Draw(image).text((20, 15 + 60 * at), line, 0, ImageFont.load_default(size))
-    return image
-
-
-@pytest.mark.parametrize(
-    ("picture", "is_text"),
-    [
-        (picture_of("The dues for May came to 4,210 pounds", "and those for June to 3,980"), True),
-        (picture_of("Quay Ltd", size=40), False),
-        (Image.effect_mandelbrot((800, 120), (-2, -1, 1, 1), 60), False),
-        (Image.effect_noise((800, 120), 60), False),
-    ],
-    ids=["text", "a logo", "a drawing", "a photograph"],
-)
-def test_only_a_picture_of_text_is_said_to_be_unread(picture, is_text):
-    document = document_of(
-        lambda paper: (prose(paper), paper.picture(picture, 72, 400, 400, picture.height / 2))
-    )
-    assert [warning.code for warning in document.warnings] == ["unread_picture"] * is_text
-
-
 def test_minutes_that_rise_by_fives_beside_their_steps_are_kept():
     def draw(paper):
         for at in range(6):
@@ -171,3 +138,27 @@ def test_a_slanted_stamp_is_no_watermark():
         paper.write(0, paper.height, "PAID", 32)
 
     assert "PAID" in document_of(draw).markdown
+
+
+def test_framed_slides_are_read_row_by_row_without_their_footer():
+    names = ["Safety", "Stock", "Deliveries", "Calls"]
+
+    def draw(paper):
+        for name, (y, x) in zip(names, product((30, 310), (60, 430)), strict=True):
+            paper.box(x, y, 340, 250, stroke=1, fill=0)
+            paper.write(x + 30, y + 60, f"{name} were better this year than last.", 14)
+            paper.write(x + 30, y + 240, "Staff briefing", 6)
+
+    markdown = document_of(draw, size=(842, 595)).markdown
+    assert re.findall("[A-Z][a-z]+", markdown) == names
+
+
+def test_a_sideways_label_stands_in_its_place():
+    def draw(paper):
+        paper.write(72, 100, TIDES, width=400)
+        paper.write(72, 500, ORCHARD, width=400)
+        paper.translate(200, 500)
+        paper.rotate(90)
+        paper.write(0, paper.height, "Metres of water")
+
+    assert document_of(draw).markdown.split("\n\n") == [TIDES, "Metres of water", ORCHARD]

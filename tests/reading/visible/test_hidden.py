@@ -3,7 +3,7 @@ from PIL import Image
 from pypdf.annotations import Rectangle
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
 
-from tests.support.drawn import TIDES, document_of, drawn, photographed
+from tests.support.drawn import TIDES, document_of, drawn, pdf_dict, photographed
 
 SECRET = "The fee is 9,400"
 
@@ -172,10 +172,6 @@ def test_of_two_layers_in_one_place_only_the_one_that_is_on_is_read(in_form):
     assert (document.markdown, codes(document)) == ("Price 80 pounds", ["hidden_text"])
 
 
-def pdf_dict(entries):
-    return DictionaryObject({NameObject(key): value for key, value in entries.items()})
-
-
 @pytest.mark.parametrize("under", [False, True], ids=["unpainted over it", "painted under it"])
 def test_the_layer_of_a_scan_is_not_hidden_text(under):
     scan = photographed(drawn(lambda paper: secret(paper)), dpi=72)
@@ -232,3 +228,14 @@ def test_text_that_was_whited_out_and_typed_again_reads_as_it_shows():
         paper.write(122.9, 100, "7,500")
 
     assert document_of(draw).markdown == "The sum is 7,500 pounds"
+
+
+def test_transparent_text_over_its_own_picture_is_what_shows():
+    """A browser prints text that is filled with a gradient so."""
+    letters = photographed(drawn(lambda paper: secret(paper, 20), size=(200, 30)), dpi=72)
+
+    def draw(paper):
+        paper.picture(letters, 0, 180, 200, 30)
+        transparent(paper)
+
+    assert document_of(with_prose(draw)).markdown == f"{TIDES}\n\n{SECRET}"

@@ -1,5 +1,7 @@
 import pytest
 
+from pdfmill.markdown.document import assemble
+from pdfmill.model import PdfInfo
 from tests.support.drawn import TIDES, document_of, drawn, read_page, remapped, texts
 
 
@@ -116,3 +118,48 @@ def test_a_letter_o_in_typewriter_type_is_a_bullet_only_before_an_item():
         paper.write(109, 200, "to open")
 
     assert document_of(draw).markdown == "- Herring\n\nPress `o` to open"
+
+
+@pytest.mark.parametrize(
+    ("lines", "markdown"),
+    [
+        (["Pets: @ Yes # No"], "Pets: [ ] Yes [x] No"),
+        (["@ Keys", "# Meter"], "- [ ] Keys\n- [x] Meter"),
+        (["@ Keys", "@ Meter"], "- Keys\n- Meter"),
+        (["So A # B holds. @"], "So A ⊠ B holds. □"),
+    ],
+    ids=["answers", "a checklist", "bullets", "a proof"],
+)
+def test_plain_squares_are_boxes_only_among_choices(lines, markdown):
+    pdf = drawn(lambda paper: paper.cells([72], 100, [[line] for line in lines]))
+    page = read_page(remapped(pdf, {"#": "⊠", "@": "□"}))
+    assert assemble([page], PdfInfo(1)).markdown == markdown
+
+
+def test_the_outlined_key_of_a_chart_is_no_row_of_boxes():
+    def draw(paper):
+        for x, grey in ((72, 1), (172, 0.5), (272, 0.3)):
+            paper.box(x, 91, 10, 10, grey=grey)
+            paper.box(x, 91, 10, 10, stroke=1, fill=0)
+            paper.write(x + 15, 100, "Series")
+
+    assert "[" not in document_of(draw).markdown
+
+
+def test_an_arrowhead_that_is_painted_twice_is_no_ticked_box():
+    def draw(paper):
+        paper.addLiteral("72 741 m 81 745.5 l 72 750 l h f " * 2)
+        paper.write(87, 100, "Parsing")
+
+    assert document_of(draw).markdown == "Parsing"
+
+
+def test_a_watermark_behind_a_box_does_not_tick_it():
+    def draw(paper):
+        paper.setFillGray(0.65)
+        paper.write(20, 106, "WWWW", 30, "Helvetica-Bold")
+        paper.setFillGray(0)
+        paper.box(72, 91, 10, 10, stroke=1, fill=0)
+        paper.write(87, 100, "Spare wheel")
+
+    assert "[ ] Spare wheel" in document_of(draw).markdown

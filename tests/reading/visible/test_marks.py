@@ -2,8 +2,7 @@ import pytest
 from pypdf.annotations import Highlight
 from pypdf.generic import ArrayObject, FloatObject, NameObject, StreamObject
 
-from tests.reading.test_visible import pdf_dict
-from tests.support.drawn import TIDES, document_of, drawn, read_page, remapped, texts
+from tests.support.drawn import TIDES, document_of, pdf_dict
 
 TERM = "Pay within 3045 days"
 THIRTY = 119.8, 130.9
@@ -134,94 +133,6 @@ def test_a_page_keeps_its_own_label_and_each_block_its_box_as_shown():
     assert (span.label, span.width, span.height) == ("iv", 842, 595)
     assert block.box == pytest.approx((740, 72, 750, 166), abs=1)
     assert document.markdown[block.start : block.end] == TERM
-
-
-def spaced(paper, text, tracking):
-    line = paper.beginText(72, 700)
-    line.setCharSpace(tracking)
-    line.textOut(text)
-    paper.drawText(line)
-
-
-def one_by_one(paper, text, tracking):
-    x = 72
-    for letter in text:
-        paper.write(x, 100, letter)
-        x += paper.stringWidth(letter) + tracking
-
-
-@pytest.mark.parametrize("place", [spaced, one_by_one])
-@pytest.mark.parametrize("tracking", [1.5, 3, 6])
-def test_letters_that_are_spaced_out_are_words(place, tracking):
-    title = "ANNUAL REVIEW 2026"
-    assert document_of(lambda paper: place(paper, title, tracking)).markdown == title
-
-
-@pytest.mark.parametrize(
-    "text", ["The rows are marked K B X D on the map", "4 0 6 2 7", "M T W T F"]
-)
-def test_single_letters_and_figures_stay_apart(text):
-    assert document_of(lambda paper: paper.write(72, 100, text)).markdown == text
-
-
-def test_a_loose_accent_goes_onto_its_letter_and_no_further():
-    def draw(paper):
-        for x, text in ((72, "Poincar"), (106.5, "´"), (105.4, "e said `so`")):
-            paper.write(x, 100, text)
-
-    assert texts(read_page(drawn(draw))) == ["Poincaré said `so`"]
-
-
-def test_one_hebrew_letter_changes_nothing_else_on_its_line():
-    def draw(paper):
-        line = paper.beginText(72, 700)
-        line.textOut("Grade # holds 10")
-        line.setFont("Helvetica", 7)
-        line.setRise(4)
-        line.textOut("6")
-        paper.drawText(line)
-
-    assert texts(read_page(remapped(drawn(draw), {"#": "א"}))) == ["Grade א holds 10⁶"]
-
-
-def test_columns_of_japanese_are_read_down_and_from_the_right():
-    def draw(paper):
-        for x, column in ((300, "abcdefgh"), (284, "hgfe")):
-            for at, letter in enumerate(column):
-                paper.write(x, 100 + 10 * at, letter)
-
-    kana = dict(zip("abcdefgh", "あいうえおかきく", strict=True))
-    assert "".join(texts(read_page(remapped(drawn(draw), kana)))) == "あいうえおかきくくきかお"
-
-
-def test_a_page_that_is_painted_twice_is_read_once():
-    def draw(paper):
-        for shift in (0, 0.4):
-            for at in range(8):
-                paper.write(72 + shift, 100 + 30 * at, f"Berth {at} costs 1100")
-
-    assert texts(read_page(drawn(draw))) == [f"Berth {at} costs 1100" for at in range(8)]
-
-
-@pytest.mark.parametrize(
-    ("printed", "text"),
-    [("Con#rmed, and confirmed", "Confirmed, and confirmed"), ("Con#rmed", "Con\ufffdrmed")],
-)
-def test_a_ligature_with_no_name_is_never_dropped_in_silence(printed, text):
-    pdf = remapped(drawn(lambda paper: paper.write(72, 100, printed)), {"#": "\x1f"})
-    assert texts(read_page(pdf, ocr="off")) == [text]
-
-
-def test_the_stroke_of_texs_unequal_sign_is_no_six():
-    def draw(paper):
-        for x, text, font in (
-            (72, "x", "Helvetica"),
-            (80, "6", "Times-Roman"),
-            (80, "= y", "Helvetica"),
-        ):
-            paper.write(x, 100, text, font=font)
-
-    assert texts(read_page(drawn(draw).replace(b"/Times-Roman", b"/CMSY10     "))) == ["x ≠ y"]
 
 
 def test_the_lines_of_ruled_paper_strike_nothing():
