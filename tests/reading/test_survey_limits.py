@@ -90,7 +90,7 @@ def test_the_lines_of_pictured_text_are_not_too_low(value, expected):
 @limit(holds=[6], fails=[4])
 def test_each_line_of_pictured_text_has_several_strokes(value, expected):
     assert (
-        is_text([m for n in range(8) for m in strokes(value, 300 + 25 * n)], picture(height=250))
+        is_text([m for n in range(12) for m in strokes(value, 300 + 25 * n)], picture(height=350))
     ) is expected
 
 
@@ -132,9 +132,11 @@ def test_ink_is_sharp(value, expected):
     assert (has_ink(writing(level=value))) is expected
 
 
-@limit(holds=[20], fails=[10])
+@limit(holds=[20], fails=[11])
 def test_a_few_specks_are_dust(value, expected):
-    assert (has_ink([((100 + 8 * n, 304, 102 + 8 * n, 306), 0) for n in range(value)])) is expected
+    assert (
+        has_ink([((100 + 8 * n, 304, 103.5 + 8 * n, 307.5), 0) for n in range(value)])
+    ) is expected
 
 
 @limit(holds=[220], fails=[180])
@@ -206,3 +208,9 @@ def test_labels_are_placed_unless_they_are_very_many(value, expected):
     assert (
         among([Block("paragraph", "Dues", box=(90, 200, 300, 210))], labels)[0].kind == "caption"
     ) is expected
+
+
+@limit(holds=[4], fails=[6])
+def test_the_lines_of_pictured_text_are_not_too_tall(value, expected):
+    bands = [strokes(60, 295 + 6 * n, 6, step=4 + n / 3) for n in range(value)]
+    assert is_text([mark for band in bands for mark in band]) is expected

@@ -11,7 +11,7 @@ from pdfmill.reading.pdf.doubts import doubts_in
 from pdfmill.reading.pdf.mending import mended
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.pdf.view import views
-from tests.support.drawn import (
+from tests.support.drawn import remapped, texts, (
     document_of,
     drawn,
     read_page,
@@ -210,3 +210,9 @@ def test_absurd_numbers_cost_the_rest_of_the_page_nothing(odd, keep_hidden):
         paper.write(72, 100, "Dues of 120")
 
     assert "Dues of 120" in document_of(draw, keep_hidden=keep_hidden).markdown
+
+
+@limit(holds=["^"], fails=["="])
+def test_a_figure_whose_ink_is_well_above_the_line_is_a_raised_one(value, expected):
+    pdf = remapped(drawn(lambda paper: paper.write(72, 100, f"Area in m{value}")), {value: "2"})
+    assert (texts(read_page(pdf, ocr="off")) == ["Area in m²"]) is expected

@@ -205,3 +205,12 @@ def test_numbered_lines_often_begin_in_mid_sentence(value, expected):
 
 def test_one_numbered_page_is_no_spread_whose_left_half_is_page_nought():
     assert count(*half(100, width=60), *half(500, width=30), at(550, "Page 1 of 4", 700)) == 1
+
+
+def test_halves_that_are_painted_in_turns_are_one_page():
+    spans = [replace(s, order=n) for x in (100, 500) for n, s in enumerate(half(x))]
+    assert count(*spans) == 1
+
+
+def test_huge_pale_capitals_above_all_other_text_are_a_title():
+    assert level_watermarks([pale(100, "AGENDA", 60), *BODY]) == []

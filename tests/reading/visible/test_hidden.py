@@ -239,3 +239,18 @@ def test_transparent_text_over_its_own_picture_is_what_shows():
         transparent(paper)
 
     assert document_of(with_prose(draw)).markdown == f"{TIDES}\n\n{SECRET}"
+
+
+def test_text_that_a_mark_gives_is_found_in_a_form_that_is_scaled_and_moved():
+    def draw(paper):
+        paper.beginForm("page", 0, 0, 4000, 4000)
+        paper.addLiteral(
+            "BT /F1 40 Tf 200 3000 Td (The pro) Tj /Span <</ActualText (fi)>> BDC (h) Tj EMC"
+            " (t was 120) Tj ET"
+        )
+        paper.endForm()
+        paper.transform(0.25, 0, 0, 0.25, 30, -40)
+        paper.doForm("page")
+
+    document = document_of(draw)
+    assert (document.markdown, codes(document)) == ("The profit was 120", [])

@@ -163,3 +163,13 @@ def test_a_watermark_behind_a_box_does_not_tick_it():
         paper.write(87, 100, "Spare wheel")
 
     assert "[ ] Spare wheel" in document_of(draw).markdown
+
+
+@pytest.mark.parametrize(("x", "boxes"), [(77, 2), (140, 0)], ids=["choices", "a map's towns"])
+def test_empty_rings_are_choices_only_in_line(x, boxes):
+    def draw(paper):
+        for left, y, name in ((77, 100, "Leeds"), (x, 130, "York")):
+            paper.circle(left, paper.height - y + 4, 5)
+            paper.write(left + 10, y, name)
+
+    assert document_of(draw).markdown.count("[ ]") == boxes

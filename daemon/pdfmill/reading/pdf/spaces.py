@@ -2,14 +2,11 @@
 
 from pypdfium2 import raw
 
-from pdfmill.reading.facts import Word
+from pdfmill.reading.facts import TIGHT_GAP, Word
 from pdfmill.reading.pdf.characters import BREAK, Characters
 from pdfmill.reading.pdf.looks import Looks
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.scripts import RTL
-
-_NARROW = 0.2
-"""Ems. A slanted letter's box reaches over the space after it, and leaves less than this."""
 
 
 class Spaces:
@@ -32,9 +29,10 @@ class Spaces:
         return self._is_painted(word, following)
 
     def _is_under_slant(self, word: Word, following: Word) -> bool:
+        """A slanted letter's box reaches over the space after it."""
         return (
             following.baseline == word.baseline
-            and 0 < following.left - word.right < _NARROW * word.look.size
+            and 0 < following.left - word.right < TIGHT_GAP * word.look.size
             and following.look is not word.look
             and self._characters.text[word.end] == " "
             and word.text[-1:].isalpha()

@@ -12,6 +12,7 @@ from pdfmill.reading.pdf.doubts import ACCENT, Doubts, doubts_in
 from pdfmill.reading.pdf.looks import Looks
 from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
+from pdfmill.reading.pdf.positions import Positions
 from pdfmill.reading.pdf.spaces import Spaces
 from pdfmill.reading.pdf.symbols import SPELLINGS
 from pdfmill.reading.pdf.view import View
@@ -35,6 +36,7 @@ class Text:
         self.characters = Characters(view)
         self._view, self._objects = view, objects
         self._looks = Looks(view, objects, self.characters.page)
+        self._positions = Positions(view, self.characters, objects, self._looks.marks)
         self._spaces = Spaces(self.characters, objects, self._looks)
         self._clustered: dict[Word, list[Word]] = {}
 
@@ -124,8 +126,7 @@ class Text:
         )
 
     def _measured(self, places: Sequence[Place], runs: Sequence[Handle]) -> Iterator[_Measured]:
-        origins = self.characters.origins([start for start, _ in places])
-        boxes = self.characters.boxes([end - 1 for _, end in places])
+        origins, boxes = self._positions.of(places, runs)
         looks, view = self._looks, self._view
         angle, (a, b, c, d, e, f) = 0, view.matrix
         for (start, end), run, (x, y), (x1, y1, x2, y2) in zip(

@@ -147,11 +147,15 @@ def _is_apart(edge: Row, inner: Row) -> bool:
 
 
 def _is_one_table(left: list[Span], right: list[Span]) -> bool:
-    """Whether most lines of one half have their cells in the other."""
-    fold = bounds(right)[0]
+    """Whether the halves were painted in turns, or most lines of one have cells in the other."""
+    lines, fold = min(len(rows_of(left)), len(rows_of(right))), bounds(right)[0]
+    painted = [span.left < fold for span in sorted([*left, *right], key=lambda span: span.order)]
+    if sum(a != b for a, b in pairwise(painted)) > lines:
+        return True
     rows = map(phrases, rows_of([*left, *right]))
-    across = sum(row[0].left < fold <= row[-1].left and _has_cell(row) for row in rows)
-    return across > _ACROSS * min(len(rows_of(left)), len(rows_of(right)))
+    return (
+        sum(row[0].left < fold <= row[-1].left and _has_cell(row) for row in rows) > _ACROSS * lines
+    )
 
 
 def _has_cell(row: Row) -> bool:

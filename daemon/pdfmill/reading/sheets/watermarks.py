@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import inf
 
 from pdfmill.reading.facts import WHITE, lightness
 from pdfmill.reading.layout.spans import Span, bounds, usual_size
@@ -55,11 +56,12 @@ def level_watermarks(spans: Sequence[Span]) -> list[Span]:
 
 
 def _lies_across(span: Span, em: float, places: Places[Span]) -> bool:
-    if span.size > _HUGE * em and span.text.isupper():
+    if span.size <= _LARGE * em:
+        return False
+    is_below_text = places.meeting((-inf, -inf, inf, span.top))  # Or it is the page's title.
+    if span.size > _HUGE * em and span.text.isupper() and is_below_text:
         return True
-    return span.size > _LARGE * em and any(
-        other.size < span.size / 2 for other in places.meeting(bounds([span]))
-    )
+    return any(other.size < span.size / 2 for other in places.meeting(bounds([span])))
 
 
 def _is_tiling(tiles: list[Span], spans: Sequence[Span]) -> bool:

@@ -8,10 +8,12 @@ from pdfmill.model import Box
 from pdfmill.reading.facts import Facts, Shape, Word, lightness
 from pdfmill.reading.geometry import grown
 from pdfmill.reading.places import Places
-from pdfmill.reading.visible.signs import DARK, Greys, fits, inner, sign
+from pdfmill.reading.visible.signs import Greys, fits, inner, sign
 
 _REDACTED = " [redacted]"
 
+_DARK = 0.13
+"""The lightness, from 0 to 1, of the palest bar."""
 _SMALLEST = 6, 4
 """Points across and down."""
 _HEIGHT = 0.6, 2.2
@@ -31,12 +33,12 @@ def redactions(facts: Facts, hidden: list[Word], greys_in: Greys) -> list[Word]:
     return [
         sign(_REDACTED, box, line)
         for box, line in _in_lines(boxes, Places(facts.words), Places(hidden))
-        if greys_in(inner(box))[1] < 255 * DARK
+        if greys_in(inner(box))[1] < 255 * _DARK
     ]
 
 
 def _may_be_bar(shape: Shape) -> bool:
-    is_dark = shape.picture or (shape.fill is not None and lightness(shape.fill) < DARK)
+    is_dark = shape.picture or (shape.fill is not None and lightness(shape.fill) < _DARK)
     return is_dark and shape.height > _SMALLEST[1] and shape.width > _SMALLEST[0]
 
 

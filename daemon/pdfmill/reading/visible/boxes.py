@@ -10,7 +10,6 @@ from pdfmill.reading.facts import RECTANGLE, Facts, Shape, Word, lightness
 from pdfmill.reading.geometry import area, centre, grown, holds, overlap
 from pdfmill.reading.places import Places
 from pdfmill.reading.visible.signs import (
-    DARK,
     REACH,
     TICKED,
     UNTICKED,
@@ -25,8 +24,8 @@ _SIDE = 0.6, 2.0
 """Ems of its label, at least and at most."""
 _TOUCH = 1.0
 """Points. Squares this close stand side by side, and edges this close are in line."""
-_FEWEST_IN_COLUMN = 3
-"""So many boxes under one another are a table's column, however far off their labels are."""
+_FEWEST_IN_LINE = 3
+"""So many boxes in a row or a column need no label close by."""
 _PAPER = 0.9
 """The lightness, from 0 to 1, of the darkest fill that is still an empty box."""
 _CONTRAST = 80
@@ -48,12 +47,7 @@ def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
     if not (squares := small_squares(facts)):
         return facts
     read = [(box, _state(box, facts.shapes, greys_in)) for box in _labelled(squares, facts)]
-    keys = [box.square for box, state in read if state == _KEY]
-    boxes = [
-        (box, state)
-        for box, state in read
-        if state and not any(_is_in_line(box.square, key) for key in keys)
-    ]
+    boxes = [(box, state) for box, state in read if _is_choice(box.square, state, read)]
     if not boxes:
         return facts
     ticks = {tick for box, _ in boxes for tick in box.ticks}
@@ -66,6 +60,13 @@ def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
     }
     shapes = [shape for shape in facts.shapes if shape not in marks]
     return replace(facts, words=words + [_word(*box) for box in boxes], shapes=shapes)
+
+
+def _is_choice(square: Shape, state: str, read: list[tuple[_Box, str]]) -> bool:
+    """Not if it is in line with a chart's keys. An empty ring by itself is a chart's marker."""
+    in_line = [own for box, own in read if own and _is_in_line(square, box.square)]
+    is_marker = state == UNTICKED and square.segments > 2 * RECTANGLE and len(in_line) == 1
+    return bool(state) and _KEY not in in_line and not is_marker
 
 
 def _word(box: _Box, state: str) -> Word:
@@ -98,7 +99,9 @@ def _label(square: Shape, squares: list[Shape], places: Places[Word]) -> Word | 
     if left - label.right < REACH * square.width:
         return label
     rows = {round(other.box[1]) for other in squares if abs(other.box[0] - left) < _TOUCH}
-    return label if len(rows) >= _FEWEST_IN_COLUMN else None
+    is_square = square.segments == RECTANGLE
+    columns = {round(o.box[0]) for o in squares if is_square and abs(o.box[1] - top) < _TOUCH}
+    return label if max(len(rows), len(columns)) >= _FEWEST_IN_LINE else None
 
 
 def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
@@ -124,7 +127,7 @@ def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
     if lightest - darkest > _CONTRAST:
         is_marked = marks or any(s.segments != square.segments for s in parts)
         return TICKED if is_marked or square.segments > RECTANGLE else ""
-    is_blotted = marks or (darkest < 255 * DARK and any(s.fill is None for s in parts))
+    is_blotted = marks or (darkest < _CONTRAST and any(s.fill is None for s in parts))
     return TICKED if is_blotted and darkest < 255 - _CONTRAST else _KEY
 
 

@@ -8,8 +8,6 @@ from pdfmill.reading.geometry import grown
 
 TICKED, UNTICKED = "[x]", "[ ]"
 
-DARK = 0.13
-"""The lightness, from 0 to 1, up to which a fill is as good as black."""
 REACH = 2.5
 """Ems from a box or a bullet to its words."""
 _LARGEST = 30
@@ -26,7 +24,7 @@ Greys = Callable[[Box], tuple[int, int]]
 def sign(text: str, box: Box, beside: Word) -> Word:
     """A word in a shape's place, on the line of another."""
     look = Look(beside.look.size, tag=beside.look.tag)
-    return Word(text, box[0], box[2], beside.baseline, look, after=" ")
+    return Word(text, box[0], box[2], beside.baseline, look, beside.order, " ")
 
 
 def fits(length: float, word: Word, ems: tuple[float, float]) -> bool:
