@@ -15,7 +15,6 @@ from pdfmill.events import log
 from pdfmill.scheduler.assembly import PagesGoneError
 from pdfmill.scheduler.outcome import Converted
 from pdfmill.service.publish.announce import Announcer
-from pdfmill.service.publish.names import choose_names, is_copy_of, require_short
 from pdfmill.service.publish.outputs import (
     describes,
     formats_for,
@@ -23,6 +22,7 @@ from pdfmill.service.publish.outputs import (
     remove_outputs,
     write_rendered,
 )
+from pdfmill.service.publish.result_names import choose_names, is_copy_of, require_short
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
