@@ -11,11 +11,13 @@ from pdfmill.reading.pdf.doubts import doubts_in
 from pdfmill.reading.pdf.mending import mended
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.pdf.view import views
-from tests.support.drawn import remapped, texts, (
+from tests.support.drawn import (
     document_of,
     drawn,
     read_page,
+    remapped,
     saved,
+    texts,
 )
 from tests.support.facts import facts, word
 from tests.support.typeset import limit
