@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pdfmill.model import Box
 
@@ -12,6 +13,7 @@ Matrix = tuple[float, float, float, float, float, float]
 """As in PDF: x becomes `a x + c y + e`, and y becomes `b x + d y + f`."""
 
 
+@lru_cache(maxsize=64)
 def frame(angle: int, width: float, height: float) -> Matrix:
     """What turns a page so that text at this angle is upright."""
     cos, sin = (round(f(math.radians(angle)), 9) for f in (math.cos, math.sin))

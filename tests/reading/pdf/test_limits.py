@@ -215,6 +215,12 @@ def test_absurd_numbers_cost_the_rest_of_the_page_nothing(odd, keep_hidden):
 
 
 @limit(holds=["^"], fails=["="])
-def test_a_figure_whose_ink_is_well_above_the_line_is_a_raised_one(value, expected):
-    pdf = remapped(drawn(lambda paper: paper.write(72, 100, f"Area in m{value}")), {value: "2"})
-    assert (texts(read_page(pdf, ocr="off")) == ["Area in m²"]) is expected
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_a_figure_whose_ink_is_well_above_the_line_is_a_raised_one(value, expected, degrees):
+    def draw(paper):
+        paper.translate(300, 400)
+        paper.rotate(degrees)
+        paper.write(0, paper.height, f"Area in m{value}")
+
+    page = read_page(remapped(drawn(draw), {value: "2"}), ocr="off")
+    assert (texts(page) == ["Area in m²"]) is expected

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 
 from pdfmill.markdown.styles import RAISE
 from pdfmill.reading.pdf.native import Handle, fetch, pdfium, text_page_of
@@ -98,16 +98,18 @@ class Characters:
 
     def _lifted(self, places: list[int]) -> list[int]:
         inks = fetch("FPDFText_GetCharBox", len(places), "d d d d", repeat(self.page), places)
-        return [
-            at
-            for at, (_, _, bottom, top), (_, y) in zip(
-                places, inks, self.origins(places), strict=True
-            )
-            if bottom - y > _LIFT * (top - bottom) > 0 and self._is_upright(at)
-        ]
+        angles = map(pdfium.FPDFText_GetCharAngle, repeat(self.page), places)
+        return list(compress(places, map(_is_lifted, inks, self.origins(places), angles)))
 
-    def _is_upright(self, at: int) -> bool:
-        return math.isclose(math.cos(pdfium.FPDFText_GetCharAngle(self.page, at)), 1, abs_tol=0.01)
+
+def _is_lifted(ink: tuple[float, ...], origin: tuple[float, ...], angle: float) -> bool:
+    """`angle` is in radians, clockwise."""
+    (left, right, bottom, top), (x, y) = ink, origin
+    if not angle:
+        return bottom - y > _LIFT * (top - bottom) > 0
+    up_x, up_y = math.sin(angle), math.cos(angle)
+    heights = [(a - x) * up_x + (b - y) * up_y for a in (left, right) for b in (bottom, top)]
+    return min(heights) > _LIFT * (max(heights) - min(heights)) > 0
 
 
 def _unnamed_ligatures(text: str) -> dict[int, str]:

@@ -6,10 +6,13 @@ from dataclasses import replace
 
 from pypdfium2 import raw
 
+from pdfmill.model import Box
 from pdfmill.reading.facts import TOUCH, Word
+from pdfmill.reading.geometry import frame, moved
 from pdfmill.reading.pdf.marked_content import MarkedContent
 from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
+from pdfmill.reading.pdf.view import View
 from pdfmill.reading.scripts import CLUSTERED
 
 _GAP = 0.2
@@ -18,23 +21,25 @@ _STACK = 0.6
 """Ems above or below the line, within which a glyph is stacked on it."""
 
 
-def as_painted(glyphs: list[Word], objects: Objects, marks: MarkedContent) -> Iterator[Word]:
+def as_painted(
+    glyphs: list[Word], view: View, objects: Objects, marks: MarkedContent
+) -> Iterator[Word]:
     """Only the order of painting is the order of reading.
 
     A cluster has its text in a mark, which PDFium may repeat for each of its glyphs.
     """
     runs = objects.of_kind(raw.FPDF_PAGEOBJ_TEXT)
     clusters = {objects.order[run]: marks.cluster(run) for run in runs}
-    rights: dict[Handle | None, float] = defaultdict(float)
+    inks: dict[Handle | None, list[Box]] = defaultdict(list)
     for cluster, box in zip(clusters.values(), objects.boxes(runs), strict=True):
-        rights[cluster] = max(rights[cluster], box[2])
+        inks[cluster].append(box)
     first_runs: dict[Handle, int] = {}
     for glyph in sorted(glyphs, key=lambda glyph: glyph.order):
         if not (cluster := clusters[glyph.order]):
             yield glyph
         elif first_runs.setdefault(cluster, glyph.order) == glyph.order:
-            if not glyph.look.angle:
-                glyph.right = max(glyph.right, rights[cluster])
+            turn = frame(glyph.look.angle, view.width, view.height)
+            glyph.right = max(glyph.right, *(moved(box, turn)[2] for box in inks[cluster]))
             yield glyph
 
 

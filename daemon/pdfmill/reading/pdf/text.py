@@ -45,7 +45,8 @@ class Text:
         text = self.characters.text
         _, loose = doubts = doubts_in(text)
         if not text.isascii() and CLUSTERED.search(text):
-            glyphs = as_painted(self._each(_LETTER, 0, len(text)), self._objects, self._looks.marks)
+            letters = self._each(_LETTER, 0, len(text))
+            glyphs = as_painted(letters, self._view, self._objects, self._looks.marks)
             loose = loose if RTL.search(text) else set()
             self._clustered = in_words(glyphs, loose, self.characters.is_typed)
             return list(self._clustered)
