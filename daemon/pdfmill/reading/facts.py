@@ -8,13 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pdfmill.model import Box
-from pdfmill.reading.geometry import area as area
-from pdfmill.reading.geometry import frame as frame
-from pdfmill.reading.geometry import holds as holds
-from pdfmill.reading.geometry import inverse as inverse
-from pdfmill.reading.geometry import moved as moved
-from pdfmill.reading.geometry import overlap as overlap
-from pdfmill.reading.geometry import then as then
+from pdfmill.reading.geometry import frame, inverse, moved
 
 ASCENT, DESCENT = 0.8, 0.2
 """Ems above and below the baseline. Fonts' own figures vary too much to tell lines apart by."""

@@ -162,3 +162,13 @@ def test_a_sideways_label_stands_in_its_place():
         paper.write(0, paper.height, "Metres of water")
 
     assert document_of(draw).markdown.split("\n\n") == [TIDES, "Metres of water", ORCHARD]
+
+
+def test_a_page_that_is_upside_down_keeps_the_order_of_its_digits():
+    def draw(paper):
+        for at, part in enumerate(["Dues", " ", "1", "2", "7", "5"]):
+            paper.write(
+                72 + paper.stringWidth("Dues 1275"[: at + 3 * bool(at)], "Helvetica", 10), 100, part
+            )
+
+    assert document_of(draw, lambda writer: writer.pages[0].rotate(180)).markdown == "Dues 1275"

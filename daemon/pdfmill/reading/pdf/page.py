@@ -23,13 +23,20 @@ class Reading:
     def __init__(self, view: View) -> None:
         self.view = view
         self._objects = objects = Objects(view)
-        self._text = text = Text(view, objects)
+        text = Text(view, objects)
+        words = text.words()
+        if sum(word.look.angle == 180 for word in words) > len(words) / 2:
+            # PDFium orders the runs of a line from the left, which here is from its end.
+            with view.upside_down():
+                text = Text(view, objects)
+            words = text.words()
+        self._text = text
         rules, shapes = read_drawing(objects)
         self._notes = notes = read_annotations(view)
         facts = Facts(
             view.width,
             view.height,
-            text.words(),
+            words,
             text.parts,
             rules,
             shapes + notes.shapes,

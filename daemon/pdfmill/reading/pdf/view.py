@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +57,16 @@ class View:
         raw.FPDF_RenderPageBitmap(bitmap, self.page, *whole, 0, flags)
         image: Image = bitmap.to_pil()
         return image
+
+    @contextmanager
+    def upside_down(self) -> Iterator[None]:
+        """To PDFium, for a while. The view's own measures stay as they are."""
+        rotation = self.page.get_rotation()
+        self.page.set_rotation((rotation + 180) % 360)
+        try:
+            yield
+        finally:
+            self.page.set_rotation(rotation)
 
     def pictures(self) -> Iterator[tuple[Any, Box]]:
         """Each embedded image, and the part of the page that it covers."""
