@@ -224,3 +224,10 @@ def test_a_figure_whose_ink_is_well_above_the_line_is_a_raised_one(value, expect
 
     page = read_page(remapped(drawn(draw), {value: "2"}), ocr="off")
     assert (texts(page) == ["Area in m²"]) is expected
+
+
+@limit(holds=[1.8], fails=[1.2])
+@pytest.mark.parametrize("line", ["0 0 m {} 0 l S", "0 0 {} 0.3 re f"], ids=["stroked", "filled"])
+def test_a_line_may_be_as_short_as_a_small_digit(value, expected, line):
+    rules = facts_of(f"1 0 0 1 100 100 cm {line.format(value)}").rules
+    assert (len(rules.horizontal) == 1) is expected

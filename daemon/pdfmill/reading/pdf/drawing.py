@@ -14,6 +14,8 @@ from pdfmill.reading.pdf.objects import Objects
 
 _THIN = 3.0
 """Points. A filled bar up to this thick is a rule, and a thicker one is shading."""
+_SHORTEST = 1.5
+"""Points. A line by itself may be as short as the small digit that it strikes."""
 _ASKEW = 0.5
 """Points by which a line's ends may differ while it is still horizontal or vertical."""
 _SMALLEST_FRAME = 12
@@ -55,11 +57,15 @@ def read_drawing(objects: Objects) -> tuple[Rules, list[Shape]]:
 
 def _as_bar(box: Box) -> _Side | None:
     left, top, right, bottom = box
-    if bottom - top <= _THIN < right - left:
+    if _is_bar(right - left, bottom - top):
         return False, Rule((top + bottom) / 2, left, right)
-    if right - left <= _THIN < bottom - top:
+    if _is_bar(bottom - top, right - left):
         return True, Rule((left + right) / 2, top, bottom)
     return None
+
+
+def _is_bar(length: float, thickness: float) -> bool:
+    return thickness <= _THIN < length or (thickness < _ASKEW and length > _SHORTEST)
 
 
 def _worth_tracing(shapes: dict[Handle, Shape]) -> dict[Handle, int]:
@@ -96,10 +102,13 @@ def _straight_sides(
     steps = zip(points, map(pdfium.FPDFPathSegment_GetType, segments), strict=True)
     matrices = fetch("FPDFPageObj_GetMatrix", len(paths), "ffffff", paths)
     for (path, count), own in zip(paths.items(), matrices, strict=True):
-        yield path, list(_sides(islice(steps, count), then(own, objects.context(path).matrix)))
+        matrix = then(own, objects.context(path).matrix)
+        yield path, list(_sides(islice(steps, count), matrix, _SHORTEST if count == 2 else _THIN))
 
 
-def _sides(steps: Iterable[tuple[tuple[float, ...], int]], matrix: Matrix) -> Iterator[_Side]:
+def _sides(
+    steps: Iterable[tuple[tuple[float, ...], int]], matrix: Matrix, shortest: float
+) -> Iterator[_Side]:
     a, b, c, d, e, f = matrix
     for (start, _), (end, kind) in pairwise(steps):
         if kind != raw.FPDF_SEGMENT_LINETO:
@@ -108,9 +117,9 @@ def _sides(steps: Iterable[tuple[tuple[float, ...], int]], matrix: Matrix) -> It
         x2, y2 = a * end[0] + c * end[1] + e, b * end[0] + d * end[1] + f
         if not abs(x1) + abs(y1) + abs(x2) + abs(y2) < FAR:
             continue
-        if abs(y2 - y1) < _ASKEW and abs(x2 - x1) > _THIN:
+        if abs(y2 - y1) < _ASKEW and abs(x2 - x1) > shortest:
             yield False, Rule(y1, min(x1, x2), max(x1, x2))
-        elif abs(x2 - x1) < _ASKEW and abs(y2 - y1) > _THIN:
+        elif abs(x2 - x1) < _ASKEW and abs(y2 - y1) > shortest:
             yield True, Rule(x1, min(y1, y2), max(y1, y2))
 
 
