@@ -8,7 +8,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from pdfmill.errors import AttemptError
+from pdfmill.errors import AttemptError, UnavailableError
 from pdfmill.model import Stamp
 from tests.real.page.browser import SCRIPT, check_accessibility, choose
 from tests.support.pdfs import make_pdf, page_text
@@ -239,3 +239,11 @@ def test_like_names_can_be_told_apart_and_each_is_found(mill, page, screen):
     for sought, found in (("report-2", "→ report-2.json"), ("resume", "résumé.pdf")):
         page.get_by_role("searchbox").fill(sought)
         expect(rows).to_have_text([re.compile(found)])
+
+
+def test_trouble_with_s3_is_named_and_is_no_pause(mill, page):
+    site = serve(mill)
+    mill.service.pauses.begin("s3_output", UnavailableError("The bucket is away."), blocks=False)
+    page.goto(site.url)
+    expect(page.locator("#pauses")).to_have_text("Not copying to S3. The bucket is away.")
+    expect(page.locator("#state")).to_have_text("Watching")

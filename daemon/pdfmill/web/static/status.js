@@ -6,6 +6,8 @@ import { bytes, count, duration, facts, link, moment, name, number, printable } 
 
 const ROWS = 6;
 const FAILURES = 4;
+/** The causes that hold no conversion up. */
+const WARNINGS = { disk_low: "Low on disk.", s3_input: "Not reading from S3.", s3_output: "Not copying to S3." };
 
 export function showState(word, tone, detail = word) {
   show($("state"), h(`span.pill.${tone}`, word));
@@ -40,9 +42,9 @@ function banners({ daemon, engines, pauses }) {
   return [
     daemon.state === "stalled" &&
       banner("bad", "Stalled.", "A part of pdfmill has stopped. Look for a dead mount, and read the log."),
-    ...pauses.map(({ blocks, secs, reason }) =>
+    ...pauses.map(({ cause, secs, reason }) =>
       // In minutes, so that a screen reader is not told anew each second.
-      banner("warn", !blocks ? "Low on disk." : secs < 90 ? "Paused." : `Paused for ${duration(secs)}.`, reason),
+      banner("warn", WARNINGS[cause] ?? (secs < 90 ? "Paused." : `Paused for ${duration(secs)}.`), reason),
     ),
     engines.some((engine) => engine.throttled) &&
       banner("warn", "Throttled.", "Memory is high, so one chunk runs at a time."),
