@@ -19,7 +19,7 @@ from pdfmill.reading.geometry import Matrix, frame, inverse, moved, then
 from pdfmill.reading.layout import lay_out
 from pdfmill.reading.layout.prose import across_columns
 from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import Span, placed
+from pdfmill.reading.layout.spans import Span, phrases, placed, rows_of
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.pdf.view import View, views
 from pdfmill.reading.places import among
@@ -124,8 +124,11 @@ def _turned_text(layer: Layer) -> tuple[list[Span], list[Block]]:
     blocks: list[Block] = []
     for angle, sheet in layer.turned.items():
         move = partial(layer.onto_sheet, angle=angle)
-        sideways = sheet.spans if (angle - 90 * layer.turns) % 180 else []
-        heads = column_heads(sideways, move, layer.sheet.spans, layer.sheet.rules)
-        spans += heads.values()
-        blocks += [replace(b, box=b.box and move(b.box)) for b in lay_out(sheet.without(heads))]
+        rest = sheet
+        if (angle - 90 * layer.turns) % 180:
+            lines = [phrase for row in rows_of(sheet.spans) for phrase in phrases(row)]
+            if heads := column_heads(lines, move, layer.sheet.spans, layer.sheet.rules):
+                spans += heads.values()
+                rest = replace(sheet, spans=lines).without(heads)
+        blocks += [replace(block, box=block.box and move(block.box)) for block in lay_out(rest)]
     return spans, blocks

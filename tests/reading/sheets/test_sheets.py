@@ -172,3 +172,16 @@ def test_a_page_that_is_upside_down_keeps_the_order_of_its_digits():
             )
 
     assert document_of(draw, lambda writer: writer.pages[0].rotate(180)).markdown == "Dues 1275"
+
+
+def test_a_turned_head_in_two_styles_is_one_cell():
+    def draw(paper):
+        paper.cells(
+            [72, 150, 200], 200, [["Skua", "12", "40"], ["Tern", "7", "31"], ["Gull", "9", "26"]]
+        )
+        paper.rotate(90)
+        for x, month in ((162, "May"), (212, "June")):
+            paper.write(648, paper.height + x, "Dues")
+            paper.write(674, paper.height + x, month, font="Times-Roman")
+
+    assert tables(read_page(drawn(draw)))[0][0] == ["", "Dues May", "Dues June"]

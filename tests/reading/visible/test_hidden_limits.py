@@ -100,13 +100,13 @@ def test_unpainted_words_need_writing_in_their_place(value, expected):
     assert (reads(draw)) is expected
 
 
-@limit(holds=[9], fails=[4.5])
+@limit(holds=[8.5], fails=[4.5])
 def test_the_edge_of_a_glyph_beside_a_cover_is_not_the_glyph(value, expected):
     def draw(paper):
-        paper.write(20, 60, "9", 40)
+        paper.write(20, 60, "W", 40)
         paper.box(20 + value, 0, 150, 100, grey=1)
 
-    assert ("9" in document_of(draw).markdown) is expected
+    assert ("W" in document_of(draw).markdown) is expected
 
 
 @limit(holds=[7], fails=[2])
