@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pypdf
 import pytest
+from PIL import Image
 
 from pdfmill.errors import ConfigError, UnavailableError
 from pdfmill.model import Chunk, Step
@@ -12,7 +13,7 @@ from pdfmill.scheduler import engine_slots
 from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.scheduler.planner import Route
 from pdfmill.system.pauses import Pauses
-from tests.support.drawn import drawn, photographed, scanned
+from tests.support.drawn import ORCHARD, TIDES, drawn, photographed, scanned
 from tests.support.pdfs import make_pdf
 
 ROOT = Path(__file__).parents[2]
@@ -69,6 +70,30 @@ def test_hard_pages_wait_for_their_engine_and_easy_documents_do_not(mill, monkey
     assert [span["engine"] for span in result["page_map"]] == ["builtin", "stub", "builtin"]
     assert [request.pages for request in mill.engine.requests] == [(2,)]
     assert result["engine"]["name"] == "hybrid"
+
+
+@pytest.mark.parametrize("describes", [False, True])
+def test_unresolved_columns_are_hard_and_so_are_figures_that_can_be_described(
+    mill, monkeypatch, describes
+):
+    def prose(paper):
+        paper.write(72, 100, f"{TIDES} {ORCHARD}", width=400)
+
+    def ragged(paper):
+        rows = [("North", 160, 230), ("South", 190, 300), ("East", 260, 330), ("West", 360, 400)]
+        for at, (name, *xs) in enumerate(rows):
+            paper.cells([100, *xs], 200 + 12 * at, [[name, f"1{at}.5", f"2{at}.5"]])
+
+    def illustrated(paper):
+        prose(paper)
+        paper.picture(Image.linear_gradient("L"), 72, 200, 300, 200)
+
+    monkeypatch.setattr("stub.Stub.describes_pictures", describes, raising=False)
+    mill.drop("a.pdf", drawn(prose, ragged, illustrated))
+    mill.start(engine="hybrid", hard_engine="stub")
+    mill.wait_for("DOC_DONE")
+    engines = [span["engine"] for span in mill.result("a")["page_map"]]
+    assert engines == ["builtin", "stub", "stub" if describes else "builtin"]
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,7 @@ def test_labels_are_short():
 
 def test_two_lines_in_the_top_margin_are_no_table():
     turns(
-        lambda y: not Placed().table(["Quay Bank|Page 1", "Report|Issue 4"], y=y).tables(), 50, 85
+        lambda y: not Placed().table(["Quay Bank|Page 1", "Report|Sheet 4"], y=y).tables(), 50, 85
     )
 
 
