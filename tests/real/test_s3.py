@@ -45,19 +45,23 @@ class Seaweed(rig.Process):
         )
 
     def new_bucket(self):
-        def succeeds(call, **arguments):
-            with contextlib.suppress(BotoCoreError, ClientError):
-                return call(Bucket=name, **arguments)
-
-        name, client = next(BUCKETS), self.client
-        self.wait_until(lambda: succeeds(client.create_bucket), "SeaweedFS")
-        # It makes buckets some time before it can store objects.
-        self.wait_until(lambda: succeeds(client.put_object, Key="probe", Body=b"-"), "a volume")
-        client.delete_object(Bucket=name, Key="probe")
+        name = next(BUCKETS)
+        self._insist(self.client.create_bucket, Bucket=name)
+        self.put(name, "probe", b"-")
+        self._insist(self.client.delete_object, Bucket=name, Key="probe")
         return name
 
     def put(self, bucket, key, content):
-        self.client.put_object(Bucket=bucket, Key=key, Body=content)
+        self._insist(self.client.put_object, Bucket=bucket, Key=key, Body=content)
+
+    def _insist(self, call, **arguments):
+        """SeaweedFS answers with errors as it starts, and again while it adds volumes."""
+
+        def succeeds():
+            with contextlib.suppress(BotoCoreError, ClientError):
+                return call(**arguments)
+
+        self.wait_until(succeeds, "SeaweedFS")
 
     def objects(self, bucket, prefix):
         def read(key):
