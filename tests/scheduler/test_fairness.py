@@ -35,6 +35,10 @@ def test_quick_documents_go_strictly_in_order(mill):
 
 
 def test_on_one_slot_a_slow_document_yields_after_a_chunk(mill):
+    def convert(job, pages):
+        mill.wait_for("DOC_QUEUED", 2)  # There is nobody to yield to until then.
+
+    mill.engine.on_convert = convert
     mill.drop("a-scan.pdf", make_pdf(20))
     mill.drop("b.pdf", make_pdf(1, "b"))
     mill.once(chunk_pages=1, max_inflight=1)
@@ -44,6 +48,7 @@ def test_on_one_slot_a_slow_document_yields_after_a_chunk(mill):
 @pytest.mark.parametrize("later", ["b", "b-scan"])
 def test_a_slow_document_keeps_half_of_the_slots_and_lets_a_short_one_pass(mill, later):
     def convert(job, pages):
+        mill.wait_for("DOC_QUEUED", 2)
         if job.request.page_count == 20 and job.request.pages[0] > 2:
             wait_for(lambda: mill.events.named("DOC_DONE"))
 
