@@ -1,0 +1,35 @@
+"""The types that every layer shares. Import them from here."""
+
+from pdfmill.model.page import (
+    Attached,
+    Block,
+    BlockKind,
+    Bookmark,
+    Box,
+    FormValue,
+    Notice,
+    Ocr,
+    Page,
+    PdfInfo,
+    Survey,
+)
+from pdfmill.model.result import (
+    PASSAGE_CHARS,
+    Attachment,
+    BlockSpan,
+    EngineInfo,
+    PageBox,
+    PageSpan,
+    Passage,
+    Result,
+    Section,
+)
+from pdfmill.model.text import name_pages, page_ranges, printable, shown, timestamp
+from pdfmill.model.work import Chunk, Memory, Stamp, Step
+
+__all__ = [
+    "PASSAGE_CHARS", "Attached", "Attachment", "Block", "BlockKind", "BlockSpan", "Bookmark", "Box",
+    "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr", "Page", "PageBox", "PageSpan",
+    "Passage", "PdfInfo", "Result", "Section", "Stamp", "Step", "Survey", "name_pages",
+    "page_ranges", "printable", "shown", "timestamp",
+]  # fmt: skip

@@ -1,0 +1,164 @@
+"""What a PDF holds, and the pages that an engine makes of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Ocr = Literal["auto", "off", "force"]
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom, in points from the top left corner of the upright page."""
+
+BlockKind = Literal[
+    "heading",
+    "paragraph",
+    "list_item",
+    "table",
+    "code",
+    "formula",
+    "image",
+    "header",
+    "footer",
+    "footnote",
+    "caption",
+    "description",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One unit of a page. `header` and `footer` are margin text that the engine is sure of.
+
+    A `description` is what a model says of a picture, and so holds no word of the page.
+    """
+
+    kind: BlockKind
+    text: str = ""
+    """Inline Markdown, with no `#`, bullet or fence. Verbatim for `code`, LaTeX for `formula`."""
+    level: int = 0
+    """A heading's level from 1, as the engine guessed it; a list item's depth from 0."""
+    marker: str = ""
+    """A list item's own marker, such as `3.` or `b)`, or a footnote's. Empty for a bullet."""
+    rows: tuple[tuple[str, ...], ...] = ()
+    """A table's cells as inline Markdown with `|` unescaped, the header row first.
+
+    A table with no header has a first row of empty cells.
+    """
+    box: Box | None = None
+    font_size: float | None = None
+    bold: bool = False
+    png: bytes | None = None
+    within: int = 0
+    """How many list items it lies in: 1 for the second paragraph of an item of depth 0."""
+    quoted: int = 0
+    """How many quotations it lies in."""
+    unresolved: bool = False
+    """Whether it is a printed row of figures whose columns could not be made out."""
+    tagged: bool = False
+    """Whether its kind and level are those that the file's own tags give."""
+    runs_on: bool = False
+    """Whether its last line is full, so that it may go on in the next column or page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning or an error in a result. `page` is None when it concerns the whole document."""
+
+    page: int | None
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What a page holds, whatever an engine made of it."""
+
+    characters: int = 0
+    """Characters in the text layer, less white space."""
+    unreadable: int = 0
+    """How many of those map to no real character."""
+    inked: bool = False
+    """Whether anything at all is drawn. A page that is not inked is known to be blank."""
+    needs_ocr: bool = False
+    """Whether it shows text that its text layer lacks: a scan, outlines, a junk layer."""
+    tables: bool = False
+    formulas: bool = False
+    typed: tuple[tuple[str, Box], ...] = ()
+    """Text that was added with a viewer. It lies on the page, and is in no text layer."""
+    figures: bool = False
+    """Whether it has a chart or a photograph."""
+    label: str | None = None
+    """The page's own label, such as `iv`."""
+    pictures: tuple[Box, ...] = ()
+    """Where a page that is otherwise typeset has pictures of text."""
+    hidden: str = ""
+    """The text that a reader cannot see, unless it is to be kept."""
+    blocks: tuple[Block, ...] = ()
+    """Our own reading of the text layer, to hold another engine's against."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """One converted page, with its blocks in reading order."""
+
+    number: int
+    blocks: tuple[Block, ...] = ()
+    width: float = 0.0
+    height: float = 0.0
+    ocr: bool = False
+    """Whether the text came from OCR."""
+    confidence: float | None = None
+    """The OCR's own confidence, from 0 to 1."""
+    survey: Survey | None = None
+    """Filled in by the pipeline when the engine leaves it out."""
+    engine: str = ""
+    """Filled in by the pipeline."""
+    warnings: tuple[Notice, ...] = ()
+    """What the engine itself has to say of the page."""
+    turns: int = 0
+    """The quarter turns anticlockwise that set the page upright, from how a viewer shows it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    title: str
+    level: int
+    page: int
+
+
+@dataclass(frozen=True, slots=True)
+class FormValue:
+    page: int
+    label: str | None
+    """None for text that belongs to no field."""
+    value: str
+    box: Box | None = None
+    ticked: bool = False
+    caption: str = ""
+    """The words that are printed beside a box that is ticked."""
+
+
+@dataclass(frozen=True, slots=True)
+class PdfInfo:
+    """What is known of a PDF before any page is converted."""
+
+    pages: int
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    bookmarks: tuple[Bookmark, ...] = ()
+    form: tuple[FormValue, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    password: str | None = field(default=None, repr=False)
+    cuttable: bool = True
+    """False when pypdf cannot read the file or miscounts it, so only the whole file will do."""
+    structured: bool = False
+    """Whether the file itself says what its headings and paragraphs are, as Office files do."""
+    attached: tuple["Attached", ...] = ()
+    """The files inside it, nested ones too. Their pages follow its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attached:
+    """A file inside a document, before it is converted. In a result it is an `Attachment`."""
+
+    name: str
+    sha256: str
+    info: PdfInfo
