@@ -119,6 +119,13 @@ def test_the_list_is_searched_filtered_and_paged(mill):
     assert listed(q="t\0w")[0] == ["two"]
 
 
+def test_a_search_takes_no_turn_on_the_connection_that_conversions_use(mill):
+    site = serve(mill)
+    site.convert(make_pdf(), "one.pdf")
+    with mill.service.queue.database.snapshot():
+        assert site.get("/v1/documents", q="one").json()["total"] == 1
+
+
 def test_every_error_is_json_and_a_wrong_parameter_is_named(mill, monkeypatch):
     site = serve(mill)
     for name, value in [("limit", 0), ("limit", "²"), ("before", 10**30), ("state", "late")]:

@@ -1,5 +1,7 @@
 """Documents as the API shows them: finding, listing, retrying and dismissing them."""
 
+import contextlib
+
 from pdfmill.errors import FAILURES
 from pdfmill.model import shown, timestamp
 from pdfmill.scheduler.dispatcher import Dispatcher
@@ -7,12 +9,10 @@ from pdfmill.service.intake.intake import Intake
 from pdfmill.service.publish.retry import GoneError, retry
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
-from pdfmill.store.document import URGENT, Document
+from pdfmill.store.document import FAILED, URGENT, Document
 from pdfmill.store.history import History, stage_of
 from pdfmill.web import schemas
 from pdfmill.web.refusals import RefusalError
-
-FAILED = ("failed", "dismissed")
 
 
 class Documents:
@@ -34,14 +34,16 @@ class Documents:
         raise RefusalError("not_found", "No document has this id, or it has left the history.")
 
     def search(self, query: schemas.Search) -> schemas.Documents:
-        found = History(self._queue.database).search(
-            query.q.replace("\0", " "),  # SQLite would end the pattern there.
-            query.state,
-            query.before,
-            query.limit,
-            warned=query.warnings,
-            in_turn=query.order == "queue",
-        )
+        """On a connection of its own, as reading a long history would hold up all other work."""
+        with contextlib.closing(Queue(self._settings.state)) as queue:
+            found = History(queue.database).search(
+                query.q.replace("\0", " "),  # SQLite would end the pattern there.
+                query.state,
+                query.before,
+                query.limit,
+                warned=query.warnings,
+                in_turn=query.order == "queue",
+            )
         return schemas.Documents(
             documents=[self.view(document) for document in found.documents],
             total=found.total,

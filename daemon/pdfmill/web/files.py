@@ -4,7 +4,6 @@ Both are the user's to move or delete, and names are used again, so each is chec
 document's.
 """
 
-import hashlib
 import os
 from pathlib import Path
 from typing import BinaryIO
@@ -13,10 +12,9 @@ from pdfmill.errors import StorageError
 from pdfmill.model import Stamp
 from pdfmill.service.publish.outputs import describes
 from pdfmill.settings import Settings
-from pdfmill.store.document import Document
-from pdfmill.system.disk.files import open_regular
+from pdfmill.store.document import FAILED, Document
+from pdfmill.system.disk.files import hash_of, open_regular
 from pdfmill.system.disk.share import Share
-from pdfmill.web.documents import FAILED
 from pdfmill.web.refusals import RefusalError, failure
 from pdfmill.web.waiting import is_pending
 
@@ -99,6 +97,6 @@ def _is_original(file: BinaryIO, document: Document) -> bool:
         return True
     if stamp.size != document.size:
         return False
-    digest: str = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    digest = hash_of(file)
     file.seek(0)
     return digest == document.sha256
