@@ -52,6 +52,12 @@ def test_it_works_with_the_daemon_stopped(mill):
     assert "last hour 1 (2 pages)" in text
 
 
+def test_a_stopped_daemon_is_not_said_to_refuse_a_kind_that_it_accepts(mill):
+    mill.once()
+    mill.drop("letter.docx", b"PK")
+    assert "letter.docx: the daemon is not running" in status("--accept", "pdf,office")
+
+
 def test_a_daemon_that_holds_the_lock_and_says_nothing_is_not_called_running(mill):
     with mill.open():
         assert state() == "unresponsive"

@@ -95,7 +95,12 @@ def _ask(state: Path) -> Status | None:
 
 def _unqueued(queue: Queue, settings: Settings) -> dict[str, str]:
     try:
-        listing = scan(settings.input, settings.ignore, other_documents=bool(settings.failed))
+        listing = scan(
+            settings.input,
+            settings.ignore,
+            accept=settings.accept,
+            other_documents=bool(settings.failed),
+        )
     except OSError:
         return {}
     new = listing.files.keys() - queue.documents.in_input().keys()
