@@ -1,6 +1,6 @@
 import pytest
 
-from pdfmill.reading.office.sheets.numbers import shown
+from pdfmill.reading.office.sheets.numbers import formatted
 
 ACCOUNTING = '_($* #,##0.00_);_($* (#,##0.00);_($* "-"??_);_(@_)'
 
@@ -51,8 +51,8 @@ ACCOUNTING = '_($* #,##0.00_);_($* (#,##0.00);_($* "-"??_);_(@_)'
     ],
 )
 def test_a_number_reads_as_its_format_shows_it(value, format, text):
-    assert shown(value, format) == text
+    assert formatted(value, format) == text
 
 
 def test_a_workbook_may_count_its_days_from_1904():
-    assert shown(44623, "d/m/y", from_1904=True) == "2026-03-04"
+    assert formatted(44623, "d/m/y", from_1904=True) == "2026-03-04"

@@ -42,6 +42,15 @@ def test_a_text_keeps_its_figures_apart_and_passes_nothing_unseen_off_as_text(fo
         assert ("White" in text, metadata["title"]) == (False, "Lease of the yard")
 
 
+@pytest.mark.parametrize("off", [b"0", b"false", b"off"])
+def test_text_whose_hiding_is_turned_off_is_seen(off):
+    shown = b'<w:vanish w:val="%b"/>' % off
+    content = edited(
+        sample("lease.docx"), "word/document.xml", lambda xml: xml.replace(b"<w:vanish/>", shown)
+    )
+    assert "UNSEEN" in read(content)[0][0]
+
+
 def test_white_text_on_a_dark_ground_is_seen():
     shaded = b'<w:color w:val="FFFFFF"/><w:shd w:fill="000080"/>'
     content = edited(

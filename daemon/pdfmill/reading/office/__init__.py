@@ -1,7 +1,7 @@
-"""Word, Excel and PowerPoint files, and their ODF and older kin, as pages. Runs in a child.
+"""Word, Excel and PowerPoint files, and their ODF and older forms, as pages. Runs in a child.
 
-anydoc reads the structure of text and slides. It takes 10⁶ for 106, hidden text for text and, in
-older files, a deletion for what stands, so each reader first corrects the file that it is shown.
+anydoc reads the structure of text and slides. It reads 10⁶ as 106 and keeps hidden text and, in
+older files, deleted text. So each reader corrects the file before anydoc sees it.
 Sheets and old slides are read here: anydoc refuses long sheets, and runs old slides together.
 """
 

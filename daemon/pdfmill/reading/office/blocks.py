@@ -126,12 +126,12 @@ class _Converter:
             elif inline.kind == "checkbox":
                 yield "[x] " if inline.checked else "[ ] ", PLAIN
             elif note := inline.note_id:
-                yield self._as_it_is(
+                yield self._unescaped(
                     f"[^{self._marks.setdefault(note, str(len(self._marks) + 1))}]"
                 )
             elif inline.kind == "math":
                 formula = re.sub(r"<(?=\S)|\](?=[(:])", r"\g<0> ", inline.text or "")
-                yield self._as_it_is(f"${formula}$")
+                yield self._unescaped(f"${formula}$")
             elif (source := inline.source) and source.asset_id is not None:
                 self._picture(self._assets[source.asset_id].data)
 
@@ -139,7 +139,7 @@ class _Converter:
         if may_hold_text(content):
             warn_of_picture(self._read, len(self._pages))
 
-    def _as_it_is(self, markdown: str) -> Run:
+    def _unescaped(self, markdown: str) -> Run:
         self._markup.append(markdown)
         return f"\ufdd1{len(self._markup) - 1}\ufdd1", PLAIN
 

@@ -17,7 +17,7 @@ from pdfmill.errors import DocumentError
 from pdfmill.markdown.inline import escape, printable
 from pdfmill.model import Block
 from pdfmill.reading.office.blocks import pages_of
-from pdfmill.reading.office.look import Look
+from pdfmill.reading.office.look import SHIFTS, Look
 from pdfmill.reading.parts import Read
 
 _WORD_97 = 0xC1
@@ -162,7 +162,7 @@ def _look(properties: bytearray, at: int, end: int, styles: dict[int, Look]) -> 
         elif name == _HIDDEN:
             look = look._replace(hidden=bool(value & 1))
         elif name == _SHIFT:
-            look = look._replace(shift={1: 1, 2: -1}.get(value, 0))
+            look = look._replace(shift=SHIFTS.get(value, 0))
         at += 2 + (_OPERAND_SIZES[name >> 13] or 1 + value)
     return look
 

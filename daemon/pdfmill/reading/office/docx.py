@@ -3,13 +3,12 @@
 from lxml import etree
 
 from pdfmill.reading.office.blocks import pages_of
-from pdfmill.reading.office.look import Look
+from pdfmill.reading.office.look import DEEPEST_STYLE, SHIFTS, Look
 from pdfmill.reading.office.package import Element, Package, attribute, local_name, remove
 from pdfmill.reading.parts import Read
 
-_SHIFTS = {"superscript": 1, "subscript": -1}
+_OFF = ("0", "false", "off")
 _NO_FILL = ("", "auto", "FFFFFF")
-_DEEPEST_STYLE = 20
 
 
 def read_docx(package: Package, read: Read) -> None:
@@ -68,15 +67,15 @@ class _Looks:
         own = _by_name(paragraph.find("{*}pPr")), _by_name(run.find("{*}rPr"))
         found = self._of_style(own[0].get("pStyle")) | self._of_style(own[1].get("rStyle"))
         found |= own[0] | own[1]
-        is_hidden = "vanish" in found and attribute(found["vanish"], "val") not in ("0", "false")
+        is_hidden = "vanish" in found and attribute(found["vanish"], "val") not in _OFF
         if attribute(found.get("color"), "val").upper() == "FFFFFF" and self._is_on_paper:
             is_shaded = attribute(found.get("shd"), "fill") not in _NO_FILL or "highlight" in found
             is_hidden |= not is_shaded and next(run.iterancestors("{*}tc"), None) is None
-        return Look(is_hidden, shift=_SHIFTS.get(attribute(found.get("vertAlign"), "val"), 0))
+        return Look(is_hidden, shift=SHIFTS.get(attribute(found.get("vertAlign"), "val"), 0))
 
     def _of_style(self, reference: Element | None, depth: int = 0) -> dict[str, Element]:
         name = attribute(reference, "val")
-        if not name or name not in self._styles or depth > _DEEPEST_STYLE:
+        if not name or name not in self._styles or depth > DEEPEST_STYLE:
             return {}
         if name not in self._inherited:
             style = self._styles[name]

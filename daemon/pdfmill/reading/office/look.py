@@ -8,6 +8,10 @@ from PIL import Image
 from pdfmill.markdown.styles import LOWER, RAISE
 from pdfmill.reading.parts import Read
 
+SHIFTS: dict[str | int, int] = {"superscript": 1, "subscript": -1, 1: 1, 2: -1}
+"""A `Look.shift` by its name in OOXML, or its code in the older Word and Excel files."""
+DEEPEST_STYLE = 20
+"""Styles that inherit from one another may form a loop."""
 _LEAST_PIXELS = 150_000
 """A smaller picture is taken for a logo or an icon."""
 

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from pdfmill.reading.office.blocks import NEW_PAGE, pages_of
-from pdfmill.reading.office.look import Look
+from pdfmill.reading.office.look import DEEPEST_STYLE, Look
 from pdfmill.reading.office.package import Element, Package, attribute, local_name, remove
 from pdfmill.reading.parts import Read
 
@@ -12,7 +12,6 @@ TEXT, STYLE, DRAW = (
 )
 _SHIFTS = {"super": "1", "sub": "-1"}
 _STRUCK = "pdfmill-struck"
-_DEEPEST_STYLE = 20
 
 
 class Styles:
@@ -27,7 +26,7 @@ class Styles:
         self._properties: dict[str, dict[str, str]] = {"": {}}
 
     def of(self, name: str, depth: int = 0) -> dict[str, str]:
-        if name not in self._properties and name in self._styles and depth < _DEEPEST_STYLE:
+        if name not in self._properties and name in self._styles and depth < DEEPEST_STYLE:
             style = self._styles[name]
             own = {key.rpartition("}")[2]: value for part in style for key, value in part.items()}
             if name == "Title":
@@ -49,8 +48,11 @@ def look_of(properties: dict[str, str], *, on_paper: bool) -> Look:
 
 
 def named_styles(package: Package) -> list[Element]:
-    root = package.xml("styles.xml") if "styles.xml" in package else None
-    return [] if root is None else root.findall("{*}styles")
+    return _in_styles(package, "{*}styles")
+
+
+def _in_styles(package: Package, path: str) -> list[Element]:
+    return package.xml("styles.xml").findall(path) if "styles.xml" in package else []
 
 
 def read_odt(package: Package, read: Read) -> None:
@@ -132,8 +134,7 @@ def _strike_deletions(content: Element) -> None:
 
 
 def _add_margins(package: Package, read: Read) -> None:
-    root = package.xml("styles.xml") if "styles.xml" in package else None
-    for margin in () if root is None else root.iterfind(".//{*}master-page/*"):
+    for margin in _in_styles(package, ".//{*}master-page/*"):
         for paragraph in margin.iter(f"{TEXT}p"):
             is_header = local_name(margin).startswith("header")
             read.add_margin("headers" if is_header else "footers", _words(paragraph))

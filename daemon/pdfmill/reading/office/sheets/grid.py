@@ -9,9 +9,10 @@ from pdfmill.markdown.inline import escape
 from pdfmill.markdown.styles import Style, styled
 from pdfmill.model import Block
 from pdfmill.reading.office.look import Look
-from pdfmill.reading.office.sheets.numbers import shown
+from pdfmill.reading.office.sheets.numbers import formatted
 from pdfmill.reading.parts import Read
 
+LAST_COLUMN = 16_384
 MOST_CELLS = 5_000_000
 MOST_CHARACTERS = 100_000_000
 """Both in a whole workbook. The empty cells within a table count."""
@@ -51,9 +52,9 @@ class Workbook:
         return "<br>".join(filter(None, map(styled, lines)))
 
     def number(self, value: float, format: str, look: Look, *, from_1904: bool) -> str:
-        text = shown(value, format, from_1904=from_1904)
+        text = formatted(value, format, from_1904=from_1904)
         if value and not text:  # Its format is one that shows nothing.
-            text, look = shown(value, "General"), look._replace(hidden=True)
+            text, look = formatted(value, "General"), look._replace(hidden=True)
         return self.text([(text, look)])
 
     def add(self, number: int, row: Row, *, hidden: bool) -> None:

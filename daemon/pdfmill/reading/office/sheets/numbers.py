@@ -41,12 +41,14 @@ class _Section(NamedTuple):
     """The letters of a date or time, such as `dmy`. In capitals for time that has elapsed."""
 
 
-def shown(value: float, format: str, *, from_1904: bool = False) -> str:
+def formatted(value: float, format: str, *, from_1904: bool = False) -> str:
     if format == "General":
         return _general(value)
     section, is_signed = _choose(_sections(format), value)
     if section.clock:
-        return _moment(value, section, from_1904) if 0 <= value < _LAST_DAY else _general(value)
+        return (
+            _date_or_time(value, section, from_1904) if 0 <= value < _LAST_DAY else _general(value)
+        )
     text = _number(abs(value), section.tokens).strip()
     return f"-{text}" if value < 0 and text and not is_signed else text
 
@@ -148,7 +150,7 @@ def _spread(digits: str, tokens: tuple[str, ...]) -> str:
     return digits + text
 
 
-def _moment(days: float, section: _Section, from_1904: bool) -> str:
+def _date_or_time(days: float, section: _Section, from_1904: bool) -> str:
     clock, decimals = section.clock, section.tokens.count("0")
     seconds, fraction = divmod(round(days * 86400 * 10**decimals), 10**decimals)
     has_time = any(letter in clock.lower() for letter in "hs") or "M" in clock

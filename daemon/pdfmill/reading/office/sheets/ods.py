@@ -8,14 +8,13 @@ from pdfmill.model import Block
 from pdfmill.reading.office.look import Look, may_hold_text, warn_of_picture
 from pdfmill.reading.office.odf import DRAW, TEXT, Styles, look_of, named_styles
 from pdfmill.reading.office.package import Element, Package, attribute, local_name
-from pdfmill.reading.office.sheets.grid import Row, Workbook
+from pdfmill.reading.office.sheets.grid import LAST_COLUMN, Row, Workbook
 from pdfmill.reading.parts import Read
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _UNSIGNED = re.compile(r"(?=.*[1-9])(?!.*[CD][Rr])[^-−–(<▲△]+")
 _GAPS = {"s": " ", "tab": " ", "line-break": "\n"}
-_LAST_COLUMN = 16_384
 
 
 def read_ods(package: Package, read: Read) -> None:
@@ -47,13 +46,12 @@ class _Reader:
                 self._book.end_sheet(name, self._drawn)
             self._column_styles, self._rows, self._drawn = [], 0, []
         elif self._book.read.keep_hidden or not is_hidden:
-            {"table-column": self._column, "table-row": self._row, "shapes": self._draw}[tag](
-                element
-            )
+            readers = {"table-column": self._column, "table-row": self._row, "shapes": self._draw}
+            readers[tag](element)
 
     def _column(self, column: Element) -> None:
         first = len(self._column_styles)
-        count = min(_repeats(column, "columns"), _LAST_COLUMN - first)
+        count = min(_repeats(column, "columns"), LAST_COLUMN - first)
         self._column_styles += [attribute(column, "default-cell-style-name")] * count
         if _is_hidden(column):
             self._book.hidden_columns.update(range(first, first + count))
@@ -62,7 +60,7 @@ class _Reader:
         row: Row = {}
         column = 0
         for cell in element:
-            end = min(column + _repeats(cell, "columns"), _LAST_COLUMN)
+            end = min(column + _repeats(cell, "columns"), LAST_COLUMN)
             if cell.tag == f"{_TABLE}table-cell" and (text := self._cell(cell, column)):
                 row.update(dict.fromkeys(range(column, end), text))
             column = end

@@ -8,7 +8,7 @@ from typing import Any
 import xlrd
 
 from pdfmill.errors import DocumentError
-from pdfmill.reading.office.look import Look
+from pdfmill.reading.office.look import SHIFTS, Look
 from pdfmill.reading.office.sheets.grid import Workbook
 from pdfmill.reading.office.sheets.numbers import BUILT_IN
 from pdfmill.reading.parts import Read
@@ -57,4 +57,4 @@ def _cell(book: Workbook, sheet: Any, row: int, column: int) -> str:
 
 
 def _look(font: Any) -> Look:
-    return Look(struck=bool(font.struck_out), shift={1: 1, 2: -1}.get(font.escapement, 0))
+    return Look(struck=bool(font.struck_out), shift=SHIFTS.get(font.escapement, 0))

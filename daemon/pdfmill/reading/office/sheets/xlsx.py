@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 from pdfmill.markdown.inline import escape, words_of
 from pdfmill.model import Block
-from pdfmill.reading.office.look import Look, may_hold_text, warn_of_picture
+from pdfmill.reading.office.look import SHIFTS, Look, may_hold_text, warn_of_picture
 from pdfmill.reading.office.package import Element, Package, attribute, local_name
-from pdfmill.reading.office.sheets.grid import Row, Runs, Workbook
+from pdfmill.reading.office.sheets.grid import LAST_COLUMN, Row, Runs, Workbook
 from pdfmill.reading.office.sheets.numbers import BUILT_IN
 from pdfmill.reading.parts import Read
 
 _TRUE = ("1", "true")
-_SHIFTS = {"superscript": 1, "subscript": -1}
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _REFERENCE = re.compile(r"([A-Z]{1,3})(\d+)")
-_LAST_COLUMN = 16_384
 
 
 class _Style(NamedTuple):
@@ -40,7 +38,7 @@ class _Reader:
         self._package = package
         root = package.xml(package.main)
         self._from_1904 = any(e.get("date1904") in _TRUE for e in root.iter("{*}workbookPr"))
-        # Libraries that write a workbook cannot work its formulas out, and may store 0 for each.
+        # Libraries that write a workbook cannot calculate its formulas, and may store 0 for each.
         self._may_be_stale = any(e.get("fullCalcOnLoad") in _TRUE for e in root.iter("{*}calcPr"))
         self._styles = {str(number): style for number, style in enumerate(_styles(package))}
         self._strings = [
@@ -60,13 +58,13 @@ class _Reader:
                 number = int(element.get("r", number + 1))
                 self.book.add(number, self._row(element, number), hidden=is_hidden)
             elif tag == "col" and is_hidden:
-                last = min(int(element.get("max", 0)), _LAST_COLUMN)
+                last = min(int(element.get("max", 0)), LAST_COLUMN)
                 self.book.hidden_columns.update(range(max(1, int(element.get("min", 1))), last + 1))
             elif tag == "hyperlink" and (link := links.get(attribute(element, "id"))):
                 self._link(element.get("ref", ""), link.target)
         for number, column, formula in () if self._has_results else self._zeros:
             if column in self.book.rows.get(number, ()):
-                self.book.rows[number][column] = self._unworked(formula)
+                self.book.rows[number][column] = self._as_formula(formula)
         self.book.end_sheet(name, list(self._drawings(part)))
 
     def _row(self, row: Element, number: int) -> Row:
@@ -85,7 +83,7 @@ class _Reader:
             elif formula is not None and value:
                 self._has_results = True
             if formula is not None and value is None and cell.get("t") != "str":
-                cells[column] = self._unworked(formula)
+                cells[column] = self._as_formula(formula)
             elif len(cell):
                 cells[column] = self._cell(cell, value or "")
         return cells
@@ -104,7 +102,7 @@ class _Reader:
                 runs = [("TRUE" if value in _TRUE else "FALSE", look)]
         return self.book.text([(text, own or look) for text, own in runs])
 
-    def _unworked(self, formula: str) -> str:
+    def _as_formula(self, formula: str) -> str:
         message = "Some formulas have no stored result, and are given as they are written. "
         self.book.read.warn(self.book.page, "missing_text", f"{message}Open the file and save it.")
         return escape(f"={formula}")
@@ -147,7 +145,7 @@ def _runs(item: Element) -> list[tuple[str, Look | None]]:
 def _look(font: Element) -> Look:
     found = {local_name(each): each.get("val", "1") for each in font}
     return Look(
-        struck=found.get("strike") in _TRUE, shift=_SHIFTS.get(found.get("vertAlign", ""), 0)
+        struck=found.get("strike") in _TRUE, shift=SHIFTS.get(found.get("vertAlign", ""), 0)
     )
 
 
@@ -167,6 +165,6 @@ def _styles(package: Package) -> Iterator[_Style]:
             yield _Style(formats.get(int(style.get("numFmtId", 0)), "General"), look)
 
 
-@lru_cache(maxsize=_LAST_COLUMN)
+@lru_cache(maxsize=LAST_COLUMN)
 def _column(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[:3][::-1]))
