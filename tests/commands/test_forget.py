@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pdfmill.commands import forget as erasing
-from pdfmill.commands.traces import find_traces, identify
+from pdfmill.commands.forget.traces import find_traces, identify
 from pdfmill.errors import StorageError
 from pdfmill.model import Block
 from pdfmill.store import Queue

@@ -6,6 +6,7 @@ from typing import Any
 
 from pdfmill.api.records import By, Records
 from pdfmill.errors import MissingExtraError
+from pdfmill.model import PASSAGE_CHARS
 
 try:
     from langchain_core.document_loaders import BaseLoader
@@ -25,7 +26,7 @@ class PdfmillLoader(BaseLoader):  # type: ignore[misc]
         path: str | os.PathLike[str],
         *,
         by: By = "passage",
-        max_chars: int = 2000,
+        max_chars: int = PASSAGE_CHARS,
         length: Callable[[str], int] = len,
         **settings: Any,
     ) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pdfmill.api.records import By, Records
 from pdfmill.errors import MissingExtraError
+from pdfmill.model import PASSAGE_CHARS
 
 try:
     from llama_index.core import Document
@@ -28,7 +29,7 @@ class PdfmillReader(BaseReader):  # type: ignore[misc]
         self,
         *,
         by: By = "passage",
-        max_chars: int = 2000,
+        max_chars: int = PASSAGE_CHARS,
         length: Callable[[str], int] = len,
         **settings: Any,
     ) -> None:

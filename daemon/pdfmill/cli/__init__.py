@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from pdfmill import __version__
-from pdfmill.cli.channel import complain
+from pdfmill.cli.stderr import complain
 from pdfmill.cli.usage import GroupedCommand
 from pdfmill.errors import ConfigError, PdfmillError
 

@@ -1,13 +1,12 @@
 """`pdfmill changes`"""
 
-import contextlib
 import json
 from typing import Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of
 from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import daemons_queue
 from pdfmill.settings import Settings
 
 
@@ -23,10 +22,8 @@ def changes(
     With no cursor, it starts with a put for every result that stands.
     """
     from pdfmill.service.publish.rebuild import fill_feed
-    from pdfmill.store import Queue
 
-    act_as_owner_of(settings.state)
-    with contextlib.closing(Queue(settings.state)) as queue:
+    with daemons_queue(settings) as queue:
         fill_feed(queue, settings)
         for change in queue.feed.after(after):
             print(json.dumps(change))

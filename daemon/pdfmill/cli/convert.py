@@ -1,25 +1,20 @@
 """`pdfmill convert`"""
 
-import signal
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from pdfmill.cli.channel import events_on_stderr, failure_as_event
 from pdfmill.cli.flags import CONVERTING, with_settings
+from pdfmill.cli.process import unwind_on_sigterm
+from pdfmill.cli.stderr import events_on_stderr, failure_as_event
 from pdfmill.errors import ConfigError
 from pdfmill.model import Result
 from pdfmill.settings import Settings
 from pdfmill.system.names import with_kinds_of
 
-
-class Format(StrEnum):
-    md = "md"
-    text = "text"
-    json = "json"
+Format = Literal["md", "text", "json"]
 
 
 @with_settings(*CONVERTING)
@@ -43,7 +38,7 @@ def convert(
 
     One file is printed. Several, or a folder, are written to --output.
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
+    unwind_on_sigterm()
     from pdfmill.commands.convert.batch import Item, open_batch, require_file
     from pdfmill.commands.convert.selection import select
 
@@ -52,7 +47,7 @@ def convert(
             raise ConfigError("--output is a folder. To write one file, print it: > FILE.")
         if output:
             items = select(paths, output, settings)
-            extra = {Format.md: ("md",), Format.text: ("txt",)}.get(format or Format.json, ())
+            extra = {"md": ("md",), "text": ("txt",)}.get(format or "json", ())
             settings = settings.model_copy(update={"formats": (*settings.formats, *extra)})
         elif len(paths) > 1 or paths[0].is_dir():
             raise ConfigError("Only one file can be printed. For more, give --output DIR.")
@@ -67,14 +62,14 @@ def convert(
         raise typer.Exit(1)
     for result in printed:
         assert isinstance(result, Result)
-        sys.stdout.buffer.write(_render(result, format or Format.md))
+        sys.stdout.buffer.write(_render(result, format or "md"))
 
 
 def _render(result: Result, format: Format) -> bytes:
     from pdfmill.markdown.plain import to_text
     from pdfmill.scheduler.assembly import to_json
 
-    if format is Format.json:
+    if format == "json":
         return to_json(result)
-    text = to_text(result.markdown) if format is Format.text else result.markdown
+    text = to_text(result.markdown) if format == "text" else result.markdown
     return f"{text.rstrip()}\n".encode()

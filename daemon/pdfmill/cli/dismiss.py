@@ -1,16 +1,16 @@
 """`pdfmill dismiss`"""
 
-import contextlib
 from typing import Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of
-from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import daemons_queue
 from pdfmill.cli.retry import failures_called
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import FOLDERS
 
 
 @with_settings(*FOLDERS, find_service=True)
@@ -25,12 +25,10 @@ def dismiss(
 
     One is tried again only if its file changes, or if it is named to `pdfmill retry`.
     """
-    from pdfmill.store import Queue
 
     if bool(names) == everything:
         raise ConfigError("Give either the names of failed documents, or --all.")
-    act_as_owner_of(settings.state)
-    with contextlib.closing(Queue(settings.state)) as queue:
+    with daemons_queue(settings) as queue:
         failed = failures_called(names, queue, settings)
         for document in failed:
             if document.state == "dismissed" or queue.documents.dismiss(document):

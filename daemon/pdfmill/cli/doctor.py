@@ -4,11 +4,12 @@ from collections import Counter
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of
-from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import act_as_owner_of
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import FOLDERS
 
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 

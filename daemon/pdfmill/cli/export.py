@@ -1,29 +1,19 @@
 """`pdfmill export`"""
 
-import signal
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import unwind_on_sigterm
 from pdfmill.errors import ConfigError
-from pdfmill.model import printable, shown
+from pdfmill.model import PASSAGE_CHARS, printable, shown
 from pdfmill.settings import Settings
 
-
-class Format(StrEnum):
-    md = "md"
-    text = "text"
-
-
-class By(StrEnum):
-    document = "document"
-    page = "page"
-    section = "section"
-    passage = "passage"
+Format = Literal["md", "text"]
+By = Literal["document", "page", "section", "passage"]
 
 
 @with_settings("output", "on_collision", find_service=True)
@@ -32,31 +22,32 @@ def export(
     destination: Annotated[
         Path, typer.Argument(metavar="DEST", help="A .zip, .jsonl or .parquet file.")
     ],
-    format: Annotated[Format, typer.Option(help="Markdown, or plain text.")] = Format.md,
-    by: Annotated[By, typer.Option(help="What a row of .jsonl or .parquet holds.")] = By.document,
+    format: Annotated[Format, typer.Option(help="Markdown, or plain text.")] = "md",
+    by: Annotated[By, typer.Option(help="What a row of .jsonl or .parquet holds.")] = "document",
     max_chars: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="The longest passage (default: 2000)."),
+        typer.Option(min=1, metavar="N", help=f"The longest passage (default: {PASSAGE_CHARS})."),
     ] = None,
     replace_all: Annotated[
         bool, typer.Option("--replace-all", help="Start a zip anew, and do not add to it.")
     ] = False,
 ) -> None:
     """Bundle the outputs as a zip, JSON Lines or Parquet."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
+    unwind_on_sigterm()
     from pdfmill.commands.export.bundle import write_zip
     from pdfmill.commands.export.destination import replacing
     from pdfmill.commands.export.results import Results
     from pdfmill.commands.export.rows import COLUMNS, rows_of
     from pdfmill.commands.export.tables import write_jsonl, write_parquet
     from pdfmill.markdown.plain import to_text
+    from pdfmill.service.report.figures import counted
 
     kind = destination.suffix.lower()
     _check(destination, kind, by, settings)
-    if max_chars and by is not By.passage:
+    if max_chars and by != "passage":
         raise ConfigError("--max-chars is the size of a passage. Add --by passage.")
     results = Results(settings.output)
-    suffix, render = (".txt", to_text) if format is Format.text else (".md", str)
+    suffix, render = (".txt", to_text) if format == "text" else (".md", str)
     if kind == ".zip":
         overwrite = settings.on_collision == "overwrite"
         changes = write_zip(
@@ -66,14 +57,14 @@ def export(
             print(printable(f"{name} is now another document. The earlier one is kept as {aside}."))
         summary = f"{changes.added:,} added, {changes.replaced:,} replaced, {changes.kept:,} kept"
     else:
-        limit = max_chars or 2000
-        rows = (row for result in results for row in rows_of(result, by.value, render, limit))
+        limit = max_chars or PASSAGE_CHARS
+        rows = (row for result in results for row in rows_of(result, by, render, limit))
         with replacing(destination) as file:
             if kind == ".jsonl":
                 count = write_jsonl(rows, file)
             else:
-                count = write_parquet(rows, COLUMNS[by.value], file)
-        summary = f"{count:,} row{'s' * (count != 1)}, one for each {by}"
+                count = write_parquet(rows, COLUMNS[by], file)
+        summary = f"{counted(count, 'row')}, one for each {by}"
     for path, why in results.faults.items():
         print(f"Left out {printable(path)}: {why}.", file=sys.stderr)
     print(f"{printable(destination)}: {summary}.")
@@ -86,7 +77,7 @@ def _check(destination: Path, kind: str, by: By, settings: Settings) -> None:
         raise ConfigError(
             f"Cannot export to {shown(destination)}. Give a .zip, .jsonl or .parquet file."
         )
-    if kind == ".zip" and by is not By.document:
+    if kind == ".zip" and by != "document":
         raise ConfigError(f"A zip holds whole documents. For --by {by}, use .jsonl or .parquet.")
     if not settings.output.is_dir():
         raise ConfigError(

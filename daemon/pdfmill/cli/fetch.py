@@ -3,7 +3,6 @@
 import contextlib
 import random
 import re
-import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -12,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of
 from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import act_as_owner_of, unwind_on_sigterm
 from pdfmill.errors import StorageError
 from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
@@ -52,7 +51,7 @@ def fetch(
     ] = 6,
 ) -> None:
     """Download the PDFs of a URL list into the input folder. A rerun skips what it has."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind as for Ctrl-C.
+    unwind_on_sigterm()
     from pdfmill.commands.fetch.downloader import Downloader
     from pdfmill.commands.fetch.lists import read_list
     from pdfmill.commands.fetch.record import open_record

@@ -13,7 +13,6 @@ from pdfmill.settings.fields import COMMON, SECRETS, Settings
 from pdfmill.settings.last_run import with_last_folders
 from pdfmill.settings.load import flag_of, load_settings
 
-FOLDERS = ("input", "output", "completed", "failed", "state")
 CONVERTING = (
     "engine", "url", "ocr", "hard_engine", "ocr_lang", "ocr_engine", "password_file",
     "max_inflight", "chunk_pages", "retries", "allow_partial", "formats", "page_markers",

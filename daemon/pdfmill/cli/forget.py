@@ -1,20 +1,20 @@
 """`pdfmill forget`"""
 
-import contextlib
 import os
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of
-from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import daemons_queue
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import FOLDERS
 
 if TYPE_CHECKING:
-    from pdfmill.commands.traces import Traces
+    from pdfmill.commands.forget.traces import Traces
 
 
 @with_settings(*FOLDERS, "log", find_service=True)
@@ -31,14 +31,12 @@ def forget(
     Its PDF and duplicates, outputs, cached pages and history all go, and the feed gets a delete.
     """
     from pdfmill.commands.forget import forget
-    from pdfmill.commands.traces import find_traces, identify, narrow
+    from pdfmill.commands.forget.traces import find_traces, identify, narrow
     from pdfmill.service.publish.rebuild import fill_feed
     from pdfmill.service.report.output import logging_to
-    from pdfmill.store import Queue
     from pdfmill.store.erase import scrub
 
-    act_as_owner_of(settings.state)
-    with contextlib.closing(Queue(settings.state)) as queue:
+    with daemons_queue(settings) as queue:
         if queue.documents.was_erased(shown(name)):
             scrub(queue.database)
             print("That document has been erased.")
@@ -82,11 +80,11 @@ def _show(traces: "Traces", this_copy: bool) -> None:
     for path in traces.files:
         print(f"  {printable(path)}")
     names = sorted({printable(document.name) for document in traces.documents.values()})
-    print(
-        f"  the {'' if this_copy else 'cached pages and the '}history of {', '.join(names) or 'it'}"
-    )
+    history = f"the history of {', '.join(names) or 'it'}"
     if this_copy:
-        print("  its cached pages, unless another copy has them too")
+        print(f"  {history}\n  its cached pages, unless another copy has them too")
+    else:
+        print(f"  the cached pages and {history}")
 
 
 def _is_confirmed() -> bool:

@@ -1,21 +1,21 @@
 """`pdfmill redo`"""
 
-import contextlib
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of, events_on_stderr, failure_as_event, stop_signal
-from pdfmill.cli.flags import CONVERTING, FOLDERS, with_settings
-from pdfmill.cli.run import INTERRUPTED
+from pdfmill.cli.flags import CONVERTING, with_settings
+from pdfmill.cli.process import INTERRUPTED, act_as_owner_of, daemons_queue, stop_signal
+from pdfmill.cli.stderr import events_on_stderr, failure_as_event
 from pdfmill.errors import ConfigError, UnavailableError
 from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import FOLDERS
 
 if TYPE_CHECKING:
-    from pdfmill.commands.redo import Verdict
+    from pdfmill.commands.redo import Choice
 
 
 @with_settings(*FOLDERS, *CONVERTING, find_service=True)
@@ -48,9 +48,8 @@ def redo(
 
 def _hand_to_daemon(settings: Settings, names: list[str], outdated: bool) -> bool:
     from pdfmill.commands.redo import queue_again
-    from pdfmill.store import Queue
 
-    with contextlib.closing(Queue(settings.state)) as queue:
+    with daemons_queue(settings) as queue:
         current = queue.facts.get("fingerprint") if outdated else None
         if outdated and not current:
             raise UnavailableError(
@@ -90,10 +89,10 @@ def _convert_here(settings: Settings, names: list[str], outdated: bool) -> bool:
     return not service.tally.failed and not (names and skipped)
 
 
-def _report(verdicts: Iterable["Verdict"]) -> tuple[int, int]:
+def _report(choices: Iterable["Choice"]) -> tuple[int, int]:
     """How many were queued, and how many skipped."""
     queued = skipped = 0
-    for document, obstacle in verdicts:
+    for document, obstacle in choices:
         if obstacle:
             print(f"Skipped {printable(document.completed)}: {obstacle}.", file=sys.stderr)
             skipped += 1

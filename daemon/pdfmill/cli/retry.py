@@ -1,16 +1,16 @@
 """`pdfmill retry`"""
 
-import contextlib
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of
-from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import daemons_queue
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import FOLDERS
 
 if TYPE_CHECKING:
     from pdfmill.store import Queue
@@ -26,11 +26,9 @@ def retry(
 ) -> None:
     """Queue failed documents again."""
     from pdfmill.service.publish.retry import GoneError, retry
-    from pdfmill.store import Queue
     from pdfmill.system.disk.locks import is_in_use
 
-    act_as_owner_of(settings.state)
-    with contextlib.closing(Queue(settings.state)) as queue:
+    with daemons_queue(settings) as queue:
         failed = failures_called(names, queue, settings)
         queued = 0
         for document in failed:

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from pdfmill.cli.channel import events_on_stderr, failure_as_event, stop_signal
 from pdfmill.cli.flags import EVERYTHING, with_settings
+from pdfmill.cli.process import INTERRUPTED, stop_signal
+from pdfmill.cli.stderr import events_on_stderr, failure_as_event
 from pdfmill.settings import Settings
 from pdfmill.settings.fields import COMMON
-
-INTERRUPTED = 130
 
 
 @with_settings(*EVERYTHING)

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pdfmill.cli.channel import act_as_owner_of
-from pdfmill.cli.flags import FOLDERS, with_settings
+from pdfmill.cli.flags import with_settings
+from pdfmill.cli.process import daemons_queue
 from pdfmill.errors import ConfigError
 from pdfmill.model import shown
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import FOLDERS
 
 if TYPE_CHECKING:
     from pdfmill.store import Queue
@@ -38,30 +39,23 @@ def status(
     from pdfmill.service.report.history import arrival_of
     from pdfmill.service.report.status_socket import read_status
     from pdfmill.service.report.status_text import Line, history_lines, render, status_lines
-    from pdfmill.store import Queue
 
     def look() -> str:
         # Opened each time, since a daemon that starts meanwhile may replace the file.
-        with contextlib.closing(Queue(settings.state)) as queue:
+        with daemons_queue(settings) as queue:
             if name is None:
                 snapshot = read_status(queue, settings)
                 if as_json:
                     return to_json(asdict(snapshot))
-                return render(
-                    [*status_lines(snapshot), Line("State", shown(settings.state.absolute()))]
-                )
+                state = Line("State", shown(settings.state.absolute()))
+                return render([*status_lines(snapshot), state])
             documents = queue.named(name, settings)
             if not documents:
                 raise _unknown(name, queue, settings)
         arrivals = [arrival_of(document, settings) for document in documents]
-        return (
-            to_json([asdict(each) for each in arrivals])
-            if as_json
-            else render(history_lines(arrivals))
-        )
+        return to_json(list(map(asdict, arrivals))) if as_json else render(history_lines(arrivals))
 
     to_json = partial(json.dumps, indent=None if watch else 2)
-    act_as_owner_of(settings.state)
     if not watch:
         typer.echo(look())
         return

@@ -15,8 +15,8 @@ from pdfmill.system.disk.share import stamp_of
 from pdfmill.system.names import result_stem
 
 
-class Verdict(NamedTuple):
-    """What became of one document that was to be converted again."""
+class Choice(NamedTuple):
+    """A document that was chosen to be converted again."""
 
     document: Document
     obstacle: str | None
@@ -25,10 +25,10 @@ class Verdict(NamedTuple):
 
 def queue_again(
     queue: Queue, settings: Settings, names: Sequence[str], *, unless_made_by: str | None = None
-) -> Iterator[Verdict]:
+) -> Iterator[Choice]:
     """With no `names`, every completed document. `unless_made_by` is a fingerprint."""
 
-    def consider(document: Document | None) -> Verdict | None:
+    def consider(document: Document | None) -> Choice | None:
         if not document or (unless_made_by and document.fingerprint == unless_made_by):
             return None
         obstacle = _obstacle(document, by_output.get(document.output, document), settings)
@@ -36,7 +36,7 @@ def queue_again(
             with queue.database.transaction():
                 if queue.documents.redo(document) and names:
                     queue.pages.discard(str(document.sha256))  # Whoever names it distrusts them.
-        return Verdict(document, obstacle)
+        return Choice(document, obstacle)
 
     published = sorted(
         (each for each in queue.documents.in_state("done", *UNFINISHED) if each.completed),
@@ -53,9 +53,9 @@ def queue_again(
     for output in older:
         if output not in by_output:
             with queue.database.transaction():  # Or a daemon might trim it away again first.
-                verdict = consider(restore(settings.output / output, queue, settings))
-            if verdict:
-                yield verdict
+                choice = consider(restore(settings.output / output, queue, settings))
+            if choice:
+                yield choice
 
 
 def _results_in(folder: Path) -> Iterator[Path]:

@@ -29,6 +29,7 @@ LIMITS = "Limits"
 SERVICE = "Service"
 
 DEFAULT_URL = "http://localhost:5001"
+FOLDERS = ("input", "output", "completed", "failed", "state")
 
 Seconds = Annotated[float, Field(ge=0, le=1e7)]
 Period = Annotated[float, Field(gt=0, le=1e7)]
@@ -177,6 +178,11 @@ class Settings(BaseModel):
         SERVICE, None, "COMMAND|URL", "The same for DOC_FAILED, and for long pauses."
     )
     http_key: SecretStr | None = setting(SERVICE, None, "", "The key that --listen asks for.")
+
+    @property
+    def folders(self) -> dict[str, Path]:
+        """Those that are set, by the name of the setting."""
+        return {name: folder for name in FOLDERS if (folder := getattr(self, name))}
 
     @property
     def engine_name(self) -> str:

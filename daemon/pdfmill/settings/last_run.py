@@ -4,11 +4,11 @@ import contextlib
 import json
 from pathlib import Path
 
-from pdfmill.settings.fields import Settings
+from pdfmill.settings.fields import FOLDERS, Settings
 from pdfmill.system.disk.files import write_file
 
 _FILE = "folders.json"
-_PLACES = ("state", "input", "output", "completed", "failed", "log")
+_PLACES = (*FOLDERS, "log")
 
 
 def remember_folders(settings: Settings) -> None:

@@ -10,8 +10,7 @@ from pdfmill.settings.fields import Settings
 
 
 def check_layout(settings: Settings) -> None:
-    names = ("input", "output", "completed", "failed", "state")
-    folders = {n: Path(os.path.realpath(path)) for n in names if (path := getattr(settings, n))}
+    folders = {name: Path(os.path.realpath(path)) for name, path in settings.folders.items()}
     for (inner, inside), (outer, around) in permutations(folders.items(), 2):
         if "input" in (inner, outer) and inside.is_relative_to(around):
             # Nothing is mirrored into the state folder, so that one may hold the input.

@@ -77,7 +77,9 @@ def _validate(everything: Iterator[_Given]) -> Settings:
     chosen: dict[str, _Given] = {}
     for given in everything:
         if given.name not in _KNOWN:
-            raise ConfigError(f"Unknown setting {printable(given.label)}.{_suggestion(given.name)}")
+            meant = _nearest(given.name)
+            hint = f"Did you mean {meant}?" if meant else "`pdfmill run --help` lists them all."
+            raise ConfigError(f"Unknown setting {printable(given.label)}. {hint}")
         if given.name in _PATHS and given.value is not None:
             given = given._replace(value=_path(given))
         _refuse_doubtful_number(given)
@@ -120,17 +122,16 @@ def _explain(given: _Given, why: str) -> str:
     return f"Wrong value{value} for {printable(given.label)}: {why[:1].lower()}{why[1:]}."
 
 
-def _suggestion(name: str) -> str:
-    close = difflib.get_close_matches(name, _KNOWN, 1, 0.75)
-    return f" Did you mean {close[0]}?" if close else " `pdfmill run --help` lists them all."
+def _nearest(name: str) -> str | None:
+    """The setting that has this name, or that it may be a misspelling of."""
+    return next(iter(difflib.get_close_matches(name, _KNOWN, 1, 0.75)), None)
 
 
 def _from_environment() -> Iterator[_Given]:
     for variable, value in os.environ.items():
         name = variable.removeprefix(PREFIX).lower()
         # Others set such variables too (Kubernetes: PDFMILL_PORT), so only a near miss is refused.
-        ours = name == "config" or difflib.get_close_matches(name, _KNOWN, 1, 0.75)
-        if variable.startswith(PREFIX) and ours and value.strip():
+        if variable.startswith(PREFIX) and value.strip() and (name == "config" or _nearest(name)):
             yield _Given(name, value.strip(), variable)
 
 

@@ -15,7 +15,7 @@ from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.web import files
-from pdfmill.web.child.opened import ChangedError, Opened, check_page
+from pdfmill.web.child.checked_file import CheckedFile, ReplacedFileError, check_page
 from pdfmill.web.refusals import RefusalError, RequestLimit
 from pdfmill.web.server import in_thread
 
@@ -40,7 +40,7 @@ class Readers:
         open_file = partial(files.open_result, document, self._settings)
         try:
             return await self._text.call(target, open_file, arguments, _READ_SECS)
-        except ChangedError:
+        except ReplacedFileError:
             raise files.result_gone(document) from None
         except AttemptError as error:
             raise _refusal("The result cannot be read in parts", error, document) from None
@@ -53,7 +53,7 @@ class Readers:
         arguments = page, width, await in_thread(passwords_for, document, self._settings)
         try:
             png: bytes = await self._pictures.call(target, open_file, arguments, DRAW_SECS, request)
-        except ChangedError:
+        except ReplacedFileError:
             raise files.original_gone(document) from None
         except (AttemptError, DocumentError) as error:
             raise _refusal("The page cannot be drawn", error, document) from None
@@ -96,7 +96,7 @@ class _Children:
         def run(pool: ChildPool) -> Any:
             with open_file() as file:
                 path = os.readlink(f"/proc/self/fd/{file.fileno()}")
-                opened = Opened(path, Stamp.of(os.fstat(file.fileno())))
+                opened = CheckedFile(path, Stamp.of(os.fstat(file.fileno())))
             return pool.call(target, opened, *arguments, timeout=timeout)
 
         with self._limit.counted():

@@ -176,12 +176,13 @@ def test_an_interrupted_export_leaves_the_earlier_file_whole(archive, monkeypatc
 @pytest.mark.parametrize("name", ["all.zip", "all.jsonl"])
 def test_memory_does_not_grow_with_the_text_of_the_archive(archive, name):
     pdfmill("export", name)
-    for number in range(80):
-        rewrite(archive, "sub/a", to=str(number), markdown="x" * 100_000)
+    for number in range(60):
+        rewrite(archive, "sub/a", to=str(number), markdown="x" * 300_000)
     tracemalloc.start()
     try:
         assert pdfmill("export", name).returncode == 0
-        assert tracemalloc.get_traced_memory()[1] < 4_000_000
+        # Half of the text. Python's own tables may grow by several MB at any time.
+        assert tracemalloc.get_traced_memory()[1] < 9_000_000
     finally:
         tracemalloc.stop()
 

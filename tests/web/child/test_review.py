@@ -7,7 +7,7 @@ from pdfmill.markdown.footnotes import Note
 from pdfmill.markdown.writer import Writer
 from pdfmill.model import Block, Page
 from pdfmill.web.child import review
-from pdfmill.web.child.opened import NoSuchPageError
+from pdfmill.web.child.checked_file import NoSuchPageError
 from pdfmill.web.child.review import review_of
 
 

@@ -22,8 +22,7 @@ _MOST_NAMED = 5
 
 def folders_of(settings: Settings) -> dict[str, Path]:
     """All that the daemon writes to, by the name of the setting."""
-    names = ("input", "output", "completed", "failed", "state")
-    folders = {name: path.absolute() for name in names if (path := getattr(settings, name))}
+    folders = {name: path.absolute() for name, path in settings.folders.items()}
     return folders | {"log": settings.log.absolute().parent}
 
 

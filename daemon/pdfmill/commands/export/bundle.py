@@ -20,12 +20,14 @@ from pdfmill.system.disk.share import stamp_of
 
 _EARLIEST, _LATEST = (1980, 1, 1, 0, 0, 0), (2107, 12, 31, 23, 59, 58)
 """The dates that a zip can hold."""
-_MARK = 12
+_MARK_DIGITS = 12
 """Digits of a hash that tell documents apart."""
 
 
 @dataclass
 class Changes:
+    """What an export did to the entries of a zip."""
+
     added: int = 0
     replaced: int = 0
     kept: int = 0
@@ -45,21 +47,21 @@ def write_zip(
     """Leaves the file untouched if nothing is new."""
     with _earlier(destination, ignore=replace_all) as earlier:
         old = {entry.filename: entry for entry in earlier.infolist()} if earlier else {}
-        news = _news(results, old, suffix, render)
-        first = list(itertools.islice(news, 1))
+        entries = _new_entries(results, old, suffix, render)
+        first = list(itertools.islice(entries, 1))
         if earlier and not first:
             return Changes(kept=len(old))
         changes = Changes()
         with replacing(destination) as file, ZipFile(file, "w") as bundle:
-            for entry, content in itertools.chain(first, news):
+            for entry, content in itertools.chain(first, entries):
                 bundle.writestr(entry, content)
                 before = old.pop(entry.filename, None)
-                if before and (overwrite or _document(before) == _document(entry)):
+                if before and (overwrite or _mark(before) == _mark(entry)):
                     changes.replaced += 1
                     continue
                 changes.added += 1
                 if before:
-                    name = f"{entry.filename.removesuffix(suffix)}.{_document(before)}{suffix}"
+                    name = f"{entry.filename.removesuffix(suffix)}.{_mark(before)}{suffix}"
                     old[name], changes.renamed[entry.filename] = before, name
             for name, entry in old.items():
                 assert earlier
@@ -71,7 +73,7 @@ def write_zip(
         return changes
 
 
-def _news(
+def _new_entries(
     results: Results, old: dict[str, ZipInfo], suffix: str, render: Render
 ) -> Iterator[tuple[ZipInfo, bytes]]:
     """An entry's comment is its JSON's size and time, to spare reading that, and its PDF's hash."""
@@ -86,13 +88,13 @@ def _news(
             continue
         when = time.localtime(stamp.mtime_ns / 1e9)[:6]
         entry = ZipInfo(name, min(max(when, _EARLIEST), _LATEST))
-        entry.comment = version + result.sha256[:_MARK].encode()
+        entry.comment = version + result.sha256[:_MARK_DIGITS].encode()
         entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
         yield entry, render(result.markdown).encode()
 
 
-def _document(entry: ZipInfo) -> str:
-    """What tells whose text it is. An entry that someone else put there has only its checksum."""
+def _mark(entry: ZipInfo) -> str:
+    """The start of its PDF's hash. An entry that someone else put there has only its checksum."""
     ours = re.fullmatch(rb"\d+ -?\d+ ([0-9a-f]+)", entry.comment)
     return ours[1].decode() if ours else f"{entry.CRC:08x}"
 

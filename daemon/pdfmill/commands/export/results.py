@@ -17,6 +17,8 @@ parse_result = TypeAdapter(Result).validate_json
 
 @dataclass
 class Results:
+    """Iterating gives each result in `folder` that can be read, in the order of their paths."""
+
     folder: Path
     faults: dict[Path, str] = field(default_factory=dict)
     """What had to be left out, and why."""

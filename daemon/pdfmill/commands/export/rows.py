@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any, Literal
 
 from pdfmill.markdown.attachments import every_page, parts_of
-from pdfmill.model import Result
+from pdfmill.model import PASSAGE_CHARS, Result
 
 By = Literal["document", "page", "section", "passage"]
 Render = Callable[[str], str]
@@ -29,7 +29,7 @@ def rows_of(
     result: Result,
     by: By,
     render: Render = str,
-    max_chars: int = 2000,
+    max_chars: int = PASSAGE_CHARS,
     length: Callable[[str], int] = len,
 ) -> Iterator[Row]:
     """The limit is for passages."""

@@ -58,6 +58,6 @@ class Downloader:
                     draft.commit(self.folder / name, replace=False)
                     return
 
-    def _stop_if_cancelled(self, size: int) -> None:
+    def _stop_if_cancelled(self, _size: int) -> None:
         if self.cancel.is_set():
             raise CancelledError

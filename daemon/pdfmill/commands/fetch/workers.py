@@ -1,6 +1,5 @@
 """Many downloads at once, each recorded as it ends."""
 
-import contextlib
 import queue
 import threading
 import time
@@ -10,7 +9,7 @@ from collections.abc import Generator, Sequence
 from pdfmill.commands.fetch.downloader import Downloader
 from pdfmill.commands.fetch.lists import Link
 from pdfmill.commands.fetch.record import Record
-from pdfmill.errors import CancelledError, StorageError
+from pdfmill.errors import StorageError
 from pdfmill.model import shown
 from pdfmill.service.download.transfer import FetchError
 from pdfmill.system.disk.mounts import is_low
@@ -22,21 +21,15 @@ def fetch_all(
     links: Sequence[Link], downloader: Downloader, record: Record, workers: int, min_free: int
 ) -> Generator[tuple[Link, str | None], None, None]:
     """Each link as it ends, with the reason if it failed. Closing this stops the others."""
-    waiting = deque(links)
+    waiting = deque([*links, *[None] * workers])  # A None ends each thread.
     ended: queue.SimpleQueue[tuple[Link, str | None] | Exception] = queue.SimpleQueue()
 
     def work() -> None:
-        while waiting and not downloader.cancel.is_set():
-            try:
-                link = waiting.popleft()
-            except IndexError:
-                return
-            try:
-                with contextlib.suppress(CancelledError):
-                    ended.put((link, _fetch_one(link, downloader, record, min_free)))
-            except Exception as error:
-                ended.put(error)
-                return
+        try:
+            while not downloader.cancel.is_set() and (link := waiting.popleft()):
+                ended.put((link, _fetch_one(link, downloader, record, min_free)))
+        except Exception as error:
+            ended.put(error)
 
     # Not a ThreadPoolExecutor, which would make Ctrl-C wait for every silent server.
     threads = [threading.Thread(target=work, daemon=True) for _ in links[:workers]]

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from pdfmill.markdown.inline import escape
 from pdfmill.model import Block, BlockKind, Box
+from pdfmill.reading.geometry import centre, holds
 
 _ITEM = re.compile(
     r"(?:[•●○◦▪■□‣∙·►➢\ue000-\uf8ff]\s*|[-–*]\s+|(?P<number>\d{1,2}[.)]|\(?[a-z]\))\s+)(?=\S)"
@@ -91,11 +92,7 @@ def _top(block: Block) -> float:
 
 
 def _table_at(box: Box, tables: Sequence[Block]) -> Block | None:
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    for table in tables:
-        if table.box and table.box[0] <= x <= table.box[2] and table.box[1] <= y <= table.box[3]:
-            return table
-    return None
+    return next((table for table in tables if table.box and holds(table.box, *centre(box))), None)
 
 
 def _paragraphs(lines: Iterable[Line]) -> Iterator[list[Line]]:

@@ -20,7 +20,7 @@ _LOOK_EVERY = 0.02
 
 
 class Hooks:
-    """Starts a loop for each hook that is set. `alarm` is for the report loop to step."""
+    """Starts a loop for each hook that is set. The report loop runs `alarm.step`."""
 
     def __init__(self, settings: Settings, queue: Queue, pauses: Pauses, loops: Loops) -> None:
         self.alarm: Alarm | None = None

@@ -26,7 +26,7 @@ _IDLE = 60.0
 _LONGEST_WAIT = 600
 _LONGEST_REST = 30
 _REFUSALS_BEFORE_REST = 5
-"""So many in a row point to the hook, not to the events, and then it is spared the retries."""
+"""After so many in a row the hook itself is at fault, so all its retries wait for a while."""
 _SHORT_WAIT = 3
 _PATIENCE = 20
 _FINISH_SECS = 3

@@ -5,15 +5,8 @@ from dataclasses import dataclass
 from pdfmill.model import shown, timestamp
 from pdfmill.service.report.recorded import failure_of
 from pdfmill.settings import Settings
-from pdfmill.store.document import Document
-
-_STATES = {
-    "publishing": "converting",
-    "written": "converting",
-    "moving": "converting",
-    "failing": "converting",
-}
-"""The publisher's own steps are no concern of the user's."""
+from pdfmill.store.document import FAILED, Document
+from pdfmill.store.history import stage_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +34,7 @@ class Arrival:
 
 
 def arrival_of(document: Document, settings: Settings) -> Arrival:
-    failure = failure_of(document, settings) if document.state in ("failed", "dismissed") else None
+    failure = failure_of(document, settings) if document.state in FAILED else None
     output = file = None
     if document.state == "done" or document.redo:
         output = shown(settings.output.absolute() / str(document.output))
@@ -53,7 +46,7 @@ def arrival_of(document: Document, settings: Settings) -> Arrival:
     return Arrival(
         id=document.id,
         doc=document.name,
-        state=_STATES.get(document.state, document.state),
+        state=stage_of(document),
         size=document.size,
         sha256=document.sha256,
         received_at=timestamp(document.received_at),

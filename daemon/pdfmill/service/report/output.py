@@ -19,8 +19,9 @@ Event = Mapping[str, Any]
 
 _ROTATED_FILES = 4
 _LONGEST_LINE = 48 * 1024
-_LONGEST_TEXT = 4000
 """journald splits a longer line, which would break its JSON."""
+_LONGEST_TEXT = 4000
+"""Of one field, which keeps a line under that."""
 
 
 @functools.lru_cache(maxsize=8)  # Every handler asks for the same record.

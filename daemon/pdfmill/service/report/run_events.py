@@ -39,6 +39,8 @@ class RunEvents:
     def heartbeat(self, now: float) -> float:
         if now - self.started >= self.settings.heartbeat / 2:
             memory = self.engines.main.gate.memory()
+            in_hand = {run.document.id for run in self.dispatcher.runs}
+            running = {attempt.document.id for attempt in self.dispatcher.running}
             log.info(
                 "PROGRESS",
                 running=[
@@ -49,8 +51,7 @@ class RunEvents:
                     }
                     for attempt in self.dispatcher.running[:_MOST_LISTED]
                 ],
-                queued=self.documents.count("queued")
-                + sum(not run.running for run in self.dispatcher.runs),
+                queued=self.documents.count("queued") + len(in_hand - running),
                 done=self.tally.ok,
                 failed=self.tally.failed,
                 **({"mem": {"used": memory.used, "limit": memory.limit}} if memory else {}),

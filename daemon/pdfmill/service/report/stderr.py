@@ -29,7 +29,7 @@ class Stderr:
     def write(self, event: Event) -> None:
         is_stalled = bool(self._unread)
         if len(self._unread) * select.PIPE_BUF < _MOST_UNREAD:
-            self._admit_drops()
+            self._report_drops()
             self._append(event)
         else:
             self._dropped += 1
@@ -37,10 +37,10 @@ class Stderr:
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
-            self._admit_drops()
+            self._report_drops()
             self._flush(_LAST_PATIENCE)
 
-    def _admit_drops(self) -> None:
+    def _report_drops(self) -> None:
         if self._dropped:
             self._append(stamped("warning", {"event": "EVENTS_DROPPED", "events": self._dropped}))
             self._dropped = 0

@@ -12,7 +12,7 @@ _HARMLESS_TAG = re.compile(r"<br ?/?>|</?su[bp]>")
 _PAGE_MARKER = re.compile(r"<!-- page:\d+ -->")
 _HARMLESS_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _BLOCKS = ("paragraph_open", "heading_open", "table_open", "fence", "code_block")
-FOOTNOTE = re.compile(r"\[\^([^\s\[\]]{1,64})\]")
+_FOOTNOTE = re.compile(r"\[\^([^\s\[\]]{1,64})\]")
 
 
 def to_html(markdown: str, block_at: Callable[[int], int | None] = lambda line: None) -> str:
@@ -34,7 +34,7 @@ class _Markdown(MarkdownIt):
 
 def _read_footnote(state: StateInline, silent: bool) -> bool:
     """The usual plug-in would number the notes anew, and drop those that another page cites."""
-    if not (found := FOOTNOTE.match(state.src, state.pos, state.posMax)):
+    if not (found := _FOOTNOTE.match(state.src, state.pos, state.posMax)):
         return False
     starts_line = state.pos == 0 or state.src[state.pos - 1] == "\n"
     is_note = starts_line and state.src.startswith(":", found.end())

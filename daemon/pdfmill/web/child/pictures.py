@@ -13,13 +13,13 @@ from pdfmill.reading.kinds import kind_to_read
 from pdfmill.reading.pdf.envelope import pdf_extent
 from pdfmill.reading.picture import as_pdf
 from pdfmill.system.names import SUFFIXES
-from pdfmill.web.child.opened import NoSuchPageError, Opened, check_page
+from pdfmill.web.child.checked_file import CheckedFile, NoSuchPageError, check_page
 
 _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 16_000
 
 
-def draw(original: Opened, number: int, width: int, passwords: Sequence[str]) -> bytes:
+def draw(original: CheckedFile, number: int, width: int, passwords: Sequence[str]) -> bytes:
     """A PNG of the page as a viewer shows it, with its form fields and annotations."""
     with original.reopen() as file:
         match kind_to_read(file, original.path, SUFFIXES):

@@ -6,18 +6,17 @@ from collections import defaultdict
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import to_json
 
 from pdfmill.markdown.attachments import every_page
 from pdfmill.markdown.passages import passages as passages_of
 from pdfmill.model import Result
-from pdfmill.web.child.opened import ChangedError, Opened, check_page
-from pdfmill.web.child.review import review_of
+from pdfmill.web.child.checked_file import CheckedFile, ReplacedFileError, check_page
+from pdfmill.web.child.review import Json, review_of
 
-Json = dict[str, Any]
+_to_json = TypeAdapter[Any](Any).dump_json
 
 
-def page(file: Opened, number: int) -> Json:
+def page(file: CheckedFile, number: int) -> Json:
     result = _parsed(file)
     spans = result["page_map"]
     check_page(number, len(spans))
@@ -35,16 +34,16 @@ def page(file: Opened, number: int) -> Json:
     }
 
 
-def review(file: Opened, number: int) -> Json:
+def review(file: CheckedFile, number: int) -> Json:
     return review_of(_parsed(file), number)
 
 
-def passages(file: Opened, max_chars: int) -> bytes:
+def passages(file: CheckedFile, max_chars: int) -> bytes:
     """As JSON, which the server need only pass on."""
-    return to_json({"passages": list(passages_of(_result(file), max_chars))})
+    return _to_json({"passages": list(passages_of(_result(file), max_chars))})
 
 
-def loaded_pages(file: Opened, document_id: str) -> bytes:
+def loaded_pages(file: CheckedFile, document_id: str) -> bytes:
     """The JSON of a list of `schemas.LoadedPage`."""
     result = _result(file)
     warnings: dict[int | None, list[str]] = defaultdict(list)
@@ -65,24 +64,24 @@ def loaded_pages(file: Opened, document_id: str) -> bytes:
             "warnings": ",".join(dict.fromkeys(codes)),
         }
         pages.append({"page_content": result.markdown[span.start : span.end], "metadata": metadata})
-    return to_json(pages)
+    return _to_json(pages)
 
 
-def _result(file: Opened) -> Result:
+def _result(file: CheckedFile) -> Result:
     try:
         return TypeAdapter(Result).validate_python(_parsed(file))
     except ValidationError:
-        raise ChangedError from None
+        raise ReplacedFileError from None
 
 
 @functools.lru_cache(maxsize=1)
-def _parsed(file: Opened) -> Json:
+def _parsed(file: CheckedFile) -> Json:
     """The last one is kept, so that turning a page does not parse the whole result again."""
     with file.reopen() as source:
         try:
             result: Json = json.load(source)
         except ValueError:
-            raise ChangedError from None
+            raise ReplacedFileError from None
     if not {"markdown", "page_map", "warnings", "errors"} <= result.keys():
-        raise ChangedError
+        raise ReplacedFileError
     return result

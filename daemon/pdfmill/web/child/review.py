@@ -7,8 +7,8 @@ from operator import itemgetter
 from typing import Any
 
 from pdfmill.markdown.blocks import line
+from pdfmill.web.child.checked_file import check_page
 from pdfmill.web.child.html import to_html
-from pdfmill.web.child.opened import check_page
 
 Json = dict[str, Any]
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Request, Response
 from starlette.responses import StreamingResponse
 
-from pdfmill.model import Result
+from pdfmill.model import PASSAGE_CHARS, Result
 from pdfmill.store.document import Document
 from pdfmill.web import schemas
 from pdfmill.web.backend import Backend
@@ -65,7 +65,7 @@ async def get_page_image(
 async def get_passages(
     backend: TheBackend,
     document: TheDocument,
-    max_chars: Annotated[int, Query(ge=1, description="No passage is longer.")] = 2000,
+    max_chars: Annotated[int, Query(ge=1, description="No passage is longer.")] = PASSAGE_CHARS,
 ) -> Response:
     """The result as passages for a search index, cut along its own structure."""
     passages = await backend.readers.read("passages", document, max_chars)

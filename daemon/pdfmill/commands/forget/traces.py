@@ -1,4 +1,4 @@
-"""Finding all that is kept of one document. Names are used again, so only content is believed."""
+"""Finding all that is kept of one document. Names are reused, so files are matched by hash."""
 
 import contextlib
 import hashlib
@@ -27,7 +27,7 @@ _EMPTY = hashlib.sha256().hexdigest()
 
 
 @dataclass(frozen=True)
-class Copy:
+class NamedCopy:
     """One of the names under which the same bytes are kept."""
 
     original: Path
@@ -43,7 +43,7 @@ class Subject:
     """None if its file left before it was ever read."""
     size: int | None
     ids: frozenset[str] = frozenset()
-    only: Copy | None = None
+    only: NamedCopy | None = None
     """None for every copy."""
 
 
@@ -101,11 +101,11 @@ def narrow(subject: Subject, name: str, queue: Queue, settings: Settings) -> Sub
     documents = list(filter(None, map(queue.documents.get, sorted(subject.ids))))
     copies = {each.id: _copy_of(each, settings) for each in documents if each.state != "withdrawn"}
     for result in queue.results_named(name, settings):
-        copy = Copy(settings.completed / result.completed, result.output)
+        copy = NamedCopy(settings.completed / result.completed, result.output)
         if result.sha256 == subject.sha256 and copy not in copies.values():
             copies[result.key] = copy
 
-    def is_at_path(copy: Copy) -> bool:
+    def is_at_path(copy: NamedCopy) -> bool:
         files = copy.original, settings.output / (copy.output or "")
         return os.path.abspath(name) in map(os.path.abspath, files)
 
@@ -128,7 +128,7 @@ def find_traces(subject: Subject, queue: Queue, settings: Settings) -> Traces:
         # One that was waiting when it was chosen may have been published since.
         done = (_copy_of(each, settings) for each in documents if each.state == "done")
         documents += _search_copy(subject, next(done, subject.only), traces, queue, settings)
-    elif subject.sha256 == _EMPTY:  # Every file starts so. The others are no duplicates.
+    elif subject.sha256 == _EMPTY:  # Other empty files may be ones that are still arriving.
         for document in documents:
             if file := _waiting_file(document, settings):
                 _check_pdf(file, subject, traces)
@@ -160,7 +160,7 @@ def _search_folders(subject: Subject, traces: Traces, settings: Settings) -> Non
 
 
 def _search_copy(
-    subject: Subject, copy: Copy, traces: Traces, queue: Queue, settings: Settings
+    subject: Subject, copy: NamedCopy, traces: Traces, queue: Queue, settings: Settings
 ) -> list[Document]:
     """Returns the arrivals that were published as this copy."""
     traces.results = [each for each in traces.results if each.output == copy.output]
@@ -173,10 +173,10 @@ def _search_copy(
     return [each for each in arrivals if each.output == copy.output]
 
 
-def _copy_of(document: Document, settings: Settings) -> Copy:
+def _copy_of(document: Document, settings: Settings) -> NamedCopy:
     if document.state == "done" or document.redo:
-        return Copy(settings.completed / str(document.completed), document.output)
-    return Copy(_waiting_file(document, settings) or Path(document.path), None)
+        return NamedCopy(settings.completed / str(document.completed), document.output)
+    return NamedCopy(_waiting_file(document, settings) or Path(document.path), None)
 
 
 def _at_path(path: Path, settings: Settings) -> Subject | None:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from pdfmill.commands.traces import Subject, Traces, find_traces
+from pdfmill.commands.forget.traces import Subject, Traces, find_traces
 from pdfmill.errors import StorageError
 from pdfmill.events import log
 from pdfmill.model import Stamp, shown

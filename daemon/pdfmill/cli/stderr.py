@@ -1,13 +1,9 @@
 """How a command speaks on stderr: in sentences to a terminal, in JSON to anything else."""
 
 import contextlib
-import os
-import pwd
-import signal
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import typer
@@ -17,9 +13,6 @@ from pdfmill.model import printable
 
 if TYPE_CHECKING:
     from pdfmill.service.report.terminal import Bars
-
-_STOP_SECS = 25
-"""If stopping takes longer, something hangs. Then the process ends, and is taken up as a crash."""
 
 
 @contextlib.contextmanager
@@ -68,37 +61,3 @@ def complain(error: PdfmillError) -> None:
     fields = {"event": "RUN_FAILED", "reason": error, "exit_code": error.exit_code}
     with contextlib.closing(Stderr()) as stderr:
         stderr.write(stamped("error", fields))
-
-
-def stop_signal() -> threading.Event:
-    """Set by SIGTERM, Ctrl-C, or the closing of the terminal."""
-    stop = threading.Event()
-
-    def stop_or_exit() -> None:
-        stop.set()
-        time.sleep(_STOP_SECS)
-        os._exit(1)
-
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        if (
-            number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN
-        ):  # Not under nohup.
-            # From a thread, since the handler may interrupt a `wait` that holds the event's lock.
-            signal.signal(
-                number, lambda *_: threading.Thread(target=stop_or_exit, daemon=True).start()
-            )
-    return stop
-
-
-def act_as_owner_of(folder: os.PathLike[str], also_groups: Sequence[int] = ()) -> None:
-    """Under sudo, become the daemon's user, so that all we create stays usable by it."""
-    with contextlib.suppress(FileNotFoundError):
-        status = os.stat(folder)
-        if os.geteuid() == 0 and status.st_uid != 0:
-            groups = [status.st_gid]
-            with contextlib.suppress(KeyError):
-                user = pwd.getpwuid(status.st_uid)
-                groups = os.getgrouplist(user.pw_name, user.pw_gid)
-            os.setgroups([*groups, *also_groups])
-            os.setgid(status.st_gid)
-            os.setuid(status.st_uid)

@@ -1,4 +1,4 @@
-"""How the server names a file to a child, and what the child may answer in place of a value."""
+"""How the server names a file to a child, and the errors that the child may raise."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ from pdfmill.model import Stamp
 from pdfmill.system.disk.files import open_regular
 
 
-class ChangedError(PdfmillError):
+class ReplacedFileError(PdfmillError):
     """The file is not what the server took it for."""
 
 
@@ -17,7 +17,7 @@ class NoSuchPageError(PdfmillError):
     """The document has no such page, or none that can be drawn."""
 
 
-class Opened(NamedTuple):
+class CheckedFile(NamedTuple):
     """A file that the server has opened, and found to be the document's."""
 
     path: str
@@ -27,10 +27,10 @@ class Opened(NamedTuple):
         try:
             file = open_regular(Path(self.path))
         except OSError:
-            raise ChangedError from None
+            raise ReplacedFileError from None
         if not Stamp.of(os.fstat(file.fileno())).same_content(self.stamp):
             file.close()
-            raise ChangedError
+            raise ReplacedFileError
         return file
 
 
