@@ -3,7 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from pdfmill.markdown.inline import escape, one_line, printable, without_emphasis, words_of
+from pdfmill.markdown.inline import (
+    escape,
+    fence_for,
+    one_line,
+    printable,
+    without_emphasis,
+    words_of,
+)
 from pdfmill.model import Block
 
 _OPENS_A_BLOCK = re.compile(
@@ -70,7 +77,7 @@ def code(block: Block, *, opens: bool = True, closes: bool = True) -> str:
     """A listing that runs over a page's end is written in parts, within one fence."""
     # A program that splits at page markers knows nothing of fences.
     text = printable(block.text).replace("<!-- page:", "<!--page:")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = fence_for(text, shortest=3)
     return "\n".join([*[fence] * opens, *text.strip("\r\n").splitlines(), *[fence] * closes])
 
 

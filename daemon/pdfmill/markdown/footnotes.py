@@ -19,8 +19,13 @@ _LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏ"
 NOTE_MARK = rf"{_FIGURES}|[{_LETTERS}]|[*†‡§¶]+"
 """In plain text."""
 
+NOTE_SIGNS = f"⁽⁰¹²³⁴-⁹{_LETTERS}*†‡§¶"
+"""What a mark begins with. It is far quicker to look for these than for a mark."""
+
+_MAYBE_MARK = re.compile(rf"[\[{NOTE_SIGNS}]")
 _MARK = re.compile(
-    rf"(?P<code>`[^`]*`)|{CITATION.pattern}|{_FIGURES}|[{_LETTERS}]|(?<=\S)(?:\\\*|[†‡§¶])+"
+    rf"(?=[`\[\\{NOTE_SIGNS}])"
+    rf"(?:(?P<code>`[^`]*`)|{CITATION.pattern}|{_FIGURES}|[{_LETTERS}]|(?<=\S)(?:\\\*|[†‡§¶])+)"
 )
 _POWER_BASE = re.compile(r"(?<![\w.,])(?:10|[a-zA-Z]|[cdkm]m|ft|in|yd|mi)$")
 """What a raised figure follows when it is a power, as in 10⁶ or km²."""
@@ -46,7 +51,11 @@ def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[No
     for page in _with_notes_whole(pages):
         body = [block for block in page.blocks if block.kind != "footnote"]
         own = [block for block in page.blocks if block.kind == "footnote"]
-        cited = {found.mark for found in _marks(body)} if own else set()
+        if not own and not any("[^" in text for block in body for text in _texts(block)):
+            bodies.append(page)
+            continue
+        marks = [list(_marks(block)) for block in body]
+        cited = {found.mark for each in marks for found in each}
         names: dict[str, str] = {}
         for note in own:
             if note.marker in cited and note.marker not in names:
@@ -58,9 +67,7 @@ def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[No
                 text = f"{escape(note.marker.translate(RAISE))} {note.text}".strip()
                 note = replace(note, marker="", text=text)
             notes.append(Note(note, page))
-        if own or any("[^" in text for block in body for text in _texts(block)):
-            page = replace(page, blocks=_cite(body, names))
-        bodies.append(page)
+        bodies.append(replace(page, blocks=_cite(body, marks, names)))
     return bodies, notes
 
 
@@ -108,10 +115,9 @@ class _Mark(NamedTuple):
     maybe_power: bool
 
 
-def _marks(blocks: Sequence[Block]) -> Iterator[_Mark]:
-    for block in blocks:
-        for text in _texts(block):
-            yield from (_mark(found) for found in _MARK.finditer(text) if not found["code"])
+def _marks(block: Block) -> Iterator[_Mark]:
+    for text in filter(_MAYBE_MARK.search, _texts(block)):
+        yield from (_mark(found) for found in _MARK.finditer(text) if not found["code"])
 
 
 def _mark(found: re.Match[str]) -> _Mark:
@@ -120,9 +126,11 @@ def _mark(found: re.Match[str]) -> _Mark:
     return _Mark(mark, not found[2] and mark.isdigit() and bool(_POWER_BASE.search(before)))
 
 
-def _cite(blocks: Sequence[Block], names: dict[str, str]) -> tuple[Block, ...]:
+def _cite(
+    blocks: Sequence[Block], marks: Sequence[list[_Mark]], names: dict[str, str]
+) -> tuple[Block, ...]:
     """What may be a power is taken for a mark only if the note has no other."""
-    certain = {found.mark for found in _marks(blocks) if not found.maybe_power}
+    certain = {found.mark for own in marks for found in own if not found.maybe_power}
 
     def cite(found: re.Match[str]) -> str:
         mark, maybe_power = _mark(found)
@@ -135,14 +143,14 @@ def _cite(blocks: Sequence[Block], names: dict[str, str]) -> tuple[Block, ...]:
         return f"[^{names[mark]}]" + " " * found.string.startswith("(", found.end())
 
     return tuple(
-        block
-        if block.kind in ("code", "formula")
-        else replace(
+        replace(
             block,
             text=_MARK.sub(cite, block.text),
             rows=tuple(tuple(_MARK.sub(cite, cell) for cell in row) for row in block.rows),
         )
-        for block in blocks
+        if own
+        else block
+        for block, own in zip(blocks, marks, strict=True)
     )
 
 

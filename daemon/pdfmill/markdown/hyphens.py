@@ -1,7 +1,6 @@
 """Whether a hyphen at a line's end is the word's own, by the words around it."""
 
 import re
-from collections import Counter
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(
@@ -20,7 +19,6 @@ class Vocabulary:
 
     def __init__(self, text: str) -> None:
         self.text = text.lower()
-        self._words = Counter(_LETTERS.findall(self.text))
 
     def has_hyphen(self, before: str, after: str) -> bool | None:
         """Whether the word that ends one text and begins the other does. None if nothing tells."""
@@ -29,12 +27,21 @@ class Vocabulary:
             return None
         halves = heads[-1], tail[0].lower()
         compound = "-".join(halves)
-        if "".join(halves) in self._words:
+        if self._has("".join(halves)):
             return False
         if compound in self.text or _COMPOUND.fullmatch(compound):
             return True
         if _ENDING.fullmatch(halves[1]):
             return False
         # Each half is counted once for this very break.
-        are_words = _TWO_WORDS.match(compound) and all(self._words[half] > 1 for half in halves)
+        are_words = _TWO_WORDS.match(compound) and all(self._has(half, 2) for half in halves)
         return True if are_words else None
+
+    def _has(self, word: str, times: int = 1) -> bool:
+        """Whether it stands by itself so often. Few words are asked for, so none is indexed."""
+        end = 0
+        while times and (start := self.text.find(word, end)) >= 0:
+            end = start + len(word)
+            beside = self.text[max(0, start - 1) : start] + self.text[end : end + 1]
+            times -= not _LETTERS.search(beside)
+        return not times

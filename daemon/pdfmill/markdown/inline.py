@@ -6,9 +6,9 @@ import re
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _SPACE = re.compile(r"[^\S ]\s*| \s+")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_SUSPECT = re.compile(r"[\\`*_~(<&^]")
+_SUSPECT = re.compile(r"\\|`|\*|_|~|<|&|\^|\]\(")
 _MARKUP = re.compile(
-    rf"""
+    rf"""(?=[\\`*_~(^<&]) (?:               # Quickly past all else.
       \\(?={_PUNCTUATION}|\Z)
     | `
     | (?<![ *])\*+ | (?<!\*)\*++(?![ ])     # With a space on both sides, stars are only stars.
@@ -18,7 +18,7 @@ _MARKUP = re.compile(
     | (?<=\[)\^                             # Nor, without this, a footnote's mark.
     | <(?=[A-Za-z/!?]|[^\s<>@]{{1,64}}@|\Z)
     | &(?=\#?\w{{1,32}};)
-    """,
+    )""",
     re.VERBOSE,
 )
 # Not every reader of Markdown takes a backslash before these two.
@@ -26,7 +26,7 @@ _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 _AT_AN_END = re.compile(r"\A[~^]|(?<!\\)~\Z|(?<![\w\\])_+\Z")
 _MAYBE_WRITTEN = re.compile(r"[\\&*`<\]]")
 _WRITTEN = re.compile(
-    rf"""
+    rf"""(?=[\\&`*\[!<]) (?:
       (?P<escaped>\\{_PUNCTUATION})
     | (?P<entity>&\#?\w{{1,32}};)
     | (?P<fence>`++)(?P<code>.+?)(?<!`)(?P=fence)(?!`)
@@ -34,7 +34,7 @@ _WRITTEN = re.compile(
     | \[\^(?P<note>[^\s\[\]]+)\]
     | !?\[(?P<label>(?:\\.|`[^`]*`|\[\^[\w-]+\]|[^\[\]\\])*+)\]\([^\s()]*\)
     | (?P<gap><br\s*/?>) | </?su[bp]>
-    """,
+    )""",
     re.VERBOSE,
 )
 
@@ -59,9 +59,17 @@ def escape(text: str) -> str:
 
 def escape_part(text: str) -> str:
     """The same for text that markup may touch at either end."""
-    inner = text.strip()
-    escaped = _AT_AN_END.sub(_disarm, escape(inner)) if _SUSPECT.search(inner) else one_line(inner)
-    return " " * text[:1].isspace() + escaped + " " * (bool(inner) and text[-1].isspace())
+    text = one_line(text)
+    if not _SUSPECT.search(text):
+        return text
+    escaped = _AT_AN_END.sub(_disarm, escape(text.strip()))
+    return " " * text[0].isspace() + escaped + " " * text[-1].isspace()
+
+
+def fence_for(code: str, shortest: int = 1) -> str:
+    """More backticks than the code has in a row."""
+    longest = max(map(len, re.findall("`+", code))) if "`" in code else 0
+    return "`" * max(shortest, longest + 1)
 
 
 def words_of(markdown: str, *, notes: bool = False) -> str:

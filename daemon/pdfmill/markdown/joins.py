@@ -41,10 +41,12 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
             if rows := further_rows(table, before, page):
                 blocks[at][0], seams[page.number] = replace(first, rows=rows), "\n"
             continue
-        shift = _shift(before, page)
-        is_listing = _is_one_listing(last, first)
+        is_listing, in_list = _is_one_listing(last, first), _ends_in_list(blocks[at - 1])
         between = "\n" if is_listing else seam(last, first)
-        blocks[at] = _in_open_list(blocks[at - 1], blocks[at], shift, goes_on=between is not None)
+        shift = _shift(before, page) if is_listing or in_list else 0
+        if in_list:
+            goes_on = between is not None
+            blocks[at] = _in_open_list(blocks[at - 1], blocks[at], shift, goes_on=goes_on)
         if is_listing:
             blocks[at - 1][-1], blocks[at][0] = _aligned(blocks[at - 1][-1], blocks[at][0], shift)
         if between is not None:
@@ -80,12 +82,15 @@ def _shift(before: Page, page: Page) -> float:
     return both.of(first) - both.of(last)
 
 
+def _ends_in_list(blocks: Sequence[Block]) -> bool:
+    last = blocks[-1]
+    return bool(last.font_size and (last.kind == "list_item" or last.within))
+
+
 def _in_open_list(
     before: Sequence[Block], blocks: list[Block], shift: float, *, goes_on: bool
 ) -> list[Block]:
     """The page's first blocks at their depths in the list that the page before left open."""
-    if not (before[-1].font_size and (before[-1].kind == "list_item" or before[-1].within)):
-        return blocks
     outline = Outline()
     for block in before:
         outline.resume(block)
@@ -130,6 +135,8 @@ def _past_figures(pages: Sequence[Page]) -> list[Page]:
     pages = list(pages)
     for at in range(1, len(pages)):
         before, after = list(pages[at - 1].blocks), list(pages[at].blocks)
+        if not any(block.kind in _FIGURE_KINDS for block in before[-1:] + after[:1]):
+            continue
         last = max((i for i, b in enumerate(before) if b.kind not in _FIGURE_KINDS), default=None)
         first = next((i for i, b in enumerate(after) if b.kind not in _FIGURE_KINDS), None)
         if not last or first is None or seam(before[last], after[first]) is None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal, Self
 
 from pdfmill.markdown.inline import words_of
@@ -90,7 +91,7 @@ def strips_of(page: Page) -> tuple[list[Strip], list[Strip]]:
         edges = _whole(page, "header", places[:1]), _whole(page, "footer", places[-1:])
     else:
         return [], []
-    total = sum(_length(block) for block in page.blocks)
+    total = sum(map(_length, page.blocks))
     for strip in (*edges[0], *edges[1]):
         strip.rest = total - sum(_length(page.blocks[at]) for at in strip.blocks)
     return edges
@@ -98,11 +99,12 @@ def strips_of(page: Page) -> tuple[list[Strip], list[Strip]]:
 
 def in_side_margin(block: Block, page: Page) -> bool:
     """Whether it is a line that runs up the side of the page, as a repository's stamp does."""
-    if not block.box or block.kind not in _TEXT or len(page.blocks) < 2:
+    if not block.box:
         return False
     left, top, right, bottom = block.box
-    outside = right < _SIDE * page.width or left > (1 - _SIDE) * page.width > 0
-    return outside and bottom - top > _SLIM * (right - left)
+    if bottom - top <= _SLIM * (right - left) or block.kind not in _TEXT or len(page.blocks) < 2:
+        return False
+    return right < _SIDE * page.width or left > (1 - _SIDE) * page.width > 0
 
 
 def _from_edge(page: Page, kind: Edge, boxes: dict[int, Box]) -> list[Strip]:
@@ -142,4 +144,4 @@ def _whole(page: Page, kind: Edge, places: Sequence[int]) -> list[Strip]:
 
 
 def _length(block: Block) -> int:
-    return len(block.text) + sum([len(cell) for row in block.rows for cell in row])
+    return sum(map(len, chain(*block.rows)), len(block.text)) if block.rows else len(block.text)

@@ -1,12 +1,13 @@
 """Runs of styled text as inline Markdown that every parser reads back the same way."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
-from pdfmill.markdown.inline import escape, escape_part, one_line
+from pdfmill.markdown.inline import escape, escape_part, fence_for, one_line
 
 
 class Style(NamedTuple):
@@ -40,6 +41,8 @@ def styled(runs: Iterable[Run]) -> str:
     runs = _tidied(runs)
     if len(runs) == 1 and runs[0][1] == PLAIN:
         return escape(runs[0][0]).strip()
+    if not any(style.struck or style.link for _, style in runs):
+        return one_line(_emphasised(runs, "", escape_part)).strip()
     parts = []
     for struck, group in groupby(runs, lambda run: run[1].struck):
         text = _linked(list(group))
@@ -48,6 +51,7 @@ def styled(runs: Iterable[Run]) -> str:
     return one_line("".join(parts)).strip()
 
 
+@lru_cache(maxsize=256)
 def raised(text: str) -> str:
     """Figures and lone letters in their raised forms. An ending, as in 1st, stays as it is."""
     if not any(map(str.isalnum, text)) and text.strip() not in ("+", "-"):
@@ -55,6 +59,7 @@ def raised(text: str) -> str:
     return _LONE_LETTER.sub(lambda m: m[0].translate(_RAISE_LETTERS), text).translate(RAISE)
 
 
+@lru_cache(maxsize=256)
 def lowered(text: str) -> str:
     return text.translate(LOWER) if any(map(str.isdigit, text)) or len(text) < 3 else text
 
@@ -65,7 +70,7 @@ def _tidied(runs: Iterable[Run]) -> list[Run]:
     for text, style in runs:
         if style.link and not _LINKABLE.match(style.link):
             style = style._replace(link="")
-        if style.code:
+        if style.code and (style.bold or style.italic):
             style = style._replace(bold=False, italic=False)
         if tidied and (style == tidied[-1][1] or not text.strip()):
             tidied[-1] = tidied[-1][0] + text, tidied[-1][1]
@@ -80,9 +85,9 @@ def _linked(runs: Sequence[Run]) -> str:
         own = list(group)
         words = "".join(part for part, _ in own).strip()
         if not link or link.rstrip("/") in (words.rstrip("/"), f"mailto:{words}"):
-            text += "".join(_emphasised(own, text[-1:], in_link=False))
+            text += _emphasised(own, text[-1:], escape_part)
             continue
-        before, label, after = _spaces_apart("".join(_emphasised(own, "", in_link=True)))
+        before, label, after = _spaces_apart(_emphasised(own, "", _escape_label))
         if text.endswith("!") and not before:  # Or it would be a picture.
             text = f"{text[:-1]}\\!"
         address = quote(link, safe="%/:?#@!$&'+,;=", errors="replace").replace(";", "%3B")
@@ -90,26 +95,27 @@ def _linked(runs: Sequence[Run]) -> str:
     return text
 
 
-def _emphasised(runs: Sequence[Run], last: str, *, in_link: bool) -> Iterator[str]:
+def _escape_label(text: str) -> str:
+    return _BRACKETS.sub(lambda m: f"\\{m[1]}" if m[1] else m[0], escape_part(text))
+
+
+def _emphasised(runs: Sequence[Run], last: str, escaped: Callable[[str], str]) -> str:
     """`last` is the character written before them."""
-
-    def plain(text: str) -> str:
-        text = escape_part(text)
-        return _BRACKETS.sub(lambda m: f"\\{m[1]}" if m[1] else m[0], text) if in_link else text
-
+    written = ""
     for at, (text, style) in enumerate(runs):
-        stars = "*" * (2 * style.bold + style.italic)
         if style.code:
             before, inner, after = _spaces_apart(text)
-            written = before + _code(inner) + after
-        elif stars:
-            following = runs[at + 1] if at + 1 < len(runs) else ("", PLAIN)
-            before, inner, after = _markable(text, last, following[0][:1])
-            written = plain(before) + (inner and stars + plain(inner) + stars) + plain(after)
+            written += before + _code(inner) + after
+        elif style.bold or style.italic:
+            stars = "*" * (2 * style.bold + style.italic)
+            following = runs[at + 1][0][:1] if at + 1 < len(runs) else ""
+            before, inner, after = _markable(text, written[-1:] or last, following)
+            written += before and escaped(before)
+            written += inner and stars + escaped(inner) + stars
+            written += after and escaped(after)
         else:
-            written = plain(text)
-        last = written[-1:] or last
-        yield written
+            written += escaped(text)
+    return written
 
 
 def _markable(text: str, last: str, following: str) -> tuple[str, str, str]:
@@ -139,7 +145,7 @@ def _length(pattern: re.Pattern[str], text: str) -> int:
 
 
 def _code(text: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = fence_for(text)
     space = " " * ("`" in text[0] + text[-1])
     # A program that splits at page markers knows nothing of code.
     return f"{fence}{space}{text.replace('<!-- page:', '<!--page:')}{space}{fence}"

@@ -39,6 +39,8 @@ _LIST_LINES = 8
 """In each of two columns of short entries, at least."""
 _NEARBY = 2.0
 """Ems within which a rule or a heading counts as being at a gutter, or above some text."""
+_FEWEST_PHRASES = 4
+"""In two columns together."""
 _GUTTERS = 6
 """How many places are tried for each cut."""
 _LOOK_AHEAD = 16
@@ -80,7 +82,7 @@ def _cut(spans: list[Span], page: _Page) -> Iterator[list[Span]]:
     best: list[list[Span]] = []
     for x in _gutters(spans, page.em):
         for stretch, boxed in _clear_stretches(spans, x, page):
-            if len(stretch) > max(3, sum(map(len, best))):
+            if len(stretch) > sum(map(len, best)):
                 parts = _parts(_trimmed(stretch, x, page), x, page, boxed)
                 best = max(best, parts, key=lambda found: sum(map(len, found)))
     if not best:
@@ -114,7 +116,10 @@ def _flow(phrases: list[Span]) -> Flow:
 def _gutters(spans: list[Span], em: float) -> list[float]:
     """Just before the places where several lines begin, well in from the left edge."""
     edge = min([s.left for s in spans]) + _INDENT * em
-    starts = Counter([s.left // 2 for s in spans if s.left > edge and s.width > WIDE * s.size])
+    lefts = [s.left // 2 for s in spans if s.left > edge and s.right - s.left > WIDE * s.size]
+    if len(set(lefts)) == len(lefts):
+        return []
+    starts = Counter(lefts)
     return sorted(2 * at - em / 4 for at, count in starts.most_common(_GUTTERS) if count > 1)
 
 
@@ -129,8 +134,8 @@ def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple
     across = {
         r.at for r in page.drawing.rules if r.start < x - _NEARBY * em and r.end > x + _NEARBY * em
     }
-    free = sorted((s for s in spans if s not in crossing), key=lambda s: s.middle)
-    middles = [span.middle for span in free]
+    free = sorted([s for s in spans if s not in crossing], key=lambda s: s.top + s.bottom)
+    middles = [(s.top + s.bottom) / 2 for s in free]
     top = -inf
     for (_, above), (bottom, _) in pairwise(
         [(-inf, -inf), *sorted(walls + [(at, at) for at in across]), (inf, inf)]
@@ -138,7 +143,8 @@ def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple
         top = max(top, above)
         if bottom > top:
             stretch = free[bisect(middles, top) : bisect(middles, bottom)]
-            yield stretch, top in across and any(s.top - top < _NEARBY * em for s in stretch[:1])
+            if len(stretch) >= _FEWEST_PHRASES:
+                yield stretch, top in across and stretch[0].top - top < _NEARBY * em
 
 
 def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:

@@ -39,7 +39,14 @@ def heading_level(element: Tag | None) -> int | None:
     return int(found[1] or 0) if found else None
 
 
-def with_elements_whole(pieces: Sequence[list[Span]]) -> list[list[Span]]:
+def tagged_parts(pieces: Sequence[list[Span]]) -> Iterator[list[Row]]:
+    """The rows of each piece of the page, with the pieces mended or parted as the tags say."""
+    for piece in _with_elements_whole(pieces):
+        rows = rows_of(piece)
+        yield from map(rows_of, parts) if (parts := _side_by_side(rows)) else [rows]
+
+
+def _with_elements_whole(pieces: Sequence[list[Span]]) -> list[list[Span]]:
     """A paragraph that was cut within its column is brought back to where it begins."""
     if len(pieces) == 1:
         return list(pieces)
@@ -58,7 +65,7 @@ def with_elements_whole(pieces: Sequence[list[Span]]) -> list[list[Span]]:
     return [piece for piece in whole if piece]
 
 
-def side_by_side(rows: Sequence[Row]) -> list[list[Span]]:
+def _side_by_side(rows: Sequence[Row]) -> list[list[Span]]:
     """The spans of each element, if paragraphs stand beside each other in these rows."""
     beside = {
         element

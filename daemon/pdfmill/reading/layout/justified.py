@@ -16,8 +16,7 @@ def with_lines_closed(rows: list[Row]) -> list[Row]:
     for at in [at for at, row in enumerate(rows) if len(row) > 1]:
         row = rows[at]
         # Beside another column, one row may hold two lines.
-        is_one_line = all(a.right <= b.left for a, b in pairwise(row))
-        if is_one_line and any(span.text[:1].islower() for span in row[1:]):
+        if _has_lower_case_start(row[1:]) and all(a.right <= b.left for a, b in pairwise(row)):
             near = [n for n in (at - 1, at + 1) if 0 <= n < len(rows)]
             for n in near:
                 if gap_between(rows[min(n, at)], rows[max(n, at)]) < WRAP_GAP:
@@ -35,16 +34,22 @@ def _closed(row: Row, lines: Row) -> Row:
             groups[-1].append(span)
         else:
             groups.append([span])
+    if len(groups) == len(row):
+        return row
     return [span for group in groups for span in ([joined(group)] if _reads_on(group) else group)]
 
 
 def _reads_on(phrases: Row) -> bool:
     """Every space of a loose line is wide, so its phrases are single words."""
     return (
-        not any(map(is_figure, phrases))
-        and any(span.text[:1].islower() for span in phrases[1:])
+        _has_lower_case_start(phrases[1:])
+        and not any(map(is_figure, phrases))
         and mostly(" " not in span.text.strip() for span in phrases)
     )
+
+
+def _has_lower_case_start(phrases: Row) -> bool:
+    return any(span.text[:1].islower() for span in phrases)
 
 
 def _goes_on(words: Row, word: Span, line: Span) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pdfmill.markdown.footnotes import NOTE_MARK, as_printed
+from pdfmill.markdown.footnotes import NOTE_MARK, NOTE_SIGNS, as_printed
 from pdfmill.markdown.inline import words_of
 from pdfmill.model import Block
 from pdfmill.reading.layout.sheet import Sheet
@@ -19,15 +19,18 @@ _FOOTER = 0.12
 _NEAR = 2
 """Ems from a mark to its note, and between the rule above the notes and each of them, at most."""
 
+_MAYBE_CITED = re.compile(f"[{NOTE_SIGNS}]")
 _CITED = re.compile(rf"(?<=\S) ?({NOTE_MARK})")
 _OPENING = re.compile(rf"(?:(?P<raised>{NOTE_MARK})|(?P<level>\d{{1,3}})[.)]?(?= ))\s*")
+_OPENS_WITH_WORD = re.compile(r"\**[A-Za-z]")
 _WRITTEN_OPENING = re.compile(rf"(\**)(?:(?:\\\*)+|{NOTE_MARK}|\d{{1,3}}[.)]?)\1\s*|\* ")
 
 
 def cited_marks(phrases: Sequence[Span]) -> set[str]:
     """The marks that stand after a word, as they would be printed on the line."""
-    texts = (s.text for s in phrases if not s.text.isascii() or ("*" in s.text and not s.mono))
-    return {as_printed(mark) for text in texts for mark in _CITED.findall(text)}
+    texts = [s.text for s in phrases if not s.text.isascii() or ("*" in s.text and not s.mono)]
+    citing = filter(_MAYBE_CITED.search, texts)
+    return {as_printed(mark) for text in citing for mark in _CITED.findall(text)}
 
 
 def with_marks_joined(row: Row, cited: set[str]) -> Row:
@@ -70,12 +73,12 @@ def _opening(block: Block) -> tuple[str, bool]:
     """The mark that it opens with, if any, and whether that is raised or a sign."""
     if block.kind not in ("paragraph", "list_item"):
         return "", False
+    if not block.marker and _OPENS_WITH_WORD.match(block.text):
+        return "", False
     found = _OPENING.match(block.marker + " " if block.marker else words_of(block.text))
-    return (
-        (as_printed(found["raised"] or found["level"]), bool(found["raised"]))
-        if found
-        else ("", False)
-    )
+    if not found:
+        return "", False
+    return as_printed(found["raised"] or found["level"]), bool(found["raised"])
 
 
 def _note(block: Block, mark: str) -> Block:

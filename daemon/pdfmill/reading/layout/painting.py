@@ -76,12 +76,13 @@ def painted_apart(one: list[Span], other: list[Span]) -> bool:
 
 def overfull(spans: list[Span], x: float, em: float) -> set[Span]:
     """The lines that reach over the gutter, though they were painted amid the left column's."""
-    beyond = sorted((s for s in spans if 0 <= s.left - x < em), key=_ORDER)
+    beyond = [s for s in spans if 0 <= s.left - x < em]
     if not beyond:
         return set()
+    begun = min(s.order for s in beyond)
     top, bottom = min(s.top for s in beyond), max(s.bottom for s in beyond)
     found, last = set(), None
-    for span in sorted((s for s in spans if s.order < beyond[0].order), key=_ORDER):
+    for span in sorted([s for s in spans if s.order < begun], key=_ORDER):
         if span.left < x < span.right:
             if not (
                 last and top < span.top < bottom and 0 < span.top - last.top < 2 * ROW_GAP * em
@@ -112,7 +113,7 @@ def _follows(above: list[_Cell], row: list[_Cell], drawing: Drawing) -> bool:
     sizes = [cell[end].size for cell in cells for end in (0, -1)]
     if max(map(len, cells)) > _TALLEST_CELL or max(sizes) > LARGER * min(sizes):
         return False
-    top, bottom = max(cell[-1].bottom for cell in above), min(cell[0].top for cell in row)
+    top, bottom = max([cell[-1].bottom for cell in above]), min([cell[0].top for cell in row])
     rules = drawing.across((row[0][0].right, top, row[1][0].left, bottom))
     return abs(bottom - top) < ROW_GAP * sizes[0] * (1 + (len(rules) > 1)) and any(
         in_line(a[0], b[0]) or a[0].bold for a in above[1:] for b in row[1:]

@@ -74,7 +74,7 @@ def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
         lines.append(Line(span, text, marker_of(text), element_of(span), code, bold, entry))
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         room = right - line.span.right - _RAG * line.span.size
-        line.full = room < (_first_word(below) if below else _RAG * line.span.size)
+        line.full = room < 0 or room < (_first_word(below) if below else _RAG * line.span.size)
     for line, below in pairwise(lines):
         # The gaps of a justified line may be as wide, but its sentence runs through it.
         if line.entry != below.entry and line.full and below.text[:1].islower():
@@ -102,8 +102,10 @@ def grouped(lines: Sequence[Line], body: float) -> list[list[Line]]:
 
 
 def _is_bold_but_for_code(span: Span) -> bool:
+    if not (span.runs and span.runs[0][1].bold):
+        return False
     words = [style.bold for text, style in span.runs if not (style.code or text.isspace())]
-    return bool(words) and all(words) and span.runs[0][1].bold
+    return bool(words) and all(words)
 
 
 def _first_word(line: Line) -> float:
@@ -156,7 +158,7 @@ def _spacing(lines: Sequence[Line]) -> float:
 
 
 def _step(above: Span, below: Span) -> float:
-    return (below.middle - above.middle) / max(above.size, below.size)
+    return (below.middle - above.middle) / (above.size if above.size > below.size else below.size)
 
 
 def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> bool:
@@ -227,7 +229,7 @@ def _opens_block(group: list[Line], line: Line) -> bool:
         return bool(marker["tick"]) or not last.full or _ends(last) or bool(first.marker)
     if _NOTE.match(line.text) or _leaves_item(first, line):
         return True
-    if not (_FIELD.match(line.text) and _FIELD.match(first.text)):
+    if not (": " in line.text and _FIELD.match(line.text) and _FIELD.match(first.text)):
         return False
     return bool(_MAIL_FIELD.match(line.text)) or (_opens_bold(first) and _opens_bold(line))
 

@@ -1,6 +1,6 @@
 """A page's lines as paragraphs, list items, headings, code, quotations and footnotes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,8 +13,7 @@ from pdfmill.reading.layout.elements import (
     heading_level,
     in_tagged_order,
     lineage,
-    side_by_side,
-    with_elements_whole,
+    tagged_parts,
 )
 from pdfmill.reading.layout.markers import with_items_joined
 from pdfmill.reading.layout.notes import cited_marks, with_footnotes, with_marks_joined
@@ -45,6 +44,7 @@ class Prose:
         self._sheet = sheet
         self._body = body_size(spans)
         self.spans = with_initials(spans, self._body)
+        self._is_tagged = any(span.look.tag for span in spans if span.look)
         self._cited: set[str] = set()
         self._hyphens = Hyphens([])
 
@@ -57,11 +57,12 @@ class Prose:
 
     def blocks(self, pieces: Sequence[list[Span]]) -> list[Block]:
         """`pieces` are the page's columns, or parts of them, in reading order."""
+        parts = tagged_parts(pieces) if self._is_tagged else map(rows_of, pieces)
         groups = [
             (quoted, group)
-            for piece in with_elements_whole(pieces)
-            for quoted, rows in _runs(piece)
-            for group in grouped(lines_of(rows, max(row[-1].right for row in rows)), self._body)
+            for part in parts
+            for quoted, rows in by_prefix(part)
+            for group in grouped(lines_of(rows, max([row[-1].right for row in rows])), self._body)
         ]
         blocks = [self._block(group, quoted) for quoted, group in groups]
         blocks = with_coloured_code(blocks, [group for _, group in groups])
@@ -78,14 +79,17 @@ class Prose:
         first, spans = lines[0], [line.span for line in lines]
         if first.span.block:
             return first.span.block
-        size = usual_size([line.span for line in lines if not line.code] or spans)
-        box, bold = bounds(spans), all(line.bold for line in lines)
+        prose = [line.span for line in lines if not line.code]
+        size = usual_size(prose or spans) if len(lines) > 1 else first.span.size
+        box = bounds(spans)
+        bold = first.bold and all(line.bold for line in lines)
         if level := self._level(lines, size):
             text = without_emphasis(inline(spans, hyphens=self._hyphens))
             tagged = bool(heading_level(first.element))
             return Block("heading", text, level, box=box, font_size=size, bold=bold, tagged=tagged)
-        quoted = quoted or list(lineage(first.element)).count("BlockQuote")
-        if all(line.code for line in lines):
+        if first.element and not quoted:
+            quoted = list(lineage(first.element)).count("BlockQuote")
+        if not prose:
             return Block("code", listings.text_of(spans), box=box, font_size=size, quoted=quoted)
         marker = first.marker
         if marker and marker[0] in self._cited and size < self._body:
@@ -98,7 +102,7 @@ class Prose:
             font_size=size,
             bold=bold,
             quoted=quoted,
-            runs_on=lines[-1].runs_on and len(lines) > 1,
+            runs_on=len(lines) > 1 and lines[-1].runs_on,
         )
 
     def _level(self, lines: list[Line], size: float) -> int:
@@ -114,15 +118,10 @@ class Prose:
         return level_by_look(lines, unwrapped(line.text for line in lines), size, self._body)
 
 
-def _runs(piece: list[Span]) -> Iterator[tuple[int, list[Row]]]:
-    """The rows that are read one after another, each run with how deeply it is quoted."""
-    rows = rows_of(piece)
-    for part in map(rows_of, parts) if (parts := side_by_side(rows)) else [rows]:
-        yield from by_prefix(part)
-
-
 def _nested(blocks: list[Block]) -> list[Block]:
     """Items get their depth, and what lies within an item is told so."""
+    if not any(block.kind == "list_item" for block in blocks):
+        return blocks
     outline, margins = Outline(), Margins(blocks)
     nested = []
     for at, block in enumerate(blocks):

@@ -11,6 +11,7 @@ from pdfmill.model import Block, Box
 from pdfmill.reading.layout.paragraphs import ALIGNED
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, has_word, joined
+from pdfmill.reading.layout.wrapping import without_start
 
 _BAR_REACH = 2.5
 """Ems from a bar to its text, or to the next bar, at most."""
@@ -26,9 +27,9 @@ _PREFIX = re.compile(r"(?:> ?)+")
 
 def by_prefix(rows: list[Row]) -> list[tuple[int, list[Row]]]:
     """The rows in runs, each with the count of `>` before its lines, and without those."""
-    depths = [_depth(row) for row in rows]
-    if not any(depths):
+    if not any(row[0].text[:1] == ">" for row in rows):
         return [(0, rows)]
+    depths = [_depth(row) for row in rows]
     runs = []
     for is_quoted, group in groupby(enumerate(rows), lambda row: depths[row[0]] > 0):
         places, own = zip(*group, strict=True)
@@ -54,15 +55,13 @@ def _depth(row: Row) -> int:
 def _without_prefix(row: Row) -> Row:
     line = joined(row)
     text = line.text.lstrip("> ")
-    runs, skip = [], len(line.text) - len(text)
-    for part, style in line.runs:
-        runs.append((part[skip:], style._replace(code=False)))
-        skip = max(0, skip - len(part))
-    return [replace(line, text=text, runs=tuple(runs), words=None)] if text else []
+    rest = without_start(line.runs, len(line.text) - len(text))
+    runs = tuple((part, style._replace(code=False)) for part, style in rest)
+    return [replace(line, text=text, runs=runs, words=None)] if text else []
 
 
 def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
-    bars = [bar for bar in _bars(sheet, em) if _marks_text(bar, blocks, em)]
+    bars = _bars(sheet, blocks, em)
     quoted = blocks[:]
     indent = None  # Of the quotation that is open, if only its indent shows it.
     for at, block in enumerate(blocks):
@@ -78,14 +77,14 @@ def with_quotes(blocks: list[Block], sheet: Sheet, em: float) -> list[Block]:
     return quoted
 
 
-def _bars(sheet: Sheet, em: float) -> list[Box]:
-    """The upright lines that are no side of a frame or a table: with no corner and no twin."""
+def _bars(sheet: Sheet, blocks: Sequence[Block], em: float) -> list[Box]:
+    """The upright lines beside text. Those of a frame or a table have a corner or a twin."""
     bars = [(rule.at, rule.start, rule.at, rule.end) for rule in sheet.rules.vertical]
     bars += [s.box for s in sheet.shapes if s.fill and s.box[2] - s.box[0] <= _BAR_WIDTH]
     bars = [bar for bar in bars if bar[3] - bar[1] >= em]
-    if not bars:
+    if not (bars and _are_beside_text(bars, blocks)):
         return []
-    margin = min(span.left for span in sheet.spans) - _BAR_WIDTH
+    margin = min([span.left for span in sheet.spans]) - _BAR_WIDTH
     ends = {
         (x // _BAR_WIDTH, rule.at // _BAR_WIDTH)
         for rule in sheet.rules.horizontal
@@ -94,7 +93,13 @@ def _bars(sheet: Sheet, em: float) -> list[Box]:
     bars = sorted(bar for bar in set(bars) if bar[0] > margin and not _has_corner(bar, ends))
     sides = {(round(top), round(bottom)): right for _, top, right, bottom in bars}
     lone = [bar for bar in bars if sides[round(bar[1]), round(bar[3])] - bar[2] < _SET_IN[1] * em]
-    return lone if len(lone) <= _MOST_BARS else []
+    return [bar for bar in lone if _marks_text(bar, blocks, em)] if len(lone) <= _MOST_BARS else []
+
+
+def _are_beside_text(bars: Sequence[Box], blocks: Sequence[Block]) -> bool:
+    """Whether any is. On most pages that have upright lines, all belong to tables."""
+    middles = sorted([(b.box[1] + b.box[3]) / 2 for b in blocks if b.box and not b.rows])
+    return any(bisect_left(middles, bar[1]) < bisect_left(middles, bar[3]) for bar in bars)
 
 
 def _marks_text(bar: Box, blocks: Sequence[Block], em: float) -> bool:
@@ -113,7 +118,7 @@ def _marks_text(bar: Box, blocks: Sequence[Block], em: float) -> bool:
 
 
 def _has_corner(bar: Box, ends: set[tuple[float, float]]) -> bool:
-    x, top, _, bottom = (at // _BAR_WIDTH for at in bar)
+    x, top, bottom = bar[0] // _BAR_WIDTH, bar[1] // _BAR_WIDTH, bar[3] // _BAR_WIDTH
     return not ends.isdisjoint(
         product((x - 1, x, x + 1), (top - 1, top, top + 1, bottom - 1, bottom, bottom + 1))
     )
@@ -135,9 +140,9 @@ def _is_set_in(before: Block, block: Block, em: float) -> bool:
     if not (before.kind == block.kind == "paragraph" and before.box and block.box) or block.within:
         return False
     left, right = (block.box[0] - before.box[0]) / em, (before.box[2] - block.box[2]) / em
-    if before.quoted:
+    if before.quoted or not _SET_IN[0] < left < _SET_IN[1]:
         return False
     has_lines = block.box[3] - block.box[1] > 2 * (block.font_size or em)
     is_announced = before.text.endswith(":")
     is_inset = _SET_IN[0] < right < _SET_IN[1] and bool(ENDS_SENTENCE.search(before.text))
-    return has_lines and _SET_IN[0] < left < _SET_IN[1] and (is_announced or is_inset)
+    return has_lines and (is_announced or is_inset)

@@ -19,11 +19,14 @@ _BODY_SHARE = 0.3
 _TYPEWRITTEN = 0.7
 """The share of a page's text that has a fixed pitch, and of its words that are plain ones, from
 which on it was typed and is no listing."""
+_SENTENCE = 40
+"""Characters. A longer line that begins in lower case is a part of one."""
 _INITIAL = 2
 """The size of a dropped capital against the body's, at least."""
 
+_STOPS = (".", ",", ":", ";")
 _MIDDLE = attrgetter("middle")
-_SENTENCE = re.compile(r"[a-zà-ÿа-я].{40}")
+_LOWER = re.compile("[a-zà-ÿа-я]")
 _PLAIN_WORD = re.compile(
     r"""[("“‘$£€]?(?:[^\W_]{1,20}+(?:[-'’./,:]|\b))++[%)"”]*[.,;:?!]?|[-=_*.|+]{3,}|[-|]"""
 )
@@ -38,16 +41,16 @@ def is_code(span: Span) -> bool:
     """
     if not (span.mono and span.runs and span.runs[0][1].code):
         return False
-    return all(style.code or not text.rstrip().endswith(tuple(".,:;")) for text, style in span.runs)
+    return not any(text.rstrip().endswith(_STOPS) for text, style in span.runs if not style.code)
 
 
 def body_size(spans: list[Span]) -> float:
     """The size of the page's prose, even where listings and small print outweigh it."""
     prose = [span for span in spans if not (span.mono and is_code(span))]
     size = usual_size(prose or spans)
-    sentences = [span for span in prose if _SENTENCE.match(span.text)]
+    sentences = [span for span in prose if len(span.text) > _SENTENCE and _LOWER.match(span.text)]
     if len(sentences) > 1:
-        sizes = Counter(span.size for span in sentences)
+        sizes = Counter([span.size for span in sentences])
         return max(
             [size, *(own for own, n in sizes.items() if n > max(1, _BODY_SHARE * len(sentences)))]
         )
@@ -81,7 +84,7 @@ def _as_prose(span: Span) -> Span:
 
 def with_code_in_line(row: Row) -> Row:
     """Code within a sentence is set smaller than the words around it, but is of their line."""
-    if not any(span.mono for span in row):
+    if len({span.mono for span in row}) == 1:
         return row
     sized = row[:]
     forwards = list(pairwise(range(len(row))))

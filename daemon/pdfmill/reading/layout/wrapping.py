@@ -1,7 +1,7 @@
 """The lines of a paragraph or a cell as one line, plain or with its styles."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from pdfmill.markdown.hyphens import Vocabulary
@@ -60,51 +60,63 @@ def unwrapped(lines: Iterable[str], hyphens: Hyphens | None = None) -> str:
 def inline(lines: Sequence[Span], skip: int = 0, hyphens: Hyphens | None = None) -> str:
     """The same as inline Markdown, less its first `skip` characters."""
     if not any(line.runs for line in lines):
-        return escape(unwrapped((line.text for line in lines), hyphens)[skip:].strip())
+        return escape(unwrapped([line.text for line in lines], hyphens)[skip:].strip())
     runs: list[Run] = []
     for line in filter(None, map(_stripped, lines)):
         if runs:
             (last, style), (first, next_style) = runs[-1], line[0]
-            before, after = ("".join([text for text, _ in part]) for part in (runs[-3:], line))
-            seam = _seam(before, after, hyphens)
+            seam = _seam(_text(runs[-3:]), _text(line), hyphens)
             if style == next_style and _is_one_token(last, first, style):
                 seam = ""
             runs[-1] = last[:-1] if seam is None else last + seam, style
         runs += line
     for at, (text, style) in enumerate(runs):
-        text = text.replace(_SOFT_HYPHEN, "")
-        if _RAISED.fullmatch(text) and style != runs[at - 1][1]:
-            style = PLAIN  # A footnote's mark, in a type of its own.
-        runs[at], skip = (text[skip:], style), max(0, skip - len(text))
-    return styled(runs)
+        if not text.isascii():
+            text = text.replace(_SOFT_HYPHEN, "")
+            # A footnote's mark may be in a type of its own.
+            is_mark = _RAISED.fullmatch(text) and style != runs[at - 1][1]
+            runs[at] = text, PLAIN if is_mark else style
+    return styled(without_start(runs, skip) if skip else runs)
+
+
+def without_start(runs: Iterable[Run], characters: int) -> Iterator[Run]:
+    for text, style in runs:
+        yield text[characters:], style
+        characters = max(0, characters - len(text))
+
+
+def _text(runs: Iterable[Run]) -> str:
+    return "".join([text for text, _ in runs])
 
 
 def _stripped(line: Span) -> list[Run]:
     runs = list(line.runs or [(line.text, PLAIN)])
-    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+    for end in (0, -1):
         while runs and not runs[end][0].strip():
             del runs[end]
-        if runs:
-            runs[end] = strip(runs[end][0]), runs[end][1]
+    if runs:
+        runs[0] = runs[0][0].lstrip(), runs[0][1]
+        runs[-1] = runs[-1][0].rstrip(), runs[-1][1]
     return runs
 
 
 def _is_one_token(last: str, first: str, style: Style) -> bool:
     """Whether the line's end falls within an address, or after a hyphen in code."""
-    address = last.rpartition(" ")[2] + first.partition(" ")[0]
+    address = last.rpartition(" ")[2] + first.partition(" ")[0] if style.link else ""
     return (len(address) > 12 and address in style.link) or (style.code and last.endswith("-"))
 
 
 def _seam(text: str, line: str, hyphens: Hyphens | None) -> str | None:
     """What goes between them. None if the hyphen that ends the text goes too."""
-    if text.endswith(_SOFT_HYPHEN):
+    end = text[-1]
+    if end == _SOFT_HYPHEN:
         return None
-    if text.endswith("-") and text[-2:-1].isalnum() and not _HANGING.match(line):
+    if end == "-" and text[-2:-1].isalnum() and not _HANGING.match(line):
         word = text[text.rfind(" ") + 1 : -1]
         is_broken = word[-1].islower() and line[0].islower() and not re.search("[-/@]", word)
         if is_broken and hyphens:
             is_broken = not hyphens.is_own(word, line)
         return None if is_broken else ""
-    if text[-1] in "–—":
+    if end in "–—":
         return "" if text[-2:-1].strip() else " "
-    return "" if line > "\u0e00" and UNSPACED.match(line) and UNSPACED.match(text[-1]) else " "
+    return "" if line > "\u0e00" and UNSPACED.match(line) and UNSPACED.match(end) else " "

@@ -22,16 +22,15 @@ _THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
 
 def phrases(row: Row) -> Row:
     """The row with only its wide gaps left: those between cells or columns."""
-    if len(row) == 1:
+    if len(row) < 2:
         return row
-    groups: list[Row] = []
-    for span in _untangled(row):
-        # Beside larger type, one row may hold two lines.
-        for group in groups[:-3:-1]:
-            beside = level(group[-1], span) or level(group[0], span)
-            if beside and _belongs(group, span):
-                group.append(span)
-                break
+    first, *rest = _untangled(row)
+    groups = [[first]]
+    for span in rest:
+        if _belongs(groups[-1], span):
+            groups[-1].append(span)
+        elif len(groups) > 1 and _belongs(groups[-2], span):
+            groups[-2].append(span)  # Beside larger type, one row may hold two lines.
         else:
             groups.append([span])
     return [joined(group) for group in groups]
@@ -39,7 +38,7 @@ def phrases(row: Row) -> Row:
 
 def _untangled(row: Row) -> Row:
     """A span with another in its midst, such as a superscript, is taken word by word."""
-    hosts = [a for a, b in pairwise(row) if a.words and b.right < a.right]
+    hosts = [a for a, b in pairwise(row) if b.right < a.right and a.words]
     if not hosts:
         return row
     parts = [word for s in row for word in (s.words() if s.words and s in hosts else [s])]
@@ -49,6 +48,10 @@ def _untangled(row: Row) -> Row:
 def _belongs(group: Row, span: Span) -> bool:
     last = group[-1]
     gap = (span.left - last.right) / (last.size if last.size > span.size else span.size)
+    if gap >= _MONO_GAP and last.text.strip() not in _CURRENCIES:
+        return False
+    if not (level(last, span) or level(group[0], span)):
+        return False
     if gap < TIGHT_GAP:
         return True
     before, after = last.text.strip(), span.text.strip()
@@ -68,46 +71,53 @@ def joined(row: Row) -> Span:
     """One span for a row, with the size of its longest part."""
     if len(row) == 1:
         return row[0]
-    main, is_styled = row[0], False
+    main = first = row[0]
+    is_styled, is_level = False, True
     for span in row:
-        is_styled = is_styled or bool(span.runs)
+        if span.runs:
+            is_styled = True
+        if span.bottom != first.bottom:
+            is_level = False
         if len(span.text) > len(main.text):
             main = span
     runs: list[Run] = []
-    text, right = "", row[0].left
-    for span in with_scripts(row):
+    text, right, em = "", first.left, main.size
+    for span in row if is_level else with_scripts(row):
+        gap = span.left - right
         # What lies far over its neighbour, as a stamp does, is no part of the same word either.
-        is_over = right - span.left > main.size and len(span.text) > 2
-        if (is_over or span.left - right > WORD_GAP * main.size) and not text.endswith(" "):
+        if (gap > WORD_GAP * em or (-gap > em and len(span.text) > 2)) and text[-1:] != " ":
             runs.append((" ", PLAIN))
             text += " "
-        runs += span.runs or [(span.text, PLAIN)]
+        if is_styled:
+            runs += span.runs or [(span.text, PLAIN)]
         text += span.text
         if span.right > right:
             right = span.right
     lettered = [s for s in row if len(s.text) > 2] or row if main.bold or main.mono else ()
     bold = main.bold and all(s.bold for s in lettered)
     mono = main.mono and all(s.mono for s in lettered)
-    box = row[0].left, main.top, right, main.bottom
     styled = tuple(runs) if is_styled else ()
     return Span(
         text,
-        *box,
-        main.size,
+        first.left,
+        main.top,
+        right,
+        main.bottom,
+        em,
         bold,
         mono,
         partial(_words_of, row),
         None,
         styled,
         main.look,
-        row[0].order,
+        first.order,
     )
 
 
 def _words_of(row: Row) -> Row:
     """Parts that touch, such as a number and its raised mark, are one word."""
     words: list[Row] = []
-    for part in (word for span in row for word in (span.words() if span.words else [span])):
+    for part in [word for span in row for word in (span.words() if span.words else [span])]:
         last = words[-1][-1] if words else None
         if last and not last.text.endswith(" ") and part.left - last.right < WORD_GAP * last.size:
             words[-1].append(part)

@@ -23,8 +23,6 @@ _STACKED = re.compile(f"([{RAISED}]+)([₀-₉]+)|([₀-₉]+)([{RAISED}]+)")
 
 def with_scripts(row: Row) -> Row:
     """A figure is set to the text before it if that is near, and otherwise to the text after it."""
-    if len({span.bottom for span in row}) == 1:
-        return row
     parts: Row = []
     line = None
     for span, following in zip(row, [*row[1:], row[-1]], strict=True):
@@ -68,8 +66,8 @@ def _fraction(parts: Row) -> Span | None:
 
 
 def _respelled(span: Span, spell: Callable[[str], str]) -> Span:
-    runs = tuple((spell(text), style) for text, style in span.runs)
-    text = "".join(text for text, _ in runs) if runs else spell(span.text)
+    runs = tuple([(spell(text), style) for text, style in span.runs]) if span.runs else ()
+    text = "".join([text for text, _ in runs]) if runs else spell(span.text)
     if text == span.text:
         return span
     box = span.left, span.top, span.right, span.bottom

@@ -7,7 +7,7 @@ from pdfmill.reading.layout.spans.span import Row, Span
 
 _GIANT = 2.5
 """Times its neighbour's size, from which a span stands beside several lines."""
-_LEFT = attrgetter("left")
+_LEFT, _TOP = attrgetter("left"), attrgetter("top")
 
 
 def rows_of(spans: Iterable[Span]) -> list[Row]:
@@ -40,9 +40,10 @@ def slabs(spans: Iterable[Span], gap: float) -> list[list[Span]]:
     """The spans, parted wherever white space of this height runs right across them."""
     parts: list[list[Span]] = []
     bottom = float("-inf")
-    for span in sorted(spans, key=lambda s: s.top):
+    for span in sorted(spans, key=_TOP):
         if span.top - bottom >= gap:
             parts.append([])
         parts[-1].append(span)
-        bottom = max(bottom, span.bottom)
+        if span.bottom > bottom:
+            bottom = span.bottom
     return parts

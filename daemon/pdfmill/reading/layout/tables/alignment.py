@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
 from itertools import pairwise
+from math import inf
 from operator import itemgetter
 
 from pdfmill.reading.layout.spans import Row, Span, is_figure
@@ -47,7 +48,10 @@ def columns_of(rows: list[Row]) -> list[Column]:
                 insort(columns, [span.left, span.right])
             elif len(hit) == 1:
                 column = columns[hit[0]]
-                column[:] = min(column[0], span.left), max(column[1], span.right)
+                if span.left < column[0]:
+                    column[0] = span.left
+                if span.right > column[1]:
+                    column[1] = span.right
     return _without_halves(columns, rows)
 
 
@@ -62,6 +66,8 @@ def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
     used += [
         a | b for (a, b), is_shared in zip(pairwise(used[1:]), overlaps, strict=True) if is_shared
     ]
+    if all(any(c in row and c - 1 in row for row in used) for c in range(1, len(columns))):
+        return columns
     figures = [hit for row in hits[1:] for span, hit in row if hit and is_figure(span)]
     sums = {hit[0] for hit in figures if len(hit) == 1}
     bridged = {hit[-1] for hit in figures if len(hit) > 1}
@@ -91,7 +97,14 @@ def column_of(span: Span, columns: list[Column]) -> int:
 
 def gap_between(above: Row, below: Row) -> float:
     """In ems."""
-    return (min([s.top for s in below]) - max([s.bottom for s in above])) / below[0].size
+    top, bottom = inf, -inf
+    for span in below:  # Three times as quick as `min` and `max`.
+        if span.top < top:
+            top = span.top
+    for span in above:
+        if span.bottom > bottom:
+            bottom = span.bottom
+    return (top - bottom) / below[0].size
 
 
 def staggered(above: Row, below: Row) -> bool:
@@ -103,12 +116,16 @@ def staggered(above: Row, below: Row) -> bool:
 
 def in_line(a: Span, b: Span) -> bool:
     """Whether the two share their left edge, their right edge or their centre."""
-    off = min(abs(a.left - b.left), abs(a.right - b.right), abs(a.centre - b.centre))
-    return off < FLUSH * a.size
+    off = FLUSH * a.size
+    return (
+        abs(a.left - b.left) < off or abs(a.right - b.right) < off or abs(a.centre - b.centre) < off
+    )
 
 
 def abreast(a: Span, b: Span) -> bool:
     """OCR takes a cell with a tall sign, such as $, for larger type about the same middle."""
+    if a.bottom == b.bottom and a.size == b.size:
+        return True
     em = min(a.size, b.size)
     return abs(a.baseline - b.baseline) < _OFF_LINE * em or abs(a.middle - b.middle) < FLUSH * em
 

@@ -74,7 +74,7 @@ def table_span(grid: Grid, box: Box, *, headed: bool, unresolved: bool = False) 
 
 
 def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
-    texts = [[unwrapped(span.text for span in cell) for cell in row] for row in grid]
+    texts = [[unwrapped([s.text for s in cell]) if cell else "" for cell in row] for row in grid]
     full = [row for row in texts if sum(map(bool, row)) > 1]
     if len(full) < 2 or _is_contents(full) or is_list(grid, drawing):
         return False

@@ -1,6 +1,6 @@
 """The rules and shading of a page, as evidence of where a table's rows are."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -18,7 +18,7 @@ MOST_DRAWN = 1000
 _FRAME_SEGMENTS = 20
 """In a frame with rounded corners, at most."""
 
-_AT = attrgetter("at")
+_AT, _START = attrgetter("at"), attrgetter("start")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +51,17 @@ class Drawing:
         first, last = bisect(self.rules, top, key=_AT), bisect(self.rules, bottom, key=_AT)
         return [rule for rule in self.rules[first:last] if rule.start < right and rule.end > left]
 
+    def touching(self, post: Rule) -> set[Rule]:
+        """The horizontal rules that meet this vertical one."""
+        x, top, bottom = post
+        first = bisect_left(self.rules, top - NEAR, key=_AT)
+        level = self.rules[first : bisect(self.rules, bottom + NEAR, key=_AT)]
+        return {rule for rule in level if rule.start - NEAR <= x <= rule.end + NEAR}
+
     def between(self, above: Row, below: Row) -> list[Rule]:
         """The rules that part two printed rows. An underline does not."""
+        if not self.rules:
+            return []
         left, right = min(above[0].left, below[0].left), max(above[-1].right, below[-1].right)
         return [
             rule
@@ -62,6 +71,8 @@ class Drawing:
 
     def shade(self, span: Span) -> Colour | None:
         """The colour of its cell. A highlight, which ends with the text, is none."""
+        if not self.fills:
+            return None
         x, y = span.centre, span.middle
         for fill in reversed(self.fills):
             left, top, right, bottom = fill.box
@@ -83,11 +94,17 @@ def mended(rules: Iterable[Rule]) -> list[Rule]:
         tracks[-1].append(rule)
     whole: list[Rule] = []
     for track in tracks:
-        at, (_, start, end) = track[0].at, min(track, key=lambda rule: rule.start)
-        for rule in sorted(track, key=lambda rule: rule.start):
+        if len(track) == 1:
+            whole += track
+            continue
+        at = track[0].at
+        track.sort(key=_START)
+        _, start, end = track[0]
+        for rule in track:
             if rule.start > end + NEAR:
                 whole.append(Rule(at, start, end))
                 start = rule.start
-            end = max(end, rule.end)
+            if rule.end > end:
+                end = rule.end
         whole.append(Rule(at, start, end))
     return [rule for rule in whole if rule.end - rule.start > 2 * NEAR]

@@ -67,12 +67,7 @@ def lattices(drawing: Drawing) -> Iterator[Lattice]:
     """Each set of rules that touch one another."""
     groups: list[tuple[set[Rule], list[Rule]]] = []
     for post in drawing.posts:
-        top, bottom = post.start - NEAR, post.end + NEAR
-        horizontal = {
-            rule
-            for rule in drawing.rules
-            if top <= rule.at <= bottom and rule.start - NEAR <= post.at <= rule.end + NEAR
-        }
+        horizontal = drawing.touching(post)
         vertical = [post]
         for group in [group for group in groups if not horizontal.isdisjoint(group[0])]:
             groups.remove(group)

@@ -1,7 +1,7 @@
 """Things that stand side by side and share no rows: addresses, cards, a payslip's sections."""
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from pdfmill.reading.layout.markers import marker_of
 from pdfmill.reading.layout.painting import painted_apart
@@ -29,18 +29,21 @@ def panels(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[lis
     if cards := _cards(rows, grid):
         return cards
     gutters = {c: columns[c][0] - columns[c - 1][1] for c in range(1, len(columns))}
+    ends = [bounds(chain(*column))[2] for column in zip(*grid, strict=True)]
     for c in sorted(gutters, key=gutters.__getitem__, reverse=True):
+        if max(ends[:c]) > columns[c][0]:
+            continue
         if mostly(is_figure(row[c][0]) for row in grid if row[c]):
             continue  # Figures belong to what stands at their left.
         left, right = [row[:c] for row in grid], [row[c:] for row in grid]
         sides = [_spans(left), _spans(right)]
-        if not all(sides) or max(span.right for span in sides[0]) > columns[c][0]:
+        if not all(sides):
             continue
         is_widest = all(gutters[c] > gap for other, gap in gutters.items() if other != c)
         if (
             _are_lists(left, right)
             or _are_sections(left, right, drawing)
-            or _is_painted_apart(grid, c, drawing)
+            or (painted_apart(*sides) and _share_no_rows(grid, c, drawing))
             or _are_blocks(grid, c, is_widest, drawing)
         ):
             return sides
@@ -91,11 +94,9 @@ def _are_sections(left: Grid, right: Grid, drawing: Drawing) -> bool:
     return len(left[0]) == len(right[0]) and bool(re.fullmatch("xx+ +x?", filled))
 
 
-def _is_painted_apart(grid: Grid, c: int, drawing: Drawing) -> bool:
-    """Whether one side was painted whole before the other, and they have no rows in common."""
+def _share_no_rows(grid: Grid, c: int, drawing: Drawing) -> bool:
+    """Of the sides of column `c`, one of which was painted whole before the other."""
     sides = [[row[:c] for row in grid], [row[c:] for row in grid]]
-    if not painted_apart(*map(_spans, sides)):
-        return False
     if min(sum(map(any, side)) for side in sides) < 2:
         return False
     level = [(a, b) for a, b in ((_spans([row[:c]]), _spans([row[c:]])) for row in grid) if a and b]

@@ -43,7 +43,7 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
         for first, last in pairwise([0, *breaks, len(rows)]):
             if sum(first <= at < last for at in marked) > 1:
                 rows[first:last] = parted_by_figures(rows[first:last])
-    if all(len(row) == 1 for row in rows):
+    if max(map(len, rows), default=1) == 1:
         return rows
     for order in (range(len(rows)), range(len(rows))[::-1]):
         cells: Row = []
@@ -51,7 +51,8 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
             if not cells and len(rows[last]) == 1:
                 continue
             cells = _with_cells_of(rows[last], cells)
-            if gap_between(rows[min(at, last)], rows[max(at, last)]) < ROW_GAP:
+            above, below = (rows[last], rows[at]) if last < at else (rows[at], rows[last])
+            if gap_between(above, below) < ROW_GAP:
                 rows[at] = _parted_row(rows[at], cells)
                 if len(rows[at]) > 1 or not _crosses(rows[at][0], cells[1]):
                     continue
@@ -83,9 +84,10 @@ def _crosses(span: Span, cell: Span) -> bool:
 
 def _parted_row(row: Row, cells: Row) -> Row:
     edges = [cell.left for cell in cells[1:]]
-    if all(bisect(edges, s.left + s.size / 2) == bisect(edges, s.right) for s in row):
-        return row
-    return [part for span in row for part in _parted_like(span, row, cells)]
+    for span in row:
+        if bisect(edges, span.left + span.size / 2) != bisect(edges, span.right):
+            return [part for each in row for part in _parted_like(each, row, cells)]
+    return row
 
 
 def _parted_like(span: Span, row: Row, cells: Row) -> Row:
@@ -98,20 +100,29 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
         return [span]
     if len(row) == 1 and span.left < cells[0].left - span.size and not cells[0].bold:
         return [span]  # Prose around a formula or a figure that is set in.
-    words = _words(span, row)
-    space = min((b.left - a.right for a, b in pairwise(words)), default=0)
+    if len(words := _words(span, row)) == 1:
+        return [span]
+    space = min([b.left - a.right for a, b in pairwise(words)])
+    lefts, rights = [cell.left for cell in near], [cell.right for cell in near]
 
     def is_edge(before: Span, word: Span) -> bool:
-        starts = any(abs(word.left - cell.left) < _EXACT for cell in near)
         if not _is_untyped(before, word):
             # A wrapped line keeps the space that it was broken at.
             is_painted_apart = words[0].order == before.order != word.order
-            return starts and (is_painted_apart or word.left - before.right > 2 * space)
-        ends = [before.right, word.right] if is_figure(word) else [before.right]
-        is_level = starts or any(abs(x - cell.right) < _EXACT for cell in near for x in ends)
+            is_apart = is_painted_apart or word.left - before.right > 2 * space
+            return is_apart and _is_among(word.left, lefts)
+        is_level = (
+            _is_among(word.left, lefts)
+            or _is_among(before.right, rights)
+            or (_is_among(word.right, rights) and is_figure(word))
+        )
         return is_level and _may_part(before, word)
 
     return _cut(span, words, is_edge)
+
+
+def _is_among(x: float, edges: list[float]) -> bool:
+    return any(abs(x - edge) < _EXACT for edge in edges)
 
 
 def _is_cell(span: Span) -> bool:
@@ -121,7 +132,12 @@ def _is_cell(span: Span) -> bool:
 
 def parted_by_figures(rows: list[Row]) -> list[Row]:
     """Cut beside the figures that stand in line, as those set right touch the text set left."""
-    words = {s: _words(s, row) for row in rows for s in row if _BESIDE_FIGURE.search(s.text)}
+    words = {
+        span: _words(span, row)
+        for row in rows
+        for span in row
+        if " " in span.text and _BESIDE_FIGURE.search(span.text)
+    }
     gaps = [pair for own in words.values() for pair in pairwise(own)]
     loose = [pair for pair in gaps if _may_part(*pair) and _is_alike(*pair)]
     if not loose:
