@@ -1,5 +1,6 @@
 """Reading the text files that people write, however their editor saved them."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -12,13 +13,9 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 
 def read_text(path: Path) -> str:
     """The text of a UTF-8, UTF-16 or Windows-1252 file, with Unix line ends."""
-    import chardet  # Slow to load, and most runs read no such file.
-
     try:
         data = path.read_bytes()
-        body = data.rstrip(b"\x1a")  # The end mark of DOS.
-        found = chardet.detect(body, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-        text = data.decode(found["encoding"] or "utf-8")
+        text = data.decode(_encoding(data))
         # PowerShell's >> appends UTF-16 to a file that is not, and no one encoding reads both.
         if "\0" in text or (0 in data and re.match(rb"[\t-~]{2}", data)):
             raise UnicodeError
@@ -28,6 +25,18 @@ def read_text(path: Path) -> str:
         raise ConfigError(f"{shown(path)} is not a text file. Save it as UTF-8 text.") from error
     # Files that were joined have a byte order mark in the middle too.
     return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+
+
+def _encoding(data: bytes) -> str:
+    """chardet's models take 26 MB for good, so it is not asked about UTF-8."""
+    with contextlib.suppress(UnicodeError):
+        if "\0" not in data.decode():
+            return "utf-8"
+    import chardet
+
+    body = data.rstrip(b"\x1a")  # The end mark of DOS.
+    found = chardet.detect(body, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    return found["encoding"] or "utf-8"
 
 
 def as_file_name(text: str) -> str:
