@@ -3,6 +3,8 @@
 import contextlib
 import os
 import re
+import resource
+import select
 import signal
 import socket
 import subprocess
@@ -13,8 +15,6 @@ from collections.abc import Mapping
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
-
-import psutil
 
 from pdfmill.errors import AttemptError, CancelledError, PdfmillError, UnavailableError
 from pdfmill.system.children.serve import BrokenInstallError
@@ -30,7 +30,7 @@ _NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 _PRIVATE = ("PDFMILL_", "NOTIFY_SOCKET", "CREDENTIALS_DIRECTORY", "AWS_")
 _SENT_BY_OTHERS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
 """No fault within a process raises these."""
-_WATCH_EVERY = 0.1
+_WATCH_EVERY_MS = 100
 _START_SECS = 120
 
 
@@ -56,7 +56,8 @@ class Child:
                 start_new_session=True,  # Ctrl-C is for the parent to act on.
             )
             self._connection = Connection(ours.detach())
-        self._usage = psutil.Process(self._process.pid)
+        self._replies = select.poll()
+        self._replies.register(self._connection, select.POLLIN)
         self._memory_limit = memory_limit
         self._oom_kills = _count_oom_kills()
         self._loaded: set[str] = set()
@@ -80,9 +81,11 @@ class Child:
         return self._ask((target, arguments), timeout, cancel)
 
     def memory(self) -> int:
+        """Resident bytes. This is asked after every call, so it goes without psutil."""
         try:
-            return int(self._usage.memory_info().rss)
-        except psutil.Error:
+            with open(f"/proc/{self._process.pid}/statm", "rb", buffering=0) as file:
+                return int(file.read(256).split()[1]) * resource.getpagesize()
+        except OSError:
             return 0
 
     def is_alive(self) -> bool:
@@ -115,7 +118,7 @@ class Child:
 
     def _await_reply(self, timeout: float, cancel: threading.Event) -> None:
         deadline = time.monotonic() + timeout
-        while not self._connection.poll(_WATCH_EVERY):
+        while not self._replies.poll(_WATCH_EVERY_MS):
             still_working()
             if cancel.is_set():
                 raise CancelledError

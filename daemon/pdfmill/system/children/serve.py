@@ -34,7 +34,7 @@ def serve(fd: int, since: float) -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
     gc.set_threshold(20_000)  # A page is thousands of small objects, with hardly a cycle.
     parent, started = Connection(fd), time.time()
-    while parent.poll(None):
+    while True:
         try:
             parent.send((_answer(parent), None))
         except BaseException as error:  # A Rust panic is no Exception.
