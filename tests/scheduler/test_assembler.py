@@ -8,8 +8,11 @@ import pytest
 from pdfmill.errors import AttemptError
 from pdfmill.model import Block, Page, Survey
 from pdfmill.scheduler import prepare
+from pdfmill.scheduler.assembly import render
+from pdfmill.service.publish import publisher
 from pdfmill.system.children.pool import ChildPool
 from tests.support.pdfs import make_pdf
+from tests.support.waiting import wait_for
 
 ROWS = tuple((f"Item {number}", f"{number}.50") for number in range(5000))
 
@@ -23,7 +26,7 @@ def assemble_with(mill, monkeypatch):
             return [Page(1, (Block("table", rows=ROWS),), survey=Survey(inked=True))]
         return pages
 
-    def run(child, **settings):
+    def run(child, stop=None, **settings):
         with mill.open(once=True, **settings) as service:
             call = prepare.ChildPool.call
             monkeypatch.setattr(
@@ -35,7 +38,8 @@ def assemble_with(mill, monkeypatch):
                     else call(pool, target, *arguments, **limits)
                 ),
             )
-            service.run(threading.Event())
+            service.run(stop or threading.Event())
+            return service.queue.documents.in_state("queued")
 
     mill.engine.on_convert = convert
     mill.drop("table.pdf", make_pdf(1))
@@ -58,3 +62,27 @@ def test_a_document_that_outgrows_the_limits_fails_alone(mill, assemble_with):
     [failed] = mill.events.named("DOC_FAILED")
     assert (failed["doc"], failed["code"]) == ("table.pdf", "out_of_memory")
     assert mill.files("outputs") == ["letter.json"]
+
+
+def test_a_slow_assembly_lets_later_results_pass(mill, assemble_with, monkeypatch):
+    def child(_, *arguments, **__):
+        wait_for(lambda: mill.events.named("DOC_DONE"))
+        return render(*arguments)
+
+    monkeypatch.setattr(publisher, "_ASSEMBLY_PATIENCE", 0.01)
+    assemble_with(child, max_inflight=1, priority="table.pdf")
+    assert [each["doc"] for each in mill.events.named("DOC_DONE")] == ["letter.pdf", "table.pdf"]
+
+
+def test_a_stop_during_a_slow_assembly_is_no_crash(mill, assemble_with, monkeypatch):
+    stop, over = threading.Event(), threading.Event()
+
+    def child(*_, **__):
+        wait_for(lambda: mill.events.named("DOC_DONE"))
+        stop.set()
+        over.wait()
+
+    monkeypatch.setattr(publisher, "_ASSEMBLY_PATIENCE", 0.01)
+    queued = assemble_with(child, stop, max_inflight=1, priority="table.pdf")
+    over.set()
+    assert [(document.path, document.crashes) for document in queued] == [("table.pdf", 0)]

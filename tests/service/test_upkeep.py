@@ -34,9 +34,9 @@ def test_two_copies_dropped_together_are_converted_once(mill, monkeypatch, quick
         wait_for(lambda: document.name == quick or quick in planned)
         return prepare(self, document, cancel)
 
-    def plan_and_tell(self):
-        plan(self)
+    def plan_and_tell(self, attempts):
         planned.add(self.document.name)
+        return plan(self, attempts)
 
     monkeypatch.setattr(Preparer, "prepare", prepare_in_turn)
     monkeypatch.setattr(DocumentRun, "plan", plan_and_tell)

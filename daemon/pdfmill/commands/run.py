@@ -10,6 +10,7 @@ from typing import BinaryIO
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
 from pdfmill.model import shown
+from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.dispatcher import Dispatcher
 from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.scheduler.prepare import Preparer
@@ -64,10 +65,11 @@ class Service:
         self.loops = loops = Loops(pauses)
         self.health = Health(loops, pauses, engines)
         self.upkeep = Upkeep(settings, queue, pauses)
-        self.publisher = Publisher(settings, queue, pauses, wake_dispatcher.set)
+        preparer = Preparer(settings, self._open_source)
+        assembler = Assembler(settings, queue, preparer.children)
+        self.publisher = Publisher(settings, queue, pauses, assembler, wake_dispatcher.set)
         self.tally = self.publisher.tally
         self._s3 = S3(settings, queue, pauses, intake if takes_input else None, once=once)
-        preparer = Preparer(settings, self._open_source)
         self.dispatcher = Dispatcher(
             settings, queue, engines, pauses, loops, preparer, self.publisher, wake_dispatcher
         )
@@ -81,7 +83,7 @@ class Service:
 
     def run(self, stop: threading.Event) -> None:
         """Until `stop` is set or, with `once`, until the input folder is drained."""
-        settings, loops = self.settings, self.loops
+        settings, loops, publisher = self.settings, self.loops, self.publisher
         folders = {n: getattr(settings, n).absolute() for n in ("input", "output", "completed")}
         given_up = self.queue.documents.given_up() if self._takes_input else []
         with (
@@ -90,7 +92,7 @@ class Service:
             answering(settings.state, self.snapshot),
             supervised(loops, self.live, self.tally) as reports,
         ):
-            loops.start("publisher", self.publisher.step, self.publisher.wake)
+            loops.start("publisher", publisher.step, publisher.wake, finish=publisher.finish)
             if self._takes_input:
                 loops.start("intake", self.intake.step, self.intake.wake)
             self._s3.start(loops)

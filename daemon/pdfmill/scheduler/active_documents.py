@@ -1,6 +1,7 @@
 """The few documents being worked on: taken from the queue, prepared, and handed on when final."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -14,14 +15,14 @@ from pdfmill.errors import (
     UnavailableError,
 )
 from pdfmill.events import log
-from pdfmill.scheduler.assembler import Assembler
+from pdfmill.scheduler.attempt import Attempt
 from pdfmill.scheduler.document_run import DocumentRun
 from pdfmill.scheduler.engine_slots import Engines, EngineSlots
 from pdfmill.scheduler.outcome import Converted, Failed, Sink
 from pdfmill.scheduler.planner import is_suspect
 from pdfmill.scheduler.prepare import ChangedError, Prepared, Preparer
 from pdfmill.store import Queue
-from pdfmill.store.document import Document
+from pdfmill.store.document import Document, Rank
 from pdfmill.system.background_calls import BackgroundCalls
 from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Cause, Pauses
@@ -44,19 +45,21 @@ class ActiveDocuments:
     loops: Loops
     calls: BackgroundCalls
     preparer: Preparer
-    assembler: Assembler
     sink: Sink
+    allow_partial: bool
     runs: tuple[DocumentRun, ...] = ()
     """By priority, then arrival. Replaced, never changed, so any thread may read it."""
     _preparing: int = 0
 
-    def review(self) -> None:
+    def review(self, attempts: Sequence[Attempt]) -> None:
         """Let go of what was withdrawn, plan what needs it, and hand on what is final."""
         if not self.runs:
             return
         priorities = self.queue.documents.converting()
         unfinished: set[str] = set()
-        begun = {run.prepared.sha256: run for run in self.runs if run.prepared and run.running}
+        begun = {
+            run.prepared.sha256: run for run in self.runs if run.prepared and run.running(attempts)
+        }
         for run in self.runs:
             if (priority := priorities.get(run.document.seq)) is None:
                 self._release(run)
@@ -70,7 +73,7 @@ class ActiveDocuments:
             sha256 = run.prepared.sha256
             if sha256 in unfinished or begun.get(sha256, run) is not run:
                 run.stand_by()
-            elif outcome := run.advance(self.assembler):
+            elif outcome := run.advance(attempts, self.allow_partial):
                 self._hand_on(run, outcome)
                 continue
             unfinished.add(sha256)
@@ -78,7 +81,7 @@ class ActiveDocuments:
     def admit(self, now: float) -> None:
         """Take documents while the engine could run dry, and any that outranks one in hand."""
         while self.sink.has_room() and (wanted := self._next_wanted()):
-            if document := self.queue.documents.take(wanted):
+            if document := self.queue.documents.take(wanted.seq):
                 self._keep(*self.runs, DocumentRun(document, self.engines, self.queue, now))
         for run in self.runs:
             if run.prepare_at <= now and self._preparing < _PREPARERS:
@@ -97,18 +100,18 @@ class ActiveDocuments:
         self.queue.documents.requeue(run.document)
         self._release(run)
 
-    def _next_wanted(self) -> Document | None:
-        queued = self.queue.documents.in_state("queued", limit=1)
-        return queued[0] if queued and self._wants(queued[0]) else None
+    def _next_wanted(self) -> Rank | None:
+        rank = self.queue.documents.next_rank()
+        return rank if rank and self._wants(rank) else None
 
-    def _wants(self, document: Document) -> bool:
+    def _wants(self, rank: Rank) -> bool:
         """Whether the documents ahead of it have too few chunks to keep the slots filled."""
-        ahead = [run for run in self.runs if run.document.rank < document.rank]
+        ahead = [run for run in self.runs if run.document.rank < rank]
         if len(ahead) >= _MOST_DOCUMENTS:
             return False
         slow = [run for run in ahead if run.is_slow]
         if len(slow) < _MOST_SLOW and sum(run.document.size for run in slow[1:]) < _MOST_SLOW_BYTES:
-            ahead = [run for run in ahead if not run.gives_way_to(document)]
+            ahead = [run for run in ahead if not run.gives_way_to(-rank.negated_priority)]
         slots = self.engines[self.engines.route.first.engine]
         enough = 2 * max(1, slots.engine.slots)
         chunks = 0

@@ -1,20 +1,17 @@
 """Having a converted document put together, under a child's limits on time and memory."""
 
 from collections.abc import Collection
+from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import PdfInfo, shown
-from pdfmill.scheduler.assembly import (
-    Bodies,
-    PagesGoneError,
-    Rendered,
-    ResultDetails,
-    StoredPages,
-    render,
-)
+from pdfmill.scheduler.assembly import Bodies, Rendered, ResultDetails, StoredPages, render
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
+from pdfmill.store.document import Document
+from pdfmill.system.background_calls import in_background
 from pdfmill.system.children.pool import ChildPool
 
 _SMALL = 2**16
@@ -33,23 +30,22 @@ class Assembler:
     queue: Queue
     children: ChildPool
 
-    def render(
+    def begin(
         self,
-        document_id: str,
+        document: Document,
         stored: StoredPages,
-        source_file: str,
-        completed_file: str | None,
-        image_folder: str | None,
-        formats: Collection[str],
-    ) -> Rendered:
-        """Raises DocumentError past a limit, PagesGoneError if it has to be converted again, and
-        UnavailableError or ConfigError while no child can run."""
-        document = self.queue.documents.get(document_id)
-        if not document or not document.sha256:
-            raise PagesGoneError
+        image_folder: str | None = None,
+        formats: Collection[str] = (),
+    ) -> Future[Rendered]:
+        """A small document is finished on return, and a large one is left with a child.
+
+        The call or its result raises DocumentError past a limit, PagesGoneError if it has to be
+        converted again, and UnavailableError or ConfigError while no child can run.
+        """
+        assert document.sha256
         details = ResultDetails(
-            source_file=shown(source_file),
-            completed_file=completed_file and shown(completed_file),
+            source_file=document.name,
+            completed_file=document.completed and shown(document.completed),
             sha256=document.sha256,
             received_at=document.received_at,
             started_at=document.started_at,
@@ -65,13 +61,13 @@ class Assembler:
             for step, key in stored.keys.items()
             if step in used
         }
-        if _size(bodies, stored.info) <= _SMALL:
-            return render(stored, bodies, details)
-        return self._render_in_child(stored, bodies, details)
+        if _size(bodies, stored.info) > _SMALL:
+            return in_background("assembly", partial(self._in_child, stored, bodies, details))
+        finished: Future[Rendered] = Future()
+        finished.set_result(render(stored, bodies, details))
+        return finished
 
-    def _render_in_child(
-        self, stored: StoredPages, bodies: Bodies, details: ResultDetails
-    ) -> Rendered:
+    def _in_child(self, stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rendered:
         timeouts = max(1, len(stored.steps) / _PAGES_PER_TIMEOUT)
         try:
             rendered: Rendered = self.children.call(

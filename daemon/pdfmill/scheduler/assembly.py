@@ -15,7 +15,9 @@ from pdfmill.model import EngineInfo, Notice, Page, PdfInfo, Result, Step, times
 from pdfmill.reading.page_json import decode_page
 
 _RESULT = TypeAdapter(Result)
-_SIDECARS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
+
+TEXTS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
+"""How each format of text is made from the Markdown."""
 
 Bodies = dict[Step, dict[int, bytes]]
 """Stored pages as JSON, by the step that read them and their number."""
@@ -108,7 +110,7 @@ def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rende
     result = with_attachments_noted(result, stored.info)
     texts = {
         name: write(result.markdown).encode()
-        for name, write in _SIDECARS.items()
+        for name, write in TEXTS.items()
         if name in details.formats
     }
     head = replace(result, markdown="", page_map=(), sections=(), blocks=(), attachments=())

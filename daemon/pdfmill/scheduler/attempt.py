@@ -1,10 +1,14 @@
-"""One try at one chunk, on a worker's thread: convert, check, store."""
+"""One try at one chunk, on a worker's thread: convert, check, store.
+
+What follows a failure is decided in `dispatcher.py`, and retries in `planner.after_failure`.
+"""
 
 import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import (
@@ -27,9 +31,10 @@ from pdfmill.scheduler.surveyor import Surveyor
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
+from pdfmill.system.background_calls import in_background
 from pdfmill.system.pauses import Pauses
 
-_ORDER_PATIENCE = 10
+_ANNOUNCE_PATIENCE = 10
 _DISK_RETRY = 2
 
 
@@ -63,7 +68,7 @@ class Attempt:
 
     def announce(self, **task: str) -> None:
         if self.after:
-            self.after.wait(_ORDER_PATIENCE)
+            self.after.wait(_ANNOUNCE_PATIENCE)
         log.info(
             "SUBMIT",
             doc=self.document.name,
@@ -146,7 +151,9 @@ class Worker:
             self._try_sample(attempt)
         self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
         pages = part.load(request.pages) if part.is_read else self._convert(attempt, request)
-        return [replace(page, number=page.number + part.before) for page in pages]
+        if part.before:
+            return [replace(page, number=page.number + part.before) for page in pages]
+        return pages
 
     def _convert(self, attempt: Attempt, request: Request) -> list[Page]:
         early: Future[list[Survey]] | None = None
@@ -156,7 +163,8 @@ class Worker:
             attempt.chunk = replace(attempt.chunk, token=token)
             self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
             attempt.announce(task=token)
-            early = early or self.surveyor.begin(job)  # Not sooner: it would slow the upload.
+            # Not sooner, since it would slow the upload.
+            early = early or in_background("survey", partial(self.surveyor.survey, job))
 
         chunk, numbers = attempt.chunk, request.pages
         job = Job(request, self.engines.timeout(chunk), attempt.cancel, chunk.token, submitted)
@@ -194,7 +202,7 @@ class Worker:
                 try:
                     with self.queue.database.transaction():
                         # Nothing is stored of a document that has been erased meanwhile.
-                        if not self.queue.documents.get(attempt.document.id):
+                        if not self.queue.documents.exists(attempt.document):
                             raise CancelledError
                         sha256 = attempt.prepared.sha256
                         self.queue.pages.store(sha256, chunk.fingerprint, chunk.number, pages)

@@ -20,7 +20,6 @@ from pdfmill.errors import (
 from pdfmill.events import log
 from pdfmill.model import Chunk, EngineInfo
 from pdfmill.scheduler.active_documents import ActiveDocuments
-from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.attempt import Attempt, CopyGoneError, Worker
 from pdfmill.scheduler.document_run import DocumentRun
 from pdfmill.scheduler.engine_slots import Engines, EngineSlots
@@ -60,7 +59,7 @@ class Dispatcher:
     ) -> None:
         self.wake = wake
         self.running: tuple[Attempt, ...] = ()
-        """Replaced, never changed."""
+        """The one record of what is in the slots. Replaced, never changed."""
         self._retries = settings.retries
         self._queue = queue
         self._engines = engines
@@ -68,9 +67,8 @@ class Dispatcher:
         self._children = preparer.children
         self._calls = BackgroundCalls("worker", wake)
         self._worker = Worker(settings, queue, engines, pauses, Surveyor(preparer.children))
-        assembler = Assembler(settings, queue, preparer.children)
         self._active = ActiveDocuments(
-            queue, engines, pauses, loops, self._calls, preparer, assembler, sink
+            queue, engines, pauses, loops, self._calls, preparer, sink, settings.allow_partial
         )
 
     @property
@@ -83,15 +81,16 @@ class Dispatcher:
         return [
             (run.document.name, run.pages_done, run.prepared.pages)
             for run in self.runs
-            if run.prepared and run.running
+            if run.prepared and run.running(self.running)
         ]
 
     def chunk_counts(self, document_id: str) -> tuple[int, int, int] | None:
         """In all, done and running. None unless the document is in hand, and planned."""
         for run in self.runs:
             if run.document.id == document_id and (total := run.last_number):
-                running = len(run.running)
-                return total, max(0, total - running - len(run.waiting) - len(run.lost)), running
+                running = len(run.running(self.running))
+                lost = sum(bool(chunk.code) for chunk in self._queue.chunks.of(run.document.seq))
+                return total, max(0, total - running - len(run.waiting) - lost), running
         return None
 
     def start(self) -> None:
@@ -101,7 +100,7 @@ class Dispatcher:
 
     def step(self, now: float) -> float:
         self._calls.collect(now)
-        self._active.review()
+        self._active.review(self.running)
         for slots in self._engines.values():
             if not slots.ready and now >= slots.probe_at:
                 slots.probe_at = math.inf
@@ -167,7 +166,7 @@ class Dispatcher:
     ) -> None:
         assert run.prepared
         if not chunk.fingerprint and len(chunk.pages) > run.chunk_pages(chunk.step):
-            run.plan()  # The gate has lowered the size since this was planned.
+            run.plan(self.running)  # The gate has lowered the size since this was planned.
             return
         attempt = Attempt(
             document=run.document,
@@ -186,18 +185,19 @@ class Dispatcher:
     def _end(
         self, run: DocumentRun, attempt: Attempt, result: dict[int, Verdict] | Exception, now: float
     ) -> None:
+        others = tuple(each for each in self.running if each is not attempt)
         if run.cancel.is_set() or isinstance(result, CancelledError):
             pass
         elif isinstance(result, CopyGoneError):
             self._active.start_over(run)
         elif isinstance(result, Exception):
-            run.replace(attempt.chunk, self._successors(run, attempt, result, now))
+            run.failed(self._successors(run, attempt, result, now))
         else:
             if attempt.uses_engine:
                 attempt.slots.worked()
-            run.succeeded(attempt.chunk, result)
+            run.succeeded(attempt.chunk, result, others)
         run.charge(now - attempt.started, now)
-        self.running = tuple(each for each in self.running if each is not attempt)
+        self.running = others
 
     def _successors(
         self, run: DocumentRun, attempt: Attempt, error: Exception, now: float
@@ -229,4 +229,4 @@ class Dispatcher:
         attempt.report_failure(failure.reason)
         if failure.code == "timed_out":
             run.timed_out.update(dict.fromkeys(chunk.pages, now))
-        return after_failure(chunk, failure, self._retries, now, run.spare_number())
+        return after_failure(chunk, failure, self._retries, now, run.spare_number(self.running))

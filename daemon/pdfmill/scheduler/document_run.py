@@ -2,15 +2,14 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from pdfmill.errors import DocumentError
 from pdfmill.model import Chunk, Step, name_pages
-from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import StoredPages
-from pdfmill.scheduler.attempt import judge
+from pdfmill.scheduler.attempt import Attempt, judge
 from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.scheduler.outcome import Converted
 from pdfmill.scheduler.planner import Verdict, after_crashes, free_numbers, plan
@@ -23,13 +22,17 @@ SLOW_SECS = 2
 """A document is slow once its chunks have taken this long. It then shares the slots."""
 _LONGEST_DEFERRAL = 900
 """How long a retry after a timeout gives way to other work, if that never ends."""
-_ORDER_PATIENCE = 10
+_PREPARE_PATIENCE = 10
 """How long a document that is slow to prepare may hold up those behind it."""
 
 
 @dataclass(eq=False)
 class DocumentRun:
-    """A document in hand, and its plan. Only the dispatcher's thread changes it."""
+    """A document in hand, and its plan. Only the dispatcher's thread changes it.
+
+    The queue owns the stored pages and each chunk's past, and the dispatcher what is running. The
+    plan is worked out from those, and kept only because that takes a pass over all pages.
+    """
 
     document: Document
     engines: Engines
@@ -44,9 +47,7 @@ class DocumentRun:
     stale: bool = True
     """Whether it has to be planned again."""
     waiting: deque[Chunk] = field(default_factory=deque)
-    running: dict[int, Chunk] = field(default_factory=dict)
-    lost: list[Chunk] = field(default_factory=list)
-    pages_done: int = 0
+    """The plan: the chunks that are yet to start."""
     last_number: int = 0
     slot_secs: float = 0.0
     yields_until: float = 0.0
@@ -55,6 +56,10 @@ class DocumentRun:
     """When each page was last in a chunk that timed out."""
     _keys: dict[Step, str | None] = field(default_factory=dict)
     _verdicts: dict[Step, dict[int, Verdict]] = field(default_factory=dict)
+
+    @property
+    def pages_done(self) -> int:
+        return self.document.pages_done
 
     @property
     def is_coming(self) -> bool:
@@ -67,42 +72,48 @@ class DocumentRun:
 
     def is_awaited(self, now: float) -> bool:
         """Whether later documents still wait for it to be prepared, so as to start in order."""
-        return self.is_coming and now < self.taken_at + _ORDER_PATIENCE
+        return self.is_coming and now < self.taken_at + _PREPARE_PATIENCE
 
     def is_deferred(self, chunk: Chunk, now: float) -> bool:
         since = self.timed_out.get(chunk.pages[0])
         return since is not None and now < since + _LONGEST_DEFERRAL
 
-    def gives_way_to(self, document: Document) -> bool:
-        return bool(self.timed_out) or (
-            self.is_slow and self.document.priority == document.priority
-        )
+    def gives_way_to(self, priority: int) -> bool:
+        """Whether a later document of this priority may start beside it."""
+        return bool(self.timed_out) or (self.is_slow and self.document.priority == priority)
 
-    def advance(self, assembler: Assembler) -> Converted | DocumentError | None:
-        """Plan it if need be, and record its progress. None while there is more to do."""
-        if self.stale:
-            self.plan()
-            if error := self._failure(assembler.settings.allow_partial):
-                return error
-            if not self.waiting and not self.running:
-                return Converted(self.document, self._stored_pages(), assembler)
-        if self.pages_done != self.document.pages_done:
-            self.queue.documents.advance(self.document, self.pages_done)
-            self.document = replace(self.document, pages_done=self.pages_done)
+    def running(self, attempts: Iterable[Attempt]) -> list[Chunk]:
+        """Its own chunks among these attempts."""
+        return [attempt.chunk for attempt in attempts if attempt.prepared is self.prepared]
+
+    def advance(
+        self, attempts: Sequence[Attempt], allow_partial: bool
+    ) -> Converted | DocumentError | None:
+        """Plan it if need be. None while there is more to do."""
+        assert self.prepared
+        if not self.stale:
+            return None
+        lost = self._lost_pages(self.plan(attempts))
+        if error := _failure(lost, self.prepared.info.pages, allow_partial):
+            return error
+        if not self.waiting and not self.running(attempts):
+            return Converted(self.document, self._stored_pages(lost))
+        self._record_progress(self._count_final(range(1, self.prepared.pages + 1)))
+        self.stale = False
         return None
 
-    def plan(self) -> None:
+    def plan(self, attempts: Sequence[Attempt]) -> list[Chunk]:
+        """Work out `waiting` anew. Returns the chunks that have been given up."""
         assert self.prepared
         route, count = self.engines.route, self.prepared.pages
         self._load_verdicts()
-        begun = {chunk.number: chunk for chunk in self._begun()} | self.running
+        running = {chunk.number: chunk for chunk in self.running(attempts)}
+        begun = {chunk.number: chunk for chunk in self._begun(running)} | running
         sizes = {step: self.chunk_pages(step) for step in route.steps}
         chunks = plan(route, count, self._verdicts, begun.values(), sizes, self.prepared.starts)
-        self.lost = [chunk for chunk in chunks if chunk.code]
-        self.waiting = deque(c for c in chunks if not c.code and c.number not in self.running)
-        self.pages_done = self._count_final(range(1, count + 1))
+        self.waiting = deque(c for c in chunks if not c.code and c.number not in running)
         self.last_number = max([self.last_number, *(chunk.number for chunk in chunks)])
-        self.stale = False
+        return [chunk for chunk in chunks if chunk.code]
 
     def stand_by(self) -> None:
         """Start nothing more, and read the stored pages anew when next planned."""
@@ -120,33 +131,33 @@ class DocumentRun:
         self.waiting.remove(chunk)
         key = self._key(chunk.step)
         token = chunk.token if chunk.fingerprint == key else None
-        self.running[chunk.number] = replace(chunk, fingerprint=key, token=token)
-        return self.running[chunk.number]
+        return replace(chunk, fingerprint=key, token=token)
 
     def charge(self, secs: float, now: float) -> None:
         """One of its attempts has ended, having held a slot for so long."""
         self.slot_secs += secs
         self.yields_until = now + secs
 
-    def succeeded(self, chunk: Chunk, verdicts: dict[int, Verdict]) -> None:
-        del self.running[chunk.number]
+    def succeeded(
+        self, chunk: Chunk, verdicts: dict[int, Verdict], others: Sequence[Attempt]
+    ) -> None:
         if chunk.fingerprint != self._keys.get(chunk.step):  # An upgrade, or it stands by.
             self.stale = True
             return
         self._verdicts[chunk.step].update(verdicts)
-        self.pages_done += self._count_final(chunk.pages)
-        # Planning costs a pass over all pages, so it waits for the last chunk of each step.
-        self.stale |= all(c.step != chunk.step for c in chain(self.running.values(), self.waiting))
+        if any(each.step == chunk.step for each in chain(self.running(others), self.waiting)):
+            self._record_progress(self.pages_done + self._count_final(chunk.pages))
+        else:  # Only the last chunk of a step can change the plan.
+            self.stale = True
 
-    def replace(self, chunk: Chunk, successors: list[Chunk]) -> None:
+    def failed(self, successors: list[Chunk]) -> None:
         """An attempt has ended without pages, and these take its chunk's place."""
         self.queue.chunks.save(self.document.seq, *successors)
-        del self.running[chunk.number]
         self.waiting.extend(successors)
         self.stale = True
 
-    def spare_number(self) -> int:
-        taken = [*self.waiting, *self.running.values(), *self.lost]
+    def spare_number(self, attempts: Sequence[Attempt]) -> int:
+        taken = [*self.waiting, *self.running(attempts), *self.queue.chunks.of(self.document.seq)]
         return next(free_numbers(self._verdicts, taken))
 
     def release(self) -> None:
@@ -154,22 +165,18 @@ class DocumentRun:
         if self.prepared:
             self.prepared.discard()
 
-    def _lost_pages(self) -> dict[int, DocumentError]:
+    def _record_progress(self, pages_done: int) -> None:
+        self.document = self.queue.documents.advance(self.document, pages_done)
+
+    def _lost_pages(self, given_up: Iterable[Chunk]) -> dict[int, DocumentError]:
         """A repair that fails loses nothing: the first reading stays."""
-        chunks = (chunk for chunk in self.lost if chunk.step != self.engines.route.repair)
+        chunks = (chunk for chunk in given_up if chunk.step != self.engines.route.repair)
         errors = ((chunk.pages, _error_of(chunk)) for chunk in chunks)
         return {page: error for pages, error in errors for page in pages}
 
-    def _failure(self, allow_partial: bool) -> DocumentError | None:
-        """An attachment's pages, which follow the document's own, never fail it."""
+    def _stored_pages(self, lost: dict[int, DocumentError]) -> StoredPages:
         assert self.prepared
-        count = self.prepared.info.pages
-        own = {page: error for page, error in self._lost_pages().items() if page <= count}
-        return own[min(own)] if own and (not allow_partial or len(own) == count) else None
-
-    def _stored_pages(self) -> StoredPages:
-        assert self.prepared
-        route, lost = self.engines.route, self._lost_pages()
+        route = self.engines.route
         pages = (page for page in range(1, self.prepared.pages + 1) if page not in lost)
         return StoredPages(
             info=self.prepared.info,
@@ -180,13 +187,13 @@ class DocumentRun:
             lost=lost,
         )
 
-    def _begun(self) -> list[Chunk]:
+    def _begun(self, running: Collection[int]) -> list[Chunk]:
         """The chunks that have a past. The others are planned anew each time."""
         stored = self.queue.chunks.of(self.document.seq)
         backoffs = {chunk.number: chunk for chunk in self.waiting if chunk.not_before}
         begun = [backoffs.get(chunk.number, chunk) for chunk in stored]
         for chunk in list(begun):
-            if chunk.number in self.running:
+            if chunk.number in running:
                 continue
             successors = after_crashes(chunk, next(free_numbers(self._verdicts, begun)))
             if successors != [chunk]:
@@ -213,6 +220,14 @@ class DocumentRun:
 
     def _count_final(self, pages: Iterable[int]) -> int:
         return sum(self.engines.route.next_step(page, self._verdicts) is None for page in pages)
+
+
+def _failure(
+    lost: dict[int, DocumentError], own_pages: int, allow_partial: bool
+) -> DocumentError | None:
+    """An attachment's pages, which follow the document's own, never fail it."""
+    own = [page for page in lost if page <= own_pages]
+    return lost[min(own)] if own and (not allow_partial or len(own) == own_pages) else None
 
 
 def _error_of(chunk: Chunk) -> DocumentError:

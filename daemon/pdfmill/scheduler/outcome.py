@@ -1,35 +1,22 @@
 """What the scheduler hands on: a document whose pages are all stored, or one that has failed."""
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from pdfmill.errors import DocumentError
-from pdfmill.scheduler.assembler import Assembler
-from pdfmill.scheduler.assembly import Rendered, StoredPages
+from pdfmill.errors import DocumentError, PdfmillError
+from pdfmill.events import log
+from pdfmill.scheduler.assembly import StoredPages
 from pdfmill.store.document import Document
 
 
 @dataclass(frozen=True, slots=True)
 class Converted:
-    """Every page is stored or given up. Nothing is assembled before `render`."""
+    """Every page is stored or given up. An `Assembler` makes the result of them."""
 
     document: Document
     stored: StoredPages
-    assembler: Assembler
-
-    def render(
-        self,
-        *,
-        source_file: str,
-        completed_file: str | None,
-        image_folder: str | None,
-        formats: Collection[str],
-    ) -> Rendered:
-        """The contents of its files. See `Assembler.render` for what it raises."""
-        return self.assembler.render(
-            self.document.id, self.stored, source_file, completed_file, image_folder, formats
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +33,15 @@ class Sink(Protocol):
 
     def has_room(self) -> bool:
         """False while so much is undelivered that no more should be converted."""
+
+
+@contextlib.contextmanager
+def failing_alone(document: Document) -> Iterator[None]:
+    """A fault of ours in publishing one document fails that one, and stops no other."""
+    try:
+        yield
+    except (OSError, PdfmillError):
+        raise
+    except Exception as error:
+        log.exception("INTERNAL_ERROR", part="publish", doc=document.name)
+        raise DocumentError("internal_error", type(error).__name__) from error

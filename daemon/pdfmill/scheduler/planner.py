@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import count, groupby
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
 Verdicts = Mapping[Step, Mapping[int, Verdict]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Route:
     """The steps that a page may go through, in this order."""
 
@@ -40,7 +40,7 @@ class Route:
     """For a page that needs OCR, in place of `hard`."""
     repair: Step | None = None
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
         return list(dict.fromkeys(filter(None, (self.first, self.hard, self.scan, self.repair))))
 

@@ -1,7 +1,6 @@
 """Finding out what pages hold, for the engines that do not say."""
 
 import threading
-from concurrent.futures import Future
 
 from pdfmill.engines.local import usable_cores
 from pdfmill.engines.protocol import Job
@@ -31,16 +30,3 @@ class Surveyor:
             # The engine may read what our parser cannot. Assume ink, so no text means a warning.
             return [Survey(inked=True)] * len(request.pages)
         return surveys
-
-    def begin(self, job: Job) -> Future[list[Survey]]:
-        """The same in the background, while a server has the pages."""
-        future: Future[list[Survey]] = Future()
-
-        def run() -> None:
-            try:
-                future.set_result(self.survey(job))
-            except Exception as error:
-                future.set_exception(error)
-
-        threading.Thread(target=run, name="survey", daemon=True).start()
-        return future

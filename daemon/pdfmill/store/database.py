@@ -74,7 +74,9 @@ class Database:
 
     def write(self, sql: str, values: Values = ()) -> int:
         """One statement, in the open transaction or one of its own. Returns the rows changed."""
-        with self.transaction():
+        with self._turn():
+            if not self._connection.in_transaction:
+                self._set_durable(False)
             return self._connection.execute(sql, values).rowcount
 
     @contextlib.contextmanager
@@ -87,9 +89,7 @@ class Database:
             if self._connection.in_transaction:
                 yield
                 return
-            if durable != self._durable:
-                self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-                self._durable = durable
+            self._set_durable(durable)
             self._connection.execute("BEGIN IMMEDIATE")
             try:
                 yield
@@ -127,6 +127,11 @@ class Database:
         with self._lock:
             self._closed = True
             self._connection.close()
+
+    def _set_durable(self, durable: bool) -> None:
+        if durable != self._durable:
+            self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._durable = durable
 
     @contextlib.contextmanager
     def _turn(self) -> Iterator[None]:

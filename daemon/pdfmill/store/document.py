@@ -1,7 +1,7 @@
 """A document as the queue knows it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pdfmill.model import Stamp, shown
 
@@ -17,6 +17,13 @@ IN_TRANSIT: tuple[State, ...] = ("written", "moving", "failing")
 FAILED: tuple[State, ...] = ("failed", "dismissed")
 
 URGENT, NORMAL, BACKGROUND = 1, 0, -1
+
+
+class Rank(NamedTuple):
+    """A document's place in the queue. Lower goes first."""
+
+    negated_priority: int
+    seq: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +71,5 @@ class Document:
         return Stamp(self.size, self.mtime_ns, self.ctime_ns)
 
     @property
-    def rank(self) -> tuple[int, int]:
-        """Lower goes first."""
-        return -self.priority, self.seq
+    def rank(self) -> Rank:
+        return Rank(-self.priority, self.seq)

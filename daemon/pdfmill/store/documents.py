@@ -5,13 +5,13 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Literal, NamedTuple
 
 from pdfmill.errors import DocumentError
 from pdfmill.model import Result, Stamp
 from pdfmill.store.database import Database, Values
-from pdfmill.store.document import BACKGROUND, FAILED, UNFINISHED, URGENT, Document, State
+from pdfmill.store.document import BACKGROUND, FAILED, UNFINISHED, URGENT, Document, Rank, State
 
 _PATHS = ("path", "output", "completed", "set_aside")
 _FRESH_START: dict[str, Any] = {"started_at": None, "pages_done": 0, "code": None, "reason": None}
@@ -49,8 +49,8 @@ def one_of(states: Sequence[State]) -> str:
 
 
 class Documents:
-    """A change applies only from the states that it names. It returns the new row, or None if
-    another thread or process moved the document on first."""
+    """A change applies only from the states that it names. It returns the document that it was
+    given with the change made, or None if another thread or process moved it on first."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -65,6 +65,9 @@ class Documents:
     def get(self, document_id: str) -> Document | None:
         return next(iter(self.where("id = ?", [document_id])), None)
 
+    def exists(self, document: Document) -> bool:
+        return bool(self._database.value("SELECT 1 FROM documents WHERE seq = ?", [document.seq]))
+
     def was_erased(self, document_id: str) -> bool:
         return bool(self._database.value("SELECT 1 FROM erased WHERE id = ?", [document_id]))
 
@@ -78,6 +81,14 @@ class Documents:
         return bool(
             self._database.value(f"SELECT 1 FROM documents WHERE {one_of(UNFINISHED)} LIMIT 1")
         )
+
+    def next_rank(self) -> Rank | None:
+        """That of the first document that is queued."""
+        rows = self._database.read(
+            "SELECT -priority, seq FROM documents WHERE state = 'queued'"
+            " ORDER BY priority DESC, seq LIMIT 1"
+        )
+        return Rank(*rows[0]) if rows else None
 
     def converting(self) -> dict[int, int]:
         """The priority of each document that is being converted, by `seq`."""
@@ -131,24 +142,26 @@ class Documents:
         return self.get(row["id"]) if added else None
 
     def hurry(self, document: Document) -> Document | None:
-        return self._change(document.seq, ("queued", "converting"), priority=URGENT)
+        return self._change(document, ("queued", "converting"), priority=URGENT)
 
-    def take(self, document: Document) -> Document | None:
-        return self._change(document.seq, ("queued",), state="converting")
+    def take(self, seq: int) -> Document | None:
+        is_taken = self._update(seq, ("queued",), state="converting")
+        return next(iter(self.where("seq = ?", [seq])), None) if is_taken else None
 
     def describe(self, document: Document, sha256: str, pages: int) -> Document | None:
-        return self._change(document.seq, ("converting",), sha256=sha256, pages=pages)
+        return self._change(document, ("converting",), sha256=sha256, pages=pages)
 
-    def advance(self, document: Document, pages_done: int) -> None:
-        sql = "UPDATE documents SET pages_done = ? WHERE seq = ?"
-        self._database.write(sql, [pages_done, document.seq])
+    def advance(self, document: Document, pages_done: int) -> Document:
+        if pages_done == document.pages_done:
+            return document
+        return self._change(document, ("converting",), pages_done=pages_done) or document
 
     def reserve(
         self, document: Document, output: str, completed: str, fresh: bool
     ) -> Document | None:
         with self._database.transaction(durable=True):
             return self._change(
-                document.seq,
+                document,
                 ("converting",),
                 state="publishing",
                 output=output,
@@ -157,27 +170,25 @@ class Documents:
             )
 
     def written(self, document: Document, result: Result) -> Document | None:
-        return self._change(document.seq, ("publishing",), state="written", **summary_of(result))
+        return self._change(document, ("publishing",), state="written", **summary_of(result))
 
     def mark(
         self, document: Document, state: Literal["converting", "written", "moving"]
     ) -> Document | None:
         """Go on to `moving`, or back a step."""
         with self._database.transaction(durable=True):
-            return self._change(document.seq, (document.state,), state=state)
+            return self._change(document, (document.state,), state=state)
 
     def finish(self, document: Document) -> Document | None:
-        return self._close(
-            document.seq, UNFINISHED, state="done", redo=False, finished_at=time.time()
-        )
+        return self._close(document, UNFINISHED, state="done", redo=False, finished_at=time.time())
 
-    def fail(
+    def begin_failing(
         self, document: Document, error: DocumentError, set_aside: str | None = None
     ) -> Document | None:
-        """Record why. `failed` completes it, once the file is where it will stay."""
+        """Record why. `finish_failing` completes it, once the file is where it will stay."""
         with self._database.transaction(durable=bool(set_aside)):
             return self._change(
-                document.seq,
+                document,
                 ("converting",),
                 state="failing",
                 code=error.code,
@@ -186,10 +197,12 @@ class Documents:
                 set_aside=set_aside,
             )
 
-    def failed(self, document: Document, stamp: Stamp, set_aside: str | None) -> Document | None:
+    def finish_failing(
+        self, document: Document, stamp: Stamp, set_aside: str | None
+    ) -> Document | None:
         self._passwords.pop(document.id, None)
         return self._close(
-            document.seq,
+            document,
             ("failing",),
             state="failed",
             set_aside=set_aside,
@@ -199,15 +212,18 @@ class Documents:
 
     def dismiss(self, document: Document) -> Document | None:
         with self._database.transaction(durable=True):
-            return self._change(document.seq, ("failed",), state="dismissed")
+            return self._change(document, ("failed",), state="dismissed")
 
-    def withdraw(self, seq: int, *states: State) -> Document | None:
-        return self._close(seq, states, state="withdrawn", finished_at=time.time())
+    def withdraw(self, seq: int, *states: State) -> bool:
+        with self._database.transaction():
+            if changed := self._update(seq, states, state="withdrawn", finished_at=time.time()):
+                self._drop_chunks(seq)
+            return changed
 
     def requeue(self, document: Document, *, crashed: bool = False) -> Document | None:
         """Back to its place in the queue, with its chunks and pages."""
         crashes = document.crashes + crashed
-        return self._change(document.seq, (document.state,), state="queued", crashes=crashes)
+        return self._change(document, (document.state,), state="queued", crashes=crashes)
 
     def retry(
         self, document: Document, path: str, stamp: Stamp, password: str | None = None
@@ -220,7 +236,7 @@ class Documents:
             if other and other.seq != document.seq:
                 return other  # A scan found the file first.
             return self._change(
-                document.seq,
+                document,
                 FAILED,
                 state="queued",
                 path=path,
@@ -234,12 +250,12 @@ class Documents:
 
     def redo(self, document: Document) -> Document | None:
         return self._change(
-            document.seq, ("done",), state="queued", redo=True, priority=BACKGROUND, **_FRESH_START
+            document, ("done",), state="queued", redo=True, priority=BACKGROUND, **_FRESH_START
         )
 
     def abandon_redo(self, document: Document) -> Document | None:
         return self._close(
-            document.seq, UNFINISHED, state="done", redo=False, pages_done=document.pages
+            document, UNFINISHED, state="done", redo=False, pages_done=document.pages
         )
 
     def remove(self, document: Document) -> None:
@@ -253,7 +269,7 @@ class Documents:
                 "in_input AND state = 'failed' AND failures < ?", [max_failures]
             ):
                 self._change(
-                    document.seq, ("failed",), state="queued", finished_at=None, **_FRESH_START
+                    document, ("failed",), state="queued", finished_at=None, **_FRESH_START
                 )
 
     def trim(self, keep: int) -> None:
@@ -265,20 +281,28 @@ class Documents:
             [keep],
         )
 
-    def _close(self, seq: int, states: Sequence[State], **columns: Any) -> Document | None:
+    def _close(
+        self, document: Document, states: Sequence[State], **columns: Any
+    ) -> Document | None:
         with self._database.transaction():
-            if document := self._change(seq, states, **columns):
-                self._database.write("DELETE FROM chunks WHERE document = ?", [seq])
-            return document
+            if after := self._change(document, states, **columns):
+                self._drop_chunks(document.seq)
+            return after
 
-    def _change(self, seq: int, states: Sequence[State], **columns: Any) -> Document | None:
+    def _drop_chunks(self, seq: int) -> None:
+        self._database.write("DELETE FROM chunks WHERE document = ?", [seq])
+
+    def _change(
+        self, document: Document, states: Sequence[State], **columns: Any
+    ) -> Document | None:
+        # The row is not read again: sqlite3 hands the GIL to another thread at each column.
+        is_changed = self._update(document.seq, states, **columns)
+        return replace(document, **columns) if is_changed else None
+
+    def _update(self, seq: int, states: Sequence[State], **columns: Any) -> bool:
         assignments = ", ".join(f"{name} = :{name}" for name in columns)
-        with self._database.transaction():
-            changed = self._database.write(
-                f"UPDATE documents SET {assignments} WHERE seq = :seq AND {one_of(states)}",
-                {"seq": seq, **_stored(columns)},
-            )
-            return self.where("seq = ?", [seq])[0] if changed else None
+        sql = f"UPDATE documents SET {assignments} WHERE seq = :seq AND {one_of(states)}"
+        return bool(self._database.write(sql, {"seq": seq, **_stored(columns)}))
 
 
 def summary_of(result: Result) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from pdfmill.errors import DocumentError, UnavailableError
-from pdfmill.scheduler.outcome import Converted
+from pdfmill.scheduler.assembler import Assembler
 from pdfmill.service.publish import complete, outputs, publisher
 from pdfmill.store import Queue
 from pdfmill.system.disk import files
@@ -208,7 +208,7 @@ def test_a_name_that_the_completed_folders_disk_finds_too_long_fails_and_leaves_
 def test_assembly_past_its_limits_fails_the_document_and_a_missing_child_does_not(
     mill, monkeypatch, error, event
 ):
-    once_before(monkeypatch, Converted, "render", mock.Mock(side_effect=error))
+    once_before(monkeypatch, Assembler, "begin", mock.Mock(side_effect=error))
     mill.drop("a.pdf", OLD)
     mill.once()
     assert mill.events.named(event)[0].get("code") == getattr(error, "code", None)
@@ -235,7 +235,7 @@ def test_markdown_and_text_are_in_place_before_the_json(mill, monkeypatch):
 
 
 def test_a_fault_of_ours_with_one_document_fails_only_that_one(mill, monkeypatch):
-    once_before(monkeypatch, Converted, "render", lambda: 1 / 0)
+    once_before(monkeypatch, Assembler, "begin", lambda: 1 / 0)
     mill.drop("a.pdf", OLD)
     mill.drop("b.pdf", NEW)
     tally = mill.once()
@@ -279,7 +279,7 @@ def test_a_document_that_kills_the_daemon_while_it_is_assembled_is_given_up(mill
     def die(*_, **__):
         raise Killed
 
-    monkeypatch.setattr(Converted, "render", die)
+    monkeypatch.setattr(Assembler, "begin", die)
     mill.drop("a.pdf", OLD)
     deaths = [run_until_step(mill, sys.maxsize) for _ in range(12)]
     assert deaths == [*[True] * 11, False]

@@ -12,13 +12,14 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
-from pdfmill.errors import ConfigError, DocumentError, PdfmillError
+from pdfmill.errors import ConfigError, DocumentError
 from pdfmill.events import log
 from pdfmill.model import Result, Stamp, shown
+from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Rendered
 from pdfmill.scheduler.dispatcher import Dispatcher
 from pdfmill.scheduler.engine_slots import Engines
-from pdfmill.scheduler.outcome import Converted, Failed
+from pdfmill.scheduler.outcome import Converted, Failed, failing_alone
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service.lifecycle import running
 from pdfmill.service.publish.announce import Tally, done_fields, failed_fields
@@ -64,6 +65,7 @@ class Batch:
         self._loops = Loops(pauses)
         self.tally = Tally()
         preparer, wake = Preparer(settings, self._open), threading.Event()
+        self._assembler = Assembler(settings, queue, preparer.children)
         self.dispatcher = Dispatcher(
             settings, queue, engines, pauses, self._loops, preparer, self, wake
         )
@@ -127,27 +129,21 @@ class Batch:
 
     def _succeed(self, outcome: Converted) -> Result | DocumentError:
         try:
-            return self._publish(outcome)
+            with failing_alone(outcome.document):
+                return self._publish(outcome)
         except DocumentError as error:
             return self._fail(Failed(outcome.document, error))
-        except PdfmillError:
-            raise
-        except Exception as error:  # A fault of ours with one document must not stop the others.
-            log.exception("INTERNAL_ERROR", part="publish", doc=outcome.document.name)
-            fault = DocumentError("internal_error", type(error).__name__)
-            return self._fail(Failed(outcome.document, fault))
 
     def _publish(self, outcome: Converted) -> Result:
-        document = outcome.document
-        item = self._items[document.path]
-        rendered = outcome.render(
-            source_file=item.name,
-            completed_file=None,
-            image_folder=image_folder(item.output).name if item.output else None,
-            formats=formats_for(item.output, self._settings.formats) if item.output else (),
-        )
-        if item.output:
-            _write(item.output, rendered)
+        document = self._queue.documents.get(outcome.document.id)  # For when its work began.
+        assert document
+        item, stored = self._items[document.path], outcome.stored
+        if output := item.output:
+            folder, formats = image_folder(output).name, formats_for(output, self._settings.formats)
+            rendered = self._assembler.begin(document, stored, folder, formats).result()
+            _write(output, rendered)
+        else:
+            rendered = self._assembler.begin(document, stored).result()
         result = rendered.head if item.output else rendered.result()
         self._queue.documents.remove(document)
         self._queue.pages.evict(self._settings.cache_size)

@@ -88,7 +88,7 @@ class Announcer:
             file = self.settings.failed / set_aside
         fields = failed_fields(document, document.code, document.reason, file)
         with self.queue.database.transaction():
-            if not (after := self.queue.documents.failed(document, stamp, set_aside)):
+            if not (after := self.queue.documents.finish_failing(document, stamp, set_aside)):
                 return None
             self._post_failure(document, fields)
         self._log_failure(fields)

@@ -7,13 +7,14 @@ converting → publishing → written → moving → done
 import contextlib
 import errno
 import os
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pdfmill.errors import CancelledError, DocumentError
+from pdfmill.errors import DocumentError
 from pdfmill.events import log
-from pdfmill.scheduler.assembly import PagesGoneError
-from pdfmill.scheduler.outcome import Converted
+from pdfmill.scheduler.assembler import Assembler
+from pdfmill.scheduler.assembly import Rendered, StoredPages
 from pdfmill.service.publish.announce import Announcer
 from pdfmill.service.publish.outputs import (
     describes,
@@ -42,6 +43,7 @@ class Completion:
     queue: Queue
     share: Share
     announcer: Announcer
+    assembler: Assembler
 
     def reserve(self, document: Document) -> Document | None:
         if document.redo:
@@ -55,19 +57,20 @@ class Completion:
                 self._check_move(file, replace(document, completed=names.completed))
         return self.queue.documents.reserve(document, *names, fresh)
 
-    def write(self, document: Document, converted: Converted) -> Document | None:
+    def assemble(self, document: Document, stored: StoredPages) -> Future[Rendered]:
+        """Begin to make what `write` takes, unless the folder is going to refuse it."""
         assert document.output
         output = ensure_subfolder(self.settings.output, document.output, self.queue.facts)
+        formats = formats_for(output, self.settings.formats)
+        return self.assembler.begin(document, stored, image_folder(output).name, formats)
+
+    def write(self, document: Document, rendered: Rendered) -> Document | None:
+        assert document.output
+        output = self.settings.output / document.output
         try:
-            rendered = converted.render(
-                source_file=document.path,
-                completed_file=document.completed,
-                image_folder=image_folder(output).name,
-                formats=formats_for(output, self.settings.formats),
-            )
             may_replace = not document.fresh or describes(output, document.sha256)
             write_rendered(output, rendered, replace=may_replace)
-        except (PagesGoneError, CancelledError, FileExistsError):  # The last: the name was taken.
+        except FileExistsError:  # Someone else has taken the name.
             return self.queue.documents.requeue(document)
         return self.queue.documents.written(document, rendered.head)
 
@@ -194,6 +197,6 @@ class Completion:
     def _withdraw(self, document: Document) -> Document | None:
         if document.state != "converting":
             self.retract(document)
-        if after := self.queue.documents.withdraw(document.seq, "converting", "written"):
+        if self.queue.documents.withdraw(document.seq, "converting", "written"):
             log.info("DOC_WITHDRAWN", doc=document.name, reason="it changed or left")
-        return after
+        return None

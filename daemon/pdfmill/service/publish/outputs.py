@@ -4,19 +4,17 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from pdfmill.markdown.plain import to_text
-from pdfmill.scheduler.assembly import Rendered
+from pdfmill.scheduler.assembly import TEXTS, Rendered
 from pdfmill.system.disk.files import open_regular, sweep, write_file
 from pdfmill.system.loops import still_working
 
 SIDECARS = (".md", ".txt", ".images")
 LONGEST_SUFFIX = max(map(len, SIDECARS))
 
-_TEXTS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
 _HEAD = 2**16
 _BODY = re.compile(rb',\n  "metadata": ')
 
@@ -32,7 +30,7 @@ def files_of(output: Path) -> list[Path]:
 
 def formats_for(output: Path, formats: Collection[str]) -> list[str]:
     """The texts to write: those asked for, and those of an earlier result that would go stale."""
-    return [name for name in _TEXTS if name in formats or _came_with(output, name)]
+    return [name for name in TEXTS if name in formats or _came_with(output, name)]
 
 
 def write_rendered(output: Path, rendered: Rendered, *, replace: bool = True) -> None:
@@ -51,7 +49,7 @@ def write_rendered(output: Path, rendered: Rendered, *, replace: bool = True) ->
 
 def _came_with(output: Path, name: str) -> bool:
     """Whether the file in this format is our text of the result at `output`, and not the user's."""
-    sidecar, render = output.with_suffix(f".{name}"), _TEXTS[name]
+    sidecar, render = output.with_suffix(f".{name}"), TEXTS[name]
     try:
         with open_regular(sidecar) as text, open_regular(output) as result:
             return text.read() == render(json.load(result)["markdown"]).encode()

@@ -6,9 +6,11 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
 from pdfmill.errors import (
+    CancelledError,
     ConfigError,
     DocumentError,
     PdfmillError,
@@ -16,9 +18,10 @@ from pdfmill.errors import (
     StorageError,
     UnavailableError,
 )
-from pdfmill.events import log
 from pdfmill.model import shown
-from pdfmill.scheduler.outcome import Converted, Failed
+from pdfmill.scheduler.assembler import Assembler
+from pdfmill.scheduler.assembly import PagesGoneError, Rendered, StoredPages
+from pdfmill.scheduler.outcome import Converted, Failed, failing_alone
 from pdfmill.service.publish.announce import Announcer, Tally
 from pdfmill.service.publish.complete import Completion
 from pdfmill.service.publish.reject import Rejection
@@ -33,6 +36,8 @@ _RETRY = 3.0
 _MOST_WAITING = 16
 _MOST_UNWRITTEN = 100
 _IDLE = 60.0
+_ASSEMBLY_PATIENCE, _MOST_SLOW = 2.0, 2
+"""Later results pass one that has been in assembly for so many seconds, and so many at a time."""
 _OF_ONE_PLACE = (
     errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY, errno.EEXIST, errno.EISDIR, errno.ENOTDIR,
     errno.ENAMETOOLONG,
@@ -41,12 +46,13 @@ _OF_ONE_PLACE = (
 
 @dataclass(eq=False)
 class _Task:
-    """A document that is on its way through the steps, or waits to be tried again."""
+    """What the queue does not know of a document that is being published. Its state is there."""
 
     document_id: str
-    outcome: Converted | Failed | None
-    """None for a document that an earlier run left half published."""
-    recovered: bool = False
+    outcome: Converted | Failed | None = None
+    needs_recovery: bool = False
+    """Whether an earlier run left it half published."""
+    assembly: Future[Rendered] | None = None
     refused: Cause | None = None
 
 
@@ -54,7 +60,12 @@ class Publisher:
     """The dispatcher's thread calls `deliver` and `has_room`. All else runs in its own loop."""
 
     def __init__(
-        self, settings: Settings, queue: Queue, pauses: Pauses, on_progress: Callable[[], None]
+        self,
+        settings: Settings,
+        queue: Queue,
+        pauses: Pauses,
+        assembler: Assembler,
+        on_progress: Callable[[], None],
     ) -> None:
         self.wake = threading.Event()
         self.tally = Tally()
@@ -63,17 +74,17 @@ class Publisher:
         self._pauses = pauses
         self._on_progress = on_progress
         parts = settings, queue, Share(settings.input), Announcer(settings, queue, self.tally)
-        self._completion = Completion(*parts)
+        self._completion = Completion(*parts, assembler)
         self._rejection = Rejection(*parts)
         left = queue.documents.in_state("publishing", *IN_TRANSIT)
-        self._waiting = deque(_Task(document.id, None) for document in left)
+        self._waiting = deque(_Task(d.id, needs_recovery=d.state != "failing") for d in left)
         self._stalled: list[_Task] = []
+        self._slow: set[_Task] = set()
         self._retry_at = math.inf
         self._all_are_refused = False
 
     def deliver(self, outcome: Converted | Failed) -> None:
-        self._waiting.append(_Task(outcome.document.id, outcome))
-        self.wake.set()
+        self._enqueue(_Task(outcome.document.id, outcome))
 
     def has_room(self) -> bool:
         """A subfolder that refuses us holds up only its own documents."""
@@ -91,6 +102,16 @@ class Publisher:
             self._on_progress()
         return 0 if self._waiting else min(_IDLE, max(0, self._retry_at - now))
 
+    def finish(self) -> None:
+        """At a stop, so that the next start does not take a slow assembly for a crash."""
+        for task in self._slow:
+            if document := self._documents.get(task.document_id):
+                self._documents.requeue(document)
+
+    def _enqueue(self, task: _Task) -> None:
+        self._waiting.append(task)
+        self.wake.set()
+
     def _retry_stalled(self, now: float) -> None:
         """Stop at the first few that are still refused, and start with the others next time."""
         refusals = 0
@@ -103,6 +124,7 @@ class Publisher:
 
     def _try(self, task: _Task, now: float) -> bool:
         document = None
+        self._slow.discard(task)
         try:
             document = self._documents.get(task.document_id)
             while document:
@@ -129,6 +151,10 @@ class Publisher:
             return self._give_up(task, DocumentError("path_too_long"))
 
     def _advance(self, document: Document, task: _Task) -> Document | None:
+        if task.needs_recovery:
+            after = self._completion.recover(document)
+            task.needs_recovery = False
+            return after
         match document.state, task.outcome:
             case "converting", Failed(error=error):
                 return self._rejection.record(document, error)
@@ -136,27 +162,33 @@ class Publisher:
                 return self._rejection.settle(document)
             case "converting", Converted():
                 return self._completion.reserve(document)
-            case "publishing", Converted() as converted:
-                return self._write(document, converted)
-            case "publishing" | "written" | "moving", None if not task.recovered:
-                after = self._completion.recover(document)
-                task.recovered = True
-                return after
+            case "publishing", Converted(stored=stored):
+                return self._write(document, stored, task)
             case "written", _:
-                task.outcome, task.recovered = None, True  # A long wait need not hold its pages.
+                task.outcome = None  # A long wait need not hold it.
                 return self._completion.claim(document)
             case "moving", _:
                 return self._completion.move(document)
         return None
 
-    def _write(self, document: Document, converted: Converted) -> Document | None:
+    def _write(self, document: Document, stored: StoredPages, task: _Task) -> Document | None:
         try:
-            return self._completion.write(document, converted)
-        except (OSError, PdfmillError):
-            raise
-        except Exception as error:  # A fault of ours with one document must not stop the others.
-            log.exception("INTERNAL_ERROR", part="publish", doc=document.name)
-            raise DocumentError("internal_error", type(error).__name__) from error
+            with failing_alone(document):
+                assembly = task.assembly or self._completion.assemble(document, stored)
+                task.assembly = None
+                while not wait([assembly], _ASSEMBLY_PATIENCE).done:
+                    still_working()
+                    if len(self._slow) < _MOST_SLOW:
+                        self._come_back_to(task, assembly)
+                        return None
+                return self._completion.write(document, assembly.result())
+        except (PagesGoneError, CancelledError):
+            return self._documents.requeue(document)
+
+    def _come_back_to(self, task: _Task, assembly: Future[Rendered]) -> None:
+        task.assembly = assembly
+        self._slow.add(task)
+        assembly.add_done_callback(lambda _: self._enqueue(task))
 
     def _give_up(self, task: _Task, error: DocumentError) -> Document | None:
         """Take back what was written, so that it fails like any other document."""
@@ -165,6 +197,7 @@ class Publisher:
             self._completion.retract(document)
             document = self._documents.mark(document, "converting")
         task.outcome = Failed(document, error) if document else None
+        task.needs_recovery = False
         return document
 
     def _stall(self, task: _Task, cause: Cause, error: PdfmillError) -> None:

@@ -35,7 +35,7 @@ class Rejection:
     def record(self, document: Document, error: DocumentError) -> Document | None:
         if document.redo:
             return self.announcer.redo_failed(document, error)
-        return self.queue.documents.fail(document, error, self._free_name(document))
+        return self.queue.documents.begin_failing(document, error, self._free_name(document))
 
     def settle(self, document: Document) -> Document | None:
         """A file that cannot be set aside just stays where it is: that must not hold others up."""
