@@ -1,7 +1,7 @@
 import pytest
 
 from pdfmill.markdown.document import assemble
-from pdfmill.markdown.margin_lines import strips_of
+from pdfmill.markdown.margins.strips import strips_of
 from pdfmill.model import Block, Page, PdfInfo, Survey
 from tests.markdown.pages import PROSE, body, document, line, page_texts
 from tests.support.typeset import limit
@@ -267,7 +267,7 @@ def test_lines_that_overlap_a_little_are_judged_apart(value, expected):
         [line("Mills", 30, kind="header"), body(f"{n} {PROSE}", 40 - value, 60), body()]
         for n in "ab"
     )
-    assert (len(strips_of(Page(1, tuple(next(pages)), 600, 800))[0][0].blocks) == 1) == expected
+    assert (len(strips_of(Page(1, tuple(next(pages), 10), 600, 800))[0][0].blocks) == 1) == expected
 
 
 @limit(holds=[6], fails=[3])

@@ -19,6 +19,7 @@ PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 NAMES_PAGE = re.compile(rf"\b{_PAGE_WORD} ?\d", re.IGNORECASE)
+NUMBER_AT_END = re.compile(r"^(\d{1,4})(?= )|(?<= )(\d{1,4})$")
 _LABELLED = re.compile(rf"[-–—\[( ]*(?:{_PAGE_WORD} )?(\S+?)[-–—\]) ]*", re.IGNORECASE)
 _LONE_NUMBER = re.compile(r"\**[-–—( ]*([1-9][0-9]{0,2})[-–—). ]*\**")
 _PROSE = re.compile(r"(?:\S+ ){50}")
