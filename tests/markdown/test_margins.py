@@ -106,6 +106,25 @@ def test_on_a_single_page_anything_doubtful_stays(block):
     assert block.text in document([block, body()]).markdown
 
 
+@pytest.mark.parametrize("pages", [1, 5])
+def test_the_figures_of_an_axis_are_no_page_numbers(pages):
+    axis = [line(str(600 - 100 * at), 20 + 50 * at) for at in range(3)]
+    assembled = document(*([*axis, body(top=250), line(str(n + 1), 760)] for n in range(pages)))
+    assert all(text.startswith("600\n\n500\n\n400") for text in page_texts(assembled))
+    assert assembled.metadata == {"footers": ["1"]}
+
+
+def test_a_page_number_under_a_figure_still_goes():
+    assembled = document([body(), line("250", 680), line("1", 760)])
+    assert assembled.markdown.endswith("250")
+    assert assembled.metadata == {"footers": ["1"]}
+
+
+def test_numbers_in_the_margin_that_do_not_count_the_pages_are_each_kept():
+    assembled = document(*([body(), line(number, 760)] for number in ("41", "42", "7", "90")))
+    assert assembled.metadata == {"footers": ["41", "7", "90"]}
+
+
 def test_what_an_engine_calls_a_header_stays_if_it_is_the_title_or_all_there_is():
     assert document([line("Call back", 20, kind="header")]).markdown == "Call back"
     assert document([line("Minutes", 20, 24, "header"), body()]).markdown.startswith("Minutes\n")
@@ -267,7 +286,7 @@ def test_lines_that_overlap_a_little_are_judged_apart(value, expected):
         [line("Mills", 30, kind="header"), body(f"{n} {PROSE}", 40 - value, 60), body()]
         for n in "ab"
     )
-    assert (len(strips_of(Page(1, tuple(next(pages), 10), 600, 800))[0][0].blocks) == 1) == expected
+    assert (len(strips_of(Page(1, tuple(next(pages)), 600, 800), 10)[0][0].blocks) == 1) == expected
 
 
 @limit(holds=[6], fails=[3])

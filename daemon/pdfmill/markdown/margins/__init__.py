@@ -14,6 +14,7 @@ from pdfmill.markdown.margins import looks
 from pdfmill.markdown.margins.page_numbers import (
     NAMES_PAGE,
     PAGE_NUMBER,
+    is_among_figures,
     is_label_of,
     is_number_under_text,
     section_numbers,
@@ -89,7 +90,8 @@ class _Finder:
     def copy_of(self, strip: Strip, page: Page) -> tuple[str, str]:
         """A key that is the same whatever the page number, and the text to keep."""
         key = text = strip.text
-        if PAGE_NUMBER.fullmatch(text) or _is_page_label(strip, page):
+        is_number = PAGE_NUMBER.fullmatch(text) and not self._repeats.is_stray_number(strip)
+        if is_number or _is_page_label(strip, page):
             return "", text
         for words, offset in self._repeats.shared(strip):
             if offset is not None and offset < _FIRST_PAGE:
@@ -116,7 +118,11 @@ class _Finder:
         return found[:cut]
 
     def _is_marginal(self, strip: Strip, page: Page) -> bool:
-        if _is_page_label(strip, page) or self._repeats.is_running(strip):
+        if _is_page_label(strip, page):
+            return True
+        if self._repeats.is_stray_number(strip) and is_among_figures(page, strip.blocks[0]):
+            return False
+        if self._repeats.is_running(strip):
             return True
         if PAGE_NUMBER.fullmatch(strip.text):
             return looks.is_set_as_page_number(strip)

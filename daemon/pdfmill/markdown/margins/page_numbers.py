@@ -10,6 +10,8 @@ _CENTRED = 0.02
 """Of the page's width. Blocks whose centres are closer stand one under the other."""
 _FAR_BELOW = 2
 """Lines of white space above a page number that stands where the text happens to end."""
+_FIGURES_APART = 0.25
+"""Of the page's height, between two figures of an axis or a column, at most."""
 
 _PAGE_WORD = r"(?:page|pg\.?|p\.|seite|p[aá]gina|p[aá]g\.|sida|side|strona|стр\.|第)"
 _ROMAN = r"(?-i:(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
@@ -22,6 +24,7 @@ NAMES_PAGE = re.compile(rf"\b{_PAGE_WORD} ?\d", re.IGNORECASE)
 NUMBER_AT_END = re.compile(r"^(\d{1,4})(?= )|(?<= )(\d{1,4})$")
 _LABELLED = re.compile(rf"[-–—\[( ]*(?:{_PAGE_WORD} )?(\S+?)[-–—\]) ]*", re.IGNORECASE)
 _LONE_NUMBER = re.compile(r"\**[-–—( ]*([1-9][0-9]{0,2})[-–—). ]*\**")
+_FIGURE = re.compile(r"\W{0,3}\d[\d.,]*\W{0,3}")
 _PROSE = re.compile(r"(?:\S+ ){50}")
 
 
@@ -29,6 +32,20 @@ def is_label_of(text: str, page: Page) -> bool:
     """Whether it is the number that the file itself gives the page, such as `A-1`."""
     found = page.survey and page.survey.label and _LABELLED.fullmatch(text)
     return bool(page.survey and found and found[1] == page.survey.label)
+
+
+def is_among_figures(page: Page, at: int) -> bool:
+    """Whether another figure is set alike above or below it, as on the axis of a chart."""
+    own = page.blocks[at]
+    if not own.box:
+        return False
+    left, top, right, _ = own.box
+    return any(
+        box[0] < right and left < box[2] and abs(box[1] - top) < _FIGURES_APART * page.height
+        for other in page.blocks
+        if other is not own and (box := other.box) and _FIGURE.fullmatch(other.text)
+        if abs((other.font_size or 0) - (own.font_size or 0)) < 1
+    )
 
 
 def section_numbers(pages: Sequence[Page]) -> set[tuple[int, int]]:

@@ -42,6 +42,13 @@ class Repeats:
             for pattern in patterns:
                 self._seen[strip.kind, pattern][strip.page] = strip
 
+    def is_stray_number(self, strip: Strip) -> bool:
+        """Whether it is a bare number, and neither its page's nor in step with another page's."""
+        if not (strip.text.isdecimal() and PAGE_NUMBER.fullmatch(strip.text)):
+            return False
+        offset = int(strip.text) - strip.page
+        return offset != 0 and len(self._pages_by_offset[offset]) < 2
+
     def shared(self, strip: Strip) -> Iterator[Pattern]:
         """Those of its patterns that a nearby page shows in the same place."""
         for pattern in self._patterns.get(strip, ()):
@@ -81,6 +88,14 @@ class Repeats:
             return False  # Where most of the page repeats, that is no sign of anything.
         footnote = words is None and strip.kind == "footer" and len(strip.blocks) == 1
         return strip.depth < REACH and strip.rest > BODY_SHARE * len(strip.text) and not footnote
+
+    @cached_property
+    def _pages_by_offset(self) -> dict[int | None, set[int]]:
+        """At either edge, since a chapter's first page may have its number at the foot."""
+        pages: dict[int | None, set[int]] = defaultdict(set)
+        for (_, (_, offset)), seen in self._seen.items():
+            pages[offset].update(seen)
+        return pages
 
     @cached_property
     def _like_pages(self) -> set[int]:
