@@ -12,8 +12,6 @@ from starlette.requests import Request
 
 from pdfmill.errors import StorageError
 from pdfmill.model import Stamp, shown
-from pdfmill.service.download.hosts import download_allowed
-from pdfmill.service.download.transfer import FetchError
 from pdfmill.service.intake.intake import Intake
 from pdfmill.service.intake.safe_names import safe_name
 from pdfmill.settings import Settings
@@ -69,6 +67,10 @@ class Uploads:
 
     async def from_url(self, url: str, *, urgent: bool) -> Document:
         def fill(file: BinaryIO) -> str:
+            # Only now, since requests takes 7 MB and most daemons fetch nothing.
+            from pdfmill.service.download.hosts import download_allowed
+            from pdfmill.service.download.transfer import FetchError
+
             try:
                 return download_allowed(url, file, self._settings, self._check_room)
             except FetchError as error:
