@@ -69,3 +69,8 @@ def test_a_note_that_runs_over_is_whole(kind):
 def test_small_print_on_the_next_page_is_no_part_of_a_finished_note():
     pages = [body("It rose.¹"), note("1", "In May.")], [body(), line("subject to contract", 600, 8)]
     assert "[^1]: In May.\n" in document(*pages).markdown
+
+
+def test_a_fractions_numerator_is_no_mark():
+    markdown = document([body("Of 3¹⁄₂ acres.¹"), note("1", "So.")]).markdown
+    assert markdown.startswith("Of 3¹⁄₂ acres.[^1]")

@@ -14,7 +14,7 @@ from pdfmill.model import Block, Page
 
 CITATION = re.compile(r"(?<!\\)\[\^([^\s\[\]]+)\]")
 
-_FIGURES = r"⁽[⁰¹²³⁴-⁹]+⁾|(?<![⁻⁽⁺⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]+⁾?"
+_FIGURES = r"⁽[⁰¹²³⁴-⁹]+⁾|(?<![⁻⁽⁺⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++(?!⁄)⁾?"
 _LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏ"
 NOTE_MARK = rf"{_FIGURES}|[{_LETTERS}]|[*†‡§¶]+"
 """In plain text."""

@@ -37,7 +37,7 @@ _MAIL_FIELD = re.compile(
     r"(?:From|Sent|Date|To|Reply-To|B?[Cc][Cc]|Subject|Attachments?|Importance"
     r"|Von|Gesendet|Datum|An|Betreff|De|Envoyé|À|Objet|Enviado|Para|Asunto) ?: "
 )
-_NOTE = re.compile(r"[⁰¹²³⁴-⁹]+|[†‡]")
+_NOTE = re.compile(r"[⁰¹²³⁴-⁹]++(?!⁄)|[†‡]")
 
 
 @dataclass(slots=True, eq=False)

@@ -15,6 +15,7 @@ from pdfmill.reading.layout.elements import (
     lineage,
     tagged_parts,
 )
+from pdfmill.reading.layout.fractions import with_fractions
 from pdfmill.reading.layout.markers import with_items_joined
 from pdfmill.reading.layout.notes import cited_marks, with_footnotes, with_marks_joined
 from pdfmill.reading.layout.paragraphs import Line, grouped, lines_of
@@ -43,7 +44,7 @@ class Prose:
         spans = without_typewriting(sheet.spans)
         self._sheet = sheet
         self._body = body_size(spans)
-        self.spans = with_initials(spans, self._body)
+        self.spans = with_fractions(with_initials(spans, self._body), sheet.rules.horizontal)
         self._is_tagged = any(span.look.tag for span in spans if span.look)
         self._cited: set[str] = set()
         self._hyphens = Hyphens([])

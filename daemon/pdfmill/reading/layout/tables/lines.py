@@ -10,7 +10,7 @@ from pdfmill.reading.layout.spans import Row, Span, bounds, is_figure
 from pdfmill.reading.layout.tables.alignment import Column, column_of
 from pdfmill.reading.layout.tables.drawing import Drawing
 
-YEAR = re.compile(r"\W*(?:19|20)\d\d(?:\W\d\d(?:\d\d)?)?\W*")
+YEAR = re.compile(r"\W*(?:19|20)\d\d(?:[-–—/]\d\d(?:\d\d)?)?\W*")
 
 Cells = dict[int, list[Span]]
 """The lines of text in each column that has any."""
