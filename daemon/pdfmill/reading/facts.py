@@ -5,10 +5,12 @@ Distances are in points from the top left corner of the page as a viewer shows i
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from pdfmill.model import Box
 from pdfmill.reading.geometry import frame, inverse, moved
+from pdfmill.reading.places import Places
 
 ASCENT, DESCENT = 0.8, 0.2
 """Ems above and below the baseline. Fonts' own figures vary too much to tell lines apart by."""
@@ -38,7 +40,6 @@ class Tag:
     order: int = 0
     """Its place in the tree, which is the order of reading."""
     columns: int = 1
-    rows: int = 1
 
 
 @dataclass(slots=True, eq=False)
@@ -148,8 +149,10 @@ class Link(NamedTuple):
     address: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Facts:
+    """A page's words and drawing. Each stage hands on a copy with what it changed."""
+
     width: float
     height: float
     words: list[Word]
@@ -162,6 +165,14 @@ class Facts:
     """What annotations strike out."""
     fields: Sequence[Box] = ()
     """Where a form's fields lie."""
+
+    @cached_property
+    def places(self) -> Places[Word]:
+        return Places(self.words)
+
+    def with_words(self, words: list[Word]) -> "Facts":
+        """The same facts if the words are, so that their places need not be sorted again."""
+        return self if words == self.words else replace(self, words=words)
 
     def box_of(self, word: Word) -> Box:
         """Where the word stands on the page."""
@@ -182,7 +193,7 @@ class Facts:
         """The page turned anticlockwise by quarters, with only the words that are then upright."""
         words = [word for word in self.words if word.look.angle == 90 * turns]
         if not turns:
-            return replace(self, words=words)
+            return self.with_words(words)
         turn, rules = frame(90 * turns, self.width, self.height), self.rules
         width, height = self.width, self.height
         for _ in range(turns):

@@ -1,32 +1,41 @@
 """Finding what stands at a place, without looking at everything on a crowded page."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from pdfmill.model import Block, Box
-from pdfmill.reading.facts import Word
-from pdfmill.reading.layout.spans import Span
 
 _MOST_PLACED = 200
 """Blocks put among those of one page. More are a map's, and would cost too much to place."""
 
-Text = TypeVar("Text", Word, Span)
+
+class _Placed(Protocol):
+    left: float
+    right: float
+
+    @property
+    def middle(self) -> float: ...
+    @property
+    def centre(self) -> float: ...
+
+
+Text = TypeVar("Text", bound=_Placed)
 
 
 class Places(Generic[Text]):
     """Upright words or spans by the height of their middles, sorted when first asked for."""
 
-    def __init__(self, texts: Iterable[Text]) -> None:
-        self._texts: list[Text] = list(texts)
+    def __init__(self, texts: Sequence[Text]) -> None:
+        self._texts = texts
 
     def meeting(self, box: Box) -> list[Text]:
         """Those whose middle line passes through the box."""
         left, top, right, bottom = box
         middles, texts = self._from_the_top
         level = texts[bisect_left(middles, top) : bisect_right(middles, bottom)]
-        return [text for text in level if text.left < right and left < text.right]
+        return level and [text for text in level if text.left < right and left < text.right]
 
     def within(self, box: Box) -> list[Text]:
         """Those whose centre lies in the box."""
@@ -36,7 +45,7 @@ class Places(Generic[Text]):
     def _from_the_top(self) -> tuple[list[float], list[Text]]:
         middles = [text.middle for text in self._texts]
         order = sorted(range(len(middles)), key=middles.__getitem__)
-        return [middles[at] for at in order], [self._texts[at] for at in order]
+        return sorted(middles), list(map(self._texts.__getitem__, order))
 
 
 def among(blocks: Sequence[Block], others: Sequence[Block]) -> list[Block]:

@@ -16,8 +16,18 @@ ACCENTS = dict(
     )
 )
 """Each accent that stands by itself, and the one that sits on a letter."""
+ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
+
+_ASCII = bytes(range(128))
+
+
+def beyond_ascii(text: str) -> str:
+    """Its other characters. Most pages have few, so they are far quicker to search."""
+    if text.isascii():
+        return ""
+    return text.encode(errors="replace").translate(None, _ASCII).decode()
 
 
 def is_rtl(text: str) -> bool:
-    letters = 0 if text.isascii() else len(RTL.findall(text))
+    letters = len(RTL.findall(beyond_ascii(text)))
     return letters > 0 and letters > 0.4 * sum(map(str.isalpha, text))

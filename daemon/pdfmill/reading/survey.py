@@ -12,6 +12,7 @@ from pdfmill.reading.ink import has_unread_ink
 from pdfmill.reading.layout.spans import Span
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.pictures import has_figures, pictures_of_text
+from pdfmill.reading.scripts import beyond_ascii
 
 _STAMP = 25
 """So few characters are a page number or a stamp, and say nothing of the rest of the page."""
@@ -38,7 +39,7 @@ def survey_of(facts: Facts, spans: Sequence[Span], view: View) -> Survey:
         characters=characters,
         unreadable=len(UNREADABLE.findall(text)),
         inked=characters > 0,
-        formulas=not text.isascii() and len(_MATHS.findall(text)) >= _FEWEST_SIGNS,
+        formulas=len(_MATHS.findall(beyond_ascii(text))) >= _FEWEST_SIGNS,
         figures=has_figures(facts),
     )
     if not view.width or not view.height:  # Cropped to nothing.

@@ -36,6 +36,8 @@ _SPELLINGS = str.maketrans(
 
 
 class Characters:
+    """`text` has one character for each of PDFium's, so a place in it can be asked about."""
+
     def __init__(self, view: View) -> None:
         self._open = view.page.get_textpage()
         self.page = text_page_of(self._open.raw)

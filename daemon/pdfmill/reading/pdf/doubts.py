@@ -1,15 +1,14 @@
 """The stretches of a page's characters in which PDFium's words cannot be taken as they come."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from pdfmill.reading.pdf.characters import Place
-from pdfmill.reading.scripts import ACCENTS, RTL, UNSPACED
+from pdfmill.reading.scripts import ACCENT, RTL, UNSPACED, beyond_ascii
 
-ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
-
-_ACCENTED = re.compile(rf"(?<!\S)\S*?{ACCENT.pattern}\S*")
+_FROM_ACCENT = re.compile(rf"{ACCENT.pattern}\S*")
 _RTL_LINE = re.compile(rf"^[^\n]*?{RTL.pattern}.*", re.MULTILINE)
 # Four short words or more. It begins at a space, which is much quicker to look for.
 _SHORT_WORDS = re.compile(r" (?:\S\S? ){2,}\S\S?(?!\S)")
@@ -28,15 +27,23 @@ class Doubts(NamedTuple):
 
 
 def doubts_in(text: str) -> Doubts:
-    short = _short_words(text)
+    foreign, short = beyond_ascii(text), _short_words(text)
     loose = _spaced_lines(text, short)
-    if "`" in text or (not text.isascii() and ACCENT.search(text)):
-        loose += [found.span() for found in _ACCENTED.finditer(text)]
-    if not text.isascii() and RTL.search(text):
+    if "`" in text or ACCENT.search(foreign):
+        loose += _accented_words(text)
+    if RTL.search(foreign):
         loose += [found.span() for found in _RTL_LINE.finditer(text)]
-    if not text.isascii() and len(UNSPACED.findall(text)) > _VERTICAL * len(text):
+    if len(UNSPACED.findall(foreign)) > _VERTICAL * len(text):
         return Doubts(range(len(text)), _within(loose))
     return Doubts(_within(loose + short), _within(loose))
+
+
+def _accented_words(text: str) -> Iterator[Place]:
+    for found in _FROM_ACCENT.finditer(text):
+        start, end = found.span()
+        while start and not text[start - 1].isspace():
+            start -= 1
+        yield start, end
 
 
 def _short_words(text: str) -> list[Place]:
@@ -61,4 +68,4 @@ def _spaced_lines(text: str, short: list[Place]) -> list[Place]:
 
 
 def _within(places: Iterable[Place]) -> set[int]:
-    return {at for place in places for at in range(*place)}
+    return set().union(*starmap(range, places))

@@ -2,15 +2,14 @@
 
 import math
 import struct
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache, partial
 from itertools import repeat
-from typing import Any
 
 from pypdfium2 import raw
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import BLACK, Look
+from pdfmill.reading.facts import BLACK, Look, Tag
 from pdfmill.reading.geometry import FAR, Matrix
 from pdfmill.reading.pdf.fonts import Font, font_named
 from pdfmill.reading.pdf.marked_content import MarkedContent, Marking
@@ -33,66 +32,67 @@ class Looks(dict[Handle, Look]):
 
     def __init__(self, view: View, objects: Objects, text_page: TextPage) -> None:
         super().__init__()
-        self._view, self._objects, self._text_page = view, objects, text_page
-        self._tags = read_tags(view)
-        self.marks = MarkedContent(objects, tagged=bool(self._tags))
-        self._known: dict[tuple[Any, ...], Look] = {}
-        self._fonts: dict[Handle, Font] = {}
+        self._objects, self._text_page = objects, text_page
+        tags = read_tags(view)
+        self.marks = MarkedContent(objects, tagged=bool(tags))
+        self._look = cache(partial(_look, view.matrix, tags, cache(_font)))
 
-    def learn(self, runs: Iterable[Handle | None], characters: Iterable[int]) -> None:
+    def learn(self, runs: Iterable[Handle], characters: Iterable[int]) -> None:
         """Each text object comes with one of its characters."""
         new = {run: at for run, at in zip(runs, characters, strict=True) if run and run not in self}
         if not new:
             return
         handles, places, count, page = list(new), new.values(), len(new), repeat(self._text_page)
-        # As bytes, which are quicker to compare than numbers. The shift is left out.
-        matrices = fetch("FPDFText_GetMatrix", count, "ffffff", page, places, read="16s8x")
-        keys = zip(
+        looks = map(
+            self._look,
             map(pdfium.FPDFTextObj_GetFont, handles),
             map(pdfium.FPDFText_GetFontSize, page, places),
-            matrices,
+            # As bytes, which are quicker to compare than numbers. The shift is left out.
+            fetch("FPDFText_GetMatrix", count, "ffffff", page, places, read="16s8x"),
             fetch("FPDFText_GetFillColor", count, "I I I I", page, places, read="16s"),
             map(pdfium.FPDFTextObj_GetTextRenderMode, handles),
             self._objects.clips(handles),
             self.marks.of(handles),
-            strict=True,
         )
-        known = self._known
-        for handle, key in zip(handles, keys, strict=True):
-            self[handle] = known.get(key) or known.setdefault(key, self._look(*key))
+        self.update(zip(handles, looks, strict=True))
 
-    def _look(
-        self,
-        font: Handle,
-        size: float,
-        matrix: tuple[bytes],
-        fill: tuple[bytes],
-        mode: int,
-        clip: Box | None,
-        marked: Marking,
-    ) -> Look:
-        if font not in self._fonts:
-            name = string(pdfium.FPDFFont_GetBaseFontName, font, encoding="latin-1")
-            self._fonts[font] = font_named(name, pdfium.FPDFFont_GetFlags(font))
-        bold, italic, mono, symbols = self._fonts[font]
-        layer, artifact, content = marked
-        em, angle, is_sheared = _setting(size, *matrix, self._view.matrix)
-        colour = BLACK if mode in _OUTLINED else struct.unpack("4I", *fill)
-        painted = mode not in _UNPAINTED and (colour[3] > 0 or mode not in _FILLED)
-        return Look(
-            em,
-            bold=painted and (bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
-            italic=painted and (italic or is_sheared),
-            mono=painted and mono,
-            colour=colour,
-            painted=painted,
-            angle=angle,
-            layer=layer,
-            clip=clip,
-            tag=self._tags.get(content),
-            artifact=artifact,
-            symbols=symbols,
-        )
+
+def _look(
+    page: Matrix,
+    tags: Mapping[int, Tag],
+    font_of: Callable[[Handle], Font],
+    font: Handle,
+    size: float,
+    matrix: tuple[bytes],
+    fill: tuple[bytes],
+    mode: int,
+    clip: Box | None,
+    marked: Marking,
+) -> Look:
+    bold, italic, mono, symbols = font_of(font)
+    layer, artifact, content = marked
+    em, angle, is_sheared = _setting(size, *matrix, page)
+    colour = BLACK if mode in _OUTLINED else struct.unpack("4I", *fill)
+    painted = mode not in _UNPAINTED and (colour[3] > 0 or mode not in _FILLED)
+    return Look(
+        em,
+        bold=painted and (bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
+        italic=painted and (italic or is_sheared),
+        mono=painted and mono,
+        colour=colour,
+        painted=painted,
+        angle=angle,
+        layer=layer,
+        clip=clip,
+        tag=tags.get(content),
+        artifact=artifact,
+        symbols=symbols,
+    )
+
+
+def _font(font: Handle) -> Font:
+    name = string(pdfium.FPDFFont_GetBaseFontName, font, encoding="latin-1")
+    return font_named(name, pdfium.FPDFFont_GetFlags(font))
 
 
 @lru_cache(maxsize=1024)

@@ -20,6 +20,8 @@ class _Mark(NamedTuple):
 
 
 class MarkedContent:
+    """Reads each of a page's marks once, however many objects it holds."""
+
     def __init__(self, objects: Objects, *, tagged: bool) -> None:
         self._objects, self._tagged = objects, tagged
         self._marks: dict[Handle | None, _Mark] = {None: _Mark()}

@@ -27,6 +27,8 @@ class Context(NamedTuple):
 
 
 class Objects:
+    """The runs of text, paths, pictures and forms of one open page."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         self._top = Context(view.matrix)
@@ -61,7 +63,11 @@ class Objects:
         counts = list(map(pdfium.FPDFClipPath_CountPaths, clips))
         if not self._contexts and max(counts, default=0) <= 0:
             return [None] * len(handles)
-        return list(map(self._clip, clips, counts, map(self.context, handles)))
+        contexts = map(self._contexts.get, handles, repeat(self._top))
+        return [
+            self._clip(clip, count, context) if count > 0 else context.clip
+            for clip, count, context in zip(clips, counts, contexts, strict=True)
+        ]
 
     def may_have_layered_forms(self) -> bool:
         """PDFium does not tell which forms are on a layer, but the file shows whether any is."""

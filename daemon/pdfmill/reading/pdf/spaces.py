@@ -10,6 +10,8 @@ from pdfmill.reading.scripts import RTL
 
 
 class Spaces:
+    """Tells typed and painted spaces from those that PDFium only inferred."""
+
     def __init__(self, characters: Characters, objects: Objects, looks: Looks) -> None:
         self._characters, self._objects, self._looks = characters, objects, looks
 

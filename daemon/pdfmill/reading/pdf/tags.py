@@ -23,7 +23,7 @@ def read_tags(view: View) -> dict[int, Tag]:
         if not element or depth > _DEEPEST or count > _MOST_ELEMENTS:
             return
         name = string(pdfium.FPDF_StructElement_GetType, element)
-        tag = Tag(name, parent, count, *_spans(element) if name in ("TD", "TH") else ())
+        tag = Tag(name, parent, count, _columns(element) if name in ("TD", "TH") else 1)
         for at in range(pdfium.FPDF_StructElement_CountChildren(element)):
             if child := pdfium.FPDF_StructElement_GetChildAtIndex(element, at):
                 visit(child, tag, depth + 1)
@@ -38,13 +38,11 @@ def read_tags(view: View) -> dict[int, Tag]:
     return tags
 
 
-def _spans(cell: Handle) -> tuple[int, int]:
-    """The columns and rows that a cell takes up."""
-    spans = {b"ColSpan": 1, b"RowSpan": 1}
+def _columns(cell: Handle) -> int:
+    """How many a cell takes up."""
     for at in range(pdfium.FPDF_StructElement_GetAttributeCount(cell)):
         attributes = pdfium.FPDF_StructElement_GetAttributeAtIndex(cell, at)
-        for name in spans:
-            if value := pdfium.FPDF_StructElement_Attr_GetValue(attributes, name):
-                [(number,)] = fetch("FPDF_StructElement_Attr_GetNumberValue", 1, "f", [value])
-                spans[name] = int(min(max(1, number), 1000))
-    return spans[b"ColSpan"], spans[b"RowSpan"]
+        if value := pdfium.FPDF_StructElement_Attr_GetValue(attributes, b"ColSpan"):
+            [(number,)] = fetch("FPDF_StructElement_Attr_GetNumberValue", 1, "f", [value])
+            return int(min(max(1, number), 1000))
+    return 1

@@ -8,7 +8,7 @@ from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP, TOUCH, Look, Word
 from pdfmill.reading.geometry import FAR, frame, then
 from pdfmill.reading.pdf.characters import BREAK, SPACES, Characters, Place
 from pdfmill.reading.pdf.clusters import as_painted, in_words
-from pdfmill.reading.pdf.doubts import ACCENT, Doubts, doubts_in
+from pdfmill.reading.pdf.doubts import Doubts, doubts_in
 from pdfmill.reading.pdf.looks import Looks
 from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
@@ -16,7 +16,7 @@ from pdfmill.reading.pdf.positions import Positions
 from pdfmill.reading.pdf.spaces import Spaces
 from pdfmill.reading.pdf.symbols import SPELLINGS
 from pdfmill.reading.pdf.view import View
-from pdfmill.reading.scripts import CLUSTERED, RTL
+from pdfmill.reading.scripts import ACCENT, CLUSTERED, RTL, beyond_ascii
 
 _WORD = re.compile(rf"[^{SPACES}{BREAK}]+{BREAK}?|{BREAK}")
 _LETTER = re.compile(rf"[\ud800-\udbff][\udc00-\udfff]|[^{SPACES}]")
@@ -32,6 +32,8 @@ _Measured = tuple[int, int, Handle, Look, float, float, float, bool]
 
 
 class Text:
+    """Cuts a page's characters into words, and places them."""
+
     def __init__(self, view: View, objects: Objects) -> None:
         self.characters = Characters(view)
         self._view, self._objects = view, objects
@@ -44,7 +46,7 @@ class Text:
         """In PDFium's order, which keeps to the order of painting from line to line."""
         text = self.characters.text
         _, loose = doubts = doubts_in(text)
-        if not text.isascii() and CLUSTERED.search(text):
+        if CLUSTERED.search(beyond_ascii(text)):
             letters = self._each(_LETTER, 0, len(text))
             glyphs = as_painted(letters, self._view, self._objects, self._looks.marks)
             loose = loose if RTL.search(text) else set()

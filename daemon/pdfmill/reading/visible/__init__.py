@@ -3,7 +3,6 @@
 `hidden` first drops what cannot be seen. `sheet_of` does the rest, for each direction of text.
 """
 
-from dataclasses import replace
 from functools import partial
 
 from pdfmill.model import Box
@@ -25,7 +24,7 @@ def sheet_of(sight: Sight, angle: int, reading: Reading) -> Sheet:
     facts = sight.facts
     if angle % 90:
         words = [word for word in facts.words if word.look.angle == angle]
-        return Sheet(facts.width, facts.height, spans_of(replace(facts, words=words)))
+        return Sheet(facts.width, facts.height, spans_of(facts.with_words(words)))
 
     def greys(box: Box, *, with_text: bool) -> tuple[int, int]:
         shown = moved(box, inverse(frame(angle, reading.view.width, reading.view.height)))
@@ -36,5 +35,5 @@ def sheet_of(sight: Sight, angle: int, reading: Reading) -> Sheet:
     hidden = [word for word in sight.hidden if word.look.angle == angle]
     bars = redactions(facts, hidden, partial(greys, with_text=True))
     facts = with_bullets(with_boxes(facts, partial(greys, with_text=False)))
-    spans = spans_of(replace(facts, words=facts.words + bars) if bars else facts)
+    spans = spans_of(facts.with_words(facts.words + bars))
     return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

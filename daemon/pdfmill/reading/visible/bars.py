@@ -32,7 +32,7 @@ def redactions(facts: Facts, hidden: list[Word], greys_in: Greys) -> list[Word]:
         return []
     return [
         sign(_REDACTED, box, line)
-        for box, line in _in_lines(boxes, Places(facts.words), Places(hidden))
+        for box, line in _in_lines(boxes, facts.places, Places(hidden))
         if greys_in(inner(box))[1] < 255 * _DARK
     ]
 

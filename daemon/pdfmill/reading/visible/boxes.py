@@ -78,7 +78,7 @@ def _word(box: _Box, state: str) -> Word:
 
 def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
     """The squares that stand by themselves beside words, and hold no text but a tick."""
-    places = Places(facts.words)
+    places = facts.places
     found: list[Shape] = []
     for square in sorted(squares, key=lambda square: -area(square.box)):
         if square.segments < RECTANGLE or any(_is_in(square, outer) for outer in found):

@@ -17,17 +17,16 @@ _CLEARING = 3, 8
 
 def with_bullets(facts: Facts) -> Facts:
     """Browsers draw their bullets, and Word's second is an o in typewriter type."""
-    places = Places(facts.words)
     for word, following in pairwise(facts.words):
         is_o = word.text == "o" and word.look.mono and not following.look.mono
-        if is_o and _stands_before_line(word, places):
+        if is_o and _stands_before_line(word, facts.places):
             word.text, word.look = "•", replace(word.look, mono=False)
     bullets = {
         first: sign("•", dot.box, first)
         for dot in small_squares(facts)
-        if (first := _line_after(dot, places))
+        if (first := _line_after(dot, facts.places))
     }
-    return replace(facts, words=[*facts.words, *bullets.values()]) if bullets else facts
+    return facts.with_words([*facts.words, *bullets.values()])
 
 
 def _stands_before_line(word: Word, places: Places[Word]) -> bool:

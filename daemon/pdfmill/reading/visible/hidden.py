@@ -5,12 +5,10 @@ pictures of the page tell which of them show.
 """
 
 from collections import defaultdict
-from dataclasses import replace
 from typing import NamedTuple
 
 from pdfmill.reading.facts import Facts, Word, text_of
 from pdfmill.reading.pdf.page import Reading
-from pdfmill.reading.places import Places
 from pdfmill.reading.visible.clips import is_cut, within_clips
 from pdfmill.reading.visible.pixels import on_blank_paper, without_effect
 from pdfmill.reading.visible.suspects import Cause, Suspect, suspects_in
@@ -28,7 +26,7 @@ class Sight(NamedTuple):
         """A line that a printer driver paints twice, each time clipped to a band, is none."""
         if not self.hidden:
             return ""
-        shown = Places(self.facts.words)
+        shown = self.facts.places
         text = text_of(
             word
             for word in self.hidden
@@ -39,7 +37,7 @@ class Sight(NamedTuple):
 
 def sight_of(reading: Reading) -> Sight:
     words, clipped = within_clips(reading.facts)
-    facts = replace(reading.facts, words=words)
+    facts = reading.facts.with_words(words)
     if not (suspects := suspects_in(facts)):
         return Sight(facts, clipped)
     parts = {word: _parts(word, suspect, facts) for word, suspect in suspects.items()}
@@ -50,7 +48,7 @@ def sight_of(reading: Reading) -> Sight:
     unseen = {word for (cause, _), own in groups.items() for word in _unseen(cause, own, reading)}
     words = [part for word in words for part in parts.get(word, [word])]
     shown = [word for word in words if word not in unseen]
-    return Sight(replace(facts, words=shown), clipped + [word for word in words if word in unseen])
+    return Sight(facts.with_words(shown), clipped + [word for word in words if word in unseen])
 
 
 def _parts(word: Word, suspect: Suspect, facts: Facts) -> list[Word]:

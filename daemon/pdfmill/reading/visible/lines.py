@@ -3,10 +3,10 @@
 from functools import partial
 from itertools import pairwise
 
-from pdfmill.markdown.styles import Style
+from pdfmill.markdown.styles import Run, Style
 from pdfmill.reading.facts import ASCENT, DESCENT, TIGHT_GAP, TOUCH, Facts, Word
 from pdfmill.reading.layout.spans import Span
-from pdfmill.reading.scripts import RTL, UNSPACED
+from pdfmill.reading.scripts import RTL, UNSPACED, beyond_ascii
 from pdfmill.reading.visible.overprints import is_overprint, without_overprints
 from pdfmill.reading.visible.rtl import rtl_spans
 
@@ -19,9 +19,8 @@ _TALL = 1.8
 def spans_of(facts: Facts) -> list[Span]:
     """The words all run one way."""
     words = facts.words
-    text = "".join([word.text for word in words])
     rtl: list[Span] = []
-    if not text.isascii() and RTL.search(text):
+    if RTL.search(beyond_ascii("".join([word.text for word in words]))):
         words, rtl = rtl_spans(words)
     spans = [_span(group, facts) for group in _groups(words)]
     for before, span in pairwise(spans):
@@ -53,13 +52,15 @@ def _span(words: list[Word], facts: Facts | None) -> Span:
     first, last = words[0], words[-1]
     look, size = first.look, first.look.size
     text = first.text
-    for before, word in pairwise(words) if last is not first else ():
-        text += " " + word.text if _is_spaced(before, word) else word.text
+    if last is not first:
+        for before, word in pairwise(words):
+            text += " " + word.text if _is_spaced(before, word) else word.text
     split = partial(_words, words, facts) if facts and " " in text else None
     text += last.after or ""
     mono = look.mono and not UNSPACED.search(text)  # Every font for Chinese has one pitch.
-    style = look.bold, look.italic, mono, first.struck, first.link
-    runs = ((text, Style._make(style)),) if any(style) else ()
+    runs: tuple[Run, ...] = ()
+    if look.bold or look.italic or mono or first.struck or first.link:
+        runs = ((text, Style(look.bold, look.italic, mono, first.struck, first.link)),)
     top, bottom = first.baseline - ASCENT * size, first.baseline + DESCENT * size
     return Span(
         text,

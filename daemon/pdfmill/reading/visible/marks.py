@@ -3,12 +3,10 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Facts, Rule, Word
-from pdfmill.reading.places import Places
 from pdfmill.reading.visible.strikes import drawn_strikes
 
 _SLACK = 0.3
@@ -19,7 +17,6 @@ _CELL_GAP = 0.8
 
 def marked(facts: Facts) -> Facts:
     """The facts of an upright page, with words cut where a strike or a link ends."""
-    places = Places(facts.words)
     parts: dict[Word, list[Word]] = {}
 
     def within(box: Box) -> Iterator[Word]:
@@ -27,13 +24,13 @@ def marked(facts: Facts) -> Facts:
             slack = _SLACK * word.look.size
             return any(word.left + slack < edge < word.right - slack for edge in box[::2])
 
-        for word in places.meeting(box):
+        for word in facts.places.meeting(box):
             parts[word] = [
                 piece for part in parts.get(word, [word]) for piece in facts.cut(part, is_cut)
             ]
             yield from (part for part in parts[word] if box[0] < part.centre < box[2])
 
-    for box in (*facts.strikes, *drawn_strikes(facts.rules, places)):
+    for box in (*facts.strikes, *drawn_strikes(facts.rules, facts.places)):
         for word in within(box):
             word.struck = True
     for box, address in facts.links:
@@ -41,7 +38,7 @@ def marked(facts: Facts) -> Facts:
             word.link = address
     if not parts:
         return facts
-    return replace(facts, words=[part for word in facts.words for part in parts.get(word, [word])])
+    return facts.with_words([part for word in facts.words for part in parts.get(word, [word])])
 
 
 def parted_at_rules(facts: Facts) -> Facts:
@@ -63,7 +60,8 @@ def parted_at_rules(facts: Facts) -> Facts:
     def is_crossed(word: Word) -> bool:
         return has_wall(word.left + _CELL_GAP, word.right - _CELL_GAP, word.middle)
 
-    parts = [part for word in facts.words for part in facts.cut(word, is_crossed)]
+    crossed = {word: facts.cut(word, is_crossed) for word in filter(is_crossed, facts.words)}
+    parts = [part for word in facts.words for part in crossed.get(word) or (word,)]
     for a, b in pairwise(parts):
         gap = b.left - a.right
         if (
@@ -72,4 +70,4 @@ def parted_at_rules(facts: Facts) -> Facts:
             and has_wall(a.right - gap / 2, b.left + gap / 2, a.middle)
         ):
             a.after = " "
-    return replace(facts, words=parts)
+    return facts.with_words(parts)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from pdfmill.model import Box
 from pdfmill.reading.facts import RECTANGLE, WHITE, Colour, Facts, Look, Shape, Word, lightness
 from pdfmill.reading.geometry import area, overlap
-from pdfmill.reading.places import Places
 
 _CLEAR = 60
 """A difference in colour, of 255, that shows without any need to look."""
@@ -61,7 +60,7 @@ def _meetings(facts: Facts) -> Iterator[tuple[Shape, Word]]:
     if not (solid := [shape for shape in facts.shapes if shape.fill or shape.picture]):
         return
     turned = [(word, facts.box_of(word)) for word in facts.words if word.look.angle]
-    upright = Places([word for word in facts.words if not word.look.angle])
+    upright = facts.turned(0).places
     for shape in sorted(solid, key=lambda shape: shape.order):
         for word in upright.meeting(shape.box):
             if shape.height > _THINNEST_COVER * word.look.size:

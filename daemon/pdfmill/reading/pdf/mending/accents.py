@@ -8,9 +8,10 @@ from pdfmill.reading.facts import TOUCH, Facts, Word
 from pdfmill.reading.places import Places
 from pdfmill.reading.scripts import ACCENTS
 
+NOT = "\u0338"
+
 _REACH = 0.6
 """Ems from an accent's line to its letter's."""
-_NOT = "\u0338"
 
 
 def with_accents(facts: Facts) -> list[Word]:
@@ -37,11 +38,11 @@ def with_accents(facts: Facts) -> list[Word]:
 
 def with_negations(words: list[Word]) -> list[Word]:
     """The stroke stands where the sign that it crosses begins."""
-    strokes = {word: at for at, word in enumerate(words) if word.text == _NOT}
+    strokes = {word: at for at, word in enumerate(words) if word.text == NOT}
     for stroke, at in strokes.items():
         if near := [word for word in words[max(0, at - 1) : at + 2] if word not in strokes]:
-            _combine(min(near, key=lambda word: abs(word.left - stroke.left)), _NOT)
-    return [word for word in words if word not in strokes] if strokes else words
+            _combine(min(near, key=lambda word: abs(word.left - stroke.left)), NOT)
+    return [word for word in words if word not in strokes]
 
 
 def _is_at(x: float, word: Word) -> bool:
