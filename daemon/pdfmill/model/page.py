@@ -57,6 +57,8 @@ class Block:
     """Whether its kind and level are those that the file's own tags give."""
     runs_on: bool = False
     """Whether its last line is full, so that it may go on in the next column or page."""
+    columns: tuple[tuple[float, float], ...] = ()
+    """Where each of a table's columns begins and ends, to match its part on another page."""
 
 
 @dataclass(frozen=True, slots=True)
