@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -106,11 +106,6 @@ class Database:
                 yield
             finally:
                 self._connection.execute("RELEASE snapshot")
-
-    def define(self, name: str, function: Callable[[Any], str]) -> None:
-        """Let SQL call a pure function of one value."""
-        with self._turn():
-            self._connection.create_function(name, 1, function, deterministic=True)
 
     def shrink(self) -> None:
         """Hand free pages back to the filesystem."""

@@ -23,11 +23,7 @@ STAGES = {
 """The states as a user sees them: converting runs from the first chunk to the last move."""
 
 _JOINED = "path || ifnull(' ' || output || ' ' || completed, '')"
-_NAMES = (
-    # Most names are ASCII, which SQLite folds by itself, and several times as fast.
-    f"iif(length(CAST(path AS TEXT)) = length(path), lower({_JOINED}),"
-    f" folded(CAST({_JOINED} AS BLOB)))"
-)
+_IS_ASCII = "length(CAST(path AS TEXT)) = length(path)"
 _STROKED = str.maketrans("øłđħı", "oldhi")
 """Letters whose accents Unicode does not take apart."""
 _NEWEST_FIRST = "seq DESC", "seq < :before"
@@ -74,12 +70,13 @@ class History:
         Each word of `text` is in the document's name or its result's, whatever the letter case and
         accents, or `text` is the id. No `stages` means all. `warned` means done, but with a doubt.
         """
-        self._database.define("folded", lambda name: _folded(shown(os.fsdecode(name))))
         words = {f"word{n}": _folded(word) for n, word in enumerate(shown(text).split())}
         tests = ["1"]
         if words:
-            has_all = " AND ".join(f"instr(names, :{name})" for name in words)
-            tests.append(f"(id = :id OR (SELECT {has_all} FROM (SELECT {_NAMES} AS names)))")
+            # Most names are ASCII, which SQLite folds by itself.
+            has_all = " AND ".join(f"instr(lower({_JOINED}), :{name})" for name in words)
+            others = ", ".join(self._accented_with(words.values()))
+            tests.append(f"(id = :id OR {_IS_ASCII} AND {has_all} OR seq IN ({others}))")
         if stages:
             tests.append(f"({' OR '.join(STAGES[stage] for stage in stages)})")
         if warned:
@@ -128,6 +125,18 @@ class History:
             for index in range(max(0, first), min(last + 1, len(counts))):
                 counts[index] += pages / (last - first + 1)
         return counts
+
+    def _accented_with(self, words: Collection[str]) -> list[str]:
+        """The `seq` of each document whose name is not ASCII, and holds all these words.
+
+        They come as one value: a row at a time, each would wait for the other threads' turn.
+        """
+        names = self._database.value(
+            f"SELECT CAST(group_concat(seq || ' ' || {_JOINED}, char(0)) AS BLOB) FROM documents"
+            f" WHERE NOT {_IS_ASCII}"
+        )
+        rows = (_folded(row).partition(" ") for row in shown(os.fsdecode(names or b"")).split("\0"))
+        return [seq for seq, _, name in rows if all(word in name for word in words)]
 
 
 def _folded(text: str) -> str:
