@@ -75,10 +75,11 @@ def _drain(service, steps):
         if not service.queue.documents.any_unfinished():
             return
         dispatcher.step(time.monotonic())
-        steps.publishing = True
-        try:
-            service.publisher.step(time.monotonic())
-        finally:
-            steps.publishing = False
+        if not dispatcher.runs:  # So that documents are published together.
+            steps.publishing = True
+            try:
+                service.publisher.step(time.monotonic())
+            finally:
+                steps.publishing = False
         dispatcher.wake.wait(0.005)
         dispatcher.wake.clear()

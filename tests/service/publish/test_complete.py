@@ -142,7 +142,7 @@ class Refusal:
         (outputs, "write_file", errno.ENOSPC, "output"),
         (outputs, "write_file", errno.EROFS, "output"),
         (complete, "require_writable", errno.EACCES, "move"),
-        (complete, "move_file", errno.EPERM, "move"),
+        (complete, "move_unsynced", errno.EPERM, "move"),
     ],
 )
 def test_a_refusal_pauses_and_resumes_without_converting_again(
@@ -162,7 +162,7 @@ def test_a_refusal_pauses_and_resumes_without_converting_again(
 
 
 def test_one_file_that_cannot_be_moved_does_not_stop_the_others(mill, monkeypatch):
-    Refusal(monkeypatch, complete, "move_file", errno.EPERM, only="stuck")
+    Refusal(monkeypatch, complete, "move_unsynced", errno.EPERM, only="stuck")
     mill.drop("stuck.pdf", OLD)
     mill.start()
     mill.wait_for("PAUSED")
@@ -195,7 +195,7 @@ def test_a_path_too_long_for_the_outputs_fails_only_its_own_file(mill):
 def test_a_name_that_the_completed_folders_disk_finds_too_long_fails_and_leaves_no_result(
     mill, monkeypatch
 ):
-    Refusal(monkeypatch, complete, "move_file", errno.ENAMETOOLONG)
+    Refusal(monkeypatch, complete, "move_unsynced", errno.ENAMETOOLONG)
     mill.drop("a.pdf", OLD)
     assert mill.once().failed == 1
     assert (mill.files("input"), mill.files("outputs")) == (["a.pdf"], [])
@@ -259,6 +259,35 @@ def test_overwrite_leaves_no_result_beside_another_documents_pdf(mill, monkeypat
     once_before(monkeypatch, complete.Completion, "claim", mill.drop("a.pdf", NEW).unlink)
     mill.once(on_collision="overwrite")
     assert ((mill.completed / "a.pdf").read_bytes(), mill.files("outputs")) == (OLD, [])
+
+
+def test_a_folder_that_cannot_be_synced_puts_off_the_end_of_its_documents(mill, monkeypatch):
+    refusal = Refusal(monkeypatch, complete, "sync_folder", errno.EIO)
+    mill.drop("a.pdf", OLD)
+    mill.start()
+    wait_for(lambda: refusal.count > 1)
+    assert mill.events.named("DOC_DONE") == []
+    refusal.lift()
+    mill.wait_for("RESUMED")
+    assert len(mill.events.named("DOC_DONE")) == 1
+    assert_only_published(mill, "a", OLD)
+
+
+def test_a_duplicate_waits_for_the_redo_of_its_result_and_gets_no_number(mill, monkeypatch):
+    mill.drop("a.pdf", OLD)
+    mill.once()
+    documents = Queue(mill.root / ".pdfmill").documents
+    documents.redo(documents.in_state("done")[0])
+    refusal = Refusal(monkeypatch, outputs, "write_file", errno.EACCES)
+    mill.start()
+    mill.wait_for("PAUSED")
+    mill.drop("a.pdf", OLD)
+    wait_for(lambda: documents.count("converting", "publishing") == 2)
+    tries = refusal.count
+    wait_for(lambda: refusal.count > tries + 4 and not mill.service.dispatcher.runs)
+    refusal.lift()
+    mill.wait_for("DOC_DONE", 3)
+    assert_only_published(mill, "a", OLD)
 
 
 def test_a_redo_does_not_overwrite_a_document_that_took_its_name_meanwhile(mill, monkeypatch):

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import shutil
 import sys
 import tempfile
@@ -13,7 +14,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
+from pdfmill.service.publish import complete
 from pdfmill.store import Queue
+from pdfmill.store.database import Database
 from tests.support.crashes import run_until_step
 from tests.support.feed import Index, results
 from tests.support.mill import Mill
@@ -71,6 +74,55 @@ def test_a_crash_at_any_step_ends_in_exactly_one_output(mill, across_filesystems
         assert contents(each, "input", "completed", ".pdfmill/copies") == [A]
         assert queue_lost or len(each.engine.requests) == 1
         assert feed_of(each) == results(each)
+
+
+def test_a_crash_at_any_step_of_publishing_together_ends_in_one_output_each(mill):
+    def arrange(each):
+        each.drop("a.pdf", A)
+        each.drop("sub/b.pdf", B)
+
+    for each in crashed_mills(mill, arrange):
+        assert {A, B} <= set(contents(each, "input", "completed"))
+        for name in each.files("completed"):
+            assert each.result(name[:-4])["sha256"] == digest((each.completed / name).read_bytes())
+
+        assert not run_until_step(each, sys.maxsize)
+        assert each.files("outputs") == ["a.json", "sub/b.json"]
+        assert contents(each, "input", "completed") == [A, B]
+        assert feed_of(each) == results(each)
+
+
+def test_documents_that_are_ready_together_share_the_syncs_that_a_power_cut_needs(
+    mill, monkeypatch
+):
+    seen, fsync, transaction, move = [], os.fsync, Database.transaction, complete.move_unsynced
+
+    def noting_fsync(fd):
+        name = Path(f"/proc/self/fd/{fd}").resolve().name
+        seen.append("json" if name.endswith(".tmp") else name)
+        fsync(fd)
+
+    @contextlib.contextmanager
+    def noting_commit(database, *, durable=False):
+        is_outermost = durable and not database._connection.in_transaction
+        with transaction(database, durable=durable):
+            yield
+        seen.extend(["commit"] * is_outermost)
+
+    mill.once()
+    for name, content in {"a.pdf": A, "b.pdf": B}.items():
+        mill.drop(name, content)
+    monkeypatch.setattr(os, "fsync", noting_fsync)
+    monkeypatch.setattr(Database, "transaction", noting_commit)
+    monkeypatch.setattr(
+        complete, "move_unsynced", lambda *a, **k: seen.append("move") or move(*a, **k)
+    )
+    run_until_step(mill, sys.maxsize)
+    assert seen[seen.index("commit") :] == [
+        *["commit", "json", "outputs"] * 2,
+        *["commit", "move", "move"],
+        *["completed", "input", "commit"],
+    ]
 
 
 def test_a_namesake_dropped_after_a_crash_at_any_step_gets_a_result_of_its_own(mill):

@@ -60,20 +60,20 @@ class Announcer:
     queue: Queue
     tally: Tally
 
-    def done(self, document: Document) -> Document | None:
-        output = self.settings.output / str(document.output)
-        fields = done_fields(document, output, self.settings.completed / str(document.completed))
-        # Durable, since a reader of the feed may act on it at once.
-        with self.queue.database.transaction(durable=True):
-            if not (after := self.queue.documents.finish(document)):
-                return None
+    def record_done(self, document: Document) -> Document | None:
+        """In a durable transaction, since a reader of the feed may act on it at once."""
+        if after := self.queue.documents.finish(document):
             self.put_in_feed(document)
             if self.settings.on_done:
-                self.queue.outbox.post("done", _event("info", "DOC_DONE", fields), document.id)
+                event = _event("info", "DOC_DONE", self._done_fields(document))
+                self.queue.outbox.post("done", event, document.id)
+        return after
+
+    def log_done(self, document: Document) -> None:
+        """Once that transaction is committed."""
         self.tally.ok += 1
         self.tally.pages += document.pages or 0
-        log.info("DOC_DONE", **fields)
-        return after
+        log.info("DOC_DONE", **self._done_fields(document))
 
     def put_in_feed(self, document: Document) -> None:
         """Tell the feed that the JSON under the document's name is this document's."""
@@ -104,6 +104,10 @@ class Announcer:
             self._post_failure(document, fields)
         self._log_failure(fields)
         return after
+
+    def _done_fields(self, document: Document) -> dict[str, object]:
+        output = self.settings.output / str(document.output)
+        return done_fields(document, output, self.settings.completed / str(document.completed))
 
     def _post_failure(self, document: Document, fields: dict[str, object]) -> None:
         if self.settings.on_failed:

@@ -2,14 +2,19 @@
 
 converting → publishing → written → moving → done
       reserve names   write JSON   claim, verify   move
+
+Waiting for the disk is much of what a small document costs. So `claim` and `move` leave their
+syncs and commits to `record`, which makes them once for all documents that are ready together.
 """
 
 import contextlib
 import errno
 import os
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pdfmill.errors import DocumentError
 from pdfmill.events import log
@@ -27,12 +32,25 @@ from pdfmill.service.publish.result_names import choose_names, is_copy_of, requi
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
-from pdfmill.system.disk.files import hash_of, move_file, open_regular, rename_new, sweep
+from pdfmill.system.disk.files import (
+    hash_of,
+    move_unsynced,
+    open_regular,
+    rename_new,
+    sweep,
+    sync_folder,
+)
 from pdfmill.system.disk.folders import ensure_subfolder, require_writable
 from pdfmill.system.disk.mounts import free_bytes
 from pdfmill.system.disk.share import Share, claim_of, put_back, stamp_of
 
 _MOST_CRASHES = 10
+
+
+class Unrecorded(NamedTuple):
+    """A document whose file has been claimed or moved, which the queue has yet to be told."""
+
+    document: Document
 
 
 @dataclass(frozen=True)
@@ -74,10 +92,10 @@ class Completion:
             return self.queue.documents.requeue(document)
         return self.queue.documents.written(document, rendered.head)
 
-    def claim(self, document: Document) -> Document | None:
+    def claim(self, document: Document) -> Unrecorded | Document | None:
         """Rename the PDF out of any writer's way, and check that it is what was converted."""
         if document.redo:
-            return self.announcer.done(document)
+            return Unrecorded(document)
         try:
             with self.share.reach(document.path) as file:
                 claim = claim_of(file, document.id)
@@ -87,18 +105,18 @@ class Completion:
                     self._check_move(file, document)
                     rename_new(file, claim)
                 if self._is_unchanged(claim, document):
-                    return self.queue.documents.mark(document, "moving")
+                    return Unrecorded(document)
                 put_back(claim, file.name)
         except FileNotFoundError:
             pass
         return self._withdraw(document)
 
-    def move(self, document: Document) -> Document | None:
+    def move(self, document: Document) -> Unrecorded | Document | None:
         with contextlib.ExitStack() as stack:
             try:
                 file = stack.enter_context(self.share.reach(document.path))
             except FileNotFoundError:  # If the claim went with its folder, a scan will return it.
-                return self.announcer.done(document)
+                return Unrecorded(document)
             if os.path.lexists(claim := claim_of(file, document.id)):
                 try:
                     self._move_claimed(claim, document)
@@ -109,7 +127,22 @@ class Completion:
                 except OSError:
                     self._unclaim(document, claim, file)
                     raise
-        return self.announcer.done(document)
+        return Unrecorded(document)
+
+    def record(self, documents: Sequence[Document]) -> list[Document | None]:
+        """The second half of `claim` or `move`. Returns each as it then is."""
+        self._sync_folders([document for document in documents if document.state == "moving"])
+        with self.queue.database.transaction(durable=True):
+            recorded = [
+                self.announcer.record_done(document)
+                if document.state == "moving" or document.redo
+                else self.queue.documents.mark(document, "moving")
+                for document in documents
+            ]
+        for document in recorded:
+            if document and document.state == "done":
+                self.announcer.log_done(document)
+        return recorded
 
     def recover(self, document: Document) -> Document | None:
         """After a restart. A document whose JSON is not in place starts over, from its pages.
@@ -163,7 +196,16 @@ class Completion:
     def _move_claimed(self, claim: Path, document: Document) -> None:
         assert document.completed
         target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
-        move_file(claim, target, replace=self.settings.on_collision == "overwrite")
+        move_unsynced(claim, target, replace=self.settings.on_collision == "overwrite")
+
+    def _sync_folders(self, moved: Sequence[Document]) -> None:
+        """Each once. One that the user has taken away since holds nothing to keep."""
+        for folder in {os.path.dirname(str(document.completed)) for document in moved}:
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+                sync_folder(self.settings.completed / folder)
+        for path in {os.path.dirname(each.path): each.path for each in moved}.values():
+            with contextlib.suppress(FileNotFoundError), self.share.reach(path) as file:
+                sync_folder(file.parent)
 
     def _unclaim(self, document: Document, claim: Path, file: Path) -> None:
         """While a move is refused, the PDF waits under its own name."""

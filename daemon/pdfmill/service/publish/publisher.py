@@ -2,10 +2,9 @@
 
 import errno
 import math
-import os
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
@@ -14,16 +13,15 @@ from pdfmill.errors import (
     ConfigError,
     DocumentError,
     PdfmillError,
-    ShareError,
     StorageError,
     UnavailableError,
 )
-from pdfmill.model import shown
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import PagesGoneError, Rendered, StoredPages
 from pdfmill.scheduler.outcome import Converted, Failed, failing_alone
 from pdfmill.service.publish.announce import Announcer, Tally
-from pdfmill.service.publish.complete import Completion
+from pdfmill.service.publish.complete import Completion, Unrecorded
+from pdfmill.service.publish.refusals import concerns_all, explain
 from pdfmill.service.publish.reject import Rejection
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
@@ -34,14 +32,12 @@ from pdfmill.system.pauses import Cause, Pauses
 
 _RETRY = 3.0
 _MOST_WAITING = 16
+_SMALL_PAGES, _SMALL_BYTES = 10, 2**20
+"""Documents this small are published together if they wait together. None is held up for long."""
 _MOST_UNWRITTEN = 100
 _IDLE = 60.0
 _ASSEMBLY_PATIENCE, _MOST_SLOW = 2.0, 2
 """Later results pass one that has been in assembly for so many seconds, and so many at a time."""
-_OF_ONE_PLACE = (
-    errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY, errno.EEXIST, errno.EISDIR, errno.ENOTDIR,
-    errno.ENAMETOOLONG,
-)  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -54,6 +50,12 @@ class _Task:
     """Whether an earlier run left it half published."""
     assembly: Future[Rendered] | None = None
     refused: Cause | None = None
+
+    @property
+    def is_small(self) -> bool:
+        if not isinstance(self.outcome, Converted) or (document := self.outcome.document).redo:
+            return False
+        return document.size <= _SMALL_BYTES and len(self.outcome.stored.steps) <= _SMALL_PAGES
 
 
 class Publisher:
@@ -97,9 +99,11 @@ class Publisher:
             self._retry_at = math.inf
             self._retry_stalled(now)
         if self._waiting:
-            self._try(self._waiting[0], now)
-            self._waiting.popleft()
+            group = [self._waiting.popleft()]
+            while group[0].is_small and self._waiting and self._waiting[0].is_small:
+                group.append(self._waiting.popleft())
             self._on_progress()
+            self._publish(dict.fromkeys(group), now)
         return 0 if self._waiting else min(_IDLE, max(0, self._retry_at - now))
 
     def finish(self) -> None:
@@ -117,29 +121,40 @@ class Publisher:
         refusals = 0
         for task in list(self._stalled):
             self._stalled.remove(task)
-            refusals += not self._try(task, now)
+            self._publish({task: None}, now)
+            refusals += task in self._stalled
             self._on_progress()
             if refusals == _MOST_WAITING:
                 return
 
-    def _try(self, task: _Task, now: float) -> bool:
-        document = None
+    def _publish(self, tasks: Mapping[_Task, Document | None], now: float) -> None:
+        """Take each as far as it goes alone, record them all at once, and so on to the end."""
+        while ready := {t: d for t in tasks if (d := self._try(t, tasks[t], now))}:
+            try:
+                tasks = dict(zip(ready, self._completion.record([*ready.values()]), strict=True))
+            except (OSError, StorageError) as error:
+                for task, document in ready.items():
+                    self._stall(task, document, error, now)
+                return
+
+    def _try(self, task: _Task, document: Document | None, now: float) -> Document | None:
+        """Returns the document if it waits to be recorded. With none given, the queue is asked."""
         self._slow.discard(task)
         try:
-            document = self._documents.get(task.document_id)
+            document = document or self._documents.get(task.document_id)
             while document:
                 still_working()
-                document = self._advance_or_fail(document, task)
+                if isinstance(after := self._advance_or_fail(document, task), Unrecorded):
+                    return after.document
+                document = after
         except (OSError, UnavailableError, ConfigError) as error:
-            self._all_are_refused = self._concerns_all(error)
-            self._stall(task, *self._explain(document, error))
-            self._retry_at = min(self._retry_at, now + _RETRY)
-            return False
-        if task.refused:
-            self._pauses.end(task.refused, task)
-        return True
+            self._stall(task, document, error, now)
+        else:
+            if task.refused:
+                self._pauses.end(task.refused, task)
+        return None
 
-    def _advance_or_fail(self, document: Document, task: _Task) -> Document | None:
+    def _advance_or_fail(self, document: Document, task: _Task) -> Unrecorded | Document | None:
         try:
             return self._advance(document, task)
         except DocumentError as error:
@@ -150,7 +165,7 @@ class Publisher:
                 raise
             return self._give_up(task, DocumentError("path_too_long"))
 
-    def _advance(self, document: Document, task: _Task) -> Document | None:
+    def _advance(self, document: Document, task: _Task) -> Unrecorded | Document | None:
         if task.needs_recovery:
             after = self._completion.recover(document)
             task.needs_recovery = False
@@ -200,40 +215,14 @@ class Publisher:
         task.needs_recovery = False
         return document
 
-    def _stall(self, task: _Task, cause: Cause, error: PdfmillError) -> None:
-        self._pauses.begin(cause, error, task, blocks=self._all_are_refused)
+    def _stall(
+        self, task: _Task, document: Document | None, error: OSError | PdfmillError, now: float
+    ) -> None:
+        cause, explained = explain(document, error, self._settings)
+        self._all_are_refused = concerns_all(error, self._settings)
+        self._pauses.begin(cause, explained, task, blocks=self._all_are_refused)
         if task.refused not in (None, cause):
             self._pauses.end(task.refused, task)
         task.refused = cause
         self._stalled.append(task)
-
-    def _concerns_all(self, error: BaseException) -> bool:
-        """Not if only a subfolder or a file refuses us, while the folders themselves do not."""
-        cause = error.__cause__ if isinstance(error, ShareError) else error
-        roots = self._settings.input, self._settings.output, self._settings.completed
-        return not (
-            isinstance(cause, OSError)
-            and cause.errno in _OF_ONE_PLACE
-            and all(os.access(root, os.W_OK | os.X_OK) for root in roots)
-        )
-
-    def _explain(
-        self, document: Document | None, error: OSError | PdfmillError
-    ) -> tuple[Cause, PdfmillError]:
-        if isinstance(error, StorageError):
-            return ("input" if isinstance(error, ShareError) else "state"), error
-        if isinstance(error, PdfmillError):  # No child can be started to assemble it.
-            return "engine", error
-        assert document
-        cure = "Work goes on by itself once there is space and permission."
-        if document.state == "failing":
-            return "input", Share(self._settings.input).away(error)
-        if document.state in IN_TRANSIT:
-            places = f"from {shown(self._settings.input)} to {shown(self._settings.completed)}"
-            return "move", StorageError(
-                f"Cannot move {document.name} {places}: {error.strerror}. {cure}"
-            )
-        place = shown(self._settings.output)
-        return "output", StorageError(
-            f"Cannot write the result of {document.name} to {place}: {error.strerror}. {cure}"
-        )
+        self._retry_at = min(self._retry_at, now + _RETRY)

@@ -36,6 +36,10 @@ def choose_names(document: Document, queue: Queue, settings: Settings) -> tuple[
     )
     earlier = list(dict.fromkeys(Names(str(e.output), str(e.completed)) for e in published))
 
+    holders = (queue.documents.holding(names.output) for names in earlier)
+    if any(holder and holder.sha256 == document.sha256 for holder in holders):
+        raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))  # Its own result is being redone.
+
     def is_promised(names: Names) -> bool:
         """To a document that is being published, or to one that now lies only in the bucket."""
         keeps_copies = settings.s3_output and settings.on_collision == "keep"
@@ -97,23 +101,23 @@ def _may_replace(document: Document, output: Path, settings: Settings, was_ours:
     return same_name and (overwrite or summary["sha256"] == document.sha256)
 
 
-def _mirror(folders: list[str], settings: Settings) -> str:
+def _numbered_folders(folders: list[str], settings: Settings) -> str:
     """A folder is numbered too, where a file has its name: `report.pdf/` beside `report.pdf`."""
-    mirrored = ""
+    above = ""
     for folder in folders:
         for number in count(1):
-            path = os.path.join(mirrored, numbered(folder, number, 0))
+            path = os.path.join(above, numbered(folder, number, 0))
             places = (os.path.join(root, path) for root in (settings.output, settings.completed))
             if all(os.path.isdir(place) or not os.path.lexists(place) for place in places):
-                mirrored = path
+                above = path
                 break
-    return mirrored
+    return above
 
 
 def _numbered(path: str, settings: Settings, is_taken: Callable[[Names], bool]) -> Iterator[Names]:
     """`a.pdf` goes with `a.json`, and `a.docx` with `a.docx.json`. The number is in both."""
     *folders, name = path.split("/")
-    folder = _mirror(folders, settings)
+    folder = _numbered_folders(folders, settings)
     stem, suffix = os.path.splitext(name)
     reserve = LONGEST_SUFFIX + (0 if is_pdf(name) else len(os.fsencode(suffix)))
 

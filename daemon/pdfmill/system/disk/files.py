@@ -88,7 +88,16 @@ def rename_new(source: Path, target: Path) -> None:
 
 
 def move_file(source: Path, target: Path, *, replace: bool = False) -> None:
-    """Rename; across filesystems, copy, fsync, rename and only then unlink."""
+    move_unsynced(source, target, replace=replace)
+    sync_folder(target.parent)
+    sync_folder(source.parent)
+
+
+def move_unsynced(source: Path, target: Path, *, replace: bool) -> None:
+    """Rename; across filesystems, copy, fsync, rename and only then unlink.
+
+    Until both folders are synced, a power cut may undo the move, but cannot lose the file.
+    """
     if _are_alike(source, target):  # A duplicate, or a move that was cut short after its copy.
         sync_folder(target.parent)
         source.unlink()
@@ -106,9 +115,6 @@ def move_file(source: Path, target: Path, *, replace: bool = False) -> None:
                 os.utime(draft.path, ns=(was.st_atime_ns, was.st_mtime_ns))
             draft.commit(target, replace=replace)
         source.unlink()
-    else:
-        sync_folder(target.parent)
-    sync_folder(source.parent)
 
 
 def _are_alike(one: Path, other: Path) -> bool:
