@@ -60,10 +60,12 @@ def test_citations_name_the_page(report, monkeypatch, capsys):
     assert capsys.readouterr().out == "report.pdf, page 2\n"
 
 
-def test_a_script_with_no_main_guard_converts():
+def test_a_script_with_no_main_guard_converts_and_prints_nothing_more():
     Path("report.pdf").write_bytes(REPORT)
     Path("convert.py").write_text(EXAMPLES["Convert from Python"][0])
-    printed = subprocess.check_output([sys.executable, "convert.py"], text=True)
+    printed = subprocess.check_output(
+        [sys.executable, "convert.py"], text=True, stderr=subprocess.STDOUT
+    )
     assert printed == f"3 {page_text(3)}\n"
     assert [name for name in package.__all__ if f"\n| `{name}" not in PAGE.read_text()] == []
 

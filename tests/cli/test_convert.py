@@ -1,8 +1,6 @@
 """`pdfmill convert` and the Python call: the same pipeline, with nothing moved."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -42,13 +40,6 @@ def test_a_file_of_any_kind_is_converted_by_name_and_a_folder_of_them_names_the_
     assert (run.returncode, "Add --accept pdf,office." in run.stderr) == (2, True)
     assert box.run("convert", "input/a.docx", "--output", "outputs").returncode == 0
     assert box.result("a.docx")["markdown"].startswith("# Rent")
-
-
-def test_a_script_with_no_main_guard_gets_a_result_and_prints_nothing_more(tmp_path):
-    (tmp_path / "a.pdf").write_bytes(make_pdf(3))
-    (tmp_path / "script.py").write_text("import pdfmill\nprint(pdfmill.convert('a.pdf').pages)\n")
-    run = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=True)
-    assert (run.stdout, run.stderr) == ("3\n", "")
 
 
 def test_the_python_call_raises_the_same_errors_as_the_command(tmp_path, monkeypatch):

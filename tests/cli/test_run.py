@@ -75,19 +75,6 @@ def test_a_signal_in_mid_chunk_leaves_no_child_and_loses_no_finished_chunk(box, 
     assert {event["attempt"] for event in box.events().named("SUBMIT")} == {1}
 
 
-def test_a_page_that_keeps_killing_the_daemon_is_given_up_and_the_others_convert(box):
-    box.drop("a.pdf", make_pdf(do={1: "kill-daemon"}))
-    box.drop("b.pdf", make_pdf())
-    codes = []
-    while not codes or codes[-1] == -9:
-        codes.append(
-            box.run("run", "--once", "--engine", "scripted", "--max-inflight", 1).returncode
-        )
-    assert codes == [*[-9] * 6, 1]
-    assert box.events().named("DOC_FAILED")[0]["code"] == "crashed_service"
-    assert box.files("completed") == ["b.pdf"]
-
-
 def test_a_terminal_gets_sentences_with_no_control_character_of_a_name(box):
     box.drop("a\x1b]0;x\x07[bold].pdf", make_pdf())
     ours, theirs = pty.openpty()
@@ -108,10 +95,16 @@ def test_help_shows_arguments_as_the_docs_write_them(command, takes):
     assert f"\n  {takes}  " in text
 
 
-def test_help_lists_every_setting_but_the_secrets_and_loads_no_engine(box):
-    command = [sys.executable, "-X", "importtime", "-m", "pdfmill", "run", "--help"]
-    run = subprocess.run(command, capture_output=True, text=True, check=True)
+def test_help_lists_every_setting_but_the_secrets():
+    text = CliRunner().invoke(application("run"), ["run", "--help"]).stdout
     for name in Settings.model_fields:
-        assert (f"{flag_of(name)} " in run.stdout) == (name not in SECRETS), name
-    for heavy in ("liteparse", "pypdf", "numpy", "requests", "flask", "pdfmill.engines"):
-        assert f" {heavy}\n" not in run.stderr
+        assert (f"{flag_of(name)} " in text) == (name not in SECRETS), name
+
+
+def test_a_run_loads_no_heavy_library_before_it_is_needed(tmp_path):
+    (tmp_path / "pdfmill.toml").write_text("settle = 0\n")
+    command = [sys.executable, "-X", "importtime", "-m", "pdfmill", "run", "--once"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition(" ")[2] for line in run.stderr.splitlines()}
+    assert "pydantic" in loaded
+    assert not loaded & {"boto3", "chardet", "docker", "fastapi", "numpy", "pypdfium2", "requests"}

@@ -27,6 +27,19 @@ def test_a_stderr_that_nobody_reads_stops_neither_the_work_nor_sigterm(box):
         assert len([json.loads(line) for line in daemon.stderr]) < len(box.events())
 
 
+def test_a_page_that_keeps_killing_the_daemon_is_given_up_and_the_others_convert(box):
+    box.drop("a.pdf", make_pdf(do={1: "kill-daemon"}))
+    box.drop("b.pdf", make_pdf())
+    codes = []
+    while not codes or codes[-1] == -9:
+        codes.append(
+            box.run("run", "--once", "--engine", "scripted", "--max-inflight", 1).returncode
+        )
+    assert codes == [*[-9] * 6, 1]
+    assert box.events().named("DOC_FAILED")[0]["code"] == "crashed_service"
+    assert box.files("completed") == ["b.pdf"]
+
+
 @pytest.mark.parametrize("lost", [".pdfmill", ".pdfmill/copies"])
 def test_deleting_state_in_mid_document_fails_nothing(box, lost):
     box.drop("a.pdf", make_pdf(3, do={2: "wait-for go"}))

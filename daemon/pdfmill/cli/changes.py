@@ -19,7 +19,7 @@ def changes(
 ) -> None:
     """Print the feed of results that appear and go, as JSON lines.
 
-    With no cursor, it starts with a put for every result that stands.
+    With no cursor, it starts with a put for every current result.
     """
     from pdfmill.service.publish.rebuild import fill_feed
 

@@ -8,12 +8,12 @@ import typer
 
 from pdfmill.cli.flags import with_settings
 from pdfmill.cli.process import unwind_on_sigterm
+from pdfmill.commands.export.rows import COLUMNS, By, rows_of
 from pdfmill.errors import ConfigError
 from pdfmill.model import PASSAGE_CHARS, printable, shown
 from pdfmill.settings import Settings
 
 Format = Literal["md", "text"]
-By = Literal["document", "page", "section", "passage"]
 
 
 @with_settings("output", "on_collision", find_service=True)
@@ -37,7 +37,6 @@ def export(
     from pdfmill.commands.export.bundle import write_zip
     from pdfmill.commands.export.destination import replacing
     from pdfmill.commands.export.results import Results
-    from pdfmill.commands.export.rows import COLUMNS, rows_of
     from pdfmill.commands.export.tables import write_jsonl, write_parquet
     from pdfmill.markdown.plain import to_text
     from pdfmill.service.report.figures import counted
