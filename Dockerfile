@@ -21,7 +21,7 @@ ENV HOME=/tmp
 USER 1000:1000
 WORKDIR /data
 
-# Healthy while the scanner and the dispatcher come round. An engine's outage is not ill health.
+# Healthy while no loop is stuck. An engine's outage is not ill health.
 HEALTHCHECK --interval=60s --timeout=30s --start-period=2m \
     CMD pdfmill status --json | grep -q '"state": "running"'
 ENTRYPOINT ["pdfmill"]
