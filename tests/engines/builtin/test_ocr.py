@@ -1,6 +1,7 @@
 import pypdfium2
 import pytest
 
+from pdfmill.engines.builtin import reader
 from pdfmill.markdown.quality import doubt
 from pdfmill.reading.ocr import rapid
 from pdfmill.reading.ocr.picture import Phrase
@@ -67,6 +68,13 @@ def test_lines_of_which_only_the_punctuation_was_read_raise_a_doubt(monkeypatch)
     found = [Phrase(". ,", (40, 40, 1500, 100), 0.95)]
     monkeypatch.setattr(rapid, "read", lambda picture, letters: (0, found))
     assert doubt(read_page(scanned(photographed(note())))).code == "low_confidence"
+
+
+def test_what_was_read_and_is_then_in_no_block_is_warned_of(monkeypatch):
+    found = [Phrase("Total 500", (40, 40, 400, 100), 0.99)]
+    monkeypatch.setattr(rapid, "read", lambda picture, letters: (0, found))
+    monkeypatch.setattr(reader, "lay_out", lambda sheet: [])
+    assert [w.code for w in read_page(scanned(photographed(note()))).warnings] == ["missing_text"]
 
 
 def test_a_scanned_table_is_a_table():

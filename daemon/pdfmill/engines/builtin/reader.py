@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Page
+from pdfmill.reading.account import unaccounted
 from pdfmill.reading.layout import lay_out
 from pdfmill.reading.page import Layer, page_of, read_layer
 from pdfmill.reading.pdf.images import with_images
@@ -34,7 +35,11 @@ def _by_ocr(layer: Layer, request: Request) -> Page:
     blocks = tuple(lay_out(found.sheet))
     survey = replace(layer.survey, tables=any(block.rows for block in blocks))
     size = found.sheet.width, found.sheet.height
-    return Page(layer.view.number, blocks, *size, True, found.confidence, survey, turns=found.turns)
+    number = layer.view.number
+    lost = unaccounted(number, (span.text for span in found.sheet.spans), blocks)
+    return Page(
+        number, blocks, *size, True, found.confidence, survey, warnings=lost, turns=found.turns
+    )
 
 
 def _with_pictures_read(layer: Layer, request: Request) -> Page:
