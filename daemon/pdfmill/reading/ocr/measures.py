@@ -181,7 +181,8 @@ def _in_fixed_pitch(measures: dict[Phrase, _Measure]) -> dict[Phrase, float]:
 def _in_step(line: _Measure, pitches: Picture) -> Picture:
     """For each pitch, how nearly the letters' centres are whole numbers of it apart."""
     centres = np.array([left + width / 2 for left, width, _ in line.letters])
-    return np.asarray(np.abs(np.exp(2j * np.pi * centres / pitches[:, None]).mean(axis=1)))
+    phases = (2 * np.pi * centres / pitches[:, None]).astype(np.float32)
+    return np.asarray(np.hypot(np.cos(phases).mean(axis=1), np.sin(phases).mean(axis=1)))
 
 
 def _is_dot(width: float, height: float, em: float) -> bool:

@@ -96,12 +96,15 @@ def turned(picture: Picture, turns: int) -> Picture:
 
 def rules(inked: Picture, letter: float, scale: float) -> Rules:
     """The straight lines that are much longer than a letter, in points."""
+    return Rules(*(_level_rules(each, letter, scale) for each in (inked, cv2.transpose(inked))))
+
+
+def _level_rules(inked: Picture, letter: float, scale: float) -> list[Rule]:
     length = int(_RULE_LENGTH * max(letter, _LETTER[0]))
-    found = []
-    for pixels in (inked, cv2.transpose(inked)):
-        thick = cv2.dilate(pixels, np.ones((2, 1), np.uint8))
-        lines = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
-        boxes = cv2.connectedComponentsWithStats(lines)[2][1:] / scale
-        thin = [box for box in boxes.tolist() if box[4] * scale / box[2] < _RULE_WIDTH * letter]
-        found.append([Rule(y + h / 2, x, x + w) for x, y, w, h, _ in thin])
-    return Rules(*found)
+    thick = cv2.dilate(inked, np.ones((2, 1), np.uint8))
+    lines = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+    if not lines.any():
+        return []
+    boxes = cv2.connectedComponentsWithStats(lines)[2][1:] / scale
+    thin = [box for box in boxes.tolist() if box[4] * scale / box[2] < _RULE_WIDTH * letter]
+    return [Rule(y + h / 2, x, x + w) for x, y, w, h, _ in thin]

@@ -1,66 +1,43 @@
-"""OCR by RapidOCR, with the models that come in its wheel."""
-
-import os
-from functools import cache
-from pathlib import Path
-from typing import Any
+"""OCR by RapidOCR's models: find the lines, tell which way is up, and read each line."""
 
 import cv2
 import numpy as np
-import rapidocr
-from rapidocr.utils.process_img import get_rotate_crop_image
 
-from pdfmill.errors import ConfigError
+from pdfmill.model import Box
+from pdfmill.reading.ocr.models import GRID, find_lines, read_line
 from pdfmill.reading.ocr.picture import Lettering, Phrase, Picture, ink, turned
 
 _LETTER = 9
 """Finding lines costs by the pixel, and needs letters only this many pixels high."""
+_SMALLEST_PAGE = 1440
+"""Pixels on the long side. A page of large letters may have small print too."""
+_LARGEST_PART = 2560
+"""Pixels on the long side of the part that has ink."""
 _MARGIN = 64
 """Pixels of paper that are kept around the ink."""
 _SAMPLES, _SAMPLE_LENGTH = 5, 10
 """How many lines are read to tell which end is up, and how many times their height of each."""
 _SURE, _SURER = 0.97, 0.05
 """The confidence that settles it, and by how much the other way up must otherwise beat it."""
-_SIDES = 1280, 2560
-"""The least and the most pixels on the long side for that."""
+_TALL = 1.5
+"""A line that is so many times as tall as it is wide runs down the page."""
 
 
 def read(picture: Picture, letters: Lettering) -> tuple[int, list[Phrase]]:
     """The quarter turns anticlockwise that set the picture upright, and what it then says."""
     boxes = _find(picture, letters)
-    if turns := _turns(picture, boxes):
+    sideways = _run_down(boxes)
+    boxes.sort(key=lambda box: -np.ptp(box[:, int(sideways)]))
+    # Most pages are upright, and show it by their longest line, which has to be read anyway.
+    phrases = [] if sideways else [_phrase(picture, box) for box in boxes[:1]]
+    turns = int(sideways)
+    if not phrases or phrases[0].confidence < _SURE:
+        turns += 2 * _are_upside_down([_crop(picture, box) for box in boxes[:_SAMPLES]])
+    if turns:
         picture = turned(picture, turns)
-        boxes = _find(picture, letters)
-    readings = _recognise([get_rotate_crop_image(picture, box.copy()) for box in boxes])
-    return turns, [
-        Phrase(text, _level_box(box), confidence)
-        for box, (text, confidence) in zip(boxes, readings, strict=True)
-    ]
-
-
-@cache
-def _engine() -> Any:
-    # Given no path, RapidOCR would download a model that it misses.
-    models = Path(rapidocr.__file__).with_name("models")
-    paths = {
-        task: max(models.glob(f"*_{task.lower()}_*.onnx"), default=None) for task in ("Det", "Rec")
-    }
-    if None in paths.values():
-        raise ConfigError(f"RapidOCR's models are missing from {models}. Install pdfmill again.")
-    return rapidocr.RapidOCR(
-        params={
-            **{f"{task}.model_path": str(path) for task, path in paths.items()},
-            "Global.log_level": "critical",
-            "Global.use_vertical_padding": False,
-            "Det.limit_type": "max",
-            "Det.limit_side_len": _SIDES[1],
-            "Rec.rec_batch_num": 1,  # A batch is padded to its longest line, and gains nothing.
-            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
-            "EngineConfig.onnxruntime.intra_op_num_threads": int(
-                os.environ.get("OMP_NUM_THREADS", -1)
-            ),
-        }
-    )
+        boxes, phrases = _find(picture, letters), []
+    phrases += [_phrase(picture, box) for box in boxes[len(phrases) :]]
+    return turns, sorted(phrases, key=lambda phrase: phrase.box[1])
 
 
 def _find(picture: Picture, letters: Lettering) -> list[Picture]:
@@ -71,41 +48,47 @@ def _find(picture: Picture, letters: Lettering) -> list[Picture]:
     corner = np.maximum(0, (x - _MARGIN, y - _MARGIN))
     written = picture[corner[1] : y + height + _MARGIN, corner[0] : x + width + _MARGIN]
     full = np.array(written.shape[::-1])
-    side = min(full.max(), np.clip(full.max() * _LETTER / letters.height, *_SIDES))
-    size = np.maximum(1, np.round(full * side / full.max() / 32).astype(int)) * 32
+    needed = max(_LETTER / letters.height, _SMALLEST_PAGE / max(picture.shape))
+    scale = min(needed, 1, _LARGEST_PART / full.max())
+    size = np.maximum(1, np.round(full * scale / GRID).astype(int)) * GRID
     small = cv2.resize(written, size, interpolation=cv2.INTER_AREA)
-    try:
-        _, found = _engine().detect_and_crop(cv2.cvtColor(small, cv2.COLOR_GRAY2BGR), {})
-    except rapidocr.main.RapidOCRError:
-        return []
-    return list((found.boxes * (full / size) + corner).astype(np.float32))
+    return [box * (full / size) + corner for box in find_lines(small)]
 
 
-def _recognise(crops: list[Picture]) -> list[tuple[str, float]]:
-    if not crops:
-        return []
-    # Squeezing the lines to 3/4 of their width saves a sixth of the time, but loses 2% of figures.
-    read = _engine().recognize_txt([cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR) for crop in crops])
-    return list(zip(read.txts, map(float, read.scores), strict=True))
-
-
-def _turns(picture: Picture, boxes: list[Picture]) -> int:
-    """The boxes' shape tells which way the lines run, and reading a few tells which end is up."""
+def _run_down(boxes: list[Picture]) -> bool:
+    """Whether most lines do, by their length."""
     extents = [np.ptp(box, axis=0) for box in boxes]
-    across = sum(w for w, h in extents if w > 2 * h)
-    sideways = sum(h for w, h in extents if h > 2 * w) > across
-    longest = sorted(range(len(boxes)), key=lambda at: -extents[at][int(sideways)])
-    # Cropping turns a tall box anticlockwise.
-    crops = [get_rotate_crop_image(picture, boxes[at].copy()) for at in longest[:_SAMPLES]]
+    down = sum(height for width, height in extents if height > 2 * width)
+    return bool(down > sum(width for width, height in extents if width > 2 * height))
+
+
+def _are_upside_down(crops: list[Picture]) -> bool:
     samples = [crop[:, : _SAMPLE_LENGTH * len(crop)] for crop in crops]
-    as_is = sum(confidence for _, confidence in _recognise(samples))
+    as_is = sum(read_line(sample).confidence for sample in samples)
     if as_is >= _SURE * len(samples):
-        return int(sideways)
-    flipped = sum(confidence for _, confidence in _recognise([turned(s, 2) for s in samples]))
-    return int(sideways) + 2 * (flipped > as_is + _SURER * len(samples))
+        return False
+    flipped = sum(read_line(turned(sample, 2)).confidence for sample in samples)
+    return flipped > as_is + _SURER * len(samples)
 
 
-def _level_box(corners: Picture) -> tuple[float, float, float, float]:
+def _phrase(picture: Picture, corners: Picture) -> Phrase:
+    text, confidence = read_line(_crop(picture, corners))
+    return Phrase(text, _level_box(corners), confidence)
+
+
+def _crop(picture: Picture, corners: Picture) -> Picture:
+    """The line set level. One that runs down the page is turned anticlockwise."""
+    top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
+    width, height = int(max(top, bottom, 1)), int(max(left, right, 1))
+    level = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    warp = cv2.getPerspectiveTransform(corners.astype(np.float32), level)
+    crop = cv2.warpPerspective(
+        picture, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    return turned(crop, int(height >= _TALL * width))
+
+
+def _level_box(corners: Picture) -> Box:
     """A box of the line's own height, however it slopes."""
     xs, ys = corners.T.tolist()
     return min(xs), (ys[0] + ys[1]) / 2, max(xs), (ys[2] + ys[3]) / 2
