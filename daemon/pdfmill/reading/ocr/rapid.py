@@ -1,5 +1,7 @@
 """OCR by RapidOCR's models: find the lines, tell which way is up, and read each line."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -28,11 +30,11 @@ def read(picture: Picture, letters: Lettering) -> tuple[int, list[Phrase]]:
     boxes = _find(picture, letters)
     sideways = _run_down(boxes)
     boxes.sort(key=lambda box: -np.ptp(box[:, int(sideways)]))
-    # Most pages are upright, and show it by their longest line, which has to be read anyway.
-    phrases = [] if sideways else [_phrase(picture, box) for box in boxes[:1]]
-    turns = int(sideways)
-    if not phrases or phrases[0].confidence < _SURE:
-        turns += 2 * _are_upside_down([_crop(picture, box) for box in boxes[:_SAMPLES]])
+    longest, turns = boxes[:_SAMPLES], int(sideways)
+    # Most pages are upright, and show it by their longest lines, which have to be read anyway.
+    phrases = [] if sideways else list(_until_unsure(picture, longest))
+    if sideways or any(phrase.confidence < _SURE for phrase in phrases):
+        turns += 2 * _are_upside_down([_crop(picture, box) for box in longest])
     if turns:
         picture = turned(picture, turns)
         boxes, phrases = _find(picture, letters), []
@@ -60,6 +62,13 @@ def _run_down(boxes: list[Picture]) -> bool:
     extents = [np.ptp(box, axis=0) for box in boxes]
     down = sum(height for width, height in extents if height > 2 * width)
     return bool(down > sum(width for width, height in extents if width > 2 * height))
+
+
+def _until_unsure(picture: Picture, boxes: list[Picture]) -> Iterator[Phrase]:
+    for box in boxes:
+        yield (phrase := _phrase(picture, box))
+        if phrase.confidence < _SURE:
+            return
 
 
 def _are_upside_down(crops: list[Picture]) -> bool:
