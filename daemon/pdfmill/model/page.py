@@ -1,7 +1,8 @@
 """What a PDF holds, and the pages that an engine makes of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Literal
 
 Ocr = Literal["auto", "off", "force"]
@@ -59,6 +60,13 @@ class Block:
     """Whether its last line is full, so that it may go on in the next column or page."""
     columns: tuple[tuple[float, float], ...] = ()
     """Where each of a table's columns begins and ends, to match its part on another page."""
+
+    def __reduce__(self) -> tuple[type["Block"], tuple[object, ...]]:
+        """Pickle in half the default's time: blocks go from child to daemon by the thousand."""
+        return type(self), _values_of_block(self)
+
+
+_values_of_block = attrgetter(*(each.name for each in fields(Block)))
 
 
 @dataclass(frozen=True, slots=True)
