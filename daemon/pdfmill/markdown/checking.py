@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pdfmill.markdown.inline import inline_texts
 from pdfmill.markdown.losses import count, is_in, losses, tokens, tokens_of
 from pdfmill.markdown.raised import with_raised
 from pdfmill.model import Block, Notice, Page, Survey
@@ -78,8 +79,7 @@ def _gives_struck_text(page: Page, survey: Survey) -> bool:
 
 
 def _is_struck(block: Block) -> bool:
-    texts = (block.text, *(cell for row in block.rows for cell in row))
-    return block.kind != "code" and any("~~" in text for text in texts)
+    return any("~~" in text for text in inline_texts(block))
 
 
 def _is_unread(page: Page, survey: Survey) -> bool:

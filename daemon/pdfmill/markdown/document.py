@@ -8,14 +8,15 @@ from typing import Any
 from pdfmill.markdown.attachments import apart, under_heading
 from pdfmill.markdown.blocks import has_text
 from pdfmill.markdown.checking import checked
+from pdfmill.markdown.endnotes import with_endnotes
 from pdfmill.markdown.footnotes import tied
 from pdfmill.markdown.forms import with_form
 from pdfmill.markdown.headings import with_levels
-from pdfmill.markdown.inline import without_styles
+from pdfmill.markdown.inline import rewritten, without_styles
 from pdfmill.markdown.joins import joined
 from pdfmill.markdown.margins import without_margins
 from pdfmill.markdown.writer import Writer
-from pdfmill.model import Attachment, Block, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
+from pdfmill.model import Attachment, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,7 @@ def assemble(
         seams: dict[int, str] = {}
         if not info.structured:
             pages = with_levels(with_form(pages, info.form), info.bookmarks)
+            pages = with_endnotes(pages, note_names)
             pages, seams = joined(pages) if join and not page_markers else (pages, {})
         first = len(writer.page_map)
         writer.write(under_heading(pages, title) if title else pages, seams, notes)
@@ -87,7 +89,7 @@ def assemble(
 def _tidied(page: Page, *, images: bool, styles: bool) -> Page:
     """Without the blocks that would write nothing."""
     kept = []
-    for block in page.blocks if styles else map(_unstyled, page.blocks):
+    for block in page.blocks if styles else [rewritten(b, without_styles) for b in page.blocks]:
         if block.kind == "image" and images and block.png:
             kept.append(block)
         elif block.kind == "table":
@@ -96,10 +98,3 @@ def _tidied(page: Page, *, images: bool, styles: bool) -> Page:
         elif has_text(block):
             kept.append(replace(block, kind="paragraph") if block.kind == "image" else block)
     return replace(page, blocks=tuple(kept))
-
-
-def _unstyled(block: Block) -> Block:
-    if block.kind in ("code", "formula"):
-        return block
-    rows = tuple(tuple(map(without_styles, row)) for row in block.rows)
-    return replace(block, text=without_styles(block.text), rows=rows)

@@ -2,6 +2,13 @@
 
 import html
 import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
+
+from pdfmill.model import Block
+
+_VERBATIM = ("code", "formula")
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _SPACE = re.compile(r"[^\S ]\s*| \s+")
@@ -92,6 +99,19 @@ def without_emphasis(markdown: str) -> str:
     if "*" not in markdown:
         return markdown
     return _WRITTEN.sub(_unemphasised, markdown)
+
+
+def inline_texts(block: Block) -> list[str]:
+    """Its text and its cells. A listing or a formula has no inline Markdown."""
+    return [] if block.kind in _VERBATIM else [block.text, *chain(*block.rows)]
+
+
+def rewritten(block: Block, write: Callable[[str], str]) -> Block:
+    """With each of its `inline_texts` written anew, in their order."""
+    if block.kind in _VERBATIM:
+        return block
+    text = write(block.text)
+    return replace(block, text=text, rows=tuple(tuple(map(write, row)) for row in block.rows))
 
 
 def _disarm(match: re.Match[str]) -> str:

@@ -150,7 +150,7 @@ def _past_figures(pages: Sequence[Page]) -> list[Page]:
 
 def seam(last: Block, first: Block) -> str | None:
     """What goes between the two if the second carries on the first's sentence."""
-    if last.kind not in ("paragraph", "list_item") or first.kind != "paragraph":
+    if last.kind not in ("paragraph", "list_item", "footnote") or first.kind != "paragraph":
         return None
     if (
         last.font_size

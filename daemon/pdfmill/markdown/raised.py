@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.inline import inline_texts, rewritten, words_of
 from pdfmill.model import Block, Page
 
 _BEFORE, _AFTER = 10, 4
@@ -111,23 +111,12 @@ def _occurrences(text: str, part: str) -> Iterator[int]:
 
 
 def _texts(blocks: Sequence[Block]) -> list[str]:
-    return [
-        text
-        for block in blocks
-        if _is_inline(block)
-        for text in (block.text, *(cell for row in block.rows for cell in row))
-    ]
+    return [text for block in blocks if block.kind != "description" for text in inline_texts(block)]
 
 
 def _with_texts(blocks: Sequence[Block], texts: Iterator[str]) -> tuple[Block, ...]:
     """The reverse of `_texts`."""
     return tuple(
-        replace(b, text=next(texts), rows=tuple(tuple(next(texts) for _ in row) for row in b.rows))
-        if _is_inline(b)
-        else b
-        for b in blocks
+        block if block.kind == "description" else rewritten(block, lambda _: next(texts))
+        for block in blocks
     )
-
-
-def _is_inline(block: Block) -> bool:
-    return block.kind not in ("code", "formula", "description")

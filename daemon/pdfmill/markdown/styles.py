@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from pdfmill.markdown.inline import escape, escape_part, fence_for, one_line
+from pdfmill.markdown.numerals import NUMERALS
 
 
 class Style(NamedTuple):
@@ -53,9 +54,11 @@ def styled(runs: Iterable[Run]) -> str:
 
 @lru_cache(maxsize=256)
 def raised(text: str) -> str:
-    """Figures and lone letters in their raised forms. An ending, as in 1st, stays as it is."""
+    """Numbers and lone letters in their raised forms. An ending, as in 1st, stays as it is."""
     if not any(map(str.isalnum, text)) and text.strip() not in ("+", "-"):
         return text
+    if text.strip() in NUMERALS:  # The mark of an endnote.
+        return text.translate(_RAISE_LETTERS)
     return _LONE_LETTER.sub(lambda m: m[0].translate(_RAISE_LETTERS), text).translate(RAISE)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.numerals import ROMAN
 from pdfmill.model import Block, Page
 
 _CENTRED = 0.02
@@ -14,9 +15,8 @@ _FIGURES_APART = 0.25
 """Of the page's height, between two figures of an axis or a column, at most."""
 
 _PAGE_WORD = r"(?:page|pg\.?|p\.|seite|p[aá]gina|p[aá]g\.|sida|side|strona|стр\.|第)"
-_ROMAN = r"(?-i:(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 PAGE_NUMBER = re.compile(
-    rf"[-–—\[( ]*(?:{_PAGE_WORD} ?\d{{1,5}}|[1-9]\d{{0,2}}|{_ROMAN})"
+    rf"[-–—\[( ]*(?:{_PAGE_WORD} ?\d{{1,5}}|[1-9]\d{{0,2}}|(?-i:{ROMAN}))"
     r"(?: ?(?:/|of|von|de|sur|di|van) ?\d+)?[-–—\])页 ]*",
     re.IGNORECASE,
 )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.note_marks import CITATION
 
 _BLOCK = re.compile(
     r"""
@@ -20,7 +21,6 @@ _BLOCK = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-CITATION = re.compile(r"(?<!\\)\[\^([^\]\s]+)\]")
 _STRUCK = re.compile(r"\\.|~~(?:\\.|[^\\\n])+?~~")
 
 

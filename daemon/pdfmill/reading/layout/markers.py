@@ -2,15 +2,15 @@
 
 import re
 
+from pdfmill.markdown.numerals import ROMAN
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
 
 _REACH = 3.5
 """Ems from a marker to its item's text, at most."""
 
 _BULLETS = "•◦▪▫■□●○◉◇◆◊♦‣⁃∙∗·►▶▷▸▹❖❏-❒➔➙-➾⇨☞★✦✧✓✔\ue000-\uf8ff"
-_ROMAN = "(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
-_ORDINAL = rf"(?:\d{{1,3}}|[a-z]|{_ROMAN})"
-_CAPITAL = rf"(?:[A-Z]|{_ROMAN.upper()})"
+_ORDINAL = rf"(?:\d{{1,3}}|[a-z]|{ROMAN})"
+_CAPITAL = rf"(?:[A-Z]|{ROMAN.upper()})"
 MARKER = re.compile(
     rf"""
       (?P<bullet>[{_BULLETS}]|[-–—*](?=\s|$)|[→⇒](?=$|\s*[^\W\d_]+(?:$|,? [^\W\d_]{2})))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pdfmill.markdown.footnotes import NOTE_MARK, NOTE_SIGNS, as_printed
 from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.note_marks import NOTE_MARK, NOTE_SIGNS, as_printed
 from pdfmill.model import Block
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pdfmill.markdown.numerals import NUMERALS
 from pdfmill.reading.facts import Tag
 from pdfmill.reading.layout import listings
 from pdfmill.reading.layout.elements import PARAGRAPHS, element_of, heading_level, lineage
@@ -37,7 +38,7 @@ _MAIL_FIELD = re.compile(
     r"(?:From|Sent|Date|To|Reply-To|B?[Cc][Cc]|Subject|Attachments?|Importance"
     r"|Von|Gesendet|Datum|An|Betreff|De|Envoyé|À|Objet|Enviado|Para|Asunto) ?: "
 )
-_NOTE = re.compile(r"[⁰¹²³⁴-⁹]++(?!⁄)|[†‡]")
+_NOTE = re.compile(r"[⁰¹²³⁴-⁹]++(?!⁄)|[ⁱᵛˣ]+ |[†‡]")
 
 
 @dataclass(slots=True, eq=False)
@@ -134,16 +135,14 @@ def _drop_doubtful_markers(lines: Sequence[Line]) -> None:
                 line.marker = None
 
 
-_ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()  # noqa: SIM905
-
-
 def _neighbours(label: str) -> list[str]:
     """The labels that may come just before it, after it, or under it."""
     stem, dot, last = label.rpartition(".")
     if dot:
         return [stem, f"{label}.1", *(f"{stem}.{int(last) + step}" for step in (-1, 1))]
     letters = [chr(ord(label) + step) for step in (-1, 1)] if len(label) == 1 else []
-    return letters + [b if a == label else a for a, b in pairwise(_ROMAN) if label in (a, b)]
+    numerals = pairwise(map(str.upper, NUMERALS))
+    return letters + [b if a == label else a for a, b in numerals if label in (a, b)]
 
 
 def _spacing(lines: Sequence[Line]) -> float:
