@@ -117,7 +117,7 @@ def test_a_full_database_is_a_pause_and_loses_only_the_open_transaction(tmp_path
 
 
 def test_state_on_a_network_filesystem_gets_a_warning(mill, monkeypatch):
-    monkeypatch.setattr("pdfmill.commands.run.mount_of", lambda path: (path, "nfs4"))
+    monkeypatch.setattr("pdfmill.commands.run.filesystem_of", lambda path: "nfs4")
     mill.once()
     assert "nfs4" in mill.events.named("STATE_ON_NETWORK")[0]["reason"]
 

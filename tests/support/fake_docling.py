@@ -122,9 +122,6 @@ class FakeDocling:
         left = list(replies)
         self.on_call = lambda call: left.pop(0) if left and call.path.startswith(route) else None
 
-    def calls_to(self, route):
-        return [call for call in self.calls if call.path.startswith(route)]
-
     def in_state(self, status):
         return [task for task in list(self.tasks.values()) if task.status == status]
 

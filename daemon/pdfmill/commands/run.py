@@ -34,7 +34,7 @@ from pdfmill.store.document import Document
 from pdfmill.system.disk.files import make_folder, open_regular
 from pdfmill.system.disk.folders import ensure_folder, require_writable
 from pdfmill.system.disk.locks import sole_user
-from pdfmill.system.disk.mounts import is_remote, mount_of
+from pdfmill.system.disk.mounts import filesystem_of, is_remote
 from pdfmill.system.disk.share import Share
 from pdfmill.system.loops import Loops, together
 from pdfmill.system.pauses import Pauses
@@ -189,7 +189,7 @@ def _own_queue(settings: Settings) -> Iterator[Queue]:
         raise ConfigError(
             f"Cannot use --state {shown(settings.state)}: {error.strerror}."
         ) from error
-    if is_remote(kind := mount_of(settings.state)[1]):
+    if is_remote(kind := filesystem_of(settings.state)):
         reason = f"It is on {kind}, where SQLite can be damaged. Give --state a local folder."
         log.warning("STATE_ON_NETWORK", state=settings.state, reason=reason)
     with sole_user(settings.state, "state"):

@@ -1,5 +1,4 @@
 import importlib
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -67,7 +66,7 @@ def test_a_wrong_setting_is_a_fault(findings, given, topic, words):
 
 
 def test_a_network_filesystem_suits_the_input_and_not_the_state(findings, monkeypatch):
-    monkeypatch.setattr(folders, "mount_of", lambda _: (Path("/"), "nfs4"))
+    monkeypatch.setattr(folders, "filesystem_of", lambda _: "nfs4")
 
     found = findings()
 

@@ -10,7 +10,7 @@ from inotify_simple import INotify
 
 from pdfmill.errors import ConfigError
 from pdfmill.service.intake import intake as intake_module
-from pdfmill.service.intake.intake import OPEN_FOR_WRITING, UNFINISHED
+from pdfmill.service.intake.intake import NO_END_YET, OPEN_FOR_WRITING
 from pdfmill.service.intake.watch import Watch
 from tests.support.pdfs import make_pdf
 from tests.support.waiting import wait_for
@@ -61,7 +61,7 @@ def test_an_unfinished_file_is_waited_for_and_holds_no_other_up(mill, look, star
     mill.drop("whole.pdf", PDF)
     look(0)
     assert look(5) == look(500) == ["whole.pdf"]
-    assert mill.service.intake.waiting == {"slow.pdf": UNFINISHED}
+    assert mill.service.intake.waiting == {"slow.pdf": NO_END_YET}
     slow.write_bytes(PDF)
     touch_later(slow)
     look(501)

@@ -13,7 +13,7 @@ from pdfmill.service.report.figures import counted, size
 from pdfmill.settings import Settings
 from pdfmill.settings.layout import check_layout
 from pdfmill.system.disk.folders import require_writable
-from pdfmill.system.disk.mounts import free_bytes, is_low, is_remote, mount_of
+from pdfmill.system.disk.mounts import filesystem_of, free_bytes, is_low, is_remote
 from pdfmill.system.disk.tree import walk
 
 _INOTIFY = Path("/proc/sys/fs/inotify")
@@ -76,7 +76,7 @@ def _check_folder(name: str, folder: Path, settings: Settings) -> Finding:
     require_writable(nearest)
     if nearest == folder:
         os.scandir(folder).close()
-    kind, free = mount_of(folder)[1], size(free_bytes(folder))
+    kind, free = filesystem_of(folder), size(free_bytes(folder))
     if is_low(folder, settings.min_free):
         cure = "Free some space. On a full disk, work waits."
         return Finding("warning", name, f"Only {free} is free for {folder}.", cure)

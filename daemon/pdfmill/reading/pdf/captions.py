@@ -1,9 +1,12 @@
 """The words that are printed beside a form's ticked boxes. Runs in a child."""
 
+import contextlib
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+
+import pypdfium2
 
 from pdfmill.model import Box, FormValue
 from pdfmill.reading.facts import DESCENT, PHRASE_GAP, Word
@@ -16,6 +19,19 @@ _NEARER = 1.5
 """Times as far, at least, that the phrase on a box's other side must be."""
 _REACH = 24
 """How far from its box, in points, a caption may begin."""
+
+
+def captioned_form(
+    form: Iterable[FormValue], document: pypdfium2.PdfDocument
+) -> tuple[FormValue, ...]:
+    captioned: list[FormValue] = []
+    for number, group in groupby(form, lambda value: value.page):
+        values = list(group)
+        if any(value.ticked for value in values):
+            with contextlib.closing(document[number - 1]) as page:
+                values = with_captions(values, View(page))
+        captioned += values
+    return tuple(captioned)
 
 
 def with_captions(values: Iterable[FormValue], view: View) -> list[FormValue]:

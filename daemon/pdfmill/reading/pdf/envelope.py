@@ -37,7 +37,8 @@ def _end(fd: int, size: int) -> int:
     for stop in range(size, max(0, size - _MAX_PADDING), -_BLOCK):
         start = max(0, stop - _BLOCK)
         block = os.pread(fd, stop - start + 64, start) + b"\n"  # Overlapped, so no mark is split.
-        end = max((found.end() for found in _END.finditer(block)), default=0)
+        last_mark = max(0, block.rfind(b"%%EOF"))  # Searching from there is far quicker.
+        end = max((found.end() for found in _END.finditer(block, last_mark)), default=0)
         if block.find(b"obj", end) >= 0 and _OBJECT.search(block, end):
             break
         if end:

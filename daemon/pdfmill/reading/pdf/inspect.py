@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
@@ -17,10 +16,8 @@ from pdfmill.errors import DocumentError
 from pdfmill.model import Bookmark, FormValue, Notice, PdfInfo
 from pdfmill.reading.parts import Place, check_pages
 from pdfmill.reading.pdf.attached import attached
-from pdfmill.reading.pdf.captions import with_captions
 from pdfmill.reading.pdf.census import census
 from pdfmill.reading.pdf.envelope import pdf_extent
-from pdfmill.reading.pdf.view import View
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -71,7 +68,7 @@ def inspect(
             pages=pages,
             metadata=_metadata(viewer),
             bookmarks=_try(lambda: _bookmarks(viewer, pages), ()),
-            form=_try(lambda: _captioned(form, viewer), form),
+            form=form,
             warnings=warnings,
             password=password,
             cuttable=is_plain or tree_pages == pages,
@@ -155,18 +152,12 @@ def _form(
         return (), (_NO_FORM,) * has_form
     from pdfmill.reading.pdf.forms import read_form
 
-    return _try(partial(read_form, reader), None) or ((), (_NO_FORM,))
+    values, warnings = _try(partial(read_form, reader), None) or ((), (_NO_FORM,))
+    if viewer and any(value.ticked for value in values):
+        from pdfmill.reading.pdf.captions import captioned_form  # It loads all of the reading.
 
-
-def _captioned(form: Sequence[FormValue], viewer: pdfium.PdfDocument) -> tuple[FormValue, ...]:
-    captioned: list[FormValue] = []
-    for number, group in groupby(form, lambda value: value.page):
-        values = list(group)
-        if any(value.ticked for value in values):
-            with contextlib.closing(viewer[number - 1]) as page:
-                values = with_captions(values, View(page))
-        captioned += values
-    return tuple(captioned)
+        values = _try(partial(captioned_form, values, viewer), values)
+    return values, warnings
 
 
 def _metadata(viewer: pdfium.PdfDocument) -> dict[str, str]:

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
@@ -26,7 +26,7 @@ from pdfmill.system.names import matches, why_not_taken
 from pdfmill.system.pauses import Pauses
 
 OPEN_FOR_WRITING = "a program has it open for writing"
-UNFINISHED = "it is empty or has no end yet"
+NO_END_YET = "it is empty or has no end yet"
 
 _MOST_PER_LOOK = 1000
 """The rest of a flood is queued by the next scans, so that uploads and the watchdog get a turn."""
@@ -128,11 +128,9 @@ class Intake:
             arrivals = self._settling.arrivals.values()
             return any(a.why == SETTLING and now - a.first_seen <= limit for a in arrivals)
 
-    @contextlib.contextmanager
-    def hold_still(self) -> Iterator[None]:
+    def hold_still(self) -> contextlib.AbstractContextManager[object]:
         """No scan runs meanwhile, so that a file can be put in place and admitted in one move."""
-        with self._lock:
-            yield
+        return self._lock
 
     def admit(self, path: str, stamp: Stamp, *, urgent: bool = False) -> Document | None:
         """Queue a file that is known to be complete. None if one is queued under that name."""
@@ -171,7 +169,7 @@ class Intake:
         if why not in (arrival.why, SETTLING):
             log.info("FILE_WAITING", file=path, reason=why)
         arrival.why = why
-        if why == UNFINISHED:
+        if why == NO_END_YET:
             arrival.due = arrival.quiet_since + self._settings.grace
         else:
             arrival.due = now + max(1, self._settings.settle)
@@ -187,7 +185,7 @@ class Intake:
                     and not why_not_taken(path, self._settings.accept)
                     and looks_unfinished(file)
                 ):
-                    return UNFINISHED
+                    return NO_END_YET
             return None if self._share.stamp(path) == arrival.stamp else SETTLING
         except (FileNotFoundError, StorageError):
             return SETTLING

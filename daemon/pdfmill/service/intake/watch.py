@@ -12,7 +12,7 @@ from pathlib import Path
 from inotify_simple import INotify, flags
 
 from pdfmill.events import log
-from pdfmill.system.disk.mounts import is_remote, mount_of
+from pdfmill.system.disk.mounts import filesystem_of, is_remote
 from pdfmill.system.names import is_clutter
 
 _ARRIVALS = flags.CREATE | flags.MODIFY | flags.CLOSE_WRITE | flags.MOVED_TO | flags.ONLYDIR
@@ -58,7 +58,7 @@ class Watch:
         self._inotify, self._watches = None, set()
 
     def _start(self) -> INotify:
-        if is_remote(kind := mount_of(self._root)[1]):
+        if is_remote(kind := filesystem_of(self._root)):
             self._warn(f"{kind} reports no changes made by other machines")
         inotify = self._resources.enter_context(INotify())
         stop = os.eventfd(0)

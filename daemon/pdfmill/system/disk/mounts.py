@@ -17,12 +17,11 @@ def _nearest(path: Path) -> Path:
     return next(place for place in (path, *path.parents) if os.path.exists(place))
 
 
-def mount_of(path: Path) -> tuple[Path, str]:
-    """The mount point above `path`, which need not exist yet, and its kind: `ext4`, `nfs4`…"""
+def filesystem_of(path: Path) -> str:
+    """The kind that `path`, which need not exist yet, lies on: `ext4`, `nfs4`…"""
     kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
     path = _nearest(path)
-    point = next((place for place in (path, *path.parents) if place in kinds), Path("/"))
-    return point, kinds.get(point, "unknown")
+    return next((kinds[place] for place in (path, *path.parents) if place in kinds), "unknown")
 
 
 def is_remote(kind: str) -> bool:

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from pdfmill.errors import ShareError
 from pdfmill.model import Stamp, shown
 from pdfmill.system.disk.files import free_names, open_regular, pinned, rename_new, sync_folder
-from pdfmill.system.disk.mounts import is_remote, mount_of
+from pdfmill.system.disk.mounts import filesystem_of, is_remote
 
 CLAIM = re.compile(r"\.pdfmill-claim-(?P<id>[0-9a-f]+)-(?P<name>[^.].*)", re.DOTALL)
 
@@ -78,7 +78,7 @@ class Share:
         """Whether a local process has it open for writing, as far as the kernel will say."""
         device = os.fstat(file.fileno()).st_dev
         if device not in self._remote:
-            self._remote[device] = is_remote(mount_of(pinned(file.fileno()))[1])
+            self._remote[device] = is_remote(filesystem_of(pinned(file.fileno())))
         if self._remote[device]:  # There a lease is refused for other reasons too.
             return False
         try:
