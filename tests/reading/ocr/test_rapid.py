@@ -10,7 +10,7 @@ from tests.support.typeset import limit
 
 
 def corners(left, top, width, height):
-    return np.array([(0, 0), (width, 0), (width, height), (0, height)], float) + (left, top)
+    return np.add([(0, 0), (width, 0), (width, height), (0, height)], (left, top), dtype=float)
 
 
 @pytest.mark.parametrize(
