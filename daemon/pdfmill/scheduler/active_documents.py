@@ -111,7 +111,7 @@ class ActiveDocuments:
             return False
         slow = [run for run in ahead if run.is_slow]
         if len(slow) < _MOST_SLOW and sum(run.document.size for run in slow[1:]) < _MOST_SLOW_BYTES:
-            ahead = [run for run in ahead if not run.gives_way_to(-rank.negated_priority)]
+            ahead = [run for run in ahead if not run.gives_way_to(rank.priority)]
         slots = self.engines[self.engines.route.first.engine]
         enough = 2 * max(1, slots.engine.slots)
         chunks = 0

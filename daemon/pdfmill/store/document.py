@@ -25,6 +25,10 @@ class Rank(NamedTuple):
     negated_priority: int
     seq: int
 
+    @property
+    def priority(self) -> int:
+        return -self.negated_priority
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

@@ -10,10 +10,11 @@ from pdfmill.errors import ConfigError
 from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.service.intake.scan import scan
-from pdfmill.service.publish.outputs import LONGEST_SUFFIX, describes, files_of
+from pdfmill.service.publish.outputs import describes, files_of
+from pdfmill.service.publish.result_names import names_for
 from pdfmill.settings import Settings
-from pdfmill.system.disk.files import free_names, numbered, sha256_of
-from pdfmill.system.names import is_pdf, with_kinds_of
+from pdfmill.system.disk.files import free_names, sha256_of
+from pdfmill.system.names import with_kinds_of
 
 
 def select(paths: Sequence[Path], folder: Path, settings: Settings) -> list[Item]:
@@ -23,10 +24,8 @@ def select(paths: Sequence[Path], folder: Path, settings: Settings) -> list[Item
     for file, name in found.items():
         above, base = os.path.split(name)
         name = next(n for each in free_names(base) if (n := os.path.join(above, each)) not in items)
-        stem, suffix = (base[:-4], "") if is_pdf(base) else os.path.splitext(base)
         for number in count(1):
-            numbered_stem = numbered(stem, number, LONGEST_SUFFIX + len(os.fsencode(suffix)))
-            output = folder / above / f"{numbered_stem}{suffix}.json"
+            output = folder / names_for(above, base, number).output
             if output not in outputs and _may_write(output, file, settings):
                 break
         outputs.add(output)

@@ -33,11 +33,11 @@ from pdfmill.system.pauses import Cause, Pauses
 _RETRY = 3.0
 _MOST_WAITING = 16
 _SMALL_PAGES, _SMALL_BYTES = 10, 2**20
-"""Documents this small are published together if they wait together. None is held up for long."""
+"""Only documents this small are published together, so that none waits long for another."""
 _MOST_UNWRITTEN = 100
 _IDLE = 60.0
 _ASSEMBLY_PATIENCE, _MOST_SLOW = 2.0, 2
-"""Later results pass one that has been in assembly for so many seconds, and so many at a time."""
+"""After so many seconds, later results go ahead of an assembly. So many may be left running."""
 
 
 @dataclass(eq=False)
@@ -99,11 +99,10 @@ class Publisher:
             self._retry_at = math.inf
             self._retry_stalled(now)
         if self._waiting:
-            group = [self._waiting.popleft()]
-            while group[0].is_small and self._waiting and self._waiting[0].is_small:
-                group.append(self._waiting.popleft())
-            self._on_progress()
+            group = self._next_group()
+            self._on_progress()  # There is room again, so the next ones are converted meanwhile.
             self._publish(dict.fromkeys(group), now)
+            self._on_progress()
         return 0 if self._waiting else min(_IDLE, max(0, self._retry_at - now))
 
     def finish(self) -> None:
@@ -115,6 +114,13 @@ class Publisher:
     def _enqueue(self, task: _Task) -> None:
         self._waiting.append(task)
         self.wake.set()
+
+    def _next_group(self) -> list[_Task]:
+        """The next document and, if it is small, the small ones right behind it."""
+        waiting, group = self._waiting, [self._waiting.popleft()]
+        while group[0].is_small and waiting and waiting[0].is_small and len(group) < _MOST_WAITING:
+            group.append(waiting.popleft())
+        return group
 
     def _retry_stalled(self, now: float) -> None:
         """Stop at the first few that are still refused, and start with the others next time."""

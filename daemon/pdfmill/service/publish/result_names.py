@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +66,14 @@ def choose_names(document: Document, queue: Queue, settings: Settings) -> tuple[
     raise AssertionError("the candidates are endless")
 
 
+def names_for(folder: str, name: str, number: int) -> Names:
+    """`a.pdf` goes with `a.json`, and `a.docx` with `a.docx.json`. The number is in both."""
+    stem, suffix = os.path.splitext(name)
+    reserve = LONGEST_SUFFIX + (0 if is_pdf(name) else len(os.fsencode(suffix)))
+    completed = os.path.join(folder, numbered(stem, number, reserve) + suffix)
+    return Names(f"{result_stem(completed)}.json", completed)
+
+
 def is_copy_of(document: Document, pdf: Path) -> bool:
     try:
         return os.lstat(pdf).st_size == document.size and sha256_of(pdf) == document.sha256
@@ -115,14 +124,6 @@ def _numbered_folders(folders: list[str], settings: Settings) -> str:
 
 
 def _numbered(path: str, settings: Settings, is_taken: Callable[[Names], bool]) -> Iterator[Names]:
-    """`a.pdf` goes with `a.json`, and `a.docx` with `a.docx.json`. The number is in both."""
     *folders, name = path.split("/")
-    folder = _numbered_folders(folders, settings)
-    stem, suffix = os.path.splitext(name)
-    reserve = LONGEST_SUFFIX + (0 if is_pdf(name) else len(os.fsencode(suffix)))
-
-    def names(number: int) -> Names:
-        completed = os.path.join(folder, numbered(stem, number, reserve) + suffix)
-        return Names(f"{result_stem(completed)}.json", completed)
-
+    names = partial(names_for, _numbered_folders(folders, settings), name)
     return map(names, numbers_to_try(lambda number: is_taken(names(number))))
