@@ -15,8 +15,11 @@ from pdfmill.markdown.headings import with_levels
 from pdfmill.markdown.inline import rewritten, without_styles
 from pdfmill.markdown.joins import joined
 from pdfmill.markdown.margins import without_margins
+from pdfmill.markdown.table_columns import with_columns_matched
 from pdfmill.markdown.writer import Writer
 from pdfmill.model import Attachment, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
+
+_UNMATCHED = "A table goes on from the page before, but its columns do not match the heads there."
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,7 @@ def assemble(
     pages = [checked(page) for page in pages]
     writer = Writer(image_folder or ".", page_markers=page_markers)
     note_names: Counter[str] = Counter()
+    warnings = [warning for page in pages for warning in page.warnings]
 
     def write(
         pages: Sequence[Page], info: PdfInfo, title: str | None = None
@@ -58,11 +62,13 @@ def assemble(
         pages, margins = (pages, {}) if info.structured else without_margins(pages)
         pages, notes = tied(pages, note_names)
         seams: dict[int, str] = {}
+        first = len(writer.page_map)
         if not info.structured:
+            pages, unmatched = with_columns_matched(pages)
+            warnings.extend(Notice(first + n, "unresolved_columns", _UNMATCHED) for n in unmatched)
             pages = with_levels(with_form(pages, info.form), info.bookmarks)
             pages = with_endnotes(pages, note_names)
             pages, seams = joined(pages) if join and not page_markers else (pages, {})
-        first = len(writer.page_map)
         writer.write(under_heading(pages, title) if title else pages, seams, notes)
         return tuple(writer.page_map[first:]), margins
 
@@ -81,7 +87,7 @@ def assemble(
         {**info.metadata, **margins},
         writer.images,
         tuple(writer.blocks),
-        tuple(warning for page in pages for warning in page.warnings),
+        tuple(warnings),
         tuple(attachments),
     )
 

@@ -25,7 +25,7 @@ def with_whole_rows(pages: Sequence[Page]) -> list[Page]:
     pages = list(pages)
     for at in range(1, len(pages)):
         before, page = pages[at - 1], pages[at]
-        if not (before.blocks and page.blocks and before.blocks[-1].rows and _is_cut(before, page)):
+        if not (before.blocks and page.blocks and before.blocks[-1].rows and is_cut(before, page)):
             continue
         last, first = before.blocks[-1], page.blocks[0]
         rest, kept = _rest_in_table(last, first) if first.rows else _rest_in_text(last, first)
@@ -37,7 +37,8 @@ def with_whole_rows(pages: Sequence[Page]) -> list[Page]:
     return pages
 
 
-def _is_cut(before: Page, page: Page) -> bool:
+def is_cut(before: Page, page: Page) -> bool:
+    """Whether the one's last block reaches its foot, and the other's first begins at its head."""
     last, first = before.blocks[-1].box, page.blocks[0].box
     if not last or not first:
         return False
@@ -59,7 +60,7 @@ def _rest_in_table(last: Block, piece: Block) -> tuple[Sequence[str], list[Block
         is_rest = _runs_on(*pairs[0]) and not any(label[:1].islower() for label in labels)
     else:
         is_rest = runs_on or (all(labels) and len(labels) > 1)
-    if not is_rest or _figures(rest) & _figures(last.rows[-1]) or not all(b for b, _ in pairs):
+    if not is_rest or figures_in(rest) & figures_in(last.rows[-1]) or not all(b for b, _ in pairs):
         return (), []
     header = piece.rows[:head] or (("",) * len(rest),)
     return rest, [replace(piece, rows=(*header, *further))] if further else []
@@ -92,10 +93,11 @@ def further_rows(table: Block, before: Page, page: Page) -> Rows:
         return ()
     if repeated := sum(1 for _ in _repeated_header(table, first)):
         return first.rows[repeated:]
-    if not (last.box and first.box and _is_cut(before, page)):
+    if not (last.box and first.box and is_cut(before, page)):
         return ()
     narrow, wide = sorted(box[2] - box[0] for box in (last.box, first.box))
-    if narrow < (1 - _WIDTH_CHANGE) * wide:
+    is_matched = table.columns and first.columns == table.columns
+    if narrow < (1 - _WIDTH_CHANGE) * wide and not is_matched:
         return ()
     if not any(first.rows[0]):
         return first.rows[1:]
@@ -106,19 +108,19 @@ def _repeated_header(table: Block, piece: Block) -> Iterator[Sequence[str]]:
     for at, (row, again) in enumerate(zip(table.rows, piece.rows, strict=False)):
         same = any(row) and _letters(row) == _letters(again)
         # A further row is a header's only if the first has spans. Data may well repeat.
-        if not same or (at and (all(table.rows[at - 1]) or _figures(row))):
+        if not same or (at and (all(table.rows[at - 1]) or figures_in(row))):
             return
         yield row
 
 
 def _is_data(row: Sequence[str], last: Block) -> bool:
     """Whether it has figures where the rows before it do, or more text than a header would."""
-    figures = _figures(row)
-    alike = any(figures == _figures(above) for above in last.rows[1:])
+    figures = figures_in(row)
+    alike = any(figures == figures_in(above) for above in last.rows[1:])
     return alike and (bool(figures) or max(map(len, row)) > _LONGEST_HEADING)
 
 
-def _figures(row: Sequence[str]) -> set[int]:
+def figures_in(row: Sequence[str]) -> set[int]:
     """The columns that hold a number. A year does not count: it may well head a column."""
     return {at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell[:_LONGEST_HEADING])}
 

@@ -218,3 +218,10 @@ def test_notes_beside_their_numbers_are_no_table():
 def test_a_plain_first_row_that_reads_like_the_rest_is_no_header(rows):
     (table,) = Placed().table(rows, (100, 200, 300, 400)).tables()
     assert table[1:] == rows
+
+
+def test_a_later_page_whose_only_credit_is_in_its_first_row():
+    rows = ["2 Apr|Refund||19.99|2065.00", "3 Apr|Water|38.20||2026.80", "4 Apr|Fuel|6.80||2020.00"]
+    page = Placed().table(rows, (60, 110, 260, 330, 400), right=(2, 3, 4))
+    assert page.tables() == [["||||", *rows]]
+    assert [right for _, right in page.blocks()[0].columns[2:]] == [260, 330, 400]

@@ -23,6 +23,7 @@ _OFF_LINE = 0.3
 """Ems by which the baselines of a row's cells may differ."""
 
 MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
+YEAR = re.compile(r"\W*(?:19|20)\d\d(?:[-–—/]\d\d(?:\d\d)?)?\W*")
 
 Column = list[float]
 """Its left and right."""
@@ -68,7 +69,11 @@ def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
     ]
     if all(any(c in row and c - 1 in row for row in used) for c in range(1, len(columns))):
         return columns
-    figures = [hit for row in hits[1:] for span, hit in row if hit and is_figure(span)]
+    head, *body = ([(s, hit) for s, hit in row if hit and is_figure(s)] for row in hits)
+    figures = [hit for row in body for _, hit in row]
+    # A table's later page may have no header, and then begins with figures over figures.
+    if any(hit in figures and not YEAR.fullmatch(span.text) for span, hit in head):
+        figures += [hit for _, hit in head]
     sums = {hit[0] for hit in figures if len(hit) == 1}
     bridged = {hit[-1] for hit in figures if len(hit) > 1}
     for c in range(len(columns) - 1, 0, -1):

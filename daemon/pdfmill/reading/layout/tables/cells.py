@@ -62,13 +62,17 @@ def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = N
         for cell in line.cells.values()
         for a, b in pairwise(cell)
     )
-    return table_span(grid, box, headed=headed, unresolved=doubt)
+    return table_span(grid, box, columns, headed=headed, unresolved=doubt)
 
 
-def table_span(grid: Grid, box: Box, *, headed: bool, unresolved: bool = False) -> Span:
+def table_span(
+    grid: Grid, box: Box, columns: list[Column], *, headed: bool, unresolved: bool = False
+) -> Span:
     rows = [tuple(map(inline, row)) for row in grid]
     blank = [] if headed else [("",) * len(grid[0])]
-    span = placed(Block("table", rows=(*blank, *rows), box=box, unresolved=unresolved), box)
+    edges = tuple((round(left, 1), round(right, 1)) for left, right in columns)
+    table = Block("table", rows=(*blank, *rows), box=box, unresolved=unresolved, columns=edges)
+    span = placed(table, box)
     span.order = min(line.order for row in grid for cell in row for line in cell)
     return span
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from pdfmill.reading.layout.spans import FIGURE, Span, has_word
-from pdfmill.reading.layout.tables.alignment import Column, mostly, under
+from pdfmill.reading.layout.tables.alignment import YEAR, Column, mostly, under
 from pdfmill.reading.layout.tables.drawing import Drawing
-from pdfmill.reading.layout.tables.lines import YEAR, Cells, Line
+from pdfmill.reading.layout.tables.lines import Cells, Line
 
 _DEEPEST = 6
 """Lines."""

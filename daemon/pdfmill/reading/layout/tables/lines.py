@@ -1,6 +1,5 @@
 """A table's printed lines, each with what the page says of how it stands to the one above."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
@@ -9,8 +8,6 @@ from pdfmill.reading.facts import Colour, Rule
 from pdfmill.reading.layout.spans import Row, Span, bounds, is_figure
 from pdfmill.reading.layout.tables.alignment import Column, column_of
 from pdfmill.reading.layout.tables.drawing import Drawing
-
-YEAR = re.compile(r"\W*(?:19|20)\d\d(?:[-–—/]\d\d(?:\d\d)?)?\W*")
 
 Cells = dict[int, list[Span]]
 """The lines of text in each column that has any."""

@@ -69,7 +69,8 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> list[Span] | N
         for c in [c for c in columns if first <= c <= last] if heading else [first]:
             texts[row_at[r]][columns.index(c)] = [joined(row) for row in cell]
     box = grid.xs[0], grid.ys[rows[0]], grid.xs[-1], grid.ys[max(a[2] for a in held) + 1]
-    return [table_span(texts, box, headed=has_header(texts, drawing)), *outside]
+    edges = [grid.xs[c : c + 2] for c in columns]
+    return [table_span(texts, box, edges, headed=has_header(texts, drawing)), *outside]
 
 
 def _blank_columns(grid: Lattice, cells: dict[tuple[int, int], Area], em: float) -> list[int]:

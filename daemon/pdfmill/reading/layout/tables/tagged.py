@@ -7,7 +7,7 @@ from pdfmill.reading.facts import Tag
 from pdfmill.reading.geometry import holds
 from pdfmill.reading.layout.markers import with_items_joined
 from pdfmill.reading.layout.spans import Row, Span, bounds, joined, phrases, rows_of
-from pdfmill.reading.layout.tables.alignment import FLUSH, ROW_GAP, column_of, columns_of
+from pdfmill.reading.layout.tables.alignment import FLUSH, ROW_GAP, Column, column_of, columns_of
 from pdfmill.reading.layout.tables.cells import is_list, table_span
 from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.header import Grid, has_header
@@ -57,17 +57,17 @@ def _table(cells: _Cells, others: list[Span], drawing: Drawing) -> Span | None:
         holds(box if s.look and s.look.tag else reach, s.centre, s.middle) for s in others
     ):
         return None
-    grid = _grid(list(rows.values()), cells)
-    if not grid:
+    if not (found := _grid(list(rows.values()), cells)):
         return None
+    grid, columns = found
     first, *_ = rows.values()
     headed = all(cell.name == "TH" for cell in first) or has_header(grid, drawing)
     if is_list(grid, drawing) or (not headed and len(grid[0]) > 2):
         return None  # It may only place an address, or set clauses beside their numbers.
-    return table_span(grid, box, headed=headed)
+    return table_span(grid, box, columns, headed=headed)
 
 
-def _grid(rows: list[list[Tag]], cells: _Cells) -> Grid | None:
+def _grid(rows: list[list[Tag]], cells: _Cells) -> tuple[Grid, list[Column]] | None:
     lines = {cell: rows_of(spans) for cell, spans in cells.items()}
     if any(_holds_table(own) for own in lines.values()):
         return None
@@ -93,7 +93,7 @@ def _grid(rows: list[list[Tag]], cells: _Cells) -> Grid | None:
             is_heading = start and (cell.name == "TH" or row is rows[0])
             for c in range(start, min(len(columns), start + (cell.columns if is_heading else 1))):
                 texts[c] = list(map(joined, lines[cell]))
-    return grid
+    return grid, columns
 
 
 def _holds_table(lines: list[Row]) -> bool:
