@@ -72,3 +72,20 @@ def test_a_long_stretch_is_not_raised(value, expected):
 
 def test_a_title_does_not_reach_over_a_gutter_by_its_own_size():
     assert len(phrases([at(98, "Harbour", size=14, width=50), at(100, "the boats", 160)])) == 2
+
+
+def test_tolerances_that_are_stacked_are_written_one_after_the_other():
+    upper = [at(98, text, x, 7) for text, x in (("+0", 115), (".", 122), ("3", 125))]
+    lower = [at(104.5, text, x, 7) for text, x in (("-0", 115), (".", 122), ("1", 125))]
+    (row,) = rows_of([at(100, "1.2"), *upper, *lower])
+    assert joined(row).text == "1.2⁺⁰.³₋₀.₁"
+
+
+def test_a_stack_with_no_bar_is_neither_a_fraction_nor_one_number():
+    stack = [at(98, "5", 110, 7), at(104.5, "2", 110, 7)]
+    assert joined([at(100, "C("), *stack]).text == "C(⁵₂"
+    assert joined(stack).text == "5 2"
+
+
+def test_a_power_of_a_power_is_not_one_exponent():
+    assert joined([at(100, "2"), at(98, "2", 105, 7), at(97, "3", 108.5, 5)]).text == "2²^³"

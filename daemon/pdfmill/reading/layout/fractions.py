@@ -20,8 +20,8 @@ _REACH = 2.4
 """Ems from a bar to the baselines of its parts, at most."""
 _CLEAR = 0.3
 """Ems from a numerator of full size down to its bar, at least. An underline is closer."""
-_AXIS = 0.15, 0.45
-"""Ems from the baseline of the text up to a bar in it, at least and at most."""
+_AXIS, _USUAL_AXIS = (0.15, 0.45), 0.25
+"""Ems from the baseline of the text up to a bar in it: at least and at most, and as a rule."""
 _TOUCHING = 0.2
 """Ems. What stands closer to a fraction is a factor."""
 _MOST = 60
@@ -113,7 +113,8 @@ def _fraction(bar: Rule, over: list[Span], under: list[Span], around: list[Span]
     if any(_runs_into(text, bar, span) for span in line):
         text = f"({text})"
     host = line[0] if line else numerator
-    box = bar.start, host.top, bar.end, host.bottom
+    drop = 0 if line else bar.at + _USUAL_AXIS * host.size - host.baseline
+    box = bar.start, host.top + drop, bar.end, host.bottom + drop
     return Span(text, *box, host.size, numerator.bold, look=numerator.look, order=over[0].order)
 
 

@@ -84,8 +84,10 @@ def joined(row: Row) -> Span:
     text, right, em = "", first.left, main.size
     for span in row if is_level else with_scripts(row):
         gap = span.left - right
-        # What lies far over its neighbour, as a stamp does, is no part of the same word either.
-        if (gap > WORD_GAP * em or (-gap > em and len(span.text) > 2)) and text[-1:] != " ":
+        is_apart = gap > WORD_GAP * em or (
+            -gap > TIGHT_GAP * em and _lies_over(span, text, -gap / em)
+        )
+        if is_apart and text[-1:] != " ":
             runs.append((" ", PLAIN))
             text += " "
         if is_styled:
@@ -112,6 +114,11 @@ def joined(row: Row) -> Span:
         main.look,
         first.order,
     )
+
+
+def _lies_over(span: Span, text: str, ems: float) -> bool:
+    """Whether it overlaps the text as a stamp does, or one figure of a stack the other."""
+    return (ems > 1 and len(span.text) > 2) or (text[-1:].isdecimal() and span.text[0].isdecimal())
 
 
 def _words_of(row: Row) -> Row:

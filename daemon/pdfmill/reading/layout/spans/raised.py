@@ -1,12 +1,12 @@
 """Raised and lowered figures as such, lest 10³ become 103."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from pdfmill.markdown.styles import lowered, raised
 from pdfmill.reading.facts import PHRASE_GAP
-from pdfmill.reading.layout.spans.span import RAISED, WORD_GAP, Row, Span
+from pdfmill.reading.layout.spans.span import WORD_GAP, Row, Span
 
 _SIZE = 0.4, 0.9
 """Of a raised or lowered figure, at least and at most, in ems of the text that it is set to."""
@@ -18,30 +18,35 @@ _DROP = 0.07
 """Ems below the line, at least."""
 _LONGEST = 16
 """Characters."""
-_STACKED = re.compile(f"([{RAISED}]+)([₀-₉]+)|([₀-₉]+)([{RAISED}]+)")
+
+_Spelling = Callable[[str], str]
+_SIGNS: dict[_Spelling | None, str] = {raised: "^", lowered: "_"}
 
 
 def with_scripts(row: Row) -> Row:
     """A figure is set to the text before it if that is near, and otherwise to the text after it."""
     parts: Row = []
-    line = None
+    scripts: list[tuple[Span, _Spelling]] = []
+    line, last = None, row[0]
     for span, following in zip(row, [*row[1:], row[-1]], strict=True):
-        if line and span.left - parts[-1].right < PHRASE_GAP * line.size:
+        if line and span.left - last.right < PHRASE_GAP * line.size:
             spell = _spelling(span, line)
         elif following.left - span.right < PHRASE_GAP * following.size:
             spell = _spelling(span, following)
         else:
             spell = None
-        if not spell:
-            parts.append(line := span)
+        last = span
+        if spell:
+            scripts.append((span, spell))
             continue
-        parts.append(_respelled(span, spell))
-        if len(parts) > 1 and (fraction := _fraction(parts)):
-            parts[-2:] = [fraction]
-    return parts
+        if scripts:
+            parts += _written(scripts)
+            scripts = []
+        parts.append(line := span)
+    return parts + _written(scripts) if scripts else parts
 
 
-def _spelling(span: Span, host: Span) -> Callable[[str], str] | None:
+def _spelling(span: Span, host: Span) -> _Spelling | None:
     """How to write the span if it is raised or lowered. OCR's baselines are too rough to tell."""
     if span.bottom == host.bottom and span.size == host.size:
         return None
@@ -54,18 +59,24 @@ def _spelling(span: Span, host: Span) -> Callable[[str], str] | None:
     return raised if touches and _FULL_SIZE_RISE < rise < _RISE[1] else None
 
 
-def _fraction(parts: Row) -> Span | None:
-    """The last two as one, if one stands right over the other and they are set to no letter."""
-    a, b = parts[-2:]
-    if b.left >= a.centre or not (pair := _STACKED.fullmatch(a.text.strip() + b.text.strip())):
-        return None
-    if any(s.text[-1].isalpha() and a.left - s.right < WORD_GAP * a.size for s in parts[-3:-2]):
-        return None
-    text = f"{pair[1] or pair[4]}⁄{pair[2] or pair[3]}"
-    return replace(a, text=text, right=max(a.right, b.right), runs=())
+def _written(scripts: list[tuple[Span, _Spelling]]) -> Row:
+    """Of a stack, such as +0.3 over -0.1, one is written whole before the other."""
+    if len(scripts) == 1:
+        return [_respelled(*scripts[0])]
+    if any(one is not other and b.left < a.centre for (a, one), (b, other) in pairwise(scripts)):
+        first = scripts[0][1]
+        scripts = sorted(scripts, key=lambda script: script[1] is not first)
+    parts = [_respelled(*scripts[0])]
+    for (host, one), (span, other) in pairwise(scripts):
+        parts.append(_respelled(span, other))
+        are_figures = one is other and host.text[-1].isdecimal() and span.text[0].isdecimal()
+        # There are no twice raised figures, and 2²³ is another number than 2²^³.
+        if are_figures and (sign := _SIGNS.get(_spelling(span, host))):
+            parts[-1] = replace(parts[-1], text=sign + parts[-1].text, runs=())
+    return parts
 
 
-def _respelled(span: Span, spell: Callable[[str], str]) -> Span:
+def _respelled(span: Span, spell: _Spelling) -> Span:
     runs = tuple([(spell(text), style) for text, style in span.runs]) if span.runs else ()
     text = "".join([text for text, _ in runs]) if runs else spell(span.text)
     if text == span.text:

@@ -12,9 +12,8 @@ from pdfmill.reading.facts import DESCENT, Look
 WORD_GAP = 0.13
 """Ems. A narrower gap between two spans lies within a word."""
 
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FIGURE = re.compile(
-    rf"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻{RAISED}]*[a-zA-Z]?|[-–—]+"
+    r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻⁰¹²³⁴-⁹]*[a-zA-Z]?|[-–—]+"
 )
 """What a cell of numbers holds."""
 _WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]{2}")
