@@ -82,7 +82,7 @@ def test_tolerances_that_are_stacked_are_written_one_after_the_other():
 
 
 def test_a_stack_with_no_bar_is_neither_a_fraction_nor_one_number():
-    stack = [at(98, "5", 110, 7), at(104.5, "2", 110, 7)]
+    stack = [at(97, "5", 110, 7), at(104.5, "2", 110, 7)]
     assert joined([at(100, "C("), *stack]).text == "C(⁵₂"
     assert joined(stack).text == "5 2"
 
