@@ -34,7 +34,7 @@ def words_of(content, size=10):
 
 
 def mend(*words):
-    return mended(facts(*words), lambda at: False).words
+    return mended(facts(*words), lambda at: False, lambda word: (0, 0, 0, 0)).words
 
 
 def tracked(letters, gaps):

@@ -69,6 +69,14 @@ class Characters:
         """Left, top, right and bottom of the room that each takes, in the PDF's own space."""
         return fetch("FPDFText_GetLooseCharBox", len(places), "ffff", repeat(self.page), places)
 
+    def inks(self, places: Sequence[int]) -> list[tuple[float, ...]]:
+        """Left, right, bottom and top, in the PDF's own space."""
+        return fetch("FPDFText_GetCharBox", len(places), "d d d d", repeat(self.page), places)
+
+    def is_unmapped(self, at: int) -> bool:
+        """Whether its font does not name it, so that PDFium gives its bare code."""
+        return bool(pdfium.FPDFText_HasUnicodeMapError(self.page, at))
+
     def is_typed(self, at: int) -> bool:
         """Whether this is a space of the file's own, and not one that PDFium inferred."""
         return self.text[at : at + 1].isspace() and not pdfium.FPDFText_IsGenerated(self.page, at)
@@ -99,9 +107,9 @@ class Characters:
         return "".join(letters)
 
     def _lifted(self, places: list[int]) -> list[int]:
-        inks = fetch("FPDFText_GetCharBox", len(places), "d d d d", repeat(self.page), places)
+        inks, origins = self.inks(places), self.origins(places)
         angles = map(pdfium.FPDFText_GetCharAngle, repeat(self.page), places)
-        return list(compress(places, map(_is_lifted, inks, self.origins(places), angles)))
+        return list(compress(places, map(_is_lifted, inks, origins, angles)))
 
 
 def _is_lifted(ink: tuple[float, ...], origin: tuple[float, ...], angle: float) -> bool:

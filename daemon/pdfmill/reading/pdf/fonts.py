@@ -15,7 +15,11 @@ _MONO = re.compile(
     r"|(cm|sf|ec|tx)s?l?tt"
 )
 _MATHS = re.compile(r"(?i)math|symbol|cm(mi|sy|ex)|ms[ab]m|(tx|px|mt)(mi|sy)")
-_SYMBOLS = re.compile(r"(?i)(symbol|wingdings(?![ -]?[23])|cmsy|cmex)")
+_SYMBOLS = re.compile(
+    r"(?i)(?P<symbol>symbol)|(?P<wingdings>wingdings(?![ -]?[23]))|(?P<msam>msam)"
+    r"|(?P<cmsy>cmb?sy|lmmathsymbols|[pt]xb?sy\b)|(?P<cmex>cmex|lmmathextension|[pt]xb?ex\b)"
+    r"|(?P<cmmi>cmmi|lmmathitalic)"
+)
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 
 
@@ -29,7 +33,7 @@ class Font(NamedTuple):
 @lru_cache(maxsize=256)
 def font_named(name: str, flags: int) -> Font:
     name, flags = name.rpartition("+")[2], max(flags, 0)
-    symbols = found[1].lower() if (found := _SYMBOLS.match(name)) else ""
+    symbols = str(found.lastgroup) if (found := _SYMBOLS.match(name)) else ""
     if symbols or _MATHS.search(name):  # A variable's slant is no emphasis.
         return Font(bold=False, italic=False, mono=False, symbols=symbols)
     return Font(

@@ -44,7 +44,7 @@ class Reading:
             notes.strikes,
             notes.fields,
         )
-        self.facts = mended(facts, text.characters.is_typed)
+        self.facts = mended(facts, text.characters.is_typed, text.ink)
 
     def label(self) -> str | None:
         document = handle_of(self.view.page.pdf.raw)

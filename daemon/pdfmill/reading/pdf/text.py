@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pdfmill.model import Box
 from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP, TOUCH, Look, Word
-from pdfmill.reading.geometry import FAR, frame, then
+from pdfmill.reading.geometry import FAR, centre, frame, moved, then
 from pdfmill.reading.pdf.characters import BREAK, SPACES, Characters, Place
 from pdfmill.reading.pdf.clusters import as_painted, in_words
 from pdfmill.reading.pdf.doubts import Doubts, doubts_in
@@ -14,7 +15,7 @@ from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.pdf.positions import Positions
 from pdfmill.reading.pdf.spaces import Spaces
-from pdfmill.reading.pdf.symbols import SPELLINGS
+from pdfmill.reading.pdf.symbols import LARGE, SPELLINGS, UNMAPPED
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.scripts import ACCENT, CLUSTERED, RTL, beyond_ascii
 
@@ -26,6 +27,8 @@ _TINY = 2
 """Points. Smaller type may be a font of bitmaps, which has a scale of its own."""
 _WIDEST_PITCH = 1.5
 """Ems. Letters that take more room are larger than their font says."""
+_AXIS = 0.25
+"""Ems from the baseline up to the middle of a minus, a sum or a bracket."""
 
 _Measured = tuple[int, int, Handle, Look, float, float, float, bool]
 """A place, its run and look, its left, right and baseline, and whether those make sense."""
@@ -72,6 +75,13 @@ class Text:
             part.after = part.after if has_spaces else ""
         parts[-1].after = word.after
         return parts
+
+    def ink(self, word: Word) -> Box:
+        """Of its first glyph."""
+        [(left, right, bottom, top)] = self.characters.inks([word.start])
+        view = self._view
+        turn = then(view.matrix, frame(word.look.angle, view.width, view.height))
+        return moved((left, bottom, right, top), turn)
 
     def runs_of(self, word: Word) -> set[Handle]:
         """Every run that it has a letter of."""
@@ -184,9 +194,18 @@ class Text:
         for word, following in zip(words, [*words[1:], None], strict=False):
             word.text = self.characters.spelled(word.start, word.end)
             if word.look.symbols:
-                word.text = word.text.translate(SPELLINGS[word.look.symbols])
+                self._spell_signs(word)
             word.after = self._spaces.after(word, following)
         return [w for w in words if w.text and abs(w.left) + abs(w.right) + abs(w.baseline) < FAR]
+
+    def _spell_signs(self, word: Word) -> None:
+        family = word.look.symbols
+        if family in UNMAPPED and self.characters.is_unmapped(word.start):
+            word.text = word.text.translate(UNMAPPED[family] | SPELLINGS[family])
+        else:
+            word.text = word.text.translate(SPELLINGS[family])
+        if family == LARGE and word.text != "√":
+            word.baseline = centre(self.ink(word))[1] + _AXIS * word.look.size
 
 
 def _mend_sizes(words: list[Word]) -> None:

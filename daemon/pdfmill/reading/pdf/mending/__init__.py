@@ -1,22 +1,33 @@
-"""Glyphs that only their places make sense of: loose accents, spaced letters, vertical writing."""
+"""Glyphs that only their places or their ink make sense of."""
 
 from collections.abc import Callable
 
 from pdfmill.reading.facts import Facts
-from pdfmill.reading.pdf.mending.accents import NOT, with_accents, with_negations
+from pdfmill.reading.pdf.mending.accents import with_accents
+from pdfmill.reading.pdf.mending.compounds import PARTS, with_compounds
+from pdfmill.reading.pdf.mending.misnamed import Ink, with_signs_named
+from pdfmill.reading.pdf.mending.operators import OPERATORS, with_operators
+from pdfmill.reading.pdf.mending.overbars import with_repetends, with_roots
 from pdfmill.reading.pdf.mending.tracking import close_up
 from pdfmill.reading.pdf.mending.vertical import turn_columns
+from pdfmill.reading.pdf.symbols import LARGE
 from pdfmill.reading.scripts import ACCENT, UNSPACED, beyond_ascii
 
 
-def mended(facts: Facts, is_typed: Callable[[int], bool]) -> Facts:
+def mended(facts: Facts, is_typed: Callable[[int], bool], ink_of: Ink) -> Facts:
     """`is_typed` tells whether the file has a space at a word's end."""
     text = "".join([word.text for word in facts.words])
     foreign = beyond_ascii(text)
+    facts = with_signs_named(facts, text, ink_of)
     if "`" in text or ACCENT.search(foreign):
         facts = facts.with_words(with_accents(facts))
-    if NOT in foreign:
-        facts = facts.with_words(with_negations(facts.words))
+    if PARTS.search(foreign):
+        facts = facts.with_words(with_compounds(facts.words))
+    if not OPERATORS.isdisjoint(foreign) or any(word.look.symbols == LARGE for word in facts.words):
+        facts = facts.with_words(with_operators(facts.words))
+    if "√" in foreign:
+        facts = with_roots(facts, ink_of)
+    facts = with_repetends(facts)
     close_up(facts.words, is_typed)
     if UNSPACED.search(foreign):
         turn_columns(facts.words, facts.width)

@@ -1,4 +1,4 @@
-"""What TeX paints by itself, over or through a letter: accents, and the stroke of ≠."""
+"""Accents that TeX paints by themselves, over a letter or a repeating digit."""
 
 import unicodedata
 from functools import partial
@@ -8,10 +8,10 @@ from pdfmill.reading.facts import TOUCH, Facts, Word
 from pdfmill.reading.places import Places
 from pdfmill.reading.scripts import ACCENTS
 
-NOT = "\u0338"
-
 _REACH = 0.6
 """Ems from an accent's line to its letter's."""
+_REPEATS = "˙¯"
+"""Over a digit, these say that it repeats."""
 
 
 def with_accents(facts: Facts) -> list[Word]:
@@ -24,9 +24,8 @@ def with_accents(facts: Facts) -> list[Word]:
         for word in places.meeting((x, y - reach, x, y + reach))[:1]:
             is_under = partial(_is_at, x)
             parts[word] = [p for part in parts.get(word, [word]) for p in facts.cut(part, is_under)]
-            if letter := next(
-                (p for p in parts[word] if is_under(p) and p.text[0].isalpha()), None
-            ):
+            takes = str.isalnum if accent.text in _REPEATS else str.isalpha
+            if letter := next((p for p in parts[word] if is_under(p) and takes(p.text[0])), None):
                 _combine(letter, ACCENTS[accent.text])
                 parts[accent] = []
     for before, word in pairwise(facts.words):
@@ -34,15 +33,6 @@ def with_accents(facts: Facts) -> list[Word]:
         if is_placed and before.after == " " and word.left - before.right < TOUCH * word.look.size:
             before.after = None  # PDFium took the step to the accent for a space.
     return [part for word in facts.words for part in parts.get(word, [word])]
-
-
-def with_negations(words: list[Word]) -> list[Word]:
-    """The stroke stands where the sign that it crosses begins."""
-    strokes = {word: at for at, word in enumerate(words) if word.text == NOT}
-    for stroke, at in strokes.items():
-        if near := [word for word in words[max(0, at - 1) : at + 2] if word not in strokes]:
-            _combine(min(near, key=lambda word: abs(word.left - stroke.left)), NOT)
-    return [word for word in words if word not in strokes]
 
 
 def _is_at(x: float, word: Word) -> bool:
