@@ -8,14 +8,14 @@ from typing import Any
 from pdfmill.markdown.attachments import apart, under_heading
 from pdfmill.markdown.blocks import has_text
 from pdfmill.markdown.checking import checked
-from pdfmill.markdown.endnotes import with_endnotes
-from pdfmill.markdown.footnotes import tied
 from pdfmill.markdown.forms import with_form
 from pdfmill.markdown.headings import with_levels
 from pdfmill.markdown.inline import rewritten, without_styles
 from pdfmill.markdown.joins import joined
+from pdfmill.markdown.joins.columns import with_columns_matched
 from pdfmill.markdown.margins import without_margins
-from pdfmill.markdown.table_columns import with_columns_matched
+from pdfmill.markdown.notes.endnotes import with_endnotes
+from pdfmill.markdown.notes.footnotes import tied
 from pdfmill.markdown.writer import Writer
 from pdfmill.model import Attachment, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
 

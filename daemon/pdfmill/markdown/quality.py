@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pdfmill.markdown.inline import words_of
-from pdfmill.markdown.losses import is_in
+from pdfmill.markdown.lookup import is_in
 from pdfmill.model import Notice, Page, Survey
 
 UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")

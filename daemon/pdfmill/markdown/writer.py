@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import quote
 
 from pdfmill.markdown import blocks
-from pdfmill.markdown.footnotes import Note
 from pdfmill.markdown.inline import words_of
-from pdfmill.markdown.note_marks import CITATION
+from pdfmill.markdown.notes.footnotes import Note
+from pdfmill.markdown.notes.marks import CITATION
 from pdfmill.model import Block, BlockSpan, Box, Page, PageSpan, Section
 
 _DEEPEST = 7

@@ -3,7 +3,7 @@ from dataclasses import asdict
 
 import pytest
 
-from pdfmill.markdown.footnotes import Note
+from pdfmill.markdown.notes.footnotes import Note
 from pdfmill.markdown.writer import Writer
 from pdfmill.model import Block, Page
 from pdfmill.web.child import review

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pdfmill.markdown.inline import words_of
-from pdfmill.markdown.note_marks import CITATION
+from pdfmill.markdown.notes.marks import CITATION
 
 _BLOCK = re.compile(
     r"""

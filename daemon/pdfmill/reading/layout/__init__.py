@@ -1,5 +1,10 @@
 """From placed text to blocks in reading order. The same for a text layer and for OCR.
 
+spans     the pieces of a line, joined into phrases
+columns   the page, cut into what is read one after another
+tables    found by tags and drawn grids before that cut, and by alignment after it
+prose     all other lines, as paragraphs, items, headings, code, quotations and notes
+
 Only the page itself is looked at, so it reads the same whichever chunk it was in.
 """
 
@@ -7,13 +12,13 @@ from dataclasses import replace
 
 from pdfmill.model import Block
 from pdfmill.reading.layout.columns import text_columns
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.justified import with_lines_closed
 from pdfmill.reading.layout.pieces import beside_tables, pieces
 from pdfmill.reading.layout.prose import Prose
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import phrases, rows_of
 from pdfmill.reading.layout.tables import aligned, ruled, tagged
-from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.scripts import is_rtl
 
 

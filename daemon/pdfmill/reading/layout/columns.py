@@ -8,6 +8,8 @@ from itertools import pairwise
 from math import inf
 
 from pdfmill.model import Box
+from pdfmill.reading.layout.alignment import LARGER, MOST, mostly
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.painting import cards, overfull, painted_apart, painted_tables
 from pdfmill.reading.layout.pieces import WIDE
 from pdfmill.reading.layout.spans import (
@@ -19,8 +21,6 @@ from pdfmill.reading.layout.spans import (
     slabs,
     usual_size,
 )
-from pdfmill.reading.layout.tables.alignment import LARGER, MOST, mostly
-from pdfmill.reading.layout.tables.drawing import Drawing
 from pdfmill.reading.layout.tables.touching import with_cells_parted
 
 _PROSE_LINE = 9.0
@@ -52,18 +52,23 @@ Flow = dict[Span, Span]
 
 @dataclass(frozen=True, slots=True)
 class _Page:
+    """What every cut needs to know of the whole page."""
+
     em: float
     drawing: Drawing
     flow: Flow
     carried_on: set[Span]
+    """The lines that carry on the sentence of a line above."""
     tables: list[Box]
 
 
 def text_columns(phrases: list[Span], drawing: Drawing) -> list[list[Span]]:
     """Cut along the gutters between columns of prose, but never between those of a table."""
+    if not phrases:
+        return []
     em = usual_size(phrases)
-    if not phrases or not _gutters(phrases, em):
-        return [phrases] if phrases else []
+    if not _gutters(phrases, em):
+        return [phrases]
     columns = _columns(phrases, drawing, em)
     if len(columns) > 2:  # The rows of a table whose cells touch may have passed for prose.
         parted = [span for row in with_cells_parted(rows_of(phrases)) for span in row]

@@ -2,9 +2,8 @@
 
 from itertools import pairwise
 
+from pdfmill.reading.layout.alignment import FLUSH, WRAP_GAP, abreast, gap_between, mostly
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
-from pdfmill.reading.layout.tables.alignment import FLUSH, abreast, gap_between, mostly
-from pdfmill.reading.layout.tables.rows import WRAP_GAP
 
 _LOOSEST = 3.0
 """Ems between the words of a justified line, at most."""

@@ -10,9 +10,9 @@ from math import inf
 from operator import attrgetter
 
 from pdfmill.model import Box
+from pdfmill.reading.layout.alignment import LARGER, ROW_GAP, in_line, mostly
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.spans import Span, bounds, has_word, rows_of
-from pdfmill.reading.layout.tables.alignment import LARGER, ROW_GAP, in_line, mostly
-from pdfmill.reading.layout.tables.drawing import Drawing
 
 _TALLEST_CELL = 20
 """Lines. More are a column of the page."""
@@ -48,6 +48,7 @@ def _rows(painted: list[Span]) -> Iterator[list[_Cell]]:
     """Each run of cells that were painted from left to right, each cell from top to bottom."""
     row = [painted[:1]]
     for last, span in pairwise(painted):
+        # Beside a cell of several lines, the next may begin lower than the last ended.
         if span.left > last.right and span.top < last.bottom + span.size * ROW_GAP * _is_tall(row):
             if len(row) == 1:
                 row = [_beside(row[0], span)]

@@ -1,7 +1,7 @@
 """Each tolerance of tables and columns, from a little within it and a little beyond."""
 
 from pdfmill.reading.layout.columns import text_columns
-from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.drawing import Drawing
 from tests.reading.layout.tables.placed import PROSE, STOCK, Placed, flat, lines
 
 NAMES = ["Part|Keeper", "Hinge|Ann Lee", "Dowel|Bob Ray", "Latch|Cy Fox"]

@@ -4,6 +4,15 @@ from itertools import pairwise
 from math import inf
 
 from pdfmill.model import Block
+from pdfmill.reading.layout.alignment import (
+    NEW_GAP,
+    ROW_GAP,
+    WRAP_GAP,
+    abreast,
+    gap_between,
+    mostly,
+)
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.spans import (
     Row,
     Span,
@@ -14,19 +23,10 @@ from pdfmill.reading.layout.spans import (
     placed,
     rows_of,
 )
-from pdfmill.reading.layout.tables.alignment import (
-    NEW_GAP,
-    ROW_GAP,
-    abreast,
-    columns_of,
-    gap_between,
-    mostly,
-)
 from pdfmill.reading.layout.tables.cells import are_formulas, tabulate
-from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.columns import columns_of
 from pdfmill.reading.layout.tables.extent import first_row, has_cells, last_row
 from pdfmill.reading.layout.tables.panels import panels
-from pdfmill.reading.layout.tables.rows import WRAP_GAP
 from pdfmill.reading.layout.tables.touching import parted_by_figures, with_cells_parted
 from pdfmill.reading.layout.wrapping import inline
 

@@ -4,17 +4,11 @@ import re
 from itertools import pairwise
 
 from pdfmill.model import Block, Box
+from pdfmill.reading.layout.alignment import in_line, mostly
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.markers import is_marker
 from pdfmill.reading.layout.spans import FIGURE, Row, Span, bounds, has_word, is_figure, placed
-from pdfmill.reading.layout.tables.alignment import (
-    MATHS,
-    Column,
-    columns_of,
-    in_line,
-    in_step,
-    mostly,
-)
-from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.columns import MATHS, Column, columns_of, in_step
 from pdfmill.reading.layout.tables.header import (
     Grid,
     are_labelled,

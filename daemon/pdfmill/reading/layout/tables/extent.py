@@ -4,22 +4,21 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pdfmill.reading.facts import PHRASE_GAP
-from pdfmill.reading.layout.markers import marker_of
-from pdfmill.reading.layout.spans import Row, Span, is_figure
-from pdfmill.reading.layout.tables.alignment import (
+from pdfmill.reading.layout.alignment import (
     FLUSH,
     LARGER,
     NEW_GAP,
     ROW_GAP,
+    WRAP_GAP,
     gap_between,
     in_line,
     mostly,
     staggered,
 )
+from pdfmill.reading.layout.drawing import Drawing
+from pdfmill.reading.layout.markers import CAPTION, marker_of
+from pdfmill.reading.layout.spans import Row, Span, is_figure
 from pdfmill.reading.layout.tables.cells import MARGIN
-from pdfmill.reading.layout.tables.drawing import Drawing
-from pdfmill.reading.layout.tables.rows import WRAP_GAP
-from pdfmill.reading.layout.titles import CAPTION
 
 _CELL_GAP = 1.3
 """Ems. A gap as wide parts two cells, even if no other row agrees."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pdfmill.reading.facts import Rule
+from pdfmill.reading.layout.drawing import NEAR, Drawing
 from pdfmill.reading.layout.spans import Span
-from pdfmill.reading.layout.tables.drawing import NEAR, Drawing
 
 Area = tuple[int, int, int, int]
 """A cell's first row, first column, last row and last column."""
@@ -66,9 +66,9 @@ def _edges(along: list[Rule], across: list[Rule]) -> list[float]:
 def lattices(drawing: Drawing) -> Iterator[Lattice]:
     """Each set of rules that touch one another."""
     groups: list[tuple[set[Rule], list[Rule]]] = []
-    for post in drawing.posts:
-        horizontal = drawing.touching(post)
-        vertical = [post]
+    for upright in drawing.verticals:
+        horizontal = drawing.touching(upright)
+        vertical = [upright]
         for group in [group for group in groups if not horizontal.isdisjoint(group[0])]:
             groups.remove(group)
             horizontal |= group[0]

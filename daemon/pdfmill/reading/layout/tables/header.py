@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from pdfmill.reading.layout.alignment import mostly
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.spans import FIGURE, Span, has_word
-from pdfmill.reading.layout.tables.alignment import YEAR, Column, mostly, under
-from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.columns import YEAR, Column, under
 from pdfmill.reading.layout.tables.lines import Cells, Line
 
 _DEEPEST = 6

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from pdfmill.reading.facts import Colour, Rule
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.spans import Row, Span, bounds, is_figure
-from pdfmill.reading.layout.tables.alignment import Column, column_of
-from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.columns import Column, column_of
 
 Cells = dict[int, list[Span]]
 """The lines of text in each column that has any."""
@@ -27,9 +27,11 @@ class Line:
     rules: list[Rule] = field(default_factory=list)
     """Those between it and the line above."""
     tied: bool = False
-    """Whether a cell that reaches down to it was painted before one that begins above it."""
+    """Whether the order of painting puts it in one row with the line above: a cell that reaches
+    down to it was painted before the next cell, which begins higher up."""
     returns: bool = False
-    """Whether the painting, done with all above, goes back to an earlier column for it."""
+    """Whether that order begins a new row with it: all above is painted, and it starts further left
+    than the last cell did."""
 
     @property
     def bold(self) -> bool:

@@ -3,11 +3,12 @@
 import re
 from itertools import chain, pairwise
 
+from pdfmill.reading.layout.alignment import abreast, mostly
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.markers import marker_of
 from pdfmill.reading.layout.painting import painted_apart
 from pdfmill.reading.layout.spans import Row, Span, bounds, has_word, is_figure
-from pdfmill.reading.layout.tables.alignment import Column, abreast, column_of, mostly
-from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.columns import Column, column_of
 from pdfmill.reading.layout.tables.header import Grid, are_labelled, are_pairs, stands_out
 
 _CARD = 1.5

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pdfmill.reading.layout.alignment import FLUSH, WRAP_GAP
 from pdfmill.reading.layout.spans import Span
-from pdfmill.reading.layout.tables.alignment import FLUSH
 from pdfmill.reading.layout.tables.lines import Cells, Line
 
-WRAP_GAP = 0.7
-"""Ems of white space between the lines of a cell, at most."""
 _WIDER = 0.15
 """Ems by which one gap must pass another to be meant as wider."""
 

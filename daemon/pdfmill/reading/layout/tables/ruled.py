@@ -4,10 +4,10 @@ from collections import defaultdict
 from itertools import pairwise
 
 from pdfmill.reading.facts import Rule
+from pdfmill.reading.layout.alignment import MOST, mostly
+from pdfmill.reading.layout.drawing import MOST_DRAWN, Drawing
 from pdfmill.reading.layout.spans import Row, Span, has_word, is_figure, joined, phrases, rows_of
-from pdfmill.reading.layout.tables.alignment import MOST, mostly
 from pdfmill.reading.layout.tables.cells import table_span, tabulate
-from pdfmill.reading.layout.tables.drawing import MOST_DRAWN, Drawing
 from pdfmill.reading.layout.tables.grids import Area, Lattice, lattices
 from pdfmill.reading.layout.tables.header import Grid, has_header
 
@@ -24,7 +24,7 @@ _Lines = dict[Area, list[Row]]
 
 def with_tables(spans: list[Span], drawing: Drawing) -> list[Span]:
     """The spans, with those that fill a drawn grid replaced by its table."""
-    if not drawing.posts or len(drawing.rules) + len(drawing.posts) > MOST_DRAWN:
+    if not drawing.verticals or len(drawing.rules) + len(drawing.verticals) > MOST_DRAWN:
         return spans
     for grid in sorted(lattices(drawing), key=lambda grid: len(grid.xs) * len(grid.ys)):
         inside = [s for s in spans if grid.holds(s) and not s.block]
@@ -54,8 +54,8 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> list[Span] | N
             return [table, *outside]
         if _is_crowded(lines):
             return None
-    if posts := _undrawn_posts(lines, grid):
-        return _table(Lattice(grid.horizontal, [*grid.vertical, *posts]), spans, drawing)
+    if verticals := _undrawn_verticals(lines, grid):
+        return _table(Lattice(grid.horizontal, [*grid.vertical, *verticals]), spans, drawing)
     # The grid of a diagram has a few letters or figures here and there.
     is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_figure, spans))
     if not (is_full or any(has_word(span.text) for span in spans)):
@@ -83,17 +83,17 @@ def _blank_columns(grid: Lattice, cells: dict[tuple[int, int], Area], em: float)
     ]
 
 
-def _undrawn_posts(lines: _Lines, grid: Lattice) -> list[Rule]:
+def _undrawn_verticals(lines: _Lines, grid: Lattice) -> list[Rule]:
     """Where white space runs down a drawn column, with words on both sides in every row."""
-    posts = []
+    verticals = []
     for c in range(len(grid.xs) - 1):
         cells = {a: own for a, own in lines.items() if a[1] == a[3] == c and a[0]}
         gaps = [_gap_in(own) for own in cells.values()]
         if len(gaps) > 2 and all(gaps):
             left, right = max(gap[0] for gap in gaps if gap), min(gap[1] for gap in gaps if gap)
             if left < right:
-                posts.append(Rule((left + right) / 2, grid.ys[1], grid.ys[-1]))
-    return posts
+                verticals.append(Rule((left + right) / 2, grid.ys[1], grid.ys[-1]))
+    return verticals
 
 
 def _gap_in(cell: list[Row]) -> tuple[float, float] | None:

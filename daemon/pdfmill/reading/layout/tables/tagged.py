@@ -5,11 +5,12 @@ from itertools import accumulate, pairwise
 
 from pdfmill.reading.facts import Tag
 from pdfmill.reading.geometry import holds
+from pdfmill.reading.layout.alignment import FLUSH, ROW_GAP
+from pdfmill.reading.layout.drawing import Drawing
 from pdfmill.reading.layout.markers import with_items_joined
 from pdfmill.reading.layout.spans import Row, Span, bounds, joined, phrases, rows_of
-from pdfmill.reading.layout.tables.alignment import FLUSH, ROW_GAP, Column, column_of, columns_of
 from pdfmill.reading.layout.tables.cells import is_list, table_span
-from pdfmill.reading.layout.tables.drawing import Drawing
+from pdfmill.reading.layout.tables.columns import Column, column_of, columns_of
 from pdfmill.reading.layout.tables.header import Grid, has_header
 
 _HEADINGS = frozenset({"H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"})

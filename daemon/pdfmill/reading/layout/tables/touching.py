@@ -10,16 +10,10 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
+from pdfmill.reading.layout.alignment import MOST, NEW_GAP, ROW_GAP, gap_between
 from pdfmill.reading.layout.markers import marker_of
 from pdfmill.reading.layout.spans import Row, Span, has_word, is_figure, joined
-from pdfmill.reading.layout.tables.alignment import (
-    MATHS,
-    MOST,
-    NEW_GAP,
-    ROW_GAP,
-    gap_between,
-    under,
-)
+from pdfmill.reading.layout.tables.columns import MATHS, under
 
 _SPACE = 0.65
 """Ems. No font's space is wider."""

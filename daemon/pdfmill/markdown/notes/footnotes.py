@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pdfmill.markdown.inline import escape, inline_texts, words_of
 from pdfmill.markdown.joins import ENDS_SENTENCE, keeps_hyphen
-from pdfmill.markdown.note_marks import Mark, marks_in, new_name, with_marks
+from pdfmill.markdown.notes.marks import Mark, marks_in, new_name, with_marks
 from pdfmill.markdown.styles import RAISE
 from pdfmill.model import Block, Page
 

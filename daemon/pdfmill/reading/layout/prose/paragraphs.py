@@ -7,15 +7,15 @@ from itertools import pairwise
 
 from pdfmill.markdown.numerals import NUMERALS
 from pdfmill.reading.facts import Tag
-from pdfmill.reading.layout import listings
-from pdfmill.reading.layout.elements import PARAGRAPHS, element_of, heading_level, lineage
 from pdfmill.reading.layout.markers import is_marker, marker_of
+from pdfmill.reading.layout.prose import listings
+from pdfmill.reading.layout.prose.elements import PARAGRAPHS, element_of, heading_level, lineage
+from pdfmill.reading.layout.prose.typeface import is_code
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
-from pdfmill.reading.layout.typeface import is_code
 
 ALIGNED = 0.6
 """Ems. Edges that are closer are in line with each other."""
-LARGER = 0.12
+OTHER_SIZE = 0.12
 """The share by which a size must differ from another to be plainly another."""
 
 _USUAL_STEP, _WIDEST_STEP = 1.3, 2.8
@@ -182,7 +182,7 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
     if line.code or last.code:
         return last.full and _is_code_in_sentence(group, line)
     # A title is broken into lines wherever its writer liked.
-    is_title = span.size > (1 + LARGER) * body and gap < _PARAGRAPH_GAP / 2
+    is_title = span.size > (1 + OTHER_SIZE) * body and gap < _PARAGRAPH_GAP / 2
     is_figure_over_label = above.size > 2 * span.size
     return (in_sentence and not is_figure_over_label) or _reads_on(group, line, is_title)
 
@@ -190,7 +190,7 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
 def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:
     last = group[-1]
     # Two levels of heading may be closer in size than two lines of one paragraph seem.
-    alike = LARGER / 2 if last.bold and line.bold else LARGER
+    alike = OTHER_SIZE / 2 if last.bold and line.bold else OTHER_SIZE
     if abs(last.span.size - line.span.size) > alike * line.span.size:
         return False
     if line.text[:1].islower() and not line.marker:

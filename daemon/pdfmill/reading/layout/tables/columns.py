@@ -2,25 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterable
 from itertools import pairwise
-from math import inf
 from operator import itemgetter
 
+from pdfmill.reading.layout.alignment import FLUSH, abreast, mostly, staggered
 from pdfmill.reading.layout.spans import Row, Span, is_figure
-
-MOST = 0.7
-"""The share that counts as most."""
-FLUSH = 0.1
-"""Ems by which edges may differ and still be in line."""
-ROW_GAP = 2.6
-"""Ems of white space between two rows, at most."""
-NEW_GAP = 0.9
-"""Ems of white space above a row, from which on it may begin another table."""
-LARGER = 1.15
-"""The ratio of sizes from which type is meant to be larger."""
-_OFF_LINE = 0.3
-"""Ems by which the baselines of a row's cells may differ."""
 
 MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 YEAR = re.compile(r"\W*(?:19|20)\d\d(?:[-–—/]\d\d(?:\d\d)?)?\W*")
@@ -29,12 +15,6 @@ Column = list[float]
 """Its left and right."""
 
 _LEFT, _RIGHT = itemgetter(0), itemgetter(1)
-
-
-def mostly(facts: Iterable[object]) -> bool:
-    """Whether there are any, and most are true."""
-    found = list(map(bool, facts))
-    return bool(found) and sum(found) >= MOST * len(found)
 
 
 def columns_of(rows: list[Row]) -> list[Column]:
@@ -98,41 +78,6 @@ def column_of(span: Span, columns: list[Column]) -> int:
         return hit.start
     beside = range(max(0, hit.start - 1), min(len(columns), hit.start + 1))
     return min(beside, key=lambda c: abs(sum(columns[c]) / 2 - span.centre))
-
-
-def gap_between(above: Row, below: Row) -> float:
-    """In ems."""
-    top, bottom = inf, -inf
-    for span in below:  # Three times as quick as `min` and `max`.
-        if span.top < top:
-            top = span.top
-    for span in above:
-        if span.bottom > bottom:
-            bottom = span.bottom
-    return (top - bottom) / below[0].size
-
-
-def staggered(above: Row, below: Row) -> bool:
-    """Whether the two overlap in height, as a cell does that is centred beside a taller one."""
-    a, b = above[0], below[0]
-    is_beside = a.left > below[-1].right + a.size or b.left > above[-1].right + a.size
-    return a.bottom - b.top > FLUSH * a.size and is_beside and not (a.block or b.block)
-
-
-def in_line(a: Span, b: Span) -> bool:
-    """Whether the two share their left edge, their right edge or their centre."""
-    off = FLUSH * a.size
-    return (
-        abs(a.left - b.left) < off or abs(a.right - b.right) < off or abs(a.centre - b.centre) < off
-    )
-
-
-def abreast(a: Span, b: Span) -> bool:
-    """OCR takes a cell with a tall sign, such as $, for larger type about the same middle."""
-    if a.bottom == b.bottom and a.size == b.size:
-        return True
-    em = min(a.size, b.size)
-    return abs(a.baseline - b.baseline) < _OFF_LINE * em or abs(a.middle - b.middle) < FLUSH * em
 
 
 def in_step(rows: list[Row], columns: list[Column]) -> bool:

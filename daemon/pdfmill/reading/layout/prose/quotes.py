@@ -8,7 +8,7 @@ from itertools import groupby, product
 
 from pdfmill.markdown.joins import ENDS_SENTENCE
 from pdfmill.model import Block, Box
-from pdfmill.reading.layout.paragraphs import ALIGNED
+from pdfmill.reading.layout.prose.paragraphs import ALIGNED
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, has_word, joined
 from pdfmill.reading.layout.wrapping import without_start

@@ -8,8 +8,8 @@ from textwrap import indent
 
 from pdfmill.markdown.hyphens import Vocabulary
 from pdfmill.markdown.inline import words_of
+from pdfmill.markdown.joins.tables import further_rows, with_whole_rows
 from pdfmill.markdown.lists import Margins, Outline
-from pdfmill.markdown.table_joins import further_rows, with_whole_rows
 from pdfmill.model import Block, Page
 
 _SAME_SIZE = 0.08

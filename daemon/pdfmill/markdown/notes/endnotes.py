@@ -12,7 +12,7 @@ from itertools import count
 from typing import NamedTuple
 
 from pdfmill.markdown.inline import words_of
-from pdfmill.markdown.note_marks import (
+from pdfmill.markdown.notes.marks import (
     RAISED_NUMBER,
     as_printed,
     marks_in,

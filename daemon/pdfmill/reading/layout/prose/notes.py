@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfmill.markdown.inline import words_of
-from pdfmill.markdown.note_marks import NOTE_MARK, NOTE_SIGNS, as_printed
+from pdfmill.markdown.notes.marks import NOTE_MARK, NOTE_SIGNS, as_printed
 from pdfmill.model import Block
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Row, Span, is_figure, joined
@@ -55,7 +55,7 @@ def with_footnotes(blocks: list[Block], cited: set[str], sheet: Sheet, body: flo
     for at, block in enumerate(blocks):
         mark, is_raised = _opening(block)
         is_set_off = at in ruled_off or (block.font_size or body) < (1 - _SMALLER) * body
-        # It takes two of three signs.
+        # It takes two of three signs: a raised mark, a rule or small print, and the page's foot.
         if mark in cited and is_raised + is_set_off + _is_at_foot(block, upwards, sheet.height) > 1:
             notes.append(last := _note(block, mark))
         elif last and not mark and _is_more_of(last, block, at in ruled_off):

@@ -13,7 +13,8 @@ from itertools import accumulate, chain, compress, groupby, islice, pairwise, re
 from typing import NamedTuple
 
 from pdfmill.markdown.inline import words_of
-from pdfmill.model import Block, Box, Page, Survey
+from pdfmill.markdown.lookup import is_in
+from pdfmill.model import Block, Page, Survey
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Scripts whose lines break anywhere. Each letter of theirs counts as a word."""
@@ -216,12 +217,6 @@ def _runs(words: Sequence[str], missing: Sequence[bool | None]) -> Iterator[str]
                 yield word
             elif run == _RUN:
                 yield " ".join(words[max(start, at - 2 * _RUN) : at + 1])
-
-
-def is_in(box: Box, outer: Box) -> bool:
-    """Whether its centre is."""
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return outer[0] <= x <= outer[2] and outer[1] <= y <= outer[3]
 
 
 def count(blocks: Iterable[Block]) -> Counter[str]:

@@ -35,9 +35,9 @@ _FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
 
 
 def is_code(span: Span) -> bool:
-    """Whether it is, but for a sign or two: not behind a bullet, nor with a sentence's stops.
+    """Whether it begins in code type, and no part in another type ends as a sentence does.
 
-    A typewritten page has a fixed pitch too, but no such style.
+    The text of a typewritten page has a fixed pitch too, but has lost the style of code.
     """
     if not (span.mono and span.runs and span.runs[0][1].code):
         return False

@@ -7,13 +7,10 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from pdfmill.model import Block
-from pdfmill.reading.layout.paragraphs import LARGER, Line
+from pdfmill.reading.layout.markers import CAPTION
+from pdfmill.reading.layout.prose.paragraphs import OTHER_SIZE, Line
 from pdfmill.reading.layout.spans import has_word
 from pdfmill.reading.layout.wrapping import inline
-
-CAPTION = re.compile(
-    r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
-)
 
 MOST_LINES = 5
 """What has more is a paragraph, even if it is set and tagged as a heading."""
@@ -37,10 +34,10 @@ _NO_TITLE = re.compile(r"[,;]$|[=∈∀→≤≥@]|://|\.{4}")
 def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) -> int:
     """A first guess at its level, or 0 if it does not look like a heading."""
     scale, bold = size / body, all(line.bold for line in lines)
-    is_large = scale > 1 + LARGER
-    if not is_large and not (bold and (scale > 1 - LARGER or lines[0].code)):
+    is_large = scale > 1 + OTHER_SIZE
+    if not is_large and not (bold and (scale > 1 - OTHER_SIZE or lines[0].code)):
         return 0
-    is_marked = bold and scale > 1 + LARGER / 2
+    is_marked = bold and scale > 1 + OTHER_SIZE / 2
     if len(text) > (_LONGEST if is_large or is_marked else _LONGEST_PLAIN):
         return 0
     if len(lines) > MOST_LINES or (lines[0].code and not (is_large or _NAME.fullmatch(text))):

@@ -5,8 +5,8 @@ from itertools import pairwise
 from statistics import fmean
 
 from pdfmill.markdown.inline import printable
+from pdfmill.reading.layout.prose.typeface import is_code
 from pdfmill.reading.layout.spans import Row, Span, joined
-from pdfmill.reading.layout.typeface import is_code
 
 _OFF_GRID = 0.15
 """Of a letter's width or a line's height. Within a listing, text stands on a grid of these."""

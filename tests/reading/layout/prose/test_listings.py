@@ -1,5 +1,5 @@
-from pdfmill.reading.layout.listings import with_code_joined
-from pdfmill.reading.layout.typeface import body_size
+from pdfmill.reading.layout.prose.listings import with_code_joined
+from pdfmill.reading.layout.prose.typeface import body_size
 from tests.support.typeset import FULL, at, kinds, limit, prose, read, texts
 
 

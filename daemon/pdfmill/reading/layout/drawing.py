@@ -1,4 +1,4 @@
-"""The rules and shading of a page, as evidence of where a table's rows are."""
+"""The rules and shading of a page, as evidence of its columns and tables."""
 
 from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
@@ -27,8 +27,7 @@ class Drawing:
     """Of the page."""
     rules: Sequence[Rule] = ()
     """The horizontal ones, from the top."""
-    posts: Sequence[Rule] = ()
-    """The vertical ones."""
+    verticals: Sequence[Rule] = ()
     fills: Sequence[Shape] = ()
     curves: Sequence[Box] = ()
     """The lines of charts and diagrams."""
@@ -36,10 +35,10 @@ class Drawing:
     @classmethod
     def of(cls, sheet: Sheet) -> "Drawing":
         fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != WHITE]
-        rules, posts = map(mended, sheet.rules)
+        rules, verticals = map(mended, sheet.rules)
         curves = [s.box for s in sheet.shapes if s.stroked and s.segments > _FRAME_SEGMENTS]
         fills = fills if len(fills) <= MOST_DRAWN else []
-        return cls(sheet.height, rules, posts, fills, curves[:MOST_DRAWN])
+        return cls(sheet.height, rules, verticals, fills, curves[:MOST_DRAWN])
 
     def is_plotted(self, box: Box) -> bool:
         """Whether a curve runs through the box, whose text is then likely to label it."""
@@ -51,9 +50,9 @@ class Drawing:
         first, last = bisect(self.rules, top, key=_AT), bisect(self.rules, bottom, key=_AT)
         return [rule for rule in self.rules[first:last] if rule.start < right and rule.end > left]
 
-    def touching(self, post: Rule) -> set[Rule]:
+    def touching(self, upright: Rule) -> set[Rule]:
         """The horizontal rules that meet this vertical one."""
-        x, top, bottom = post
+        x, top, bottom = upright
         first = bisect_left(self.rules, top - NEAR, key=_AT)
         level = self.rules[first : bisect(self.rules, bottom + NEAR, key=_AT)]
         return {rule for rule in level if rule.start - NEAR <= x <= rule.end + NEAR}

@@ -1,6 +1,6 @@
 import pytest
 
-from pdfmill.markdown.raised import with_raised
+from pdfmill.markdown.checking.raised import with_raised
 from pdfmill.model import Block, Page, Survey
 
 

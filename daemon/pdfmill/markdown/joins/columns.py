@@ -9,7 +9,7 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
-from pdfmill.markdown.table_joins import figures_in, is_cut
+from pdfmill.markdown.joins.tables import figures_in, is_cut
 from pdfmill.model import Block, Page
 
 _FLUSH = 1.5

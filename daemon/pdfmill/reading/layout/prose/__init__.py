@@ -8,32 +8,32 @@ from pdfmill.markdown.inline import without_emphasis
 from pdfmill.markdown.joins import is_atop_next_column, keeps_hyphen, seam
 from pdfmill.markdown.lists import Margins, Outline
 from pdfmill.model import Block
-from pdfmill.reading.layout import listings
-from pdfmill.reading.layout.elements import (
+from pdfmill.reading.layout.markers import with_items_joined
+from pdfmill.reading.layout.prose import listings
+from pdfmill.reading.layout.prose.elements import (
     heading_level,
     in_tagged_order,
     lineage,
     tagged_parts,
 )
-from pdfmill.reading.layout.fractions import with_fractions
-from pdfmill.reading.layout.markers import with_items_joined
-from pdfmill.reading.layout.notes import cited_marks, with_footnotes, with_marks_joined
-from pdfmill.reading.layout.paragraphs import Line, grouped, lines_of
-from pdfmill.reading.layout.quotes import by_prefix, with_quotes
-from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import Row, Span, bounds, phrases, rows_of, usual_size
-from pdfmill.reading.layout.titles import (
+from pdfmill.reading.layout.prose.fractions import with_fractions
+from pdfmill.reading.layout.prose.notes import cited_marks, with_footnotes, with_marks_joined
+from pdfmill.reading.layout.prose.paragraphs import Line, grouped, lines_of
+from pdfmill.reading.layout.prose.quotes import by_prefix, with_quotes
+from pdfmill.reading.layout.prose.titles import (
     MOST_LINES,
     level_by_look,
     with_coloured_code,
     without_false_headings,
 )
-from pdfmill.reading.layout.typeface import (
+from pdfmill.reading.layout.prose.typeface import (
     body_size,
     with_code_in_line,
     with_initials,
     without_typewriting,
 )
+from pdfmill.reading.layout.sheet import Sheet
+from pdfmill.reading.layout.spans import Row, Span, bounds, phrases, rows_of, usual_size
 from pdfmill.reading.layout.wrapping import Hyphens, inline, unwrapped
 
 

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pdfmill.markdown.checking.losses import count, losses, tokens, tokens_of
+from pdfmill.markdown.checking.raised import with_raised
 from pdfmill.markdown.inline import inline_texts
-from pdfmill.markdown.losses import count, is_in, losses, tokens, tokens_of
-from pdfmill.markdown.raised import with_raised
+from pdfmill.markdown.lookup import is_in
 from pdfmill.model import Block, Notice, Page, Survey
 
 _HIDDEN = "Text that a reader cannot see was left out. --hidden-text keep keeps it."

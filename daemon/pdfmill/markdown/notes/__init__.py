@@ -1,0 +1,1 @@
+"""Footnotes and endnotes, each tied to the mark that cites it."""
