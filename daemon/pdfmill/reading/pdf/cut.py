@@ -34,9 +34,12 @@ def cut(source: Path, pages: Sequence[int], password: str | None, target: Path) 
             reader.resolved_objects.clear()  # Or a long scan would pile up here, image by image.
 
 
-@functools.lru_cache(maxsize=2)
+@functools.lru_cache(maxsize=8)
 def _reader(source: Path, password: str | None, version: object) -> PdfReader:
-    """Kept for the next chunk, since finding one page takes a walk over all of them."""
+    """Kept for the next chunk, since finding one page takes a walk over all of them.
+
+    Several are kept, because long documents take turns.
+    """
     with source.open("rb") as file:
         reader = PdfReader(file)
         if reader.is_encrypted:
