@@ -5,9 +5,9 @@ from PIL import Image, ImageDraw
 from pdfmill.model import Block
 from pdfmill.reading.facts import Rule
 from pdfmill.reading.ink import has_unread_ink
-from pdfmill.reading.pictures import has_figures, pictures_of_text
 from pdfmill.reading.places import among
 from pdfmill.reading.survey import survey_of
+from pdfmill.reading.text_pictures import has_figures, pictures_of_text
 from tests.support.facts import facts, shape, word
 from tests.support.typeset import at, limit
 

@@ -1,33 +1,31 @@
 """Which languages each OCR can read, and what it calls them."""
 
-import re
 import subprocess
 from collections.abc import Iterable
 
 from pdfmill.errors import ConfigError
 
-_PAIR = re.compile(r"(\w+):(\w+)")
-_RAPIDOCR = dict(
-    _PAIR.findall(
-        """af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus
-        fi:fin fr:fra ga:gle gl:glg hr:hrv hu:hun id:ind is:isl it:ita ja:jpn ku:kmr la:lat lb:ltz
-        lt:lit lv:lav mi:mri ms:msa mt:mlt nb:nor nl:nld no:nor oc:oci pl:pol pt:por qu:que ro:ron
-        sk:slk sl:slv sq:sqi sr_latn:srp_latn sv:swe sw:swa tl:fil tr:tur uz:uzb zh:chi_sim
-        zh_tw:chi_tra"""
-    )
+
+def _table(entries: str) -> dict[str, str]:
+    """From entries written as `key:value`, with spaces between."""
+    return dict(entry.split(":") for entry in entries.split())
+
+
+_RAPIDOCR = _table(
+    """af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus
+    fi:fin fr:fra ga:gle gl:glg hr:hrv hu:hun id:ind is:isl it:ita ja:jpn ku:kmr la:lat lb:ltz
+    lt:lit lv:lav mi:mri ms:msa mt:mlt nb:nor nl:nld no:nor oc:oci pl:pol pt:por qu:que ro:ron
+    sk:slk sl:slv sq:sqi sr_latn:srp_latn sv:swe sw:swa tl:fil tr:tur uz:uzb zh:chi_sim
+    zh_tw:chi_tra"""
 )
 """What its one model reads, by ISO 639-1 code and Tesseract's name."""
-_OTHER_SCRIPTS = dict(
-    _PAIR.findall(
-        """am:amh ar:ara be:bel bg:bul bn:ben el:ell fa:fas gu:guj he:heb hi:hin hy:hye ka:kat
-        kk:kaz km:khm kn:kan ko:kor mk:mkd ml:mal mr:mar ne:nep pa:pan ru:rus sr:srp ta:tam te:tel
-        th:tha uk:ukr ur:urd vi:vie"""
-    )
+_OTHER_SCRIPTS = _table(
+    """am:amh ar:ara be:bel bg:bul bn:ben el:ell fa:fas gu:guj he:heb hi:hin hy:hye ka:kat
+    kk:kaz km:khm kn:kan ko:kor mk:mkd ml:mal mr:mar ne:nep pa:pan ru:rus sr:srp ta:tam te:tel
+    th:tha uk:ukr ur:urd vi:vie"""
 )
-_ALIASES = dict(
-    _PAIR.findall(
-        "ch:chi_sim zho:chi_sim zh_hant:chi_tra zh_hk:chi_tra ger:deu fre:fra dut:nld nob:nor"
-    )
+_ALIASES = _table(
+    "ch:chi_sim zho:chi_sim zh_hant:chi_tra zh_hk:chi_tra ger:deu fre:fra dut:nld nob:nor"
 )
 _NAMES = _RAPIDOCR | _OTHER_SCRIPTS | _ALIASES
 _TAGS = {name: code.replace("_", "-") for code, name in (_RAPIDOCR | _OTHER_SCRIPTS).items()}

@@ -53,7 +53,7 @@ def _pdf(path: Path, options: Options) -> tuple[str, Opened]:
 
 
 def _picture(path: Path, options: Options) -> tuple[str, Opened]:
-    from pdfmill.reading.picture import as_pdf
+    from pdfmill.reading.picture_pdf import as_pdf
 
     target = path.with_name(f"{path.stem}-wrapped.pdf")
     with target.open("wb") as out:

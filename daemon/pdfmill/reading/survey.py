@@ -11,8 +11,8 @@ from pdfmill.reading.geometry import area, overlap
 from pdfmill.reading.ink import has_unread_ink
 from pdfmill.reading.layout.spans import Span
 from pdfmill.reading.pdf.view import View
-from pdfmill.reading.pictures import has_figures, pictures_of_text
 from pdfmill.reading.scripts import beyond_ascii
+from pdfmill.reading.text_pictures import has_figures, pictures_of_text
 
 _STAMP = 25
 """So few characters are a page number or a stamp, and say nothing of the rest of the page."""

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from pdfmill.engines.docling_json.text import Item, flat, plain
 from pdfmill.model import Block, Box
+from pdfmill.reading.geometry import area
 
 UNDESCRIBED = "[A picture, of which no description could be generated.]"
 
@@ -44,15 +45,11 @@ def text_worth_keeping(
     A picture that is `alone` holds all the text of its page.
     """
     lines = [b.box for b in inside if b.box and b.box[3] - b.box[1] >= _LEGIBLE]
-    cover = sum(map(_area, lines)) if len(lines) > 1 else 0  # OCR reads a lone circle as a 0.
-    is_text = alone or bool(box and cover >= _MOSTLY_TEXT * _area(box))
+    cover = sum(map(area, lines)) if len(lines) > 1 else 0  # OCR reads a lone circle as a 0.
+    is_text = alone or bool(box and cover >= _MOSTLY_TEXT * area(box))
     for are_labels, run in groupby(inside, lambda b: len(flat(b).split()) <= _LABEL_WORDS):
         blocks = list(run)
         if not are_labels and (is_text or not captioned):
             yield from blocks
         elif is_text:
             yield Block("paragraph", " ".join(map(flat, blocks)), box=blocks[0].box)
-
-
-def _area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])

@@ -44,7 +44,7 @@ class Api:
             if status == 403:
                 raise refused(self.url, status)
         else:
-            raise ConfigError(f"{self.url} answers, but not as docling-serve. Check --url.")
+            raise self._not_docling()
         self.peek(str(uuid.uuid4()))  # The health routes ask for no key. This one does.
 
     def versions(self) -> dict[str, str]:
@@ -75,7 +75,7 @@ class Api:
         if found is None:
             return None
         if not isinstance(state := found.get("task_status"), str):
-            raise ConfigError(f"{self.url} answers, but not as docling-serve. Check --url.")
+            raise self._not_docling()
         return Status(state, self.transport.quote(found.get("error_message") or ""))
 
     def peek(self, task: str) -> Status | None:
@@ -93,6 +93,9 @@ class Api:
         if reply.status == 403:
             raise refused(self.url, reply.status)
         return None if reply.status == 404 else reply.json()
+
+    def _not_docling(self) -> ConfigError:
+        return ConfigError(f"{self.url} answers, but not as docling-serve. Check --url.")
 
     def _why(self, reply: Reply) -> str:
         detail = reply.json().get("detail", "")

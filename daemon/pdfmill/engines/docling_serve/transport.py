@@ -115,7 +115,7 @@ class Transport:
         while True:
             self._wait_turn(cancel)
             try:
-                return self._judge(self._send(path, limits, cancel, body, content_type))
+                return self._raise_for_status(self._send(path, limits, cancel, body, content_type))
             except UnavailableError:
                 if self._clock.now() >= give_up:
                     raise
@@ -200,7 +200,7 @@ class Transport:
             "Start it, or check --url."
         )
 
-    def _judge(self, reply: Reply) -> Reply:
+    def _raise_for_status(self, reply: Reply) -> Reply:
         server, status = f"docling-serve at {self.url}", reply.status
         if status in (401, 407):
             raise refused(self.url, status)
@@ -208,7 +208,7 @@ class Transport:
             target = urlsplit(urljoin(self.url, reply.headers.get("Location", "")))
             raise ConfigError(
                 f"{server} redirects to {target.scheme}://{target.netloc.rpartition('@')[2]}. "
-                "Redirects are not followed, lest the key go with them: set --url to the server."
+                "Redirects are not followed, since the key would go along. Set --url to the server."
             )
         if status not in _BUSY and status < 500:
             return reply

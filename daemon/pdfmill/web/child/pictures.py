@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 from pdfmill.errors import DocumentError
 from pdfmill.reading.kinds import kind_to_read
 from pdfmill.reading.pdf.envelope import pdf_extent
-from pdfmill.reading.picture import as_pdf
+from pdfmill.reading.picture_pdf import as_pdf
 from pdfmill.system.names import SUFFIXES
 from pdfmill.web.child.checked_file import CheckedFile, NoSuchPageError, check_page
 

@@ -11,9 +11,9 @@ from PIL.ExifTags import Base as Tag
 
 from pdfmill.errors import DocumentError
 
-MOST_PIXELS = 200_000_000
-"""On one page. An A0 sheet at 300 dpi has 139 million."""
-Image.MAX_IMAGE_PIXELS = MOST_PIXELS
+_LARGEST_PAGE = 200_000_000
+"""Pixels. An A0 sheet at 300 dpi has 139 million."""
+Image.MAX_IMAGE_PIXELS = _LARGEST_PAGE
 
 _OCR_DPI = 200
 _LEAST_SCAN_DPI = 100
@@ -66,12 +66,12 @@ def _pictures(source: Path, only: int | None, max_pages: int) -> Iterator[tuple[
             frames = _frames(image, max_pages) if image.format == "TIFF" else [0]
             for frame in frames[only - 1 : only] if only else frames:
                 image.seek(frame)
-                if image.width * image.height > MOST_PIXELS:
+                if image.width * image.height > _LARGEST_PAGE:
                     raise Image.DecompressionBombError
                 picture = _jpeg(image, source) if is_jpeg else _deflated(image)
                 yield "jpeg" if is_jpeg else str(image.format).lower(), picture
     except Image.DecompressionBombError:
-        raise DocumentError("over_limit", f"a page has over {MOST_PIXELS:,} pixels") from None
+        raise DocumentError("over_limit", f"a page has over {_LARGEST_PAGE:,} pixels") from None
     except UnidentifiedImageError:
         raise DocumentError("damaged", "its header cannot be read") from None
     except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:

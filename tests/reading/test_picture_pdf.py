@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageOps
 from PIL.ExifTags import Base as Tag
 
-from pdfmill.reading.picture import as_pdf
+from pdfmill.reading.picture_pdf import as_pdf
 from tests.support.kinds import picture
 
 CORNER = Image.new("L", (64, 32), 255)
