@@ -13,7 +13,8 @@ def spaced(paper, text, tracking):
 def one_by_one(paper, text, tracking):
     x = 72
     for letter in text:
-        paper.write(x, 100, letter)
+        paper.setFont("Helvetica", 10)
+        paper.drawString(x, 700, letter)
         x += paper.stringWidth(letter) + tracking
 
 
@@ -29,6 +30,16 @@ def test_letters_that_are_spaced_out_are_words(place, tracking):
 )
 def test_single_letters_and_figures_stay_apart(text):
     assert document_of(lambda paper: paper.write(72, 100, text)).markdown == text
+
+
+@pytest.mark.parametrize(("tracking", "is_number"), [(1.5, True), (3, True), (4, False)])
+def test_figures_that_are_spaced_out_a_little_are_a_number(tracking, is_number):
+    text = document_of(lambda paper: one_by_one(paper, "4021 7788", tracking)).markdown
+    assert (text == "4021 7788") is is_number
+
+
+def test_figures_stay_apart_where_no_space_is_ever_typed():
+    assert document_of(lambda paper: one_by_one(paper, "40627", 3)).markdown == "4 0 6 2 7"
 
 
 def test_a_loose_accent_goes_onto_its_letter_and_no_further():

@@ -1,4 +1,4 @@
-"""Letters that are spaced out for effect, as in a title."""
+"""Letters that are spaced out for effect, as in a title or an account's number."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -9,6 +9,8 @@ from pdfmill.reading.facts import TIGHT_GAP, TOUCH, Word
 
 _TRACKING = 0.05, 0.75
 """Ems between the letters of such a word, at least and at most."""
+_CLOSE = 0.35
+"""Ems between the figures of such a number, at most. The cells of a table stand further apart."""
 _WORD_GAP = 0.15
 """Ems by which a gap between its words exceeds those between their letters."""
 _WIDEST_GAP = 2.25
@@ -30,13 +32,19 @@ def close_up(words: list[Word], is_typed: Callable[[int], bool]) -> None:
         in_prose = any(
             _is_next(a, b, usual + _WORD_GAP) for two in around for a, b in pairwise(two)
         )
-        if in_prose or not (_may_be_word(letters) and _is_tracked(letters, usual, is_typed)):
-            continue
-        for a, b in pairwise(letters):
-            if _gap(a, b) < usual + _WORD_GAP and not is_typed(a.end):
-                a.after, a.right = "", b.left
-            else:
-                a.after, a.right = " ", max(a.right, b.left - (TIGHT_GAP - TOUCH) * a.look.size)
+        is_word = not in_prose and _may_be_word(letters)
+        # Where spaces are typed, a narrow gap with none lies within a number too.
+        is_number = usual < _CLOSE and _may_be_number(letters, around[0][0], is_typed)
+        if (is_word or is_number) and _is_tracked(letters, usual, is_typed):
+            _close(letters, usual, is_typed)
+
+
+def _close(letters: list[Word], usual: float, is_typed: Callable[[int], bool]) -> None:
+    for a, b in pairwise(letters):
+        if _gap(a, b) < usual + _WORD_GAP and not is_typed(a.end):
+            a.after, a.right = "", b.left
+        else:
+            a.after, a.right = " ", max(a.right, b.left - (TIGHT_GAP - TOUCH) * a.look.size)
 
 
 def _short_words_in_line(words: list[Word]) -> Iterator[tuple[int, int]]:
@@ -71,10 +79,23 @@ def _may_be_word(letters: list[Word]) -> bool:
     )
 
 
+def _may_be_number(letters: list[Word], before: Word, is_typed: Callable[[int], bool]) -> bool:
+    if len(letters) < _FEWEST or any(len(letter.text) > 1 for letter in letters):
+        return False
+    has_figures = sum(letter.text.isdecimal() for letter in letters) > len(letters) / 2
+    own = [before, *letters] if _is_next(before, letters[0], _WIDEST_GAP) else letters
+    return has_figures and any(_has_space(a, b, is_typed) for a, b in pairwise(own))
+
+
+def _has_space(a: Word, b: Word, is_typed: Callable[[int], bool]) -> bool:
+    """Whether one was typed between them, or painted."""
+    return is_typed(a.end) or (a.after == " " and a.order != b.order)
+
+
 def _is_tracked(letters: list[Word], usual: float, is_typed: Callable[[int], bool]) -> bool:
     """Most gaps are alike, and few of them were typed."""
     pairs = list(pairwise(letters))
     even = sum(abs(_gap(a, b) - usual) < TOUCH for a, b in pairs)
-    typed = sum(is_typed(a.end) or (a.after == " " and a.order != b.order) for a, b in pairs)
+    typed = sum(_has_space(a, b, is_typed) for a, b in pairs)
     is_even = even > _EVEN * len(pairs)
     return _TRACKING[0] < usual < _TRACKING[1] and is_even and typed < len(pairs) / 2
