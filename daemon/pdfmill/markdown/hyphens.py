@@ -2,6 +2,9 @@
 
 import re
 
+_LONGEST = 50_000
+"""Characters that are searched for each hyphen. Two pages of print have far fewer."""
+
 _LETTERS = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(
     r"(?:self|non|well|half|third|cross|anti)-\w{4,}"
@@ -18,7 +21,7 @@ class Vocabulary:
     """The words of a page or two, with the broken ones still in halves."""
 
     def __init__(self, text: str) -> None:
-        self.text = text.lower()
+        self.text = text[:_LONGEST].lower()
 
     def has_hyphen(self, before: str, after: str) -> bool | None:
         """Whether the word that ends one text and begins the other does. None if nothing tells."""

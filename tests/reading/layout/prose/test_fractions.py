@@ -70,7 +70,7 @@ def test_a_figure_that_is_ruled_off_from_its_total_is_none():
     assert read("250", "350", "", "", size=10, rise=4.3) == "250 350"
 
 
-@limit(holds=[3.5], fails=[2])
+@limit(holds=[2.8], fails=[1.5])
 def test_an_underline_is_no_bar(value, expected):
     assert ("/" in read("Ann Lee", "Clerk", size=10, rise=value)) is expected
 

@@ -7,7 +7,7 @@ total looks much the same, but no line of text runs on at the height of its rule
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from operator import attrgetter
 
 from pdfmill.markdown.styles import lowered, raised
@@ -18,7 +18,9 @@ _OVERHANG = 0.3
 """Ems by which the ends of a bar and of its wider part may differ, and so their centres."""
 _REACH = 2.4
 """Ems from a bar to the baselines of its parts, at most."""
-_CLEAR = 0.3
+_STEP = 0.5
+"""Ems from the end of a numerator down to its denominator, at least."""
+_CLEAR = 0.22
 """Ems from a numerator of full size down to its bar, at least. An underline is closer."""
 _AXIS, _USUAL_AXIS = (0.15, 0.45), 0.25
 """Ems from the baseline of the text up to a bar in it: at least and at most, and as a rule."""
@@ -61,9 +63,9 @@ def _merged(spans: list[Span], rules: list[Rule], *, is_inner: bool = False) -> 
 
 def _bars(spans: list[Span], rules: list[Rule]) -> Iterator[tuple[int, Rule]]:
     """Where the painting steps back and down over a rule that is as long as both spans."""
-    for at in range(1, len(spans)):
-        last, span = spans[at - 1], spans[at]
-        if span.left < last.right and last.bottom < span.bottom and span.look and span.look.painted:
+    for at, (last, span) in enumerate(pairwise(spans), 1):
+        is_below = span.left < last.right and span.bottom - last.bottom > _STEP * span.size
+        if is_below and span.look and span.look.painted:  # OCR's baselines are too rough.
             first = bisect(rules, last.baseline, key=_AT)
             for rule in rules[first : first + _MOST]:
                 if rule.at > span.baseline:

@@ -41,14 +41,15 @@ def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
 
     So do debits and credits, but those both hold figures, and no figure reaches into both.
     """
+    fullest = (under(span, columns) for span in max(rows, key=len, default=[]))
+    if len({hit[0] for hit in fullest if hit}) == len(columns):
+        return columns
     hits = [[(span, under(span, columns)) for span in row] for row in rows]
     used = [{hit[0] for _, hit in row if hit} for row in hits]
     overlaps = [a[0].bottom - b[0].top > FLUSH * a[0].size for a, b in pairwise(rows[1:])]
     used += [
         a | b for (a, b), is_shared in zip(pairwise(used[1:]), overlaps, strict=True) if is_shared
     ]
-    if all(any(c in row and c - 1 in row for row in used) for c in range(1, len(columns))):
-        return columns
     head, *body = ([(s, hit) for s, hit in row if hit and is_figure(s)] for row in hits)
     figures = [hit for row in body for _, hit in row]
     # A table's later page may have no header, and then begins with figures over figures.

@@ -111,11 +111,11 @@ def _share_no_rows(grid: Grid, c: int, drawing: Drawing) -> bool:
 def _are_blocks(grid: Grid, c: int, is_widest: bool, drawing: Drawing) -> bool:
     """Whether labels and values stand beside more of the kind, or beside an address."""
     width = len(grid[0])
-    if len(grid) > _LONGEST_BLOCK or width < 3 or stands_out(grid, drawing):
+    if len(grid) > _LONGEST_BLOCK or width < 3:
         return False
     firsts = range(0, width, 2) if c % 2 == width % 2 == 0 else [c % 2]
     blocks = [[row[first : first + 2] for row in grid] for first in firsts]
-    if not all(map(are_pairs, blocks)):
+    if not all(map(are_pairs, blocks)) or stands_out(grid, drawing):
         return False
     is_labelled = all(map(are_labelled, blocks))
     # A plain header has no digits, and a column of sums belongs to all that is left of it.
