@@ -225,3 +225,10 @@ def test_a_later_page_whose_only_credit_is_in_its_first_row():
     page = Placed().table(rows, (60, 110, 260, 330, 400), right=(2, 3, 4))
     assert page.tables() == [["||||", *rows]]
     assert [right for _, right in page.blocks()[0].columns[2:]] == [260, 330, 400]
+
+
+def test_a_column_whose_cells_all_have_two_lines_between_centred_ones():
+    page = Placed()
+    for y, name in ((200, "Sales"), (235, "Stores"), (270, "Yard")):
+        page.put(100, y + 6, name).put(200, y, "Ann Lee\nand staff").put(300, y + 6, "North")
+    assert page.tables()[0][-1] == "Yard|Ann Lee and staff|North"

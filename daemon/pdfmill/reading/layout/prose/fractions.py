@@ -40,11 +40,12 @@ def with_fractions(spans: list[Span], rules: Sequence[Rule]) -> list[Span]:
     return _merged(spans, sorted(rules)) if rules else spans
 
 
-def _merged(spans: list[Span], rules: list[Rule], *, is_inner: bool = False) -> list[Span]:
+def _merged(spans: list[Span], rules: list[Rule], outer: Rule | None = None) -> list[Span]:
+    """Within the denominator of an `outer` bar, only a shorter one counts."""
     done: list[Span] = []
     start = 0
     for at, bar in _bars(spans, rules):
-        if at <= start:
+        if at <= start or (outer and bar.end - bar.start >= outer.end - outer.start):
             continue
         done += spans[start:at]
         start = at
@@ -54,8 +55,8 @@ def _merged(spans: list[Span], rules: list[Rule], *, is_inner: bool = False) -> 
             continue
         end, first = at + len(under), len(done) - len(over)
         around = [*done[max(0, first - 1) : first], *spans[end : end + 1]]
-        if not is_inner:  # Those within the numerator have been met already.
-            under = _merged(under, rules, is_inner=True)
+        if not outer:  # Those within the numerator have been met already.
+            under = _merged(under, rules, bar)
         if fraction := _fraction(bar, over, under, around):
             done[first:], start = [fraction], end
     return done + spans[start:]

@@ -22,6 +22,7 @@ def columns_of(rows: list[Row]) -> list[Column]:
     columns: list[Column] = []
     full = [row for row in rows if len(row) > 1]
     full += [[*a, *b] for a, b in pairwise(rows) if len(a) == len(b) == 1 and staggered(a, b)]
+    full += [[*a, *b] for a, b in pairwise(rows) if _lies_between(a, b) or _lies_between(b, a)]
     for row in sorted(full, key=lambda row: (-len(row), sum([s.width for s in row]))):
         for span in row:
             hit = under(span, columns)
@@ -34,6 +35,16 @@ def columns_of(rows: list[Row]) -> list[Column]:
                 if span.right > column[1]:
                     column[1] = span.right
     return _without_halves(columns, rows)
+
+
+def _lies_between(lone: Row, row: Row) -> bool:
+    """Whether it is a line of a taller cell, between two that are centred beside it."""
+    if len(lone) > 1 or len(row) < 2:
+        return False
+    span, em = lone[0], lone[0].size
+    is_beside = min(span.bottom - row[0].top, row[0].bottom - span.top) > FLUSH * em
+    gaps = ((a.right + em, b.left - em) for a, b in pairwise(row))
+    return is_beside and any(left < span.left and span.right < right for left, right in gaps)
 
 
 def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
