@@ -17,7 +17,7 @@ from pdfmill.reading.page import page_of, read_layer
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.pdf.view import views
 from pdfmill.reading.sheets.folds import pages_on
-from pdfmill.reading.visible.hidden import sight_of
+from pdfmill.reading.visible.hidden import visibility_of
 
 SCALE = 2
 
@@ -38,7 +38,7 @@ def main() -> None:
 def write_stages(view, folder: Path) -> None:
     picture = view.render(SCALE, grey=False)
     reading = Reading(view)
-    facts, sight = reading.facts, sight_of(reading)
+    facts, seen = reading.facts, visibility_of(reading)
     layer = read_layer(view, keep_hidden=False)
     page = page_of(layer)
 
@@ -60,7 +60,7 @@ def write_stages(view, folder: Path) -> None:
     rules += [((r.at, r.start, r.at, r.end), "") for r in facts.rules.vertical]
     shapes = [(shape.box, "") for shape in facts.shapes]
     draw("1-facts", 0, blue=words(facts.words), red=rules, green=shapes, purple=facts.links)
-    draw("2-visible", 0, blue=words(sight.facts.words), red=words(sight.hidden))
+    draw("2-visible", 0, blue=words(seen.facts.words), red=words(seen.hidden))
     sheets = [sheet for sheet in pages_on(layer.sheet)[0] if sheet.spans]
     spans = [(bounds([span]), "") for span in layer.sheet.spans]
     outlines = [(bounds(sheet.spans), f"page {at}") for at, sheet in enumerate(sheets, 1)]

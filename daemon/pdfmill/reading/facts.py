@@ -29,6 +29,8 @@ BLACK, WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
 
 RECTANGLE = 5
 """The segments of its path: a move and four lines."""
+SCAN = 0.3
+"""A picture that covers this share of the page may be a scan."""
 
 
 @dataclass(slots=True, eq=False)

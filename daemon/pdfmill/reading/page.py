@@ -20,6 +20,7 @@ from pdfmill.reading.layout import lay_out
 from pdfmill.reading.layout.prose import across_columns
 from pdfmill.reading.layout.sheet import Sheet
 from pdfmill.reading.layout.spans import Span, phrases, placed, rows_of
+from pdfmill.reading.pdf.overwritten import cuts_between
 from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.pdf.view import View, views
 from pdfmill.reading.places import among
@@ -29,7 +30,7 @@ from pdfmill.reading.sheets.turned import as_label, column_heads, main_turns
 from pdfmill.reading.sheets.watermarks import level_watermarks, slanted_watermarks
 from pdfmill.reading.survey import survey_of
 from pdfmill.reading.visible import sheet_of
-from pdfmill.reading.visible.hidden import Sight, sight_of
+from pdfmill.reading.visible.hidden import Visibility, visibility_of
 
 
 @dataclass(frozen=True)
@@ -53,19 +54,22 @@ class Layer:
 
 
 def read_layer(view: View, *, keep_hidden: bool) -> Layer:
-    reading = Reading(view)
-    sight = Sight(reading.facts, []) if keep_hidden else sight_of(reading)
-    turns = main_turns(sight.facts)
-    angles = sorted({90 * turns} | {word.look.angle for word in sight.facts.words})
-    sheets = {angle: sheet_of(sight, angle, reading) for angle in angles}
+    seen = visibility_of(reading := Reading(view))
+    if seen.hidden and (cuts := cuts_between(seen.hidden, view, reading.objects)):
+        seen = visibility_of(reading := Reading(view, cuts))
+    if keep_hidden:
+        seen = Visibility(reading.facts, [])
+    turns = main_turns(seen.facts)
+    angles = sorted({90 * turns} | {word.look.angle for word in seen.facts.words})
+    sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
     added = reading.added_text()
     survey = replace(
-        survey_of(sight.facts, [span for sheet in sheets.values() for span in sheet.spans], view),
+        survey_of(seen.facts, [span for sheet in sheets.values() for span in sheet.spans], view),
         typed=tuple(
             (text, moved(box, frame(90 * turns, view.width, view.height))) for text, box in added
         ),
         label=reading.label(),
-        hidden=sight.hidden_text(),
+        hidden=seen.hidden_text(),
     )
     return Layer(view, turns, sheets.pop(90 * turns), sheets, survey)
 

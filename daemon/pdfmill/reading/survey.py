@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pdfmill.markdown.quality import UNREADABLE, is_garbled, is_misread
 from pdfmill.model import Survey
-from pdfmill.reading.facts import RECTANGLE, Facts, Shape
+from pdfmill.reading.facts import RECTANGLE, SCAN, Facts, Shape
 from pdfmill.reading.geometry import area, overlap
 from pdfmill.reading.ink import has_unread_ink
 from pdfmill.reading.layout.spans import Span
@@ -18,8 +18,8 @@ _STAMP = 25
 """So few characters are a page number or a stamp, and say nothing of the rest of the page."""
 _SPARSE = 200
 """So few may be the header and footer around a scan."""
-_SCAN = 0.3, 0.85
-"""The share of the page that a scan covers if it is pasted in, and if it is the whole page."""
+_WHOLE_SCAN = 0.85
+"""The share of the page that a scan covers if it is the whole page, and not pasted in."""
 _FEWEST_OUTLINES = 60
 """Shapes that are letters, on a page whose text was turned into them."""
 _LETTER_HEIGHT = 3, 20
@@ -49,11 +49,11 @@ def survey_of(facts: Facts, spans: Sequence[Span], view: View) -> Survey:
     pictured = sum(area(overlap(shape.box, view.box)) for shape in facts.shapes if shape.picture)
     cover = pictured / area(view.box)
     # A layer that another OCR left on a scan is held to a higher standard than typeset text.
-    is_layer = cover > _SCAN[1] or (cover and not any(word.look.painted for word in facts.words))
+    is_layer = cover > _WHOLE_SCAN or (cover and not any(word.look.painted for word in facts.words))
     if is_layer and is_misread(text):
         return replace(found, needs_ocr=True)
-    if characters < _STAMP or (characters < _SPARSE and cover >= _SCAN[0]):
-        on_paper = characters >= _STAMP and cover <= _SCAN[1]
+    if characters < _STAMP or (characters < _SPARSE and cover >= SCAN):
+        on_paper = characters >= _STAMP and cover <= _WHOLE_SCAN
         if has_unread_ink(view, facts, on_paper=on_paper):
             return replace(found, inked=True, needs_ocr=True)
     return replace(found, pictures=pictures_of_text(facts, view)) if cover else found

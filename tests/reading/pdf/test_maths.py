@@ -195,3 +195,23 @@ def test_an_accent_that_marks_a_repeating_digit_stays_on_it():
             paper.write(x, 100 - 2 * (text == "¯"), text)
 
     assert document_of(draw).markdown == "0.3̄"
+
+
+@pytest.mark.parametrize(
+    ("bar", "text"),
+    [((101, 110, 115), "25±3"), ((101, 110, 120), "25+3"), ((104, 110, 115), "25+3")],
+)
+def test_a_plus_that_is_underlined_by_itself_is_plus_or_minus(bar, text):
+    assert read(word("25+3"), Rule(*bar)) == text
+
+
+@limit(holds=[30], fails=[34])
+def test_an_underlined_sign_is_narrow(value, expected):
+    assert (read(word("<", look=Look(value)), Rule(101, 100, 100 + value / 2)) == "≤") is expected
+
+
+@pytest.mark.parametrize(
+    ("printed", "text"), [("Rate ........ .75", "Rate .75"), ("Rate . . . . . .75", "Rate 75")]
+)
+def test_a_leader_leaves_a_decimal_point_that_stands_apart_from_it(printed, text):
+    assert document_of(lambda paper: paper.write(72, 100, printed)).markdown == text

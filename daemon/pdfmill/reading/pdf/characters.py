@@ -14,13 +14,16 @@ BREAK = "\ufffe"
 """What PDFium puts for a hyphen at the end of a line, and for the end of that line too."""
 SPACES = " \t\r\n\xa0\u2000-\u200b\u202f\u3000\ufeff"
 
-Place = tuple[int, int]
-"""A stretch of the page's characters."""
+Stretch = tuple[int, int]
+"""Of the page's characters: its first place, and the one after its last."""
 
 _SPACE = re.compile(f"[{SPACES}]")
 _MAYBE_BREAK = re.compile(f"[\x02{BREAK}]")
-_LEADERS = re.compile(r"\.(?: ?\.){4,}"), re.compile("__{19,}")
-"""Dots that lead the eye along a line are a gap, and a row of underscores is a blank."""
+_LEADERS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})"), re.compile("__{19,}")
+"""Dots that lead the eye along a line are a gap, and a row of underscores is a blank.
+
+A dot that stands apart from a solid leader, before a digit, is a decimal point.
+"""
 _UNNAMED = re.compile(r"([A-Za-z]*)([\x01-\x08\x0b\x0c\x0e-\x1f])([a-z]{2,})")
 _CONTROL = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f][a-z]{2}")
 _LAST_DIGIT = re.compile("[0-9](?![0-9])")

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import starmap
 from typing import NamedTuple
 
-from pdfmill.reading.pdf.characters import Place
+from pdfmill.reading.pdf.characters import Stretch
 from pdfmill.reading.scripts import ACCENT, RTL, UNSPACED, beyond_ascii
 
 _FROM_ACCENT = re.compile(rf"{ACCENT.pattern}\S*")
@@ -38,7 +38,7 @@ def doubts_in(text: str) -> Doubts:
     return Doubts(_within(loose + short), _within(loose))
 
 
-def _accented_words(text: str) -> Iterator[Place]:
+def _accented_words(text: str) -> Iterator[Stretch]:
     for found in _FROM_ACCENT.finditer(text):
         start, end = found.span()
         while start and not text[start - 1].isspace():
@@ -46,7 +46,7 @@ def _accented_words(text: str) -> Iterator[Place]:
         yield start, end
 
 
-def _short_words(text: str) -> list[Place]:
+def _short_words(text: str) -> list[Stretch]:
     places = []
     for found in _SHORT_WORDS.finditer(text):
         start, end = found.span()
@@ -57,7 +57,7 @@ def _short_words(text: str) -> list[Place]:
     return places
 
 
-def _spaced_lines(text: str, short: list[Place]) -> list[Place]:
+def _spaced_lines(text: str, short: list[Stretch]) -> list[Stretch]:
     text += "\n"
     lines = {
         (text.rfind("\n", 0, start) + 1, text.find("\n", end))
@@ -67,5 +67,5 @@ def _spaced_lines(text: str, short: list[Place]) -> list[Place]:
     return [(a, b) for a, b in lines if text.count(" ", a, b) > _SPACED_OUT * (b - a)]
 
 
-def _within(places: Iterable[Place]) -> set[int]:
+def _within(places: Iterable[Stretch]) -> set[int]:
     return set().union(*starmap(range, places))

@@ -2,6 +2,8 @@
 
 import functools
 import re
+from collections.abc import Iterator, Set
+from contextlib import AbstractContextManager, contextmanager
 from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -68,6 +70,21 @@ class Objects:
             self._clip(clip, count, context) if count > 0 else context.clip
             for clip, count, context in zip(clips, counts, contexts, strict=True)
         ]
+
+    @contextmanager
+    def without(self, handles: Set[Handle]) -> Iterator[None]:
+        """Leave these out of the page's pictures and its text for a while."""
+        for handle in handles:
+            pdfium.FPDFPageObj_SetIsActive(handle, False)
+        try:
+            yield
+        finally:
+            for handle in handles:
+                pdfium.FPDFPageObj_SetIsActive(handle, True)
+
+    def only(self, handles: Set[Handle]) -> AbstractContextManager[None]:
+        """Leave all else out."""
+        return self.without(self.order.keys() - handles - {*self.of_kind(raw.FPDF_PAGEOBJ_FORM)})
 
     def may_have_layered_forms(self) -> bool:
         """PDFium does not tell which forms are on a layer, but the file shows whether any is."""

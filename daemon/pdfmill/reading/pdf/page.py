@@ -1,9 +1,8 @@
 """The one reading of a page: its facts, and the means to look at it again."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
-
-from pypdfium2 import raw
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, closing
+from functools import partial
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Facts, Word, text_of
@@ -13,6 +12,7 @@ from pdfmill.reading.pdf.drawing import read_drawing
 from pdfmill.reading.pdf.mending import mended
 from pdfmill.reading.pdf.native import Handle, handle_of, pdfium, string
 from pdfmill.reading.pdf.objects import Objects
+from pdfmill.reading.pdf.overwritten import TextInStages
 from pdfmill.reading.pdf.text import Text
 from pdfmill.reading.pdf.view import View
 
@@ -20,23 +20,18 @@ from pdfmill.reading.pdf.view import View
 class Reading:
     """It holds for as long as its view is open."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, cuts: Sequence[int] = ()) -> None:
+        """`cuts` part the painting into stages, where text was written over."""
         self.view = view
-        self._objects = objects = Objects(view)
-        text = Text(view, objects)
-        words = text.words()
-        if sum(word.look.angle == 180 for word in words) > len(words) / 2:
-            # PDFium orders the runs of a line from the left, which here is from its end.
-            with view.upside_down():
-                text = Text(view, objects)
-            words = text.words()
-        self._text = text
+        self.objects = objects = Objects(view)
+        read = partial(_text, view, objects)
+        self._text = text = TextInStages(read, objects, cuts) if cuts else read()
         rules, shapes = read_drawing(objects)
         self._notes = notes = read_annotations(view)
         facts = Facts(
             view.width,
             view.height,
-            words,
+            text.words,
             text.parts,
             rules,
             shapes + notes.shapes,
@@ -44,7 +39,7 @@ class Reading:
             notes.strikes,
             notes.fields,
         )
-        self.facts = mended(facts, text.characters.is_typed, text.ink)
+        self.facts = mended(facts, text.is_typed, text.ink)
 
     def label(self) -> str | None:
         document = handle_of(self.view.page.pdf.raw)
@@ -66,23 +61,19 @@ class Reading:
 
     def without(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""
-        return _inactive(self._runs(words))
+        return self.objects.without(self._runs(words))
 
     def only(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave all else out of them."""
-        forms = self._objects.of_kind(raw.FPDF_PAGEOBJ_FORM)
-        return _inactive(self._objects.order.keys() - self._runs(words).union(forms))
+        return self.objects.only(self._runs(words))
 
     def _runs(self, words: Iterable[Word]) -> set[Handle]:
         return {run for word in words for run in self._text.runs_of(word)}
 
 
-@contextmanager
-def _inactive(handles: set[Handle]) -> Iterator[None]:
-    for handle in handles:
-        pdfium.FPDFPageObj_SetIsActive(handle, False)
-    try:
-        yield
-    finally:
-        for handle in handles:
-            pdfium.FPDFPageObj_SetIsActive(handle, True)
+def _text(view: View, objects: Objects) -> Text:
+    text = Text(view, objects)
+    if sum(word.look.angle == 180 for word in text.words) > len(text.words) / 2:
+        # PDFium orders the runs of a line from the left, which here is from its end.
+        return Text(view, objects, upside_down=True)
+    return text

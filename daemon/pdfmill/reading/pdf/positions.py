@@ -6,7 +6,7 @@ from math import dist
 from pypdfium2 import raw
 
 from pdfmill.reading.geometry import centre, inverse, moved, then
-from pdfmill.reading.pdf.characters import Characters, Place
+from pdfmill.reading.pdf.characters import Characters, Stretch
 from pdfmill.reading.pdf.marked_content import MarkedContent
 from pdfmill.reading.pdf.native import Handle
 from pdfmill.reading.pdf.objects import Objects
@@ -31,7 +31,7 @@ class Positions:
         self._inks = dict(zip(runs, inks, strict=True))
 
     def of(
-        self, places: Sequence[Place], runs: Sequence[Handle]
+        self, places: Sequence[Stretch], runs: Sequence[Handle]
     ) -> tuple[list[Numbers], list[Numbers]]:
         """The origin of each stretch's first character, and the box of its last."""
         origins = self._characters.origins([start for start, _ in places])

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import PHRASE_GAP, TIGHT_GAP, TOUCH, Look, Word
 from pdfmill.reading.geometry import FAR, centre, frame, moved, then
-from pdfmill.reading.pdf.characters import BREAK, SPACES, Characters, Place
+from pdfmill.reading.pdf.characters import BREAK, SPACES, Characters, Stretch
 from pdfmill.reading.pdf.clusters import as_painted, in_words
 from pdfmill.reading.pdf.doubts import Doubts, doubts_in
 from pdfmill.reading.pdf.looks import Looks
@@ -37,16 +38,18 @@ _Measured = tuple[int, int, Handle, Look, float, float, float, bool]
 class Text:
     """Cuts a page's characters into words, and places them."""
 
-    def __init__(self, view: View, objects: Objects) -> None:
-        self.characters = Characters(view)
+    def __init__(self, view: View, objects: Objects, *, upside_down: bool = False) -> None:
+        with view.upside_down() if upside_down else nullcontext():
+            self.characters = Characters(view)
         self._view, self._objects = view, objects
         self._looks = Looks(view, objects, self.characters.page)
         self._positions = Positions(view, self.characters, objects, self._looks.marks)
         self._spaces = Spaces(self.characters, objects, self._looks)
         self._clustered: dict[Word, list[Word]] = {}
-
-    def words(self) -> list[Word]:
+        self.words = self._words()
         """In PDFium's order, which keeps to the order of painting from line to line."""
+
+    def _words(self) -> list[Word]:
         text = self.characters.text
         _, loose = doubts = doubts_in(text)
         if CLUSTERED.search(beyond_ascii(text)):
@@ -76,6 +79,10 @@ class Text:
         parts[-1].after = word.after
         return parts
 
+    def is_typed(self, word: Word) -> bool:
+        """Whether the file has a space at its end."""
+        return self.characters.is_typed(word.end)
+
     def ink(self, word: Word) -> Box:
         """Of its first glyph."""
         [(left, right, bottom, top)] = self.characters.inks([word.start])
@@ -104,7 +111,7 @@ class Text:
                 words.append(Word("", left, right, baseline, look, order[run], None, first, after))
         return self._spelled(words)
 
-    def _in_runs(self, places: list[Place]) -> tuple[list[Place], list[Handle]]:
+    def _in_runs(self, places: list[Stretch]) -> tuple[list[Stretch], list[Handle]]:
         """The words, cut wherever they pass into a run that is set in another way."""
         characters, looks = self.characters, self._looks
         firsts = [start for start, _ in places]
@@ -138,7 +145,7 @@ class Text:
             and self._objects.order[last] - self._objects.order[first] < end - start
         )
 
-    def _measured(self, places: Sequence[Place], runs: Sequence[Handle]) -> Iterator[_Measured]:
+    def _measured(self, places: Sequence[Stretch], runs: Sequence[Handle]) -> Iterator[_Measured]:
         origins, boxes = self._positions.of(places, runs)
         looks, view = self._looks, self._view
         angle, (a, b, c, d, e, f) = 0, view.matrix

@@ -12,16 +12,16 @@ from pdfmill.reading.pdf.page import Reading
 from pdfmill.reading.visible.bars import redactions
 from pdfmill.reading.visible.boxes import with_boxes
 from pdfmill.reading.visible.bullets import with_bullets
-from pdfmill.reading.visible.hidden import Sight
+from pdfmill.reading.visible.hidden import Visibility
 from pdfmill.reading.visible.lines import spans_of
 from pdfmill.reading.visible.marks import marked, parted_at_rules
 from pdfmill.reading.visible.pixels import greys_in
 from pdfmill.reading.visible.typed_boxes import spell_boxes
 
 
-def sheet_of(sight: Sight, angle: int, reading: Reading) -> Sheet:
+def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
     """The text that runs at this angle, on the page turned to suit it."""
-    facts = sight.facts
+    facts = seen.facts
     if angle % 90:
         words = [word for word in facts.words if word.look.angle == angle]
         return Sheet(facts.width, facts.height, spans_of(facts.with_words(words)))
@@ -32,7 +32,7 @@ def sheet_of(sight: Sight, angle: int, reading: Reading) -> Sheet:
 
     facts = parted_at_rules(marked(facts.turned(angle // 90)))
     spell_boxes(facts.words)
-    hidden = [word for word in sight.hidden if word.look.angle == angle]
+    hidden = [word for word in seen.hidden if word.look.angle == angle]
     bars = redactions(facts, hidden, partial(greys, with_text=True))
     facts = with_bullets(with_boxes(facts, partial(greys, with_text=False)))
     spans = spans_of(facts.with_words(facts.words + bars))

@@ -17,7 +17,7 @@ _MOST_LAYERS = 6
 """Each costs a picture of the page, or two. Further layers share theirs."""
 
 
-class Sight(NamedTuple):
+class Visibility(NamedTuple):
     facts: Facts
     """With only the words that show."""
     hidden: list[Word]
@@ -35,11 +35,11 @@ class Sight(NamedTuple):
         return text if any(map(str.isalnum, text)) else ""
 
 
-def sight_of(reading: Reading) -> Sight:
+def visibility_of(reading: Reading) -> Visibility:
     words, clipped = within_clips(reading.facts)
     facts = reading.facts.with_words(words)
     if not (suspects := suspects_in(facts)):
-        return Sight(facts, clipped)
+        return Visibility(facts, clipped)
     parts = {word: _parts(word, suspect, facts) for word, suspect in suspects.items()}
     layers = list(dict.fromkeys(word.look.layer for word in suspects))[:_MOST_LAYERS]
     groups: dict[tuple[Cause, str], list[Word]] = defaultdict(list)
@@ -48,7 +48,7 @@ def sight_of(reading: Reading) -> Sight:
     unseen = {word for (cause, _), own in groups.items() for word in _unseen(cause, own, reading)}
     words = [part for word in words for part in parts.get(word, [word])]
     shown = [word for word in words if word not in unseen]
-    return Sight(facts.with_words(shown), clipped + [word for word in words if word in unseen])
+    return Visibility(facts.with_words(shown), clipped + [word for word in words if word in unseen])
 
 
 def _parts(word: Word, suspect: Suspect, facts: Facts) -> list[Word]:

@@ -6,15 +6,23 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import RECTANGLE, WHITE, Colour, Facts, Look, Shape, Word, lightness
+from pdfmill.reading.facts import (
+    RECTANGLE,
+    SCAN,
+    WHITE,
+    Colour,
+    Facts,
+    Look,
+    Shape,
+    Word,
+    lightness,
+)
 from pdfmill.reading.geometry import area, overlap
 
 _CLEAR = 60
 """A difference in colour, of 255, that shows without any need to look."""
 _DARK = 0.4
 """The lightness, from 0 to 1, of type that is sure to show when it is drawn alone on white."""
-_SCAN = 0.3
-"""A picture that covers this share of the page may be a scan, with its words stored under it."""
 _THINNEST_COVER = 0.5
 """Ems. A thinner shape is a line, and leaves a word legible."""
 _OVERHANG = 0.1
@@ -111,7 +119,7 @@ def _cause(shape: Shape, word: Word, facts: Facts) -> Cause | None:
 
 
 def _is_scan(shape: Shape, facts: Facts) -> bool:
-    return shape.picture and area(shape.box) > _SCAN * facts.width * facts.height
+    return shape.picture and area(shape.box) > SCAN * facts.width * facts.height
 
 
 def _is_on_stroke(word: Word, facts: Facts) -> bool:

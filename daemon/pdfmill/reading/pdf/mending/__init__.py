@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 
-from pdfmill.reading.facts import Facts
+from pdfmill.reading.facts import Facts, Word
 from pdfmill.reading.pdf.mending.accents import with_accents
+from pdfmill.reading.pdf.mending.bars import with_roots, with_short_bars
 from pdfmill.reading.pdf.mending.compounds import PARTS, with_compounds
 from pdfmill.reading.pdf.mending.misnamed import Ink, with_signs_named
 from pdfmill.reading.pdf.mending.operators import OPERATORS, with_operators
-from pdfmill.reading.pdf.mending.overbars import with_repetends, with_roots
 from pdfmill.reading.pdf.mending.tracking import close_up
 from pdfmill.reading.pdf.mending.vertical import turn_columns
 from pdfmill.reading.pdf.symbols import LARGE
 from pdfmill.reading.scripts import ACCENT, UNSPACED, beyond_ascii
 
 
-def mended(facts: Facts, is_typed: Callable[[int], bool], ink_of: Ink) -> Facts:
+def mended(facts: Facts, is_typed: Callable[[Word], bool], ink_of: Ink) -> Facts:
     """`is_typed` tells whether the file has a space at a word's end."""
     text = "".join([word.text for word in facts.words])
     foreign = beyond_ascii(text)
@@ -27,7 +27,7 @@ def mended(facts: Facts, is_typed: Callable[[int], bool], ink_of: Ink) -> Facts:
         facts = facts.with_words(with_operators(facts.words))
     if "√" in foreign:
         facts = with_roots(facts, ink_of)
-    facts = with_repetends(facts)
+    facts = with_short_bars(facts)
     close_up(facts.words, is_typed)
     if UNSPACED.search(foreign):
         turn_columns(facts.words, facts.width)

@@ -23,7 +23,7 @@ _FEWEST = 4
 """Letters."""
 
 
-def close_up(words: list[Word], is_typed: Callable[[int], bool]) -> None:
+def close_up(words: list[Word], is_typed: Callable[[Word], bool]) -> None:
     for start, end in _short_words_in_line(words):
         letters = words[start:end]
         usual = median(_gap(a, b) for a, b in pairwise(letters))
@@ -39,9 +39,9 @@ def close_up(words: list[Word], is_typed: Callable[[int], bool]) -> None:
             _close(letters, usual, is_typed)
 
 
-def _close(letters: list[Word], usual: float, is_typed: Callable[[int], bool]) -> None:
+def _close(letters: list[Word], usual: float, is_typed: Callable[[Word], bool]) -> None:
     for a, b in pairwise(letters):
-        if _gap(a, b) < usual + _WORD_GAP and not is_typed(a.end):
+        if _gap(a, b) < usual + _WORD_GAP and not is_typed(a):
             a.after, a.right = "", b.left
         else:
             a.after, a.right = " ", max(a.right, b.left - (TIGHT_GAP - TOUCH) * a.look.size)
@@ -79,7 +79,7 @@ def _may_be_word(letters: list[Word]) -> bool:
     )
 
 
-def _may_be_number(letters: list[Word], before: Word, is_typed: Callable[[int], bool]) -> bool:
+def _may_be_number(letters: list[Word], before: Word, is_typed: Callable[[Word], bool]) -> bool:
     if len(letters) < _FEWEST or any(len(letter.text) > 1 for letter in letters):
         return False
     has_figures = sum(letter.text.isdecimal() for letter in letters) > len(letters) / 2
@@ -87,12 +87,12 @@ def _may_be_number(letters: list[Word], before: Word, is_typed: Callable[[int], 
     return has_figures and any(_has_space(a, b, is_typed) for a, b in pairwise(own))
 
 
-def _has_space(a: Word, b: Word, is_typed: Callable[[int], bool]) -> bool:
+def _has_space(a: Word, b: Word, is_typed: Callable[[Word], bool]) -> bool:
     """Whether one was typed between them, or painted."""
-    return is_typed(a.end) or (a.after == " " and a.order != b.order)
+    return is_typed(a) or (a.after == " " and a.order != b.order)
 
 
-def _is_tracked(letters: list[Word], usual: float, is_typed: Callable[[int], bool]) -> bool:
+def _is_tracked(letters: list[Word], usual: float, is_typed: Callable[[Word], bool]) -> bool:
     """Most gaps are alike, and few of them were typed."""
     pairs = list(pairwise(letters))
     even = sum(abs(_gap(a, b) - usual) < TOUCH for a, b in pairs)

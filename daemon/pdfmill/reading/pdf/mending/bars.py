@@ -1,4 +1,4 @@
-"""Drawn bars that change a number: that of a root, and that of a repeating decimal."""
+"""Drawn bars that change a number: over a root, over a repeating decimal, and under + < >."""
 
 import re
 from bisect import bisect
@@ -18,10 +18,13 @@ _ABOVE = 0.65, 1.0
 """Ems from the baseline of digits up to a bar over them, at least and at most."""
 _LONGEST_REPETEND = 48
 """Points."""
+_WIDEST_SIGN = 16
+"""Points."""
 _MOST = 200
 """Words under one root."""
 
 _ROOTS = {"3": "∛", "4": "∜"}
+_UNDERLINED = {"+": "±", "<": "≤", ">": "≥"}
 _SINGLE = re.compile(r"\d+(?:[.,]\d+)?|\w")
 _DECIMALS = re.compile(r"[.,]\d*\Z")
 _OVERLINE = "\u0305"
@@ -98,12 +101,14 @@ def _baselines(words: list[Word]) -> tuple[float, float]:
     return min(baselines), max(baselines)
 
 
-def with_repetends(facts: Facts) -> Facts:
-    """Each digit under a bar that follows a decimal point gets an overline."""
+def with_short_bars(facts: Facts) -> Facts:
+    """Repeating decimals get an overline, and an underlined + < or > is ± ≤ or ≥."""
     parts: dict[Word, list[Word]] = {}
     for bar in facts.rules.horizontal:
         if bar.end - bar.start < _LONGEST_REPETEND:
             _overline(bar, parts, facts)
+        if bar.end - bar.start < _WIDEST_SIGN:
+            _underline(bar, parts, facts)
     if not parts:
         return facts
     return facts.with_words([part for word in facts.words for part in parts.get(word, [word])])
@@ -117,10 +122,7 @@ def _overline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
     line = [w for w in near if _ABOVE[0] < (w.baseline - at) / w.look.size < _ABOVE[1]]
     if not any(w.left < start and ("." in w.text or "," in w.text) for w in line):
         return
-    cut = {
-        word: facts.cut(word, lambda part: _is_crossed(start, part) or _is_crossed(end, part))
-        for word in sorted(line, key=lambda word: word.left)
-    }
+    cut = {word: _cut_at(bar, word, facts) for word in sorted(line, key=lambda word: word.left)}
     pieces = [piece for own in cut.values() for piece in own]
     before = [piece for piece in pieces if piece.centre < start]
     digits = [piece for piece in pieces if start < piece.centre < end]
@@ -134,6 +136,24 @@ def _overline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
             digit.respell("".join([letter + _OVERLINE for letter in digit.text]))
         for word, own in cut.items():
             parts.setdefault(word, own)
+
+
+def _underline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
+    """Only a bar that is just as wide as the sign is a part of it."""
+    at, start, end = bar
+    for word in facts.places.meeting((start, at - _WIDEST_SIGN, end, at)):
+        em = word.look.size
+        if not (abs(at - word.baseline) < _JOIN * em and _UNDERLINED.keys() & set(word.text)):
+            continue
+        pieces = [p for part in parts.get(word, [word]) for p in _cut_at(bar, part, facts)]
+        for sign in (piece for piece in pieces if piece.text in _UNDERLINED):
+            if max(abs(sign.left - start), abs(sign.right - end)) < TOUCH * em:
+                sign.respell(_UNDERLINED[sign.text])
+                parts[word] = pieces
+
+
+def _cut_at(bar: Rule, word: Word, facts: Facts) -> list[Word]:
+    return facts.cut(word, lambda part: _is_crossed(bar.start, part) or _is_crossed(bar.end, part))
 
 
 def _is_crossed(x: float, word: Word) -> bool:
