@@ -88,6 +88,8 @@ def test_a_figure_over_another_is_a_fraction():
     def draw(paper):
         set_in_line(paper, "Add 3", raised("1"), y=700)
         set_in_line(paper, ("4", 7, -3), " cups", x=98.1, y=700)
+        paper.setLineWidth(0.4)
+        paper.line(98.1, 702.5, 102, 702.5)
 
     assert texts(read_page(drawn(draw))) == ["Add 3¹⁄₄ cups"]
 

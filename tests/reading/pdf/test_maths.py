@@ -215,3 +215,15 @@ def test_an_underlined_sign_is_narrow(value, expected):
 )
 def test_a_leader_leaves_a_decimal_point_that_stands_apart_from_it(printed, text):
     assert document_of(lambda paper: paper.write(72, 100, printed)).markdown == text
+
+
+@pytest.mark.parametrize(
+    ("size", "drop", "text"),
+    [(7, 0, "$12 50"), (9, 0, "$1250"), (7, 0.9, "$12₅₀"), (7, 0.4, "$12 50")],
+)
+def test_smaller_figures_on_the_line_are_a_number_of_their_own(size, drop, text):
+    def draw(paper):
+        paper.write(72, 100, "$12")
+        paper.write(88.7, 100 + drop, "50", size)
+
+    assert document_of(draw).markdown == text

@@ -3,7 +3,7 @@
 from pdfmill.reading.facts import Look, Rule
 from pdfmill.reading.visible.lines import spans_of
 from pdfmill.reading.visible.marks import marked, parted_at_rules
-from tests.support.facts import facts, word
+from tests.support.facts import facts, shape, word
 from tests.support.typeset import limit
 
 
@@ -118,3 +118,29 @@ def test_a_small_figure_above_a_hebrew_line_is_raised(value, expected):
     assert (
         "²" in hebrew(word("ב", 105), word("ג", 110), word("2", 95, 100 - value, Look(7)))[0]
     ) is expected
+
+
+def slash(overhang=0, height=8, y=97):
+    return shape(
+        100 - overhang, y - height / 2, 20 + overhang, height, None, segments=2, stroked=True
+    )
+
+
+@limit(holds=[4], fails=[6])
+def test_a_slash_over_a_figure_ends_near_it(value, expected):
+    assert (struck(word("3045"), slash(overhang=value)) == "3045") is expected
+
+
+@limit(holds=[4, 15], fails=[2, 17])
+def test_a_slash_over_a_figure_is_about_as_tall(value, expected):
+    assert (struck(word("3045"), slash(height=value)) == "3045") is expected
+
+
+@limit(holds=[20], fails=[40])
+def test_many_slanted_lines_are_a_charts(value, expected):
+    others = [slash(y=200 + 10 * at) for at in range(value)]
+    assert (struck(word("3045"), slash(), *others) == "3045") is expected
+
+
+def test_a_slanted_line_through_a_label_strikes_nothing():
+    assert struck(word("Peak"), slash()) == ""

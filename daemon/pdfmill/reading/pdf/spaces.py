@@ -8,6 +8,11 @@ from pdfmill.reading.pdf.looks import Looks
 from pdfmill.reading.pdf.objects import Objects
 from pdfmill.reading.scripts import RTL
 
+_CENTS = 0.85
+"""Ems of the figures before them, at most."""
+_LEVEL = 0.05
+"""Ems. A lowered figure drops further."""
+
 
 class Spaces:
     """Tells typed and painted spaces from those that PDFium only inferred."""
@@ -17,12 +22,23 @@ class Spaces:
 
     def after(self, word: Word, following: Word | None) -> str | None:
         """As `Word.after` has it."""
+        if following and self._is_in_cents(word, following):
+            return " "
         if following and following.start == word.end:
             if self._characters.text[word.end - 1] == BREAK:
                 return None
             return " " if self._is_painted(word, following) else ""
         is_believed = following and self._is_believed(word, following)
         return " " if is_believed or self._characters.is_typed(word.end) else None
+
+    def _is_in_cents(self, word: Word, following: Word) -> bool:
+        """Smaller figures on the same line are a number of their own, lest $12 50 become $1250."""
+        em = word.look.size
+        return (
+            following.look.size < _CENTS * em
+            and abs(following.baseline - word.baseline) < _LEVEL * em
+            and (word.text[-1:] + self._characters.text[following.start]).isdecimal()
+        )
 
     def _is_believed(self, word: Word, following: Word) -> bool:
         """Whether to take a space that PDFium inferred, whatever the gap."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import Facts, Rule, Word
-from pdfmill.reading.visible.strikes import drawn_strikes
+from pdfmill.reading.visible.strikes import drawn_strikes, slanted_strikes
 
 _SLACK = 0.3
 """Ems by which a strike or a link may miss the end of its word."""
@@ -30,7 +30,7 @@ def marked(facts: Facts) -> Facts:
             ]
             yield from (part for part in parts[word] if box[0] < part.centre < box[2])
 
-    for box in (*facts.strikes, *drawn_strikes(facts.rules, facts.places)):
+    for box in (*facts.strikes, *drawn_strikes(facts.rules, facts.places), *slanted_strikes(facts)):
         for word in within(box):
             word.struck = True
     for box, address in facts.links:

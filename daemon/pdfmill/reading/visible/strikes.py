@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import Rule, Rules, Word
+from pdfmill.reading.facts import Facts, Rule, Rules, Shape, Word
 from pdfmill.reading.places import Places
 
 _THROUGH = 0.14, 0.5
@@ -18,6 +18,12 @@ _REACH = 12
 """Points above and below a line, within which the middles of its words are looked for."""
 _FEWEST_RULED = 3
 """Lines of one length that make ruled paper, a grid or a table."""
+_SLANT_OVERHANG = 0.5
+"""Ems by which a slanted line may miss an end of its figure."""
+_SLANT_HEIGHT = 0.3, 1.6
+"""Ems, at least and at most."""
+_MOST_SLANTED = 30
+"""On one page. More are a chart's."""
 
 
 def drawn_strikes(rules: Rules, places: Places[Word]) -> list[Box]:
@@ -34,6 +40,26 @@ def drawn_strikes(rules: Rules, places: Places[Word]) -> list[Box]:
         if (middles := [word.middle for word in _struck(line, places)])
         and not _has_corner(line, corners)
     ]
+
+
+def slanted_strikes(facts: Facts) -> list[Box]:
+    """A slash or a cross that runs from one end of a figure to the other, as over an old price."""
+    lines = [s for s in facts.shapes if s.stroked and s.segments in (2, 4) and s.width > s.height]
+    if len(lines) > _MOST_SLANTED:
+        return []
+    return [line.box for line in lines if _crosses_out(line, facts)]
+
+
+def _crosses_out(line: Shape, facts: Facts) -> bool:
+    left, top, right, bottom = line.box
+    met = facts.places.meeting((left, top + line.height / 4, right, bottom - line.height / 4))
+    parts = [part for word in met for part in facts.cut(word, lambda part: " " in part.text)]
+    words = [part for part in parts if left < part.centre < right]
+    if not any(letter.isdecimal() for word in words for letter in word.text):
+        return False
+    start, end, em = _extent(words)
+    is_as_long = max(abs(start - left), abs(end - right)) < _SLANT_OVERHANG * em
+    return is_as_long and _SLANT_HEIGHT[0] < line.height / em < _SLANT_HEIGHT[1]
 
 
 def _is_ruling(lines: list[Rule], places: Places[Word]) -> bool:
