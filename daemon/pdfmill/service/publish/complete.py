@@ -12,12 +12,13 @@ import errno
 import os
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from pdfmill.errors import DocumentError
 from pdfmill.events import log
+from pdfmill.model import Stamp
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Rendered, StoredPages
 from pdfmill.service.publish.announce import Announcer
@@ -40,7 +41,7 @@ from pdfmill.system.disk.files import (
     sweep,
     sync_folder,
 )
-from pdfmill.system.disk.folders import ensure_subfolder, require_writable
+from pdfmill.system.disk.folders import Destination, require_writable
 from pdfmill.system.disk.mounts import free_bytes
 from pdfmill.system.disk.share import Share, claim_of, put_back, stamp_of
 
@@ -53,15 +54,21 @@ class Unrecorded(NamedTuple):
     document: Document
 
 
-@dataclass(frozen=True)
 class Completion:
     """Each method takes one step, and returns the document as it then is."""
 
-    settings: Settings
-    queue: Queue
-    share: Share
-    announcer: Announcer
-    assembler: Assembler
+    def __init__(
+        self,
+        settings: Settings,
+        queue: Queue,
+        share: Share,
+        announcer: Announcer,
+        assembler: Assembler,
+    ) -> None:
+        self.settings, self.queue, self.share = settings, queue, share
+        self.announcer, self.assembler = announcer, assembler
+        self._outputs = Destination(settings.output, queue.facts)
+        self._completed = Destination(settings.completed, queue.facts)
 
     def reserve(self, document: Document) -> Document | None:
         if document.redo:
@@ -78,7 +85,7 @@ class Completion:
     def assemble(self, document: Document, stored: StoredPages) -> Future[Rendered]:
         """Begin to make what `write` takes, unless the folder is going to refuse it."""
         assert document.output
-        output = ensure_subfolder(self.settings.output, document.output, self.queue.facts)
+        output = self._outputs.prepare(document.output)
         formats = formats_for(output, self.settings.formats)
         return self.assembler.begin(document, stored, image_folder(output).name, formats)
 
@@ -100,7 +107,7 @@ class Completion:
             with self.share.reach(document.path) as file:
                 claim = claim_of(file, document.id)
                 if not os.path.lexists(claim):
-                    if not self._is_in_place(document):
+                    if not _is_same(stamp_of(file), document):
                         return self._withdraw(document)
                     self._check_move(file, document)
                     rename_new(file, claim)
@@ -195,7 +202,7 @@ class Completion:
 
     def _move_claimed(self, claim: Path, document: Document) -> None:
         assert document.completed
-        target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
+        target = self._completed.prepare(document.completed)
         move_unsynced(claim, target, replace=self.settings.on_collision == "overwrite")
 
     def _sync_folders(self, moved: Sequence[Document]) -> None:
@@ -216,15 +223,14 @@ class Completion:
     def _check_move(self, file: Path, document: Document) -> None:
         """Raise now what the move would, so that each retry need not rename and hash the file."""
         assert document.completed
-        target = ensure_subfolder(self.settings.completed, document.completed, self.queue.facts)
+        target = self._completed.prepare(document.completed)
         require_writable(file.parent)
         is_copied = file.parent.stat().st_dev != target.parent.stat().st_dev
         if is_copied and not os.path.exists(target) and free_bytes(target.parent) < document.size:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     def _is_in_place(self, document: Document) -> bool:
-        stamp = self.share.stamp(document.path)
-        return stamp is not None and stamp.same_content(document.stamp)
+        return _is_same(self.share.stamp(document.path), document)
 
     def _is_unchanged(self, claim: Path, document: Document) -> bool:
         before = stamp_of(claim)
@@ -242,3 +248,7 @@ class Completion:
         if self.queue.documents.withdraw(document.seq, "converting", "written"):
             log.info("DOC_WITHDRAWN", doc=document.name, reason="it changed or left")
         return None
+
+
+def _is_same(stamp: Stamp | None, document: Document) -> bool:
+    return stamp is not None and stamp.same_content(document.stamp)

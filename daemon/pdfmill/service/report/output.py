@@ -72,7 +72,7 @@ class _LogFile(RotatingFileHandler):
         return to_line(event_of(record))
 
     def emit(self, record: logging.LogRecord) -> None:
-        if self.stream and self._has_moved(self.stream.fileno()):
+        if self.stream and self._has_moved():
             self._drop_stream()
         super().emit(record)
 
@@ -85,10 +85,10 @@ class _LogFile(RotatingFileHandler):
         """On a full disk the event still reaches stderr, and the file is opened anew next time."""
         self._drop_stream()
 
-    def _has_moved(self, fd: int) -> bool:
+    def _has_moved(self) -> bool:
         """Whether it was renamed or deleted, as by logrotate."""
         try:
-            return not os.path.samestat(os.stat(self.baseFilename), os.fstat(fd))
+            return not os.path.samestat(os.stat(self.baseFilename), self._opened)
         except OSError:
             return True
 
@@ -101,6 +101,7 @@ class _LogFile(RotatingFileHandler):
     def _open(self) -> Any:
         os.makedirs(os.path.dirname(self.baseFilename), exist_ok=True)
         stream = super()._open()
+        self._opened = os.fstat(stream.fileno())
         with contextlib.suppress(OSError), open(self.baseFilename, "rb") as file:
             file.seek(-1, os.SEEK_END)
             if file.read() != b"\n":  # A full disk or a power cut left half a line.

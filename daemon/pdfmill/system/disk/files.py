@@ -159,6 +159,8 @@ def _blocks(file: BinaryIO) -> Iterator[bytes]:
 
 def make_folder(folder: Path) -> None:
     """Create a folder and its parents, durably."""
+    if os.path.isdir(folder):
+        return
     missing = itertools.takewhile(lambda each: not os.path.isdir(each), (folder, *folder.parents))
     for each in reversed(list(missing)):
         each.mkdir(exist_ok=True)

@@ -40,13 +40,30 @@ def ensure_folder(folder: Path, facts: Facts) -> None:
     make_folder(folder)
 
 
-def ensure_subfolder(root: Path, path: str, facts: Facts) -> Path:
-    """`root / path`, with its folder in place and writable."""
-    ensure_folder(root, facts)
-    target = root / path
-    make_folder(target.parent)
-    require_writable(target.parent)
-    return target
+class Destination:
+    """A folder that files are put in, again and again."""
+
+    def __init__(self, root: Path, facts: Facts) -> None:
+        self._root = root
+        self._facts = facts
+        self._device: int | None = None
+        """Where it lay when its mount was last checked. An unmount changes that."""
+
+    def prepare(self, path: str) -> Path:
+        """`root / path`, with its folder in place and writable."""
+        if not self._is_where_it_was():
+            ensure_folder(self._root, self._facts)
+            self._device = self._root.stat().st_dev
+        target = self._root / path
+        make_folder(target.parent)
+        require_writable(target.parent)
+        return target
+
+    def _is_where_it_was(self) -> bool:
+        try:
+            return self._root.stat().st_dev == self._device
+        except OSError:
+            return False
 
 
 def require_writable(folder: Path) -> None:
