@@ -136,7 +136,13 @@ def test_a_sign_with_no_name_beside_a_number_is_shown_and_warned_of(printed, tex
 
 @pytest.mark.parametrize(
     ("font", "code", "sign"),
-    [("MSAM10", "6", "⩽"), ("CMSY10", "k", "∥"), ("txsy", "1", "∞"), ("CMMI10", "%", "ϱ")],
+    [
+        ("MSAM10", "6", "⩽"),
+        ("CMSY10", "k", "∥"),
+        ("txsy", "1", "∞"),
+        ("CMMI10", "%", "ϱ"),
+        ("txsyc", ",", "≠"),
+    ],
 )
 def test_the_bare_codes_of_texs_fonts_are_their_signs(font, code, sign):
     def draw(paper):

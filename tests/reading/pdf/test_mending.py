@@ -100,3 +100,9 @@ def test_the_stroke_of_texs_unequal_sign_is_no_six():
             paper.write(x, 100, text, font=font)
 
     assert texts(read_page(drawn(draw).replace(b"/Times-Roman", b"/CMSY10     "))) == ["x ≠ y"]
+
+
+@pytest.mark.parametrize(("printed", "text"), [("In #% or #", "In 19 or 1"), ("Go #", "Go \uf731")])
+def test_old_style_figures_with_private_codes_are_figures_but_an_icon_is_none(printed, text):
+    pdf = drawn(lambda paper: paper.write(72, 100, printed))
+    assert texts(read_page(remapped(pdf, {"#": "\uf731", "%": "\uf739"}), ocr="off")) == [text]

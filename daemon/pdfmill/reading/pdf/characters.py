@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
+from string import ascii_lowercase, digits
 
 from pdfmill.markdown.styles import RAISE
 from pdfmill.reading.pdf.native import Handle, fetch, pdfium, text_page_of
@@ -28,6 +29,10 @@ _UNNAMED = re.compile(r"([A-Za-z]*)([\x01-\x08\x0b\x0c\x0e-\x1f])([a-z]{2,})")
 _CONTROL = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f][a-z]{2}")
 _LAST_DIGIT = re.compile("[0-9](?![0-9])")
 _LIGATURES = "fi", "fl", "ff", "ffi", "ffl"
+_EXPERT = {0xF700 + ord(c): c for c in f"${digits}{ascii_lowercase}"} | {0xF6DC: "1"}
+"""Adobe's private codes for old-style figures and small capitals."""
+_EXPERT_PAIR = re.compile(f"[{''.join(map(chr, _EXPERT))}]{{2}}")
+"""Fonts of icons have those codes too, but an icon stands alone."""
 _LIFT = 0.45
 """How far above the line a raised figure begins, in its own heights."""
 _SPELLINGS = str.maketrans(
@@ -44,7 +49,10 @@ class Characters:
     def __init__(self, view: View) -> None:
         self._open = view.page.get_textpage()
         self.page = text_page_of(self._open.raw)
-        text = self._with_raised_forms(self._read())
+        text = self._read()
+        if not text.isascii() and _EXPERT_PAIR.search(text):
+            text = text.translate(_EXPERT)
+        text = self._with_raised_forms(text)
         self._spellings = _SPELLINGS | _unnamed_ligatures(text)
         for leader in _LEADERS:
             text = leader.sub(lambda found: " " * len(found[0]), text)

@@ -18,7 +18,7 @@ _MATHS = re.compile(r"(?i)math|symbol|cm(mi|sy|ex)|ms[ab]m|(tx|px|mt)(mi|sy)")
 _SYMBOLS = re.compile(
     r"(?i)(?P<symbol>symbol)|(?P<wingdings>wingdings(?![ -]?[23]))|(?P<msam>msam)"
     r"|(?P<cmsy>cmb?sy|lmmathsymbols|[pt]xb?sy\b)|(?P<cmex>cmex|lmmathextension|[pt]xb?ex\b)"
-    r"|(?P<cmmi>cmmi|lmmathitalic)"
+    r"|(?P<cmmi>cmmi|lmmathitalic)|(?P<txsyc>[pt]xb?syc)"
 )
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 

@@ -8,6 +8,8 @@ LARGE = "cmex"
 
 _PRIVATE = 0xF000
 """What Windows adds to the codes of such a font."""
+_BRACKET_PIECES = 0xF8EB
+"""Where Adobe's private codes for them begin."""
 _SYMBOL = {
     0x20: " !∀#∃%&∋()∗+,-./0123456789:;<=>?",
     0x40: "≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼",
@@ -38,7 +40,9 @@ SPELLINGS = {
     "cmsy": _table("0123456789bcdehijkop\x0d\x1c\x1d", "′∞∈∋△▽\u0338 ∀∃⌊⌋⌈⌉⟨⟩|∥≀√◯≪≫"),
     "cmmi": _table("\x0f#$%&?`}", "ϵϑϖϱς⋆ℓ℘"),
     "msam": _table("\x03\x04&,.456<=>X]", "□■≳≜≲≼≦⩽≽≧⩾✓∡"),
-    LARGE: _table("0123456789PXQYRZpqrs", "()[][]||{}∑∑∏∏∫∫√√√√")
+    "txsyc": _table(",<", "≠∉"),
+    LARGE: dict(enumerate("⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", _BRACKET_PIECES))
+    | _table("0123456789PXQYRZpqrs", "()[][]||{}∑∑∏∏∫∫√√√√")
     | _table("\x00\x01\x02\x03\x04\x05\x06\x07\x08\x10\x11", "()[]⌊⌋⌈⌉{()")
     | _table("\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b", "()[]⌊⌋⌈⌉{}")
     | _table('!"#@ADEHIhinoSTbcdefgz', ")[]()⟨⟩∮∮[]{}⋃⋂       "),
