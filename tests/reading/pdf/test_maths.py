@@ -2,7 +2,7 @@
 
 import pytest
 
-from pdfmill.reading.facts import Look, Rule, text_of
+from pdfmill.reading.facts import Link, Look, Rule, text_of
 from pdfmill.reading.pdf.mending import mended
 from pdfmill.reading.pdf.symbols import LARGE
 from tests.support.drawn import document_of, drawn, read_page, remapped, texts
@@ -87,6 +87,15 @@ def misnamed(sign, width, height, rise=2.5, gap=0):
 @pytest.mark.parametrize("name", ["2", "\x03", "À", ")", "\uf02d"])
 def test_a_minus_is_known_by_its_ink_whatever_its_font_calls_it(name):
     assert misnamed(name, 5, 0.5) == "-0.45"
+
+
+@pytest.mark.parametrize("name", ["一", "⋯", "~"])
+def test_a_flat_glyph_that_is_rightly_named_is_no_minus(name):
+    assert misnamed(name, 5, 0.5) == f"{name}0.45"
+
+
+def test_an_old_style_digit_is_no_sign():
+    assert misnamed("2", 4.5, 4.6) == "20.45"
 
 
 @limit(holds=[1], fails=[1.5])
@@ -233,3 +242,22 @@ def test_smaller_figures_on_the_line_are_a_number_of_their_own(size, drop, text)
         paper.write(88.7, 100 + drop, "50", size)
 
     assert document_of(draw).markdown == text
+
+
+@limit(holds=[40], fails=[80])
+def test_a_coloured_sign_that_is_underlined_is_an_edit(value, expected):
+    sign = word("+", look=Look(10, colour=(value, 0, 0, 255)))
+    assert (read(sign, Rule(101, 100, 105)) == "±") is expected
+
+
+def test_an_underlined_link_keeps_its_sign():
+    page = facts(word(">"), Rule(101, 100, 105), links=[Link((100, 90, 105, 102), "https://a.b")])
+    assert text_of(mended(page, lambda word: False, lambda word: (0, 0, 0, 0)).words) == ">"
+
+
+def test_a_smaller_last_decimal_stays_in_its_number():
+    def draw(paper):
+        paper.write(72, 100, "1.0845")
+        paper.write(102.6, 100, "7", 7)
+
+    assert document_of(draw).markdown == "1.08457"

@@ -38,10 +38,12 @@ def test_text_that_is_covered_and_painted_again_is_read_once_with_no_warning():
 
 
 def test_each_of_several_corrections_is_read_whole():
+    rows = range(100, 800, 14)
+
     def draw(paper):
-        for y in (100, 140, 180):
+        for y in rows:
             paper.write(72, y, "1,200")
             paper.box(70, y - 9, 30, 12, grey=1)
             paper.write(72, y, f"1,{y}")
 
-    assert document_of(draw).markdown.split() == ["1,100", "1,140", "1,180"]
+    assert document_of(draw).markdown.split() == [f"1,{y}" for y in rows]

@@ -144,3 +144,7 @@ def test_many_slanted_lines_are_a_charts(value, expected):
 
 def test_a_slanted_line_through_a_label_strikes_nothing():
     assert struck(word("Peak"), slash()) == ""
+
+
+def test_a_figure_that_is_painted_on_a_slanted_line_is_its_label():
+    assert struck(word("3045", order=30), slash()) == ""

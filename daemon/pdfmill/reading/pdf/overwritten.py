@@ -19,8 +19,8 @@ from pdfmill.reading.pdf.text import Text
 from pdfmill.reading.pdf.view import View
 from pdfmill.reading.places import Places
 
-_MOST_CUTS = 40
-"""Each costs a pass over the page's objects."""
+_MOST_READINGS = 7
+"""Each costs a pass over the page. Stages that lie so many apart share one."""
 
 
 def cuts_between(hidden: Sequence[Word], view: View, objects: Objects) -> list[int]:
@@ -31,7 +31,7 @@ def cuts_between(hidden: Sequence[Word], view: View, objects: Objects) -> list[i
             # At the cover, if there is one, since no word is parted there.
             covers = (at for at in range(over, under, -1) if not _is_text(at, objects))
             cuts.append(next(covers, over))
-    return cuts[:_MOST_CUTS]
+    return cuts
 
 
 def _overwritten(hidden: Sequence[Word], view: View, objects: Objects) -> Iterator[tuple[int, int]]:
@@ -58,23 +58,25 @@ class TextInStages:
 
     def __init__(self, read: Callable[[], Text], objects: Objects, cuts: Sequence[int]) -> None:
         self._cuts = cuts
-        self._stages: list[Text] = []
-        for start, end in pairwise([0, *cuts, len(objects.handles)]):
-            with objects.only(set(objects.handles[start:end])):
-                self._stages.append(read())
-        self.words = [word for stage in self._stages for word in stage.words]
+        stages = [objects.handles[a:b] for a, b in pairwise([0, *cuts, len(objects.handles)])]
+        self._texts: list[Text] = []
+        for first in range(min(len(stages), _MOST_READINGS)):
+            with objects.only(set().union(*stages[first::_MOST_READINGS])):
+                self._texts.append(read())
+        words = [word for text in self._texts for word in text.words]
+        self.words = sorted(words, key=lambda word: bisect(cuts, word.order))
 
     def parts(self, word: Word) -> list[Word]:
-        return self._stage(word).parts(word)
+        return self._text_of(word).parts(word)
 
     def is_typed(self, word: Word) -> bool:
-        return self._stage(word).is_typed(word)
+        return self._text_of(word).is_typed(word)
 
     def ink(self, word: Word) -> Box:
-        return self._stage(word).ink(word)
+        return self._text_of(word).ink(word)
 
     def runs_of(self, word: Word) -> set[Handle]:
-        return self._stage(word).runs_of(word)
+        return self._text_of(word).runs_of(word)
 
-    def _stage(self, word: Word) -> Text:
-        return self._stages[bisect(self._cuts, word.order)]
+    def _text_of(self, word: Word) -> Text:
+        return self._texts[bisect(self._cuts, word.order) % _MOST_READINGS]

@@ -1,5 +1,7 @@
 """Whether a space follows a word. PDFium infers many, and passes over some that are there."""
 
+import re
+
 from pypdfium2 import raw
 
 from pdfmill.reading.facts import TIGHT_GAP, Word
@@ -12,6 +14,8 @@ _CENTS = 0.85
 """Ems of the figures before them, at most."""
 _LEVEL = 0.05
 """Ems. A lowered figure drops further."""
+_DECIMALS = re.compile(r"[.,](?:\d\d?|\d{4,})\Z")
+"""A smaller figure after these is one more, as in a rate of exchange."""
 
 
 class Spaces:
@@ -38,6 +42,7 @@ class Spaces:
             following.look.size < _CENTS * em
             and abs(following.baseline - word.baseline) < _LEVEL * em
             and (word.text[-1:] + self._characters.text[following.start]).isdecimal()
+            and not _DECIMALS.search(word.text)
         )
 
     def _is_believed(self, word: Word, following: Word) -> bool:

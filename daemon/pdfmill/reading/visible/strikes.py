@@ -43,7 +43,10 @@ def drawn_strikes(rules: Rules, places: Places[Word]) -> list[Box]:
 
 
 def slanted_strikes(facts: Facts) -> list[Box]:
-    """A slash or a cross that runs from one end of a figure to the other, as over an old price."""
+    """A slash or a cross that runs from one end of a figure to the other, as over an old price.
+
+    It is painted after the figure. A diagram paints its lines first, and then their labels.
+    """
     lines = [s for s in facts.shapes if s.stroked and s.segments in (2, 4) and s.width > s.height]
     if len(lines) > _MOST_SLANTED:
         return []
@@ -53,7 +56,12 @@ def slanted_strikes(facts: Facts) -> list[Box]:
 def _crosses_out(line: Shape, facts: Facts) -> bool:
     left, top, right, bottom = line.box
     met = facts.places.meeting((left, top + line.height / 4, right, bottom - line.height / 4))
-    parts = [part for word in met for part in facts.cut(word, lambda part: " " in part.text)]
+    parts = [
+        part
+        for word in met
+        if word.order < line.order
+        for part in facts.cut(word, lambda part: " " in part.text)
+    ]
     words = [part for part in parts if left < part.centre < right]
     if not any(letter.isdecimal() for word in words for letter in word.text):
         return False

@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 
 from pdfmill.model import Box
 from pdfmill.reading.facts import TOUCH, Facts, Rule, Word, text_of
+from pdfmill.reading.geometry import holds
 from pdfmill.reading.pdf.mending.misnamed import Ink
 
 _JOIN = 0.25
@@ -20,6 +21,8 @@ _LONGEST_REPETEND = 48
 """Points."""
 _WIDEST_SIGN = 16
 """Points."""
+_GREY = 60
+"""Of 255, between the strongest and the weakest of its primaries, at most."""
 _MOST = 200
 """Words under one root."""
 
@@ -139,17 +142,24 @@ def _overline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
 
 
 def _underline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
-    """Only a bar that is just as wide as the sign is a part of it."""
+    """A bar that is just as wide as the sign is a part of it, unless it marks a link or an edit."""
     at, start, end = bar
     for word in facts.places.meeting((start, at - _WIDEST_SIGN, end, at)):
         em = word.look.size
         if not (abs(at - word.baseline) < _JOIN * em and _UNDERLINED.keys() & set(word.text)):
+            continue
+        if _is_marked(word, (start + end) / 2, facts):
             continue
         pieces = [p for part in parts.get(word, [word]) for p in _cut_at(bar, part, facts)]
         for sign in (piece for piece in pieces if piece.text in _UNDERLINED):
             if max(abs(sign.left - start), abs(sign.right - end)) < TOUCH * em:
                 sign.respell(_UNDERLINED[sign.text])
                 parts[word] = pieces
+
+
+def _is_marked(word: Word, x: float, facts: Facts) -> bool:
+    is_coloured = max(word.look.colour[:3]) - min(word.look.colour[:3]) > _GREY
+    return is_coloured or any(holds(link.box, x, word.middle) for link in facts.links)
 
 
 def _cut_at(bar: Rule, word: Word, facts: Facts) -> list[Word]:

@@ -27,8 +27,10 @@ _CODES = "\x00-\x08\x0e-\x1f\x7f-\x9f"
 _UNNAMED = re.compile(f"[{_CODES}]")
 _UNNAMED_IN_NUMBER = re.compile(rf"[{_CODES}] ?\.?\d|\d ?[{_CODES}]")
 _NUMBER = re.compile(r"\.?\d")
-_SOUND = frozenset("-–—―─_=+(")
-"""Dashes, and the commonest glyphs before a number."""
+_BARE_CODE = re.compile("(?![-_=+(~¯])[\x00-\xff\ue000-\uf8ff≤≥]")
+"""The names that a glyph gets by mistake, less those that are flat or usual before a number."""
+_TALL_DIGITS = "3456789"
+"""The other three are squat in old-style type."""
 
 
 def with_signs_named(facts: Facts, text: str, ink_of: Ink) -> Facts:
@@ -49,7 +51,7 @@ def _hides_sign(word: Word) -> bool:
 
 
 def _is_doubtful(sign: Word, number: Word) -> bool:
-    is_foreign = sign.look is not number.look and sign.text not in _SOUND
+    is_foreign = sign.look is not number.look and bool(_BARE_CODE.match(sign.text))
     can_tell = sign.look.painted and sign.start < sign.end
     is_odd = is_foreign or bool(_UNNAMED.match(sign.text))
     return is_odd and can_tell and _is_next(sign, number, TIGHT_GAP)
@@ -61,7 +63,7 @@ def _name(sign: Word, ink: Box, before: Word | None, number: Word) -> None:
     rise = sign.baseline / sign.look.size - (top + bottom) / 2
     if width > _DASH * height > 0 and _AXIS[0] < rise < _AXIS[1]:
         sign.respell("-")
-    elif sign.text.isdecimal():
+    elif sign.text in _TALL_DIGITS:
         if width > _SQUAT * height and _SIGN_HEIGHT[0] < height < _SIGN_HEIGHT[1]:
             sign.respell("\ufffd")
     elif _UNNAMED.match(sign.text) and height:
