@@ -6,8 +6,8 @@ import pytest
 from pdfmill.reading.ocr import models
 from tests.support.typeset import limit
 
-ALPHABET = ["", "1", "2", " "]
-NOTHING, ONE, TWO, SPACE = np.eye(4)
+ALPHABET = ["", "1", "2", ".", " "]
+NOTHING, ONE, TWO, POINT, SPACE = np.eye(5)
 
 
 def text(*steps):
@@ -26,6 +26,20 @@ def test_a_line_of_no_characters_has_no_confidence():
 def test_two_numbers_are_parted_by_a_space_that_wins_at_no_single_step(value, expected):
     gap = value * SPACE + (1 - value) * NOTHING
     assert (text(ONE, gap, gap, TWO) == "1 2") == expected
+
+
+def test_no_space_is_guessed_beside_a_decimal_point():
+    gap = 0.45 * SPACE + 0.55 * NOTHING
+    assert text(ONE, gap, POINT, gap, TWO) == "1.2"
+
+
+@pytest.mark.parametrize(("width", "given"), [(400, 800), (40, 320)])
+def test_a_line_goes_to_the_model_in_its_own_proportions_and_padded(monkeypatch, width, given):
+    shapes = []
+    monkeypatch.setattr(models, "_alphabet", lambda: ALPHABET)
+    monkeypatch.setattr(models, "_run", lambda _, grey: shapes.append(grey.shape) or [ONE[None]])
+    assert models.read_line(np.zeros((24, width), np.uint8)) == ("1", 1)
+    assert shapes == [(48, given)]
 
 
 @pytest.fixture
@@ -51,6 +65,10 @@ def test_a_line_is_its_core_grown_all_round(found):
 @limit(holds=[(3, 1), (9, 0.6)], fails=[(2, 1), (9, 0.45)])
 def test_a_thin_or_faint_core_is_no_line(found, value, expected):
     assert bool(found(core(*value))) == expected
+
+
+def test_a_faint_haze_does_not_join_a_line(found):
+    assert np.array_equal(found(np.maximum(core(), 0.2)), found(core()))
 
 
 def test_every_cell_of_a_large_table_is_found(found):

@@ -31,6 +31,8 @@ _GROWTH = 1.6
 """A line reaches beyond its core by so many times the core's area over its perimeter."""
 _SPACE = 0.3
 """The probability of a space between two characters, above which one is written."""
+_NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
+"""Two characters of which one is a space already, or which may be within one number."""
 
 
 class Line(NamedTuple):
@@ -67,10 +69,11 @@ def decoded(steps: Picture, alphabet: list[str]) -> Line:
         return Line("", 0)
     # A space may spread its score over the steps of its gap, and so win at none of them.
     is_spaced = 1 - np.multiply.reduceat(1 - steps[:, -1], starts) > _SPACE
-    text = "".join(
-        alphabet[at] + " " * int(space) for at, space in zip(best[starts], is_spaced, strict=True)
-    )
-    return Line(re.sub(" +", " ", text).strip(), float(steps[starts, best[starts]].mean()))
+    characters = [alphabet[at] for at in best[starts]]
+    for at in np.flatnonzero(is_spaced[:-1]):
+        if not _NEEDS_NO_SPACE.search(characters[at] + characters[at + 1]):
+            characters[at] += " "
+    return Line("".join(characters).strip(), float(steps[starts, best[starts]].mean()))
 
 
 def _mean_in(scores: Picture, rectangle: cv2.typing.RotatedRect) -> float:
