@@ -104,6 +104,8 @@ class Survey:
     """The text that a reader cannot see, unless it is to be kept."""
     blocks: tuple[Block, ...] = ()
     """Our own reading of the text layer, to hold another engine's against."""
+    lacks_font: bool = False
+    """Whether some text is set in a font that is not embedded, and that names no letters."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,6 +65,8 @@ class Look:
     """Set if it is marked as no part of the content: to its kind, such as `Watermark`."""
     symbols: str = ""
     """The family of a font of signs: a key of `symbols.SPELLINGS`."""
+    embedded: bool = True
+    """False if the file lacks the font, so that a viewer draws it with another."""
 
 
 @dataclass(slots=True, eq=False)

@@ -70,6 +70,7 @@ def read_layer(view: View, *, keep_hidden: bool) -> Layer:
         ),
         label=reading.label(),
         hidden=seen.hidden_text(),
+        lacks_font=reading.lacks_font(seen.facts.words),
     )
     return Layer(view, turns, sheets.pop(90 * turns), sheets, survey)
 

@@ -16,6 +16,10 @@ from pdfmill.model import Block, Notice, Page, Survey
 _HIDDEN = "Text that a reader cannot see was left out. --hidden-text keep keeps it."
 _UNRESOLVED = "Figures stand in columns that could not be made out. Each row is a line of its own."
 _UNREAD = "A picture on the page has text in it, which only OCR can read."
+_NO_FONT = (
+    "Some text is set in a font that the file lacks, so neither its letters nor their picture "
+    "can be read. Export the document again with its fonts embedded."
+)
 _FILLED = "The engine left part of the page empty. The built-in engine read that part."
 _LOST = 'The engine left out or changed text that the page shows, such as "{}".'
 _PICTURE_KINDS = ("image", "description")
@@ -36,6 +40,7 @@ def checked(page: Page) -> Page:
             page = _accounted(with_raised(page), survey)
     notices = [("hidden_text", _HIDDEN)] * bool(survey.hidden)
     notices += [("unread_picture", _UNREAD)] * bool(survey.pictures and _is_unread(page, survey))
+    notices += [("garbled", _NO_FONT)] * survey.lacks_font
     notices += [("unresolved_columns", _UNRESOLVED)] * any(b.unresolved for b in page.blocks)
     own = (Notice(page.number, code, message) for code, message in notices)
     return replace(page, warnings=(*page.warnings, *own)) if notices else page

@@ -86,7 +86,7 @@ class Characters:
 
     def is_unmapped(self, at: int) -> bool:
         """Whether its font does not name it, so that PDFium gives its bare code."""
-        return bool(pdfium.FPDFText_HasUnicodeMapError(self.page, at))
+        return bool(pdfium.FPDFText_HasUnicodeMapError(self.page, at) == 1)
 
     def is_typed(self, at: int) -> bool:
         """Whether this is a space of the file's own, and not one that PDFium inferred."""

@@ -60,7 +60,7 @@ class Looks(dict[Handle, Look]):
 def _look(
     page: Matrix,
     tags: Mapping[int, Tag],
-    font_of: Callable[[Handle], Font],
+    font_of: Callable[[Handle], tuple[Font, bool]],
     font: Handle,
     size: float,
     matrix: tuple[bytes],
@@ -69,7 +69,7 @@ def _look(
     clip: Box | None,
     marked: Marking,
 ) -> Look:
-    bold, italic, mono, symbols = font_of(font)
+    (bold, italic, mono, symbols), embedded = font_of(font)
     layer, artifact, content = marked
     em, angle, is_sheared = _setting(size, *matrix, page)
     colour = BLACK if mode in _OUTLINED else struct.unpack("4I", *fill)
@@ -87,12 +87,15 @@ def _look(
         tag=tags.get(content),
         artifact=artifact,
         symbols=symbols,
+        embedded=embedded,
     )
 
 
-def _font(font: Handle) -> Font:
+def _font(font: Handle) -> tuple[Font, bool]:
+    """And whether it is embedded."""
     name = string(pdfium.FPDFFont_GetBaseFontName, font, encoding="latin-1")
-    return font_named(name, pdfium.FPDFFont_GetFlags(font))
+    is_embedded = bool(pdfium.FPDFFont_GetIsEmbedded(font))
+    return font_named(name, pdfium.FPDFFont_GetFlags(font)), is_embedded
 
 
 @lru_cache(maxsize=1024)

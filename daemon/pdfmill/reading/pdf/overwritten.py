@@ -72,6 +72,9 @@ class TextInStages:
     def is_typed(self, word: Word) -> bool:
         return self._text_of(word).is_typed(word)
 
+    def is_unmapped(self, word: Word) -> bool:
+        return self._text_of(word).is_unmapped(word)
+
     def ink(self, word: Word) -> Box:
         return self._text_of(word).ink(word)
 

@@ -59,6 +59,21 @@ class Reading:
                 stamps.append((text, box))
         return self._notes.typed + stamps
 
+    def lacks_font(self, words: Iterable[Word]) -> bool:
+        """Whether the file has neither the glyphs of some word nor their names.
+
+        Its picture is then as wrong as its text, and OCR is sure of the wrong letters.
+        """
+        return any(
+            self._text.is_unmapped(word)
+            for word in words
+            # A space or a digit then comes as a control code. Without one, the codes may be right.
+            if not (word.look.embedded or word.text.isprintable())
+            and word.look.painted
+            and not word.look.symbols
+            and len(word.text) > 1  # One by itself may be a bullet.
+        )
+
     def without(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""
         return self.objects.without(self._runs(words))

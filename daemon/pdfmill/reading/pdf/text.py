@@ -83,6 +83,10 @@ class Text:
         """Whether the file has a space at its end."""
         return self.characters.is_typed(word.end)
 
+    def is_unmapped(self, word: Word) -> bool:
+        """Whether its font names neither its first letter nor its last."""
+        return all(map(self.characters.is_unmapped, (word.start, word.end - 1)))
+
     def ink(self, word: Word) -> Box:
         """Of its first glyph."""
         [(left, right, bottom, top)] = self.characters.inks([word.start])
