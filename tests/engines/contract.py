@@ -45,7 +45,7 @@ def saying(text):
 
 class EngineContract:
     finds_layout = True
-    """False for docling with no models, which finds no headings, tables or pictures."""
+    """False for docling with no models, which finds no headings or tables."""
 
     @pytest.fixture
     def convert(self, engine, tmp_path_factory):
@@ -150,7 +150,7 @@ class EngineContract:
 
         assert pngs() == []
         found = [(image.format, round(image.width / image.height)) for image in pngs(images=True)]
-        assert found == [("PNG", 1)] * self.finds_layout
+        assert found == [("PNG", 1)]
 
     def test_cancelled_work_ends_as_cancelled(self, convert):
         cancel = threading.Event()

@@ -127,7 +127,8 @@ def illustrated_page():
     return buffer.getvalue()
 
 
-def report_page():
+def report():
+    """A page with a heading and a table, and one of prose."""
     canvas = Canvas(buffer := io.BytesIO())
     canvas.setFont("Helvetica-Bold", 20)
     canvas.drawString(72, 760, "Rainfall in May")
@@ -141,6 +142,8 @@ def report_page():
         for x, cell in zip((78, 206, 326), row.split(), strict=True):
             canvas.drawString(x, y, cell)
     canvas.drawString(72, 560, "Corvale was the wettest.")
+    canvas.showPage()
+    canvas.drawString(72, 600, "The gauges will be read again on each day of the next month.")
     canvas.save()
     return buffer.getvalue()
 
@@ -184,11 +187,15 @@ class TestWithNoKey:
 
     def test_granite_docling_reads_a_heading_and_a_table(self, stack, box):
         flags = ("--docling-option=pipeline=vlm", "--chunk-timeout=900")
-        result = dropped_on_a_daemon(stack, box, report_page(), *flags)
+        result = dropped_on_a_daemon(stack, box, report(), *flags)
         print(result["markdown"], result["warnings"])
         assert result["sections"][0]["heading"] == "Rainfall in May"
         assert "| Bray | 9 | 31.0 |\n| Corvale | 17 | 102.3 |" in result["markdown"]
-        assert result["warnings"] == []
+        assert result["markdown"].endswith("read again on each day of the next month.")
+        # On some processors the model gives the table no cells, and pdfmill fills it in.
+        for warning in result["warnings"]:
+            assert warning["page"] == 1
+            assert "left part of the page empty" in warning["message"]
 
     def test_smolvlm_describes_a_picture_in_its_place(self, stack, box):
         flags = ("--describe-pictures", "--ocr=off")

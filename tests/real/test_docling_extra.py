@@ -11,7 +11,7 @@ from pdfmill.engines.registry import load_engine
 from pdfmill.errors import ConfigError
 from pdfmill.settings import Settings
 from tests.engines.contract import SAMPLE, EngineContract, text_of
-from tests.real.rig import DOCLING_VENV
+from tests.real.rig import DOCLING_VENV, HERE
 
 WEIGHTLESS = {
     "allow_external_plugins": True,
@@ -26,6 +26,7 @@ def _docling_on_the_path():
     [packages] = DOCLING_VENV.glob("lib/python*/site-packages")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(packages)
+        patch.syspath_prepend(HERE / "weightless")  # The installed copy may be older.
         patch.setenv("HF_HUB_OFFLINE", "1")
         yield
 
