@@ -79,6 +79,16 @@ def test_the_line_over_a_total_changes_nothing(total, start):
     assert "̅" not in read(word(total), Rule(92, start, 100 + 5 * len(total)))
 
 
+@limit(holds=[0, 0.3], fails=[0.8])
+def test_a_line_drawn_over_the_dollars_and_then_the_cents_is_one_line(value, expected):
+    over = Rule(92, 100, 115 - value), Rule(92, 115, 125)
+    assert (read(word("10.45"), *over) == "10.45") is expected
+
+
+def test_a_bar_drawn_digit_by_digit_covers_them_all():
+    assert read(word("0.27"), Rule(92, 110, 115), Rule(92, 115, 120)) == "0.2̅7̅"
+
+
 def misnamed(sign, width, height, rise=2.5, gap=0):
     ink = 100, 100 - rise - height / 2, 100 + width, 100 - rise + height / 2
     return read(word(sign, look=SIGNS), word("0.45", 105 + gap), ink=ink)
@@ -250,6 +260,23 @@ def test_a_coloured_sign_that_is_underlined_is_an_edit(value, expected):
     assert (read(sign, Rule(101, 100, 105)) == "±") is expected
 
 
+def test_an_underline_drawn_run_by_run_leaves_its_sign():
+    assert read(word("+25"), Rule(101, 100, 105), Rule(101, 105, 115)) == "+25"
+
+
+@limit(holds=[0, 3], fails=[5])
+def test_an_underlined_sign_just_after_struck_text_is_an_edit(value, expected):
+    old = word("less", 80 - value), Rule(97, 80 - value, 100 - value)
+    assert (read(*old, word("+"), Rule(101, 100, 105)) == "less+") is expected
+
+
+def test_neither_a_fractions_bar_nor_an_underline_before_a_sign_is_a_strike():
+    sign = word("+"), Rule(101, 100, 105)
+    half = word("1", 93, 95, SMALL), word("2", 93, 104, SMALL), Rule(97, 92, 98)
+    assert read(*half, *sign) == "12±"
+    assert read(word("25", 88), Rule(101, 88, 98), *sign) == "25±"
+
+
 def test_an_underlined_link_keeps_its_sign():
     page = facts(word(">"), Rule(101, 100, 105), links=[Link((100, 90, 105, 102), "https://a.b")])
     assert text_of(mended(page, lambda word: False, lambda word: (0, 0, 0, 0)).words) == ">"
@@ -261,3 +288,22 @@ def test_a_smaller_last_decimal_stays_in_its_number():
         paper.write(102.6, 100, "7", 7)
 
     assert document_of(draw).markdown == "1.08457"
+
+
+@pytest.mark.parametrize(
+    ("small", "large", "text"),
+    [
+        ("1.08", "45", "1.08457"),
+        ("149.", "52", "149.527"),
+        ("$1,", "250", "$1,250 7"),
+        ("Fr.", "12", "Fr.12 7"),
+    ],
+)
+def test_a_figure_after_enlarged_ones_joins_them_only_if_they_are_decimals(small, large, text):
+    def draw(paper):
+        x = 72
+        for part, size in ((small, 10), (large, 14), ("7", 10)):
+            paper.write(x, 100, part, size)
+            x += paper.stringWidth(part, "Helvetica", size)
+
+    assert document_of(draw).markdown == text

@@ -9,7 +9,7 @@ from pdfmill.reading.languages import check_rapidocr, check_tesseract
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings
 
-REVISION = 7
+REVISION = 8
 """Raise this whenever the same page would be read differently, so that caches miss."""
 
 

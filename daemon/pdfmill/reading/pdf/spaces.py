@@ -14,8 +14,10 @@ _CENTS = 0.85
 """Ems of the figures before them, at most."""
 _LEVEL = 0.05
 """Ems. A lowered figure drops further."""
-_DECIMALS = re.compile(r"[.,](?:\d\d?|\d{4,})\Z")
-"""A smaller figure after these is one more, as in a rate of exchange."""
+_DECIMALS = re.compile(r"(?<![^\W\d])[.,](?:\d\d?|\d{4,})\Z")
+"""A smaller figure after these is one more, as in a rate of exchange. `Fr.12` has none."""
+_LONGEST_DECIMALS = 16
+"""Characters. They may begin in an earlier word, as a rate's pips are often enlarged."""
 
 
 class Spaces:
@@ -37,12 +39,12 @@ class Spaces:
 
     def _is_in_cents(self, word: Word, following: Word) -> bool:
         """Smaller figures on the same line are a number of their own, lest $12 50 become $1250."""
-        em = word.look.size
+        em, text = word.look.size, self._characters.text
         return (
             following.look.size < _CENTS * em
             and abs(following.baseline - word.baseline) < _LEVEL * em
-            and (word.text[-1:] + self._characters.text[following.start]).isdecimal()
-            and not _DECIMALS.search(word.text)
+            and (word.text[-1:] + text[following.start]).isdecimal()
+            and not _DECIMALS.search(text, max(0, word.end - _LONGEST_DECIMALS), word.end)
         )
 
     def _is_believed(self, word: Word, following: Word) -> bool:

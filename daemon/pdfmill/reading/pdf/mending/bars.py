@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
 
 from pdfmill.model import Box
-from pdfmill.reading.facts import TOUCH, Facts, Rule, Word, text_of
+from pdfmill.reading.facts import TIGHT_GAP, TOUCH, Facts, Rule, Word, text_of
 from pdfmill.reading.geometry import holds
 from pdfmill.reading.pdf.mending.misnamed import Ink
 
@@ -21,6 +22,8 @@ _LONGEST_REPETEND = 48
 """Points."""
 _WIDEST_SIGN = 16
 """Points."""
+_SEAM = 0.5
+"""Points between the pieces of one line, at most."""
 _GREY = 60
 """Of 255, between the strongest and the weakest of its primaries, at most."""
 _MOST = 200
@@ -55,8 +58,13 @@ def _ends_in_root(word: Word) -> bool:
 def _bar_of(sign: Word, ink: Box, rules: list[Rule]) -> Rule | None:
     """It begins at the sign's upper right corner."""
     slack = _JOIN * sign.look.size
-    level = rules[bisect(rules, (ink[1] - slack,)) : bisect(rules, (ink[1] + slack,))]
+    level = _at_height(ink[1], slack, rules)
     return next((rule for rule in level if abs(rule.start - sign.right) < slack), None)
+
+
+def _at_height(y: float, slack: float, rules: list[Rule]) -> list[Rule]:
+    """`rules` are sorted."""
+    return rules[bisect(rules, (y - slack,)) : bisect(rules, (y + slack,))]
 
 
 def _root(
@@ -107,14 +115,27 @@ def _baselines(words: list[Word]) -> tuple[float, float]:
 def with_short_bars(facts: Facts) -> Facts:
     """Repeating decimals get an overline, and an underlined + < or > is ± ≤ or ≥."""
     parts: dict[Word, list[Word]] = {}
-    for bar in facts.rules.horizontal:
+    rules = _whole(facts.rules.horizontal)
+    for bar in rules:
         if bar.end - bar.start < _LONGEST_REPETEND:
             _overline(bar, parts, facts)
         if bar.end - bar.start < _WIDEST_SIGN:
-            _underline(bar, parts, facts)
+            _underline(bar, rules, parts, facts)
     if not parts:
         return facts
     return facts.with_words([part for word in facts.words for part in parts.get(word, [word])])
+
+
+def _whole(rules: Sequence[Rule]) -> list[Rule]:
+    """A line may be drawn cell by cell or run by run, and a piece of it must not pass for a bar."""
+    whole: list[Rule] = []
+    for rule in sorted(rules):
+        if whole and rule.at == whole[-1].at and rule.start < whole[-1].end + _SEAM:
+            at, start, end = whole[-1]
+            whole[-1] = Rule(at, start, max(end, rule.end))
+        else:
+            whole.append(rule)
+    return whole
 
 
 def _overline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
@@ -141,7 +162,7 @@ def _overline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
             parts.setdefault(word, own)
 
 
-def _underline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
+def _underline(bar: Rule, rules: list[Rule], parts: dict[Word, list[Word]], facts: Facts) -> None:
     """A bar that is just as wide as the sign is a part of it, unless it marks a link or an edit."""
     at, start, end = bar
     for word in facts.places.meeting((start, at - _WIDEST_SIGN, end, at)):
@@ -152,7 +173,8 @@ def _underline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
             continue
         pieces = [p for part in parts.get(word, [word]) for p in _cut_at(bar, part, facts)]
         for sign in (piece for piece in pieces if piece.text in _UNDERLINED):
-            if max(abs(sign.left - start), abs(sign.right - end)) < TOUCH * em:
+            fits = max(abs(sign.left - start), abs(sign.right - end)) < TOUCH * em
+            if fits and not _follows_a_strike(sign, rules, facts):
                 sign.respell(_UNDERLINED[sign.text])
                 parts[word] = pieces
 
@@ -160,6 +182,15 @@ def _underline(bar: Rule, parts: dict[Word, list[Word]], facts: Facts) -> None:
 def _is_marked(word: Word, x: float, facts: Facts) -> bool:
     is_coloured = max(word.look.colour[:3]) - min(word.look.colour[:3]) > _GREY
     return is_coloured or any(holds(link.box, x, word.middle) for link in facts.links)
+
+
+def _follows_a_strike(sign: Word, rules: list[Rule], facts: Facts) -> bool:
+    """Then it is what an edit puts in the place of the struck text."""
+    em = sign.look.size
+    x = sign.left - TIGHT_GAP * em
+    before = facts.places.meeting((x, sign.middle - TOUCH * em, sign.left, sign.baseline))
+    through = _at_height(sign.middle, _JOIN * em, rules)
+    return any(w.left < x for w in before) and any(x < rule.end < sign.centre for rule in through)
 
 
 def _cut_at(bar: Rule, word: Word, facts: Facts) -> list[Word]:
