@@ -1,4 +1,4 @@
-"""Which chunks a document needs next. Pure: splitting, routing, repair and halving are all here."""
+"""Which chunks a document needs next: splitting, routing, repair, retries and halving. Pure."""
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence

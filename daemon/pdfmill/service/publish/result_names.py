@@ -52,7 +52,7 @@ def choose_names(document: Document, queue: Queue, settings: Settings) -> tuple[
         files = settings.completed / names.completed, *files_of(settings.output / names.output)
         return any(map(os.path.lexists, files)) or is_promised(names)
 
-    for names in chain(earlier, _numbered(document.path, settings, is_taken)):
+    for names in chain(earlier, _new_names(document.path, settings, is_taken)):
         pdf = settings.completed / names.completed
         holds_other = os.path.lexists(pdf) and not is_copy_of(document, pdf)
         if holds_other and (settings.on_collision == "keep" or not os.path.isfile(pdf)):
@@ -123,7 +123,7 @@ def _numbered_folders(folders: list[str], settings: Settings) -> str:
     return above
 
 
-def _numbered(path: str, settings: Settings, is_taken: Callable[[Names], bool]) -> Iterator[Names]:
+def _new_names(path: str, settings: Settings, is_taken: Callable[[Names], bool]) -> Iterator[Names]:
     *folders, name = path.split("/")
     names = partial(names_for, _numbered_folders(folders, settings), name)
     return map(names, numbers_to_try(lambda number: is_taken(names(number))))
