@@ -6,4 +6,4 @@ resources:
 images:
   - name: registry.example.com/pdfmill
     newName: registry.example.com/pdfmill # Where you pushed it. No image is published.
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -34,7 +34,9 @@ def test_every_failure_code_is_documented():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: Path(p).name
+    "page",
+    [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))],
+    ids=lambda p: Path(p).name,
 )
 def test_every_link_leads_somewhere(page):
     page = ROOT / page

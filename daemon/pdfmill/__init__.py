@@ -4,7 +4,7 @@ from pdfmill.api import convert, load
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError, UnavailableError
 from pdfmill.model import Passage, Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ConfigError",
     "DocumentError",

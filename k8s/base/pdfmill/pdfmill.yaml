@@ -24,7 +24,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: pdfmill
-          image: registry.example.com/pdfmill:0.1.0
+          image: registry.example.com/pdfmill:0.2.0
           args: [run]
           workingDir: /data
           env: # Any setting can be added, as PDFMILL_NAME.
