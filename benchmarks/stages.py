@@ -10,14 +10,14 @@ from pathlib import Path
 
 from PIL import ImageDraw
 
-from pdfmill.markdown.document import assemble
+from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.page.folds import pages_on
+from pdfmill.converter.page.spans import bounds
+from pdfmill.converter.page.visible.hidden import visibility_of
+from pdfmill.converter.pdf.page import Reading
+from pdfmill.converter.pdf.view import views
+from pdfmill.converter.reader import page_of, read_layer
 from pdfmill.model import PdfInfo
-from pdfmill.reading.layout.spans import bounds
-from pdfmill.reading.page import page_of, read_layer
-from pdfmill.reading.pdf.page import Reading
-from pdfmill.reading.pdf.view import views
-from pdfmill.reading.sheets.folds import pages_on
-from pdfmill.reading.visible.hidden import visibility_of
 
 SCALE = 2
 

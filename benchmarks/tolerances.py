@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 TESTS = ["tests/reading", "tests/markdown", "tests/engines/builtin"]
-LEFT_OUT = ["--ignore=tests/reading/formats", "--ignore=tests/engines/builtin/test_ocr.py"]
+LEFT_OUT = ["--ignore=tests/converter/office", "--ignore=tests/engines/builtin/test_ocr.py"]
 
 
 def main() -> None:

@@ -13,12 +13,12 @@ from pypdf import PdfReader, PdfWriter
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.opening.forms import read_form
+from pdfmill.converter.output.plain import to_text
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import AttemptError, CancelledError, DocumentError
-from pdfmill.markdown.document import assemble
-from pdfmill.markdown.plain import to_text
 from pdfmill.model import PdfInfo
-from pdfmill.reading.pdf.forms import read_form
 from tests.support.pdfs import make_pdf, page_text
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "sample.pdf"

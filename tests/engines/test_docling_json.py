@@ -4,8 +4,8 @@ import base64
 
 import pytest
 
+from pdfmill.converter.document.assemble import assemble
 from pdfmill.engines.docling_json import pages_of
-from pdfmill.markdown.document import assemble
 from pdfmill.model import Block, PdfInfo
 
 

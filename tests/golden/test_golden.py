@@ -10,9 +10,9 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
+from pdfmill.converter.document.assemble import assemble
 from pdfmill.engines.builtin.reader import read
 from pdfmill.engines.protocol import Request
-from pdfmill.markdown.document import assemble
 from pdfmill.model import PdfInfo
 
 HERE = Path(__file__).parent

@@ -8,11 +8,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from markdown_it import MarkdownIt
 
+from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.opening.sample import sample_pdf
 from pdfmill.engines.docling_json import pages_of
 from pdfmill.errors import AttemptError, ConfigError
-from pdfmill.markdown.document import assemble
 from pdfmill.model import PdfInfo
-from pdfmill.reading.pdf.sample import sample_pdf
 from tests.real import rig
 from tests.real.backlog import scan_of
 from tests.support.docling_contract import KEY, Contract, job_for, texts

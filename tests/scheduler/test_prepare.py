@@ -8,8 +8,8 @@ import threading
 import pypdf
 import pytest
 
+from pdfmill.converter.opening import file as opening
 from pdfmill.errors import ConfigError, DocumentError
-from pdfmill.reading import opening
 from pdfmill.scheduler import active_documents
 from pdfmill.system.disk import share
 from tests.support.pdfs import make_pdf, page_text

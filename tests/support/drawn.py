@@ -9,10 +9,10 @@ from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
+from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.output.inline import words_of
 from pdfmill.engines.builtin.reader import read
 from pdfmill.engines.protocol import Request
-from pdfmill.markdown.document import assemble
-from pdfmill.markdown.inline import words_of
 from pdfmill.model import PdfInfo
 
 TIDES = (

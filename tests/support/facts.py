@@ -1,6 +1,6 @@
 """Facts placed by hand, on 600 by 800 points. An em is 10 points, and a letter half of one."""
 
-from pdfmill.reading.facts import BLACK, Facts, Look, Rule, Rules, Shape, Word
+from pdfmill.model.facts import BLACK, Facts, Look, Rule, Rules, Shape, Word
 
 BODY = Look(10)
 

@@ -14,8 +14,8 @@ EVERY_KIND = ("pdf", "images", "office", "mail")
 
 
 def sample(name):
-    """One of those that tests/reading/samples/make.py writes."""
-    with ZipFile(Path(__file__).parents[1] / "reading/samples/office.zip") as samples:
+    """One of those that tests/converter/samples/make.py writes."""
+    with ZipFile(Path(__file__).parents[1] / "converter/samples/office.zip") as samples:
         return samples.read(name)
 
 

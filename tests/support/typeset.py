@@ -2,11 +2,11 @@
 
 import pytest
 
-from pdfmill.markdown.styles import Style
-from pdfmill.reading.facts import Look, Rules, Tag
-from pdfmill.reading.layout.prose import Prose
-from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import Span
+from pdfmill.converter.layout.prose import Prose
+from pdfmill.converter.output.styles import Style
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Span
+from pdfmill.model.facts import Look, Rules, Tag
 
 FULL = "the boats that lie in the mud at noon are afloat again by the evening, when all of"
 """A line of prose, 410 points wide."""

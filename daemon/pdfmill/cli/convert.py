@@ -66,7 +66,7 @@ def convert(
 
 
 def _render(result: Result, format: Format) -> bytes:
-    from pdfmill.markdown.plain import to_text
+    from pdfmill.converter.output.plain import to_text
     from pdfmill.scheduler.assembly import to_json
 
     if format == "json":

@@ -38,7 +38,7 @@ def export(
     from pdfmill.commands.export.destination import replacing
     from pdfmill.commands.export.results import Results
     from pdfmill.commands.export.tables import write_jsonl, write_parquet
-    from pdfmill.markdown.plain import to_text
+    from pdfmill.converter.output.plain import to_text
     from pdfmill.service.report.figures import counted
 
     kind = destination.suffix.lower()

@@ -121,6 +121,6 @@ class Result:
         self, max_chars: int = PASSAGE_CHARS, *, length: Callable[[str], int] = len
     ) -> list[Passage]:
         """The text in pieces of at most `max_chars`, as `length` counts them."""
-        from pdfmill.markdown.passages import passages
+        from pdfmill.converter.output.passages import passages
 
         return list(passages(self, max_chars, length))

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
+from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.document.attachments import with_attachments_noted
+from pdfmill.converter.document.quality import better, doubt
+from pdfmill.converter.output.plain import to_text
+from pdfmill.converter.page_json import decode_page
 from pdfmill.errors import DocumentError, PdfmillError
-from pdfmill.markdown.attachments import with_attachments_noted
-from pdfmill.markdown.document import assemble
-from pdfmill.markdown.plain import to_text
-from pdfmill.markdown.quality import better, doubt
 from pdfmill.model import EngineInfo, Notice, Page, PdfInfo, Result, Step, timestamp
-from pdfmill.reading.page_json import decode_page
 
 _RESULT = TypeAdapter(Result)
 

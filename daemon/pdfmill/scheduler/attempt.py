@@ -10,6 +10,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from pdfmill.converter.document.quality import doubt, is_hard
+from pdfmill.converter.opening.parts import Part
+from pdfmill.converter.opening.sample import sample_pdf
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import (
     AttemptError,
@@ -20,10 +23,7 @@ from pdfmill.errors import (
     UnavailableError,
 )
 from pdfmill.events import log
-from pdfmill.markdown.quality import doubt, is_hard
 from pdfmill.model import Chunk, Page, Step, Survey, name_pages
-from pdfmill.reading.parts import Part
-from pdfmill.reading.pdf.sample import sample_pdf
 from pdfmill.scheduler.engine_slots import BUILTIN, Engines, EngineSlots
 from pdfmill.scheduler.planner import Verdict, is_suspect
 from pdfmill.scheduler.prepare import Prepared, working_path

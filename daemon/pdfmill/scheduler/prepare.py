@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
 
+from pdfmill.converter.opening.kinds import kind_to_read
+from pdfmill.converter.opening.parts import Part
+from pdfmill.converter.opening.unpack import Unpacker
 from pdfmill.engines.protocol import fingerprint
 from pdfmill.errors import (
     CancelledError,
@@ -19,9 +22,6 @@ from pdfmill.errors import (
     StorageError,
 )
 from pdfmill.model import PdfInfo, Stamp, shown
-from pdfmill.reading.kinds import kind_to_read
-from pdfmill.reading.parts import Part
-from pdfmill.reading.unpack import Unpacker
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool

@@ -21,7 +21,7 @@ class Surveyor:
         try:
             with self._turns:
                 surveys: list[Survey] = self._children.call(
-                    "pdfmill.reading.page:survey",
+                    "pdfmill.converter.reader:survey",
                     *(request.path, request.pages, request.password, request.keep_hidden),
                     timeout=job.timeout,
                     cancel=job.cancel,

@@ -4,8 +4,8 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 
+from pdfmill.converter.page_json import decode_page, encode_page
 from pdfmill.model import Page
-from pdfmill.reading.page_json import decode_page, encode_page
 from pdfmill.store.database import Database
 
 _BATCH = 50

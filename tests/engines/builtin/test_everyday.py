@@ -1,6 +1,6 @@
 """What browsers, banks and word processors do to an ordinary page."""
 
-from pdfmill.markdown.document import assemble
+from pdfmill.converter.document.assemble import assemble
 from pdfmill.model import PdfInfo
 from tests.support.drawn import (
     ORCHARD,

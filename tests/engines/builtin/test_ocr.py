@@ -1,11 +1,11 @@
 import pypdfium2
 import pytest
 
+from pdfmill.converter.document.quality import doubt
+from pdfmill.converter.ocr import rapid
+from pdfmill.converter.ocr.picture import Phrase
+from pdfmill.converter.pdf.view import MOST_PIXELS, View
 from pdfmill.engines.builtin import reader
-from pdfmill.markdown.quality import doubt
-from pdfmill.reading.ocr import rapid
-from pdfmill.reading.ocr.picture import Phrase
-from pdfmill.reading.pdf.view import MOST_PIXELS, View
 from tests.support.drawn import (
     drawn,
     photographed,

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pdfmill.reading.facts import Rule, Rules
-from pdfmill.reading.layout import lay_out
-from pdfmill.reading.layout.sheet import Sheet
-from pdfmill.reading.layout.spans import Span
-from pdfmill.reading.layout.wrapping import unwrapped
+from pdfmill.converter.layout import lay_out
+from pdfmill.converter.layout.wrapping import unwrapped
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Span
+from pdfmill.model.facts import Rule, Rules
 from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, remapped, tables, texts
 
 BOLD = "Helvetica-Bold"

@@ -5,9 +5,9 @@ import sys
 import pytest
 from PIL import Image
 
+from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.engines.builtin import Builtin
 from pdfmill.errors import AttemptError, ConfigError, DocumentError
-from pdfmill.reading.languages import tesseract_languages
 from pdfmill.settings import Settings
 from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, read_pages, saved, texts
 from tests.support.pdfs import make_pdf, page_text

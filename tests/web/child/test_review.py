@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
-from pdfmill.markdown.notes.footnotes import Note
-from pdfmill.markdown.writer import Writer
+from pdfmill.converter.document.notes.footnotes import Note
+from pdfmill.converter.output.writer import Writer
 from pdfmill.model import Block, Page
 from pdfmill.web.child import review
 from pdfmill.web.child.checked_file import NoSuchPageError

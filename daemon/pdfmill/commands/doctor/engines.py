@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pdfmill.commands.doctor.finding import Finding
+from pdfmill.converter.opening.sample import SAMPLE_TEXT, sample_pdf
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Ocr
-from pdfmill.reading.pdf.sample import SAMPLE_TEXT, sample_pdf
 from pdfmill.scheduler.engine_slots import Engines, EngineSlots
 from pdfmill.scheduler.monitor.host import Host
 from pdfmill.service.report.figures import share_of, size

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any, Literal
 
-from pdfmill.markdown.attachments import every_page, parts_of
+from pdfmill.converter.document.attachments import every_page, parts_of
 from pdfmill.model import PASSAGE_CHARS, Result
 
 By = Literal["document", "page", "section", "passage"]

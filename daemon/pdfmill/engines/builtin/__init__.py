@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from pdfmill.converter.text.languages import check_rapidocr, check_tesseract
 from pdfmill.engines.local import LocalEngine
-from pdfmill.reading.languages import check_rapidocr, check_tesseract
 
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings

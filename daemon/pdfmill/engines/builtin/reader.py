@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from pdfmill.converter.check import unaccounted
+from pdfmill.converter.layout import lay_out
+from pdfmill.converter.pdf.images import with_images
+from pdfmill.converter.pdf.view import View, views
+from pdfmill.converter.reader import Layer, page_of, read_layer
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Page
-from pdfmill.reading.account import unaccounted
-from pdfmill.reading.layout import lay_out
-from pdfmill.reading.page import Layer, page_of, read_layer
-from pdfmill.reading.pdf.images import with_images
-from pdfmill.reading.pdf.view import View, views
 
 
 def read(request: Request) -> list[Page]:
@@ -28,7 +28,7 @@ def _page(view: View, request: Request) -> Page:
 
 def _by_ocr(layer: Layer, request: Request) -> Page:
     # Imported here, since it brings in numpy and OpenCV.
-    from pdfmill.reading.ocr import scan
+    from pdfmill.converter.ocr import scan
 
     known = [] if request.ocr == "force" or layer.turns else layer.sheet.spans
     found = scan(layer.view, request.options["ocr_engine"], request.languages, known)
@@ -44,7 +44,7 @@ def _by_ocr(layer: Layer, request: Request) -> Page:
 
 def _with_pictures_read(layer: Layer, request: Request) -> Page:
     """The text layer's own words, and among them what OCR reads in each picture of text."""
-    from pdfmill.reading.ocr import picture_blocks
+    from pdfmill.converter.ocr import picture_blocks
 
     engine = request.options["ocr_engine"]
     read = [

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from pdfmill.converter.document.joins import seam
 from pdfmill.engines.docling_json.pictures import UNDESCRIBED
 from pdfmill.engines.docling_json.tree import Tree
-from pdfmill.markdown.joins import seam
 from pdfmill.model import Block, Page
 
 __all__ = ["REVISION", "lacks_description", "pages_of", "read_by_ocr"]

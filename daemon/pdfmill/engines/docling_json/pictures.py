@@ -7,7 +7,7 @@ from itertools import groupby
 
 from pdfmill.engines.docling_json.text import Item, flat, plain
 from pdfmill.model import Block, Box
-from pdfmill.reading.geometry import area
+from pdfmill.model.geometry import area
 
 UNDESCRIBED = "[A picture, of which no description could be generated.]"
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from pdfmill.markdown.inline import escape
-from pdfmill.markdown.styles import LOWER, PLAIN, RAISE, UNRAISE, Run, Style, styled
+from pdfmill.converter.output.inline import escape
+from pdfmill.converter.output.styles import LOWER, PLAIN, RAISE, UNRAISE, Run, Style, styled
 from pdfmill.model import Block, BlockKind, Box
 
 Item = dict[str, Any]

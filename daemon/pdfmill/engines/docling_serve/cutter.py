@@ -104,7 +104,7 @@ class Cutter:
             self._clock.wait(lambda secs: self._free.acquire(timeout=secs), cancel)
             try:
                 self._children.call(
-                    "pdfmill.reading.pdf.cut:cut",
+                    "pdfmill.converter.opening.cut:cut",
                     *(request.path, request.pages, request.password, target),
                     timeout=_CUT_SECS,
                     cancel=cancel,

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from pdfmill.converter.text.languages import docling_languages, rapidocr_reads, tesseract_languages
 from pdfmill.engines.protocol import Job
 from pdfmill.errors import ConfigError
-from pdfmill.reading.languages import docling_languages, rapidocr_reads, tesseract_languages
 from pdfmill.settings import Settings
 
 _OURS = {

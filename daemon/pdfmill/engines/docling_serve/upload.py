@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from pdfmill.converter.opening.sample import sample_pdf
 from pdfmill.engines.docling_serve.options import form_fields
 from pdfmill.errors import UnavailableError
-from pdfmill.reading.pdf.sample import sample_pdf
 
 _PIECE = 2**18
 

@@ -12,11 +12,11 @@ from docling.document_converter import DocumentConverter, PdfFormatOption
 from docling.models import factories
 from pydantic import SecretStr
 
+from pdfmill.converter.text.languages import docling_languages
 from pdfmill.engines.docling_json import pages_of, read_by_ocr
 from pdfmill.engines.protocol import Request
 from pdfmill.errors import AttemptError, ConfigError, DocumentError
 from pdfmill.model import Ocr, Page, page_ranges
-from pdfmill.reading.languages import docling_languages
 
 _STAGES = {
     "layout_options": factories.get_layout_factory,

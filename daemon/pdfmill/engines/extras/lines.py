@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from pdfmill.markdown.inline import escape
+from pdfmill.converter.output.inline import escape
 from pdfmill.model import Block, BlockKind, Box
-from pdfmill.reading.geometry import centre, holds
+from pdfmill.model.geometry import centre, holds
 
 _ITEM = re.compile(
     r"(?:[•●○◦▪■□‣∙·►➢\ue000-\uf8ff]\s*|[-–*]\s+|(?P<number>\d{1,2}[.)]|\(?[a-z]\))\s+)(?=\S)"

@@ -12,8 +12,8 @@ import requests
 import urllib3
 
 from pdfmill import __version__
+from pdfmill.converter.opening.kinds import kind_to_read
 from pdfmill.errors import DocumentError
-from pdfmill.reading.kinds import kind_to_read
 from pdfmill.service.download.suggested_names import name_from_server, name_of_other_kind
 from pdfmill.system.names import Kind
 from pdfmill.system.network import why_unreachable

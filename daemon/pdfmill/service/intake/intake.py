@@ -6,10 +6,10 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 
+from pdfmill.converter.opening.kinds import looks_unfinished
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
 from pdfmill.model import Stamp
-from pdfmill.reading.kinds import looks_unfinished
 from pdfmill.service.intake.scan import Listing, scan
 from pdfmill.service.intake.settle import SETTLING, Arrival, Settling
 from pdfmill.service.intake.watch import Watch

@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 import pypdfium2 as pdfium
 
+from pdfmill.converter.opening.envelope import pdf_extent
+from pdfmill.converter.opening.kinds import kind_to_read
+from pdfmill.converter.opening.picture_pdf import as_pdf
 from pdfmill.errors import DocumentError
-from pdfmill.reading.kinds import kind_to_read
-from pdfmill.reading.pdf.envelope import pdf_extent
-from pdfmill.reading.picture_pdf import as_pdf
 from pdfmill.system.names import SUFFIXES
 from pdfmill.web.child.checked_file import CheckedFile, NoSuchPageError, check_page
 

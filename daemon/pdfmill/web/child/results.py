@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from pdfmill.markdown.attachments import every_page
-from pdfmill.markdown.passages import passages as passages_of
+from pdfmill.converter.document.attachments import every_page
+from pdfmill.converter.output.passages import passages as passages_of
 from pdfmill.model import Result
 from pdfmill.web.child.checked_file import CheckedFile, ReplacedFileError, check_page
 from pdfmill.web.child.review import Json, review_of

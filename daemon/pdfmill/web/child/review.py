@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise, takewhile
 from operator import itemgetter
 from typing import Any
 
-from pdfmill.markdown.blocks import line
+from pdfmill.converter.output.blocks import line
 from pdfmill.web.child.checked_file import check_page
 from pdfmill.web.child.html import to_html
 

@@ -1,0 +1,171 @@
+"""Whether a paragraph, list, listing or table goes on over the page. When in doubt, it does not."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from textwrap import indent
+
+from pdfmill.converter.document.joins.tables import further_rows, with_whole_rows
+from pdfmill.converter.document.lists import Margins, Outline
+from pdfmill.converter.output.inline import words_of
+from pdfmill.converter.text.hyphens import Vocabulary
+from pdfmill.model import Block, Page
+
+_SAME_SIZE = 0.08
+"""The share by which the sizes of two parts of one paragraph may differ."""
+_FEWEST_WORDS, _SHORTEST_CJK = 5, 15
+"""What is shorter, in words or in Chinese characters, is a label and no broken sentence."""
+
+_FIGURE_KINDS = ("image", "caption", "description")
+_CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
+ENDS_SENTENCE = re.compile(r"[.!?:…。！？।][\"'”’)\]]*(?: ?\d{1,3}|[⁰¹²³⁴-⁹]+)?$")
+_BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad] *$")
+_ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
+
+
+def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
+    """The pages less their repeated header rows and breaking hyphens, and for each page whose
+    first block continues the page before, what goes between the two."""
+    pages = with_whole_rows(_past_figures(pages))
+    blocks = [list(page.blocks) for page in pages]
+    seams: dict[int, str] = {}
+    table: Block | None = None  # The piece that holds the header of the table being joined.
+    for at, (before, page) in enumerate(pairwise(pages), 1):
+        if not before.blocks or not page.blocks:
+            continue
+        last, first = before.blocks[-1], page.blocks[0]
+        if last.kind == first.kind == "table":
+            if not (table and before.number in seams and len(before.blocks) == 1):
+                table = last
+            if rows := further_rows(table, before, page):
+                blocks[at][0], seams[page.number] = replace(first, rows=rows), "\n"
+            continue
+        is_listing, in_list = _is_one_listing(last, first), _ends_in_list(blocks[at - 1])
+        between = "\n" if is_listing else seam(last, first)
+        shift = _shift(before, page) if is_listing or in_list else 0
+        if in_list:
+            goes_on = between is not None
+            blocks[at] = _in_open_list(blocks[at - 1], blocks[at], shift, goes_on=goes_on)
+        if is_listing:
+            blocks[at - 1][-1], blocks[at][0] = _aligned(blocks[at - 1][-1], blocks[at][0], shift)
+        if between is not None:
+            seams[page.number] = between
+            if not between and not keeps_hyphen(last, first, (*before.blocks, *page.blocks)):
+                blocks[at - 1][-1] = replace(
+                    blocks[at - 1][-1], text=last.text.rstrip().rstrip("-\xad")
+                )
+    return [replace(p, blocks=tuple(own)) for p, own in zip(pages, blocks, strict=True)], seams
+
+
+def keeps_hyphen(last: Block, first: Block, around: Iterable[Block]) -> bool:
+    """Whether the hyphen that the first of the two ends in is its word's own."""
+    if not last.text.endswith("-"):
+        return False
+    vocabulary = Vocabulary(" ".join(block.text for block in around))
+    return bool(vocabulary.has_hyphen(last.text, first.text))
+
+
+def _shift(before: Page, page: Page) -> float:
+    """How much further to the right the page's first column begins than the last one before it.
+
+    A column that holds only a list or a listing does not show its margin, so both pages are asked.
+    """
+    last, first = before.blocks[-1], page.blocks[0]
+    both = Margins([*before.blocks, *page.blocks])
+    # The first paragraph may be the rest of an item.
+    if all(
+        any(block.kind in ("heading", "paragraph") and not block.within for block in own.blocks[1:])
+        for own in (before, page)
+    ):
+        return Margins(page.blocks).of(first) - Margins(before.blocks).of(last)
+    return both.of(first) - both.of(last)
+
+
+def _ends_in_list(blocks: Sequence[Block]) -> bool:
+    last = blocks[-1]
+    return bool(last.font_size and (last.kind == "list_item" or last.within))
+
+
+def _in_open_list(
+    before: Sequence[Block], blocks: list[Block], shift: float, *, goes_on: bool
+) -> list[Block]:
+    """The page's first blocks at their depths in the list that the page before left open."""
+    outline = Outline()
+    for block in before:
+        outline.resume(block)
+    outline.shift(shift)
+    placed = blocks[:]
+    for at, block in enumerate(blocks):
+        if goes_on and not at:
+            continue
+        if not outline or (at and is_atop_next_column(blocks[at - 1], block)):
+            break
+        placed[at] = outline.placed(block)
+    return placed
+
+
+def _is_one_listing(last: Block, first: Block) -> bool:
+    """A part that holds a fence needs a longer one around it, so it keeps its own."""
+    is_alike = last.kind == first.kind == "code" and last.font_size == first.font_size
+    return is_alike and "```" not in last.text + first.text
+
+
+def _aligned(last: Block, first: Block, shift: float) -> tuple[Block, Block]:
+    """Two parts of a listing, each indented from its own leftmost line, on one margin."""
+    if not (last.box and first.box and first.font_size):
+        return last, first
+    pitch = (first.box[2] - first.box[0]) / max(map(len, first.text.splitlines()))
+    own = min(len(line) - len(line.lstrip()) for line in last.text.splitlines() if line.strip())
+    letters = own + round((first.box[0] - shift - last.box[0]) / max(pitch, 1))
+    return (
+        replace(last, text=indent(last.text, " " * -letters)),
+        replace(first, text=indent(first.text, " " * letters)),
+    )
+
+
+def is_atop_next_column(before: Block, block: Block) -> bool:
+    if not (before.box and block.box):
+        return False
+    return block.box[1] < before.box[3] and block.box[0] > before.box[2]
+
+
+def _past_figures(pages: Sequence[Page]) -> list[Page]:
+    """A figure at a page's end or start steps aside for the sentence that it interrupts."""
+    pages = list(pages)
+    for at in range(1, len(pages)):
+        before, after = list(pages[at - 1].blocks), list(pages[at].blocks)
+        if not any(block.kind in _FIGURE_KINDS for block in before[-1:] + after[:1]):
+            continue
+        last = max((i for i, b in enumerate(before) if b.kind not in _FIGURE_KINDS), default=None)
+        first = next((i for i, b in enumerate(after) if b.kind not in _FIGURE_KINDS), None)
+        if not last or first is None or seam(before[last], after[first]) is None:
+            continue
+        before.append(before.pop(last))
+        after.insert(0, after.pop(first))
+        pages[at - 1] = replace(pages[at - 1], blocks=tuple(before))
+        pages[at] = replace(pages[at], blocks=tuple(after))
+    return pages
+
+
+def seam(last: Block, first: Block) -> str | None:
+    """What goes between the two if the second carries on the first's sentence."""
+    if last.kind not in ("paragraph", "list_item", "footnote") or first.kind != "paragraph":
+        return None
+    if (
+        last.font_size
+        and first.font_size
+        and abs(last.font_size / first.font_size - 1) > _SAME_SIZE
+    ):
+        return None  # A footnote or a caption.
+    end, start = words_of(last.text), words_of(first.text)
+    if not end or not start or ENDS_SENTENCE.search(end) or _ITEM.match(start):
+        return None
+    if len(end) >= _SHORTEST_CJK and _CJK.match(end[-1]) and _CJK.match(start):
+        return ""
+    is_lower = start[0].isalpha() and not start[0].isupper()  # Many scripts have no capitals.
+    is_cut_off = end[-1] == "," or (last.runs_on and last.bold == first.bold)
+    if end.count(" ") < _FEWEST_WORDS - 1 or not (is_lower or is_cut_off):
+        return None
+    broken = _BROKEN_WORD.search(last.text) and first.text[0].islower()
+    return "" if broken else " "

@@ -1,0 +1,270 @@
+"""Reading order: cutting a page into the columns that are read one after another."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
+
+from pdfmill.converter.layout.alignment import LARGER, MOST, mostly
+from pdfmill.converter.layout.drawing import Drawing
+from pdfmill.converter.layout.painting import cards, overfull, painted_apart, painted_tables
+from pdfmill.converter.layout.pieces import WIDE
+from pdfmill.converter.layout.tables.touching import with_cells_parted
+from pdfmill.converter.page.spans import (
+    Span,
+    bounds,
+    has_word,
+    is_figure,
+    rows_of,
+    slabs,
+    usual_size,
+)
+from pdfmill.model import Box
+
+_PROSE_LINE = 9.0
+"""Ems. A shorter line is not taken to run on."""
+_BLANK_LINE = 1.1
+"""Ems of white space at which a paragraph has ended for certain."""
+_PARAGRAPH_GAP = 0.45
+"""Ems of white space at which it may have."""
+_INDENT = 3.0
+"""Ems by which a line may be set in from the one above."""
+_PROSE = 0.3
+"""The share of a column's text that runs on from line to line, at least."""
+_UNLIKE = 0.07
+"""The share by which the size of a note in the margin differs from that of the prose, at least."""
+_LIST_LINES = 8
+"""In each of two columns of short entries, at least."""
+_NEARBY = 2.0
+"""Ems within which a rule or a heading counts as being at a gutter, or above some text."""
+_FEWEST_PHRASES = 4
+"""In two columns together."""
+_GUTTERS = 6
+"""How many places are tried for each cut."""
+_LOOK_AHEAD = 16
+"""Phrases among which to seek the line below."""
+
+Flow = dict[Span, Span]
+"""For each line of prose that runs on, the line below that carries on its sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    """What every cut needs to know of the whole page."""
+
+    em: float
+    drawing: Drawing
+    flow: Flow
+    carried_on: set[Span]
+    """The lines that carry on the sentence of a line above."""
+    tables: list[Box]
+
+
+def text_columns(phrases: list[Span], drawing: Drawing) -> list[list[Span]]:
+    """Cut along the gutters between columns of prose, but never between those of a table."""
+    if not phrases:
+        return []
+    em = usual_size(phrases)
+    if not _gutters(phrases, em):
+        return [phrases]
+    columns = _columns(phrases, drawing, em)
+    if len(columns) > 2:  # The rows of a table whose cells touch may have passed for prose.
+        parted = [span for row in with_cells_parted(rows_of(phrases)) for span in row]
+        return _columns(parted, drawing, em) if len(parted) > len(phrases) else columns
+    return columns
+
+
+def _columns(phrases: list[Span], drawing: Drawing, em: float) -> list[list[Span]]:
+    flow = _flow(phrases)
+    carried_on = set(flow.values())
+    tables = painted_tables(phrases, carried_on, drawing)
+    return list(_cut(phrases, _Page(em, drawing, flow, carried_on, tables)))
+
+
+def _cut(spans: list[Span], page: _Page) -> Iterator[list[Span]]:
+    best: list[list[Span]] = []
+    for x in _gutters(spans, page.em):
+        for stretch, boxed in _clear_stretches(spans, x, page):
+            if len(stretch) > sum(map(len, best)):
+                parts = _parts(_trimmed(stretch, x, page), x, page, boxed)
+                best = max(best, parts, key=lambda found: sum(map(len, found)))
+    if not best:
+        yield spans
+        return
+    taken = {span for part in best for span in part}
+    _, top, _, bottom = bounds(taken)
+    above = [s for s in spans if s not in taken and s.middle < (top + bottom) / 2]
+    below = [s for s in spans if s not in taken and s.middle >= (top + bottom) / 2]
+    for part in filter(None, (above, *best, below)):
+        yield from _cut(part, page)
+
+
+def _flow(phrases: list[Span]) -> Flow:
+    flow = {}
+    ordered = sorted(phrases, key=lambda s: s.top)
+    for at, line in enumerate(ordered):
+        if line.right - line.left < _PROSE_LINE * line.size or line.block:
+            continue
+        for below in ordered[at + 1 : at + _LOOK_AHEAD]:
+            if below.top > line.bottom + _BLANK_LINE * line.size:
+                break
+            if abs(below.left - line.left) < _INDENT * line.size and below.top > line.middle:
+                first = below.text[:1]
+                if first.isalpha() and not first.isupper():
+                    flow[line] = below
+                break
+    return flow
+
+
+def _gutters(spans: list[Span], em: float) -> list[float]:
+    """Just before the places where several lines begin, well in from the left edge."""
+    edge = min([s.left for s in spans]) + _INDENT * em
+    lefts = [s.left // 2 for s in spans if s.left > edge and s.right - s.left > WIDE * s.size]
+    if len(set(lefts)) == len(lefts):
+        return []
+    starts = Counter(lefts)
+    return sorted(2 * at - em / 4 for at, count in starts.most_common(_GUTTERS) if count > 1)
+
+
+def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple[list[Span], bool]]:
+    """The runs of the page in which nothing crosses `x`, and whether each is under a rule."""
+    em = page.em
+    crossing = {s for s in spans if s.left < x < s.right}
+    if 0 < 2 * len(crossing) < len(spans) - len(crossing):
+        crossing -= overfull(spans, x, em)
+    walls = [(s.top, s.bottom) for s in crossing]
+    walls += [(top, bottom) for left, top, right, bottom in page.tables if left < x < right]
+    across = {
+        r.at for r in page.drawing.rules if r.start < x - _NEARBY * em and r.end > x + _NEARBY * em
+    }
+    free = sorted([s for s in spans if s not in crossing], key=lambda s: s.top + s.bottom)
+    middles = [(s.top + s.bottom) / 2 for s in free]
+    top = -inf
+    for (_, above), (bottom, _) in pairwise(
+        [(-inf, -inf), *sorted(walls + [(at, at) for at in across]), (inf, inf)]
+    ):
+        top = max(top, above)
+        if bottom > top:
+            stretch = free[bisect(middles, top) : bisect(middles, bottom)]
+            if len(stretch) >= _FEWEST_PHRASES:
+                yield stretch, top in across and stretch[0].top - top < _NEARBY * em
+
+
+def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:
+    """Without the page header, footer or table that happens to leave the gutter clear."""
+    em = page.em
+
+    def is_stray(slab: list[Span]) -> bool:
+        if not page.flow.keys().isdisjoint(slab):
+            return False
+        rows = rows_of(slab)
+        if mostly(len(row) > 2 and row[0].left < x <= row[-1].left for row in rows):
+            return True
+        # A heading, table or picture at the head of the second column is part of it.
+        heads = any(
+            0 < s.left - x < _NEARBY * em and (s.bold or s.size > LARGER * em) for s in slab
+        )
+        brief = len(rows) == 1 or (len(rows) == 2 and all(s.size < em for s in slab))
+        return brief and not heads and not any(s.block for s in slab)
+
+    parts = slabs(stretch, _BLANK_LINE * em)
+    for end in (0, -1):
+        while parts and is_stray(parts[end]):
+            parts.pop(end)
+    return [span for part in parts for span in part]
+
+
+def _parts(spans: list[Span], x: float, page: _Page, boxed: bool) -> list[list[Span]]:
+    """The spans on either side of `x` in reading order, or nothing if they read across it."""
+    left, right = [s for s in spans if s.left < x], [s for s in spans if s.left >= x]
+    if not left or not right:
+        return []
+    if found := cards(spans, x, page.em):
+        return found
+    if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
+        return []
+    if _is_sidebar(left, right, page.flow):
+        return _interleaved(slabs(left, page.em), right, page.em)
+    if not _are_columns(left, right, page):
+        return []
+    labels = slabs(left, _PARAGRAPH_GAP * page.em)
+    if _are_labels(labels, right, page.em):
+        return _interleaved(labels, right, page.em)
+    return [left, right]
+
+
+def _are_columns(left: list[Span], right: list[Span], page: _Page) -> bool:
+    flow = page.flow
+    if _is_prose(left, flow) and _is_prose(right, flow):
+        return True
+    if painted_apart(left, right) and all(any(s in flow for s in side) for side in (left, right)):
+        return True
+    for prose, other in ((left, right), (right, left)):
+        running = [s for s in prose if s in flow]
+        sentences_end = sum(flow[s] not in flow for s in running)
+        if len(running) >= 2 * max(2, sentences_end) and _is_prose(prose, flow):
+            entries = [slab[0] for slab in slabs(other, _PARAGRAPH_GAP * other[0].size)]
+            return not _start_level(entries, prose, page)
+    return _is_half(left, right, page.em) and _is_half(right, left, page.em)
+
+
+def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
+    """Whether a narrow margin holds headings or notes, set unlike the prose."""
+    (left, _, right, _), (main_left, _, main_right, _) = bounds(side), bounds(main)
+    running = [s for s in main if s in flow]
+    if not running or right - left > (main_right - main_left) / 2:
+        return False
+    size = usual_size(running)
+    return mostly(
+        (s.bold or abs(s.size - size) > _UNLIKE * size) and has_word(s.text) for s in side
+    ) and mostly(not is_figure(s) for s in main)
+
+
+def _are_labels(notes: list[list[Span]], main: list[Span], em: float) -> bool:
+    """Whether these are terms or headings, flush with each other, and one to a paragraph."""
+    if len(notes) < 3 or any(len(note) > 1 or not _is_term(note[0].text) for note in notes):
+        return False
+    lefts = {round(note[0].left / em) for note in notes}
+    tops = [paragraph[0].top for paragraph in slabs(main, _PARAGRAPH_GAP * em)]
+    return len(lefts) <= 2 and len({bisect(tops, note[0].middle) for note in notes}) == len(notes)
+
+
+def _is_term(text: str) -> bool:
+    return has_word(text) and len(text.split()) <= 3 and not text[0].islower()
+
+
+def _interleaved(notes: list[list[Span]], main: list[Span], em: float) -> list[list[Span]]:
+    """Each note in the margin comes before the paragraph that it stands beside."""
+    paragraphs = slabs(main, _PARAGRAPH_GAP * em)
+    parts: list[list[Span]] = [[]]
+    for note in notes:
+        while paragraphs and bounds(paragraphs[0])[3] < note[0].middle:
+            parts[-1] += paragraphs.pop(0)
+        parts += [note, []]
+    parts[-1] += [span for paragraph in paragraphs for span in paragraph]
+    return parts
+
+
+def _is_prose(side: list[Span], flow: Flow) -> bool:
+    running = [len(s.text) for s in side if s in flow]
+    return len(running) > 1 and sum(running) > _PROSE * sum([len(s.text) for s in side])
+
+
+def _start_level(entries: list[Span], other: list[Span], page: _Page) -> bool:
+    """Whether most of the entries begin level with one on the other side, as in a table."""
+    starts = sorted(s.middle for s in other if s not in page.carried_on and not s.block)
+    beside = [bisect(starts, entry.top) < bisect(starts, entry.bottom) for entry in entries]
+    return sum(beside) > 1 and mostly(beside)
+
+
+def _is_half(side: list[Span], other: list[Span], em: float) -> bool:
+    """Whether this is one of two like columns of short entries, as in an index."""
+    (left, _, right, _), (other_left, _, other_right, _) = bounds(side), bounds(other)
+    if right - left < max(2 * WIDE * em, MOST * (other_right - other_left)):
+        return False
+    rows = rows_of(side)
+    return len(rows) >= _LIST_LINES and mostly(
+        len(row) == 1 and not is_figure(row[0]) for row in rows
+    )

@@ -1,0 +1,153 @@
+"""A page's lines as paragraphs, list items, headings, code, quotations and footnotes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from pdfmill.converter.document.joins import is_atop_next_column, keeps_hyphen, seam
+from pdfmill.converter.document.lists import Margins, Outline
+from pdfmill.converter.layout.markers import with_items_joined
+from pdfmill.converter.layout.prose import listings
+from pdfmill.converter.layout.prose.elements import (
+    heading_level,
+    in_tagged_order,
+    lineage,
+    tagged_parts,
+)
+from pdfmill.converter.layout.prose.fractions import with_fractions
+from pdfmill.converter.layout.prose.notes import cited_marks, with_footnotes, with_marks_joined
+from pdfmill.converter.layout.prose.paragraphs import Line, grouped, lines_of
+from pdfmill.converter.layout.prose.quotes import by_prefix, with_quotes
+from pdfmill.converter.layout.prose.titles import (
+    MOST_LINES,
+    level_by_look,
+    with_coloured_code,
+    without_false_headings,
+)
+from pdfmill.converter.layout.prose.typeface import (
+    body_size,
+    with_code_in_line,
+    with_initials,
+    without_typewriting,
+)
+from pdfmill.converter.layout.wrapping import Hyphens, inline, unwrapped
+from pdfmill.converter.output.inline import without_emphasis
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Row, Span, bounds, phrases, rows_of, usual_size
+from pdfmill.model import Block
+
+
+class Prose:
+    """Reads one page's text, before and after the page is cut into columns and tables."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        spans = without_typewriting(sheet.spans)
+        self._sheet = sheet
+        self._body = body_size(spans)
+        self.spans = with_fractions(with_initials(spans, self._body), sheet.rules.horizontal)
+        self._is_tagged = any(span.look.tag for span in spans if span.look)
+        self._cited: set[str] = set()
+        self._hyphens = Hyphens([])
+
+    def phrases(self, spans: list[Span]) -> list[Span]:
+        """With no gaps left but those between cells or columns."""
+        rows = [row if len(row) == 1 else phrases(with_code_in_line(row)) for row in rows_of(spans)]
+        every = [phrase for row in rows for phrase in row]
+        self._cited, self._hyphens = cited_marks(every), Hyphens(every)
+        return [phrase for row in rows for phrase in (self._closed(row) if row[1:] else row)]
+
+    def blocks(self, pieces: Sequence[list[Span]]) -> list[Block]:
+        """`pieces` are the page's columns, or parts of them, in reading order."""
+        parts = tagged_parts(pieces) if self._is_tagged else map(rows_of, pieces)
+        groups = [
+            (quoted, group)
+            for part in parts
+            for quoted, rows in by_prefix(part)
+            for group in grouped(lines_of(rows, max([row[-1].right for row in rows])), self._body)
+        ]
+        blocks = [self._block(group, quoted) for quoted, group in groups]
+        blocks = with_coloured_code(blocks, [group for _, group in groups])
+        blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
+        blocks = _nested(blocks)
+        blocks = with_footnotes(blocks, self._cited, self._sheet, self._body)
+        blocks = with_quotes(blocks, self._sheet, self._body)
+        return without_false_headings(across_columns(blocks), self._body)
+
+    def _closed(self, row: Row) -> Row:
+        return with_marks_joined(with_items_joined(listings.with_code_joined(row)), self._cited)
+
+    def _block(self, lines: list[Line], quoted: int) -> Block:
+        first, spans = lines[0], [line.span for line in lines]
+        if first.span.block:
+            return first.span.block
+        prose = [line.span for line in lines if not line.code]
+        size = usual_size(prose or spans) if len(lines) > 1 else first.span.size
+        box = bounds(spans)
+        bold = first.bold and all(line.bold for line in lines)
+        if level := self._level(lines, size):
+            text = without_emphasis(inline(spans, hyphens=self._hyphens))
+            tagged = bool(heading_level(first.element))
+            return Block("heading", text, level, box=box, font_size=size, bold=bold, tagged=tagged)
+        if first.element and not quoted:
+            quoted = list(lineage(first.element)).count("BlockQuote")
+        if not prose:
+            return Block("code", listings.text_of(spans), box=box, font_size=size, quoted=quoted)
+        marker = first.marker
+        if marker and marker[0] in self._cited and size < self._body:
+            marker = None  # The star of a note.
+        return Block(
+            "list_item" if marker else "paragraph",
+            inline(spans, marker.end() if marker and not marker["tick"] else 0, self._hyphens),
+            marker=marker["number"] or "" if marker else "",
+            box=box,
+            font_size=size,
+            bold=bold,
+            quoted=quoted,
+            runs_on=len(lines) > 1 and lines[-1].runs_on,
+        )
+
+    def _level(self, lines: list[Line], size: float) -> int:
+        """As a heading, or 0 if it is none."""
+        first = lines[0]
+        tagged = heading_level(first.element)
+        if tagged is not None and len(lines) <= MOST_LINES:
+            return tagged or 1
+        if first.entry or (first.marker and not first.marker["number"]):
+            return 0
+        if size <= self._body and not first.bold:
+            return 0
+        return level_by_look(lines, unwrapped(line.text for line in lines), size, self._body)
+
+
+def _nested(blocks: list[Block]) -> list[Block]:
+    """Items get their depth, and what lies within an item is told so."""
+    if not any(block.kind == "list_item" for block in blocks):
+        return blocks
+    outline, margins = Outline(), Margins(blocks)
+    nested = []
+    for at, block in enumerate(blocks):
+        if outline and is_atop_next_column(blocks[at - 1], block):
+            outline.shift(margins.of(block, blocks[at - 1]) - margins.of(blocks[at - 1]))
+        if outline or block.kind == "list_item":
+            block = outline.placed(block)
+        nested.append(block)
+    return nested
+
+
+def across_columns(blocks: list[Block]) -> list[Block]:
+    """A paragraph that breaks off at the foot of a column is joined to its rest atop the next.
+
+    Footnotes follow all the columns.
+    """
+    notes = [block for block in blocks if block.kind == "footnote"]
+    blocks = [block for block in blocks if block.kind != "footnote"]
+    whole = blocks[:1]
+    for before, block in pairwise(blocks):
+        if is_atop_next_column(before, block) and seam(before, block) is not None:
+            text = unwrapped([whole[-1].text, block.text])
+            if keeps_hyphen(before, block, blocks):
+                text = whole[-1].text + block.text
+            whole[-1] = replace(whole[-1], text=text, runs_on=block.runs_on)
+        else:
+            whole.append(block)
+    return whole + notes

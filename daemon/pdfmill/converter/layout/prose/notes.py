@@ -1,0 +1,145 @@
+"""Footnotes: blocks that open with a mark which the page's text cites."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pdfmill.converter.document.notes.marks import NOTE_MARK, NOTE_SIGNS, as_printed
+from pdfmill.converter.output.inline import words_of
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.model import Block
+
+_SMALLER = 0.05
+"""The share by which small print is smaller than the body, at least."""
+_RULE = 0.07, 0.35
+"""The length of the rule above the notes, as a share of the page's width: least and most."""
+_FOOTER = 0.12
+"""The share of the page's height in which a footer may stand below the notes."""
+_NEAR = 2
+"""Ems from a mark to its note, and between the rule above the notes and each of them, at most."""
+
+_MAYBE_CITED = re.compile(f"[{NOTE_SIGNS}]")
+_CITED = re.compile(rf"(?<=\S) ?({NOTE_MARK})")
+_OPENING = re.compile(rf"(?:(?P<raised>{NOTE_MARK})|(?P<level>\d{{1,3}})[.)]?(?= ))\s*")
+_OPENS_WITH_WORD = re.compile(r"\**[A-Za-z]")
+_WRITTEN_OPENING = re.compile(rf"(\**)(?:(?:\\\*)+|{NOTE_MARK}|\d{{1,3}}[.)]?)\1\s*|\* ")
+
+
+def cited_marks(phrases: Sequence[Span]) -> set[str]:
+    """The marks that stand after a word, as they would be printed on the line."""
+    texts = [s.text for s in phrases if not s.text.isascii() or ("*" in s.text and not s.mono)]
+    citing = filter(_MAYBE_CITED.search, texts)
+    return {as_printed(mark) for text in citing for mark in _CITED.findall(text)}
+
+
+def with_marks_joined(row: Row, cited: set[str]) -> Row:
+    """A note's number as one phrase with its text, lest the two be taken for cells of a table."""
+    if len(row) == 2 and as_printed(row[0].text.strip(" .")) in cited:
+        mark, text = row
+        if text.left - mark.right < _NEAR * text.size and not is_figure(text):
+            return [replace(joined(row), words=None)]
+    return row
+
+
+def with_footnotes(blocks: list[Block], cited: set[str], sheet: Sheet, body: float) -> list[Block]:
+    """The body, and after it the footnotes. The rest of one from the page before has no marker."""
+    ruled_off = _under_short_rule(blocks, sheet, body)
+    if not (cited or ruled_off):
+        return blocks
+    texts: list[Block] = []
+    notes: list[Block] = []
+    first_under = min(ruled_off, default=None)
+    upwards = sorted(blocks, key=lambda block: -block.box[1] if block.box else 0)
+    last = None
+    for at, block in enumerate(blocks):
+        mark, is_raised = _opening(block)
+        is_set_off = at in ruled_off or (block.font_size or body) < (1 - _SMALLER) * body
+        # It takes two of three signs: a raised mark, a rule or small print, and the page's foot.
+        if mark in cited and is_raised + is_set_off + _is_at_foot(block, upwards, sheet.height) > 1:
+            notes.append(last := _note(block, mark))
+        elif last and not mark and _is_more_of(last, block, at in ruled_off):
+            text = f"{notes[-1].text} {block.text}"
+            notes[-1], last = replace(notes[-1], text=text, runs_on=block.runs_on), block
+        elif at == first_under and not mark and _runs_over(block, body):
+            notes.append(last := replace(block, kind="footnote", within=0))
+        else:
+            texts.append(block)
+            last = None
+    return texts + notes
+
+
+def _opening(block: Block) -> tuple[str, bool]:
+    """The mark that it opens with, if any, and whether that is raised or a sign."""
+    if block.kind not in ("paragraph", "list_item"):
+        return "", False
+    if not block.marker and _OPENS_WITH_WORD.match(block.text):
+        return "", False
+    found = _OPENING.match(block.marker + " " if block.marker else words_of(block.text))
+    if not found:
+        return "", False
+    return as_printed(found["raised"] or found["level"]), bool(found["raised"])
+
+
+def _note(block: Block, mark: str) -> Block:
+    opening = None if block.marker else _WRITTEN_OPENING.match(block.text)
+    text = block.text[opening.end() :] if opening else block.text
+    return replace(block, kind="footnote", text=text, marker=mark, level=0, within=0)
+
+
+def _is_at_foot(note: Block, upwards: Sequence[Block], height: float) -> bool:
+    """Whether only other notes and a footer stand below it."""
+    if not note.box:
+        return False
+    left, top, right, _ = note.box
+    for block in upwards:
+        if not (box := block.box) or box[1] <= top:
+            break
+        if box[1] < (1 - _FOOTER) * height and box[0] < right and left < box[2]:
+            is_small = (block.font_size or height) <= (note.font_size or 0)
+            if not (is_small or _opening(block)[0]):
+                return False
+    return True
+
+
+def _under_short_rule(blocks: Sequence[Block], sheet: Sheet, em: float) -> set[int]:
+    """The places of the blocks that follow closely on a short rule at the margin, to the foot."""
+    rules = sheet.rules.horizontal
+    short = [rule for rule in rules if _RULE[0] < (rule.end - rule.start) / sheet.width < _RULE[1]]
+    if not short:
+        return set()
+    rule = max(short)
+    boxes = {
+        at: box
+        for at, block in enumerate(blocks)
+        if (box := block.box) and box[0] < rule.end and rule.start < box[2] and box[3] > rule.at
+    }
+    under, edge = set(), rule.at
+    for at, (left, top, _, bottom) in sorted(boxes.items(), key=lambda item: item[1][1]):
+        if top > (1 - _FOOTER) * sheet.height and top - edge > _NEAR * em:
+            break
+        is_text = blocks[at].kind in ("paragraph", "list_item")
+        is_close = rule.at - 1 < top < edge + _NEAR * em and abs(left - rule.start) < _NEAR * em
+        if not (is_text and is_close):
+            return set()
+        under.add(at)
+        edge = bottom
+    return under
+
+
+def _runs_over(block: Block, body: float) -> bool:
+    """Whether what stands first under the rule reads as a note's rest, and not as a signature."""
+    if block.kind != "paragraph" or not block.box:
+        return False
+    is_small = (block.font_size or body) < (1 - _SMALLER) * body
+    has_lines = block.box[3] - block.box[1] > 2 * (block.font_size or body)
+    return block.text[:1].islower() or (is_small and has_lines)
+
+
+def _is_more_of(note: Block, block: Block, ruled_off: bool) -> bool:
+    """Whether it is a further paragraph of the note: alike, and close below."""
+    if block.kind != "paragraph" or block.font_size != note.font_size:
+        return False
+    if not (note.box and block.box and block.font_size) or block.box[1] < note.box[1]:
+        return False
+    return ruled_off or block.box[1] - note.box[3] < block.font_size / 2

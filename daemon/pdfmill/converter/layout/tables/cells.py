@@ -1,0 +1,151 @@
+"""Rows of phrases as the cells of one table, unless they only look like one."""
+
+import re
+from itertools import pairwise
+
+from pdfmill.converter.layout.alignment import in_line, mostly
+from pdfmill.converter.layout.drawing import Drawing
+from pdfmill.converter.layout.markers import is_marker
+from pdfmill.converter.layout.tables.columns import MATHS, Column, columns_of, in_step
+from pdfmill.converter.layout.tables.header import (
+    Grid,
+    are_labelled,
+    are_pairs,
+    depth,
+    has_header,
+    header_rows,
+    stands_out,
+)
+from pdfmill.converter.layout.tables.lines import lines_of
+from pdfmill.converter.layout.tables.rows import rows_in
+from pdfmill.converter.layout.wrapping import inline, unwrapped
+from pdfmill.converter.page.spans import FIGURE, Row, Span, bounds, has_word, is_figure, placed
+from pdfmill.model import Block, Box
+
+MARGIN = 0.1
+"""Of the page's height. Two lines that lie within it are a running header or footer."""
+_FORMULAS = 0.15
+"""The share of cells with a mathematical sign, beyond which they are a set of equations."""
+_FEWEST_FIGURES = 12
+"""For a table with no words in it."""
+
+_SIGN = re.compile(r"[\W_]{1,2}|[a-z]|[A-Z]\d{1,2}[.:]")
+_PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
+
+
+def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = None) -> Span | None:
+    columns = columns or columns_of(rows)
+    if len(columns) < 2 or not in_step(rows, columns):
+        return None
+    lines = lines_of(rows, columns, drawing)
+    box = bounds(span for row in rows for span in row)
+
+    def grid_of(head: int) -> Grid:
+        cells = header_rows(lines[:head], columns, drawing) + rows_in(lines[head:])
+        return [[row.get(c, []) for c in range(len(columns))] for row in cells]
+
+    grid = grid_of(head := depth(lines, columns))
+    headed = head > 0 and has_header(grid, drawing)
+    if head and not headed:
+        grid = grid_of(0)
+    if not _is_table(grid, box, drawing):
+        return None
+    doubt = any(
+        is_figure(a) and is_figure(b)
+        for line in lines
+        for cell in line.cells.values()
+        for a, b in pairwise(cell)
+    )
+    return table_span(grid, box, columns, headed=headed, unresolved=doubt)
+
+
+def table_span(
+    grid: Grid, box: Box, columns: list[Column], *, headed: bool, unresolved: bool = False
+) -> Span:
+    rows = [tuple(map(inline, row)) for row in grid]
+    blank = [] if headed else [("",) * len(grid[0])]
+    edges = tuple((round(left, 1), round(right, 1)) for left, right in columns)
+    table = Block("table", rows=(*blank, *rows), box=box, unresolved=unresolved, columns=edges)
+    span = placed(table, box)
+    span.order = min(line.order for row in grid for cell in row for line in cell)
+    return span
+
+
+def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
+    texts = [[unwrapped([s.text for s in cell]) if cell else "" for cell in row] for row in grid]
+    full = [row for row in texts if sum(map(bool, row)) > 1]
+    if len(full) < 2 or _is_contents(full) or is_list(grid, drawing):
+        return False
+    cells = [cell for row in texts for cell in row if cell]
+    figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
+    width, spans = len(grid[0]), [span for row in grid for cell in row for span in cell]
+    ruled, headed = _is_ruled(box, spans[0].size, drawing), stands_out(grid, drawing)
+    neat, labelled = _is_neat(grid), are_labelled(grid)
+    in_margin = box[3] < MARGIN * drawing.height or box[1] > (1 - MARGIN) * drawing.height
+    if len(full) > 2:
+        is_enough = True
+    elif width > 2:
+        is_enough = figures > 1 or (ruled and headed) or (neat and (ruled or not in_margin))
+    else:
+        is_enough = neat and not in_margin and (headed or ruled or figures > 0 or are_pairs(grid))
+    # Half of the cells, and more of them the fewer rows there are.
+    is_filled = sum(bool(cell) for row in full for cell in row) >= width * (len(full) + 1) / 2
+    is_named = len(set(texts[0]) - {""}) >= width - 1
+    is_chart = drawing.is_plotted(box) and not ((neat and headed) or labelled)
+    is_listing = all(span.mono for span in spans) and not ruled and figures < len(full)
+    is_worded = sum(map(has_word, cells)) > 1 or labelled
+    return (
+        is_enough
+        and (is_filled or (neat and is_named))
+        and (is_worded or (figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))))
+        and not (is_chart or is_listing)
+    )
+
+
+def _is_ruled(box: Box, em: float, drawing: Drawing) -> bool:
+    """An underline or the bar of a fraction does not count."""
+    left, top, right, bottom = box
+    rules = drawing.across((left, top, right, bottom + em))
+    is_long = 2 * sum(rule.end - rule.start for rule in rules) > right - left
+    return is_long and any(rule.start < left + em for rule in rules)
+
+
+def are_formulas(rows: list[Row], drawing: Drawing) -> bool:
+    spans = [span for row in rows for span in row]
+    signs = sum([1 for span in spans if MATHS.search(span.text)])
+    if signs <= _FORMULAS * len(spans) or all(span.bold for span in rows[0]):
+        return False
+    return not _is_ruled(bounds(spans), spans[0].size, drawing)
+
+
+def is_list(grid: Grid, drawing: Drawing) -> bool:
+    """Whether these are items or clauses, set beside their numbers or signs of any kind."""
+    rows = [(row[0][0].text.strip(), row[-1][0].text) for row in grid if row[0] and row[-1]]
+    if len(grid[0]) > 2 or not rows or (stands_out(grid, drawing) and not is_marker(rows[0][0])):
+        return False
+    numbers = [
+        int(sign)
+        for sign, item in rows
+        if _PAGE_NUMBER.fullmatch(sign) and sign.isdecimal() and has_word(item)
+    ]
+    if len(numbers) == len(rows) and all(b == a + 1 for a, b in pairwise(numbers)):
+        return True
+    return mostly(
+        (is_marker(sign) or _SIGN.fullmatch(sign)) and has_word(item) for sign, item in rows
+    )
+
+
+def _is_neat(grid: Grid) -> bool:
+    """Whether the cells of each column are set in line with one another."""
+    columns = [[cell[0] for cell in column if cell] for column in zip(*grid, strict=True)]
+    return mostly(in_line(a, b) for column in columns for a, b in pairwise(column))
+
+
+def _is_contents(grid: list[list[str]]) -> bool:
+    """Whether these are titles, numbered or not, each with the page that it is on."""
+    entries = [[cell for cell in row if cell] for row in grid]
+    if len(entries) < 3 or not all(_PAGE_NUMBER.fullmatch(entry[-1]) for entry in entries):
+        return False
+    pages = [int(entry[-1]) for entry in entries if entry[-1].isdecimal()]
+    is_titled = mostly(len(entry) <= 3 and has_word(entry[-2]) for entry in entries)
+    return is_titled and pages == sorted(pages)

@@ -1,0 +1,200 @@
+"""Where a table that has no frame begins and ends, among the rows of a column."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pdfmill.converter.layout.alignment import (
+    FLUSH,
+    LARGER,
+    NEW_GAP,
+    ROW_GAP,
+    WRAP_GAP,
+    gap_between,
+    in_line,
+    mostly,
+    staggered,
+)
+from pdfmill.converter.layout.drawing import Drawing
+from pdfmill.converter.layout.markers import CAPTION, marker_of
+from pdfmill.converter.layout.tables.cells import MARGIN
+from pdfmill.converter.page.spans import Row, Span, is_figure
+from pdfmill.model.facts import PHRASE_GAP
+
+_CELL_GAP = 1.3
+"""Ems. A gap as wide parts two cells, even if no other row agrees."""
+_MOST_LONE = 3
+"""Lines in a row that have one phrase each and carry on no cell."""
+
+
+def has_cells(rows: list[Row], at: int) -> bool:
+    """Whether the row's gaps are more than those of a loosely justified line."""
+    row = rows[at]
+    if len(row) == 1:
+        below = rows[at + 1] if at + 1 < len(rows) else None
+        return bool(below and below[0].top < row[0].bottom and staggered(row, below))
+    gaps = [(b.left - a.right) / b.size for a, b in pairwise(row)]
+    is_even = len(gaps) > 1 and max(gaps) - min(gaps) < FLUSH
+    if CAPTION.match(row[0].text) or (is_even and mostly(map(_is_word, row))):
+        return False
+    # Phrases that nearly touch were parted on other evidence.
+    if any(not PHRASE_GAP < gap < _CELL_GAP for gap in gaps) or any(map(is_figure, row[1:])):
+        return True
+    near = [*rows[max(0, at - 1) : at], *rows[at + 1 : at + 2]]
+    cells = [span for other in near for span in other if span.left > row[0].right]
+    return any(
+        _begins_with(span, cell) if span.text[:1].islower() else in_line(span, cell)
+        for span in row[1:]
+        for cell in cells
+    )
+
+
+def _is_word(span: Span) -> bool:
+    return span.text.islower() and " " not in span.text.strip()
+
+
+def _begins_with(span: Span, other: Span) -> bool:
+    return abs(span.left - other.left) < FLUSH * span.size
+
+
+@dataclass(slots=True)
+class _Table:
+    """What is known of a table while its rows are taken in."""
+
+    fullest: Row
+    left: float
+    right: float
+    second_column: float
+    has_bold_head: bool
+    widest_gap: float = 0
+    painted: int = 0
+    """The latest place in the order of painting."""
+
+    def take(self, row: Row, gap: float) -> None:
+        self.fullest = max(self.fullest, row, key=len)
+        self.left, self.right = min(self.left, row[0].left), max(self.right, row[-1].right)
+        self.second_column = row[1].left if len(row) > 1 else self.second_column
+        self.widest_gap = max(self.widest_gap, gap + WRAP_GAP / 2)
+
+
+def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int:
+    """`reach` is the most white space between two rows, in ems."""
+    last, row = first, rows[first]
+    table = _Table(row, row[0].left, row[-1].right, row[:2][-1].left, all(s.bold for s in row))
+    for at in range(first + 1, len(rows)):
+        above, row = rows[at - 1], rows[at]
+        table.painted = max(table.painted, *[span.order for span in above])
+        gap = gap_between(above, row)
+        if gap > reach or row[0].block or CAPTION.match(row[0].text):
+            break
+        if at == first + 1 and gap > NEW_GAP and _is_running_head(above, row, drawing):
+            break
+        if has_cells(rows, at) or staggered(above, row):
+            is_apart = gap > max(NEW_GAP, table.widest_gap)
+            if is_apart and _starts_afresh(row, rows[last], table, is_second=at == first + 1):
+                break
+            if _is_footer(row, rows[last], table, drawing):
+                break
+            table.take(row, gap)
+            last = at
+        elif _follows_table(row, gap, rows[last], table) or at - last > _MOST_LONE:
+            break
+        elif last == at - 1 and (
+            _is_overflow(above, row, table, drawing) or _is_sparse_row(rows, at, table, drawing)
+        ):
+            last = at
+    return last
+
+
+def _is_running_head(row: Row, below: Row, drawing: Drawing) -> bool:
+    is_in_margin = row[0].bottom < MARGIN * drawing.height
+    return is_in_margin and not any(in_line(row[-1], span) for span in below[1:])
+
+
+def _is_footer(row: Row, above: Row, table: _Table, drawing: Drawing) -> bool:
+    if row[0].top < (1 - MARGIN) * drawing.height:
+        return False
+    is_smaller = LARGER * max(s.size for s in row) < min(s.size for s in above)
+    return is_smaller and row[0].left < table.left and row[-1].right > table.right
+
+
+def _starts_afresh(row: Row, above: Row, table: _Table, *, is_second: bool) -> bool:
+    """Whether the row, which has space above it, begins another table."""
+    is_heading = len(row) > 1 and all(s.bold and not is_figure(s) for s in row)
+    if (
+        is_heading
+        and not all(s.bold for s in above)
+        and (len(row) != len(above) or not table.has_bold_head)
+    ):
+        return True
+    fullest = table.fullest
+    if is_second or len(row) < 2:
+        return False
+    if mostly(any(in_line(span, cell) for cell in (*fullest, *above)) for span in row):
+        return False
+    hits = [sum(s.left < cell.right and cell.left < s.right for cell in fullest) for s in row]
+    return not mostly(hit == 1 for hit in hits) or len(row) > len(fullest)
+
+
+def _follows_table(row: Row, gap: float, last: Row, table: _Table) -> bool:
+    """Whether a row with no cells is a list's item, a heading, prose or a note."""
+    span, em = row[0], row[0].size
+    if marker_of(span.text) and span.left < min(table.second_column, table.left + ROW_GAP * em):
+        return True
+    is_larger = em > LARGER * max(s.size for s in last)
+    if is_larger and (span.left < table.left - em or not table.has_bold_head):
+        return True
+    introduces = span.text.rstrip().endswith(":") and gap > table.widest_gap
+    if introduces and len(table.fullest) == 2 and not table.has_bold_head:
+        return True
+    middle = max(table.second_column, (table.left + table.right) / 2)
+    return span.left < table.second_column - em and row[-1].right > middle
+
+
+def _is_overflow(above: Row, row: Row, table: _Table, drawing: Drawing) -> bool:
+    """Whether a lone phrase under a row is a further line of one of its cells."""
+    span, gap = row[0], gap_between(above, row)
+    if gap >= WRAP_GAP:
+        return span.order < table.painted and gap < _CELL_GAP
+    is_inside = span.left > min(table.second_column - span.size, table.left + ROW_GAP * span.size)
+    runs_on = span.text[:1].islower() and not drawing.between(above, row)
+    return span.order < table.painted or is_inside or runs_on
+
+
+def _is_sparse_row(rows: list[Row], at: int, table: _Table, drawing: Drawing) -> bool:
+    """Whether a lone phrase is a row with one cell filled: in its column, at the rows' own step."""
+    above, span, fullest = rows[at - 1], rows[at][0], table.fullest
+    if not any(in_line(span, cell) and span.size == cell.size for cell in (*fullest, *above)):
+        return False
+    if is_figure(span):
+        return gap_between(above, [span]) < _CELL_GAP
+    step = span.top - above[0].top
+    is_in_step = at > 1 and abs(above[0].top - rows[at - 2][0].top - step) < FLUSH * span.size
+    is_sparse = len(above) < len(fullest) and len(fullest) > 2
+    below = span.left, span.middle, span.right, span.middle + step
+    is_inside = not drawing.between(above, [span]) or bool(drawing.across(below))
+    return is_in_step and is_sparse and is_inside and not span.text.rstrip().endswith((".", ":"))
+
+
+def first_row(rows: list[Row], earliest: int, first: int, end: int, drawing: Drawing) -> int:
+    """Lone phrases above may head some of the columns, or begin a cell of the first row."""
+    fullest, start = max(rows[first:end], key=len), first
+    begun = min(span.order for span in rows[first])
+    while start > earliest and _may_lead(rows[start - 1], rows[start], fullest, drawing):
+        span = rows[start - 1][0]
+        is_cell = span.order > begun or any(_begins_with(span, cell) for cell in fullest[1:])
+        if first - start > 1 and not is_cell:
+            break
+        start -= 1
+    return start
+
+
+def _may_lead(row: Row, below: Row, fullest: Row, drawing: Drawing) -> bool:
+    span, label = row[0], fullest[0]
+    return (
+        label.right < span.left
+        and row[-1].right < fullest[-1].right + ROW_GAP * span.size
+        and span.size < LARGER * label.size
+        and gap_between(row, below) < NEW_GAP
+        and not (span.block or CAPTION.match(span.text))
+        and not any(rule.start < label.right for rule in drawing.between(row, below))
+    )

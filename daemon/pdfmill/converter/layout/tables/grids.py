@@ -1,0 +1,81 @@
+"""The grids that a page's rules form, and their cells."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pdfmill.converter.layout.drawing import NEAR, Drawing
+from pdfmill.converter.page.spans import Span
+from pdfmill.model.facts import Rule
+
+Area = tuple[int, int, int, int]
+"""A cell's first row, first column, last row and last column."""
+
+
+class Lattice:
+    """Rules that touch one another, and the squares between them."""
+
+    def __init__(self, horizontal: list[Rule], vertical: list[Rule]) -> None:
+        self.horizontal, self.vertical = horizontal, vertical
+        self.xs = _edges(vertical, horizontal)
+        self.ys = _edges(horizontal, vertical)
+
+    def holds(self, span: Span) -> bool:
+        return self.ys[0] < span.middle < self.ys[-1] and self.xs[0] < span.centre < self.xs[-1]
+
+    def square(self, span: Span) -> tuple[int, int]:
+        row = bisect(self.ys, span.middle, 1, len(self.ys) - 1)
+        return row - 1, bisect(self.xs, span.centre, 1, len(self.xs) - 1) - 1
+
+    def is_astride(self, span: Span) -> bool:
+        return bisect(self.xs, span.left + 1) != bisect(self.xs, span.right - 1)
+
+    def is_struck(self, span: Span) -> bool:
+        """Whether the edge of a row passes through it."""
+        return bisect(self.ys, span.top + NEAR) != bisect(self.ys, span.baseline)
+
+    def walls(self, y: float) -> set[float]:
+        return {rule.at for rule in self.vertical if rule.start < y < rule.end}
+
+    def cells(self) -> dict[tuple[int, int], Area]:
+        """The cell that each square of the grid belongs to."""
+        owner: dict[tuple[int, int], tuple[int, int]] = {}
+        last: dict[tuple[int, int], tuple[int, int]] = {}
+        for r, (top, bottom) in enumerate(pairwise(self.ys)):
+            walls = self.walls((top + bottom) / 2)
+            ceiling = [rule for rule in self.horizontal if rule.at == top]
+            starts = [c for c, x in enumerate(self.xs[:-1]) if not c or x in walls]
+            for first, after in pairwise([*starts, len(self.xs) - 1]):
+                x = (self.xs[first] + self.xs[after]) / 2
+                above = owner.get((r - 1, first))
+                same = above and above[1] == first and last[above][1] == after - 1
+                open_above = not any(rule.start < x < rule.end for rule in ceiling)
+                corner = above if above and same and open_above else (r, first)
+                owner.update({(r, c): corner for c in range(first, after)})
+                last[corner] = r, after - 1
+        return {square: (*corner, *last[corner]) for square, corner in owner.items()}
+
+
+def _edges(along: list[Rule], across: list[Rule]) -> list[float]:
+    """Where the rules lie, and the ends of a grid that is open at its sides."""
+    edges = sorted({rule.at for rule in along})
+    start, end = min(rule.start for rule in across), max(rule.end for rule in across)
+    return [start] * (start < edges[0] - NEAR) + edges + [end] * (end > edges[-1] + NEAR)
+
+
+def lattices(drawing: Drawing) -> Iterator[Lattice]:
+    """Each set of rules that touch one another."""
+    groups: list[tuple[set[Rule], list[Rule]]] = []
+    for upright in drawing.verticals:
+        horizontal = drawing.touching(upright)
+        vertical = [upright]
+        for group in [group for group in groups if not horizontal.isdisjoint(group[0])]:
+            groups.remove(group)
+            horizontal |= group[0]
+            vertical += group[1]
+        if horizontal:
+            groups.append((horizontal, vertical))
+    for horizontal, vertical in groups:
+        grid = Lattice(sorted(horizontal), vertical)
+        if len(grid.xs) > 2 and len(grid.ys) > 2:
+            yield grid

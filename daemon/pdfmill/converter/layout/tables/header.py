@@ -1,0 +1,207 @@
+"""A table's header: how deep it is, what its headings span, and whether there is one at all."""
+
+import re
+from collections.abc import Sequence
+
+from pdfmill.converter.layout.alignment import mostly
+from pdfmill.converter.layout.drawing import Drawing
+from pdfmill.converter.layout.tables.columns import YEAR, Column, under
+from pdfmill.converter.layout.tables.lines import Cells, Line
+from pdfmill.converter.page.spans import FIGURE, Span, has_word
+
+_DEEPEST = 6
+"""Lines."""
+_LONGEST_LABEL = 40
+"""Characters."""
+_DIGITS = re.compile(r"\d[\d,.]*")
+_SERIAL = re.compile(r"\d{3}")
+_LETTERS = re.compile(r"[^\W\d]+")
+
+Grid = list[list[list[Span]]]
+"""Rows of cells, each with its lines of text."""
+
+
+def depth(lines: list[Line], columns: list[Column]) -> int:
+    """How many lines lie above the first full rule, the first data, or the end of its type."""
+    left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
+    if len(lines[0].spans) == 1 and lines[0].spans[0].text[:1].islower() and not lines[0].bold:
+        return 0  # The rest of a row that began on the page before.
+    guess = None
+    for at, line in enumerate(lines[1 : _DEEPEST + 1], 1):
+        is_ruled = any(rule.start < left and rule.end > right for rule in line.rules)
+        if is_ruled or _ends_type(lines[0], line):
+            is_short = at <= len(lines) / 2 or lines[at - 1].bold
+            is_section = at > 1 and not is_ruled and _is_section(lines[at - 1])
+            return guess if guess and not is_short else at - is_section
+        if guess is None and _begins_body(lines[:at], line):
+            guess = at
+            while guess > 1 and lines[guess].tied:
+                guess -= 1
+        if 0 in line.cells and any(not _is_year(line.cells[c][0]) for c in line.figures):
+            break
+    if guess == 2 and _is_corner_empty(lines, len(columns)):
+        return 1
+    guess = guess or 1
+    while guess < len(lines) - 1 and lines[guess].tied:
+        guess += 1
+    return guess
+
+
+def _is_corner_empty(lines: list[Line], width: int) -> bool:
+    """Whether one line heads all but the labels, and the next is a row like the one after it."""
+    head, first, second = lines[:3]
+    is_alike = first.cells.keys() == second.cells.keys() and first.figures == second.figures
+    return is_alike and 0 not in head.cells and len(head.cells) == width - 1
+
+
+def _is_section(line: Line) -> bool:
+    return list(line.cells) == [0] and not line.tied and line.gap > 0
+
+
+def _is_year(span: Span) -> bool:
+    return bool(YEAR.fullmatch(span.text))
+
+
+def _ends_type(first: Line, line: Line) -> bool:
+    """Whether the header's bold type or shading stops here. Its units may be in plain type."""
+    is_unit = 0 not in line.cells and all(
+        s.text[0] in "([" or not s.text[0].isalnum() for s in line.spans
+    )
+    is_plain = first.bold and not all(s.bold for s in line.spans[-2:])
+    return (is_plain and not line.tied and not is_unit) or (
+        first.shade is not None and line.shade != first.shade
+    )
+
+
+def _begins_body(above: list[Line], line: Line) -> bool:
+    if line.figures and len(line.spans) > 1:
+        return True
+    if line.tied or 0 not in line.cells:
+        return line.returns and len(above[0].cells) > 1 and 0 in above[0].cells
+    is_labelled = any(0 in each.cells for each in above)
+    return len(line.spans) == 1 or (is_labelled and not line.spans[0].text[:1].islower())
+
+
+def header_rows(lines: list[Line], columns: list[Column], drawing: Drawing) -> list[Cells]:
+    """A heading over several columns is repeated in each, and has a row of its own."""
+    rows: list[Cells] = []
+    spanned = False
+    for line in lines:
+        cells: Cells = {}
+        spans = False
+        for c, own in line.cells.items():
+            for span in own:
+                reach = _reach(span, line, columns, drawing) if c else []
+                spans |= len(reach) > 1
+                for each in reach or [c]:
+                    cells.setdefault(each, []).append(span)
+        if not rows or (spanned and (line.rules or not spans)):
+            rows.append({})
+        for c, own in cells.items():
+            rows[-1].setdefault(c, []).extend(own)
+        spanned = spans
+    return rows
+
+
+def _reach(span: Span, line: Line, columns: list[Column], drawing: Drawing) -> Sequence[int]:
+    """The columns that a heading spans, as told by the short rule below it or by its width."""
+    left, right = columns[0][1], columns[-1][1]
+    rules = drawing.across((left, span.middle, right, span.bottom + span.size))
+    for rule in rules:
+        over = [s for s in line.spans if rule.start < s.centre < rule.end]
+        if over == [span] and rule.start > left - 1:
+            # A lone heading may have a rule that is drawn in a piece for each column.
+            own = [r for r in rules if r.at == rule.at] if len(line.spans) == 1 else [rule]
+            centres = enumerate(sum(column) / 2 for column in columns)
+            reach = [c for c, x in centres if c and any(r.start < x < r.end for r in own)]
+            return reach or under(span, columns)
+    return under(span, columns)
+
+
+def stands_out(grid: Grid, drawing: Drawing) -> bool:
+    """Whether the first row is set unlike the next: in its type, its shade or the rule below it."""
+    rows = [[cell[-1] for cell in row if cell] for row in grid[:4] if any(row)]
+    if len(rows) < 2:
+        return all(span.bold for row in rows for span in row)
+    first, second, *rest = rows
+    if all(s.bold for s in first) and not all(s.bold for row in rows[1:] for s in row):
+        return True
+    if {_ink(span) for span in first}.isdisjoint(map(_ink, second)):
+        return True
+    shades = [drawing.shade(row[-1]) for row in rows]
+    if shades[0] and shades[0] not in shades[1:]:
+        return True
+    return bool(drawing.between(first, second)) and not (rest and drawing.between(second, rest[0]))
+
+
+def _ink(span: Span) -> object:
+    return span.look and (span.look.colour, span.look.italic, round(span.size))
+
+
+def has_header(grid: Grid, drawing: Drawing) -> bool:
+    """A first row that is set like the rest is a header unless it reads like the rest."""
+    texts = [[" ".join(span.text.strip() for span in cell) for cell in row] for row in grid]
+    if stands_out(grid, drawing) and not (len(grid[0]) == 2 and _is_value(texts[0][1])):
+        return True
+    if (len(grid[0]) == 2 and are_pairs(grid)) or max(map(len, texts[0])) > 2 * _LONGEST_LABEL:
+        return False
+    if are_labelled(grid) or _opens_with_values(texts):
+        return False
+    body = [[text for text in column[1:] if text] for column in zip(*texts, strict=True)]
+    sums = [
+        text
+        for text, own in zip(texts[0], body, strict=True)
+        if text and mostly(map(_is_value, own))
+    ]
+    return not sums or not all(map(_is_value, sums)) or not texts[0][0]
+
+
+def _opens_with_values(texts: list[list[str]]) -> bool:
+    """Whether labels alternate with values, and the first row's read like those below them."""
+    labels = [text for row in texts for text in row[::2]]
+    if len(texts[0]) % 2 or not all(texts[0]) or any(map(_DIGITS.search, labels)):
+        return False
+    if len(texts[0]) > 2:
+        return any(_SERIAL.search(text) and not YEAR.fullmatch(text) for text in texts[0][1::2])
+    first, *values = [value for _, value in texts if value]
+    return " " in first and mostly(has_word(own) and len(own) < 2 * len(first) for own in values)
+
+
+def _is_value(text: str) -> bool:
+    """A year is none: it may well head a column."""
+    return bool(FIGURE.fullmatch(text)) and not YEAR.fullmatch(text)
+
+
+def are_labelled(grid: Grid) -> bool:
+    """Whether every other cell is marked as a label, by a colon or by bold type beside plain."""
+    if len(grid[0]) % 2:
+        return False
+    pairs = [[(a, b) for a, b in zip(row[::2], row[1::2], strict=True) if a and b] for row in grid]
+    marked = [
+        [a[-1].text.rstrip().endswith(":") or (a[0].bold and not b[0].bold) for a, b in row]
+        for row in pairs
+        if row
+    ]
+    return bool(marked) and all(marked[0]) and mostly(map(all, marked))
+
+
+def are_pairs(grid: Grid) -> bool:
+    """Whether two columns are labels with their values, from the first row on."""
+    pairs = [(label, value) for label, value in grid if label and value]
+    labels = [" ".join(span.text.strip() for span in label) for label, _ in pairs]
+    if len(pairs) < 2 or not mostly(len(label) <= _LONGEST_LABEL for label in labels):
+        return False
+    if are_labelled(grid):
+        return True
+    if not all(has_word(label) or label.isalpha() for label in labels):
+        return False
+    # A heading names things of one kind, whereas a name, a date and a number are of three.
+    values = [value[0].text.strip() for _, value in pairs]
+    kinds = {_kind(value) for value in values[1:]}
+    return (bool(_DIGITS.search(values[0])) and not YEAR.fullmatch(values[0])) or len(kinds) > 1
+
+
+def _kind(value: str) -> str:
+    if FIGURE.fullmatch(value):
+        return "0"
+    return _LETTERS.sub("a", _DIGITS.sub("0", value)) if _DIGITS.search(value) else "a"

@@ -1,0 +1,132 @@
+"""Which of a table's printed lines begin a row, and which carry on a wrapped cell."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP
+from pdfmill.converter.layout.tables.lines import Cells, Line
+from pdfmill.converter.page.spans import Span
+
+_WIDER = 0.15
+"""Ems by which one gap must pass another to be meant as wider."""
+
+
+@dataclass(slots=True)
+class _Row:
+    cells: Cells
+    figures: set[int]
+
+
+@dataclass(frozen=True, slots=True)
+class _Habits:
+    """How this table is set, as learnt from the places that leave no doubt."""
+
+    ruled: bool
+    """Whether a rule or a change of shade parts every row from the next."""
+    row_gap: float | None
+    wrap_gap: float
+    worded: set[int]
+    """The columns that have a cell of several words, and so may wrap."""
+
+
+def rows_in(lines: list[Line]) -> list[Cells]:
+    """The lines are those below the header."""
+    if not lines:
+        return []
+    habits = _habits(lines)
+    rows = [_Row({c: [*spans] for c, spans in lines[0].cells.items()}, set(lines[0].figures))]
+    sums_last = False  # Whether a row's figures stand on its last line, as on a bank statement.
+    for above, line, below in zip(lines, lines[1:], [*lines[2:], None], strict=False):
+        row = rows[-1]
+        is_closed = sums_last and above.figures and not line.tied
+        if is_closed or not _carries_on(row, above, line, below, habits):
+            rows.append(row := _Row({}, set()))
+        elif line.figures and not row.figures and 0 not in line.cells and not line.tied:
+            sums_last = line.gap > -_WIDER
+        for c, spans in line.cells.items():
+            row.cells.setdefault(c, []).extend(spans)
+        row.figures |= line.figures
+    return [row.cells for row in rows]
+
+
+def _habits(lines: list[Line]) -> _Habits:
+    pairs = list(pairwise(lines))
+    figures: set[int] = set()
+    drawn, undrawn, sure = 0, 0, []
+    for above, line in pairs:
+        figures |= above.figures
+        is_drawn = _is_parted(above, line)
+        if is_drawn or line.returns or figures & line.figures:
+            drawn, undrawn = drawn + is_drawn, undrawn + (not is_drawn)
+            sure.append(line.gap)
+            figures = set()
+    wraps = [line.gap for line in lines if line.tied and line.gap > -_WIDER]
+    worded = {c for line in lines for c, own in line.cells.items() if " " in own[0].text.strip()}
+    return _Habits(
+        ruled=drawn > 1 and not undrawn,
+        row_gap=min(sure) if len(sure) > 1 else None,
+        wrap_gap=max(wraps) + _WIDER if wraps else WRAP_GAP,
+        worded=worded,
+    )
+
+
+def _is_parted(above: Line, line: Line) -> bool:
+    return bool(line.rules) or line.shade != above.shade
+
+
+def _carries_on(row: _Row, above: Line, line: Line, below: Line | None, habits: _Habits) -> bool:
+    if _is_parted(above, line) or row.figures & line.figures or line.returns:
+        return False
+    if line.tied or line.gap < -2 * _WIDER:
+        return True
+    shared = [c for c in line.cells if c in row.cells]
+    is_tight = habits.row_gap is not None and line.gap < habits.row_gap - _WIDER
+    if 0 not in line.cells:
+        if habits.ruled and len(shared) < 2:
+            return True
+        if _is_second_line(above, line, habits):
+            return True
+        if line.gap > habits.wrap_gap or (line.figures and row.figures):
+            return False
+        if below and not line.figures and below.gap < _WIDER < line.gap - below.gap - _WIDER:
+            return False  # It begins a cell that is taller than the label centred beside it.
+        return len(shared) < 2 or all(_may_wrap(c, above, line, habits) for c in shared)
+    if line.gap > habits.wrap_gap:
+        return False
+    if 0 not in row.cells:
+        return (is_tight or line.gap < _WIDER < above.gap) and not row.figures
+    return _label_wraps(row, line) or (
+        is_tight
+        and not line.figures
+        and (len(line.cells) == 1 or any(map(_is_lower, line.spans)))
+        and all(_may_wrap(c, above, line, habits) for c in shared)
+        and line.spans[0].left <= row.cells[0][0].left + line.spans[0].size
+    )
+
+
+def _is_second_line(above: Line, line: Line, habits: _Habits) -> bool:
+    """Whether text stands alone under an entry's own, in a table whose lines are evenly spaced."""
+    (column, (span, *_)), *others = line.cells.items()
+    if others or line.figures or not above.figures or column not in above.cells:
+        return False
+    is_even = habits.row_gap is not None and abs(line.gap - habits.row_gap) < _WIDER
+    return (
+        is_even
+        and not span.bold
+        and abs(span.left - above.cells[column][0].left) < FLUSH * span.size
+    )
+
+
+def _may_wrap(column: int, above: Line, line: Line, habits: _Habits) -> bool:
+    return column in above.cells and (column in habits.worded or _is_lower(line.cells[column][0]))
+
+
+def _label_wraps(row: _Row, line: Line) -> bool:
+    label = line.cells[0][0]
+    is_aside = label.text.lstrip().startswith("(") and not line.figures
+    is_own_row = len(line.cells) >= len(row.cells) > 1 and _is_lower(row.cells[0][0])
+    return (_is_lower(label) or is_aside) and not is_own_row
+
+
+def _is_lower(span: Span) -> bool:
+    return span.text.lstrip()[:1].islower()

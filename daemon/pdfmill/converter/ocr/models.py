@@ -1,0 +1,131 @@
+"""The two models in RapidOCR's wheel: one finds the lines of text, and one reads a line.
+
+RapidOCR's own code takes a second to load, gives each model its own memory, and stops at a
+page's thousandth box. So the models are run from here, with its settings.
+"""
+
+import math
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import onnxruntime as ort
+import rapidocr
+
+from pdfmill.converter.ocr.picture import Picture
+from pdfmill.errors import ConfigError
+
+GRID = 32
+"""The sides of a picture in which lines are found are multiples of so many pixels."""
+_LINE_HEIGHT, _SHORTEST_LINE = 48, 320
+"""Pixels of the lines that the model was trained on."""
+_MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
+"""The model's score for each pixel of a line's core, and for the core on average, at least."""
+_THINNEST_CORE = 3
+"""Pixels."""
+_GROWTH = 1.6
+"""A line reaches beyond its core by so many times the core's area over its perimeter."""
+_SPACE = 0.3
+"""The probability of a space between two characters, above which one is written."""
+_NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
+"""Two characters of which one is a space already, or which may be within one number."""
+
+
+class Line(NamedTuple):
+    text: str
+    confidence: float
+
+
+def find_lines(picture: Picture) -> list[Picture]:
+    """The four corners of each, clockwise from its top left."""
+    [[scores]] = _run("det", _centred(picture))
+    cores = cv2.dilate((scores > _MAY_BE_TEXT).astype(np.uint8), np.ones((2, 2), np.uint8))
+    lines = []
+    for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, (width, height), angle = core = cv2.minAreaRect(outline)
+        if min(width, height) >= _THINNEST_CORE and _mean_in(scores, core) >= _IS_TEXT:
+            more = _GROWTH * width * height / (width + height)
+            corners = cv2.boxPoints((centre, (width + more, height + more), angle))
+            lines.append(_clockwise(np.clip(corners, 0, np.subtract(picture.shape[::-1], 1))))
+    return lines
+
+
+def read_line(crop: Picture) -> Line:
+    width = math.ceil(_LINE_HEIGHT * crop.shape[1] / crop.shape[0])
+    line = _centred(cv2.resize(crop, (width, _LINE_HEIGHT)))
+    [steps] = _run("rec", np.pad(line, ((0, 0), (0, max(0, _SHORTEST_LINE - width)))))
+    return decoded(steps, _alphabet())
+
+
+def decoded(steps: Picture, alphabet: list[str]) -> Line:
+    """Each step along a line scores every character. The first is none, the last a space."""
+    best = steps.argmax(axis=1)
+    [starts] = np.nonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+    if not len(starts):
+        return Line("", 0)
+    # A space may spread its score over the steps of its gap, and so win at none of them.
+    is_spaced = 1 - np.multiply.reduceat(1 - steps[:, -1], starts) > _SPACE
+    characters = [alphabet[at] for at in best[starts]]
+    for at in np.flatnonzero(is_spaced[:-1]):
+        if not _NEEDS_NO_SPACE.search(characters[at] + characters[at + 1]):
+            characters[at] += " "
+    return Line("".join(characters).strip(), float(steps[starts, best[starts]].mean()))
+
+
+def _mean_in(scores: Picture, rectangle: cv2.typing.RotatedRect) -> float:
+    corners = np.maximum(0, cv2.boxPoints(rectangle)).astype(np.int32)
+    left, top, width, height = cv2.boundingRect(corners)
+    patch = scores[top : top + height, left : left + width]
+    inside = cv2.fillPoly(np.zeros(patch.shape, np.uint8), [corners - (left, top)], 1)
+    return cv2.mean(patch, inside)[0]
+
+
+def _clockwise(corners: Picture) -> Picture:
+    left, right = (
+        side[side[:, 1].argsort()] for side in np.split(corners[corners[:, 0].argsort()], 2)
+    )
+    return np.array([left[0], *right, left[1]])
+
+
+def _centred(picture: Picture) -> Picture:
+    """From -1 for black to 1 for white."""
+    return picture.astype(np.float32) / 127.5 - 1
+
+
+def _run(task: str, grey: Picture) -> Picture:
+    session = _sessions()[task]
+    [output] = session.run(None, {session.get_inputs()[0].name: np.stack([grey] * 3)[None]})
+    return np.asarray(output)
+
+
+@cache
+def _alphabet() -> list[str]:
+    listed = _sessions()["rec"].get_modelmeta().custom_metadata_map["character"]
+    return ["", *listed.splitlines(), " "]
+
+
+@cache
+def _sessions() -> dict[str, ort.InferenceSession]:
+    folder = Path(rapidocr.__file__).with_name("models")
+    paths = {task: max(folder.glob(f"*_{task}_*.onnx"), default=None) for task in ("det", "rec")}
+    if None in paths.values():
+        raise ConfigError(f"RapidOCR's models are missing from {folder}. Install pdfmill again.")
+    # The models take turns, so one pool of memory serves both.
+    arena = ort.OrtMemoryInfo(
+        "Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT
+    )
+    ort.create_and_register_allocator(arena, ort.OrtArenaCfg({}))
+    options = ort.SessionOptions()
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    # Planning memory ahead pays only if the pictures are all of one size.
+    options.enable_mem_pattern = options.enable_mem_reuse = False
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+    options.log_severity_level = 4
+    return {
+        task: ort.InferenceSession(path, options, ["CPUExecutionProvider"])
+        for task, path in paths.items()
+    }

@@ -1,0 +1,106 @@
+"""What a file is, and whether all of it is there. This looks for marks, and parses nothing."""
+
+import os
+import re
+import struct
+from collections.abc import Collection
+from typing import BinaryIO, NamedTuple
+
+from pdfmill.converter.opening.envelope import pdf_extent
+from pdfmill.errors import DocumentError
+from pdfmill.system.names import Kind, how_to_accept, kind_of
+
+_HEAD = 2**16
+_TAIL = 2**24
+"""How far from its end a file's last mark may be. Phones put a film after a photograph."""
+_MOST_DIRECTORIES = 50_000
+
+
+class Signature(NamedTuple):
+    start: bytes
+    """A regular expression."""
+    description: str
+    kind: Kind | None
+    end: bytes = b""
+    """What a whole file has near its end."""
+
+
+_FIELD = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
+_MAIL_FIELD = rb"(?i:From|Subject|Received|Message-ID|MIME-Version):"
+_TIFF = Signature(rb"II[*+]\0|MM\0[*+]", "a TIFF image", "images")
+_SIGNATURES = (
+    _TIFF,
+    Signature(rb"\xff\xd8\xff", "a JPEG image", "images", b"\xff\xd9"),
+    Signature(rb"\x89PNG", "a PNG image", "images", b"IEND"),
+    Signature(rb"PK\x03\x04", "a ZIP archive or an Office document", "office", b"PK\x05\x06"),
+    Signature(rb"\xd0\xcf\x11\xe0", "an Office document", "office"),
+    Signature(rb"\{\\rtf", "an RTF document", "office"),
+    Signature(rb"GIF8[79]a", "a GIF image", None),
+    Signature(rb"(?s:RIFF....WEBP)", "a WebP image", None),
+    Signature(rb"(?s:....ftyp(?:hei|mif))", "a HEIC image", None),
+)
+_MAIL = Signature(
+    rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:%b)*?%b" % (_FIELD, _MAIL_FIELD), "a mail", "mail"
+)
+
+
+def kind_to_read(file: BinaryIO, name: str, accept: Collection[Kind]) -> Kind:
+    """By its content, whatever its name. Raises DocumentError unless it is whole and accepted."""
+    named = kind_of(name)
+    misnamed = "wrong_kind" if named in accept and named != "pdf" else "not_pdf"
+    try:
+        found = _whole(file, accept, is_named_mail=named == "mail")
+    except DocumentError as error:
+        if error.code != "not_pdf":
+            raise
+        raise DocumentError(misnamed, error.detail) from None
+    if found.kind not in accept:
+        advice = f", and {how_to_accept(found.kind, accept)}" if found.kind else ""
+        raise DocumentError(misnamed, f"it is {found.description}{advice}")
+    assert found.kind
+    return found.kind
+
+
+def looks_unfinished(file: BinaryIO) -> bool:
+    """Whether the rest of it may be still to come."""
+    try:
+        _whole(file, ("images", "office"))
+    except DocumentError as error:
+        return error.code != "not_pdf"
+    return False
+
+
+def _whole(file: BinaryIO, accept: Collection[Kind], *, is_named_mail: bool = False) -> Signature:
+    """The end of a kind that is not accepted is not looked for."""
+    fd = file.fileno()
+    head, size = os.pread(fd, _HEAD, 0), os.fstat(fd).st_size
+    found = next((each for each in _SIGNATURES if re.match(each.start, head)), None)
+    # A download can have its HTTP header in front of it, and still be a PDF.
+    if not found and re.match(_MAIL.start, head) and (is_named_mail or b"%PDF-" not in head):
+        found = _MAIL
+    if not found:
+        pdf_extent(file)
+        return Signature(b"", "a PDF", "pdf")
+    if found.kind in accept:
+        tails = (os.pread(fd, length, max(0, size - length)) for length in (_HEAD, _TAIL))
+        has_end = any(found.end in tail for tail in tails)
+        if not has_end or (found is _TIFF and _lacks_a_directory(fd, head)):
+            raise DocumentError("truncated", f"it is only the start of {found.description}")
+    return found
+
+
+def _lacks_a_directory(fd: int, head: bytes) -> bool:
+    """Each page of a TIFF has a directory, which says where the next one is."""
+    if b"+" in head[:4]:  # BigTIFF is left to the decoder.
+        return False
+    order, link = "<" if head.startswith(b"II") else ">", 4
+    try:
+        for _ in range(_MOST_DIRECTORIES):
+            [start] = struct.unpack(f"{order}I", os.pread(fd, 4, link))
+            if not start:
+                return link == 4
+            [entries] = struct.unpack(f"{order}H", os.pread(fd, 2, start))
+            link = start + 2 + 12 * entries
+    except struct.error:
+        return True
+    return False

@@ -1,0 +1,1 @@
+"""A document as Markdown, plain text and passages."""

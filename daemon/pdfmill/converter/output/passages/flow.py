@@ -1,0 +1,121 @@
+"""A stretch of our own Markdown as the blocks that passages are cut from."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from pdfmill.converter.document.notes.marks import CITATION
+from pdfmill.converter.output.inline import words_of
+
+_BLOCK = re.compile(
+    r"""
+      (?P<marker><!--[ ]page:\d+[ ]-->$)
+    | (?P<code>^[>\ ]*+(?P<fence>`{3,})[^`\n]*\n(?s:.*?)^[>\ ]*+(?P=fence)$)
+    | (?P<table>(?P<header>^(?P<margin>[>\ ]*+)\|.*\n(?P=margin)\|[-:|\ ]+\n)
+        (?P=margin)\|.*(?:\n(?P=margin)\|.*)*+)
+    | (?P<heading>(?P<hashes>\#{1,6})[ ](?P<title>.*))
+    | (?P<note>\[\^(?P<name>[^\]\s]+)\]:.*)
+    | (?P<text>(?P<bullet>[>\ ]*+(?:(?:[-+*]|\d{1,9}[.)])[ ])?).+)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_STRUCK = re.compile(r"\\.|~~(?:\\.|[^\\\n])+?~~")
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """A heading, a table, a code block, a footnote, or one line of anything else."""
+
+    kind: Literal["heading", "table", "code", "note", "text"]
+    origin: int
+    """Where it starts in the whole Markdown."""
+    text: str
+    opening: str = ""
+    """What cannot stand without what follows it: a bullet, a table's header, a fence."""
+    level: int = 0
+    name: str = ""
+    """A heading's words, or a footnote's name."""
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.origin, self.origin + len(self.text)
+
+
+def units_of(markdown: str, start: int, end: int) -> Iterator[Unit]:
+    """Page markers are left out, since a passage says which pages it is from."""
+    for found in _BLOCK.finditer(markdown, start, end):
+        at, text = found.start(), found[0]
+        if found["code"]:
+            yield Unit("code", at, text, text[: text.index("\n") + 1])
+        elif found["table"]:
+            yield Unit("table", at, text, found["header"])
+        elif found["heading"]:
+            yield Unit("heading", at, text, "", len(found["hashes"]), words_of(found["title"]))
+        elif found["note"]:
+            yield Unit("note", at, text, f"[^{found['name']}]:", name=found["name"])
+        elif found["text"] and text.strip("> \t\r"):
+            yield Unit("text", at, text.rstrip(), found["bullet"])
+
+
+class Flow:
+    """Units as one text. A stretch of it can be made to read as it did within the whole."""
+
+    def __init__(self, units: Iterable[Unit]) -> None:
+        self.units = list(units)
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        parts: list[str] = []
+        for at, unit in enumerate(self.units):
+            adjoins = at and unit.origin - self.units[at - 1].span[1] == 1
+            gap = "" if not at else "\n" if adjoins else "\n\n"
+            self.starts.append((self.ends[-1] if at else 0) + len(gap))
+            self.ends.append(self.starts[-1] + len(unit.text))
+            parts += gap, unit.text
+        self.text = "".join(parts)
+        self._struck = [m.span() for m in self._outside_code(_STRUCK) if m[0].startswith("~")]
+        self._citations = [(m.start(), m[1]) for m in self._outside_code(CITATION)]
+
+    def index(self, at: int) -> int:
+        """The unit that holds this character, or the last one before it."""
+        return bisect_right(self.starts, at) - 1
+
+    def cited(self, start: int, end: int) -> list[str]:
+        first, last = (bisect_left(self._citations, (at,)) for at in (start, end))
+        return list(dict.fromkeys(name for _, name in self._citations[first:last]))
+
+    def origins(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Where a stretch lies in the whole Markdown, unit by unit."""
+        for index in range(self.index(start), self.index(end - 1) + 1):
+            shift = self.units[index].origin - self.starts[index]
+            yield max(start, self.starts[index]) + shift, min(end, self.ends[index]) + shift
+
+    def reopening(self, start: int) -> str:
+        """What must come before a stretch that starts within a unit."""
+        index = self.index(start)
+        unit, strike = self.units[index], "~~" * self._is_struck(start)
+        if start < self.starts[index] + len(unit.opening) or unit.kind not in ("table", "code"):
+            return strike
+        if unit.kind == "code":
+            return unit.opening
+        # The rest of a row that was cut stays under its own columns.
+        row = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+        return unit.opening + "| " * (row.count("|") - row.count("\\|")) + strike
+
+    def closing(self, end: int) -> str:
+        index = self.index(end - 1)
+        unit = self.units[index]
+        if unit.kind == "code" and end < self.ends[index]:
+            return "\n" + unit.text[unit.text.rindex("\n") + 1 :]
+        return "~~" * self._is_struck(end)
+
+    def _is_struck(self, at: int) -> bool:
+        before = bisect_left(self._struck, (at,))
+        return before > 0 and at < self._struck[before - 1][1]
+
+    def _outside_code(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        for unit, start, end in zip(self.units, self.starts, self.ends, strict=True):
+            if unit.kind != "code" and ("~~" in unit.text or "[^" in unit.text):
+                skip = len(unit.opening) if unit.kind == "note" else 0
+                yield from pattern.finditer(self.text, start + skip, end)

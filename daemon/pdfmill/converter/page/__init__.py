@@ -1,0 +1,1 @@
+"""What a reader sees of a page's facts, as upright pages."""

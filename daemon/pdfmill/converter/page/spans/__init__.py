@@ -1,0 +1,30 @@
+"""Pieces of text with their places, and how they join into phrases and rows."""
+
+from pdfmill.converter.page.spans.joining import joined, phrases
+from pdfmill.converter.page.spans.rows import level, rows_of, slabs
+from pdfmill.converter.page.spans.span import (
+    FIGURE,
+    Row,
+    Span,
+    bounds,
+    has_word,
+    is_figure,
+    placed,
+    usual_size,
+)
+
+__all__ = [
+    "FIGURE",
+    "Row",
+    "Span",
+    "bounds",
+    "has_word",
+    "is_figure",
+    "joined",
+    "level",
+    "phrases",
+    "placed",
+    "rows_of",
+    "slabs",
+    "usual_size",
+]

@@ -1,0 +1,76 @@
+"""What a page holds, whatever an engine makes of it, and whether it needs OCR."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pdfmill.converter.document.quality import UNREADABLE, is_garbled, is_misread
+from pdfmill.converter.page.ink import has_unread_ink
+from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.text_pictures import has_figures, pictures_of_text
+from pdfmill.converter.pdf.view import View
+from pdfmill.converter.text.scripts import beyond_ascii
+from pdfmill.model import Survey
+from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape
+from pdfmill.model.geometry import area, overlap
+
+_STAMP = 25
+"""So few characters are a page number or a stamp, and say nothing of the rest of the page."""
+_SPARSE = 200
+"""So few may be the header and footer around a scan."""
+_WHOLE_SCAN = 0.85
+"""The share of the page that a scan covers if it is the whole page, and not pasted in."""
+_FEWEST_OUTLINES = 60
+"""Shapes that are letters, on a page whose text was turned into them."""
+_LETTER_HEIGHT = 3, 20
+"""Points, at least and at most."""
+_FEWEST_LETTERS = 12
+"""Different sizes among those shapes. A chart's dots are all alike."""
+_FEWEST_SIGNS = 5
+"""Of mathematics, on a page with formulas."""
+_MATHS = re.compile(r"[∀-⋿⟨⟩⟶-⟿\U0001d400-\U0001d7ff]")
+
+
+def survey_of(facts: Facts, spans: Sequence[Span], view: View) -> Survey:
+    """`spans` are the visible words of the facts."""
+    text = " ".join([span.text.strip() for span in spans])
+    characters = len(text) - text.count(" ")
+    found = Survey(
+        characters=characters,
+        unreadable=len(UNREADABLE.findall(text)),
+        inked=characters > 0,
+        formulas=len(_MATHS.findall(beyond_ascii(text))) >= _FEWEST_SIGNS,
+        figures=has_figures(facts),
+    )
+    if not view.width or not view.height:  # Cropped to nothing.
+        return found
+    if is_garbled(text) or _has_outlines(facts, characters):
+        return replace(found, inked=True, needs_ocr=True)
+    pictured = sum(area(overlap(shape.box, view.box)) for shape in facts.shapes if shape.picture)
+    cover = pictured / area(view.box)
+    # A layer that another OCR left on a scan is held to a higher standard than typeset text.
+    is_layer = cover > _WHOLE_SCAN or (cover and not any(word.look.painted for word in facts.words))
+    if is_layer and is_misread(text):
+        return replace(found, needs_ocr=True)
+    if characters < _STAMP or (characters < _SPARSE and cover >= SCAN):
+        on_paper = characters >= _STAMP and cover <= _WHOLE_SCAN
+        if has_unread_ink(view, facts, on_paper=on_paper):
+            return replace(found, inked=True, needs_ocr=True)
+    return replace(found, pictures=pictures_of_text(facts, view)) if cover else found
+
+
+def _has_outlines(facts: Facts, characters: int) -> bool:
+    """Whether more letters are drawn as shapes than are written."""
+    if len(facts.shapes) < characters:
+        return False
+    sizes = [
+        (round(shape.width, 1), round(shape.height, 1))
+        for shape in facts.shapes
+        if _may_be_letter(shape)
+    ]
+    return len(sizes) > max(characters / 2, _FEWEST_OUTLINES) and len(set(sizes)) > _FEWEST_LETTERS
+
+
+def _may_be_letter(shape: Shape) -> bool:
+    is_outline = bool(shape.fill) and not shape.stroked and shape.segments > RECTANGLE
+    return is_outline and _LETTER_HEIGHT[0] < shape.height < _LETTER_HEIGHT[1]

@@ -1,0 +1,100 @@
+"""Text that runs another way than its page's: a table's heads, a turned table, a label."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pdfmill.converter.page.spans import Span, bounds
+from pdfmill.model import Block, Box
+from pdfmill.model.facts import Facts, Rules
+from pdfmill.model.geometry import centre, grown
+from pdfmill.model.places import Places
+
+_SIDE_MARGIN = 0.08
+"""Of the page's width."""
+_END_MARGIN = 0.15
+"""Of its height. A running head stays upright on a page that is turned."""
+_SENTENCE = 25
+"""Characters. A phrase this long is prose."""
+_LONGEST_HEAD = 40
+"""Characters."""
+_WIDEST_CELL = 8
+"""Ems across a cell that has a turned head."""
+_FIRST_CELLS = 4.5
+"""Ems below a head, within which two cells of its column stand."""
+
+
+def main_turns(facts: Facts) -> int:
+    """How many quarter turns clockwise most of the page's text is written at.
+
+    A table that is turned among upright sentences does not turn its page, however large it is.
+    """
+    if not any(word.look.angle for word in facts.words):
+        return 0
+    lengths: Counter[int] = Counter()
+    prose: Counter[int] = Counter()
+    margin = _END_MARGIN * facts.height
+    for word in facts.words:
+        lengths[word.look.angle] += len(word.text)
+        in_body = word.look.angle or margin < word.baseline < facts.height - margin
+        if in_body and len(word.text) >= _SENTENCE:
+            prose[word.look.angle] += len(word.text)
+    turns = max(range(4), key=lambda turns: lengths[90 * turns])
+    return 0 if prose[0] > prose[90 * turns] else turns
+
+
+def column_heads(
+    turned: Sequence[Span], move: Callable[[Box], Box], upright: Sequence[Span], rules: Rules
+) -> dict[Span, Span]:
+    """The sideways spans that stand in a table, each with an upright one to take its place.
+
+    `move` takes their boxes to the upright page.
+    """
+    feet = {span: _foot(span, move) for span in turned}
+    places, bottoms = Places(upright), sorted(foot.bottom for foot in feet.values())
+    return {
+        span: foot
+        for span, foot in feet.items()
+        if _is_in_cell(foot, places, rules) or _heads_a_column(foot, bottoms, places)
+    }
+
+
+def as_label(block: Block, page_width: float) -> Block:
+    """Turned prose is a label or a stamp, unless it runs along the page's side."""
+    if block.kind not in ("heading", "paragraph") or not block.box:
+        return block
+    if _SIDE_MARGIN < centre(block.box)[0] / page_width < 1 - _SIDE_MARGIN:
+        return replace(block, kind="caption", level=0)
+    return replace(block, kind="header", level=0, box=None)
+
+
+def _foot(span: Span, move: Callable[[Box], Box]) -> Span:
+    """The turned span as a narrow upright one, at its lower end."""
+    ends = (
+        move((x, span.top, x + span.size, span.bottom)) for x in (span.left, span.right - span.size)
+    )
+    end = max(ends, key=lambda end: end[3])
+    x, bottom = centre(end)[0], end[3]
+    return replace(span, left=x - 1, top=bottom - span.size, right=x + 1, bottom=bottom, words=None)
+
+
+def _is_in_cell(foot: Span, upright: Places[Span], rules: Rules) -> bool:
+    """Rules stand close on both sides of it, and run on beside upright text."""
+    x, y, reach = foot.centre, foot.middle, _WIDEST_CELL * foot.size
+    sides = {r.at < x for r in rules.vertical if r.start < y < r.end and abs(r.at - x) < reach / 2}
+    return (
+        len(sides) == 2
+        and bool(upright.within(grown(bounds([foot]), reach, reach)))
+        and any(r.start < x < r.end for r in rules.horizontal)
+    )
+
+
+def _heads_a_column(foot: Span, bottoms: list[float], upright: Places[Span]) -> bool:
+    """It stands level with another, over short cells."""
+    x, y, em = foot.centre, foot.bottom, foot.size
+    level = bisect(bottoms, y + em / 2) - bisect(bottoms, y - em / 2)
+    if level < 2 or len(foot.text) > _LONGEST_HEAD:
+        return False
+    below = upright.meeting((x - em, y, x + em, y + _FIRST_CELLS * em))
+    return sum(cell.width < _WIDEST_CELL * em for cell in below) > 1

@@ -1,0 +1,39 @@
+"""From a page's facts to the text that a reader sees there.
+
+`hidden` first drops what cannot be seen. `sheet_of` does the rest, for each direction of text.
+"""
+
+from functools import partial
+
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.visible.bars import redactions
+from pdfmill.converter.page.visible.boxes import with_boxes
+from pdfmill.converter.page.visible.bullets import with_bullets
+from pdfmill.converter.page.visible.hidden import Visibility
+from pdfmill.converter.page.visible.lines import spans_of
+from pdfmill.converter.page.visible.marks import marked, parted_at_rules
+from pdfmill.converter.page.visible.pixels import greys_in
+from pdfmill.converter.page.visible.typed_boxes import spell_boxes
+from pdfmill.converter.pdf.page import Reading
+from pdfmill.model import Box
+from pdfmill.model.geometry import frame, inverse, moved
+
+
+def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
+    """The text that runs at this angle, on the page turned to suit it."""
+    facts = seen.facts
+    if angle % 90:
+        words = [word for word in facts.words if word.look.angle == angle]
+        return Sheet(facts.width, facts.height, spans_of(facts.with_words(words)))
+
+    def greys(box: Box, *, with_text: bool) -> tuple[int, int]:
+        shown = moved(box, inverse(frame(angle, reading.view.width, reading.view.height)))
+        return greys_in(shown, reading, with_text=with_text)
+
+    facts = parted_at_rules(marked(facts.turned(angle // 90)))
+    spell_boxes(facts.words)
+    hidden = [word for word in seen.hidden if word.look.angle == angle]
+    bars = redactions(facts, hidden, partial(greys, with_text=True))
+    facts = with_bullets(with_boxes(facts, partial(greys, with_text=False)))
+    spans = spans_of(facts.with_words(facts.words + bars))
+    return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

@@ -1,0 +1,101 @@
+"""Letters that are spaced out for effect, as in a title or an account's number."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from statistics import median
+
+from pdfmill.model.facts import TIGHT_GAP, TOUCH, Word
+
+_TRACKING = 0.05, 0.75
+"""Ems between the letters of such a word, at least and at most."""
+_CLOSE = 0.35
+"""Ems between the figures of such a number, at most. The cells of a table stand further apart."""
+_WORD_GAP = 0.15
+"""Ems by which a gap between its words exceeds those between their letters."""
+_WIDEST_GAP = 2.25
+"""Ems between two of its words."""
+_EVEN = 0.6
+"""The share of its gaps that are alike, at least."""
+_PAIRS = 0.15
+"""The share of its letters that may be kerned so close as to come with the next."""
+_FEWEST = 4
+"""Letters."""
+
+
+def close_up(words: list[Word], is_typed: Callable[[Word], bool]) -> None:
+    for start, end in _short_words_in_line(words):
+        letters = words[start:end]
+        usual = median(_gap(a, b) for a, b in pairwise(letters))
+        around = words[max(0, start - 1) : start + 1], words[end - 1 : end + 1]
+        # Among words that stand as far apart, single letters are words too.
+        in_prose = any(
+            _is_next(a, b, usual + _WORD_GAP) for two in around for a, b in pairwise(two)
+        )
+        is_word = not in_prose and _may_be_word(letters)
+        # Where spaces are typed, a narrow gap with none lies within a number too.
+        is_number = usual < _CLOSE and _may_be_number(letters, around[0][0], is_typed)
+        if (is_word or is_number) and _is_tracked(letters, usual, is_typed):
+            _close(letters, usual, is_typed)
+
+
+def _close(letters: list[Word], usual: float, is_typed: Callable[[Word], bool]) -> None:
+    for a, b in pairwise(letters):
+        if _gap(a, b) < usual + _WORD_GAP and not is_typed(a):
+            a.after, a.right = "", b.left
+        else:
+            a.after, a.right = " ", max(a.right, b.left - (TIGHT_GAP - TOUCH) * a.look.size)
+
+
+def _short_words_in_line(words: list[Word]) -> Iterator[tuple[int, int]]:
+    """The start and end of each stretch of them."""
+    for found in re.finditer("1{3,}", "".join(["01"[len(word.text) < 3] for word in words])):
+        first, last = found.span()
+        breaks = [
+            at
+            for at in range(first + 1, last)
+            if not _is_next(words[at - 1], words[at], _WIDEST_GAP)
+        ]
+        yield from ((a, b) for a, b in pairwise([first, *breaks, last]) if b - a > 2)
+
+
+def _gap(a: Word, b: Word) -> float:
+    return (b.left - a.right) / a.look.size
+
+
+def _is_next(a: Word, b: Word, ems: float) -> bool:
+    is_level = a.look is b.look and abs(a.baseline - b.baseline) < TOUCH * a.look.size
+    return is_level and -TOUCH < _gap(a, b) < ems
+
+
+def _may_be_word(letters: list[Word]) -> bool:
+    """Neither figures, nor cells in typewriter type, nor A B C D."""
+    text = "".join(letter.text for letter in letters)
+    return (
+        not letters[0].look.mono
+        and len(text) - len(letters) <= _PAIRS * len(letters)
+        and sum(map(str.isalpha, text)) >= max(_FEWEST, len(text) / 2)
+        and not all(ord(b) - ord(a) == 1 for a, b in pairwise(text))
+    )
+
+
+def _may_be_number(letters: list[Word], before: Word, is_typed: Callable[[Word], bool]) -> bool:
+    if len(letters) < _FEWEST or any(len(letter.text) > 1 for letter in letters):
+        return False
+    has_figures = sum(letter.text.isdecimal() for letter in letters) > len(letters) / 2
+    own = [before, *letters] if _is_next(before, letters[0], _WIDEST_GAP) else letters
+    return has_figures and any(_has_space(a, b, is_typed) for a, b in pairwise(own))
+
+
+def _has_space(a: Word, b: Word, is_typed: Callable[[Word], bool]) -> bool:
+    """Whether one was typed between them, or painted."""
+    return is_typed(a) or (a.after == " " and a.order != b.order)
+
+
+def _is_tracked(letters: list[Word], usual: float, is_typed: Callable[[Word], bool]) -> bool:
+    """Most gaps are alike, and few of them were typed."""
+    pairs = list(pairwise(letters))
+    even = sum(abs(_gap(a, b) - usual) < TOUCH for a, b in pairs)
+    typed = sum(_has_space(a, b, is_typed) for a, b in pairs)
+    is_even = even > _EVEN * len(pairs)
+    return _TRACKING[0] < usual < _TRACKING[1] and is_even and typed < len(pairs) / 2

@@ -1,0 +1,101 @@
+"""A PDF's pages as a viewer shows them. Runs in a child."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pypdfium2
+from pypdfium2 import raw
+
+from pdfmill.errors import AttemptError, DocumentError
+from pdfmill.model import Box
+from pdfmill.model.geometry import Matrix, area, moved, overlap
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_PIXELS = 20_000_000
+_LONGEST_SIDE = 16_000
+
+
+class View:
+    """One page, turned and cropped."""
+
+    def __init__(self, page: Any, number: int = 1, path: Path | None = None) -> None:
+        self.page, self.number, self.path = page, number, path
+        self.width: float = page.get_width()
+        self.height: float = page.get_height()
+        left, bottom, right, top = page.get_bbox()
+        self.matrix: Matrix = {
+            0: (1, 0, 0, -1, -left, top),
+            90: (0, 1, 1, 0, -bottom, -left),
+            180: (-1, 0, 0, 1, right, -bottom),
+            270: (0, -1, -1, 0, top, right),
+        }[page.get_rotation()]
+        """From the PDF's own space to the page as it is shown."""
+
+    @property
+    def box(self) -> Box:
+        return 0, 0, self.width, self.height
+
+    def render(
+        self, scale: float, part: Box | None = None, *, grey: bool = True, annotated: bool = True
+    ) -> "Image":
+        """At `scale` pixels to the point, or fewer if the page is huge."""
+        left, top, right, bottom = overlap(part or self.box, self.box)
+        across, down = max(right - left, 1), max(bottom - top, 1)
+        most = min(math.sqrt(MOST_PIXELS / (across * down)), _LONGEST_SIDE / max(across, down))
+        scale = min(scale, most)
+        size = max(1, int(across * scale)), max(1, int(down * scale))
+        kind = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGR
+        bitmap = pypdfium2.PdfBitmap.new_native(*size, kind)
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+        whole = (round(at * scale) for at in (-left, -top, self.width, self.height))
+        flags = raw.FPDF_ANNOT * annotated | raw.FPDF_GRAYSCALE * grey
+        raw.FPDF_RenderPageBitmap(bitmap, self.page, *whole, 0, flags)
+        image: Image = bitmap.to_pil()
+        return image
+
+    @contextmanager
+    def upside_down(self) -> Iterator[None]:
+        """To PDFium, for a while. The view's own measures stay as they are."""
+        rotation = self.page.get_rotation()
+        self.page.set_rotation((rotation + 180) % 360)
+        try:
+            yield
+        finally:
+            self.page.set_rotation(rotation)
+
+    def pictures(self) -> Iterator[tuple[Any, Box]]:
+        """Each embedded image, and the part of the page that it covers."""
+        for picture in self.page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            rectangle, form = picture.get_bounds(), picture.container
+            while form is not None:
+                rectangle, form = form.get_matrix().on_rect(*rectangle), form.container
+            if area(box := overlap(moved(rectangle, self.matrix), self.box)):
+                yield picture, box
+
+
+def views(path: Path, pages: Iterable[int], password: str | None) -> Iterator[View]:
+    """Each is open until the next has been loaded, so that PDFium keeps the fonts they share."""
+    with closing(_open(path, password)) as document:
+        last = None
+        for number in pages:
+            try:
+                page = document[number - 1]
+            except pypdfium2.PdfiumError as error:
+                raise AttemptError("engine_error", f"page {number} cannot be loaded") from error
+            if last is not None:
+                last.close()
+            yield View(last := page, number, path)
+
+
+def _open(path: Path, password: str | None) -> Any:
+    try:
+        return pypdfium2.PdfDocument(path, password)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == raw.FPDF_ERR_PASSWORD:
+            raise DocumentError("needs_password") from error
+        raise DocumentError("corrupt", "its structure cannot be read") from error

@@ -1,1 +1,0 @@
-"""Pure functions from pages to a document."""

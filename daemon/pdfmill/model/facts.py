@@ -1,0 +1,221 @@
+"""What one reading finds on a page. Every later stage works from these facts alone.
+
+Distances are in points from the top left corner of the page as a viewer shows it.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from pdfmill.model import Box
+from pdfmill.model.geometry import frame, inverse, moved
+from pdfmill.model.places import Places
+
+ASCENT, DESCENT = 0.8, 0.2
+"""Ems above and below the baseline. Fonts' own figures vary too much to tell lines apart by."""
+
+MIDDLE = (ASCENT - DESCENT) / 2
+TOUCH = 0.1
+"""Ems. A narrower gap lies within a word, and a smaller step stays on its line."""
+TIGHT_GAP = 0.4
+"""Ems. Text with a narrower gap is always one phrase."""
+PHRASE_GAP = 0.8
+"""Ems. Text with a wider gap never is."""
+
+Colour = tuple[int, int, int, int]
+"""Red, green, blue and opacity, from 0 to 255."""
+BLACK, WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
+
+RECTANGLE = 5
+"""The segments of its path: a move and four lines."""
+SCAN = 0.3
+"""A picture that covers this share of the page may be a scan."""
+
+
+@dataclass(slots=True, eq=False)
+class Tag:
+    """An element of the structure tree, such as `H1`, `LI` or `TD`."""
+
+    name: str
+    parent: "Tag | None" = None
+    order: int = 0
+    """Its place in the tree, which is the order of reading."""
+    columns: int = 1
+
+
+@dataclass(slots=True, eq=False)
+class Look:
+    """All that the words of one run share."""
+
+    size: float
+    bold: bool = False
+    italic: bool = False
+    mono: bool = False
+    colour: Colour = BLACK
+    painted: bool = True
+    """False for text that draws nothing, such as the layer that OCR leaves on a scan."""
+    angle: int = 0
+    """Degrees clockwise."""
+    layer: str = ""
+    """Set if it may be on a layer, which may be off."""
+    clip: Box | None = None
+    tag: Tag | None = None
+    artifact: str = ""
+    """Set if it is marked as no part of the content: to its kind, such as `Watermark`."""
+    symbols: str = ""
+    """The family of a font of signs: a key of `symbols.SPELLINGS`."""
+    embedded: bool = True
+    """False if the file lacks the font, so that a viewer draws it with another."""
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A word, a part of one, or several that read on from one another with no wide gap.
+
+    It is placed on the page turned so that it reads from the left.
+    """
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    look: Look
+    order: int = 0
+    """Its place in the order of painting."""
+    after: str | None = None
+    """A space if one was typed after it, nothing if its word goes on, None if the gap must tell."""
+    start: int = 0
+    end: int = 0
+    """Its characters, by PDFium's count."""
+    struck: bool = False
+    link: str = ""
+
+    @property
+    def middle(self) -> float:
+        return self.baseline - MIDDLE * self.look.size
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    def respell(self, text: str) -> None:
+        """It is then no longer PDFium's characters, so it cannot be cut into them."""
+        self.text, self.end = text, self.start
+
+
+def text_of(words: Iterable[Word]) -> str:
+    """In the order given, with no regard to where they stand."""
+    return "".join(w.text + (" " if w.after is None else w.after) for w in words).strip()
+
+
+class Rule(NamedTuple):
+    """A drawn line. `at` is its y if it is horizontal and its x if it is vertical."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Rules(NamedTuple):
+    horizontal: Sequence[Rule] = ()
+    vertical: Sequence[Rule] = ()
+
+    def turned(self, width: float) -> "Rules":
+        """On their page turned anticlockwise by a quarter."""
+        return Rules(
+            [Rule(width - r.at, r.start, r.end) for r in self.vertical],
+            [Rule(r.at, width - r.end, width - r.start) for r in self.horizontal],
+        )
+
+
+class Shape(NamedTuple):
+    """A path that is more than a rule, a picture, or an annotation that is painted."""
+
+    box: Box
+    order: int
+    fill: Colour | None = None
+    stroked: bool = False
+    segments: int = 0
+    picture: bool = False
+
+    @property
+    def width(self) -> float:
+        return self.box[2] - self.box[0]
+
+    @property
+    def height(self) -> float:
+        return self.box[3] - self.box[1]
+
+
+class Link(NamedTuple):
+    box: Box
+    address: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A page's words and drawing. Each stage hands on a copy with what it changed."""
+
+    width: float
+    height: float
+    words: list[Word]
+    parts: Callable[[Word], list[Word]]
+    """Several words one by one, or one letter by letter. Seldom needed, so fetched on demand."""
+    rules: Rules = field(default_factory=Rules)
+    shapes: Sequence[Shape] = ()
+    links: Sequence[Link] = ()
+    strikes: Sequence[Box] = ()
+    """What annotations strike out."""
+    fields: Sequence[Box] = ()
+    """Where a form's fields lie."""
+
+    @cached_property
+    def places(self) -> Places[Word]:
+        return Places(self.words)
+
+    def with_words(self, words: list[Word]) -> "Facts":
+        """The same facts if the words are, so that their places need not be sorted again."""
+        return self if words == self.words else replace(self, words=words)
+
+    def box_of(self, word: Word) -> Box:
+        """Where the word stands on the page."""
+        size, angle = word.look.size, word.look.angle
+        top, bottom = word.baseline - ASCENT * size, word.baseline + DESCENT * size
+        if not angle:
+            return word.left, top, word.right, bottom
+        back = inverse(frame(angle, self.width, self.height))
+        return moved((word.left, top, word.right, bottom), back)
+
+    def cut(self, word: Word, is_cut: Callable[[Word], bool]) -> list[Word]:
+        """The word in parts, as fine as need be for none of them to be cut."""
+        if not is_cut(word) or len(parts := self.parts(word)) == 1:
+            return [word]
+        return [piece for part in parts for piece in self.cut(part, is_cut)]
+
+    def turned(self, turns: int) -> "Facts":
+        """The page turned anticlockwise by quarters, with only the words that are then upright."""
+        words = [word for word in self.words if word.look.angle == 90 * turns]
+        if not turns:
+            return self.with_words(words)
+        turn, rules = frame(90 * turns, self.width, self.height), self.rules
+        width, height = self.width, self.height
+        for _ in range(turns):
+            rules, width, height = rules.turned(width), height, width
+        return Facts(
+            width,
+            height,
+            words,
+            self.parts,
+            rules,
+            [shape._replace(box=moved(shape.box, turn)) for shape in self.shapes],
+            [link._replace(box=moved(link.box, turn)) for link in self.links],
+            [moved(box, turn) for box in self.strikes],
+            [moved(box, turn) for box in self.fields],
+        )
+
+
+def lightness(colour: Colour) -> float:
+    """From 0 for black to 1 for white, as it looks on white paper."""
+    red, green, blue, opacity = colour
+    return 1 - opacity / 255 * (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255)

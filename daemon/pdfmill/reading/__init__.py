@@ -1,1 +1,0 @@
-"""From a file's page to its blocks. Runs in child processes."""

@@ -1,0 +1,89 @@
+import pytest
+
+from pdfmill.converter.layout import lay_out
+from pdfmill.converter.layout.prose import across_columns
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.model import Block
+from pdfmill.model.facts import Rule, Rules
+from tests.support.typeset import at, kinds, limit, prose, read
+
+CITING = [*prose(100, 8), at(220, "It cost 4,500¹ in all,² or more*.")]
+RULE = Rule(640, 100, 220)
+
+
+def notes(*spans, **drawn):
+    return [(b.marker, b.text) for b in read(*CITING, *spans, **drawn) if b.kind == "footnote"]
+
+
+@pytest.mark.parametrize(
+    ("line", "mark"),
+    [
+        ("¹Less tax.", "1"),
+        ("1 Less tax.", "1"),
+        ("2. Less tax.", "2"),
+        ("* Less tax.", "*"),
+        ("¹⁾ Less tax.", "1"),
+    ],
+)
+def test_small_print_that_opens_with_a_cited_mark_is_a_footnote(line, mark):
+    assert notes(at(650, line, size=8)) == [(mark, "Less tax.")]
+
+
+@pytest.mark.parametrize("line", ["Registered in England.", "3 Mill Lane, Corvale", "⁷Not cited."])
+def test_other_small_print_is_none(line):
+    assert notes(at(650, line, size=8), horizontal=[RULE]) == []
+
+
+def test_a_numbered_list_in_the_body_is_none():
+    assert notes(at(300, "1. Open the gate."), at(312, "2. Shut it.")) == []
+
+
+@limit(holds=[9.3], fails=[9.7])
+def test_a_note_with_a_level_number_is_small(value, expected):
+    assert bool(notes(at(650, "1 Less tax.", size=value))) == expected
+
+
+@limit(holds=[50, 180], fails=[30, 300])
+def test_or_stands_under_a_short_rule(value, expected):
+    assert bool(notes(at(650, "1 Less tax."), horizontal=[Rule(640, 100, 100 + value)])) == expected
+
+
+@limit(holds=[15], fails=[30])
+def test_the_rule_is_close_above_it(value, expected):
+    assert bool(notes(at(640 + value, "1 Less tax."), horizontal=[RULE])) == expected
+
+
+@limit(holds=[720], fails=[680])
+def test_only_a_footer_stands_below_it(value, expected):
+    assert bool(notes(at(650, "1 Less tax.", size=8), at(value, "Harbour board"))) == expected
+
+
+def test_a_note_has_its_further_paragraphs_but_not_the_footer():
+    lines = (650, "¹Less tax."), (660, "And duty."), (670, "²At most."), (760, "Harbour board")
+    found = notes(*(at(y, text, size=8) for y, text in lines), horizontal=[RULE])
+    assert found == [("1", "Less tax. And duty."), ("2", "At most.")]
+
+
+def test_the_rest_of_a_note_is_known_under_its_rule_and_a_signature_is_not():
+    assert kinds(*prose(100), at(650, "and duty."), horizontal=[RULE])[-1] == "footnote"
+    assert kinds(*prose(100), at(650, "Ann Lee"), horizontal=[RULE])[-1] == "paragraph"
+
+
+def test_a_note_does_not_part_a_sentence_that_goes_on_in_the_next_column():
+    first = Block("paragraph", "They shut the stables and sold", box=(50, 500, 250, 600))
+    note = Block("footnote", "In May.", marker="1", box=(50, 620, 250, 630))
+    rest = Block("paragraph", "their hay.", box=(300, 50, 500, 60))
+    assert [block.text for block in across_columns([first, note, rest])] == [
+        f"{first.text} their hay.",
+        "In May.",
+    ]
+
+
+def test_numbers_that_hang_before_their_notes_make_no_table():
+    spans = [
+        at(650 + 12 * n, text, x, 8)
+        for n in (0, 1)
+        for x, text in ((100, f"{n + 1}"), (117, "Paid in full."))
+    ]
+    blocks = lay_out(Sheet(600, 800, [*CITING, *spans], Rules([RULE, RULE._replace(at=640.5)])))
+    assert [block.marker for block in blocks if block.kind == "footnote"] == ["1", "2"]

@@ -1,0 +1,76 @@
+"""The models' answers are made up here, so no OCR runs."""
+
+import numpy as np
+import pytest
+
+from pdfmill.converter.ocr import models
+from tests.support.typeset import limit
+
+ALPHABET = ["", "1", "2", ".", " "]
+NOTHING, ONE, TWO, POINT, SPACE = np.eye(5)
+
+
+def text(*steps):
+    return models.decoded(np.array(steps), ALPHABET).text
+
+
+def test_a_character_counts_once_unless_a_gap_parts_its_steps():
+    assert text(ONE, ONE, NOTHING, ONE, TWO, SPACE, SPACE, TWO, SPACE) == "112 2"
+
+
+def test_a_line_of_no_characters_has_no_confidence():
+    assert models.decoded(np.array([NOTHING] * 3), ALPHABET) == ("", 0)
+
+
+@limit(holds=[0.2], fails=[0.1])
+def test_two_numbers_are_parted_by_a_space_that_wins_at_no_single_step(value, expected):
+    gap = value * SPACE + (1 - value) * NOTHING
+    assert (text(ONE, gap, gap, TWO) == "1 2") == expected
+
+
+def test_no_space_is_guessed_beside_a_decimal_point():
+    gap = 0.45 * SPACE + 0.55 * NOTHING
+    assert text(ONE, gap, POINT, gap, TWO) == "1.2"
+
+
+@pytest.mark.parametrize(("width", "given"), [(400, 800), (40, 320)])
+def test_a_line_goes_to_the_model_in_its_own_proportions_and_padded(monkeypatch, width, given):
+    shapes = []
+    monkeypatch.setattr(models, "_alphabet", lambda: ALPHABET)
+    monkeypatch.setattr(models, "_run", lambda _, grey: shapes.append(grey.shape) or [ONE[None]])
+    assert models.read_line(np.zeros((24, width), np.uint8)) == ("1", 1)
+    assert shapes == [(48, given)]
+
+
+@pytest.fixture
+def found(monkeypatch):
+    def found(scores):
+        monkeypatch.setattr(models, "_run", lambda task, grey: scores[None, None])
+        return models.find_lines(scores)
+
+    return found
+
+
+def core(height=9, score=1):
+    scores = np.zeros((96, 320), np.float32)
+    scores[40 : 40 + height, 60:260] = score
+    return scores
+
+
+def test_a_line_is_its_core_grown_all_round(found):
+    [corners] = found(core())
+    assert corners.round().tolist() == [[53, 33], [267, 33], [267, 56], [53, 56]]
+
+
+@limit(holds=[(3, 1), (9, 0.6)], fails=[(2, 1), (9, 0.45)])
+def test_a_thin_or_faint_core_is_no_line(found, value, expected):
+    assert bool(found(core(*value))) == expected
+
+
+def test_a_faint_haze_does_not_join_a_line(found):
+    assert np.array_equal(found(np.maximum(core(), 0.2)), found(core()))
+
+
+def test_every_cell_of_a_large_table_is_found(found):
+    cell = np.pad(np.ones((5, 9), np.float32), 4)
+    assert len(found(np.tile(cell, (80, 15)))) == 1200

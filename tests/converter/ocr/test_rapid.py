@@ -1,0 +1,80 @@
+"""Stand-ins take the place of the two models, so no OCR runs."""
+
+import numpy as np
+import pytest
+
+from pdfmill.converter.ocr import rapid
+from pdfmill.converter.ocr.models import Line
+from pdfmill.converter.ocr.picture import Lettering
+from tests.support.typeset import limit
+
+
+def corners(left, top, width, height):
+    return np.add([(0, 0), (width, 0), (width, height), (0, height)], (left, top), dtype=float)
+
+
+@pytest.mark.parametrize(
+    ("side", "inked", "letter", "searched"),
+    [
+        (2880, 1152, 12, 960),  # Letters shrink to 9 pixels.
+        (2880, 1152, 60, 640),  # There may be small print beside large letters.
+        (1440, 1152, 7, 1280),  # Nothing is enlarged.
+        (3200, 3000, 9, 2560),
+    ],
+)
+def test_lines_are_sought_only_around_the_ink_and_at_the_scale_that_they_need(
+    monkeypatch, side, inked, letter, searched
+):
+    page = np.full((300, side), 255, np.uint8)
+    page[150, 100 : 100 + inked] = 0
+    widths = []
+    monkeypatch.setattr(rapid, "find_lines", lambda small: widths.append(small.shape[1]) or [])
+    assert rapid.read(page, Lettering(letter, 0, sideways=False)) == (0, [])
+    assert widths == [searched]
+
+
+@pytest.fixture
+def read(monkeypatch):
+    """The turns of a page of eight lines, and the shapes of what was read to get its text."""
+
+    def read(as_is, flipped=0, size=(300, 20)):
+        page = np.full((400, 400), 255, np.uint8)
+        page[:25] = 0  # Marks the top of each line.
+        shapes = []
+
+        def read_line(crop):
+            shapes.append(crop.shape)
+            return Line("text", as_is if crop[0].mean() <= crop[-1].mean() else flipped)
+
+        monkeypatch.setattr(rapid, "_find", lambda *_: [corners(20, 20, *size)] * 8)
+        monkeypatch.setattr(rapid, "read_line", read_line)
+        return rapid.read(page, Lettering(20, 0, sideways=False))[0], shapes
+
+    return read
+
+
+def test_an_upright_page_has_each_line_read_once(read):
+    assert read(0.99) == (0, [(20, 300)] * 8)
+
+
+def test_a_doubtful_page_has_the_starts_of_a_few_lines_read_both_ways_up(read):
+    assert read(0.9) == (0, [(20, 300), *[(20, 200)] * 10, *[(20, 300)] * 7])
+
+
+@limit(holds=[0.87], fails=[0.84])
+def test_a_page_is_turned_over_only_if_it_reads_clearly_better_so(read, value, expected):
+    assert (read(0.8, value)[0] == 2) == expected
+
+
+@limit(holds=[36], fails=[24])
+def test_a_tall_box_is_turned_to_be_read(read, value, expected):
+    assert (read(1, 1, size=(20, value))[1][0] == (20, value)) == expected
+
+
+def test_a_faxs_upright_header_does_not_settle_a_page_that_was_fed_upside_down(monkeypatch):
+    page = np.full((400, 400), 255, np.uint8)
+    page[:25] = page[115:125] = 0
+    boxes = [corners(20, 20, 350, 20), *[corners(20, 100, 300, 20)] * 7]
+    monkeypatch.setattr(rapid, "_find", lambda *_: list(boxes))
+    monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", float(crop[0, 0] == 0)))
+    assert rapid.read(page, Lettering(20, 0, sideways=False))[0] == 2

@@ -1,0 +1,49 @@
+"""A font that gives its glyphs by number, and has no map from them to letters."""
+
+import io
+from pathlib import Path
+
+import pymupdf
+import pytest
+import reportlab
+from pypdf import PdfWriter
+
+from pdfmill.converter.document.checking import checked
+from tests.support.drawn import TIDES, read_page
+
+VERA = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
+
+
+def numbered(text="1,250", *, embedded=False, mapped=False, **style):
+    page = (document := pymupdf.open()).new_page()
+    page.insert_textbox((72, 72, 400, 200), TIDES)
+    page.insert_text((72, 220), text, fontname="vera", fontfile=str(VERA), **style)
+    writer = PdfWriter(io.BytesIO(document.tobytes()))
+    font = writer.pages[0]["/Resources"]["/Font"]["/vera"]
+    if not mapped:
+        del font["/ToUnicode"]
+    if not embedded:
+        del font["/DescendantFonts"][0]["/FontDescriptor"]["/FontFile2"]
+    writer.write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def warnings(pdf):
+    return [notice.code for notice in checked(read_page(pdf, ocr="off")).warnings]
+
+
+@pytest.mark.parametrize("text", ["1,250", "Paid in full"])
+def test_text_is_garbled_if_the_file_lacks_that_font(text):
+    assert "garbled" in warnings(numbered(text))
+
+
+def test_a_figure_is_missing_if_the_file_has_that_font():
+    assert warnings(numbered(embedded=True)) == ["missing_text"]
+
+
+def test_a_font_with_a_map_needs_no_glyphs():
+    assert not warnings(numbered(mapped=True))
+
+
+def test_one_glyph_by_itself_may_be_a_bullet():
+    assert not warnings(numbered("*"))
