@@ -18,7 +18,7 @@ from pdfmill.system.disk.locks import is_in_use, sole_user
 FILE_NAME = "queue.db"
 """Backups and files set aside are named after it: `queue.db.*`."""
 
-FORMAT = 2
+FORMAT = 3
 """That of `schema.sql`. `migrations/N.sql` leads to format N from the one before."""
 
 _STORAGE_FAULTS = (

@@ -47,6 +47,10 @@ CREATE TABLE documents (
     in_input    INTEGER AS (unfinished AND NOT redo
                             OR state IN ('failed', 'dismissed') AND set_aside IS NULL),
 
+    -- Added by migrations, which can only append.
+    redo_flags  TEXT,                               -- a JSON object: the settings of the last redo
+    redone_at   REAL,                               -- when that ended; with a code, it failed
+
     CHECK (state NOT IN ('publishing', 'written', 'moving', 'done')
            OR sha256 IS NOT NULL AND output IS NOT NULL AND completed IS NOT NULL),
     CHECK (state NOT IN ('failing', 'failed', 'dismissed') OR code IS NOT NULL AND reason IS NOT NULL)
@@ -57,6 +61,7 @@ CREATE UNIQUE INDEX a_name_is_reserved_once ON documents (output)
 CREATE INDEX documents_in_order ON documents (state, priority DESC, seq);
 CREATE INDEX documents_by_content ON documents (sha256);
 CREATE INDEX documents_by_finish ON documents (finished_at, state, pages);
+CREATE INDEX failed_redos ON documents (redone_at) WHERE state = 'done' AND code IS NOT NULL;
 
 -- Chunks that have started and not yet succeeded. See `model.Chunk`.
 CREATE TABLE chunks (
