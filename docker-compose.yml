@@ -46,6 +46,7 @@ services:
       PDFMILL_URL: http://docling:5001
       PDFMILL_API_KEY: ${PDFMILL_API_KEY:-}
       PDFMILL_FAILED: failed
+      PDFMILL_CONTAINER: "[]" # docker-compose.watch.yml has the server's memory watched.
     volumes:
       - ./input:/data/input
       - ./outputs:/data/outputs
@@ -53,9 +54,6 @@ services:
       - ./failed:/data/failed
       - ./logs:/data/logs
       - state:/data/.pdfmill
-      # To watch the server's memory and restarts. pdfmill only reads from this socket, but ACCESS
-      # TO IT AMOUNTS TO ROOT ON THE HOST. Without it, only --max-inflight limits the work.
-      - /var/run/docker.sock:/var/run/docker.sock
     # Root only until docker-entrypoint.sh has become the owner of ./input.
     user: root
     cap_drop: [ALL]

@@ -96,7 +96,9 @@ def test_compose_converts_through_a_watched_server_into_files_of_the_hosts_user(
     folders = owned_by(HOST_USER, Folders(tmp_path))
     url = dockerd.run_docling(SERVER, "--memory=4g")
     request.addfinalizer(lambda: dockerd.docker("rm", "--force", SERVER))
-    shutil.copy(fresh.PROJECT / "docker-compose.yml", tmp_path)
+    files = ["docker-compose.yml", "docker-compose.watch.yml"]
+    for name in files:
+        shutil.copy(fresh.PROJECT / name, tmp_path)
     # This engine has no bridge and its own socket, and the server's image cannot be pulled.
     local = {
         "network_mode": "host",
@@ -104,9 +106,8 @@ def test_compose_converts_through_a_watched_server_into_files_of_the_hosts_user(
         "environment": {"PDFMILL_URL": url},
         "volumes": [f"{dockerd.socket}:/var/run/docker.sock"],
     }
-    (tmp_path / "docker-compose.override.yml").write_text(
-        json.dumps({"services": {"pdfmill": local}})
-    )
+    (tmp_path / "local.yml").write_text(json.dumps({"services": {"pdfmill": local}}))
+    (tmp_path / ".env").write_text(f"COMPOSE_FILE={':'.join(files)}:local.yml\n")
 
     compose(dockerd, tmp_path, "up", "--detach", "--no-deps", "--no-build", "pdfmill")
     request.addfinalizer(lambda: dockerd.docker("rm", "--force", "mill"))

@@ -233,6 +233,9 @@ def test_an_upgrade_keeps_config_and_data_and_an_outage_is_no_hang(box):
     wait_for(lambda: box.status()["daemon"]["uptime_secs"] > 20, "two watchdog periods")
     assert box.unit("MainPID") == pid
 
+    box.run(f"sed -i '/^url/d' {CONFIG}; {INSTALL}")
+    assert box.unit("SupplementaryGroups") == ""
+
 
 def test_an_upgrade_that_fails_leaves_the_service_running(box):
     before = box.unit("MainPID"), box.run("ls /opt/pdfmill")

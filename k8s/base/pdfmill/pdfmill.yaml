@@ -30,6 +30,7 @@ spec:
           env: # Any setting can be added, as PDFMILL_NAME.
             - { name: PDFMILL_LISTEN, value: "0.0.0.0:8080" }
             - { name: PDFMILL_FAILED, value: failed }
+            - { name: PDFMILL_CHUNK_MEMORY, value: 2GiB }
             - name: PDFMILL_HTTP_KEY
               valueFrom:
                 secretKeyRef: { name: pdfmill-keys, key: http-key }
@@ -48,7 +49,9 @@ spec:
             timeoutSeconds: 10
           resources:
             requests: { cpu: 500m, memory: 1Gi }
-            limits: { cpu: "2", memory: 6Gi } # Above --chunk-memory, so that pdfmill acts first.
+            # --chunk-memory for each core and once more, and 1 GiB for the daemon, so that pdfmill
+            # ends one child before the kernel kills the whole container.
+            limits: { cpu: "2", memory: 7Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -10,4 +10,4 @@ patches:
         path: /spec/template/spec/containers/0/resources
         value:
           requests: { cpu: "2", memory: 2Gi }
-          limits: { cpu: "4", memory: 8Gi }
+          limits: { cpu: "4", memory: 11Gi } # Five children of 2 GiB, and the daemon.

@@ -121,3 +121,9 @@ def test_a_picture_that_alone_gets_no_description_is_tried_again_and_fails_nothi
     server.on_task = lambda task: task.describe(next(answers))
     [page] = open_engine(**ENDPOINT).convert(job_for(tmp_path))
     assert written in page.blocks[-1].text
+
+
+@pytest.mark.parametrize(("chosen", "sent"), [({}, "standard"), ({"pipeline": "vlm"}, "vlm")])
+def test_the_pipeline_is_always_named(server, open_engine, chosen, sent):
+    open_engine(ocr_lang="en", docling_option=chosen).identify()
+    assert [task.fields.get("pipeline") for task in server.submitted] == [[sent]]

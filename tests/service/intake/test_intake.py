@@ -6,7 +6,7 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
-from inotify_simple import INotify
+from watchdog.observers.api import BaseObserver
 
 from pdfmill.errors import ConfigError
 from pdfmill.service.intake import intake as intake_module
@@ -224,10 +224,10 @@ def test_a_file_event_wakes_the_scan_even_in_a_folder_that_was_moved_in(mill, mo
 
 
 def test_when_inotify_is_exhausted_the_daemon_says_so_once_and_carries_on(mill, monkeypatch):
-    def exhausted(self, path, mask):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    def exhausted(*_, **__):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
-    monkeypatch.setattr(INotify, "add_watch", exhausted)
+    monkeypatch.setattr(BaseObserver, "schedule", exhausted)
     mill.start()
     mill.drop("a.pdf", PDF)
     mill.wait_for("DOC_DONE")

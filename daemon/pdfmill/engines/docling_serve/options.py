@@ -116,6 +116,7 @@ def options_for(job: Job, settings: Settings, docling_version: str) -> dict[str,
     languages = request.languages if request.ocr != "off" else ()
     preset = str(settings.docling_option.get("ocr_preset", "auto"))
     return {
+        "pipeline": "standard",  # With docling 2.155, the server's own default is None.
         **chosen(settings),
         "to_formats": "json",
         "target_type": "inbody",

@@ -3,86 +3,113 @@
 import contextlib
 import errno
 import os
-import select
-import threading
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from inotify_simple import INotify, flags
+from watchdog import events
+from watchdog.observers.api import BaseObserver, ObservedWatch
+from watchdog.observers.inotify import InotifyEmitter
 
 from pdfmill.events import log
 from pdfmill.system.disk.mounts import filesystem_of, is_remote
 from pdfmill.system.names import is_clutter
 
-_ARRIVALS = flags.CREATE | flags.MODIFY | flags.CLOSE_WRITE | flags.MOVED_TO | flags.ONLYDIR
-_GATHER_SECS = 0.005
-"""Lets the kernel merge the events of a file that is being written."""
+MOST_FOLDERS = 2000
+"""watchdog runs a thread for each watched folder. Those nearest to the top are watched."""
+_ARRIVALS: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileClosedEvent,
+    events.DirCreatedEvent,
+    events.EventsLostEvent,
+]
+_IN_MOVED_FROM = 0x40  # From inotify(7).
+
+_Folder = tuple[str, int]
+"""A path, and the inode that it named. A watch stays with the inode when the folder is renamed."""
 
 
-class Watch:
-    """Watches the folders that the last scan found. Its own thread calls `wake`."""
+class _ArrivalEmitter(InotifyEmitter):
+    """Does not listen for files that leave, so a file that is moved in counts as created.
+
+    After a file has left, as each of ours does, watchdog would hold back all later events for half
+    a second, in case it was only renamed.
+    """
+
+    def get_event_mask_from_filter(self) -> Any:
+        return super().get_event_mask_from_filter() & ~_IN_MOVED_FROM
+
+
+class Watch(events.FileSystemEventHandler):
+    """Watches the folders that the last scan found. The observer's thread calls `wake`.
+
+    Each folder is watched by itself. A recursive watch would enter the folders that the scan
+    ignores, and would overflow the stack in a deep tree.
+    """
 
     def __init__(self, root: Path, wake: Callable[[], None]) -> None:
         self._root = root
         self._wake = wake
-        self._inotify: INotify | None = None
-        self._watches: set[int] = set()
-        self._resources = contextlib.ExitStack()
+        self._observer: BaseObserver | None = None
+        self._watches: dict[_Folder, ObservedWatch] = {}
+        self._most = MOST_FOLDERS
         self._warned = False
 
-    def follow(self, folders: Iterable[str]) -> None:
-        """Watch these folders under the root, and no others."""
-        try:
-            inotify = self._inotify = self._inotify or self._start()
-        except OSError as error:
-            self._warn_of_limit(error)
-            return
-        watches = set()
-        for folder in folders:
-            try:
-                watches.add(inotify.add_watch(os.path.join(self._root, folder), _ARRIVALS))
-            except OSError as error:  # The scan reports a folder that cannot be read.
-                if error.errno == errno.ENOSPC:
-                    self._warn_of_limit(error)
-        for watch in self._watches - watches:
-            with contextlib.suppress(OSError):  # It went with its folder.
-                inotify.rm_watch(watch)
-        if watches - self._watches:  # A file may have come between the scan and the new watch.
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if not is_clutter(os.path.basename(os.fsdecode(event.src_path))):
             self._wake()
-        self._watches = watches
+
+    def follow(self, folders: Sequence[str]) -> None:
+        """Watch these folders under the root, and no others."""
+        observer = self._observer = self._observer or self._start()
+        wanted = self._choose(folders)
+        # The emitter of a deleted folder ends, and a new folder may get both its name and inode.
+        ended = {emitter.watch for emitter in observer.emitters if not emitter.is_alive()}
+        for folder, watch in list(self._watches.items()):
+            if folder not in wanted or watch in ended:
+                observer.unschedule(self._watches.pop(folder))
+        watched = len(self._watches)
+        self._schedule(observer, sorted(wanted - self._watches.keys()))
+        if len(self._watches) > watched:  # A file may have come between the scan and the watch.
+            self._wake()
 
     def close(self) -> None:
         """The next `follow` starts again."""
-        self._resources.close()
-        self._inotify, self._watches = None, set()
+        if self._observer:
+            self._observer.stop()
+        self._observer, self._watches = None, {}
 
-    def _start(self) -> INotify:
+    def _start(self) -> BaseObserver:
         if is_remote(kind := filesystem_of(self._root)):
             self._warn(f"{kind} reports no changes made by other machines")
-        inotify = self._resources.enter_context(INotify())
-        stop = os.eventfd(0)
-        self._resources.callback(os.close, stop)
-        thread = threading.Thread(
-            target=self._read, args=(inotify, stop), name="watch", daemon=True
-        )
-        thread.start()
-        self._resources.callback(thread.join)
-        self._resources.callback(os.eventfd_write, stop, 1)
-        return inotify
+        observer = BaseObserver(_ArrivalEmitter)
+        observer.start()
+        return observer
 
-    def _read(self, inotify: INotify, stop: int) -> None:
-        poller = select.poll()
-        poller.register(inotify, select.POLLIN)
-        poller.register(stop, select.POLLIN)
-        while stop not in dict(poller.poll()):
-            if not all(is_clutter(event.name) for event in inotify.read(timeout=0)):
-                self._wake()
-            time.sleep(_GATHER_SECS)
+    def _choose(self, folders: Sequence[str]) -> set[_Folder]:
+        if len(folders) > self._most:
+            self._warn(f"Only {self._most:,} folders are watched, those nearest to the top")
+            folders = sorted(folders, key=lambda folder: (folder.count("/"), folder))[: self._most]
+        chosen = set()
+        for folder in folders:
+            with contextlib.suppress(OSError):  # It has gone since the scan.
+                path = os.path.join(self._root, folder)
+                chosen.add((path, os.stat(path).st_ino))
+        return chosen
 
-    def _warn_of_limit(self, error: OSError) -> None:
-        why = "inotify watch limit reached" if error.errno == errno.ENOSPC else error.strerror
-        self._warn(f"The folder cannot be watched ({why}); see the fs.inotify limits")
+    def _schedule(self, observer: BaseObserver, folders: Sequence[_Folder]) -> None:
+        for folder in folders:
+            try:
+                self._watches[folder] = observer.schedule(self, folder[0], event_filter=_ARRIVALS)
+            except OSError as error:  # The scan reports a folder that cannot be read.
+                if error.errno in (errno.ENOSPC, errno.EMFILE):
+                    why = error.strerror
+                    self._warn(f"The folder cannot be watched ({why}); see the fs.inotify limits")
+                    return
+            except RuntimeError:  # No more threads may start, and conversion needs some too.
+                self._most = max(1, len(self._watches) // 2)
+                self.close()
+                return
 
     def _warn(self, reason: str) -> None:
         if not self._warned:
