@@ -3,6 +3,8 @@
 import hashlib
 import json
 import shutil
+import time
+from unittest import mock
 
 import pytest
 
@@ -105,3 +107,60 @@ def test_after_the_queue_is_lost_old_cursors_are_refused_and_the_results_are_put
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "Start anew" in refused.stderr
     assert [each["output"] for each in changes()] == ["a.json", "b.json"]
+
+
+def back_up(mill):
+    shutil.copytree(mill.root / ".pdfmill", mill.root / "backup")
+
+
+def restore(mill):
+    shutil.rmtree(mill.root / ".pdfmill")
+    shutil.copytree(mill.root / "backup", mill.root / ".pdfmill")
+
+
+@pytest.mark.parametrize("first", ["changes", "daemon"])
+def test_a_restored_queue_gets_the_results_that_came_after_its_backup(mill, first):
+    convert(mill, "a.pdf", A)
+    back_up(mill)
+    convert(mill, "sub/b.pdf", B)
+    restore(mill)
+    if first == "daemon":
+        mill.start()
+    assert Index().catch_up() == results(mill)
+    assert json.loads(pdfmill("status", "--json").stdout)["done"] == 2
+
+
+def test_a_restored_queue_tells_of_redos_and_overwrites_to_a_reader_from_before_its_backup(mill):
+    with mock.patch.object(time, "time", return_value=time.time() - 60):
+        for name in ("a.pdf", "b.pdf", "same.pdf"):
+            convert(mill, name, A)
+    before = changes()
+    back_up(mill)
+    pdfmill("redo", "a.pdf", "--engine=stub")
+    convert(mill, "b.pdf", B, on_collision="overwrite")
+    restore(mill)
+    mill.once(on_collision="overwrite")
+    since = changes(before[-1]["cursor"])
+    assert [each["key"] for each in since] == [each["key"] for each in before[:2]]
+
+
+def test_a_cursor_from_after_the_backup_is_refused_even_once_the_feed_has_passed_it(mill):
+    convert(mill, "a.pdf", A)
+    back_up(mill)
+    convert(mill, "b.pdf", B)
+    cursor = changes()[-1]["cursor"]
+    restore(mill)
+    convert(mill, "c.pdf", A)
+    refused = pdfmill("changes", "--after", cursor)
+    assert (refused.returncode, "restored" in refused.stderr) == (2, True)
+
+
+def test_a_result_that_the_user_touches_or_files_away_is_not_put_again(mill):
+    for name in ("a.pdf", "b.pdf"):
+        convert(mill, name, A)
+    cursor = changes()[-1]["cursor"]
+    (mill.outputs / "a.json").touch()
+    (mill.outputs / "read").mkdir()
+    (mill.outputs / "b.json").rename(mill.outputs / "read/b.json")
+    mill.once()
+    assert changes(cursor) == []

@@ -20,7 +20,8 @@ from pdfmill.store.facts import Facts
 DELETES_KEPT_DAYS = 90
 
 _BATCH = 500
-_CURSOR = re.compile(r"(?P<feed>[0-9a-f]{8})-(?P<seq>[0-9]{12})(-(?P<expired>[0-9]{1,12}))?")
+_CURSOR = re.compile(r"(?P<epoch>[0-9a-f]{8})-(?P<seq>[0-9]{12})(-(?P<expired>[0-9]{1,12}))?")
+_EPOCH_OF = "SELECT id FROM feed_epochs WHERE first_seq <= {} ORDER BY first_seq DESC LIMIT 1"
 _ADVICE = "Start anew: empty your index, and read the feed with no cursor."
 
 
@@ -71,6 +72,7 @@ class Feed:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._facts = Facts(database)
+        self._epoch = secrets.token_hex(4)
 
     def put(
         self, sha256: str, path: str, output: str, completed: str, *, overwrites: bool = False
@@ -80,6 +82,7 @@ class Feed:
         Any other gets a new key: a name that is free again says nothing against its last result.
         """
         with self._database.transaction():
+            self._start_epoch()
             keys = (
                 earlier.key
                 for earlier in self.at(output)
@@ -101,6 +104,7 @@ class Feed:
         now = time.time()
         with self._database.transaction():
             for entry in entries:
+                self._start_epoch()
                 self._database.write(
                     "REPLACE INTO feed (key, changed_at) SELECT key, ? FROM feed WHERE seq = ?",
                     [now, entry.seq],
@@ -110,6 +114,12 @@ class Feed:
     def at(self, output: str) -> list[Entry]:
         """Newest first. There are several if the user took a result away and its name was free."""
         return self.where("output = ? ORDER BY seq DESC", [os.fsencode(output)])
+
+    def last_put(self, output: str) -> float | None:
+        """When a result last appeared under this name, if one stands."""
+        sql = "SELECT max(changed_at) FROM feed WHERE output = ?"
+        when: float | None = self._database.value(sql, [os.fsencode(output)])
+        return when
 
     def with_content(self, sha256: str, path: str | None = None) -> list[Entry]:
         """Newest first. With a `path`, only those that were dropped under that name."""
@@ -130,7 +140,7 @@ class Feed:
     def after(self, cursor: str | None) -> Iterator[Change]:
         """Up to the newest change. Raises CursorError at the call, not at the first change.
 
-        A cursor holds the feed's id and a `seq`. Where that lies before deletes that have expired,
+        A cursor holds a `seq` and its epoch. Where that lies before deletes that have expired,
         it also says that they had expired already when it was given out, and so were not missed.
         """
         if not cursor:
@@ -138,9 +148,10 @@ class Feed:
         if not (parts := _CURSOR.fullmatch(cursor.strip())):
             raise CursorError(f"That is not a cursor of the feed. {_ADVICE}")
         seq = int(parts["seq"])
-        if parts["feed"] != self._facts.get("feed") or seq > self._newest():
+        if parts["epoch"] != self._epoch_of(seq) or seq > self._newest():
             raise StaleCursorError(
-                f"The cursor is from another queue, or from before this one was rebuilt. {_ADVICE}"
+                "The cursor is from another queue, or from before this one was rebuilt or "
+                f"restored. {_ADVICE}"
             )
         expired = self._require_none_missed(max(seq, int(parts["expired"] or 0)))
         return (change for _, change in self._read(seq, expired))
@@ -154,19 +165,19 @@ class Feed:
             )
         for seq, change in self._read(0, expired):
             if seq == last_put:
-                change["cursor"] = _cursor(self._facts.get("feed"), newest, expired)
+                change["cursor"] = _cursor(self._epoch_of(newest), newest, expired)
             if change["op"] == "put" or seq > newest:
                 yield change
 
     def _read(self, seq: int, expired: int) -> Iterator[tuple[int, Change]]:
-        feed = self._facts.get("feed")
         while rows := self._database.read(
-            "SELECT seq, key, sha256, path, output FROM feed WHERE seq > ? ORDER BY seq LIMIT ?",
+            f"SELECT seq, ({_EPOCH_OF.format('seq')}), key, sha256, path, output FROM feed"
+            " WHERE seq > ? ORDER BY seq LIMIT ?",
             [seq, _BATCH],
         ):
             self._require_none_missed(max(seq, expired))
-            for seq, key, sha256, path, output in rows:
-                cursor = _cursor(feed, seq, expired)
+            for seq, epoch, key, sha256, path, output in rows:
+                cursor = _cursor(epoch, seq, expired)
                 if output is None:
                     yield seq, Delete(cursor=cursor, op="delete", key=key)
                 else:
@@ -182,6 +193,14 @@ class Feed:
                             output=output,
                         ),
                     )
+
+    def _start_epoch(self) -> None:
+        """Have this process's epoch begin with the next change, unless it has begun already."""
+        sql = "INSERT OR IGNORE INTO feed_epochs VALUES (?, ?)"
+        self._database.write(sql, [self._newest() + 1, self._epoch])
+
+    def _epoch_of(self, seq: int) -> str:
+        return str(self._database.value(_EPOCH_OF.format("?"), [seq]))
 
     def _require_none_missed(self, known: int) -> int:
         if (expired := self._expired()) > known:
@@ -204,5 +223,5 @@ class Feed:
         return int(self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'feed'") or 0)
 
 
-def _cursor(feed: str, seq: int, expired: int) -> str:
-    return f"{feed}-{seq:012}" + (f"-{expired}" if seq < expired else "")
+def _cursor(epoch: str, seq: int, expired: int) -> str:
+    return f"{epoch}-{seq:012}" + (f"-{expired}" if seq < expired else "")

@@ -18,7 +18,8 @@ class Taken:
 
     def add(self, digest: str, path: str) -> None:
         with self._database.transaction(durable=True):
-            self._database.write("INSERT INTO s3_taken VALUES (?, ?)", [digest, os.fsencode(path)])
+            sql = "INSERT INTO s3_taken (digest, path) VALUES (?, ?)"
+            self._database.write(sql, [digest, os.fsencode(path)])
 
     def unnamed(self) -> dict[str, str]:
         """By digest, the paths that downloads have yet to be given in the input folder."""

@@ -127,10 +127,21 @@ CREATE TABLE feed (
 CREATE INDEX feed_by_output ON feed (output);
 CREATE INDEX feed_by_content ON feed (sha256);
 
--- The versions of objects that --s3-input has taken. A digest, since it must outlast `forget`.
+-- Each process that writes to the feed starts an epoch with a random id, which cursors hold. A queue
+-- that was lost or restored uses the same numbers again, but in other epochs.
+CREATE TABLE feed_epochs (
+    first_seq   INTEGER PRIMARY KEY,
+    id          TEXT NOT NULL UNIQUE
+);
+INSERT INTO feed_epochs VALUES (0, lower(hex(randomblob(4))));
+
+-- The versions of objects that --s3-input has taken. The digest outlasts `forget`.
 CREATE TABLE s3_taken (
     digest      TEXT PRIMARY KEY,
-    path        BLOB                                -- until its file has that name in the input folder
+    path        BLOB,                               -- until its file has that name in the input folder
+    location    TEXT,                               -- s3://bucket/prefix/; null if taken by 0.1.0
+    name        TEXT,                               -- under the prefix, until it is forgotten
+    sha256      TEXT                                -- of its content, until it is forgotten
 ) WITHOUT ROWID;
 CREATE INDEX s3_downloaded ON s3_taken (path) WHERE path IS NOT NULL;
 
@@ -155,5 +166,3 @@ CREATE TABLE facts (
     name        TEXT PRIMARY KEY,
     value       TEXT NOT NULL
 );
--- Each cursor holds this id, so that those of a lost queue are refused.
-INSERT INTO facts VALUES ('feed', '"' || lower(hex(randomblob(4))) || '"');

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pdfmill.errors import FAILURES
 from pdfmill.events import log
-from pdfmill.model import Stamp
+from pdfmill.model import Stamp, shown, timestamp
 from pdfmill.service.publish.outputs import read_summary
 from pdfmill.service.publish.reject import note_of
 from pdfmill.settings import Settings
@@ -18,6 +18,7 @@ from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.system.disk.files import open_regular, sweep
 from pdfmill.system.disk.folders import require_mounted
+from pdfmill.system.disk.locks import is_in_use
 from pdfmill.system.disk.share import stamp_of
 from pdfmill.system.disk.tree import walk
 from pdfmill.system.names import is_pdf
@@ -33,10 +34,14 @@ class _Found(NamedTuple):
     output: str
     completed: str
 
+    @property
+    def is_moved(self) -> bool:
+        return bool(self.summary["completed_file"] != shown(self.completed))
+
 
 def rebuild(queue: Queue, settings: Settings) -> None:
     """Completed and set-aside documents return to the history. A scan finds those that wait."""
-    fill_feed(queue, settings)
+    fill_feed(queue, settings, at_start=True)
     if queue.facts.get("rebuilt"):
         return
     for root in filter(None, (settings.output, settings.completed, settings.failed)):
@@ -53,24 +58,56 @@ def rebuild(queue: Queue, settings: Settings) -> None:
         log.info("QUEUE_REBUILT", done=done, failed=failed)
 
 
-def fill_feed(queue: Queue, settings: Settings) -> None:
-    """Enter the results that are older than the feed. Safe to cut short, and beside a daemon."""
-    if queue.facts.get("feed filled"):
+def fill_feed(queue: Queue, settings: Settings, *, at_start: bool = False) -> None:
+    """Enter the results that the feed lacks. It is safe to cut short, and beside a daemon.
+
+    Nothing tells for sure that a state folder was restored from a backup. So the output folder is
+    looked through at each start, and by each command that finds no daemon running.
+    """
+    was_filled = queue.facts.get("feed filled")
+    if was_filled and not at_start and is_in_use(settings.state):
         return
     try:
         require_mounted(settings.output, queue.facts)
         os.scandir(settings.output).close()
     except OSError:  # An output folder that is away is looked at the next time.
         return
-    for file in files_in(settings.output):
+    for file in _newer_than_feed(queue, settings.output):
         with queue.database.transaction():
-            if found := _result_at(file, settings):
-                sha256 = str(found.summary["sha256"])
-                writer = queue.documents.holding(found.output)  # It will tell the feed itself.
-                if sha256 not in (e.sha256 for e in (writer, *queue.feed.at(found.output)) if e):
-                    queue.feed.put(sha256, found.path, found.output, found.completed)
-    with queue.database.transaction(durable=True):
-        queue.facts.set("feed filled", True)
+            found = _result_at(file, settings)
+            # A result that the user has moved within the folder is in the feed by its old name.
+            if not found or (was_filled and found.is_moved) or _is_in_feed(found, queue):
+                continue
+            sha256, overwrites = str(found.summary["sha256"]), settings.on_collision == "overwrite"
+            queue.feed.put(sha256, found.path, found.output, found.completed, overwrites=overwrites)
+            history = queue.documents.published_as(found.path, sha256)
+            if was_filled and found.output not in (each.output for each in history):
+                restore(file, queue, settings)
+    if not was_filled:
+        with queue.database.transaction(durable=True):
+            queue.facts.set("feed filled", True)
+
+
+def _newer_than_feed(queue: Queue, root: Path) -> Iterator[Path]:
+    """Yield each JSON that was written since the feed last told of its name. None is opened."""
+    for folder, _, names in walk(root):
+        under = os.path.relpath(folder, root)
+        for name in sorted(name for name in names if name.endswith(".json")):
+            last_put = queue.feed.last_put(name if under == "." else f"{under}/{name}")
+            with contextlib.suppress(OSError):
+                if not last_put or os.lstat(f"{folder}/{name}").st_mtime > last_put:
+                    yield Path(folder, name)
+
+
+def _is_in_feed(found: _Found, queue: Queue) -> bool:
+    """Whether the feed has told of this very conversion, or the publisher is about to."""
+    sha256, writer = found.summary["sha256"], queue.documents.holding(found.output)
+    if writer and writer.sha256 == sha256:
+        return True
+    if sha256 not in (entry.sha256 for entry in queue.feed.at(found.output)):
+        return False
+    last_put = timestamp(queue.feed.last_put(found.output) or 0)
+    return str(found.summary.get("converted_at", "")) <= last_put
 
 
 def files_in(root: Path) -> Iterator[Path]:

@@ -4,3 +4,24 @@
 ALTER TABLE documents ADD COLUMN redo_flags TEXT;
 ALTER TABLE documents ADD COLUMN redone_at REAL;
 CREATE INDEX failed_redos ON documents (redone_at) WHERE state = 'done' AND code IS NOT NULL;
+
+-- The feed's epochs. The first has the id that all cursors held until now.
+CREATE TABLE feed_epochs (
+    first_seq   INTEGER PRIMARY KEY,
+    id          TEXT NOT NULL UNIQUE
+);
+INSERT INTO feed_epochs SELECT 0, trim(value, '"') FROM facts WHERE name = 'feed';
+DELETE FROM facts WHERE name = 'feed';
+
+-- Where each object of --s3-input came from.
+ALTER TABLE s3_taken RENAME TO old_s3_taken;
+CREATE TABLE s3_taken (
+    digest      TEXT PRIMARY KEY,
+    path        BLOB,
+    location    TEXT,
+    name        TEXT,
+    sha256      TEXT
+) WITHOUT ROWID;
+INSERT INTO s3_taken (digest, path) SELECT digest, path FROM old_s3_taken;
+DROP TABLE old_s3_taken;
+CREATE INDEX s3_downloaded ON s3_taken (path) WHERE path IS NOT NULL;
