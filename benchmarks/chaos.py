@@ -177,7 +177,7 @@ class Trial:
         done = set()
         for event in self._box.events():
             chunk = event.get("doc"), event.get("chunk")
-            if event["event"] == "CHUNK_DONE":
+            if event["event"] == "CHUNK_DONE" and event["doc"]:  # `forget` blanks the name.
                 done.add(chunk)
             elif event["event"] == "SUBMIT" and chunk in done and not _is_reused(event["doc"]):
                 yield event["doc"]

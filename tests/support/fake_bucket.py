@@ -3,7 +3,8 @@
 import hashlib
 from itertools import count
 
-from pdfmill.service.s3.bucket import ReplacedError, Version
+from pdfmill.service.s3.bucket import Version
+from pdfmill.service.s3.faults import ReplacedError
 
 
 class Store:
@@ -52,7 +53,13 @@ class _Bucket:
             raise ReplacedError
         yield self._store.objects[key]
 
-    def upload(self, name, file):
+    def exists(self, name):
+        return self._call("exists", name) in self._store.objects
+
+    def read(self, name):
+        yield self._store.objects[self._call("read", name)]
+
+    def upload(self, name, file, *, replace):
         self._store.put(self._call("upload", name), file.read())
 
     def delete(self, name):

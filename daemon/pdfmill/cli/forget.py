@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,45 +21,51 @@ if TYPE_CHECKING:
 @with_settings(*FOLDERS, "log", find_service=True)
 def forget(
     settings: Settings,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="Its name, its id, or a path to it.")],
+    names: Annotated[
+        list[str], typer.Argument(metavar="NAME...", help="A name, an id, or a path to the file.")
+    ],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     this_copy: Annotated[
         bool, typer.Option("--this-copy", help="Leave the same bytes under other names alone.")
     ] = False,
 ) -> None:
-    """Erase a document for good.
+    """Erase documents for good, and name each place where a copy is known to remain.
 
-    Its PDF and duplicates, outputs, cached pages and history all go, and the feed gets a delete.
+    Their PDFs and duplicates, outputs, cached pages, history and names in the log all go, and the
+    feed gets a delete. If one name is unknown or unclear, nothing is erased.
     """
     from pdfmill.commands.forget import forget
-    from pdfmill.commands.forget.traces import find_traces, identify, narrow
+    from pdfmill.commands.forget.subject import identify, narrow
+    from pdfmill.commands.forget.traces import find_traces
     from pdfmill.service.publish.rebuild import fill_feed
     from pdfmill.service.report.output import logging_to
     from pdfmill.store.erase import scrub
 
     with daemons_queue(settings) as queue:
-        if queue.documents.was_erased(shown(name)):
+        if not (names := [name for name in names if not queue.documents.was_erased(shown(name))]):
             scrub(queue.database)
             print("That document has been erased.")
             return
         _require_folders(settings)
         fill_feed(queue, settings)
-        subject = identify(name, queue, settings)
+        subjects = [identify(name, queue, settings) for name in names]
         if this_copy:
-            subject = narrow(subject, name, queue, settings)
-        traces = find_traces(subject, queue, settings)
-        _show(traces, this_copy)
+            pairs = zip(subjects, names, strict=True)
+            subjects = [narrow(subject, name, queue, settings) for subject, name in pairs]
+        traces = find_traces(subjects, queue, settings)
+        _show(traces, this_copy, settings.log)
         if not yes and not _is_confirmed():
             print("Nothing was erased.")
             raise typer.Exit(1)
         with logging_to(settings.log, settings.log_size):
-            forget(subject, traces, queue, settings)
+            remains = forget(subjects, traces, queue, settings)
+    places = (*remains.items(), *traces.doubts.items())
     print(
-        "Erased. Out of pdfmill's reach:",
-        f"  its name and any reason for failing, in {printable(settings.log)}* and the journal",
+        "Erased. What remains:",
+        *(f"  {printable(place)}: {printable(why)}" for place, why in places),
+        "  its name and hash in the journal, or wherever else the daemon's stderr went",
         "  exports, and whatever hooks and clients have copied",
         "  backups, snapshots and recycle bins of these folders, and the disk's own free space",
-        *(f"  {printable(path)}: {why}" for path, why in traces.doubts.items()),
         sep="\n",
     )
     if traces.doubts:
@@ -75,7 +82,7 @@ def _require_folders(settings: Settings) -> None:
             )
 
 
-def _show(traces: "Traces", this_copy: bool) -> None:
+def _show(traces: "Traces", this_copy: bool, log: Path) -> None:
     print("To be erased for good:")
     for path in traces.files:
         print(f"  {printable(path)}")
@@ -85,6 +92,7 @@ def _show(traces: "Traces", this_copy: bool) -> None:
         print(f"  {history}\n  its cached pages, unless another copy has them too")
     else:
         print(f"  the cached pages and {history}")
+    print(f"  the names and hashes in {printable(log)}")
 
 
 def _is_confirmed() -> bool:

@@ -1,5 +1,6 @@
 """Taking documents out of the queue so that no byte of them stays behind."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +13,13 @@ from pdfmill.store.documents import Documents
 
 def with_content(database: Database, sha256: str) -> list[Document]:
     return Documents(database).where("sha256 = ? ORDER BY seq", [sha256])
+
+
+def never_read(database: Database, paths: Iterable[str]) -> list[Document]:
+    """Return the arrivals under these names that changed or left before they were hashed."""
+    clause = "state = 'withdrawn' AND +sha256 IS NULL AND path = ?"
+    documents = Documents(database)
+    return [each for path in paths for each in documents.where(clause, [os.fsencode(path)])]
 
 
 def erase(database: Database, documents: Iterable[Document]) -> None:

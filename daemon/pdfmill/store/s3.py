@@ -7,8 +7,16 @@ from pdfmill.store.database import Database
 from pdfmill.store.feed import Entry
 
 
+class Origin(NamedTuple):
+    """The object that a file was downloaded from."""
+
+    location: str
+    name: str
+    sha256: str
+
+
 class Taken:
-    """The versions of objects that have been downloaded, each known only by a digest."""
+    """The versions of objects that have been downloaded, each known by a digest."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -16,10 +24,27 @@ class Taken:
     def __contains__(self, digest: str) -> bool:
         return bool(self._database.value("SELECT 1 FROM s3_taken WHERE digest = ?", [digest]))
 
-    def add(self, digest: str, path: str) -> None:
+    def add(self, digest: str, path: str, origin: Origin) -> None:
         with self._database.transaction(durable=True):
-            sql = "INSERT INTO s3_taken (digest, path) VALUES (?, ?)"
-            self._database.write(sql, [digest, os.fsencode(path)])
+            self._database.write(
+                "INSERT INTO s3_taken VALUES (?, ?, ?, ?, ?)", [digest, os.fsencode(path), *origin]
+            )
+
+    def origins(self, sha256: str) -> list[Origin]:
+        sql = "SELECT DISTINCT location, name, sha256 FROM s3_taken WHERE sha256 = ? ORDER BY 1, 2"
+        return [Origin(*row) for row in self._database.read(sql, [sha256])]
+
+    def has_unknown_origins(self) -> bool:
+        """Whether a release that kept only digests has taken any."""
+        return bool(self._database.value("SELECT 1 FROM s3_taken WHERE location IS NULL LIMIT 1"))
+
+    def forget(self, origin: Origin) -> None:
+        """Keep only the digest, so that the object is not taken again."""
+        self._database.write(
+            "UPDATE s3_taken SET path = NULL, name = NULL, sha256 = NULL"
+            " WHERE (location, name, sha256) = (?, ?, ?)",
+            origin,
+        )
 
     def unnamed(self) -> dict[str, str]:
         """By digest, the paths that downloads have yet to be given in the input folder."""
@@ -37,6 +62,16 @@ class Copy(NamedTuple):
     sha256: str
     """Of the document that it belongs to."""
     uploaded: bool
+
+    @property
+    def is_original(self) -> bool:
+        return self.name.startswith("completed/")
+
+
+def copies_anywhere(database: Database, key: str) -> list[str]:
+    """Return the address of each object of this result, under any prefix that was ever used."""
+    sql = "SELECT location || name FROM s3_copies WHERE result = ? ORDER BY 1"
+    return [address for (address,) in database.read(sql, [key])]
 
 
 class Copies:
@@ -58,9 +93,9 @@ class Copies:
                     [self._location, name, entry.key, entry.sha256],
                 )
 
-    def mark_uploaded(self, name: str) -> None:
-        sql = "UPDATE s3_copies SET uploaded = TRUE WHERE location = ? AND name = ?"
-        self._database.write(sql, [self._location, name])
+    def mark_uploaded(self, entry: Entry, name: str) -> None:
+        sql = "REPLACE INTO s3_copies VALUES (?, ?, ?, ?, TRUE)"
+        self._database.write(sql, [self._location, name, entry.key, entry.sha256])
 
     def remove(self, name: str) -> None:
         sql = "DELETE FROM s3_copies WHERE location = ? AND name = ?"

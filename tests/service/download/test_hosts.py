@@ -1,19 +1,16 @@
 import socket
 import ssl
 import tempfile
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from pdfmill.errors import ConfigError
 from pdfmill.service.download import hosts
 from pdfmill.service.download.hosts import allowed_addresses, download_allowed, is_public
 from pdfmill.service.download.transfer import FetchError
 from pdfmill.settings.load import settings_of
+from tests.support.certificates import self_signed
 from tests.support.fake_host import FakeHost, Request
 from tests.support.pdfs import make_pdf
 
@@ -138,20 +135,6 @@ def test_a_certificate_is_checked_against_the_name(names, monkeypatch):
         assert fetch(f"https://files.test:{port}/a.pdf", "files.test") == ("a.pdf", PDF)
         with pytest.raises(FetchError, match="mismatch"):
             fetch(f"https://other.test:{port}/a.pdf", "other.test")
-
-
-def self_signed(host):
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(f"CN={host}")
-    start, end = (datetime(year, 1, 1, tzinfo=UTC) for year in (2020, 2120))
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, start, end)
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), False)
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(
-        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
-    path = Path(f"{host}.pem")
-    path.write_bytes(private + builder.sign(key, hashes.SHA256()).public_bytes(pem))
-    return path
 
 
 def test_each_way_of_failing_has_its_kind(site, monkeypatch):

@@ -68,7 +68,7 @@ def test_a_file_that_was_taken_away_before_its_upload_is_warned_of(mill, store):
 @pytest.mark.parametrize("deletes_kept_days", [90, -1])
 def test_forget_reaches_an_upload_that_was_cut_short(mill, store, monkeypatch, deletes_kept_days):
     def refuse(call, key):
-        if key.endswith("a.json"):
+        if call == "upload" and key.endswith("a.json"):
             raise ConfigError("The keys are wrong.")
 
     monkeypatch.setattr(feed, "DELETES_KEPT_DAYS", deletes_kept_days)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pdfmill.errors import ConfigError, PdfmillError, UnavailableError
 from pdfmill.service.s3 import source
-from pdfmill.service.s3.bucket import ObjectError, ReplacedError
+from pdfmill.service.s3.faults import ObjectError, ReplacedError
 from pdfmill.service.s3.keys import path_of
 from pdfmill.store.s3 import Taken
 from tests.support.command import pdfmill

@@ -1,56 +1,91 @@
-"""Erasing a document. Its history goes last, so that a run which is cut short can be repeated."""
+"""Erasing documents. Their history goes last, so that a run which is cut short can be repeated."""
 
 import contextlib
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
-from pdfmill.commands.forget.traces import Subject, Traces, find_traces
+from pdfmill.commands.forget.log_lines import Mentions
+from pdfmill.commands.forget.remains import find_remains, origins_of
+from pdfmill.commands.forget.subject import Subject, roots_of
+from pdfmill.commands.forget.traces import Traces, find_traces
 from pdfmill.errors import StorageError
 from pdfmill.events import log
 from pdfmill.model import Stamp, shown
+from pdfmill.service.report.status_socket import read_status
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import IN_TRANSIT, Document
 from pdfmill.store.erase import erase, scrub, with_content
+from pdfmill.store.feed import Entry
+from pdfmill.store.s3 import Taken
 from pdfmill.system.disk.files import sweep, sync_folder
 from pdfmill.system.disk.locks import is_in_use
 from pdfmill.system.disk.share import stamp_of
+from pdfmill.system.disk.tree import walk
 
 _ROUNDS = 5
 _PATIENCE = 10
 """For the publisher. Past this a folder is refusing it, and it is writing nothing."""
 
 
-def forget(subject: Subject, traces: Traces, queue: Queue, settings: Settings) -> None:
-    """Safe beside a running daemon, however long ago the `traces` were found."""
-    documents, files = dict(traces.documents), set(traces.files)
-    for _ in range(_ROUNDS):  # The daemon may have published it, or taken a copy, meanwhile.
-        refusals = [why for file in traces.files.items() if (why := _delete(*file))]
-        _stop_work_on(list(documents.values()), queue, settings)
-        traces = find_traces(subject, queue, settings)
-        documents |= traces.documents
-        files |= traces.files.keys()
-        if refusals or not traces.files:
-            break
-    else:
-        refusals = [f"{shown(path)} keeps coming back." for path in traces.files]
-    _sweep_drafts(files, documents.values(), settings)
+def forget(
+    subjects: Sequence[Subject], traces: Traces, queue: Queue, settings: Settings
+) -> dict[str, str]:
+    """Return the places where they are known to remain, each with what it holds.
+
+    It is safe beside a running daemon, however long ago the `traces` were found. What turns up
+    meanwhile is added to them.
+    """
+    remains = find_remains(subjects, traces, queue, settings)
+    refusals = _delete_files(subjects, traces, queue, settings)
+    emptied = _remove_empty_folders(traces, settings)
+    remains |= {
+        shown(folder): "it holds no file now, and stays in case a scanner or a program writes to it"
+        for folder in sorted(traces.folders(settings.input))
+        if os.path.isdir(folder) and not any(names for *_, names in walk(folder))
+    }
+    mentions = _mentions(subjects, traces, emptied, queue, settings)
+    remains |= {shown(path): why for path, why in mentions.blank_in(settings.log).items()}
     with queue.database.transaction(durable=True):
         if not refusals:
-            erase(queue.database, documents.values())
+            for origin in origins_of(subjects, traces, queue):
+                Taken(queue.database).forget(origin)
+            erase(queue.database, traces.documents.values())
             queue.feed.delete(traces.results)
-        if subject.sha256 and not (subject.only and _has_copies(subject.sha256, queue)):
-            queue.pages.discard(subject.sha256)
+        for each in subjects:
+            if each.sha256 and not (each.only and _has_copies(each.sha256, queue)):
+                queue.pages.discard(each.sha256)
     if refusals:
-        raise StorageError("\n".join([*refusals, "Mend that, and run this again."]))
-    log.info("DOC_FORGOTTEN", ids=sorted(documents), files=len(files))
+        raise StorageError("\n".join([*refusals, "Fix that, and run this again."]))
+    log.info("DOC_FORGOTTEN", ids=sorted(traces.documents), files=len(traces.files))
     try:
         scrub(queue.database)
     except StorageError as error:
-        cure = f" Then run `pdfmill forget {min(documents)}`." if documents else ""
-        raise StorageError(f"Scraps of it may be left in the queue. {error}{cure}") from error
+        fix = f" Then run `pdfmill forget {min(traces.documents)}`." if traces.documents else ""
+        places = "".join(f"\nIt also remains in {place}: {why}." for place, why in remains.items())
+        message = f"Scraps of it may be left in the queue. {error}{fix}{places}"
+        raise StorageError(message) from error
+    return remains
+
+
+def _delete_files(
+    subjects: Sequence[Subject], traces: Traces, queue: Queue, settings: Settings
+) -> list[str]:
+    """Return why some could not be deleted."""
+    found = traces
+    for _ in range(_ROUNDS):  # The daemon may have published one, or taken a copy, meanwhile.
+        refusals = [why for file in found.files.items() if (why := _delete(*file))]
+        _stop_work_on(list(traces.documents.values()), queue, settings)
+        found = find_traces(subjects, queue, settings)
+        traces.documents |= found.documents
+        traces.files |= found.files
+        traces.doubts |= found.doubts
+        traces.results = found.results
+        if refusals or not found.files:
+            return refusals
+    return [f"{shown(path)} keeps coming back." for path in found.files]
 
 
 def _has_copies(sha256: str, queue: Queue) -> bool:
@@ -66,7 +101,11 @@ def _stop_work_on(documents: list[Document], queue: Queue, settings: Settings) -
             queue.documents.withdraw(document.seq, "queued", "converting")
         rows = filter(None, (queue.documents.get(each.id) for each in documents))
         is_busy = any(each.state in ("queued", "publishing", *IN_TRANSIT) for each in rows)
-        if not is_busy or not is_in_use(settings.state) or time.monotonic() > deadline:
+        if not is_in_use(settings.state) or time.monotonic() > deadline:
+            return
+        # A chunk that is still running would put the name in the log again.
+        running = {each.id for each in read_status(queue, settings).converting}
+        if not is_busy and running.isdisjoint(each.id for each in documents):
             return
         time.sleep(0.05)
 
@@ -82,15 +121,37 @@ def _delete(path: Path, recognised: Stamp) -> str | None:
     return None
 
 
-def _sweep_drafts(files: set[Path], documents: Iterable[Document], settings: Settings) -> None:
-    """A crash may have left half a copy under a hidden name."""
-    folders = {path.parent for path in files}
-    for document in documents:
-        if document.output and document.completed:
-            folders.add((settings.output / document.output).parent)
-            folders.add((settings.completed / document.completed).parent)
-    for folder in folders:
-        sweep(folder)
-        if folder.suffix == ".images" and folder.is_relative_to(settings.output):
+def _remove_empty_folders(traces: Traces, settings: Settings) -> list[str]:
+    """Return their paths. Those in the input folder are the user's, and stay."""
+    for folder in {path.parent for path in traces.files}:
+        sweep(folder)  # A crash may have left half a copy under a hidden name.
+    removed = []
+    for root in filter(None, (settings.output, settings.completed, settings.failed)):
+        sweep(root)
+        for folder in sorted(traces.folders(root), reverse=True):
+            sweep(folder)
             with contextlib.suppress(OSError):
-                os.rmdir(folder)
+                folder.rmdir()
+                removed.append(str(folder.relative_to(root)))
+    return removed
+
+
+def _mentions(
+    subjects: Sequence[Subject],
+    traces: Traces,
+    folders: list[str],
+    queue: Queue,
+    settings: Settings,
+) -> Mentions:
+    published: list[Document | Entry] = [*traces.documents.values(), *traces.results]
+    names = {name for each in published for name in (each.path, each.output, each.completed)}
+    names |= {origin.name for origin in origins_of(subjects, traces, queue)}
+    for root in roots_of(settings):
+        names |= {str(file.relative_to(root)) for file in traces.files if root in file.parents}
+    return Mentions(
+        ids=set(traces.documents),
+        names={shown(name) for name in (*names, *folders) if name},
+        hashes={each.sha256 for each in subjects if each.sha256 and not each.only},
+        copy_hashes={each.sha256 for each in subjects if each.sha256 and each.only},
+        is_in_queue=queue.documents.get,
+    )

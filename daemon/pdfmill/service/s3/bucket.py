@@ -1,29 +1,44 @@
-"""The calls to S3, and what their failures mean. Only this module imports boto3."""
+"""The calls to S3. Other modules learn here whether boto3 is installed."""
 
+import base64
 import contextlib
 import hashlib
+import io
 import mimetypes
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
-from pdfmill.errors import ConfigError, MissingExtraError, PdfmillError, UnavailableError
+from pdfmill.errors import ConfigError, MissingExtraError, PdfmillError
 from pdfmill.service.s3.location import Location
 from pdfmill.system.loops import still_working
-from pdfmill.system.network import proxies_for, why_unreachable
+from pdfmill.system.network import proxies_for
 
 try:
     import boto3
     import botocore.session
     from boto3.s3.transfer import TransferConfig
-    from botocore import exceptions
     from botocore.config import Config
 except ImportError:
     raise MissingExtraError("S3", "s3") from None
 
+from pdfmill.service.s3.faults import (
+    DENIED,
+    MISSING,
+    REPLACED,
+    UNWRITABLE,
+    ObjectError,
+    ReplacedError,
+    code_of,
+    diagnose,
+    is_refusal,
+)
+
+_PROBE = "outputs/.pdfmill-probe"
 _BLOCK = 2**20
 _LONGEST_KEY = 1024
 _CLIENT = Config(
@@ -37,33 +52,9 @@ _CLIENT = Config(
 )
 _TRANSFER = TransferConfig(multipart_threshold=2**28, use_threads=False)
 
-_KEYS = "Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE."
-_REGION = "Set AWS_DEFAULT_REGION to the bucket's region."
-_CURES = {
-    "AccessDenied": "Check the AWS_* credentials, and that the bucket's policy allows this.",
-    "AuthorizationHeaderMalformed": _REGION,
-    "ExpiredToken": "Renew AWS_SESSION_TOKEN.",
-    "InvalidAccessKeyId": _KEYS,
-    "NoSuchBucket": "Create the bucket, or check its name and AWS_ENDPOINT_URL.",
-    "PermanentRedirect": _REGION,
-    "RequestTimeTooSkewed": "Set this machine's clock.",
-    "SignatureDoesNotMatch": _KEYS,
-}
-_TRY_LATER = ("408", "429", "RequestTimeout", "SlowDown", "OperationAborted")
-_REPLACED = ("NoSuchKey", "NoSuchVersion", "PreconditionFailed")
-_UNREADABLE = ("AccessDenied", "InvalidObjectState", "InvalidRequest")
-_UNWRITABLE = (
-    "EntityTooLarge", "ExistingObjectIsDirectory", "ExistingObjectIsFile", "InvalidObjectName",
-    "KeyTooLongError", "XMinioInvalidObjectName", "XMinioParentIsObject",
-)  # fmt: skip
 
-
-class ObjectError(PdfmillError):
-    """The store works, but not for this object. The message is its error code."""
-
-
-class ReplacedError(ObjectError):
-    """The object has been replaced or deleted since it was listed."""
+class TakenError(PdfmillError):
+    """An object that may not be replaced has this name."""
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -78,6 +69,7 @@ class Version:
     size: int
     etag: str
     version_id: str | None
+    """None for the current version, which is asked for in a way that needs fewer permissions."""
     digest: str
     """What it is remembered by."""
 
@@ -91,6 +83,7 @@ class Bucket:
 
     def __init__(self, location: Location) -> None:
         self.location = location
+        self._has_passed_probe = False
 
     @property
     def endpoint(self) -> str:
@@ -99,47 +92,102 @@ class Bucket:
 
     def check(self, *, reads: bool) -> bool:
         """Whether it may be listed, which credentials that only write need not be allowed to."""
-        allowed = () if reads else ("AccessDenied",)
+        allowed = _one_of() if reads else _one_of(*DENIED)
         with contextlib.suppress(ObjectError), self._explained("list", allowed):
             self._client.list_objects_v2(**self._under_prefix, MaxKeys=1)
             return True
         return False
 
+    def try_writing(self, *, replace: bool) -> None:
+        """Upload and delete a small object, in just the way that a result is."""
+        is_checked = replace or self.exists(_PROBE) is not None
+        self.upload(_PROBE, io.BytesIO(b"-"), replace=is_checked)
+        self.delete(_PROBE)
+
     def versions(self) -> Iterator[Version]:
         """Of the objects that are there, page by page. Those of one object come newest first."""
         with self._explained("list"):
-            call, field = ("list_objects_v2", "Contents")
-            if self._keeps_versions():
-                call, field = ("list_object_versions", "Versions")
             current, order = None, 0
-            for page in self._client.get_paginator(call).paginate(**self._under_prefix):
+            for page in self._pages():
                 still_working()
                 # An object's versions come newest first. A deleted one has none that is the latest,
                 # though SeaweedFS says so of a version from before the bucket kept any.
                 deleted = {
                     each["Key"] for each in page.get("DeleteMarkers", ()) if each["IsLatest"]
                 }
-                for item in page.get(field, ()):
+                for item in page.get("Versions") or page.get("Contents", ()):
                     if item.get("IsLatest", True) and item["Key"] not in deleted:
                         current, order = item["Key"], 0
                     if item["Key"] == current:
                         yield self._version(item, order := order - 1)
 
-    def download(self, version: Version) -> Iterator[bytes]:
+    def download(self, version: Version) -> Generator[bytes]:
         exactly = (
             {"VersionId": version.version_id} if version.version_id else {"IfMatch": version.etag}
         )
-        with self._explained("download from", (*_REPLACED, *_UNREADABLE)):
-            answer = self._client.get_object(**self._object(version.name), **exactly)
+        return self._get(version.name, version.size, **exactly)
+
+    def read(self, name: str) -> Generator[bytes]:
+        """Yield the content of whichever version is current."""
+        return self._get(name)
+
+    def exists(self, name: str) -> bool | None:
+        """None if the credentials may not ask."""
+        try:
+            with self._explained("look into", is_refusal):
+                self._client.head_object(**self._object(name))
+        except ObjectError as error:
+            return False if str(error) in (*MISSING, *UNWRITABLE) else None
+        return True
+
+    def upload(self, name: str, file: BinaryIO, *, replace: bool = True) -> None:
+        """Without `replace`, the store itself checks the name, and TakenError is raised."""
+        if not replace and not self._honours_conditions():
+            raise ConfigError(
+                f"Cannot tell which names are free in {self.location}, so an upload could overwrite"
+                " another document. Allow these keys s3:GetObject and s3:ListBucket there."
+            )
+        try:
+            self._put(name, file, replace=replace)
+        except ObjectError as error:
+            if str(error) in UNWRITABLE:
+                raise
+            raise TakenError(name) from None
+
+    def delete(self, name: str) -> None:
+        never_there = _one_of(*MISSING, *UNWRITABLE)
+        with contextlib.suppress(ObjectError), self._explained("delete from", never_there):
+            self._client.delete_object(**self._object(name))
+
+    def _pages(self) -> Iterator[Any]:
+        """List all versions where the bucket keeps them and the credentials may see them."""
+        client = self._client
+        with contextlib.suppress(ObjectError), self._explained("list", is_refusal):
+            if client.get_bucket_versioning(Bucket=self.location.bucket).get("Status"):
+                paginator = client.get_paginator("list_object_versions")
+                pages = iter(paginator.paginate(**self._under_prefix))
+                return chain([next(pages)], pages)
+        return chain(client.get_paginator("list_objects_v2").paginate(**self._under_prefix))
+
+    def _get(self, name: str, size: int | None = None, **exactly: str) -> Generator[bytes]:
+        with self._explained("download from", is_refusal):
+            answer = self._client.get_object(**self._object(name), **exactly)
             with contextlib.closing(answer["Body"]) as body:
-                if answer["ContentLength"] != version.size:
+                if size not in (None, answer["ContentLength"]):
                     raise ReplacedError("its size is not as listed")
                 for block in body.iter_chunks(_BLOCK):
                     still_working()
                     yield block
 
-    def upload(self, name: str, file: BinaryIO) -> None:
-        with self._explained("upload to", _UNWRITABLE):
+    def _put(self, name: str, file: BinaryIO, *, replace: bool) -> None:
+        refusals = () if replace else ("PreconditionFailed", "NotImplemented")
+        with self._explained("upload to", _one_of(*UNWRITABLE, *refusals)):
+            # `upload_fileobj` has no argument for the condition.
+            events = self._client.meta.events
+            for call in ("PutObject", "CompleteMultipartUpload"):
+                events.unregister(f"before-parameter-build.s3.{call}", _only_if_absent)
+                if not replace:
+                    events.register(f"before-parameter-build.s3.{call}", _only_if_absent)
             self._client.upload_fileobj(
                 file,
                 **self._object(name),
@@ -148,17 +196,26 @@ class Bucket:
                 Config=_TRANSFER,
             )
 
-    def delete(self, name: str) -> None:
-        never_there = ("NoSuchKey", *_UNWRITABLE)
-        with contextlib.suppress(ObjectError), self._explained("delete from", never_there):
-            self._client.delete_object(**self._object(name))
+    def _honours_conditions(self) -> bool:
+        """Some stores refuse `If-None-Match`, and some ignore it and overwrite."""
+        if not self._has_passed_probe:
+            self._put(_PROBE, io.BytesIO(b"-"), replace=True)
+            try:
+                self._put(_PROBE, io.BytesIO(b"-"), replace=False)
+            except ObjectError as error:
+                self._has_passed_probe = str(error) == "PreconditionFailed"
+            self.delete(_PROBE)
+        return self._has_passed_probe
 
     @cached_property
     def _client(self) -> Any:
         session = boto3.Session(botocore_session=open_session(os.environ))
         url = session.client("s3").meta.endpoint_url
         proxies = {scheme: proxy for scheme, proxy in proxies_for(url).items() if proxy}
-        return session.client("s3", config=_CLIENT.merge(Config(proxies=proxies)))
+        client = session.client("s3", config=_CLIENT.merge(Config(proxies=proxies)))
+        for call in ("PutObject", "UploadPart"):
+            client.meta.events.register(f"before-parameter-build.s3.{call}", _add_md5)
+        return client
 
     @property
     def _under_prefix(self) -> dict[str, str]:
@@ -169,35 +226,30 @@ class Bucket:
             raise ObjectError("KeyTooLongError")
         return {"Bucket": self.location.bucket, "Key": key}
 
-    def _keeps_versions(self) -> bool:
-        """No, if the store does not know the question or the credentials may not ask it."""
-        try:
-            return bool(
-                self._client.get_bucket_versioning(Bucket=self.location.bucket).get("Status")
-            )
-        except exceptions.ClientError as error:
-            if _is_temporary(error):
-                raise
-            return False
-
     def _version(self, item: Mapping[str, Any], order: int) -> Version:
         key, etag, modified = item["Key"], item.get("ETag", ""), item["LastModified"].timestamp()
         # Not by its version id, or turning versioning on would make every object a new one.
         identity = repr((self.location.bucket, key, etag.strip('"'), int(modified), item["Size"]))
         digest = hashlib.sha256(identity.encode()).hexdigest()[:32]
         name = key.removeprefix(self.location.prefix)
-        return Version(modified, name, order, item["Size"], etag, item.get("VersionId"), digest)
+        version_id = None if item.get("IsLatest", True) else item["VersionId"]
+        return Version(modified, name, order, item["Size"], etag, version_id, digest)
 
     @contextlib.contextmanager
-    def _explained(self, verb: str, of_the_object: tuple[str, ...] = ()) -> Iterator[None]:
+    def _explained(
+        self, verb: str, is_the_objects: Callable[[Exception], bool] = lambda error: False
+    ) -> Iterator[None]:
         still_working()
         try:
             yield
-        except (exceptions.ClientError, exceptions.BotoCoreError, ValueError) as error:
-            if (code := _code(error)) in of_the_object:
-                raise (ReplacedError if code in _REPLACED else ObjectError)(code) from None
-            kind, why = _diagnosis(error)
-            if kind is ConfigError:  # So that mended credentials are read from their file.
+        except (PdfmillError, OSError):  # An OSError is from a file of ours, such as the upload.
+            raise
+        except Exception as error:
+            if is_the_objects(error):
+                code = code_of(error)
+                raise (ReplacedError if code in REPLACED else ObjectError)(code) from None
+            kind, why = diagnose(error)
+            if kind is ConfigError:  # So that new credentials are read from their file.
                 self.__dict__.pop("_client", None)
             raise kind(f"Cannot {verb} {self.location}: {why}") from None
 
@@ -211,33 +263,22 @@ def open_session(environment: Mapping[str, str]) -> Any:
     return session
 
 
-def _diagnosis(error: Exception) -> tuple[type[PdfmillError], str]:
-    waits = "It is tried again by itself."
-    match error:
-        case exceptions.ClientError() if _is_temporary(error):
-            return UnavailableError, f"the store answers {_code(error)}. {waits}"
-        case exceptions.ClientError():
-            cure = _CURES.get(_code(error), "Check the AWS_* variables, and the bucket's settings.")
-            return ConfigError, f"the store answers {_code(error)}. {cure}"
-        case exceptions.NoCredentialsError() | exceptions.PartialCredentialsError():
-            role = "For an EC2 instance's role, set AWS_EC2_METADATA_DISABLED=false."
-            return ConfigError, f"there are no credentials. {_KEYS} {role}"
-        case exceptions.ConnectionError() | exceptions.HTTPClientError():
-            cure = "Check the network and AWS_ENDPOINT_URL."
-            return UnavailableError, f"{why_unreachable(error)}. {cure} {waits}"
-        case exceptions.IncompleteReadError():
-            return UnavailableError, f"its answer broke off. {waits}"
-    return ConfigError, f"its settings are wrong ({type(error).__name__}). Check AWS_* variables."
+def _one_of(*codes: str) -> Callable[[Exception], bool]:
+    return lambda error: code_of(error) in codes
 
 
-def _code(error: Any) -> str:
-    is_answer = isinstance(error, exceptions.ClientError)
-    return str(error.response["Error"].get("Code")) if is_answer else ""
+def _only_if_absent(params: dict[str, Any], **_: object) -> None:
+    params["IfNoneMatch"] = "*"
 
 
-def _is_temporary(error: Any) -> bool:
-    status = error.response["ResponseMetadata"]["HTTPStatusCode"]
-    return bool(status >= 500 and status != 501) or _code(error) in _TRY_LATER
+def _add_md5(params: dict[str, Any], **_: object) -> None:
+    """Object Lock demands a checksum of each upload, and MD5 is the one that every store knows."""
+    body, digest = params["Body"], hashlib.md5(usedforsecurity=False)
+    while block := body.read(_BLOCK):
+        still_working()
+        digest.update(block)
+    body.seek(0)
+    params["ContentMD5"] = base64.b64encode(digest.digest()).decode()
 
 
 def _content_type(name: str) -> str:

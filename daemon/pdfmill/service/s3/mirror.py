@@ -1,16 +1,22 @@
 """`--s3-output`: a reader of the feed, which keeps the results and their originals in a bucket."""
 
+import contextlib
+import io
+import json
 import os
+import re
 from collections import deque
 from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.service.publish.outputs import describes, image_folder
-from pdfmill.service.s3.bucket import Bucket, ObjectError
+from pdfmill.service.s3.bucket import Bucket, TakenError
+from pdfmill.service.s3.faults import ObjectError
 from pdfmill.service.s3.loop import LOOK_EVERY, BucketLoop
+from pdfmill.service.s3.ownership import check_names
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.feed import Change, CursorError, Entry
@@ -20,6 +26,7 @@ from pdfmill.system.disk.folders import require_mounted
 from pdfmill.system.pauses import Pauses
 
 _BATCH = 500
+_COMPLETED_FILE = re.compile(rb'(?<="completed_file": )"(?:[^"\\]|\\.)*"')
 _TAKEN_AWAY = "it was taken away or changed before its upload"
 
 
@@ -82,13 +89,26 @@ class Mirror(BucketLoop):
             self._queue.database.empty_log()  # These rows had the last of its name.
 
     def _upload(self, entry: Entry, earlier: list[Copy]) -> None:
+        """Where another document has one of its names, it gets a folder of its own beside that.
+
+        This happens when the queue does not know all that is in the bucket, as after its loss.
+        """
+        for root in (self._settings.output, self._settings.completed):
+            require_mounted(root, self._queue.facts)  # Or every file would seem taken away.
+            os.scandir(root).close()
+        mark = f"~{entry.sha256[:16]}"
+        if not any(f"/{mark}/" in each.name for each in earlier):
+            with contextlib.suppress(TakenError):
+                return self._upload_files(entry, earlier, "")
+        return self._upload_files(entry, self._copies.of(entry.key), mark)
+
+    def _upload_files(self, entry: Entry, earlier: list[Copy], mark: str) -> None:
         """The JSON comes last, so a reader that sees it may count on the rest."""
         settings = self._settings
-        for folder in (settings.output, settings.completed):  # Or every file would seem taken.
-            require_mounted(folder, self._queue.facts)
-            os.scandir(folder).close()
         original, output = settings.completed / entry.completed, settings.output / entry.output
-        original_name = f"completed/{shown(entry.completed)}"
+        folder = PurePath(entry.output).parent / mark
+        completed = shown(folder / original.name)
+        original_name, json_name = f"completed/{completed}", shown("outputs" / folder / output.name)
         files: dict[str, Path] = {}
         if not any(each.name == original_name and each.uploaded for each in earlier):
             if _has_hash(original, entry.sha256):
@@ -97,13 +117,21 @@ class Mirror(BucketLoop):
                 self._warn(entry, original, _TAKEN_AWAY)
         if describes(output, entry.sha256):
             for file in (*self._beside(output), output):
-                files[f"outputs/{shown(file.relative_to(settings.output))}"] = file
-            self._remove(e for e in earlier if e.name not in (*files, original_name))
+                files[shown("outputs" / folder / file.relative_to(output.parent))] = file
         else:
             self._warn(entry, output, _TAKEN_AWAY)
-        self._copies.begin(entry, list(files))
+        known = {each.name for each in earlier}
+        is_ours = mark or json_name in known or settings.on_collision == "overwrite"
+        unsure = set() if is_ours else check_names(self._bucket, files.keys() - known, entry.sha256)
+        if json_name in files:
+            outdated = (each for each in earlier if each.name not in (*files, original_name))
+            self._remove(e for e in outdated if original_name in files or not e.is_original)
+        # One that may turn out to be another's is entered only once it is ours to delete.
+        self._copies.begin(entry, [name for name in files if name not in unsure])
         for name, file in files.items():
-            self._send(entry, name, file)
+            moved_to = completed if mark and file == output else None
+            if self._send(entry, name, file, moved_to, replace=name not in unsure):
+                self._copies.mark_uploaded(entry, name)
 
     def _beside(self, output: Path) -> list[Path]:
         images = image_folder(output)
@@ -117,19 +145,24 @@ class Mirror(BucketLoop):
             ),
         ]
 
-    def _send(self, entry: Entry, name: str, file: Path) -> None:
+    def _send(
+        self, entry: Entry, name: str, file: Path, moved_to: str | None, *, replace: bool
+    ) -> bool:
+        """Return whether it went up. A JSON whose original has `moved_to` a name is told so."""
         try:
             opened = open_regular(file)
-        except FileNotFoundError:
-            return self._warn(entry, file, _TAKEN_AWAY)
-        except PermissionError:
-            return self._warn(entry, file, "it cannot be read")
+        except (FileNotFoundError, PermissionError) as error:
+            is_there = isinstance(error, PermissionError)
+            self._warn(entry, file, "it cannot be read" if is_there else _TAKEN_AWAY)
+            return False
         try:
             with opened:
-                self._bucket.upload(name, opened)
+                content = _with_completed_file(opened.read(), moved_to) if moved_to else opened
+                self._bucket.upload(name, content, replace=replace)
         except ObjectError as error:
-            return self._warn(entry, file, f"the store refuses it ({error})")
-        return self._copies.mark_uploaded(name)
+            self._warn(entry, file, f"the store refuses it ({error})")
+            return False
+        return True
 
     def _remove(self, copies: Iterable[Copy]) -> None:
         """The JSON goes first."""
@@ -143,6 +176,10 @@ class Mirror(BucketLoop):
         is_replaced = bool(writer and not writer.fresh) or self._queue.feed.get(entry.key) != entry
         if not is_replaced:
             log.warning("S3_NOT_UPLOADED", doc=shown(entry.path), file=file, reason=reason)
+
+
+def _with_completed_file(result: bytes, name: str) -> io.BytesIO:
+    return io.BytesIO(_COMPLETED_FILE.sub(lambda _: json.dumps(name).encode(), result, count=1))
 
 
 def _has_hash(file: Path, sha256: str) -> bool:

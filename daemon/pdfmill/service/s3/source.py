@@ -4,6 +4,7 @@ It is downloaded under a hidden name, recorded as taken, and only then given its
 crash at any point either repeats a download that nobody saw, or leaves just the renaming to do.
 """
 
+import hashlib
 import heapq
 import logging
 import os
@@ -11,18 +12,20 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from pdfmill.errors import StorageError, UnavailableError
 from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.service.intake.intake import Intake
-from pdfmill.service.s3.bucket import Bucket, ObjectError, ReplacedError, Version
+from pdfmill.service.s3.bucket import Bucket, Version
+from pdfmill.service.s3.faults import DENIED, ObjectError, ReplacedError
 from pdfmill.service.s3.keys import marked, path_of
 from pdfmill.service.s3.loop import LOOK_EVERY, BucketLoop
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import UNFINISHED
-from pdfmill.store.s3 import Taken
+from pdfmill.store.s3 import Origin, Taken
 from pdfmill.system.disk.files import Draft, move_file
 from pdfmill.system.disk.folders import require_mounted
 from pdfmill.system.disk.mounts import is_low
@@ -42,6 +45,12 @@ _REST_PER_LISTING = 20
 """However large the bucket, rest this many times as long as it took to list."""
 _TRIES = 3
 _RETRY_REFUSED = 600
+
+
+class _Refusal(NamedTuple):
+    why: str
+    level: int
+    retry_at: float
 
 
 class Source(BucketLoop):
@@ -71,8 +80,8 @@ class Source(BucketLoop):
         self._is_done = False
         self._has_listed_all = False
         self._failed_tries: Counter[str] = Counter()
-        self._refused: dict[str, tuple[str, float]] = {}
-        """By digest: why, and when to try again."""
+        self._refused: dict[str, _Refusal] = {}
+        """By digest."""
 
     def is_done(self) -> bool:
         return self._is_done
@@ -107,7 +116,7 @@ class Source(BucketLoop):
 
     def _list(self, now: float) -> None:
         started, skipped = time.monotonic(), dict[str, str]()
-        self._refused = {d: entry for d, entry in self._refused.items() if now < entry[1]}
+        self._refused = {d: entry for d, entry in self._refused.items() if now < entry.retry_at}
         self.left_behind = 0
         self._wanted = heapq.nsmallest(_MOST_LISTED, self._new_versions(skipped))
         self._intake.skipped_objects = skipped
@@ -132,7 +141,7 @@ class Source(BucketLoop):
                 why = f"it has {version.size:,} bytes, which is over --max-size"
                 self._skip(version, why, logging.WARNING, skipped)
             elif refusal := self._refused.get(version.digest):
-                self._skip(version, refusal[0], logging.WARNING, skipped)
+                self._skip(version, refusal.why, refusal.level, skipped)
             else:
                 yield version
 
@@ -153,10 +162,13 @@ class Source(BucketLoop):
             if self._intake.skipped_objects.get(name) != why:
                 log.log(level, "FILE_SKIPPED", file=name, reason=why)
 
-    def _refuse(self, version: Version, why: str, now: float) -> None:
-        why, skipped = f"it cannot be downloaded ({why})", dict(self._intake.skipped_objects)
-        self._refused[version.digest] = why, now + _RETRY_REFUSED
-        self._skip(version, why, logging.WARNING, skipped)
+    def _refuse(self, version: Version, code: str, now: float) -> None:
+        # The permission to read earlier versions is optional, so its lack fails no run.
+        level = logging.INFO if version.version_id and code in DENIED else logging.WARNING
+        what = "an earlier version of it" if version.version_id else "it"
+        why, skipped = f"{what} cannot be downloaded ({code})", dict(self._intake.skipped_objects)
+        self._refused[version.digest] = _Refusal(why, level, now + _RETRY_REFUSED)
+        self._skip(version, why, level, skipped)
         self._intake.skipped_objects = skipped
 
     def _next(self) -> Version | None:
@@ -177,10 +189,12 @@ class Source(BucketLoop):
     def _take(self, version: Version) -> None:
         if is_low(self._share.root, self._settings.min_free, taking=version.size):
             raise ObjectError("it would take the disk under --min-free")
+        content = hashlib.sha256()
         with Draft(self._share.root) as draft:
             try:
                 for block in self._bucket.download(version):
                     draft.file.write(block)
+                    content.update(block)
             except (UnavailableError, ReplacedError):
                 # A listing shows it before each try, so at last the object is to blame.
                 self._failed_tries[version.digest] += 1
@@ -189,7 +203,8 @@ class Source(BucketLoop):
                 raise
             draft.commit(self._hidden(version.digest), replace=True)
         self._failed_tries.pop(version.digest, None)
-        self._taken.add(version.digest, path := path_of(version.name))
+        origin = Origin(str(self._bucket.location), version.name, content.hexdigest())
+        self._taken.add(version.digest, path := path_of(version.name), origin)
         self._give_name(version.digest, path)
 
     def _require_room(self) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from pdfmill.commands import forget as erasing
-from pdfmill.commands.forget.traces import find_traces, identify
+from pdfmill.commands.forget.subject import identify
+from pdfmill.commands.forget.traces import find_traces
 from pdfmill.errors import StorageError
 from pdfmill.model import Block
 from pdfmill.store import Queue
@@ -89,10 +90,10 @@ def test_what_is_published_while_the_user_thinks_it_over_goes_too(mill):
     queue, settings = mill.start().queue, mill.settings()
     mill.wait_for("SUBMIT")
     subject = identify("a.pdf", queue, settings)
-    traces = find_traces(subject, queue, settings)
+    traces = find_traces([subject], queue, settings)
     go.set()
     mill.wait_for("DOC_DONE")
-    erasing.forget(subject, traces, queue, settings)
+    erasing.forget([subject], traces, queue, settings)
     assert holding(mill, MARKER) == []
 
 
