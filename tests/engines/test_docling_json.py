@@ -5,8 +5,10 @@ import base64
 import pytest
 
 from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.output import blocks as written
 from pdfmill.engines.docling_json import pages_of
-from pdfmill.model import Block, PdfInfo
+from pdfmill.model import PdfInfo
+from tests.support.blocks import make_block, markdown_of
 
 
 def place(page=1, span=(0, 0), width=190, height=50):
@@ -40,7 +42,7 @@ def document(*items, pages=(1,)):
 
 
 def read(*items):
-    return [(block.kind, block.text) for block in pages_of(document(*items))[1].blocks]
+    return [(block.kind, markdown_of(block)) for block in pages_of(document(*items))[1].blocks]
 
 
 def markdown(*items, pages=(1,)):
@@ -73,7 +75,7 @@ def test_text_goes_to_its_own_page_and_blank_pages_are_kept():
     pages = pages_of(document(text("a *star*", prov=[place(12)]), pages=(11, 12, 13)))
     assert {number: page.blocks for number, page in pages.items()} == {
         11: (),
-        12: (Block("paragraph", r"a \*star\*", box=(10, 100, 200, 150)),),
+        12: (make_block("paragraph", r"a \*star\*", box=(10, 100, 200, 150)),),
         13: (),
     }
 
@@ -135,7 +137,10 @@ def test_a_table_follows_its_caption_with_stacked_headers_as_one_row():
     }
     caption, found = pages_of(document(("tables", table)))[1].blocks
     assert caption.text == "Table 1"
-    assert found.rows == (("Town", "Rain - May", "Rain - June"), ("A|B", "", "7"))
+    assert written.table(found).split("\n")[::2] == [
+        "| Town | Rain - May | Rain - June |",
+        "| A\\|B |  | 7 |",
+    ]
 
 
 def test_a_picture_keeps_its_pixels():

@@ -6,11 +6,12 @@ import threading
 import pytest
 
 from pdfmill.errors import AttemptError
-from pdfmill.model import Block, Page, Survey
+from pdfmill.model import Page, Survey
 from pdfmill.scheduler import prepare
 from pdfmill.scheduler.assembly import render
 from pdfmill.service.publish import publisher
 from pdfmill.system.children.pool import ChildPool
+from tests.support.blocks import make_block
 from tests.support.pdfs import make_pdf
 from tests.support.waiting import wait_for
 
@@ -23,7 +24,7 @@ def assemble_with(mill, monkeypatch):
 
     def convert(job, pages):
         if job.request.page_count == 1:
-            return [Page(1, (Block("table", rows=ROWS),), survey=Survey(inked=True))]
+            return [Page(1, (make_block("table", rows=ROWS),), survey=Survey(inked=True))]
         return pages
 
     def run(child, stop=None, **settings):

@@ -13,7 +13,7 @@ from pdfmill.errors import (
     StorageError,
     UnavailableError,
 )
-from pdfmill.model import Block
+from pdfmill.plugin import Block
 from pdfmill.scheduler import active_documents, attempt, engine_slots, planner, prepare
 from pdfmill.store.pages import Pages
 from tests.support.pdfs import make_pdf, page_text
@@ -258,7 +258,9 @@ def test_a_file_with_no_room_for_its_copy_waits_and_lets_smaller_ones_pass(mill,
     assert mill.wait_for("DOC_DONE", 2)[1]["doc"] == "a.pdf"
 
 
-@pytest.mark.parametrize("block", [Block("heading", "x", level=None), Block("paragraph", "\udc80")])
+@pytest.mark.parametrize(
+    "block", [Block("heading", "x", level=None), Block("code", "\udc80"), Block("paragraph", None)]
+)
 def test_a_malformed_page_fails_its_document_and_is_not_converted_for_ever(mill, block):
     mill.engine.on_convert = lambda job, pages: [replace(pages[0], blocks=(block,))]
     mill.drop("a.pdf", make_pdf())

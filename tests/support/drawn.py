@@ -10,10 +10,11 @@ from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.converter.output.inline import words_of
+from pdfmill.converter.output.inline import plain
 from pdfmill.engines.builtin.reader import read
 from pdfmill.engines.protocol import Request
 from pdfmill.model import PdfInfo
+from tests.support.blocks import rows_of
 
 TIDES = (
     "The tide comes in twice a day along this coast, and the boats that lie in the mud at noon "
@@ -127,11 +128,11 @@ def document_of(draw, edit=None, size=(595, 842), ocr="off", **request):
 
 
 def texts(page):
-    return [words_of(block.text) for block in page.blocks if block.text]
+    return [plain(block) for block in page.blocks if block.text]
 
 
 def tables(page):
-    return [[list(map(words_of, row)) for row in block.rows] for block in page.blocks if block.rows]
+    return [list(map(list, rows_of(block))) for block in page.blocks if block.rows]
 
 
 def pdf_dict(entries):

@@ -3,10 +3,11 @@
 import pytest
 
 from pdfmill.converter.layout.prose import Prose
-from pdfmill.converter.output.styles import Style
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span
 from pdfmill.model.facts import Look, Rules, Tag
+from pdfmill.model.runs import Style
+from tests.support.blocks import markdown_of
 
 FULL = "the boats that lie in the mud at noon are afloat again by the evening, when all of"
 """A line of prose, 410 points wide."""
@@ -45,4 +46,4 @@ def kinds(*spans, **drawn):
 
 
 def texts(*spans, **drawn):
-    return [block.text for block in read(*spans, **drawn)]
+    return [markdown_of(block) for block in read(*spans, **drawn)]

@@ -15,7 +15,7 @@ _CURE = "Convert the document with --ocr force to read it."
 
 def unaccounted(number: int, shown: Iterable[str], blocks: Iterable[Block]) -> tuple[Notice, ...]:
     """Letters are counted, not words, since layout joins the words that a line's end broke."""
-    written = "".join([b.marker + b.text + "".join(map("".join, b.rows)) for b in blocks])
+    written = "".join([b.marker + b.all_text for b in blocks])
     text = " ".join(shown)
     lost = _letters(text) - _letters(written)
     messages = []

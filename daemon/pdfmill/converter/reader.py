@@ -15,7 +15,6 @@ from pathlib import Path
 from pdfmill.converter.check import unaccounted
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
-from pdfmill.converter.output.inline import escape
 from pdfmill.converter.page.folds import pages_on
 from pdfmill.converter.page.line_numbers import line_numbers
 from pdfmill.converter.page.sheet import Sheet
@@ -28,6 +27,7 @@ from pdfmill.converter.page.watermarks import level_watermarks, slanted_watermar
 from pdfmill.converter.pdf.overwritten import cuts_between
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View, views
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, Box, Page, Survey
 from pdfmill.model.geometry import Matrix, frame, inverse, moved, then
 from pdfmill.model.places import among
@@ -91,7 +91,7 @@ def page_of(layer: Layer, pasted: Sequence[Block] = ()) -> Page:
     warnings = unaccounted(number, shown, blocks)
     if watermarks:
         words = dict.fromkeys(span.text.strip() for span in watermarks)
-        blocks.append(Block("header", escape(" ".join(words))))
+        blocks.append(Block("header", plain_line(" ".join(words))))
     survey = replace(layer.survey, tables=any(block.rows for block in blocks))
     size = sheet.width, sheet.height
     return Page(number, tuple(blocks), *size, survey=survey, warnings=warnings, turns=layer.turns)

@@ -2,12 +2,14 @@
 
 import math
 import os
+import pkgutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pdfmill.engines.protocol import Job, fingerprint
+from pdfmill.converter.markdown_pages import parsed_page
+from pdfmill.engines.protocol import Job, Request, fingerprint
 from pdfmill.errors import MissingExtraError
 from pdfmill.model import EngineInfo, Page
 
@@ -58,12 +60,21 @@ class LocalEngine:
     def convert(self, job: Job) -> Sequence[Page]:
         request = replace(job.request, options=self.options())
         pages: Sequence[Page] = self._children.call(
-            self.reader, request, timeout=job.timeout, cancel=job.cancel
+            f"{__name__}:read_pages", self.reader, request, timeout=job.timeout, cancel=job.cancel
         )
         return pages
 
     def close(self) -> None:
         self._children.close()
+
+
+def read_pages(reader: str, request: Request) -> list[Page]:
+    """Run a reader, in a child process, and parse the Markdown that a plug-in's reader gives."""
+    try:
+        read = pkgutil.resolve_name(reader)
+    except (AttributeError, ValueError) as error:
+        raise ImportError(str(error)) from None
+    return [parsed_page(page) for page in read(request)]
 
 
 def usable_cores() -> int:

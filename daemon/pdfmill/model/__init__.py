@@ -24,12 +24,13 @@ from pdfmill.model.result import (
     Result,
     Section,
 )
+from pdfmill.model.runs import Cell, Style, Text
 from pdfmill.model.text import name_pages, page_ranges, printable, shown, timestamp
 from pdfmill.model.work import Chunk, Memory, Stamp, Step
 
 __all__ = [
     "PASSAGE_CHARS", "Attached", "Attachment", "Block", "BlockKind", "BlockSpan", "Bookmark", "Box",
-    "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr", "Page", "PageBox", "PageSpan",
-    "Passage", "PdfInfo", "Result", "Section", "Stamp", "Step", "Survey", "name_pages",
-    "page_ranges", "printable", "shown", "timestamp",
+    "Cell", "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr", "Page", "PageBox",
+    "PageSpan", "Passage", "PdfInfo", "Result", "Section", "Stamp", "Step", "Style", "Survey",
+    "Text", "name_pages", "page_ranges", "printable", "shown", "timestamp",
 ]  # fmt: skip

@@ -1,9 +1,11 @@
 """What a PDF holds, and the pages that an engine makes of it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+from pdfmill.model.runs import EMPTY_CELL, Cell, Row, Run, Styled
 
 Ocr = Literal["auto", "off", "force"]
 Box = tuple[float, float, float, float]
@@ -22,28 +24,35 @@ BlockKind = Literal[
     "footnote",
     "caption",
     "description",
+    "figure",
+    "printed",
 ]
+VERBATIM = ("code", "formula", "figure", "printed")
+"""The kinds whose text is kept line for line, and is never joined to a sentence."""
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """One unit of a page. `header` and `footer` are margin text that the engine is sure of.
+    """One unit of a page. These kinds need a word:
 
-    A `description` is what a model says of a picture, and so holds no word of the page.
+    header, footer  margin text that the engine is sure of
+    description     what a model says of a picture, which holds no word of the page
+    figure          the loose words of a chart, a diagram or a picture, in lines
+    printed         rows as they stand on the page, aligned with spaces
     """
 
     kind: BlockKind
     text: str = ""
-    """Inline Markdown, with no `#`, bullet or fence. Verbatim for `code`, LaTeX for `formula`."""
+    """Plain text, with no bullet or marker. For a `formula` it is LaTeX."""
+    runs: tuple[Run, ...] = ()
+    """The same text with its styles, or empty if it has none. `with_text` changes both."""
     level: int = 0
     """A heading's level from 1, as the engine guessed it; a list item's depth from 0."""
     marker: str = ""
     """A list item's own marker, such as `3.` or `b)`, or a footnote's. Empty for a bullet."""
-    rows: tuple[tuple[str, ...], ...] = ()
-    """A table's cells as inline Markdown with `|` unescaped, the header row first.
-
-    A table with no header has a first row of empty cells.
-    """
+    rows: tuple[Row, ...] = ()
+    header_rows: int = 0
+    """How many of a table's first rows are its header."""
     box: Box | None = None
     font_size: float | None = None
     bold: bool = False
@@ -60,6 +69,42 @@ class Block:
     """Whether its last line is full, so that it may go on in the next column or page."""
     columns: tuple[tuple[float, float], ...] = ()
     """Where each of a table's columns begins and ends, to match its part on another page."""
+
+    @property
+    def texts(self) -> list[Styled]:
+        """The block itself or, of a table, its cells."""
+        return [cell for row in self.rows for cell in row] if self.rows else [self]
+
+    @property
+    def all_text(self) -> str:
+        """Its plain text or, of a table, that of all its cells."""
+        if not self.rows:
+            return self.text
+        return " ".join([cell.text for row in self.rows for cell in row if cell.text])
+
+    def grid(self) -> tuple[Row, ...]:
+        """Return the rows with a cell for every column. One that spans is repeated in each."""
+        rows = [
+            row
+            if sum([cell.span for cell in row]) == len(row)
+            else tuple(Cell(cell.text, cell.runs) for cell in row for _ in range(cell.span))
+            for row in self.rows
+        ]
+        width = max(map(len, rows), default=0)
+        return tuple([row + (EMPTY_CELL,) * (width - len(row)) for row in rows])
+
+    def with_text(self, text: Styled) -> Self:
+        return replace(self, text=text.text, runs=text.runs)
+
+    def rewritten(self, write: Callable[[Styled], Styled]) -> Self:
+        """Replace each of its `texts`, in their order."""
+        if not self.rows:
+            return self if (new := write(self)) is self else self.with_text(new)
+        rows = (
+            tuple(c if (new := write(c)) is c else Cell(new.text, new.runs, c.span) for c in row)
+            for row in self.rows
+        )
+        return replace(self, rows=tuple(rows))
 
     def __reduce__(self) -> tuple[type["Block"], tuple[object, ...]]:
         """Pickle in half the default's time: blocks go from child to daemon by the thousand."""

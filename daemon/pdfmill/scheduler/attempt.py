@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pdfmill.converter.document.quality import doubt, is_hard
+from pdfmill.converter.markdown_pages import parsed_page
 from pdfmill.converter.opening.parts import Part
 from pdfmill.converter.opening.sample import sample_pdf
 from pdfmill.engines.protocol import Job, Request
@@ -171,7 +172,7 @@ class Worker:
         by_number = {page.number: page for page in attempt.slots.engine.convert(job)}
         if missing := [number for number in numbers if number not in by_number]:
             raise AttemptError("engine_error", f"it left out {name_pages(missing)}")
-        pages = [by_number[number] for number in numbers]
+        pages = [parsed_page(by_number[number]) for number in numbers]
         surveys: Sequence[Survey | None] = [page.survey for page in pages]
         if not all(surveys):
             surveys = early.result() if early else self.surveyor.survey(job)

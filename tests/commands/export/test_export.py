@@ -9,16 +9,17 @@ import pytest
 
 from pdfmill import ConfigError, load
 from pdfmill.commands.export.results import Results
-from pdfmill.model import Block, Page, Survey
+from pdfmill.model import Page, Survey
+from tests.support.blocks import make_block
 from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf, page_text
 
 BOX = (72, 90.5, 300, 102)
 PAGES = [
-    [Block("paragraph", "Some **bold** words.")],
-    [Block("heading", "Terms", level=1), Block("paragraph", "They start here.", box=BOX)],
+    [make_block("paragraph", "Some **bold** words.")],
+    [make_block("heading", "Terms", level=1), make_block("paragraph", "They start here.", box=BOX)],
     [],
-    [Block("paragraph", "They end here."), Block("heading", "Fees", level=1)],
+    [make_block("paragraph", "They end here."), make_block("heading", "Fees", level=1)],
 ]
 
 
@@ -142,7 +143,7 @@ def test_a_zip_keeps_a_document_whose_name_has_gone_to_another(mill):
         return f"scan.{result['sha256'][:12]}.md", said
 
     mill.engine.on_convert = lambda job, pages: [
-        Page(1, (Block("paragraph", next(words)),), survey=Survey(inked=True))
+        Page(1, (make_block("paragraph", next(words)),), survey=Survey(inked=True))
     ]
     words = iter(["Monday", "Tuesday", "Wednesday"])
     monday, _ = scan("a")

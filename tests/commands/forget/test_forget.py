@@ -11,8 +11,8 @@ from pdfmill.commands import forget as erasing
 from pdfmill.commands.forget.subject import identify
 from pdfmill.commands.forget.traces import find_traces
 from pdfmill.errors import StorageError
-from pdfmill.model import Block
 from pdfmill.store import Queue
+from tests.support.blocks import make_block
 from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf
 from tests.support.waiting import wait_for
@@ -33,7 +33,7 @@ def holding(mill, *words):
 
 
 def test_beside_a_running_daemon_no_byte_of_it_is_left_and_all_else_is(mill):
-    picture = Block("image", png=MARKER.encode())
+    picture = make_block("image", png=MARKER.encode())
     mill.engine.on_convert = lambda job, pages: [
         replace(page, blocks=(*page.blocks, picture)) if MARKER in page.blocks[0].text else page
         for page in pages

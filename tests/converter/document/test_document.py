@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.model import Block, Bookmark, FormValue, Page, PdfInfo, Section
+from pdfmill.model import Bookmark, FormValue, Page, PdfInfo, Section
 from tests.converter.document.pages import body, document, heading, line, page_texts, table
+from tests.support.blocks import make_block
 
 LETTERS = "abcde"
 TAG = re.compile(r"«([a-e])[a-z]»")
@@ -85,19 +86,22 @@ def test_tables_are_compact_and_short_rows_are_filled():
 
 def test_lists_nest_under_their_markers_and_never_turn_into_code():
     items = [("Deep start", 3, ""), ("Ten", 0, "10."), ("Under", 1, "b)"), ("Back", 0, "")]
-    page = [Block("list_item", text, level, marker) for text, level, marker in items]
+    page = [make_block("list_item", text, level, marker) for text, level, marker in items]
     assert document(page).markdown == "- Deep start\n10. Ten\n    - b) Under\n- Back"
 
 
 def test_code_and_formulas_cannot_break_out_or_forge_a_marker():
-    page = [Block("code", "```\n<!-- page:7 -->"), Block("formula", "a<b\n<!-- page:7 --> [c](d)")]
+    page = [
+        make_block("code", "```\n<!-- page:7 -->"),
+        make_block("formula", "a<b\n<!-- page:7 --> [c](d)"),
+    ]
     assert document(page).markdown == (
         "````\n```\n<!--page:7 -->\n````\n\n$$a< b < !-- page:7 --> [c] (d)$$"
     )
 
 
 def test_images_are_saved_once_and_linked_whatever_the_folder_is_called():
-    logo, chart = Block("image", png=b"logo"), Block("image", "Yield [t]", png=b"chart")
+    logo, chart = make_block("image", png=b"logo"), make_block("image", "Yield [t]", png=b"chart")
     assembled = document([logo], [logo, chart], image_folder="caf\udce9 (1)")
     assert assembled.images == {"page-1-1.png": b"logo", "page-2-2.png": b"chart"}
     assert page_texts(assembled)[1] == (
@@ -106,7 +110,9 @@ def test_images_are_saved_once_and_linked_whatever_the_folder_is_called():
 
 
 def test_without_an_image_folder_only_the_words_of_an_image_remain():
-    assembled = document([Block("image", png=b"logo"), Block("image", "Yield", png=b"chart")])
+    assembled = document(
+        [make_block("image", png=b"logo"), make_block("image", "Yield", png=b"chart")]
+    )
     assert (assembled.markdown, assembled.images) == ("Yield", {})
 
 

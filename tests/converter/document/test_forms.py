@@ -2,8 +2,9 @@ import itertools
 
 from pdfmill.converter.document import lookup
 from pdfmill.converter.document.forms import with_form
-from pdfmill.model import Block, FormValue, Page
+from pdfmill.model import FormValue, Page
 from tests.converter.document.pages import document, line, page_texts
+from tests.support.blocks import make_block
 
 FIELD = (150, 200, 300, 212)
 PRINTED = [line("Your name:", 200), line("Sign below.", 400)]
@@ -38,7 +39,7 @@ def test_a_value_stays_text_and_stays_on_its_page():
 
 def test_a_value_is_found_in_a_long_table_only_as_a_whole_word():
     rows = (*((f"Item {n}", f"{n}00.50") for n in range(2000)), ("Name", "Alice"))
-    table = Block("table", rows=rows, box=(50, 50, 500, 700))
+    table = make_block("table", rows=rows, box=(50, 50, 500, 700))
     assert "- Name" not in filled([table])
     assert "- Name: Alic" in filled([table], value="Alic")
     assert "- Item 7: -700.50" in filled([table], "Item 7", "-700.50")
@@ -49,7 +50,7 @@ def test_the_work_on_a_form_grows_little_faster_than_its_fields(monkeypatch):
         calls, distance = itertools.count(), lookup._distance
         places = [(60 + n % 10 * 400, 60 + n // 10 * 20) for n in range(count)]
         blocks = tuple(
-            Block("paragraph", f"Q{x} {y}", box=(x, y, x + 50, y + 9)) for x, y in places
+            make_block("paragraph", f"Q{x} {y}", box=(x, y, x + 50, y + 9)) for x, y in places
         )
         form = [FormValue(1, "Text1", "A", (x + 60, y, x + 99, y + 9)) for x, y in places]
         with monkeypatch.context() as patch:

@@ -2,8 +2,9 @@ import pytest
 
 from pdfmill.converter.document.assemble import assemble
 from pdfmill.converter.document.margins.strips import strips_of
-from pdfmill.model import Block, Page, PdfInfo, Survey
+from pdfmill.model import Page, PdfInfo, Survey
 from tests.converter.document.pages import PROSE, body, document, line, page_texts
+from tests.support.blocks import make_block
 from tests.support.typeset import limit
 
 FIVE = range(1, 6)
@@ -43,7 +44,9 @@ def test_engines_may_cut_and_label_the_same_footer_differently():
 
 def test_without_boxes_the_first_and_last_blocks_are_judged():
     texts = (["Mill report", PROSE.strip(), f"- {n} -"] for n in FIVE)
-    assert_only_body_is_left(document(*([Block("paragraph", t) for t in page] for page in texts)))
+    assert_only_body_is_left(
+        document(*([make_block("paragraph", t) for t in page] for page in texts))
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,7 +84,7 @@ def test_numbers_that_only_seem_to_count_pages_are_all_kept():
         (line("Revision 2.4, June 2019", 710, 12, "heading"), "footers"),
         (line("62", 700), "footers"),
         (line("xiv", 770), "footers"),
-        (Block("paragraph", "Preprint 2503.04086", box=(15, 200, 35, 560)), "headers"),
+        (make_block("paragraph", "Preprint 2503.04086", box=(15, 200, 35, 560)), "headers"),
     ],
 )
 def test_on_a_single_page_margin_text_is_known_by_its_look(block, place):
@@ -254,7 +257,7 @@ def test_a_number_far_ahead_of_the_pages_is_kept_for_each(value, expected):
 
 @limit(holds=[400], fails=[320])
 def test_a_folio_spread_over_the_page_goes_whatever_its_size(value, expected):
-    folio = Block(
+    folio = make_block(
         "paragraph", "400 British Husbandry. [Ch. XIX.", box=(72, 70, 72 + value, 84), font_size=14
     )
     assert is_taken([folio, body()]) == expected
@@ -264,7 +267,7 @@ def test_a_folio_spread_over_the_page_goes_whatever_its_size(value, expected):
 def test_a_line_up_the_side_is_slim_and_far_out(value, expected):
     left, right, height = value
     assert (
-        is_taken([Block("paragraph", "Draft", box=(left, 300, right, 300 + height)), body()])
+        is_taken([make_block("paragraph", "Draft", box=(left, 300, right, 300 + height)), body()])
         == expected
     )
 

@@ -1,7 +1,8 @@
 import pytest
 
 from pdfmill.converter.document.quality import better, doubt, is_garbled, is_hard
-from pdfmill.model import Block, Page, Survey
+from pdfmill.model import Page, Survey
+from tests.support.blocks import make_block
 
 PROSE = (
     "The tide comes in twice a day along this coast, and the boats that lie in the mud at noon are "
@@ -13,7 +14,7 @@ SCAN = Survey(inked=True, needs_ocr=True)
 
 
 def page(text, survey=TYPESET, confidence=None):
-    blocks = (Block("paragraph", text),) if text else ()
+    blocks = (make_block("paragraph", text),) if text else ()
     return Page(7, blocks, ocr=confidence is not None, confidence=confidence, survey=survey)
 
 
@@ -25,7 +26,7 @@ def shifted(by):
     ("doubtful", "code"),
     [
         (page("", SCAN), "no_text"),
-        (Page(7, (Block("image", png=b"png"),), survey=SCAN), "no_text"),
+        (Page(7, (make_block("image", png=b"png"),), survey=SCAN), "no_text"),
         (page("Received 3 May", Survey(12, inked=True, needs_ocr=True)), "little_text"),
         (page("A title", Survey(2000, inked=True)), "little_text"),
         (page(shifted(3)), "garbled"),
@@ -47,7 +48,7 @@ def test_a_doubtful_page_is_named_with_the_reason(doubtful, code):
         page("Paid", SCAN, confidence=0.95),
         page(PROSE, SCAN),
         page("A title", Survey(80, inked=True)),
-        Page(7, (Block("table", rows=((PROSE, "12"),)),), survey=TYPESET),
+        Page(7, (make_block("table", rows=((PROSE, "12"),)),), survey=TYPESET),
     ],
 )
 def test_sound_and_blank_pages_raise_no_doubt(sound):

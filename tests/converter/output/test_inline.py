@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.converter.output.inline import escape, words_of
-from pdfmill.converter.output.plain import to_text
-from pdfmill.model import Block, Page, PdfInfo
+from pdfmill.converter.output.inline import escape
+from pdfmill.converter.output.plain import to_text, words_of
+from pdfmill.model import Page, PdfInfo
+from tests.support.blocks import make_block
 
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 SIGNS = [*"\\`*_~[]()<>&#!|-+=:;.@$1a é\n", "**", "```", "<b>", "&lt;", "](", "<!-- page:2 -->"]
@@ -29,7 +30,9 @@ def test_text_that_cannot_become_markup_is_left_alone(text):
 @settings(max_examples=200)
 @given(TRICKY, st.sampled_from(["paragraph", "heading", "list_item", "table"]))
 def test_any_text_in_any_block_reads_back_as_that_text(text, kind):
-    block = Block(kind, escape(text), level=1, rows=((escape(text),),) if kind == "table" else ())
+    block = make_block(
+        kind, escape(text), level=1, rows=((escape(text),),) if kind == "table" else ()
+    )
     markdown = assemble([Page(1, (block,))], PdfInfo(1)).markdown
     tokens = GFM.parse(markdown)
     [inline] = [token for token in tokens if token.type == "inline"]

@@ -4,10 +4,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.converter.output.inline import without_styles, words_of
-from pdfmill.converter.output.plain import to_text
-from pdfmill.converter.output.styles import PLAIN, Style, styled
+from pdfmill.converter.output.inline import inline
+from pdfmill.converter.output.plain import to_text, words_of
+from pdfmill.converter.text.lines import styled_line
 from pdfmill.model import Block, Page, PdfInfo
+from pdfmill.model.runs import PLAIN, Style
+from tests.support.blocks import make_block
 
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 BOLD, ITALIC, CODE = Style(bold=True), Style(italic=True), Style(code=True)
@@ -21,6 +23,10 @@ RUNS = st.lists(
     min_size=1,
     max_size=4,
 )
+
+
+def styled(runs):
+    return inline(styled_line(runs))
 
 
 def shown(markdown):
@@ -53,18 +59,22 @@ def test_styles_are_written_as_markdown(runs, markdown):
 def test_any_styled_text_reads_back_as_that_text(runs):
     markdown, letters = styled(runs), "".join("".join(text for text, _ in runs).split())
     assert shown(markdown).replace(" ", "") == letters
-    assert shown(without_styles(markdown)).replace(" ", "") == letters
+    page = Page(1, (Block("paragraph", *styled_line(runs)),))
+    assert shown(assemble([page], PdfInfo(1), styles=False).markdown).replace(" ", "") == letters
     if not any(style.struck for _, style in runs):
         assert words_of(markdown).replace(" ", "") == letters
 
 
 def test_struck_text_never_reads_as_standing():
     text = styled([("within ", BOLD), ("30", STRUCK), ("45", CODE), (" days", LINK)])
-    plain = assemble([Page(1, (Block("paragraph", text),))], PdfInfo(1), styles=False).markdown
+    plain = assemble([Page(1, (make_block("paragraph", text),))], PdfInfo(1), styles=False).markdown
     assert plain == to_text(text) == "within ~~30~~ 45 days"
 
 
 def test_headings_and_header_rows_are_not_bolded_again():
-    blocks = Block("heading", "**Fees**", 1), Block("table", rows=(("**a**",), ("**1**",)))
+    blocks = (
+        make_block("heading", "**Fees**", 1),
+        make_block("table", rows=(("**a**",), ("**1**",))),
+    )
     markdown = assemble([Page(1, blocks)], PdfInfo(1)).markdown
     assert markdown == "# Fees\n\n| a |\n| --- |\n| **1** |"

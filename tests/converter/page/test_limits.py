@@ -7,8 +7,8 @@ from pdfmill.converter.page.line_numbers import line_numbers
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.turned import as_label, column_heads, main_turns
 from pdfmill.converter.page.watermarks import level_watermarks, slanted_watermarks
-from pdfmill.model import Block
 from pdfmill.model.facts import Look, Rule, Rules
+from tests.support.blocks import make_block
 from tests.support.facts import facts, grey, word
 from tests.support.typeset import FULL, at, limit
 
@@ -157,7 +157,7 @@ def test_the_sides_of_a_frame_meet(value, expected):
 @limit(holds=[40], fails=[56])
 def test_turned_text_at_the_side_is_a_running_head(value, expected):
     assert (
-        as_label(Block("paragraph", "Dues", box=(value - 5, 100, value + 5, 200)), 600).kind
+        as_label(make_block("paragraph", "Dues", box=(value - 5, 100, value + 5, 200)), 600).kind
         == "header"
     ) is expected
 

@@ -5,9 +5,9 @@ from PIL import Image, ImageDraw
 from pdfmill.converter.page.ink import has_unread_ink
 from pdfmill.converter.page.survey import survey_of
 from pdfmill.converter.page.text_pictures import has_figures, pictures_of_text
-from pdfmill.model import Block
 from pdfmill.model.facts import Rule
 from pdfmill.model.places import among
+from tests.support.blocks import make_block
 from tests.support.facts import facts, shape, word
 from tests.support.typeset import at, limit
 
@@ -204,9 +204,10 @@ def test_formulas_have_several_signs(value, expected):
 
 @limit(holds=[150], fails=[250])
 def test_labels_are_placed_unless_they_are_very_many(value, expected):
-    labels = [Block("caption", "km", box=(100, 100, 110, 150))] * value
+    labels = [make_block("caption", "km", box=(100, 100, 110, 150))] * value
     assert (
-        among([Block("paragraph", "Dues", box=(90, 200, 300, 210))], labels)[0].kind == "caption"
+        among([make_block("paragraph", "Dues", box=(90, 200, 300, 210))], labels)[0].kind
+        == "caption"
     ) is expected
 
 

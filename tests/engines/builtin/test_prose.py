@@ -8,6 +8,7 @@ from pdfmill.converter.layout.wrapping import unwrapped
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span
 from pdfmill.model.facts import Rule, Rules
+from tests.support.blocks import markdown_of
 from tests.support.drawn import ORCHARD, TIDES, drawn, read_page, remapped, tables, texts
 
 BOLD = "Helvetica-Bold"
@@ -115,7 +116,7 @@ def test_a_stamp_up_the_margin_is_kept_out_of_the_prose():
 def test_text_that_looks_like_markup_stays_text():
     text = r"Use <b>x</b>, *y*, [a](b), `c`, &amp; and $x_{1} \alpha$ as they are"
     (block,) = read_page(drawn(lambda paper: paper.write(72, 100, text))).blocks
-    (inline,) = MarkdownIt().parseInline(block.text)
+    (inline,) = MarkdownIt().parseInline(markdown_of(block))
     assert [(token.type, token.content) for token in inline.children] == [("text", text)]
 
 
@@ -186,6 +187,6 @@ rules = st.lists(st.builds(lambda at, a, b: Rule(at, min(a, b), max(a, b)), plac
 @given(st.lists(spans, min_size=15, max_size=60), rules, rules)
 def test_no_arrangement_of_text_loses_any_of_it(spans, flat, standing):
     blocks = lay_out(Sheet(450, 450, spans, Rules(flat, standing)))
-    found = " ".join(part for b in blocks for part in (b.text, *map(" ".join, b.rows)))
+    found = " ".join(block.all_text for block in blocks)
     for word in ("word", "runs", "12.5", "שלום"):
         assert found.count(word) >= sum(word in span.text for span in spans)

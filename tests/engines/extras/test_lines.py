@@ -1,4 +1,5 @@
 from pdfmill.engines.extras.lines import Line, blocks_of, image_scale, is_grid, table_block
+from tests.support.blocks import markdown_of, rows_of
 
 
 def line(text, top, size=10, bold=False):
@@ -16,7 +17,10 @@ def test_lines_become_headings_paragraphs_and_items_around_a_table():
         line("• Rye", 260),
         line("2. Spelt", 272),
     ]
-    assert [(b.kind, b.marker, b.text or b.rows) for b in blocks_of(lines, [table], [])] == [
+    assert [
+        (b.kind, b.marker, markdown_of(b) or rows_of(b, markdown_of))
+        for b in blocks_of(lines, [table], [])
+    ] == [
         ("heading", "", "Mills"),
         ("paragraph", "", "The wheel turns all day, and the millstones grind."),
         ("table", "", (("Grain", ""), ("Wheat flour", r"4\*2"))),

@@ -7,9 +7,10 @@ import re
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
-from pdfmill.model import Block, Page, Survey
+from pdfmill.model import Page, Survey
 from tests.real.page.browser import SCRIPT, address, check_accessibility, choose
 from tests.support import kinds
+from tests.support.blocks import make_block
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import ANY_PORT, Site, serve
 
@@ -83,12 +84,14 @@ def test_styles_links_and_footnotes_show_and_markup_does_nothing(mill, page, scr
     site = serve(mill)
     styled = f"**bold** *slanted* `typed` ~~struck~~ [site]({site.url}/pixel) note[^1]"
     blocks = (
-        Block("heading", "Tides"),
-        Block("paragraph", styled),
-        Block("paragraph", f"{SCRIPT} ![pixel]({site.url}/pixel.png) [link](javascript:alert(3))"),
-        Block("table", rows=(("a", "b"), ("1", "wide" * 200))),
-        Block("code", "wide " * 200),
-        Block("footnote", "Ibid.", marker="1"),
+        make_block("heading", "Tides"),
+        make_block("paragraph", styled),
+        make_block(
+            "paragraph", f"{SCRIPT} ![pixel]({site.url}/pixel.png) [link](javascript:alert(3))"
+        ),
+        make_block("table", rows=(("a", "b"), ("1", "wide" * 200))),
+        make_block("code", "wide " * 200),
+        make_block("footnote", "Ibid.", marker="1"),
     )
     mill.engine.on_convert = lambda job, pages: [Page(1, blocks, survey=Survey())]
     asked = []

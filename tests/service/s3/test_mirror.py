@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from pdfmill.errors import ConfigError, UnavailableError
-from pdfmill.model import Block
 from pdfmill.service.s3.bucket import open_session
 from pdfmill.store import feed
+from tests.support.blocks import make_block
 from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf
 
@@ -19,7 +19,7 @@ def folders(mill):
 
 
 def test_the_json_goes_up_last_and_comes_down_first(mill, store):
-    picture = Block("image", png=b"png")
+    picture = make_block("image", png=b"png")
     mill.engine.on_convert = lambda job, pages: [replace(p, blocks=(picture,)) for p in pages]
     mill.drop("sub/a.pdf", A)
     mill.once(**OUT, formats="md", images=True)

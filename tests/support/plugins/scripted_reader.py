@@ -7,7 +7,8 @@ from pathlib import Path
 import pypdfium2
 
 from pdfmill.errors import DocumentError
-from pdfmill.model import Block, Page, Survey
+from pdfmill.model import Survey
+from pdfmill.plugin import Block, Page
 
 
 class Refusal(DocumentError):

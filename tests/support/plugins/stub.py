@@ -4,7 +4,8 @@ from typing import ClassVar
 
 import pypdfium2
 
-from pdfmill.model import Block, EngineInfo, Page, Survey
+from pdfmill.model import EngineInfo, Survey
+from pdfmill.plugin import Block, Page
 
 
 class Stub:

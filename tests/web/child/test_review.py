@@ -3,12 +3,12 @@ from dataclasses import asdict
 
 import pytest
 
-from pdfmill.converter.document.notes.footnotes import Note
-from pdfmill.converter.output.writer import Writer
-from pdfmill.model import Block, Page
+from pdfmill.converter.output.writer import Note, Writer
+from pdfmill.model import Page
 from pdfmill.web.child import review
 from pdfmill.web.child.checked_file import NoSuchPageError
 from pdfmill.web.child.review import review_of
+from tests.support.blocks import make_block
 
 
 def result_of(*pages, seams=None, notes=(), markers=False):
@@ -41,15 +41,15 @@ def blocks_in(page):
 @pytest.mark.parametrize("markers", [False, True])
 def test_each_block_of_the_text_has_the_number_of_its_box(markers):
     blocks = [
-        Block("heading", "Tides", level=1),
-        Block("list_item", "One"),
-        Block("list_item", "Two", level=1),
-        Block("paragraph", "More", within=2),
-        Block("table", rows=(("a",), ("1",))),
-        Block("code", "x = 1\n\ny = 2"),
-        Block("paragraph", "Said", quoted=1, box=(1, 2, 3, 4)),
+        make_block("heading", "Tides", level=1),
+        make_block("list_item", "One"),
+        make_block("list_item", "Two", level=1),
+        make_block("paragraph", "More", within=2),
+        make_block("table", rows=(("a",), ("1",))),
+        make_block("code", "x = 1\n\ny = 2"),
+        make_block("paragraph", "Said", quoted=1, box=(1, 2, 3, 4)),
     ]
-    result = result_of([Block("paragraph", "Before")], blocks, [], markers=markers)
+    result = result_of([make_block("paragraph", "Before")], blocks, [], markers=markers)
     page = review_of(result, 2)
     tags, texts = "h1 p p p table code p", ["Tides", "One", "Two", "More", "a", "x = 1", "Said"]
     assert blocks_in(page) == list(zip(range(7), tags.split(), texts, strict=True))
@@ -61,25 +61,25 @@ def test_each_block_of_the_text_has_the_number_of_its_box(markers):
 
 @pytest.mark.parametrize("age", [lambda result: result, as_first_released])
 def test_a_table_that_goes_on_has_its_header_and_only_this_pages_rows(age):
-    tables = [[Block("table", rows=rows)] for rows in [(("a",), ("1",)), (("2",),), (("3",),)]]
+    tables = [[make_block("table", rows=rows)] for rows in [(("a",), ("1",)), (("2",),), (("3",),)]]
     html = review_of(age(result_of(*tables, seams={2: "\n", 3: "\n"})), 3)["html"]
     assert re.findall(r"<(t[hd])>(.*?)<", html) == [("th", "a"), ("td", "3")]
 
 
 def test_a_table_that_follows_another_borrows_no_header():
-    first, second = ([Block("table", rows=((name,), ("1",)))] for name in "ab")
+    first, second = ([make_block("table", rows=((name,), ("1",)))] for name in "ab")
     assert re.findall(r"<th>(.*?)<", review_of(result_of(first, second), 2)["html"]) == ["b"]
 
 
 @pytest.mark.parametrize("age", [lambda result: result, as_first_released])
 def test_the_rest_of_a_sentence_keeps_a_minus_that_looks_like_a_bullet(age):
-    halves = [Block("paragraph", "It fell to")], [Block("paragraph", "- 5 degrees.")]
+    halves = [make_block("paragraph", "It fell to")], [make_block("paragraph", "- 5 degrees.")]
     assert ">- 5 degrees.</p>" in review_of(age(result_of(*halves, seams={2: " "})), 2)["html"]
 
 
 def test_a_listing_over_three_pages_is_code_on_each_and_what_follows_is_not():
-    pages = [Block("code", "# a")], [Block("code", "# b")], [Block("code", "# c")]
-    pages[2].append(Block("paragraph", "End"))
+    pages = [make_block("code", "# a")], [make_block("code", "# b")], [make_block("code", "# c")]
+    pages[2].append(make_block("paragraph", "End"))
     result = result_of(*pages, seams={2: "\n", 3: "\n"})
     assert [blocks_in(review_of(result, n)) for n in (1, 2, 3)] == [
         [(0, "code", "# a")],
@@ -89,14 +89,14 @@ def test_a_listing_over_three_pages_is_code_on_each_and_what_follows_is_not():
 
 
 def test_a_page_that_starts_deep_in_a_list_is_no_code():
-    first = [Block("list_item", f"Level {depth}", level=depth) for depth in range(3)]
-    second = [Block("list_item", "Deep", level=2), Block("list_item", "Top")]
+    first = [make_block("list_item", f"Level {depth}", level=depth) for depth in range(3)]
+    second = [make_block("list_item", "Deep", level=2), make_block("list_item", "Top")]
     assert blocks_in(review_of(result_of(first, second), 2)) == [(0, "p", "Deep"), (1, "p", "Top")]
 
 
 def test_a_footnote_that_was_written_on_a_later_page_is_shown_on_its_own():
-    halves = [Block("paragraph", "Tides[^1] rise")], [Block("paragraph", "and fall.")]
-    note = Block("footnote", "Twice a day.", marker="1", box=(0, 700, 600, 720))
+    halves = [make_block("paragraph", "Tides[^1] rise")], [make_block("paragraph", "and fall.")]
+    note = make_block("footnote", "Twice a day.", marker="1", box=(0, 700, 600, 720))
     result = result_of(*halves, seams={2: " "}, notes=[(1, note)])
     assert result["markdown"].index("Twice") > result["page_map"][0]["end"]
     first = review_of(result, 1)
@@ -106,6 +106,6 @@ def test_a_footnote_that_was_written_on_a_later_page_is_shown_on_its_own():
 
 def test_a_very_long_page_is_cut_between_rows_and_says_so(monkeypatch):
     monkeypatch.setattr(review, "_MOST_CHARACTERS", 100)
-    page = review_of(result_of([Block("table", rows=(("123456",),) * 100)]), 1)
+    page = review_of(result_of([make_block("table", rows=(("123456",),) * 100)]), 1)
     assert page["is_cut"]
     assert set(re.findall(r"<td>(.*?)<", page["html"])) == {"123456"}

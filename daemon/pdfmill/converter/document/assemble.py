@@ -14,10 +14,14 @@ from pdfmill.converter.document.joins.columns import with_columns_matched
 from pdfmill.converter.document.margins import without_margins
 from pdfmill.converter.document.notes.endnotes import with_endnotes
 from pdfmill.converter.document.notes.footnotes import tied
-from pdfmill.converter.output.blocks import has_text
-from pdfmill.converter.output.inline import rewritten, without_styles
 from pdfmill.converter.output.writer import Writer
+from pdfmill.converter.text.lines import printable
 from pdfmill.model import Attachment, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
+from pdfmill.model.runs import (
+    Style,
+    Styled,
+    restyled,
+)
 
 _UNMATCHED = "A table goes on from the page before, but its columns do not match the heads there."
 
@@ -95,12 +99,19 @@ def assemble(
 def _tidied(page: Page, *, images: bool, styles: bool) -> Page:
     """Without the blocks that would write nothing."""
     kept = []
-    for block in page.blocks if styles else [rewritten(b, without_styles) for b in page.blocks]:
+    for block in page.blocks if styles else [b.rewritten(_unstyled) for b in page.blocks]:
         if block.kind == "image" and images and block.png:
             kept.append(block)
         elif block.kind == "table":
             if any(map(any, block.rows)):
                 kept.append(block)
-        elif has_text(block):
+        elif block.text[:1].isalnum() or printable(block.text).strip():
             kept.append(replace(block, kind="paragraph") if block.kind == "image" else block)
     return replace(page, blocks=tuple(kept))
+
+
+def _unstyled(text: Styled) -> Styled:
+    """Take out bold, italics, code type and links. The other styles change what the text means."""
+    if not text.runs:
+        return text
+    return restyled(text, lambda own: Style(struck=own.struck, note=own.note, math=own.math))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from pdfmill.converter.output.inline import escape
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Attached, Block, Notice, Page, PageSpan, PdfInfo, Result, name_pages
 
 
@@ -48,7 +48,10 @@ def under_heading(pages: Sequence[Page], name: str) -> list[Page]:
         return replace(block, level=min(block.level + 1, 6)) if block.kind == "heading" else block
 
     first, *rest = (replace(page, blocks=tuple(map(lowered, page.blocks))) for page in pages)
-    return [replace(first, blocks=(Block("heading", escape(name), level=1), *first.blocks)), *rest]
+    return [
+        replace(first, blocks=(Block("heading", plain_line(name), level=1), *first.blocks)),
+        *rest,
+    ]
 
 
 def noted_in(name: str, notice: Notice) -> Notice:

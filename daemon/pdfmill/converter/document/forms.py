@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pdfmill.converter.document.lookup import BoxTree, IndexedText
-from pdfmill.converter.output.inline import escape, words_of
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, BlockKind, Box, FormValue, Page
 
 _MADE_UP_NAME = re.compile(
@@ -46,7 +46,7 @@ def _filled(page: Page, values: Sequence[FormValue]) -> Page:
         nearby = printed.texts[at].text if value.box and at >= 0 else ""
         kind: BlockKind = "paragraph" if value.label is None else "list_item"
         entry = _entry(value, nearby if len(nearby) <= _LONGEST_LABEL else "")
-        after[at].append(Block(kind, escape(entry)))
+        after[at].append(Block(kind, plain_line(entry)))
     filled = list(after[-1])
     for at, block in enumerate(printed.blocks):
         filled += [block, *after[at]]
@@ -58,7 +58,7 @@ class _Printed:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks
-        words = [words_of(" ".join([block.text, *map(" ".join, block.rows)])) for block in blocks]
+        words = [block.all_text for block in blocks]
         self.texts = list(map(IndexedText, words))
         self._boxes = BoxTree([(at, block.box) for at, block in enumerate(blocks) if block.box])
         unplaced = (text for text, block in zip(words, blocks, strict=True) if not block.box)
@@ -115,4 +115,4 @@ def _holds_only(block: Block, fields: BoxTree, typed: Sequence[set[str]]) -> boo
     if not block.box or block.rows or not block.text:
         return False
     touching = [typed[at] for at in fields.touching(block.box)]
-    return all(any(word in words for words in touching) for word in words_of(block.text).split())
+    return all(any(word in words for words in touching) for word in block.text.split())

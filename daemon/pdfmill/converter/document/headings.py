@@ -11,8 +11,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
-from pdfmill.converter.output.inline import escape, words_of
 from pdfmill.model import Block, Bookmark, Page
+from pdfmill.model.runs import (
+    Text,
+    concatenated,
+)
 
 _T = TypeVar("_T")
 _V = TypeVar("_V")
@@ -72,8 +75,10 @@ def _headings(index: int, page: Page, bookmarks: Sequence[Bookmark]) -> Iterable
     for place, block in enumerate(page.blocks):
         if block.kind == "heading" or place in bookmarked:
             if block.marker:
-                block = replace(block, text=f"{escape(block.marker)} {block.text}", marker="")
-            numbering = _NUMBERING.match(words_of(block.text))
+                block = replace(block, marker="").with_text(
+                    concatenated([Text(block.marker), block])
+                )
+            numbering = _NUMBERING.match(block.text)
             depth = numbering[1].count(".") + 1 if numbering else 0
             yield _Heading(
                 index, place, block, depth, bookmarked.get(place, block.level * block.tagged)
@@ -90,7 +95,7 @@ def _bookmarked(page: Page, bookmarks: Sequence[Bookmark]) -> dict[int, int]:
                 and len(block.text) < _LONGEST
                 and (block.kind != "list_item" or block.marker)
             ):
-                for spelling in _spellings(f"{block.marker} {words_of(block.text)}".strip()):
+                for spelling in _spellings(f"{block.marker} {block.text}".strip()):
                     places[spelling].append(place)
     levels: dict[int, int] = {}
     for bookmark in bookmarks:

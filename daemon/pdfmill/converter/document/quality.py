@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from pdfmill.converter.document.lookup import is_in
-from pdfmill.converter.output.inline import words_of
 from pdfmill.model import Notice, Page, Survey
 
 UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
@@ -129,6 +128,5 @@ def _sample(text: str) -> str:
 
 
 def _text(page: Page) -> str:
-    parts = [block.text for block in page.blocks if block.kind not in ("image", "description")]
-    parts += [cell for block in page.blocks for row in block.rows for cell in row]
-    return " ".join(filter(None, map(words_of, parts)))
+    own = (block for block in page.blocks if block.kind not in ("image", "description"))
+    return " ".join(filter(None, [block.all_text for block in own])).replace("\n", " ")

@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from pdfmill.converter.output.inline import escape
-from pdfmill.converter.output.styles import PLAIN, Run, Style, styled
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.text.hyphens import Vocabulary
+from pdfmill.converter.text.lines import plain_line, styled_line
 from pdfmill.converter.text.scripts import UNSPACED
+from pdfmill.model.runs import (
+    PLAIN,
+    Run,
+    Style,
+    Text,
+)
 
 _SOFT_HYPHEN = "\xad"
 _RAISED = re.compile("[⁽⁰¹²³⁴-⁹⁾]+ ?")
@@ -57,10 +62,10 @@ def unwrapped(lines: Iterable[str], hyphens: Hyphens | None = None) -> str:
     return text.replace(_SOFT_HYPHEN, "")
 
 
-def inline(lines: Sequence[Span], skip: int = 0, hyphens: Hyphens | None = None) -> str:
-    """The same as inline Markdown, less its first `skip` characters."""
+def inline(lines: Sequence[Span], skip: int = 0, hyphens: Hyphens | None = None) -> Text:
+    """The same with its styles, less its first `skip` characters."""
     if not any(line.runs for line in lines):
-        return escape(unwrapped([line.text for line in lines], hyphens)[skip:].strip())
+        return Text(plain_line(unwrapped([line.text for line in lines], hyphens)[skip:]))
     runs: list[Run] = []
     for line in filter(None, map(_stripped, lines)):
         if runs:
@@ -76,7 +81,7 @@ def inline(lines: Sequence[Span], skip: int = 0, hyphens: Hyphens | None = None)
             # A footnote's mark may be in a type of its own.
             is_mark = _RAISED.fullmatch(text) and style != runs[at - 1][1]
             runs[at] = text, PLAIN if is_mark else style
-    return styled(without_start(runs, skip) if skip else runs)
+    return styled_line(without_start(runs, skip) if skip else runs)
 
 
 def without_start(runs: Iterable[Run], characters: int) -> Iterator[Run]:

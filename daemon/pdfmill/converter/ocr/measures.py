@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from pdfmill.converter.ocr.picture import Phrase, Picture
-from pdfmill.converter.output.styles import Style
 from pdfmill.converter.page.spans import Span
 from pdfmill.model.facts import ASCENT, DESCENT
+from pdfmill.model.runs import Style
 
 _TALL, _SHORT, _IDEOGRAPH = 0.73, 0.52, 0.9
 """Ems: the height of a capital or an ascender, of an x, and of a Chinese character."""

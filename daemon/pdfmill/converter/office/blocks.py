@@ -1,6 +1,5 @@
 """Having anydoc read a document, and turning its model into our blocks."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,16 +7,17 @@ import anydoc
 
 from pdfmill.converter.office.look import may_hold_text, warn_of_picture
 from pdfmill.converter.opening.parts import Read
-from pdfmill.converter.output.styles import PLAIN, Run, Style, styled
+from pdfmill.converter.text.lines import styled_line
+from pdfmill.converter.text.raised import RAISE
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
+from pdfmill.model.runs import PLAIN, Cell, Row, Run, Style, Text, concatenated, runs_of
 
 NEW_PAGE = "pdfmill-new-page-5c1e7b"
 """anydoc knows no pages. A slide that holds only this is put between each two."""
 
 _BREAK = "\ufdd0"
-_PLACEHOLDER = re.compile("\ufdd1(\\d+)\ufdd1")
-"""Made of characters that no text has. It stands for Markdown that must not be escaped."""
+_VERBATIM = {"code": Style(code=True), "formula": Style(math=True)}
 _NUMERALS = (
     (1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l"),
     (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"),
@@ -42,7 +42,6 @@ class _Converter:
         self._assets = document.assets
         self._read = read
         self._pages: list[list[Block]] = [[]]
-        self._markup: list[str] = []
         self._marks: dict[str, str] = {}
         """The number of each footnote that has been cited, by its id."""
 
@@ -54,18 +53,18 @@ class _Converter:
                 self._pages[-1].append(block)
         for note in self._document.notes:
             text = self._one_line(note.blocks, " ")
-            self._pages[-1].append(Block("footnote", text, marker=self._marks.get(note.id, "")))
+            self._pages[-1].append(Block("footnote", *text, marker=self._marks.get(note.id, "")))
         return self._pages
 
     def _blocks(self, blocks: Sequence[anydoc.Block], depth: int = 0) -> Iterator[Block]:
         """`depth` is the number of list items that they lie in."""
         for block in blocks:
             if block.kind == "heading":
-                text = " ".join(self._lines(block.content or ()))
-                yield Block("heading", text, level=block.level or 1)
+                text = concatenated(self._lines(block.content or ()))
+                yield Block("heading", *text, level=block.level or 1)
             elif block.kind == "paragraph":
                 lines = self._lines(block.content or ())
-                yield from (Block("paragraph", line, within=depth) for line in lines)
+                yield from (Block("paragraph", *line, within=depth) for line in lines)
             elif block.kind in ("code_block", "math"):
                 is_code = block.kind == "code_block"
                 yield Block("code" if is_code else "formula", block.text or "", within=depth)
@@ -82,7 +81,9 @@ class _Converter:
             marker = item.marker_label or _marker(items.marker, number)
             blocks = list(self._blocks(item.blocks, depth + 1))
             if blocks and blocks[0].kind == "paragraph":
-                blocks[0] = Block("list_item", blocks[0].text, level=depth, marker=marker.strip())
+                blocks[0] = Block("list_item", level=depth, marker=marker.strip()).with_text(
+                    blocks[0]
+                )
             yield from blocks
 
     def _table(self, table: anydoc.Table, depth: int) -> Iterator[Block]:
@@ -93,31 +94,32 @@ class _Converter:
         if table.kind == "layout" or len(cells) == len(grid) or (nests and len(grid) < 3):
             yield from (block for cell in cells for block in self._blocks(cell, depth))
             return
-        rows = tuple(tuple(self._one_line(cell, "<br>") for cell in row) for row in grid)
+        rows = tuple(tuple(Cell(*self._one_line(cell, "\n")) for cell in row) for row in grid)
         has_header = table.header_rows or (len(rows) > 1 and _looks_like_header(rows[0]))
-        yield Block("table", rows=rows if has_header else ((), *rows), within=depth)
+        yield Block("table", rows=rows, header_rows=int(bool(has_header)), within=depth)
 
-    def _one_line(self, blocks: Sequence[anydoc.Block], gap: str) -> str:
+    def _one_line(self, blocks: Sequence[anydoc.Block], gap: str) -> Text:
         lines = []
         for block in self._blocks(blocks):
-            text = styled([(block.text, Style(code=True))]) if block.kind == "code" else block.text
-            lines += [f"{block.marker} {text}".strip(), *("; ".join(row) for row in block.rows)]
-        return gap.join(filter(None, lines))
+            style = _VERBATIM.get(block.kind)
+            text = styled_line([(block.text, style)]) if style else block
+            lines.append(concatenated([Text(block.marker), text]))
+            lines += (concatenated(row, "; ") for row in block.rows)
+        return concatenated(lines, gap)
 
-    def _lines(self, inlines: Sequence[anydoc.Inline]) -> list[str]:
+    def _lines(self, inlines: Sequence[anydoc.Inline]) -> list[Text]:
         lines: list[list[Run]] = [[]]
         for run in self._runs(inlines):
             if run[0] == _BREAK:
                 lines.append([])
             else:
                 lines[-1].append(run)
-        texts = filter(None, map(styled, lines))
-        return [_PLACEHOLDER.sub(lambda found: self._markup[int(found[1])], text) for text in texts]
+        return [line for line in map(styled_line, lines) if line.text]
 
     def _runs(self, inlines: Sequence[anydoc.Inline], link: str = "") -> Iterator[Run]:
         for inline in inlines:
             if style := inline.style:
-                text = (inline.text or "").replace("\xad", "").replace("\ufdd1", "")
+                text = (inline.text or "").replace("\xad", "")
                 yield text, Style(style.bold, style.italic, style.code, style.strike, link)
             elif target := inline.target:
                 yield from self._runs(inline.content or (), target.value)
@@ -126,12 +128,10 @@ class _Converter:
             elif inline.kind == "checkbox":
                 yield "[x] " if inline.checked else "[ ] ", PLAIN
             elif note := inline.note_id:
-                yield self._unescaped(
-                    f"[^{self._marks.setdefault(note, str(len(self._marks) + 1))}]"
-                )
+                name = self._marks.setdefault(note, str(len(self._marks) + 1))
+                yield name.translate(RAISE), Style(note=name)
             elif inline.kind == "math":
-                formula = re.sub(r"<(?=\S)|\](?=[(:])", r"\g<0> ", inline.text or "")
-                yield self._unescaped(f"${formula}$")
+                yield inline.text or "", Style(math=True)
             elif (source := inline.source) and source.asset_id is not None:
                 self._picture(self._assets[source.asset_id].data)
 
@@ -139,16 +139,12 @@ class _Converter:
         if may_hold_text(content):
             warn_of_picture(self._read, len(self._pages))
 
-    def _unescaped(self, markdown: str) -> Run:
-        self._markup.append(markdown)
-        return f"\ufdd1{len(self._markup) - 1}\ufdd1", PLAIN
 
-
-def _looks_like_header(row: Sequence[str]) -> bool:
+def _looks_like_header(row: Row) -> bool:
     """Few writers mark one. Two plain columns are more often labels and their values."""
     cells = list(filter(None, row))
-    is_wordy = len(row) > 2 and all(any(map(str.isalpha, cell)) for cell in cells)
-    return is_wordy or all(cell.startswith("**") for cell in cells)
+    is_wordy = len(row) > 2 and all(any(map(str.isalpha, cell.text)) for cell in cells)
+    return is_wordy or all(runs_of(cell)[0][1].bold for cell in cells)
 
 
 def _marker(kind: str, number: int) -> str:

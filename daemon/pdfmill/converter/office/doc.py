@@ -16,7 +16,7 @@ import olefile
 from pdfmill.converter.office.blocks import pages_of
 from pdfmill.converter.office.look import SHIFTS, Look
 from pdfmill.converter.opening.parts import Read
-from pdfmill.converter.output.inline import escape, printable
+from pdfmill.converter.text.lines import plain_line, printable
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
 
@@ -58,7 +58,7 @@ def read_doc(path: Path, read: Read) -> None:
         file.write_stream("WordDocument", bytes(stream))
         [blocks] = pages_of(content.getvalue(), "doc", read)
     margins, boxes = document.asides()
-    read.pages = [[*blocks, *(Block("paragraph", escape(line)) for line in boxes)]]
+    read.pages = [[*blocks, *(Block("paragraph", plain_line(line)) for line in boxes)]]
     for line in margins:
         read.add_margin("headers", line)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from pdfmill.converter.opening.parts import Read
-from pdfmill.converter.output.styles import LOWER, RAISE
+from pdfmill.converter.text.raised import LOWER, RAISE
 
 SHIFTS: dict[str | int, int] = {"superscript": 1, "subscript": -1, 1: 1, 2: -1}
 """A `Look.shift` by its name in OOXML, or its code in the older Word and Excel files."""

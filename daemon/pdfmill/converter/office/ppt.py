@@ -12,6 +12,11 @@ from pdfmill.converter.office.ppt_text import NOTES, TEXT_HEADER, Record, paragr
 from pdfmill.converter.opening.parts import Read
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
+from pdfmill.model.runs import (
+    EMPTY_CELL,
+    Cell,
+    concatenated,
+)
 
 _ENCRYPTED = 0xF3D1C4DF
 _LIST, _LIST_ENTRY, _NOTES_ATOM, _SHOW_INFO, _DRAWING = 0x0FF0, 0x03F3, 0x03F1, 0x03F9, 0x040C
@@ -122,10 +127,10 @@ class _Slide:
             for anchor in shape.all(_CHILD_ANCHOR):
                 left, top, right, bottom = struct.unpack("<4i", anchor.body)
                 if left < right and top < bottom:
-                    cells[top, left] = "<br>".join(block.text for block in self._shape(shape))
+                    cells[top, left] = Cell(*concatenated(self._shape(shape), "\n"))
         tops, lefts = (sorted({corner[axis] for corner in cells}) for axis in (0, 1))
-        rows = tuple(tuple(cells.get((top, left), "") for left in lefts) for top in tops)
-        return Block("table", rows=rows)
+        rows = tuple(tuple(cells.get((top, left), EMPTY_CELL) for left in lefts) for top in tops)
+        return Block("table", rows=rows, header_rows=1)
 
 
 def _properties(shape: Record) -> dict[int, int]:

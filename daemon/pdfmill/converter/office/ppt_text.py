@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from pdfmill.converter.office.look import Look
 from pdfmill.converter.opening.parts import Read
-from pdfmill.converter.output.styles import Style, styled
+from pdfmill.converter.text.lines import styled_line
 from pdfmill.model import Block
+from pdfmill.model.runs import (
+    Style,
+)
 
 TEXT_HEADER = 0x0F9F
 NOTES = 2
@@ -73,14 +76,17 @@ def paragraphs(text: Sequence[Record], read: Read, page: int) -> Iterator[Block]
             emphasis = look.first & look.mask
             runs.append((words, Style(bool(emphasis & 1), bool(emphasis & 2))))
         layout = layouts[places[0]]
-        if is_break or (line := styled(runs)) in ("", "*", r"\*"):  # A star is the slide's number.
+        if is_break or (line := styled_line(runs)).text in (
+            "",
+            "*",
+        ):  # A star is the slide's number.
             continue
         if role in _TITLES:
-            yield Block("heading", line, level=2)
+            yield Block("heading", *line, level=2)
         elif layout.first & 1 if layout.mask & 1 else role in _BODIES:
-            yield Block("list_item", line, level=layout.level)
+            yield Block("list_item", *line, level=layout.level)
         else:
-            yield Block("paragraph", line)
+            yield Block("paragraph", *line)
 
 
 def _formats(

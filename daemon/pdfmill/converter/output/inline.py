@@ -1,17 +1,16 @@
-"""A PDF's text as inline Markdown, and back. Text is escaped only where it could become markup."""
+"""Styled text as inline Markdown that every parser reads back the same way.
 
-import html
+Text is escaped only where it could become markup.
+"""
+
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from urllib.parse import quote
 
-from pdfmill.model import Block
+from pdfmill.converter.text.lines import one_line
+from pdfmill.model.runs import PLAIN, Run, Style, Styled, restyled
 
-_VERBATIM = ("code", "formula")
-
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_SPACE = re.compile(r"[^\S ]\s*| \s+")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _SUSPECT = re.compile(r"\\|`|\*|_|~|<|&|\^|\]\(")
 _MARKUP = re.compile(
@@ -31,32 +30,48 @@ _MARKUP = re.compile(
 # Not every reader of Markdown takes a backslash before these two.
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 _AT_AN_END = re.compile(r"\A[~^]|(?<!\\)~\Z|(?<![\w\\])_+\Z")
-_MAYBE_WRITTEN = re.compile(r"[\\&*`<\]]")
-_WRITTEN = re.compile(
-    rf"""(?=[\\&`*\[!<]) (?:
-      (?P<escaped>\\{_PUNCTUATION})
-    | (?P<entity>&\#?\w{{1,32}};)
-    | (?P<fence>`++)(?P<code>.+?)(?<!`)(?P=fence)(?!`)
-    | (?P<stars>(?<![^ ])\*++(?![^ ])) | (?P<emphasis>\*+)
-    | \[\^(?P<note>[^\s\[\]]+)\]
-    | !?\[(?P<label>(?:\\.|`[^`]*`|\[\^[\w-]+\]|[^\[\]\\])*+)\]\([^\s()]*\)
-    | (?P<gap><br\s*/?>) | </?su[bp]>
-    )""",
-    re.VERBOSE,
-)
+_LINKABLE = re.compile(r"(?i)(?:https?://|mailto:)\S")
+_LEADING_SIGNS = re.compile(r"[\W_]*")
+_FIRST_WORD = re.compile(r"\S*")
+_BRACKETS = re.compile(r"\\.|([\[\]])")
+_MARKUP_IN_FORMULA = re.compile(r"<(?=\S)|\](?=[(:])")
 
 
-def printable(text: str) -> str:
-    """Without control characters, or anything that UTF-8 cannot hold."""
-    return _UNPRINTABLE.sub("", text)
+def inline(text: Styled) -> str:
+    """Write the text as one line, in which the author's line breaks are `<br>`."""
+    if not text.runs and "\n" not in text.text:
+        return escape(text.text).strip()
+    if any(style.link or style.code for _, style in text.runs):
+        text = restyled(text, _writable)
+    lines: list[list[Run]] = [[]]
+    for part, style in text.runs or [(text.text, PLAIN)]:
+        for at, line in enumerate(part.split("\n")):
+            if at:
+                lines.append([])
+            if line := one_line(line):
+                lines[-1].append((line, style if line.strip() else PLAIN))
+    return "<br>".join(filter(None, map(_line, lines)))
 
 
-def one_line(text: str) -> str:
-    return text if text.isprintable() and "  " not in text else _SPACE.sub(" ", printable(text))
+def plain(text: Styled, mark: Callable[[str], str] | None = None) -> str:
+    """Write the text with no markup but the tildes of struck text, which would read as standing.
+
+    `mark` is given the name of each footnote that is cited, and returns what stands for its mark.
+    """
+    if not text.runs:
+        return text.text
+    parts = []
+    for struck, runs in groupby(text.runs, lambda run: run[1].struck):
+        part = "".join(
+            mark(style.note) + words[len(words.rstrip()) :] if mark and style.note else words
+            for words, style in runs
+        )
+        parts.append(part.replace(part.strip(), f"~~{part.strip()}~~") if struck else part)
+    return "".join(parts)
 
 
 def escape(text: str) -> str:
-    """Plain text as one line of inline Markdown that reads as the same text.
+    """Write plain text as one line of inline Markdown that reads as the same text.
 
     What is markup only at the start of a line, or in a table, is seen to when blocks are written.
     """
@@ -64,97 +79,122 @@ def escape(text: str) -> str:
     return _MARKUP.sub(_disarm, text) if _SUSPECT.search(text) else text
 
 
-def escape_part(text: str) -> str:
-    """The same for text that markup may touch at either end."""
-    text = one_line(text)
+def fence_for(code: str, shortest: int = 1) -> str:
+    """Return more backticks than the code has in a row."""
+    longest = max(map(len, re.findall("`+", code))) if "`" in code else 0
+    return "`" * max(shortest, longest + 1)
+
+
+def latex(formula: str) -> str:
+    """Add spaces, which LaTeX ignores, where a reader of Markdown would see a tag or a link."""
+    return _MARKUP_IN_FORMULA.sub(r"\g<0> ", one_line(formula).strip())
+
+
+def _writable(style: Style) -> Style:
+    """Keep a link only if it leads to the web or to a mailbox. Code takes no emphasis."""
+    if style.link and not _LINKABLE.match(style.link):
+        style = style._replace(link="")
+    return style._replace(bold=False, italic=False) if style.code else style
+
+
+def _line(runs: Sequence[Run]) -> str:
+    if not any(style.struck or style.link for _, style in runs):
+        return one_line(_emphasised(runs, "", _escape_part)).strip()
+    parts = []
+    for struck, group in groupby(runs, lambda run: run[1].struck):
+        text = _linked(list(group))
+        parts.append(f" ~~{text.strip()}~~ " if struck and text.strip() else text)
+    return one_line("".join(parts)).strip()
+
+
+def _escape_part(text: str) -> str:
+    """Escape text that markup may touch at either end."""
     if not _SUSPECT.search(text):
         return text
     escaped = _AT_AN_END.sub(_disarm, escape(text.strip()))
     return " " * text[0].isspace() + escaped + " " * text[-1].isspace()
 
 
-def fence_for(code: str, shortest: int = 1) -> str:
-    """More backticks than the code has in a row."""
-    longest = max(map(len, re.findall("`+", code))) if "`" in code else 0
-    return "`" * max(shortest, longest + 1)
-
-
-def words_of(markdown: str, *, notes: bool = False) -> str:
-    """The words of inline Markdown, without its escapes, emphasis and link targets.
-
-    Struck text keeps its tildes, or it would read as standing. Footnotes' marks stay with `notes`.
-    """
-    text = one_line(markdown)
-    if _MAYBE_WRITTEN.search(text):
-        text = _WRITTEN.sub(lambda match: _read(match, notes=notes), text)
-    return text.strip()
-
-
-def without_styles(markdown: str) -> str:
-    """Inline Markdown with no bold, italics, code type or links."""
-    return _WRITTEN.sub(_unstyled, markdown) if _MAYBE_WRITTEN.search(markdown) else markdown
-
-
-def without_emphasis(markdown: str) -> str:
-    if "*" not in markdown:
-        return markdown
-    return _WRITTEN.sub(_unemphasised, markdown)
-
-
-def inline_texts(block: Block) -> list[str]:
-    """Its text and its cells. A listing or a formula has no inline Markdown."""
-    return [] if block.kind in _VERBATIM else [block.text, *chain(*block.rows)]
-
-
-def rewritten(block: Block, write: Callable[[str], str]) -> Block:
-    """With each of its `inline_texts` written anew, in their order."""
-    if block.kind in _VERBATIM:
-        return block
-    text = write(block.text)
-    return replace(block, text=text, rows=tuple(tuple(map(write, row)) for row in block.rows))
-
-
 def _disarm(match: re.Match[str]) -> str:
     return _ENTITIES.get(match[0]) or "".join(f"\\{sign}" for sign in match[0])
 
 
-def _read(match: re.Match[str], *, notes: bool) -> str:
-    if match["note"]:
-        return match[0] if notes else ""
-    if match["entity"]:
-        return printable(html.unescape(match["entity"]))
-    if match["code"]:
-        return _code_text(match)
-    if match["escaped"]:
-        return match["escaped"][1]
-    if match["stars"]:
-        return match[0]
-    return " " if match["gap"] else words_of(match["label"] or "", notes=notes)
+def _linked(runs: Sequence[Run]) -> str:
+    text = ""
+    for link, group in groupby(runs, lambda run: run[1].link):
+        own = list(group)
+        words = "".join(part for part, _ in own).strip()
+        if not link or link.rstrip("/") in (words.rstrip("/"), f"mailto:{words}"):
+            text += _emphasised(own, text[-1:], _escape_part)
+            continue
+        before, label, after = _spaces_apart(_emphasised(own, "", _escape_label))
+        if text.endswith("!") and not before:  # Or it would be a picture.
+            text = f"{text[:-1]}\\!"
+        address = quote(link, safe="%/:?#@!$&'+,;=", errors="replace").replace(";", "%3B")
+        text += f"{before}[{label}]({address}){after}"
+    return text
 
 
-def _unstyled(match: re.Match[str]) -> str:
-    if match["code"]:
-        plain = escape_part(_code_text(match))
-    elif match["label"] is not None:
-        plain = without_styles(match["label"])
-    elif match["emphasis"]:
-        plain = ""
-    else:
-        return match[0]
-    # The markup may have been all that kept two signs from making other markup together.
-    before = match.string[: match.start()].rstrip("*")[-1:]
-    after = match.string[match.end() : match.end() + 1]
-    if before + plain[:1] == "](":
-        plain = f"\\{plain}"
-    return f"{plain}\\" if (plain[-1:] or before) + after == "](" else plain
+def _escape_label(text: str) -> str:
+    return _BRACKETS.sub(lambda m: f"\\{m[1]}" if m[1] else m[0], _escape_part(text))
 
 
-def _unemphasised(match: re.Match[str]) -> str:
-    if label := match["label"]:
-        return match[0].replace(label, without_emphasis(label), 1)
-    return _unstyled(match) if match["emphasis"] else match[0]
+def _emphasised(runs: Sequence[Run], last: str, escaped: Callable[[str], str]) -> str:
+    """Write runs that follow the character `last`."""
+    written = ""
+    for at, (text, style) in enumerate(runs):
+        following, next_style = runs[at + 1] if at + 1 < len(runs) else ("", PLAIN)
+        if style.note:
+            before, _, after = _spaces_apart(text)
+            # A bracket straight after the mark would make a link of it.
+            written += f"{before}[^{style.note}]{after or ' ' * following.startswith('(')}"
+        elif style.code or style.math:
+            before, inner, after = _spaces_apart(text)
+            written += before + (_code(inner) if style.code else f"${latex(inner)}$") + after
+        elif style.bold or style.italic:
+            stars = "*" * (2 * style.bold + style.italic)
+            following = "[" if next_style.note else following[:1]
+            before, inner, after = _markable(text, written[-1:] or last, following)
+            written += before and escaped(before)
+            written += inner and stars + escaped(inner) + stars
+            written += after and escaped(after)
+        else:
+            written += escaped(text)
+    return written
 
 
-def _code_text(match: re.Match[str]) -> str:
-    code = match["code"]
-    return code[1:-1] if code[0] == code[-1] == " " and code.strip() else code
+def _markable(text: str, last: str, following: str) -> tuple[str, str, str]:
+    """Return the part that stars can mark, between what must stay outside them.
+
+    Stars between a letter and a sign are only stars, and two sets of them must not touch.
+    """
+    start, end = 0, len(text.rstrip())
+    if last == "*":
+        start = _length(_FIRST_WORD, text)
+    if not start and last.strip():
+        start = _length(_LEADING_SIGNS, text) if _is_letter(last) else 0
+    start += len(text[start:]) - len(text[start:].lstrip())
+    if end == len(text) and _is_letter(following):
+        end -= _length(_LEADING_SIGNS, text[::-1])
+    return (text[:start], text[start:end], text[end:]) if start < end else (text, "", "")
+
+
+def _is_letter(character: str) -> bool:
+    """Parsers differ on which signs beyond ASCII are punctuation, so those count as letters."""
+    return character.isalnum() or not character.isascii()
+
+
+def _length(pattern: re.Pattern[str], text: str) -> int:
+    found = pattern.match(text)
+    return found.end() if found else 0
+
+
+def _code(text: str) -> str:
+    fence = fence_for(text)
+    space = " " * ("`" in text[0] + text[-1])
+    # A program that splits at page markers knows nothing of code.
+    return f"{fence}{space}{text.replace('<!-- page:', '<!--page:')}{space}{fence}"
+
+
+def _spaces_apart(text: str) -> tuple[str, str, str]:
+    return " " * text[0].isspace(), text.strip(), " " * text[-1].isspace()

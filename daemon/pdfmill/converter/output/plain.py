@@ -1,44 +1,36 @@
-"""Our own Markdown as plain text, line by line, so that a long table costs no more than prose."""
+"""A result's Markdown as plain text."""
 
-import re
-
-from pdfmill.converter.output.inline import words_of
-
-_LINE = re.compile(r"(?P<quote>(?:> ?)*)(?P<indent> *)(?P<text>.*)")
-_ITEM = re.compile(r"(?:-|\d{1,9}[.)]|\[\^[^\s\]]+\]:) ")
-_CELL = re.compile(r"\| ((?:\\.|[^|\\])*)(?=\|)")
-_NO_TEXT = re.compile(r"\|(?: --- \|)+|\|(?:  \|)+|<!-- page:\d+ -->")
-_HASHES = re.compile(r"#{1,6} ")
+from pdfmill.converter.output.inline import plain
+from pdfmill.converter.output.parsing import Unit, cells_of, parse_inline, units_of
 
 
 def to_text(markdown: str) -> str:
-    """The words alone. List items keep their markers, and a table's cells are parted by tabs.
+    """Return the words alone. List items keep their markers, and tabs part a table's cells.
 
     Struck text keeps its tildes, a quotation its `>` and a footnote its name.
     """
-    lines: list[str] = []
-    fence, margin = "", 0
-    for line in markdown.split("\n"):
-        quote, indent, text = _LINE.findall(line)[0]
-        if fence:
-            fence = "" if text == fence else fence
-            lines += [line[margin:]] if fence else []
-        elif text.startswith("```") and not text.strip("`"):
-            fence, margin = text, len(quote + indent)
-        elif not text:
-            lines += [""] if lines and lines[-1] else []
-        elif not _NO_TEXT.fullmatch(text) and (words := _words(text)):
-            lines.append(quote + indent + words)
-    return "\n".join(lines).strip("\n")
+    parts: list[str] = []
+    end = 0
+    for unit in units_of(markdown, 0, len(markdown)):
+        if text := _text_of(unit):
+            parts += "\n" if unit.origin - end == 1 else "\n\n", text
+        end = unit.span[1]
+    return "".join(parts[1:])
 
 
-def _words(text: str) -> str:
-    if text.startswith("$$") and text.endswith("$$"):
-        return text
-    if text.startswith("| "):
-        cells = (cell.replace(r"\|", "|") for cell in _CELL.findall(text))
-        return "\t".join(words_of(cell, notes=True) for cell in cells)
-    if item := _ITEM.match(text):
-        return item[0] + words_of(text[item.end() :], notes=True)
-    hashes = _HASHES.match(text)
-    return words_of(text[hashes.end() :] if hashes else text, notes=True)
+def words_of(markdown: str) -> str:
+    """Return the plain text of inline Markdown."""
+    return plain(parse_inline(markdown), "[^{}]".format).replace("\n", " ")
+
+
+def _text_of(unit: Unit) -> str:
+    if unit.kind == "code":
+        return unit.content.rstrip("\n")
+    if unit.kind == "table":
+        header, _, *body = unit.content.split("\n")
+        rows = ("\t".join(map(words_of, cells_of(row))) for row in (header, *body))
+        return "\n".join(unit.margin + row for row in rows if row.strip())
+    if unit.content.startswith("$$") and unit.content.endswith("$$"):
+        return unit.opening + unit.content
+    words = words_of(unit.content)
+    return words and unit.opening + " " * (unit.kind == "note") + words

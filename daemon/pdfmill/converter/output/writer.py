@@ -3,16 +3,24 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 from urllib.parse import quote
 
-from pdfmill.converter.document.notes.footnotes import Note
-from pdfmill.converter.document.notes.marks import CITATION
 from pdfmill.converter.output import blocks
-from pdfmill.converter.output.inline import words_of
+from pdfmill.converter.output.inline import inline, plain
+from pdfmill.converter.text.lines import one_line
 from pdfmill.model import Block, BlockSpan, Box, Page, PageSpan, Section
 
 _DEEPEST = 7
 """Parsers of Markdown drop what is nested much deeper."""
+
+
+class Note(NamedTuple):
+    """A footnote that waits to be written after the text that cites it."""
+
+    block: Block
+    """Its marker is its name in the document, or empty if nothing cites it."""
+    page: Page
 
 
 class Writer:
@@ -61,7 +69,8 @@ class Writer:
         sections = []
         for (block, start, page), end in zip(self._headings, ends, strict=False):
             last = written[bisect_left(starts, end) - 1].page
-            sections.append(Section(words_of(block.text), block.level, start, end, page, last))
+            title = one_line(plain(block, lambda _: "")).strip()
+            sections.append(Section(title, block.level, start, end, page, last))
         return tuple(sections)
 
     def _page(self, page: Page, seam: str | None, notes: list[Note], *, goes_on: bool) -> None:
@@ -77,7 +86,7 @@ class Writer:
                 ):
                     self._write_notes()
                 self._block(block, page, is_open=is_open)
-            for name in CITATION.findall(self.parts[-1]) if uncited else ():
+            for name in cited_notes(block) if uncited else ():
                 self._due += [uncited.pop(name)] if name in uncited else []
         self._due += uncited.values()
 
@@ -91,7 +100,7 @@ class Writer:
 
     def _rest(self, block: Block, page: Page, seam: str, *, is_open: bool) -> None:
         if block.kind == "code":
-            text = blocks.code(block, opens=False, closes=not is_open)
+            text = blocks.fenced(block, opens=False, closes=not is_open)
         else:
             text = blocks.continuation(block)
         below = f"\n{self._margin}"
@@ -126,16 +135,16 @@ class Writer:
             case "heading":
                 return blocks.heading(block)
             case "table":
-                return blocks.table(block.rows)
-            case "code":
-                return blocks.code(block, closes=not is_open)
+                return blocks.table(block)
+            case kind if kind in blocks.FENCED:
+                return blocks.fenced(block, closes=not is_open)
             case "formula":
                 return blocks.formula(block)
             case "footnote":
                 return blocks.footnote(block)
             case "image" if block.png:
                 return blocks.image(block, self._link(block.png, page))
-        return blocks.line(block.text)
+        return blocks.line(inline(block))
 
     def _place(self, block: Block, page: Page, gap: str, text: str) -> None:
         self._append(gap, text)
@@ -152,6 +161,11 @@ class Writer:
         name = self._image_names.setdefault(png, f"page-{page.number}-{len(self.images) + 1}.png")
         self.images[name] = png
         return quote(f"{self._image_folder}/{name}", errors="surrogateescape")
+
+
+def cited_notes(block: Block) -> list[str]:
+    """Return the names of the footnotes that the block cites."""
+    return [style.note for text in block.texts for _, style in text.runs if style.note]
 
 
 def _page_span(page: Page, start: int, end: int) -> PageSpan:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from pdfmill.converter.output.inline import escape
 from pdfmill.converter.page.frames import frames_on
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import (
@@ -20,6 +19,7 @@ from pdfmill.converter.page.spans import (
     rows_of,
     usual_size,
 )
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import Rule, Rules
 from pdfmill.model.geometry import centre, holds
@@ -164,7 +164,9 @@ def _has_cell(row: Row) -> bool:
 
 def _margin(page: _Page) -> Block:
     line = joined(list(page.margin))
-    return Block("header" if line.middle < bounds(page.spans)[1] else "footer", escape(line.text))
+    return Block(
+        "header" if line.middle < bounds(page.spans)[1] else "footer", plain_line(line.text)
+    )
 
 
 def _cut_out(page: _Page, sheet: Sheet) -> Sheet:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
 from string import ascii_lowercase, digits
 
-from pdfmill.converter.output.styles import RAISE
 from pdfmill.converter.pdf.native import Handle, fetch, pdfium, text_page_of
 from pdfmill.converter.pdf.view import View
+from pdfmill.converter.text.raised import RAISE
 
 BREAK = "\ufffe"
 """What PDFium puts for a hyphen at the end of a line, and for the end of that line too."""

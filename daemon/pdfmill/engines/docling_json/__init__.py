@@ -8,17 +8,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from pdfmill.converter.document.joins import seam
+from pdfmill.converter.document.joins import seam, without_hyphen
 from pdfmill.engines.docling_json.pictures import UNDESCRIBED
 from pdfmill.engines.docling_json.tree import Tree
 from pdfmill.model import Block, Page
+from pdfmill.model.runs import (
+    concatenated,
+)
 
 __all__ = ["REVISION", "lacks_description", "pages_of", "read_by_ocr"]
 
-REVISION = 2
+REVISION = 3
 """Raise this whenever the same document would give other pages, so that caches miss."""
 
-_ASIDES = ("footnote", "caption", "image", "description", "header", "footer")
+_ASIDES = ("footnote", "caption", "image", "description", "figure", "header", "footer")
 
 
 def pages_of(document: dict[str, Any]) -> dict[int, Page]:
@@ -66,9 +69,9 @@ def _rejoined(blocks: list[Block]) -> tuple[Block, ...]:
 def _joined(last: Block, first: Block) -> Block | None:
     if (between := seam(last, first)) is None:
         return None
-    start = last.text if between else last.text.rstrip("-\xad")
+    start = last if between else without_hyphen(last)
     box = last.box
     if box and first.box:
         lefts, tops, rights, bottoms = zip(box, first.box, strict=True)
         box = min(lefts), min(tops), max(rights), max(bottoms)
-    return replace(last, text=start + between + first.text, box=box)
+    return replace(last, box=box).with_text(concatenated([start, first], between))

@@ -5,9 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from pdfmill.engines.docling_json.text import Item, flat, plain
+from pdfmill.converter.text.lines import plain_line
+from pdfmill.engines.docling_json.text import Item, flat
 from pdfmill.model import Block, Box
 from pdfmill.model.geometry import area
+from pdfmill.model.runs import (
+    concatenated,
+)
 
 UNDESCRIBED = "[A picture, of which no description could be generated.]"
 
@@ -32,7 +36,7 @@ def description_of(picture: Item, box: Box | None) -> Block | None:
     """In brackets that it cannot close, so that nobody takes it for the document's words."""
     if not (description := (picture.get("meta") or {}).get("description")):
         return None
-    words = plain(_STOP_TOKEN.sub("", description["text"]).translate(_ROUND_BRACKETS))
+    words = plain_line(_STOP_TOKEN.sub("", description["text"]).translate(_ROUND_BRACKETS))
     text = f"[Generated description of a picture: {words}]" if words else UNDESCRIBED
     return Block("description", text, box=box)
 
@@ -47,9 +51,9 @@ def text_worth_keeping(
     lines = [b.box for b in inside if b.box and b.box[3] - b.box[1] >= _LEGIBLE]
     cover = sum(map(area, lines)) if len(lines) > 1 else 0  # OCR reads a lone circle as a 0.
     is_text = alone or bool(box and cover >= _MOSTLY_TEXT * area(box))
-    for are_labels, run in groupby(inside, lambda b: len(flat(b).split()) <= _LABEL_WORDS):
+    for are_labels, run in groupby(inside, lambda b: len(flat(b).text.split()) <= _LABEL_WORDS):
         blocks = list(run)
         if not are_labels and (is_text or not captioned):
             yield from blocks
         elif is_text:
-            yield Block("paragraph", " ".join(map(flat, blocks)), box=blocks[0].box)
+            yield Block("paragraph", *concatenated(map(flat, blocks)), box=blocks[0].box)

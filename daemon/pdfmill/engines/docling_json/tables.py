@@ -1,25 +1,28 @@
-"""docling's cells as the rows of a Markdown table."""
+"""docling's cells as a table."""
 
 from collections.abc import Callable
-from itertools import groupby
 
 from pdfmill.engines.docling_json.text import Item
+from pdfmill.model import Block
+from pdfmill.model.runs import (
+    EMPTY_CELL,
+    Cell,
+    Text,
+)
 
 
-def rows_of(table: Item, text_of: Callable[[Item], str]) -> tuple[tuple[str, ...], ...]:
-    """A spanning cell repeats in each place that it covers, and stacked headers become one."""
-    grid = [[""] * table["num_cols"] for _ in range(table["num_rows"])]
+def table_of(table: Item, text_of: Callable[[Item], Text]) -> Block | None:
+    """A spanning cell is repeated in each place that it covers. An empty table gives None."""
+    grid = [[EMPTY_CELL] * table["num_cols"] for _ in range(table["num_rows"])]
     for cell in table["table_cells"]:
-        text = text_of(cell)
+        text = Cell(*text_of(cell))
         for row in grid[cell["start_row_offset_idx"] : cell["end_row_offset_idx"]]:
             columns = slice(cell["start_col_offset_idx"], cell["end_col_offset_idx"])
             row[columns] = [text] * len(row[columns])
     if not any(map(any, grid)):
-        return ()
-    depth = _header_rows(table["table_cells"])
-    stacks = zip(*grid[:depth], strict=True)
-    header = tuple(" - ".join(text for text, _ in groupby(filter(None, s))) for s in stacks)
-    return (header, *map(tuple, grid[depth:]))
+        return None
+    rows = tuple(map(tuple, grid))
+    return Block("table", rows=rows, header_rows=_header_rows(table["table_cells"]))
 
 
 def _header_rows(cells: list[Item]) -> int:

@@ -7,9 +7,17 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from pdfmill.converter.output.inline import escape
-from pdfmill.converter.output.styles import LOWER, PLAIN, RAISE, UNRAISE, Run, Style, styled
+from pdfmill.converter.text.lines import plain_line, styled_line
+from pdfmill.converter.text.raised import LOWER, RAISE, UNRAISE
 from pdfmill.model import Block, BlockKind, Box
+from pdfmill.model.runs import (
+    PLAIN,
+    Run,
+    Style,
+    Text,
+    concatenated,
+    sliced,
+)
 
 Item = dict[str, Any]
 
@@ -29,7 +37,7 @@ _SCRIPTS = {"super": RAISE, "sub": LOWER}
 _NOTE_MARKER = re.compile(
     r"""(?: [(\[]?(\d{1,3})(?:[.)\]]?[ ]|\)|(?=[A-Z][a-z]))
           | ⁽?([⁰¹²³⁴⁵⁶⁷⁸⁹]+)⁾?
-          | ((?:\\\*|\*(?=[ ])|[†‡])+)
+          | ([*†‡]+)
         )[ ]*(?=\S)""",
     re.VERBOSE,
 )
@@ -67,21 +75,21 @@ def run_of(text: str, item: Item) -> Run:
     return text.translate(_SCRIPTS.get(formatting.get("script", ""), {})), style
 
 
-def line_of(parts: Sequence[tuple[str, Item]]) -> str:
-    """The parts of a line as Markdown. Older versions of docling trim the spaces between them."""
+def line_of(parts: Sequence[tuple[str, Item]]) -> Text:
+    """Join the parts of a line. Older versions of docling trim the spaces between them."""
     runs = [run_of(text, item) for text, item in parts]
     scripts = ((item.get("formatting") or {}).get("script") for _, item in parts)
     if all(text == text.strip() for text, _ in parts) and _SCRIPTS.keys().isdisjoint(scripts):
         runs = [spaced for run in runs for spaced in (run, (" ", PLAIN))]
-    return styled(runs).strip()
+    return styled_line(runs)
 
 
 def with_marker(note: Block) -> Block:
     """docling leaves a footnote's mark at the start of its text."""
     if not (found := _NOTE_MARKER.match(note.text)):
         return note
-    marker = (found[1] or found[2] or found[3]).translate(UNRAISE).replace("\\", "")
-    return replace(note, marker=marker, text=note.text[found.end() :])
+    marker = (found[1] or found[2] or found[3]).translate(UNRAISE)
+    return replace(note, marker=marker).with_text(sliced(note, found.end()))
 
 
 def font_size(text: str, box: Box) -> float | None:
@@ -97,16 +105,11 @@ def font_size(text: str, box: Box) -> float | None:
     return next(size for n, size in sizes if letters * size * _NARROWEST_LETTER <= n * width)
 
 
-def plain(text: str) -> str:
-    return escape(" ".join(text.split()))
-
-
-def flat(block: Block) -> str:
-    """Any block as inline Markdown, for where only a line will fit."""
+def flat(block: Block) -> Text:
+    """Return any block as one line, for where only that will fit."""
     if block.kind in ("code", "formula"):
-        return plain(block.text)
-    cells = (cell for row in block.rows for cell in row)
-    return " ".join(filter(None, (plain(block.marker), block.text, *cells)))
+        return Text(plain_line(block.text))
+    return concatenated([Text(plain_line(block.marker)), *block.texts])
 
 
 def _list_marker(item: Item, position: int) -> str:

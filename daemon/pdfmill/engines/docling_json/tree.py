@@ -5,10 +5,15 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.engines.docling_json import pictures, text
-from pdfmill.engines.docling_json.tables import rows_of
+from pdfmill.engines.docling_json.tables import table_of
 from pdfmill.engines.docling_json.text import Item
 from pdfmill.model import Block, Box
+from pdfmill.model.runs import (
+    Text,
+    concatenated,
+)
 
 Placed = tuple[int, Block]
 """A block, with the number of its page."""
@@ -77,7 +82,7 @@ class Tree:
             yield from self._line(item)
         else:
             for cell in (item.get("graph") or {}).get("cells", ()):
-                yield self._page, Block("paragraph", text.plain(cell["text"]))
+                yield self._page, Block("paragraph", plain_line(cell["text"]))
         yield from self.children(item, depth)
 
     def _text(self, item: Item, depth: int, position: int) -> Iterator[Placed]:
@@ -91,7 +96,7 @@ class Tree:
             if own and own[-1][0] == inside[0][0]:
                 break
             page, line = inside.pop(0)
-            own.append((page, replace(empty, text=line.text, box=line.box)))
+            own.append((page, replace(empty, box=line.box).with_text(line)))
         for at, (page, block) in enumerate(own):
             if block.kind == "footnote" and not at:
                 block = text.with_marker(block)
@@ -104,7 +109,7 @@ class Tree:
         box = self._box(part.places)
         if block.kind in ("code", "formula"):
             return replace(block, text=part.text.strip("\n"), box=box)
-        block = replace(block, text=text.line_of([(part.text, part.item)]), box=box)
+        block = replace(block, box=box).with_text(text.line_of([(part.text, part.item)]))
         # The layout model calls every heading level 1, so their sizes have to rank them. A VLM's
         # boxes, which are counted from the top, are too rough for that.
         measured = box and part.places[0]["bbox"].get("coord_origin") == "BOTTOMLEFT"
@@ -131,8 +136,8 @@ class Tree:
         for page, run in groupby(self._parts_under(group), lambda part: part.page):
             parts = list(run)
             box = self._box([place for part in parts for place in part.places])
-            if line := text.line_of([(part.text, part.item) for part in parts]):
-                yield page, Block("paragraph", line, box=box)
+            if (line := text.line_of([(part.text, part.item) for part in parts])).text:
+                yield page, Block("paragraph", *line, box=box)
 
     def _parts_under(self, parent: Item) -> Iterator[_Part]:
         for reference in parent.get("children") or ():
@@ -151,8 +156,8 @@ class Tree:
         if collection == "pictures":
             blocks = self._picture(item, page, box, captioned=bool(captions))
             yield from ((page, block) for block in blocks)
-        elif rows := rows_of(item["data"], self._cell):
-            yield page, Block("table", rows=rows, box=box)
+        elif table := table_of(item["data"], self._cell):
+            yield page, replace(table, box=box)
         for number, note in notes:  # One with no mark, such as a source, stays where it is.
             yield number, note if note.marker else replace(note, kind="caption")
 
@@ -163,16 +168,16 @@ class Tree:
         if description := pictures.description_of(item, box):
             yield description
         chart = (item.get("meta") or {}).get("tabular_chart")
-        if chart and (rows := rows_of(chart["chart_data"], self._cell)):
-            yield Block("table", rows=rows)
+        if chart and (table := table_of(chart["chart_data"], self._cell)):
+            yield table
         inside = [block for _, block in self.children(item, 0)]
         alone = not captioned and page not in self._pages_with_text
         yield from pictures.text_worth_keeping(inside, box, captioned=captioned, alone=alone)
 
-    def _cell(self, cell: Item) -> str:
+    def _cell(self, cell: Item) -> Text:
         inside = self._visit(cell["ref"], 0) if cell.get("ref") else ()
-        rich = " ".join(filter(None, (text.flat(block) for _, block in inside)))
-        return rich or text.plain(cell["text"])
+        rich = concatenated(text.flat(block) for _, block in inside)
+        return rich if rich.text else Text(plain_line(cell["text"]))
 
     def _box(self, places: list[Item]) -> Box | None:
         if not places:

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from pdfmill.converter.output.inline import escape
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, BlockKind, Box
 from pdfmill.model.geometry import centre, holds
+from pdfmill.model.runs import (
+    Cell,
+)
 
 _ITEM = re.compile(
     r"(?:[•●○◦▪■□‣∙·►➢\ue000-\uf8ff]\s*|[-–*]\s+|(?P<number>\d{1,2}[.)]|\(?[a-z]\))\s+)(?=\S)"
@@ -50,7 +53,7 @@ def text_block(kind: BlockKind, lines: Sequence[Line], level: int = 0) -> Block:
     lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
     return Block(
         kind,
-        escape(text),
+        plain_line(text),
         level=level,
         marker=marker,
         box=(min(lefts), min(tops), max(rights), max(bottoms)),
@@ -60,8 +63,8 @@ def text_block(kind: BlockKind, lines: Sequence[Line], level: int = 0) -> Block:
 
 
 def table_block(rows: Iterable[Iterable[str | None]], box: Box) -> Block:
-    cells = (tuple(escape(unwrapped(cell or "")) for cell in row) for row in rows)
-    return Block("table", rows=tuple(cells), box=box)
+    cells = (tuple(Cell(plain_line(unwrapped(cell or ""))) for cell in row) for row in rows)
+    return Block("table", rows=tuple(cells), header_rows=1, box=box)
 
 
 def is_grid(table: Block) -> bool:

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 _MOST_CHARACTERS = 200_000
 """A sheet is one page, however many rows it has."""
 _MARGIN = re.compile(r"((?:> )*)( *)")
-_FENCE = re.compile(r"[> ]*```+(\n|$)")
+_FENCE = re.compile(r"[> ]*```+\w*(\n|$)")
 
 
 def review_of(result: Json, number: int) -> Json:

@@ -6,7 +6,9 @@ import pytest
 
 from pdfmill.converter.document.checking import checked
 from pdfmill.converter.document.quality import doubt
-from pdfmill.model import Block, Page, Survey
+from pdfmill.converter.output.parsing import parse_inline
+from pdfmill.model import Page, Survey
+from tests.support.blocks import make_block
 
 FIRST = "The tenant pays a rent of 1,250.00 on day 2 of each month, and repairs the roof."
 SECOND = "Either side may end the lease with notice in writing."
@@ -14,7 +16,7 @@ ROWS = (("Item", "Price"), ("Oak worktop", "410"), ("Hinges", "-12"))
 
 
 def at(top, text="", kind="paragraph", **fields):
-    return Block(kind, text, box=(72, top, 500, top + 12), **fields)
+    return make_block(kind, text, box=(72, top, 500, top + 12), **fields)
 
 
 TABLE = at(300, kind="table", rows=ROWS)
@@ -33,12 +35,9 @@ def warnings(theirs, ours=OURS, **survey):
 
 def edited(blocks, old, new):
     def edit(text):
-        return text.replace(old, new)
+        return parse_inline(text.text.replace(old, new))
 
-    return [
-        replace(b, text=edit(b.text), rows=tuple(tuple(map(edit, row)) for row in b.rows))
-        for b in blocks
-    ]
+    return [block.rewritten(edit) for block in blocks]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +132,7 @@ def test_the_labels_of_a_figure_may_go_and_leave_no_doubt():
     labels = [
         at(top, "Rainfall 10 20 30 40 in the towns of the valley") for top in range(500, 700, 15)
     ]
-    figure = Block("image", box=(60, 490, 520, 710))
+    figure = make_block("image", box=(60, 490, 520, 710))
     illustrated = page([*OURS, figure], (*OURS, *labels), characters=700, inked=True)
     assert (checked(illustrated).warnings, doubt(illustrated)) == ((), None)
     assert doubt(replace(illustrated, blocks=OURS)).code == "little_text"

@@ -3,8 +3,8 @@ import pytest
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.model import Block
 from pdfmill.model.facts import Rule, Rules
+from tests.support.blocks import make_block
 from tests.support.typeset import at, kinds, limit, prose, read
 
 CITING = [*prose(100, 8), at(220, "It cost 4,500¹ in all,² or more*.")]
@@ -70,9 +70,9 @@ def test_the_rest_of_a_note_is_known_under_its_rule_and_a_signature_is_not():
 
 
 def test_a_note_does_not_part_a_sentence_that_goes_on_in_the_next_column():
-    first = Block("paragraph", "They shut the stables and sold", box=(50, 500, 250, 600))
-    note = Block("footnote", "In May.", marker="1", box=(50, 620, 250, 630))
-    rest = Block("paragraph", "their hay.", box=(300, 50, 500, 60))
+    first = make_block("paragraph", "They shut the stables and sold", box=(50, 500, 250, 600))
+    note = make_block("footnote", "In May.", marker="1", box=(50, 620, 250, 630))
+    rest = make_block("paragraph", "their hay.", box=(300, 50, 500, 60))
     assert [block.text for block in across_columns([first, note, rest])] == [
         f"{first.text} their hay.",
         "In May.",

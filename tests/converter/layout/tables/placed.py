@@ -1,10 +1,11 @@
 """Pages set by hand in 10 point type, whose letters are 5 points wide and whose spaces are 2.5."""
 
 from pdfmill.converter.layout import lay_out
-from pdfmill.converter.output.inline import words_of
+from pdfmill.converter.output.inline import plain
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.visible.lines import spans_of
 from pdfmill.model.facts import Facts, Look, Rule, Rules, Shape, Word
+from tests.support.blocks import rows_of
 
 STOCK = ["Item|Count|Price", "Bolts|10|1.50", "Nuts|200|0.75", "Washers|35|0.10"]
 PROSE = "the tide comes in twice a day along"
@@ -62,8 +63,7 @@ class Placed:
     def read(self):
         """Each block's words, and each table as a list of its rows."""
         return [
-            ["|".join(map(words_of, row)) for row in block.rows] or words_of(block.text)
-            for block in self.blocks()
+            ["|".join(row) for row in rows_of(block)] or plain(block) for block in self.blocks()
         ]
 
     def tables(self):

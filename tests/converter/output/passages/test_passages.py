@@ -9,7 +9,8 @@ from itertools import count
 import pytest
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.model import Attached, Block, EngineInfo, Page, PageBox, PdfInfo, Result
+from pdfmill.model import Attached, EngineInfo, Page, PageBox, PdfInfo, Result
+from tests.support.blocks import make_block
 
 WORD = re.compile(r"w\d+x")
 
@@ -27,11 +28,11 @@ def result_of(*pages, info=None, **options):
 
 
 def heading(text, level=1):
-    return Block("heading", text, level=level)
+    return make_block("heading", text, level=level)
 
 
 def paragraph(text, **more):
-    return Block("paragraph", text, **more)
+    return make_block("paragraph", text, **more)
 
 
 def texts(limit, *blocks):
@@ -73,24 +74,24 @@ class Generated:
             case "p":
                 return [paragraph(self.prose(pick.choice([1, 25])), quoted=pick.choice([0, 0, 1]))]
             case "l":
-                return [Block("list_item", self.prose(2), marker=f"{n}.") for n in range(1, 6)]
+                return [make_block("list_item", self.prose(2), marker=f"{n}.") for n in range(1, 6)]
             case "t":
                 header = (f"Head{next(self.numbers)}", "B")
                 rows = [
                     (self.prose(1), " ".join(self.words(2))) for _ in range(pick.randint(1, 25))
                 ]
                 self.header_of |= dict.fromkeys(WORD.findall(str(rows)), header[0])
-                return [Block("table", rows=(header, *rows), quoted=pick.choice([0, 0, 1]))]
+                return [make_block("table", rows=(header, *rows), quoted=pick.choice([0, 0, 1]))]
             case "c":
                 lines = ["  " * pick.randint(0, 2) + " ".join(self.words(5)) for _ in range(20)]
                 self.code.update(WORD.findall(str(lines)))
-                return [Block("code", "\n".join(["# no heading", "", *lines]))]
+                return [make_block("code", "\n".join(["# no heading", "", *lines]))]
             case "n":
                 [word], note, mark = self.words(1), self.words(5), str(next(self.numbers))
                 self.note_of[word] = note[0]
                 self.notes.update(note)
                 text = f"{self.prose(4)} {word}[^{mark}] {self.prose(4)}"
-                return [paragraph(text), Block("footnote", " ".join(note), marker=mark)]
+                return [paragraph(text), make_block("footnote", " ".join(note), marker=mark)]
         self.struck.update(words := self.words(60))
         return [paragraph(f"{self.prose(1)} ~~{' '.join(words)}~~")]
 
@@ -178,14 +179,14 @@ def test_a_heading_at_the_very_end_takes_some_text_along():
 def test_the_rest_of_a_row_that_is_too_long_stays_under_its_own_column():
     rows = ("Item", "Terms", "Fee"), ("Oak", "It is sawn first. It is dried next.", "40")
     header = "| Item | Terms | Fee |\n| --- | --- | --- |\n"
-    assert texts(75, Block("table", rows=rows)) == [
+    assert texts(75, make_block("table", rows=rows)) == [
         f"{header}| Oak | It is sawn first.",
         f"{header}| | It is dried next. | 40 |",
     ]
 
 
 def test_a_footnote_too_long_to_travel_is_kept():
-    note = Block("footnote", "It goes on. " * 9, marker="1")
+    note = make_block("footnote", "It goes on. " * 9, marker="1")
     assert " ".join(texts(60, paragraph("See[^1] this."), note)).count("goes on") == 9
 
 
@@ -199,7 +200,7 @@ def test_boxes_are_those_of_its_own_blocks_and_an_older_result_has_none():
 
 def test_a_passage_of_an_attachment_names_it_and_counts_its_pages():
     attached = Attached("b.pdf", "1" * 64, PdfInfo(2, structured=True))
-    note = [paragraph("Cited[^1]."), Block("footnote", "Note.", marker="1")]
+    note = [paragraph("Cited[^1]."), make_block("footnote", "Note.", marker="1")]
     result = result_of(note, [], [heading("Fees"), *note], info=PdfInfo(1, attached=(attached,)))
     assert [(p.attachment, p.headings, p.last_page, p.text) for p in result.passages()] == [
         (None, [], 1, "Cited[^1].\n\n[^1]: Note."),

@@ -10,7 +10,6 @@ from dataclasses import replace
 from pdfmill.converter.document.checking.losses import count, losses, tokens, tokens_of
 from pdfmill.converter.document.checking.raised import with_raised
 from pdfmill.converter.document.lookup import is_in
-from pdfmill.converter.output.inline import inline_texts
 from pdfmill.model import Block, Notice, Page, Survey
 
 _HIDDEN = "Text that a reader cannot see was left out. --hidden-text keep keeps it."
@@ -85,7 +84,7 @@ def _gives_struck_text(page: Page, survey: Survey) -> bool:
 
 
 def _is_struck(block: Block) -> bool:
-    return any("~~" in text for text in inline_texts(block))
+    return any(style.struck for text in block.texts for _, style in text.runs)
 
 
 def _is_unread(page: Page, survey: Survey) -> bool:

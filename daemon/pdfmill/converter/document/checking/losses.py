@@ -13,8 +13,10 @@ from itertools import accumulate, chain, compress, groupby, islice, pairwise, re
 from typing import NamedTuple
 
 from pdfmill.converter.document.lookup import is_in
-from pdfmill.converter.output.inline import words_of
 from pdfmill.model import Block, Page, Survey
+from pdfmill.model.runs import (
+    EMPTY_CELL,
+)
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Scripts whose lines break anywhere. Each letter of theirs counts as a word."""
@@ -235,18 +237,15 @@ def tokens(text: str) -> list[str]:
 
 
 def _text(block: Block) -> str:
-    if block.kind in ("code", "formula"):
-        return block.text
-    text = " ".join([block.text, *map(" ".join, block.rows)])
-    return f"{block.marker} {words_of(text, notes=True)}"
+    return f"{block.marker} {block.all_text}"
 
 
 def _spans_once(block: Block) -> Block:
     """We repeat a cell in each place that it spans. Other engines need not."""
     rows = [tuple(cell for cell, _ in groupby(row)) for row in block.rows[:2]]
     for above, row in pairwise(block.rows[1:]):
-        beside = zip(row, ("", *row), chain(above, repeat("")), strict=False)
-        rows.append(tuple(c for c, left, up in beside if len(c) < _SPAN or c not in (left, up)))
+        beside = zip(row, (EMPTY_CELL, *row), chain(above, repeat(EMPTY_CELL)), strict=False)
+        rows.append(tuple(c for c, *others in beside if len(c.text) < _SPAN or c not in others))
     return replace(block, rows=tuple(rows)) if rows else block
 
 

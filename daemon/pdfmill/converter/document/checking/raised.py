@@ -13,20 +13,24 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from pdfmill.converter.output.inline import inline_texts, rewritten, words_of
 from pdfmill.model import Block, Page
+from pdfmill.model.runs import (
+    Styled,
+    placed_runs,
+    spliced,
+)
 
 _BEFORE, _AFTER = 10, 4
 """How many letters on either side of a figure must agree."""
-_FIGURE = re.compile(r"\[\^(\d+)\]|[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾]+|[₀-₎]+")
-_LETTER = re.compile(r"`[^`]*`|\]\([^\s()]*\)|\[\^[^\s\]]+\]|&#?\w+;|([^\W_])")
-"""Group 1 is a letter or digit of Markdown's running text. The rest is there to be skipped."""
+_FIGURE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾]+|[₀-₎]+")
+_SKIPPED = ("description", "code", "formula")
+"""The kinds of block in which nothing is raised."""
 _MINUS = "[-−–]"
 
 
 class _Figure(NamedTuple):
     written: str
-    """As it should stand, such as `⁻³` or `[^1]`."""
+    """As it should stand, such as `⁻³`."""
     level: str
     """As it is when set on the line."""
     offset: int
@@ -40,8 +44,8 @@ def with_raised(page: Page) -> Page:
     if page.ocr or not page.survey or not (figures := _figures(page.survey.blocks)):
         return page
     texts = _texts(page.blocks)
-    places = [[m.start() for m in _LETTER.finditer(text) if m[1]] for text in texts]
-    letters = "".join(text[at] for text, own in zip(texts, places, strict=True) for at in own)
+    places = list(map(_letter_places, texts))
+    letters = "".join(text.text[at] for text, own in zip(texts, places, strict=True) for at in own)
     starts = [0, *accumulate(map(len, places))]
     found: dict[int, list[tuple[int, _Figure]]] = defaultdict(list)
     for context, same in figures.items():
@@ -61,7 +65,7 @@ def with_raised(page: Page) -> Page:
 def _figures(blocks: Sequence[Block]) -> dict[str, list[_Figure]]:
     """By their contexts, where these stand for nothing else on the page."""
     figures: dict[str, list[_Figure]] = defaultdict(list)
-    texts = [words_of(text, notes=True) for text in _texts(blocks)]
+    texts = [text.text for text in _texts(blocks)]
     for text in texts:
         for match in _FIGURE.finditer(text):
             start, end = match.span()
@@ -80,23 +84,26 @@ def _figures(blocks: Sequence[Block]) -> dict[str, list[_Figure]]:
     }
 
 
-def _set(text: str, at: int, figure: _Figure) -> str:
-    """`at` is just past the last letter before the figure."""
+def _letter_places(text: Styled) -> list[int]:
+    """Return where the letters and digits of its running text are."""
+    running = (range(a, b) for a, b, style in placed_runs(text) if not (style.code or style.note))
+    return [at for stretch in running for at in stretch if text.text[at].isalnum()]
+
+
+def _set(text: Styled, at: int, figure: _Figure) -> Styled:
+    """Raise or lower the figure. `at` is just past the last letter before it."""
     signs = (_MINUS if sign == "−" else re.escape(sign) for sign in figure.level)
-    # A mark may be printed as `1)`, and engines put spaces on both sides of what is raised.
-    bracket = r"\)?" * (figure.written.endswith("]") and figure.following != ")")
+    # Engines put spaces on both sides of what is raised.
     space = " ?" * bool(figure.following.strip())
-    level = re.compile(rf"([\W_]{{0,8}}?) ?{' ?'.join(signs)}{bracket}{space}")
-    if not (match := level.match(text, at)):
+    level = re.compile(rf"([\W_]{{0,8}}?) ?{' ?'.join(signs)}{space}")
+    if not (match := level.match(text.text, at)):
         return text
-    rest = text[match.end() :]
-    # A bracket straight after a mark would make a link of it.
-    gap = " " * (figure.written.endswith("]") and rest.startswith("("))
-    return text[:at] + match[1] + " " * figure.preceding.isspace() + figure.written + gap + rest
+    written = " " * figure.preceding.isspace() + figure.written
+    return spliced(text, [(match.end(1), match.end(), written, None)])
 
 
 def _level(figure: re.Match[str]) -> str:
-    return figure[1] or unicodedata.normalize("NFKC", figure[0])
+    return unicodedata.normalize("NFKC", figure[0])
 
 
 def _letters(text: str) -> str:
@@ -110,13 +117,10 @@ def _occurrences(text: str, part: str) -> Iterator[int]:
         at = text.find(part, at + len(part))
 
 
-def _texts(blocks: Sequence[Block]) -> list[str]:
-    return [text for block in blocks if block.kind != "description" for text in inline_texts(block)]
+def _texts(blocks: Sequence[Block]) -> list[Styled]:
+    return [text for block in blocks if block.kind not in _SKIPPED for text in block.texts]
 
 
-def _with_texts(blocks: Sequence[Block], texts: Iterator[str]) -> tuple[Block, ...]:
-    """The reverse of `_texts`."""
-    return tuple(
-        block if block.kind == "description" else rewritten(block, lambda _: next(texts))
-        for block in blocks
-    )
+def _with_texts(blocks: Sequence[Block], texts: Iterator[Styled]) -> tuple[Block, ...]:
+    """Put back what `_texts` took out."""
+    return tuple(b if b.kind in _SKIPPED else b.rewritten(lambda _: next(texts)) for b in blocks)

@@ -8,16 +8,18 @@ from textwrap import indent
 
 from pdfmill.converter.document.joins.tables import further_rows, with_whole_rows
 from pdfmill.converter.document.lists import Margins, Outline
-from pdfmill.converter.output.inline import words_of
 from pdfmill.converter.text.hyphens import Vocabulary
 from pdfmill.model import Block, Page
+from pdfmill.model.runs import (
+    sliced,
+)
 
 _SAME_SIZE = 0.08
 """The share by which the sizes of two parts of one paragraph may differ."""
 _FEWEST_WORDS, _SHORTEST_CJK = 5, 15
 """What is shorter, in words or in Chinese characters, is a label and no broken sentence."""
 
-_FIGURE_KINDS = ("image", "caption", "description")
+_FIGURE_KINDS = ("image", "caption", "description", "figure")
 _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
 ENDS_SENTENCE = re.compile(r"[.!?:…。！？।][\"'”’)\]]*(?: ?\d{1,3}|[⁰¹²³⁴-⁹]+)?$")
 _BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad] *$")
@@ -39,7 +41,7 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
             if not (table and before.number in seams and len(before.blocks) == 1):
                 table = last
             if rows := further_rows(table, before, page):
-                blocks[at][0], seams[page.number] = replace(first, rows=rows), "\n"
+                blocks[at][0], seams[page.number] = replace(first, rows=rows, header_rows=0), "\n"
             continue
         is_listing, in_list = _is_one_listing(last, first), _ends_in_list(blocks[at - 1])
         between = "\n" if is_listing else seam(last, first)
@@ -52,10 +54,12 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
         if between is not None:
             seams[page.number] = between
             if not between and not keeps_hyphen(last, first, (*before.blocks, *page.blocks)):
-                blocks[at - 1][-1] = replace(
-                    blocks[at - 1][-1], text=last.text.rstrip().rstrip("-\xad")
-                )
+                blocks[at - 1][-1] = without_hyphen(blocks[at - 1][-1])
     return [replace(p, blocks=tuple(own)) for p, own in zip(pages, blocks, strict=True)], seams
+
+
+def without_hyphen(block: Block) -> Block:
+    return block.with_text(sliced(block, 0, len(block.text.rstrip("-\xad"))))
 
 
 def keeps_hyphen(last: Block, first: Block, around: Iterable[Block]) -> bool:
@@ -158,7 +162,7 @@ def seam(last: Block, first: Block) -> str | None:
         and abs(last.font_size / first.font_size - 1) > _SAME_SIZE
     ):
         return None  # A footnote or a caption.
-    end, start = words_of(last.text), words_of(first.text)
+    end, start = last.text, first.text
     if not end or not start or ENDS_SENTENCE.search(end) or _ITEM.match(start):
         return None
     if len(end) >= _SHORTEST_CJK and _CJK.match(end[-1]) and _CJK.match(start):

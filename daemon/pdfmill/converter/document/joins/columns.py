@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from pdfmill.converter.document.joins.tables import figures_in, is_cut
 from pdfmill.model import Block, Page
+from pdfmill.model.runs import (
+    EMPTY_CELL,
+)
 
 _FLUSH = 1.5
 """Points by which the edges of one column may differ from page to page."""
@@ -40,12 +43,12 @@ def with_columns_matched(pages: Sequence[Page]) -> tuple[list[Page], list[int]]:
             elif goes_on and len(places) > 2:  # Two may be labels and sums, set to the margins.
                 doubtful.append(page.number)
         if not (goes_on and len(page.blocks) == 1):
-            table = next((b for b in page.blocks[-1:] if b.columns and any(b.rows[0])), None)
+            table = next((b for b in page.blocks[-1:] if b.columns and b.header_rows), None)
     return pages, doubtful
 
 
 def _has_no_header(block: Block) -> bool:
-    return bool(block.columns) and (not any(block.rows[0]) or bool(figures_in(block.rows[0])))
+    return bool(block.columns) and (not block.header_rows or bool(figures_in(block.grid()[0])))
 
 
 def _places(own: Sequence[_Column], columns: Sequence[_Column]) -> list[_Place]:
@@ -75,7 +78,7 @@ def _spread(piece: Block, places: Sequence[_Place], table: Block) -> Block | Non
     if len(homes) < len(places) or any(c not in homes for place in places for c in place.under):
         return None
     rows = tuple(
-        tuple(row[homes[c]] if c in homes else "" for c in range(len(table.columns)))
-        for row in piece.rows
+        tuple(row[homes[c]] if c in homes else EMPTY_CELL for c in range(len(table.columns)))
+        for row in piece.grid()
     )
     return replace(piece, rows=rows, columns=table.columns)

@@ -1,11 +1,17 @@
 """Whether a table goes on over the page. When in doubt, it does not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from pdfmill.converter.output.inline import words_of
 from pdfmill.model import Block, Page
+from pdfmill.model.runs import (
+    EMPTY_CELL,
+    Cell,
+    Row,
+    concatenated,
+    sliced,
+)
 
 _FIGURE = re.compile(r"(?!\W*(?:19|20)\d\d\W*$)\W*\d[\d\W]*\w{0,3}")
 _ENDED = re.compile(r"[.!?。]\W*$")
@@ -17,7 +23,7 @@ _WIDTH_CHANGE = 0.1
 _LONGEST_HEADING = 40
 """Characters."""
 
-Rows = tuple[tuple[str, ...], ...]
+Rows = tuple[Row, ...]
 
 
 def with_whole_rows(pages: Sequence[Page]) -> list[Page]:
@@ -30,7 +36,7 @@ def with_whole_rows(pages: Sequence[Page]) -> list[Page]:
         last, first = before.blocks[-1], page.blocks[0]
         rest, kept = _rest_in_table(last, first) if first.rows else _rest_in_text(last, first)
         if rest:
-            row = tuple(map(_rejoined, last.rows[-1], rest))
+            row = tuple(map(_rejoined, last.grid()[-1], rest))
             whole = replace(last, rows=(*last.rows[:-1], row))
             pages[at - 1] = replace(before, blocks=(*before.blocks[:-1], whole))
             pages[at] = replace(page, blocks=(*kept, *page.blocks[1:]))
@@ -45,34 +51,32 @@ def is_cut(before: Page, page: Page) -> bool:
     return last[3] > (1 - _EDGE) * before.height and first[1] < _EDGE * page.height
 
 
-def _rest_in_table(last: Block, piece: Block) -> tuple[Sequence[str], list[Block]]:
-    """The rest of the last row if the piece opens with it, and the piece without it."""
-    head = sum(1 for _ in _repeated_header(last, piece)) or int(not any(piece.rows[0]))
-    if head == len(piece.rows) or len(piece.rows[head]) != len(last.rows[-1]):
+def _rest_in_table(last: Block, piece: Block) -> tuple[Row, list[Block]]:
+    """Return the rest of the last row if the piece opens with it, and the piece without it."""
+    rows, above = piece.grid(), last.grid()
+    head = _repeated_header(last, piece)
+    if head == len(rows) or len(rows[head]) != len(above[-1]):
         return (), []
-    rest, further = piece.rows[head], piece.rows[head + 1 :]
-    pairs = [
-        (begun, words_of(cell)) for begun, cell in zip(last.rows[-1], rest, strict=True) if cell
-    ]
-    runs_on = any(_runs_on(begun, cell) for begun, cell in pairs)
-    labels = [words_of(row[0]) for row in last.rows[1:]]
+    rest, further = rows[head], rows[head + 1 :]
+    pairs = [(begun.text, cell.text) for begun, cell in zip(above[-1], rest, strict=True) if cell]
+    labels = [row[0].text for row in above[last.header_rows :]]
     if rest[0]:
         is_rest = _runs_on(*pairs[0]) and not any(label[:1].islower() for label in labels)
     else:
-        is_rest = runs_on or (all(labels) and len(labels) > 1)
-    if not is_rest or figures_in(rest) & figures_in(last.rows[-1]) or not all(b for b, _ in pairs):
+        is_rest = any(_runs_on(*pair) for pair in pairs) or (all(labels) and len(labels) > 1)
+    if not is_rest or figures_in(rest) & figures_in(above[-1]) or not all(b for b, _ in pairs):
         return (), []
-    header = piece.rows[:head] or (("",) * len(rest),)
-    return rest, [replace(piece, rows=(*header, *further))] if further else []
+    return rest, [replace(piece, rows=rows[:head] + further, header_rows=head)] if further else []
 
 
-def _rest_in_text(last: Block, text: Block) -> tuple[Sequence[str], list[Block]]:
+def _rest_in_text(last: Block, text: Block) -> tuple[Row, list[Block]]:
     """With no rules around it, the rest of a single cell reads as a paragraph that is set in."""
-    row = last.rows[-1]
-    longest = max(range(len(row)), key=lambda c: len(row[c]))
+    row = last.grid()[-1]
+    longest = max(range(len(row)), key=lambda c: len(row[c].text))
     is_inside = text.box and last.box and last.box[0] + (text.font_size or 0) < text.box[0]
-    if text.kind == "paragraph" and is_inside and _runs_on(row[longest], words_of(text.text)):
-        return [text.text if c == longest else "" for c in range(len(row))], []
+    if text.kind == "paragraph" and is_inside and _runs_on(row[longest].text, text.text):
+        rest = Cell(text.text, text.runs)
+        return tuple(rest if c == longest else EMPTY_CELL for c in range(len(row))), []
     return (), []
 
 
@@ -80,50 +84,54 @@ def _runs_on(begun: str, rest: str) -> bool:
     return rest[:1].islower() and " " in begun and not _ENDED.search(begun)
 
 
-def _rejoined(begun: str, rest: str) -> str:
-    if re.search(r"[^\W\d_]-$", begun) and rest[:1].islower():
-        return begun[:-1] + rest
-    return f"{begun} {rest}".strip()
+def _rejoined(begun: Cell, rest: Cell) -> Cell:
+    if re.search(r"[^\W\d_]-$", begun.text) and rest.text[:1].islower():
+        return Cell(*concatenated([sliced(begun, 0, -1), rest], ""))
+    return Cell(*concatenated([begun, rest]))
 
 
 def further_rows(table: Block, before: Page, page: Page) -> Rows:
-    """The rows that the first table of `page` adds to `table`. None do, if it is another table."""
+    """Return the rows that the first table of `page` adds to `table`: none, if it is another."""
     last, first = before.blocks[-1], page.blocks[0]
-    if max(map(len, table.rows)) != max(map(len, first.rows)):
+    rows = first.grid()
+    if len(table.grid()[0]) != len(rows[0]):
         return ()
-    if repeated := sum(1 for _ in _repeated_header(table, first)):
-        return first.rows[repeated:]
+    if repeated := _repeated_header(table, first):
+        return rows[repeated:]
     if not (last.box and first.box and is_cut(before, page)):
         return ()
     narrow, wide = sorted(box[2] - box[0] for box in (last.box, first.box))
     is_matched = table.columns and first.columns == table.columns
     if narrow < (1 - _WIDTH_CHANGE) * wide and not is_matched:
         return ()
-    if not any(first.rows[0]):
-        return first.rows[1:]
-    return first.rows if _is_data(first.rows[0], last) else ()
+    return rows if not first.header_rows or _is_data(rows[0], last) else ()
 
 
-def _repeated_header(table: Block, piece: Block) -> Iterator[Sequence[str]]:
-    for at, (row, again) in enumerate(zip(table.rows, piece.rows, strict=False)):
-        same = any(row) and _letters(row) == _letters(again)
-        # A further row is a header's only if the first has spans. Data may well repeat.
-        if not same or (at and (all(table.rows[at - 1]) or figures_in(row))):
-            return
-        yield row
+def _repeated_header(table: Block, piece: Block) -> int:
+    """Count the rows at the top of the piece that repeat the table's header."""
+    if not (table.header_rows and piece.header_rows):
+        return 0
+    rows, count = table.grid(), 0
+    for row, again in zip(rows, piece.grid(), strict=False):
+        # A further row may be a header's too, if the one above has gaps. Data may well repeat.
+        is_data = count >= table.header_rows and (all(rows[count - 1]) or figures_in(row))
+        if is_data or not any(row) or _letters(row) != _letters(again):
+            break
+        count += 1
+    return count
 
 
-def _is_data(row: Sequence[str], last: Block) -> bool:
-    """Whether it has figures where the rows before it do, or more text than a header would."""
+def _is_data(row: Row, last: Block) -> bool:
+    """Tell whether it has numbers where the rows before it do, or more text than a header would."""
     figures = figures_in(row)
-    alike = any(figures == figures_in(above) for above in last.rows[1:])
-    return alike and (bool(figures) or max(map(len, row)) > _LONGEST_HEADING)
+    alike = any(figures == figures_in(above) for above in last.grid()[last.header_rows :])
+    return alike and (bool(figures) or max(len(cell.text) for cell in row) > _LONGEST_HEADING)
 
 
-def figures_in(row: Sequence[str]) -> set[int]:
-    """The columns that hold a number. A year does not count: it may well head a column."""
-    return {at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell[:_LONGEST_HEADING])}
+def figures_in(row: Row) -> set[int]:
+    """Return the columns that hold a number. A year does not count: it may well head a column."""
+    return {at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell.text[:_LONGEST_HEADING])}
 
 
-def _letters(row: Sequence[str]) -> list[str]:
-    return [words_of(cell).replace(" ", "").casefold() for cell in row]
+def _letters(row: Row) -> list[str]:
+    return ["".join(cell.text.split()).casefold() for cell in row]

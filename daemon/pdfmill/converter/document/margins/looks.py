@@ -12,7 +12,7 @@ _DEEPEST = 0.13
 _LEAST_BODY = 50
 """Characters on a page, below which a lone number may be a part of what it says."""
 
-NOTE = re.compile(r"\\?[*†‡§¹²³]|\d{1,2}[.)]? ?[^\W\d].{15}|(?:Notes?|Sources?)\b")
+NOTE = re.compile(r"[*†‡§¹²³]|\d{1,2}[.)]? ?[^\W\d].{15}|(?:Notes?|Sources?)\b")
 _SENTENCE = re.compile(r"(?:\S+ ){6}.*[.:?]")
 _NUMBER_THEN_TITLE = re.compile(r"\d{1,3} [^\W\d]")
 _IMPRINT = re.compile(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from pdfmill.converter.output.inline import words_of
 from pdfmill.converter.text.numerals import ROMAN
 from pdfmill.model import Block, Page
 
@@ -23,7 +22,7 @@ PAGE_NUMBER = re.compile(
 NAMES_PAGE = re.compile(rf"\b{_PAGE_WORD} ?\d", re.IGNORECASE)
 NUMBER_AT_END = re.compile(r"^(\d{1,4})(?= )|(?<= )(\d{1,4})$")
 _LABELLED = re.compile(rf"[-–—\[( ]*(?:{_PAGE_WORD} )?(\S+?)[-–—\]) ]*", re.IGNORECASE)
-_LONE_NUMBER = re.compile(r"\**[-–—( ]*([1-9][0-9]{0,2})[-–—). ]*\**")
+_LONE_NUMBER = re.compile(r"[-–—( ]*([1-9][0-9]{0,2})[-–—). ]*")
 _FIGURE = re.compile(r"\W{0,3}\d[\d.,]*\W{0,3}")
 _PROSE = re.compile(r"(?:\S+ ){50}")
 
@@ -78,9 +77,7 @@ def is_number_under_text(page: Page) -> bool:
     is_far = number.box[1] - before.box[3] > _FAR_BELOW * number.font_size
     is_centred = abs(_centre(number) - page.width / 2) < _CENTRED * page.width
     is_plain = number.font_size <= (before.font_size or 0) and not number.bold
-    ends_prose = words_of(before.text).endswith(".") and any(
-        _PROSE.match(b.text) for b in page.blocks
-    )
+    ends_prose = before.text.endswith(".") and any(_PROSE.match(b.text) for b in page.blocks)
     return is_far and is_centred and is_plain and ends_prose
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from pdfmill.converter.document.margins.page_numbers import NAMES_PAGE, NUMBER_AT_END, PAGE_NUMBER
 from pdfmill.converter.document.margins.strips import APART, BODY_SHARE, MARGIN, REACH, Edge, Strip
@@ -101,8 +101,7 @@ class Repeats:
     def _like_pages(self) -> set[int]:
         """Those that say mostly the same as a neighbour, as form letters and payslips do."""
         texts = [
-            {text for block in page.blocks for text in (block.text, *chain(*block.rows))}
-            for page in self._pages
+            {text.text for block in page.blocks for text in block.texts} for page in self._pages
         ]
         like = set()
         for (before, theirs), (page, own) in pairwise(zip(self._pages, texts, strict=True)):

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Literal, Self
 
-from pdfmill.converter.output.inline import words_of
+from pdfmill.converter.output.inline import plain
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, Box, Page
 
 Edge = Literal["header", "footer"]
@@ -72,7 +72,7 @@ class Strip:
     @classmethod
     def of(cls, page: Page, kind: Edge, places: list[int], body_size: float) -> Self:
         blocks = [page.blocks[at] for at in places]
-        text = " ".join(words_of(block.text) for block in blocks).strip()
+        text = plain_line(" ".join(map(plain, blocks)))
         size = max(block.font_size or 0 for block in blocks)
         first, last = blocks[0].box, blocks[-1].box
         width = last[2] - first[0] if first and last else 0
@@ -183,4 +183,4 @@ def _whole(page: Page, kind: Edge, places: Sequence[int], body_size: float) -> l
 
 
 def _length(block: Block) -> int:
-    return sum(map(len, chain(*block.rows)), len(block.text)) if block.rows else len(block.text)
+    return sum([len(text.text) for text in block.texts]) if block.rows else len(block.text)

@@ -16,11 +16,15 @@ from pdfmill.converter.document.notes.marks import (
     as_printed,
     marks_in,
     new_name,
-    with_marks,
+    with_citations,
 )
-from pdfmill.converter.output.inline import words_of
 from pdfmill.converter.text.numerals import ROMAN, value_of
 from pdfmill.model import Block, Page
+from pdfmill.model.runs import (
+    Styled,
+    concatenated,
+    sliced,
+)
 
 _CITED = 0.7
 """The share of a list's notes whose marks must be found, for it to be one of endnotes."""
@@ -30,7 +34,7 @@ _HEADING = re.compile(
 )
 _OPENING = re.compile(rf"(?P<raised>{RAISED_NUMBER}) *(?=\S)|(?P<level>\d{{1,3}}|{ROMAN}) +(?=\S)")
 _NUMBER = re.compile(rf"(\d{{1,3}}|{ROMAN})[.)]?")
-_PROSE_END = re.compile(r"""(?:[.,;:!?"'%]|[^\W\d_]{3}\)?)[*`)]*$""")
+_PROSE_END = re.compile(r"""(?:[.,;:!?"'%]|[^\W\d_]{3}\)?)\)*$""")
 """What a mark follows when it can be no power."""
 
 _Place = tuple[int, int]
@@ -42,7 +46,7 @@ class _Note(NamedTuple):
     row: int
     """Where the notes were read as a table, its row."""
     mark: str
-    text: str
+    text: Styled
     is_headed: bool
     """Whether it stands under a heading such as "Notes"."""
     is_raised: bool = False
@@ -64,7 +68,9 @@ def with_endnotes(pages: Sequence[Page], used: Counter[str]) -> Sequence[Page]:
     for group in groups:
         for note, (place, turn) in marks.citing(group):
             name = names[place][turn] = new_name(note.mark, used)
-            notes[note.place][note.row] = Block("footnote", note.text, marker=name)
+            notes[note.place][note.row] = Block(
+                "footnote", note.text.text, note.text.runs, marker=name
+            )
     pages = list(pages)
     for index in {index for index, _ in notes.keys() | names.keys()}:
         blocks: list[Block] = []
@@ -85,7 +91,7 @@ def _groups(pages: Sequence[Page]) -> list[list[_List]]:
     for place, block in _blocks(pages):
         if block.kind == "heading":
             if not level or block.level <= level:
-                level, group = block.level * bool(_HEADING.fullmatch(words_of(block.text))), []
+                level, group = block.level * bool(_HEADING.fullmatch(block.text)), []
             due = None
         for note in _notes_in(block, place, is_headed=bool(level)):
             if value_of(note.mark) != due:
@@ -106,13 +112,13 @@ def _blocks(pages: Sequence[Page]) -> Iterator[tuple[_Place, Block]]:
 def _notes_in(block: Block, place: _Place, *, is_headed: bool) -> Iterator[_Note]:
     if block.kind == "paragraph" and (found := _OPENING.match(block.text)):
         mark, is_raised = as_printed(found["raised"] or found["level"]), bool(found["raised"])
-        yield _Note(place, 0, mark, block.text[found.end() :], is_headed, is_raised)
+        yield _Note(place, 0, mark, sliced(block, found.end()), is_headed, is_raised)
     elif block.kind == "list_item" and is_headed and not block.level:
         if found := _NUMBER.fullmatch(block.marker):
-            yield _Note(place, 0, found[1], block.text, is_headed)
-    elif block.rows and block.rows[0] == ("", ""):
+            yield _Note(place, 0, found[1], block, is_headed)
+    elif not block.header_rows:
         for row, cells in enumerate(block.rows):
-            if len(cells) == 2 and cells[1] and (found := _NUMBER.fullmatch(cells[0])):
+            if len(cells) == 2 and cells[1] and (found := _NUMBER.fullmatch(cells[0].text)):
                 yield _Note(place, row, found[1], cells[1], is_headed)
 
 
@@ -131,7 +137,7 @@ class _Marks:
         self._start: _Citation = (0, 0), 0
         for place, block in _blocks(pages):
             for turn, mark in enumerate(marks_in(block)):
-                if mark.found.start() and not (mark.is_citation or mark.may_be_power):
+                if mark.start and not (mark.is_citation or mark.may_be_power):
                     kind = self._sure if _PROSE_END.search(mark.word) else self._doubtful
                     kind[mark.text].append((place, turn))
 
@@ -175,12 +181,12 @@ def _between(
 
 def _citing(block: Block, names: dict[int, str]) -> Block:
     turns = count()
-    return with_marks(block, lambda mark: (name := names.get(next(turns))) and mark.citing(name))
+    return with_citations(block, lambda mark: names.get(next(turns), mark.text * mark.is_citation))
 
 
 def _as_notes(block: Block, notes: dict[int, Block]) -> Iterator[Block]:
     if not block.rows:
-        yield replace(block, kind="footnote", text=notes[0].text, marker=notes[0].marker, within=0)
+        yield replace(block, kind="footnote", marker=notes[0].marker, within=0).with_text(notes[0])
     for row, cells in enumerate(block.rows):
         if any(cells):
-            yield replace(notes.get(row) or Block("paragraph", " ".join(cells)), box=block.box)
+            yield replace(notes.get(row) or Block("paragraph", *concatenated(cells)), box=block.box)

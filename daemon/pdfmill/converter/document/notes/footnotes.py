@@ -3,28 +3,25 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from pdfmill.converter.document.joins import ENDS_SENTENCE, keeps_hyphen
-from pdfmill.converter.document.notes.marks import Mark, marks_in, new_name, with_marks
-from pdfmill.converter.output.inline import escape, inline_texts, words_of
-from pdfmill.converter.output.styles import RAISE
+from pdfmill.converter.document.joins import ENDS_SENTENCE, keeps_hyphen, without_hyphen
+from pdfmill.converter.document.notes.marks import Mark, marks_in, new_name, with_citations
+from pdfmill.converter.output.writer import Note, cited_notes
+from pdfmill.converter.text.raised import RAISE
 from pdfmill.model import Block, Page
-
-
-class Note(NamedTuple):
-    block: Block
-    """Its marker is its name in the document, or empty if nothing cites it."""
-    page: Page
+from pdfmill.model.runs import (
+    Text,
+    concatenated,
+)
 
 
 def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[Note]]:
-    """The pages with `[^name]` for each mark, and their footnotes taken out."""
+    """Return the pages with each mark tied to its note, and the footnotes taken out of them."""
     bodies, notes = [], []
     for page in _with_notes_whole(pages):
         body = [block for block in page.blocks if block.kind != "footnote"]
         own = [block for block in page.blocks if block.kind == "footnote"]
-        if not own and not any("[^" in text for block in body for text in inline_texts(block)):
+        if not own and not any(map(cited_notes, body)):
             bodies.append(page)
             continue
         marks = [marks_in(block) for block in body]
@@ -35,8 +32,8 @@ def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[No
                 names[note.marker] = new_name(note.marker, used)
                 note = replace(note, marker=names[note.marker])
             else:
-                text = f"{escape(note.marker.translate(RAISE))} {note.text}".strip()
-                note = replace(note, marker="", text=text)
+                text = concatenated([Text(note.marker.translate(RAISE)), note])
+                note = replace(note, marker="").with_text(text)
             notes.append(Note(note, page))
         bodies.append(replace(page, blocks=_citing(body, marks, names)))
     return bodies, notes
@@ -48,16 +45,14 @@ def _citing(
     """What may be a power is taken for a mark only if the note has no other."""
     certain = {mark.text for own in marks for mark in own if not mark.may_be_power}
 
-    def write(mark: Mark) -> str | None:
-        if mark.text not in names:
-            return escape(mark.text.translate(RAISE)) if mark.is_citation else None
-        if mark.may_be_power and mark.text in certain:
-            return None
+    def name_of(mark: Mark) -> str:
+        if mark.text not in names or (mark.may_be_power and mark.text in certain):
+            return ""
         certain.add(mark.text)
-        return mark.citing(names[mark.text])
+        return names[mark.text]
 
     pairs = zip(blocks, marks, strict=True)
-    return tuple(with_marks(block, write) if own else block for block, own in pairs)
+    return tuple(with_citations(block, name_of) if own else block for block, own in pairs)
 
 
 def _with_notes_whole(pages: Sequence[Page]) -> list[Page]:
@@ -67,10 +62,11 @@ def _with_notes_whole(pages: Sequence[Page]) -> list[Page]:
         before, after = list(pages[at - 1].blocks), list(pages[at].blocks)
         if before and before[-1].kind == "footnote" and (rest := _rest_of(before[-1], after)):
             note, first = before[-1], after[rest.start]
-            start = f"{note.text} "
-            if note.text.endswith("-") and first.text[0].islower():
-                start = note.text if keeps_hyphen(note, first, before + after) else note.text[:-1]
-            before[-1] = replace(note, text=start + " ".join(block.text for block in after[rest]))
+            is_broken = note.text.endswith("-") and first.text[0].islower()
+            if is_broken and not keeps_hyphen(note, first, before + after):
+                note = without_hyphen(note)
+            whole = concatenated([note, concatenated(after[rest])], "" if is_broken else " ")
+            before[-1] = note.with_text(whole)
             del after[rest]
             pages[at - 1] = replace(pages[at - 1], blocks=tuple(before))
             pages[at] = replace(pages[at], blocks=tuple(after))
@@ -91,7 +87,7 @@ def _rest_of(note: Block, blocks: Sequence[Block]) -> slice | None:
     if start < end:
         return slice(start, end) if note.font_size else None
     # With no rule above it, it must be small print that ends the note's sentence.
-    if not (end > 1 and note.font_size) or ENDS_SENTENCE.search(words_of(note.text)):
+    if not (end > 1 and note.font_size) or ENDS_SENTENCE.search(note.text):
         return None
     body, rest = max(blocks[: end - 1], key=lambda block: len(block.text)), blocks[end - 1]
     is_small = rest.font_size == note.font_size < (body.font_size or 0)

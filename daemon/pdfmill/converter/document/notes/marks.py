@@ -1,15 +1,20 @@
-"""The marks that cite notes, as they are printed and as Markdown names them."""
+"""The marks that cite notes, as they are printed and as the document names them."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from pdfmill.converter.output.inline import inline_texts, rewritten
 from pdfmill.model import Block
-
-CITATION = re.compile(r"(?<!\\)\[\^([^\s\[\]]+)\]")
+from pdfmill.model.page import VERBATIM
+from pdfmill.model.runs import (
+    Edit,
+    Style,
+    Styled,
+    placed_runs,
+    spliced,
+)
 
 RAISED_NUMBER = r"⁽[⁰¹²³⁴-⁹]+⁾|(?<![⁻⁽⁺⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++(?!⁄)⁾?|[ⁱᵛˣ]+"
 _LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰʲᵏ"
@@ -18,43 +23,27 @@ NOTE_MARK = rf"{RAISED_NUMBER}|[{_LETTERS}]|[*†‡§¶]+"
 NOTE_SIGNS = f"⁽⁰¹²³⁴-⁹ⁱᵛˣ{_LETTERS}*†‡§¶"
 """What a mark begins with. It is far quicker to look for these than for a mark."""
 
-_MAYBE_MARK = re.compile(rf"[\[{NOTE_SIGNS}]")
-_MARK = re.compile(
-    rf"""(?=[`\[\\{NOTE_SIGNS}]) (?:
-      (?P<code>`[^`]*`)
-    | {CITATION.pattern} | {RAISED_NUMBER} | [{_LETTERS}] | (?<=\S)(?:\\\*|[†‡§¶])+
-    )""",
-    re.VERBOSE,
-)
+_MAYBE_MARK = re.compile(f"[{NOTE_SIGNS}]")
+_MARK = re.compile(rf"(?=[{NOTE_SIGNS}])(?:{RAISED_NUMBER}|[{_LETTERS}]|(?<=\S)[*†‡§¶]+)")
 _POWER_BASE = re.compile(r"(?<![\w.,])(?:10|[a-zA-Z]|[cdkm]m|ft|in|yd|mi)$")
 """What a raised figure follows when it is a power, as in 10⁶ or km²."""
 
 
 class Mark(NamedTuple):
-    """What may cite a note, in a block's Markdown."""
+    """A stretch of a text that may cite a note."""
 
     text: str
     """As it would be printed on the line."""
-    found: re.Match[str]
-
-    @property
-    def is_citation(self) -> bool:
-        """Whether it is written as `[^1]` already."""
-        return bool(self.found[2])
-
-    @property
-    def word(self) -> str:
-        """What it is attached to."""
-        text, start = self.found.string, self.found.start()
-        return text[text.rfind(" ", 0, start) + 1 : start]
+    start: int
+    end: int
+    word: str
+    """What it is attached to."""
+    is_citation: bool
+    """Whether the engine has said that it cites a note."""
 
     @property
     def may_be_power(self) -> bool:
         return not self.is_citation and self.text.isdigit() and bool(_POWER_BASE.search(self.word))
-
-    def citing(self, name: str) -> str:
-        # A bracket straight after it would make a link of it.
-        return f"[^{name}]" + " " * self.found.string.startswith("(", self.found.end())
 
 
 def as_printed(mark: str) -> str:
@@ -63,21 +52,21 @@ def as_printed(mark: str) -> str:
 
 
 def marks_in(block: Block) -> list[Mark]:
-    return [
-        _mark(found)
-        for text in filter(_MAYBE_MARK.search, inline_texts(block))
-        for found in _MARK.finditer(text)
-        if not found["code"]
-    ]
+    return [] if block.kind in VERBATIM else [m for text in block.texts for m in _marks(text)]
 
 
-def with_marks(block: Block, write: Callable[[Mark], str | None]) -> Block:
-    """`write` is given each of `marks_in(block)` in turn. None leaves the mark as it is."""
+def with_citations(block: Block, name_of: Callable[[Mark], str]) -> Block:
+    """Give each of `marks_in(block)`, in turn, the name of the note that it cites, or none."""
 
-    def written(found: re.Match[str]) -> str:
-        return found[0] if found["code"] else write(_mark(found)) or found[0]
+    def cited(text: Styled) -> Styled:
+        edits: list[Edit] = [
+            (mark.start, mark.end, text.text[mark.start : mark.end], Style(note=name))
+            for mark in _marks(text)
+            if (name := name_of(mark)) or mark.is_citation
+        ]
+        return spliced(text, edits) if edits else text
 
-    return rewritten(block, lambda text: _MARK.sub(written, text))
+    return block.rewritten(cited)
 
 
 def new_name(mark: str, used: Counter[str]) -> str:
@@ -87,5 +76,14 @@ def new_name(mark: str, used: Counter[str]) -> str:
     return stem if used[stem] == 1 else f"{stem}-{used[stem]}"
 
 
-def _mark(found: re.Match[str]) -> Mark:
-    return Mark(found[2] or as_printed(found[0]).replace("\\", ""), found)
+def _marks(text: Styled) -> Iterator[Mark]:
+    line = text.text
+    if not (text.runs or _MAYBE_MARK.search(line)):
+        return
+    for start, end, style in placed_runs(text):
+        if style.note:
+            yield Mark(style.note, start, start + len(line[start:end].rstrip()), "", True)
+        elif not (style.code or style.math):
+            for found in _MARK.finditer(line, start, end):
+                word = line[line.rfind(" ", 0, found.start()) + 1 : found.start()]
+                yield Mark(as_printed(found[0]), *found.span(), word, False)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pdfmill.converter.document.joins import is_atop_next_column, keeps_hyphen, seam
+from pdfmill.converter.document.joins import is_atop_next_column, keeps_hyphen, seam, without_hyphen
 from pdfmill.converter.document.lists import Margins, Outline
 from pdfmill.converter.layout.markers import with_items_joined
 from pdfmill.converter.layout.prose import listings
@@ -31,10 +31,13 @@ from pdfmill.converter.layout.prose.typeface import (
     without_typewriting,
 )
 from pdfmill.converter.layout.wrapping import Hyphens, inline, unwrapped
-from pdfmill.converter.output.inline import without_emphasis
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span, bounds, phrases, rows_of, usual_size
 from pdfmill.model import Block
+from pdfmill.model.runs import (
+    concatenated,
+    without_emphasis,
+)
 
 
 class Prose:
@@ -87,7 +90,9 @@ class Prose:
         if level := self._level(lines, size):
             text = without_emphasis(inline(spans, hyphens=self._hyphens))
             tagged = bool(heading_level(first.element))
-            return Block("heading", text, level, box=box, font_size=size, bold=bold, tagged=tagged)
+            return Block(
+                "heading", *text, level=level, box=box, font_size=size, bold=bold, tagged=tagged
+            )
         if first.element and not quoted:
             quoted = list(lineage(first.element)).count("BlockQuote")
         if not prose:
@@ -97,7 +102,7 @@ class Prose:
             marker = None  # The star of a note.
         return Block(
             "list_item" if marker else "paragraph",
-            inline(spans, marker.end() if marker and not marker["tick"] else 0, self._hyphens),
+            *inline(spans, marker.end() if marker and not marker["tick"] else 0, self._hyphens),
             marker=marker["number"] or "" if marker else "",
             box=box,
             font_size=size,
@@ -143,11 +148,11 @@ def across_columns(blocks: list[Block]) -> list[Block]:
     blocks = [block for block in blocks if block.kind != "footnote"]
     whole = blocks[:1]
     for before, block in pairwise(blocks):
-        if is_atop_next_column(before, block) and seam(before, block) is not None:
-            text = unwrapped([whole[-1].text, block.text])
-            if keeps_hyphen(before, block, blocks):
-                text = whole[-1].text + block.text
-            whole[-1] = replace(whole[-1], text=text, runs_on=block.runs_on)
+        if is_atop_next_column(before, block) and (gap := seam(before, block)) is not None:
+            last = replace(whole[-1], runs_on=block.runs_on)
+            if not gap and not keeps_hyphen(before, block, blocks):
+                last = without_hyphen(last)
+            whole[-1] = last.with_text(concatenated([last, block], gap))
         else:
             whole.append(block)
     return whole + notes

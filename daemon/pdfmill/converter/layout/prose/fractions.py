@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise, takewhile
 from operator import attrgetter
 
-from pdfmill.converter.output.styles import lowered, raised
 from pdfmill.converter.page.spans import Span, bounds, joined, rows_of
+from pdfmill.converter.text.raised import lowered, raised
 from pdfmill.model.facts import Rule
 
 _OVERHANG = 0.3

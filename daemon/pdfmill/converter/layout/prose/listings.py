@@ -5,8 +5,8 @@ from itertools import pairwise
 from statistics import fmean
 
 from pdfmill.converter.layout.prose.typeface import is_code
-from pdfmill.converter.output.inline import printable
 from pdfmill.converter.page.spans import Row, Span, joined
+from pdfmill.converter.text.lines import printable
 
 _OFF_GRID = 0.15
 """Of a letter's width or a line's height. Within a listing, text stands on a grid of these."""

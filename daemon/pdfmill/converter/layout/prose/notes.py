@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfmill.converter.document.notes.marks import NOTE_MARK, NOTE_SIGNS, as_printed
-from pdfmill.converter.output.inline import words_of
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span, is_figure, joined
 from pdfmill.model import Block
+from pdfmill.model.runs import (
+    concatenated,
+    sliced,
+)
 
 _SMALLER = 0.05
 """The share by which small print is smaller than the body, at least."""
@@ -22,8 +25,6 @@ _NEAR = 2
 _MAYBE_CITED = re.compile(f"[{NOTE_SIGNS}]")
 _CITED = re.compile(rf"(?<=\S) ?({NOTE_MARK})")
 _OPENING = re.compile(rf"(?:(?P<raised>{NOTE_MARK})|(?P<level>\d{{1,3}})[.)]?(?= ))\s*")
-_OPENS_WITH_WORD = re.compile(r"\**[A-Za-z]")
-_WRITTEN_OPENING = re.compile(rf"(\**)(?:(?:\\\*)+|{NOTE_MARK}|\d{{1,3}}[.)]?)\1\s*|\* ")
 
 
 def cited_marks(phrases: Sequence[Span]) -> set[str]:
@@ -59,8 +60,8 @@ def with_footnotes(blocks: list[Block], cited: set[str], sheet: Sheet, body: flo
         if mark in cited and is_raised + is_set_off + _is_at_foot(block, upwards, sheet.height) > 1:
             notes.append(last := _note(block, mark))
         elif last and not mark and _is_more_of(last, block, at in ruled_off):
-            text = f"{notes[-1].text} {block.text}"
-            notes[-1], last = replace(notes[-1], text=text, runs_on=block.runs_on), block
+            text = concatenated([notes[-1], block])
+            notes[-1], last = replace(notes[-1], runs_on=block.runs_on).with_text(text), block
         elif at == first_under and not mark and _runs_over(block, body):
             notes.append(last := replace(block, kind="footnote", within=0))
         else:
@@ -73,18 +74,16 @@ def _opening(block: Block) -> tuple[str, bool]:
     """The mark that it opens with, if any, and whether that is raised or a sign."""
     if block.kind not in ("paragraph", "list_item"):
         return "", False
-    if not block.marker and _OPENS_WITH_WORD.match(block.text):
-        return "", False
-    found = _OPENING.match(block.marker + " " if block.marker else words_of(block.text))
+    found = _OPENING.match(block.marker + " " if block.marker else block.text)
     if not found:
         return "", False
     return as_printed(found["raised"] or found["level"]), bool(found["raised"])
 
 
 def _note(block: Block, mark: str) -> Block:
-    opening = None if block.marker else _WRITTEN_OPENING.match(block.text)
-    text = block.text[opening.end() :] if opening else block.text
-    return replace(block, kind="footnote", text=text, marker=mark, level=0, within=0)
+    opening = None if block.marker else _OPENING.match(block.text)
+    text = sliced(block, opening.end()) if opening else block
+    return replace(block, kind="footnote", marker=mark, level=0, within=0).with_text(text)
 
 
 def _is_at_foot(note: Block, upwards: Sequence[Block], height: float) -> bool:

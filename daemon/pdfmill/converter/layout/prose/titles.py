@@ -63,7 +63,7 @@ def with_coloured_code(blocks: list[Block], groups: Sequence[Sequence[Line]]) ->
     usual = {colour for kind, colour in kinds if kind in ("paragraph", "list_item")}
     headings = {colour for kind, colour in kinds if kind == "heading"} - usual
     return [
-        replace(block, kind="heading", text=inline([lines[0].span]), level=3)
+        replace(block, kind="heading", level=3).with_text(inline([lines[0].span]))
         if usual and kind == "code" and colour in headings and len(lines) == 1
         else block
         for block, lines, (kind, colour) in zip(blocks, groups, kinds, strict=True)

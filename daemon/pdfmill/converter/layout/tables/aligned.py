@@ -112,7 +112,7 @@ def _are_figures(rows: list[Row]) -> bool:
 def _unresolved(row: Row) -> Span:
     line, box = joined(row), bounds(row)
     span = placed(
-        Block("paragraph", inline([line]), box=box, font_size=line.size, unresolved=True), box
+        Block("paragraph", *inline([line]), box=box, font_size=line.size, unresolved=True), box
     )
     span.order = line.order
     return span

@@ -21,6 +21,10 @@ from pdfmill.converter.layout.tables.rows import rows_in
 from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.spans import FIGURE, Row, Span, bounds, has_word, is_figure, placed
 from pdfmill.model import Block, Box
+from pdfmill.model.runs import (
+    EMPTY_CELL,
+    Cell,
+)
 
 MARGIN = 0.1
 """Of the page's height. Two lines that lie within it are a running header or footer."""
@@ -62,10 +66,11 @@ def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = N
 def table_span(
     grid: Grid, box: Box, columns: list[Column], *, headed: bool, unresolved: bool = False
 ) -> Span:
-    rows = [tuple(map(inline, row)) for row in grid]
-    blank = [] if headed else [("",) * len(grid[0])]
+    rows = tuple(tuple(Cell(*inline(c)) if c else EMPTY_CELL for c in row) for row in grid)
     edges = tuple((round(left, 1), round(right, 1)) for left, right in columns)
-    table = Block("table", rows=(*blank, *rows), box=box, unresolved=unresolved, columns=edges)
+    table = Block(
+        "table", rows=rows, header_rows=int(headed), box=box, unresolved=unresolved, columns=edges
+    )
     span = placed(table, box)
     span.order = min(line.order for row in grid for cell in row for line in cell)
     return span

@@ -13,9 +13,14 @@ from pdfmill.converter.office.look import may_hold_text
 from pdfmill.converter.office.mail.html import html_blocks
 from pdfmill.converter.office.mail.text import text_blocks
 from pdfmill.converter.opening.parts import Read
-from pdfmill.converter.output.inline import escape, one_line
+from pdfmill.converter.text.lines import one_line, plain_line
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
+from pdfmill.model.runs import (
+    PLAIN,
+    Style,
+    styled,
+)
 
 _FIELDS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date")
 _BODIES = ("text/plain", "text/html")
@@ -39,10 +44,10 @@ def _head(message: EmailMessage, read: Read) -> Iterator[Block]:
     date = getattr(message["Date"], "datetime", None)
     found = {"title": subject, "author": sender, "created": date and date.isoformat()}
     read.metadata = {key: value for key, value in found.items() if value}
-    yield Block("heading", escape(subject), level=1)
+    yield Block("heading", plain_line(subject), level=1)
     for name in _FIELDS:
         if value := _field(message, name):
-            yield Block("paragraph", f"**{name}:** {escape(value)}")
+            yield Block("paragraph", *styled([(f"{name}: ", Style(bold=True)), (value, PLAIN)]))
 
 
 def _field(message: EmailMessage, name: str) -> str:

@@ -10,7 +10,7 @@ from pdfmill.converter.office.blocks import pages_of
 from pdfmill.converter.office.look import Look
 from pdfmill.converter.office.package import Element
 from pdfmill.converter.opening.parts import Read
-from pdfmill.converter.output.inline import printable
+from pdfmill.converter.text.lines import printable
 from pdfmill.model import Block
 
 _HIDDEN = re.compile(r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")

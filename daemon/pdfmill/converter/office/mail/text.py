@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from pdfmill.converter.output.inline import escape
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
 
 _QUOTED = re.compile(r"((?:> ?)*)(.*)")
@@ -36,6 +36,6 @@ def _blocks(lines: Sequence[str]) -> Iterator[Block]:
             paragraphs.append([line])
     for text in map(" ".join, paragraphs):
         if item := _ITEM.match(text):
-            yield Block("list_item", escape(text[item.end() :]), marker=item[1] or "")
+            yield Block("list_item", plain_line(text[item.end() :]), marker=item[1] or "")
         else:
-            yield Block("paragraph", escape(text.strip()))
+            yield Block("paragraph", plain_line(text))

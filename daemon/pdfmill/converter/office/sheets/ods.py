@@ -10,6 +10,11 @@ from pdfmill.converter.office.package import Element, Package, attribute, local_
 from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Workbook
 from pdfmill.converter.opening.parts import Read
 from pdfmill.model import Block
+from pdfmill.model.runs import (
+    Cell,
+    Text,
+    concatenated,
+)
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -70,9 +75,9 @@ class _Reader:
             if number not in self._book.rows:
                 break
 
-    def _cell(self, cell: Element, column: int) -> str:
+    def _cell(self, cell: Element, column: int) -> Cell:
         if not len(cell):
-            return self._book.text([(attribute(cell, "value"), Look())])
+            return self._book.cell([(attribute(cell, "value"), Look())])
         name = cell.get(f"{_TABLE}style-name") or "".join(self._column_styles[column : column + 1])
         runs: list[tuple[str, Look]] = []
         link = ""
@@ -83,10 +88,12 @@ class _Reader:
                 link = link or (attribute(child.find(f"{TEXT}a"), "href") if len(child) else "")
             elif str(child.tag).startswith(DRAW):
                 self._draw(child)
-        text = self._book.text(runs, link)
+        text = self._book.cell(runs, link)
         # Its format may show that it is negative only by making it red.
         is_negative = cell.get(f"{_OFFICE}value", "").startswith("-")
-        return f"-{text}" if is_negative and _UNSIGNED.fullmatch(text) else text
+        if is_negative and _UNSIGNED.fullmatch(text.text):
+            return Cell(*concatenated([Text("-"), text], ""))
+        return text
 
     def _runs(self, element: Element, inherited: dict[str, str]) -> Iterator[tuple[str, Look]]:
         own = element.get(f"{TEXT}style-name")
@@ -99,8 +106,8 @@ class _Reader:
 
     def _draw(self, shapes: Element) -> None:
         for paragraph in shapes.iter(f"{TEXT}p"):
-            text = self._book.text(list(self._runs(paragraph, {"shape": "true"})))
-            self._drawn.append(Block("paragraph", text))
+            text = self._book.cell(list(self._runs(paragraph, {"shape": "true"})))
+            self._drawn.append(Block("paragraph", text.text, text.runs))
         names = (attribute(image, "href") for image in shapes.iter(f"{DRAW}image"))
         pictures = (n for n in names if n.startswith("Pictures/") and n in self._package)
         if any(may_hold_text(self._package.head(name)) for name in pictures):

@@ -12,6 +12,10 @@ from pdfmill.converter.office.sheets.grid import Workbook
 from pdfmill.converter.office.sheets.numbers import BUILT_IN
 from pdfmill.converter.opening.parts import Read
 from pdfmill.errors import DocumentError
+from pdfmill.model.runs import (
+    EMPTY_CELL,
+    Cell,
+)
 
 _WHITE = (255, 255, 255)
 
@@ -35,10 +39,10 @@ def read_xls(path: Path, read: Read) -> None:
         book.end_sheet(sheet.name)
 
 
-def _cell(book: Workbook, sheet: Any, row: int, column: int) -> str:
+def _cell(book: Workbook, sheet: Any, row: int, column: int) -> Cell:
     source, kind, value = sheet.book, sheet.cell_type(row, column), sheet.cell_value(row, column)
     if value == "":
-        return ""
+        return EMPTY_CELL
     style = source.xf_list[sheet.cell_xf_index(row, column)]
     font = source.font_list[style.font_index]
     is_white = source.colour_map.get(font.colour_index) == _WHITE
@@ -48,12 +52,12 @@ def _cell(book: Workbook, sheet: Any, row: int, column: int) -> str:
         return book.number(value, format, look, from_1904=bool(source.datemode))
     if kind != xlrd.XL_CELL_TEXT:
         words = xlrd.error_text_from_code if kind == xlrd.XL_CELL_ERROR else ("FALSE", "TRUE")
-        return book.text([(words[value], look)])
+        return book.cell([(words[value], look)])
     changes = sheet.rich_text_runlist_map.get((row, column), ())
     looks = [(0, look), *((at, _look(source.font_list[index])) for at, index in changes)]
     runs = [(value[at:end], own) for (at, own), (end, _) in pairwise([*looks, (len(value), look)])]
     link = sheet.hyperlink_map.get((row, column))
-    return book.text(runs, link.url_or_path if link and link.type == "url" else "")
+    return book.cell(runs, link.url_or_path if link and link.type == "url" else "")
 
 
 def _look(font: Any) -> Look:

@@ -10,8 +10,13 @@ from pdfmill.converter.office.package import Element, Package, attribute, local_
 from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Runs, Workbook
 from pdfmill.converter.office.sheets.numbers import BUILT_IN
 from pdfmill.converter.opening.parts import Read
-from pdfmill.converter.output.inline import escape, words_of
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
+from pdfmill.model.runs import (
+    Cell,
+    runs_of,
+    styled,
+)
 
 _TRUE = ("1", "true")
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -88,7 +93,7 @@ class _Reader:
                 cells[column] = self._cell(cell, value or "")
         return cells
 
-    def _cell(self, cell: Element, value: str) -> str:
+    def _cell(self, cell: Element, value: str) -> Cell:
         format, look = self._styles.get(cell.get("s", "0")) or _Style()
         runs: list[tuple[str, Look | None]] = [(value, look)]
         match cell.get("t", "n"):
@@ -100,18 +105,21 @@ class _Reader:
                 runs = [run for item in cell.iterfind("{*}is") for run in _runs(item)]
             case "b":
                 runs = [("TRUE" if value in _TRUE else "FALSE", look)]
-        return self.book.text([(text, own or look) for text, own in runs])
+        return self.book.cell([(text, own or look) for text, own in runs])
 
-    def _as_formula(self, formula: str) -> str:
+    def _as_formula(self, formula: str) -> Cell:
         message = "Some formulas have no stored result, and are given as they are written. "
         self.book.read.warn(self.book.page, "missing_text", f"{message}Open the file and save it.")
-        return escape(f"={formula}")
+        return Cell(plain_line(f"={formula}"))
 
     def _link(self, reference: str, address: str) -> None:
         if found := _REFERENCE.match(reference):
             row, column = self.book.rows.get(int(found[2]), {}), _column(found[1])
-            if column in row and "~~" not in row[column]:
-                row[column] = self.book.text([(words_of(row[column]), Look())], address)
+            if column in row:
+                runs = (
+                    (text, style._replace(link=address)) for text, style in runs_of(row[column])
+                )
+                row[column] = Cell(*styled(runs))
 
     def _drawings(self, part: str) -> Iterator[Block]:
         """Text boxes, and the titles of charts, whose figures are in the cells."""
@@ -122,7 +130,7 @@ class _Reader:
             for name in (drawing, *package.related(drawing, "chart")):
                 for paragraph in package.xml(name).iter("{*}p"):
                     runs = [run for each in paragraph.iter("{*}r") for run in _drawn(each)]
-                    yield Block("paragraph", self.book.text(runs))
+                    yield Block("paragraph").with_text(self.book.cell(runs))
 
 
 def _drawn(run: Element) -> Runs:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
 from pdfmill.converter.document.attachments import parts_of
+from pdfmill.converter.output.parsing import Unit, units_of
 from pdfmill.converter.output.passages.cuts import Cutter, Length, Piece
-from pdfmill.converter.output.passages.flow import Flow, Unit, units_of
+from pdfmill.converter.output.passages.flow import Flow
 from pdfmill.converter.output.passages.outline import stretches
 from pdfmill.model import BlockSpan, PageBox, PageSpan, Passage, Result
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pdfmill.converter.output.passages.flow import Flow, Unit
+from pdfmill.converter.output.parsing import Unit
+from pdfmill.converter.output.passages.flow import Flow
 
 Length = Callable[[str], int]
 

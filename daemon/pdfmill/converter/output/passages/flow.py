@@ -3,60 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Literal
 
-from pdfmill.converter.document.notes.marks import CITATION
-from pdfmill.converter.output.inline import words_of
+from pdfmill.converter.output.parsing import NOTE_MARK, Unit
 
-_BLOCK = re.compile(
-    r"""
-      (?P<marker><!--[ ]page:\d+[ ]-->$)
-    | (?P<code>^[>\ ]*+(?P<fence>`{3,})[^`\n]*\n(?s:.*?)^[>\ ]*+(?P=fence)$)
-    | (?P<table>(?P<header>^(?P<margin>[>\ ]*+)\|.*\n(?P=margin)\|[-:|\ ]+\n)
-        (?P=margin)\|.*(?:\n(?P=margin)\|.*)*+)
-    | (?P<heading>(?P<hashes>\#{1,6})[ ](?P<title>.*))
-    | (?P<note>\[\^(?P<name>[^\]\s]+)\]:.*)
-    | (?P<text>(?P<bullet>[>\ ]*+(?:(?:[-+*]|\d{1,9}[.)])[ ])?).+)
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
 _STRUCK = re.compile(r"\\.|~~(?:\\.|[^\\\n])+?~~")
-
-
-@dataclass(frozen=True, slots=True)
-class Unit:
-    """A heading, a table, a code block, a footnote, or one line of anything else."""
-
-    kind: Literal["heading", "table", "code", "note", "text"]
-    origin: int
-    """Where it starts in the whole Markdown."""
-    text: str
-    opening: str = ""
-    """What cannot stand without what follows it: a bullet, a table's header, a fence."""
-    level: int = 0
-    name: str = ""
-    """A heading's words, or a footnote's name."""
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.origin, self.origin + len(self.text)
-
-
-def units_of(markdown: str, start: int, end: int) -> Iterator[Unit]:
-    """Page markers are left out, since a passage says which pages it is from."""
-    for found in _BLOCK.finditer(markdown, start, end):
-        at, text = found.start(), found[0]
-        if found["code"]:
-            yield Unit("code", at, text, text[: text.index("\n") + 1])
-        elif found["table"]:
-            yield Unit("table", at, text, found["header"])
-        elif found["heading"]:
-            yield Unit("heading", at, text, "", len(found["hashes"]), words_of(found["title"]))
-        elif found["note"]:
-            yield Unit("note", at, text, f"[^{found['name']}]:", name=found["name"])
-        elif found["text"] and text.strip("> \t\r"):
-            yield Unit("text", at, text.rstrip(), found["bullet"])
 
 
 class Flow:
@@ -75,7 +25,7 @@ class Flow:
             parts += gap, unit.text
         self.text = "".join(parts)
         self._struck = [m.span() for m in self._outside_code(_STRUCK) if m[0].startswith("~")]
-        self._citations = [(m.start(), m[1]) for m in self._outside_code(CITATION)]
+        self._citations = [(m.start(), m[1]) for m in self._outside_code(NOTE_MARK)]
 
     def index(self, at: int) -> int:
         """The unit that holds this character, or the last one before it."""

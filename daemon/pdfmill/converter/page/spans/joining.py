@@ -4,11 +4,11 @@ import re
 from functools import partial
 from itertools import pairwise
 
-from pdfmill.converter.output.styles import PLAIN, Run
 from pdfmill.converter.page.spans.raised import with_scripts
 from pdfmill.converter.page.spans.rows import level
 from pdfmill.converter.page.spans.span import FIGURE, WORD_GAP, Row, Span
 from pdfmill.model.facts import PHRASE_GAP, TIGHT_GAP
+from pdfmill.model.runs import PLAIN, Run
 
 _CURRENCY_GAP = 0.6
 """Ems. A currency sign further from the text before it begins the next cell."""

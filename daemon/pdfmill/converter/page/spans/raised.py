@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from pdfmill.converter.output.styles import lowered, raised
 from pdfmill.converter.page.spans.span import WORD_GAP, Row, Span
+from pdfmill.converter.text.raised import lowered, raised
 from pdfmill.model.facts import PHRASE_GAP
 
 _SIZE = 0.4, 0.9

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import inf
 
-from pdfmill.converter.output.styles import Run
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import DESCENT, Look
+from pdfmill.model.runs import Run
 
 WORD_GAP = 0.13
 """Ems. A narrower gap between two spans lies within a word."""

@@ -3,12 +3,12 @@
 from functools import partial
 from itertools import pairwise
 
-from pdfmill.converter.output.styles import Run, Style
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.page.visible.overprints import is_overprint, without_overprints
 from pdfmill.converter.page.visible.rtl import rtl_spans
 from pdfmill.converter.text.scripts import RTL, UNSPACED, beyond_ascii
 from pdfmill.model.facts import ASCENT, DESCENT, TIGHT_GAP, TOUCH, Facts, Word
+from pdfmill.model.runs import Run, Style
 
 _LOOSE = 0.3
 """Ems. A narrower gap lies within a word, where there is no space or the script has none."""

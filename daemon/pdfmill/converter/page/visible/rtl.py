@@ -12,10 +12,11 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median_low
 
-from pdfmill.converter.output.styles import RAISE, Style
 from pdfmill.converter.page.spans import Span
+from pdfmill.converter.text.raised import RAISE
 from pdfmill.converter.text.scripts import RTL, is_rtl
 from pdfmill.model.facts import ASCENT, DESCENT, PHRASE_GAP, Word
+from pdfmill.model.runs import Style
 
 _LAM_ALEF = re.compile("ل[اأإآ]")
 # Each glyph is written as R, as L, as D for a digit, or as itself if it has no direction.

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 from operator import attrgetter
 
-from pdfmill.converter.output.styles import lowered, raised
 from pdfmill.converter.pdf.symbols import LARGE
+from pdfmill.converter.text.raised import lowered, raised
 from pdfmill.model.facts import TOUCH, Word
 
 OPERATORS = frozenset("∑∏⋃⋂")
