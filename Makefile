@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
+C_SOURCES := $(wildcard daemon/pdfmill/converter/pdf/c/*)
 PEERS := .venv/peers/bin/markitdown
 TESTED_EXTRAS := parquet pdfplumber pymupdf pymupdf4llm s3
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
@@ -50,7 +51,8 @@ lock:
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-$(INSTALLED): pyproject.toml requirements-dev.txt | $(BIN)/pip
+# Installing compiles the C library, so a change to its sources installs again.
+$(INSTALLED): pyproject.toml requirements-dev.txt hatch_build.py $(C_SOURCES) | $(BIN)/pip
 	@echo "Installing pdfmill into .venv, which takes a minute the first time."
 	@$(PIP_INSTALL) --constraint requirements-dev.txt --editable .
 	@touch $@

@@ -11,13 +11,14 @@ from pathlib import Path
 from PIL import ImageDraw
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.converter.page.folds import pages_on
+from pdfmill.converter.page.imposition import pages_on
 from pdfmill.converter.page.spans import bounds
 from pdfmill.converter.page.visible.hidden import visibility_of
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import views
-from pdfmill.converter.reader import page_of, read_layer
+from pdfmill.converter.reader import blocks_of, page_of, read_layer
 from pdfmill.model import PdfInfo
+from pdfmill.model.changes import recording
 
 SCALE = 2
 
@@ -41,6 +42,9 @@ def write_stages(view, folder: Path) -> None:
     facts, seen = reading.facts, visibility_of(reading)
     layer = read_layer(view, keep_hidden=False)
     page = page_of(layer)
+    with recording() as later:
+        blocks_of(layer)
+    changes = layer.changes + later
 
     def draw(name, turns, **boxes):
         """Each keyword is a colour, with the boxes to outline in it and their labels."""
@@ -67,7 +71,12 @@ def write_stages(view, folder: Path) -> None:
     draw("3-sheets", layer.turns, blue=spans, red=outlines)
     blocks = [(b.box, f"{at} {b.kind}") for at, b in enumerate(page.blocks, 1) if b.box]
     draw("4-blocks", layer.turns, red=blocks)
-    (folder / "5-page.md").write_text(assemble([page], PdfInfo(1)).markdown + "\n")
+    draw("5-changes", layer.turns, red=[(c.box, c.reason.name.lower()) for c in changes])
+    (folder / "6-page.md").write_text(assemble([page], PdfInfo(1)).markdown + "\n")
+    with (folder / "changes.jsonl").open("w") as file:
+        for reason, before, after, box in changes:
+            change = {"rule": reason.name.lower(), "before": before, "after": after, "box": box}
+            print(json.dumps(change | {"evidence": reason.value}, ensure_ascii=False), file=file)
     with (folder / "facts.jsonl").open("w") as file:
         for word in facts.words:
             print(json.dumps({"word": asdict(word)}, ensure_ascii=False), file=file)

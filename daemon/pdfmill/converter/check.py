@@ -1,36 +1,75 @@
-"""The last stage: whatever the layout did with a page's words, none of their letters is gone."""
+"""The last stage: each of a page's glyphs is in its blocks, or a recorded change says why not.
+
+Characters are counted, signs among them, since the layout moves and joins words. Forms of one
+character, such as a ligature and its letters or a digit and its raised form, count as the same.
+A soft hyphen counts as nothing.
+"""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
+from pdfmill.converter.page.spans import Span
+from pdfmill.converter.text.scripts import KEYBOARD_FORMS, UNNAMED
 from pdfmill.model import Block, Notice
+from pdfmill.model.changes import Change
 
-_UNNAMED_SIGN = re.compile(r"\ufffd\s?\.?\d|\d\s?\ufffd")
-_UNNAMED_WORD = re.compile(r"[\x01-\x08\x0e-\x1f]{2}")
-"""Glyphs that come by number, as the digits of a font with no map do. One may be a bullet."""
-_CURE = "Convert the document with --ocr force to read it."
+_SAME = str.maketrans(KEYBOARD_FORMS | {"–": "-"} | dict.fromkeys("\xad\u200b\ufeff", ""))
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_FOREIGN = re.compile("[^\x00-\x7f]+")
+_MOST_PLACES = 3
+_FIX = "Convert the document with --ocr force to read it."
 
 
-def unaccounted(number: int, shown: Iterable[str], blocks: Iterable[Block]) -> tuple[Notice, ...]:
-    """Letters are counted, not words, since layout joins the words that a line's end broke."""
+def missing_text(
+    number: int,
+    glyphs: str,
+    changes: Iterable[Change],
+    spans: Sequence[Span],
+    blocks: Iterable[Block],
+) -> tuple[Notice, ...]:
+    """Warn of what the blocks lack of the raw `glyphs`. The `spans` help to name the place."""
     written = "".join([b.marker + b.all_text for b in blocks])
-    text = " ".join(shown)
-    lost = _letters(text) - _letters(written)
     messages = []
-    if count := sum(n for letter, n in lost.items() if letter.isalnum()):
+    if lost := unrecorded(glyphs, changes, written):
+        whole = _plain(written)
+        suspects = [s for s in spans if not lost.keys().isdisjoint(_plain(s.text))]
+        missing = [s for s in suspects if _plain(s.text) not in whole]
         messages.append(
-            f"{count:,} of the letters and digits that the page shows are not in its text."
+            f"{lost.total():,} of the letters, digits and signs that the page shows are not in "
+            f"its text{places(missing or suspects)}."
         )
-    if "\ufffd" in written and _UNNAMED_SIGN.search(written):
-        messages.append(
-            f"A sign beside a number has no name in its font, and is written as \ufffd. {_CURE}"
-        )
-    if _UNNAMED_WORD.search(text):
-        messages.append(f"A word or a figure is left out, since its font names no letters. {_CURE}")
+    if UNNAMED in written:
+        where = places([span for span in spans if UNNAMED in span.text])
+        messages.append(f"Text that its font does not name is written as {UNNAMED}{where}. {_FIX}")
     return tuple(Notice(number, "missing_text", message) for message in messages)
 
 
-def _letters(text: str) -> Counter[str]:
-    return Counter(unicodedata.normalize("NFKD", text.replace(" ", "")))
+def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[str]:
+    """Count the characters that are in the glyphs, and in neither the text nor a change."""
+    changes = list(changes)
+    due = Counter(_plain(glyphs + "".join([change.after for change in changes])))
+    return due - Counter(_plain(written + "".join([change.before for change in changes])))
+
+
+def places(spans: Sequence[Span]) -> str:
+    """Name where the first few stand, as the end of a sentence. A warning quotes no text."""
+    corners = " and ".join(f"({s.left:.0f}, {s.top:.0f})" for s in spans[:_MOST_PLACES])
+    more = ", and elsewhere" * (len(spans) > _MOST_PLACES)
+    return f", at {corners} points from the top left{more}" if spans else ""
+
+
+def _plain(text: str) -> str:
+    """Reduce the text to one form of each character, with no white space."""
+    if not text.isascii():
+        if _SURROGATE.search(text):
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = _FOREIGN.sub(lambda found: _plain_form(found[0]), text)
+    return "".join(text.split())
+
+
+@lru_cache(maxsize=4096)
+def _plain_form(text: str) -> str:
+    return unicodedata.normalize("NFKD", text.translate(_SAME)).translate(_SAME)

@@ -1,10 +1,9 @@
-"""A page's text layer as blocks: the stages of reading, in their order.
+"""A page's text layer as blocks. These are the stages of reading, in their order:
 
-pdf       one reading of the page, into `facts`
-visible   what a reader sees of them, as spans
-sheets    upright pages, without watermarks and line numbers
+pdf       PDFium is read once, into facts
+page      what a reader sees of them, as upright sheets of spans
 layout    regions in reading order, and their blocks
-account   no word was lost on the way
+check     each raw glyph is in a block, or a recorded change says why not
 """
 
 from collections.abc import Sequence
@@ -12,23 +11,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pdfmill.converter.check import unaccounted
+from pdfmill.converter.check import missing_text
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
-from pdfmill.converter.page.folds import pages_on
-from pdfmill.converter.page.line_numbers import line_numbers
+from pdfmill.converter.page.imposition import pages_on
+from pdfmill.converter.page.overlays import level_watermarks, line_numbers, slanted_watermarks
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span, phrases, placed, rows_of
+from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
 from pdfmill.converter.page.survey import survey_of
 from pdfmill.converter.page.turned import as_label, column_heads, main_turns
 from pdfmill.converter.page.visible import sheet_of
 from pdfmill.converter.page.visible.hidden import Visibility, visibility_of
-from pdfmill.converter.page.watermarks import level_watermarks, slanted_watermarks
-from pdfmill.converter.pdf.overwritten import cuts_between
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, Box, Page, Survey
+from pdfmill.model.changes import Change, Reason, record, recording
 from pdfmill.model.geometry import Matrix, frame, inverse, moved, then
 from pdfmill.model.places import among
 
@@ -37,16 +35,22 @@ from pdfmill.model.places import among
 class Layer:
     """A page's visible text before it is laid out, on the page turned upright."""
 
-    view: View
+    reading: Reading
     turns: int
     sheet: Sheet
     """The text that runs in the page's main direction."""
     turned: dict[int, Sheet]
     """The rest by its angle, each on the page turned to suit it."""
     survey: Survey
+    changes: list[Change]
+    """Those that were made on the way from the glyphs to the sheets."""
+
+    @property
+    def view(self) -> View:
+        return self.reading.view
 
     def onto_sheet(self, box: Box, angle: int = 0) -> Box:
-        """A box from the page as it is turned for text at this angle."""
+        """Move a box from the page as it is turned for text at this angle."""
         return moved(box, then(inverse(self._frame(angle)), self._frame(90 * self.turns)))
 
     def _frame(self, angle: int) -> Matrix:
@@ -54,31 +58,46 @@ class Layer:
 
 
 def read_layer(view: View, *, keep_hidden: bool) -> Layer:
-    seen = visibility_of(reading := Reading(view))
-    if seen.hidden and (cuts := cuts_between(seen.hidden, view, reading.objects)):
-        seen = visibility_of(reading := Reading(view, cuts))
-    if keep_hidden:
-        seen = Visibility(reading.facts, [])
+    reading, seen, changes = _visible(view, keep_hidden)
     turns = main_turns(seen.facts)
     angles = sorted({90 * turns} | {word.look.angle for word in seen.facts.words})
-    sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
-    added = reading.added_text()
-    survey = replace(
-        survey_of(seen.facts, [span for sheet in sheets.values() for span in sheet.spans], view),
-        typed=tuple(
-            (text, moved(box, frame(90 * turns, view.width, view.height))) for text, box in added
-        ),
-        label=reading.label(),
-        hidden=seen.hidden_text(),
-        lacks_font=reading.lacks_font(seen.facts.words),
-    )
-    return Layer(view, turns, sheets.pop(90 * turns), sheets, survey)
+    with recording() as later:
+        sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
+    spans = [span for sheet in sheets.values() for span in sheet.spans]
+    survey = survey_of(reading, seen, spans, frame(90 * turns, view.width, view.height))
+    return Layer(reading, turns, sheets.pop(90 * turns), sheets, survey, changes + later)
+
+
+def _visible(
+    view: View, keep_hidden: bool, cuts: Sequence[int] = ()
+) -> tuple[Reading, Visibility, list[Change]]:
+    """Read the page, and read it again in stages if hidden text has been written over."""
+    with recording() as spelled:
+        reading = Reading(view, cuts)
+    with recording() as dropped:
+        seen = visibility_of(reading)
+    if seen.hidden and not cuts and (cuts := reading.cuts_over(seen.hidden)):
+        return _visible(view, keep_hidden, cuts)
+    if keep_hidden:
+        return reading, Visibility(reading.facts, []), spelled
+    return reading, seen, spelled + dropped
 
 
 def page_of(layer: Layer, pasted: Sequence[Block] = ()) -> Page:
-    """`pasted` is what OCR read in the page's pictures."""
-    layer, watermarks = _without_overlays(layer)
+    """Lay the page out and check it. `pasted` is what OCR read in the page's pictures."""
+    with recording() as changes:
+        blocks = blocks_of(layer, pasted)
     sheet, number = layer.sheet, layer.view.number
+    glyphs = layer.reading.glyphs.raw
+    warnings = missing_text(number, glyphs, layer.changes + changes, sheet.spans, blocks)
+    survey = replace(layer.survey, tables=any(block.rows for block in blocks))
+    size = sheet.width, sheet.height
+    return Page(number, tuple(blocks), *size, survey=survey, warnings=warnings, turns=layer.turns)
+
+
+def blocks_of(layer: Layer, pasted: Sequence[Block] = ()) -> list[Block]:
+    layer, watermarks = _without_overlays(layer)
+    sheet = layer.sheet
     heads, turned = _turned_text(layer)
     finished = [*pasted, *(block for block in turned if block.rows)]
     spans = [*sheet.spans, *heads, *(placed(block, block.box) for block in finished if block.box)]
@@ -87,20 +106,17 @@ def page_of(layer: Layer, pasted: Sequence[Block] = ()) -> Page:
     if len(pages) > 1:
         blocks = across_columns(blocks) + margins
     blocks = among(blocks, [as_label(block, sheet.width) for block in turned if not block.rows])
-    shown = [span.text for own in (sheet, *layer.turned.values()) for span in own.spans]
-    warnings = unaccounted(number, shown, blocks)
     if watermarks:
-        words = dict.fromkeys(span.text.strip() for span in watermarks)
-        blocks.append(Block("header", plain_line(" ".join(words))))
-    survey = replace(layer.survey, tables=any(block.rows for block in blocks))
-    size = sheet.width, sheet.height
-    return Page(number, tuple(blocks), *size, survey=survey, warnings=warnings, turns=layer.turns)
+        words = " ".join(dict.fromkeys(span.text.strip() for span in watermarks))
+        record(Reason.WATERMARK, "", words, bounds(watermarks))
+        blocks.append(Block("header", plain_line(words)))
+    return blocks
 
 
 def survey(
     path: Path, pages: tuple[int, ...], password: str | None, keep_hidden: bool = False
 ) -> list[Survey]:
-    """What these pages hold, with our own reading of them to check another engine's against."""
+    """Survey these pages, with our own reading of them to check another engine's against."""
     layers = (read_layer(view, keep_hidden=keep_hidden) for view in views(path, pages, password))
     return [
         layer.survey
@@ -111,20 +127,24 @@ def survey(
 
 
 def _without_overlays(layer: Layer) -> tuple[Layer, list[Span]]:
-    """The layer with no watermarks and no line numbers, and the watermarks."""
+    """Return the layer with no watermarks and no line numbers, and the watermarks."""
     body = layer.sheet.spans
     watermarks = level_watermarks(body)
     for angle, sheet in layer.turned.items():
         if angle % 90:
             watermarks += slanted_watermarks(sheet.spans, body)
-    if not (dropped := {*watermarks, *line_numbers(body, layer.sheet.rules)}):
+    dropped = dict.fromkeys(line_numbers(body, layer.sheet.rules), Reason.LINE_NUMBER)
+    dropped |= dict.fromkeys(watermarks, Reason.WATERMARK)
+    if not dropped:
         return layer, []
+    for span, reason in dropped.items():
+        record(reason, span.text, "", bounds([span]))
     turned = {angle: sheet.without(dropped) for angle, sheet in layer.turned.items()}
     return replace(layer, sheet=layer.sheet.without(dropped), turned=turned), watermarks
 
 
 def _turned_text(layer: Layer) -> tuple[list[Span], list[Block]]:
-    """On the upright page: the heads of a table's columns, and the blocks of the rest."""
+    """Return the heads of a table's columns and the blocks of the rest, on the upright page."""
     spans: list[Span] = []
     blocks: list[Block] = []
     for angle, sheet in layer.turned.items():

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pdfmill.model import Box
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.geometry import frame, inverse, moved
 from pdfmill.model.places import Places
 
@@ -57,16 +58,18 @@ class Look:
     """False for text that draws nothing, such as the layer that OCR leaves on a scan."""
     angle: int = 0
     """Degrees clockwise."""
-    layer: str = ""
-    """Set if it may be on a layer, which may be off."""
+    layer: int = 0
+    """Stands for the layers that it may be on, which may be off. It is 0 if there are none."""
     clip: Box | None = None
     tag: Tag | None = None
     artifact: str = ""
     """Set if it is marked as no part of the content: to its kind, such as `Watermark`."""
     symbols: str = ""
-    """The family of a font of signs: a key of `symbols.SPELLINGS`."""
+    """The family of a font of signs: a key of `fonts.SPELLINGS`."""
     embedded: bool = True
     """False if the file lacks the font, so that a viewer draws it with another."""
+    stand_in: bool = False
+    """True if our own pictures of the page show blocks for its letters, for want of the font."""
 
 
 @dataclass(slots=True, eq=False)
@@ -87,7 +90,7 @@ class Word:
     """A space if one was typed after it, nothing if its word goes on, None if the gap must tell."""
     start: int = 0
     end: int = 0
-    """Its characters, by PDFium's count."""
+    """The indexes of its first glyph, and of the one after its last."""
     struck: bool = False
     link: str = ""
 
@@ -99,13 +102,23 @@ class Word:
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
-    def respell(self, text: str) -> None:
-        """It is then no longer PDFium's characters, so it cannot be cut into them."""
+    @property
+    def box(self) -> Box:
+        size = self.look.size
+        return self.left, self.baseline - ASCENT * size, self.right, self.baseline + DESCENT * size
+
+    def respell(self, text: str, reason: Reason) -> None:
+        """Change the text and record why. The word can then no longer be cut into its glyphs."""
+        record(reason, self.text, text, self.box)
         self.text, self.end = text, self.start
+
+    def drop(self, reason: Reason) -> None:
+        """Record why the caller leaves this word out."""
+        record(reason, self.text, "", self.box)
 
 
 def text_of(words: Iterable[Word]) -> str:
-    """In the order given, with no regard to where they stand."""
+    """Join the words in the order given, with no regard to where they stand."""
     return "".join(w.text + (" " if w.after is None else w.after) for w in words).strip()
 
 
@@ -122,7 +135,7 @@ class Rules(NamedTuple):
     vertical: Sequence[Rule] = ()
 
     def turned(self, width: float) -> "Rules":
-        """On their page turned anticlockwise by a quarter."""
+        """Return the rules on their page turned anticlockwise by a quarter."""
         return Rules(
             [Rule(width - r.at, r.start, r.end) for r in self.vertical],
             [Rule(r.at, width - r.end, width - r.start) for r in self.horizontal],
@@ -161,7 +174,7 @@ class Facts:
     height: float
     words: list[Word]
     parts: Callable[[Word], list[Word]]
-    """Several words one by one, or one letter by letter. Seldom needed, so fetched on demand."""
+    """Gives several words one by one, or one word letter by letter, which few pages need."""
     rules: Rules = field(default_factory=Rules)
     shapes: Sequence[Shape] = ()
     links: Sequence[Link] = ()
@@ -175,26 +188,23 @@ class Facts:
         return Places(self.words)
 
     def with_words(self, words: list[Word]) -> "Facts":
-        """The same facts if the words are, so that their places need not be sorted again."""
+        """Return a copy with these words. If none differ, the sorted places are kept too."""
         return self if words == self.words else replace(self, words=words)
 
     def box_of(self, word: Word) -> Box:
-        """Where the word stands on the page."""
-        size, angle = word.look.size, word.look.angle
-        top, bottom = word.baseline - ASCENT * size, word.baseline + DESCENT * size
-        if not angle:
-            return word.left, top, word.right, bottom
-        back = inverse(frame(angle, self.width, self.height))
-        return moved((word.left, top, word.right, bottom), back)
+        """Return where the word stands on the page, whichever way it runs."""
+        if not (angle := word.look.angle):
+            return word.box
+        return moved(word.box, inverse(frame(angle, self.width, self.height)))
 
     def cut(self, word: Word, is_cut: Callable[[Word], bool]) -> list[Word]:
-        """The word in parts, as fine as need be for none of them to be cut."""
+        """Return the word in parts, as fine as need be for `is_cut` to hold of none."""
         if not is_cut(word) or len(parts := self.parts(word)) == 1:
             return [word]
         return [piece for part in parts for piece in self.cut(part, is_cut)]
 
     def turned(self, turns: int) -> "Facts":
-        """The page turned anticlockwise by quarters, with only the words that are then upright."""
+        """Turn the page anticlockwise by quarters, with only the words that are then upright."""
         words = [word for word in self.words if word.look.angle == 90 * turns]
         if not turns:
             return self.with_words(words)
@@ -216,6 +226,6 @@ class Facts:
 
 
 def lightness(colour: Colour) -> float:
-    """From 0 for black to 1 for white, as it looks on white paper."""
+    """Return how light it looks on white paper, from 0 for black to 1 for white."""
     red, green, blue, opacity = colour
     return 1 - opacity / 255 * (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255)

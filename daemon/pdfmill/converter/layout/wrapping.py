@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
-from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.text.hyphens import Vocabulary
 from pdfmill.converter.text.lines import plain_line, styled_line
 from pdfmill.converter.text.scripts import UNSPACED
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import (
     PLAIN,
     Run,
@@ -64,6 +66,15 @@ def unwrapped(lines: Iterable[str], hyphens: Hyphens | None = None) -> str:
 
 def inline(lines: Sequence[Span], skip: int = 0, hyphens: Hyphens | None = None) -> Text:
     """The same with its styles, less its first `skip` characters."""
+    whole = _inline(lines, skip, hyphens)
+    for line, following in pairwise(lines):
+        end = line.text.rstrip()
+        if end.endswith("-") and end[-3:-1] + following.text.lstrip()[:1] in whole.text:
+            record(Reason.HYPHEN, "-", "", bounds([line]))
+    return whole
+
+
+def _inline(lines: Sequence[Span], skip: int, hyphens: Hyphens | None) -> Text:
     if not any(line.runs for line in lines):
         return Text(plain_line(unwrapped([line.text for line in lines], hyphens)[skip:]))
     runs: list[Run] = []

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfmill.converter.document.quality import UNREADABLE, is_garbled, is_misread
-from pdfmill.converter.page.ink import has_unread_ink
+from pdfmill.converter.page.pictures import has_figures, has_unread_ink, pictures_of_text
 from pdfmill.converter.page.spans import Span
-from pdfmill.converter.page.text_pictures import has_figures, pictures_of_text
-from pdfmill.converter.pdf.view import View
+from pdfmill.converter.page.visible.hidden import Visibility
+from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.text.scripts import beyond_ascii
 from pdfmill.model import Survey
-from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape
-from pdfmill.model.geometry import area, overlap
+from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape, Word
+from pdfmill.model.geometry import Matrix, area, moved, overlap
 
 _STAMP = 25
 """So few characters are a page number or a stamp, and say nothing of the rest of the page."""
@@ -31,16 +31,22 @@ _FEWEST_SIGNS = 5
 _MATHS = re.compile(r"[∀-⋿⟨⟩⟶-⟿\U0001d400-\U0001d7ff]")
 
 
-def survey_of(facts: Facts, spans: Sequence[Span], view: View) -> Survey:
-    """`spans` are the visible words of the facts."""
-    text = " ".join([span.text.strip() for span in spans])
-    characters = len(text) - text.count(" ")
+def survey_of(reading: Reading, seen: Visibility, spans: Sequence[Span], upright: Matrix) -> Survey:
+    """Survey a page. `spans` hold its visible words, and `upright` turns it to suit them."""
+    facts, view = seen.facts, reading.view
+    text = " ".join([span.text for span in spans])
+    characters, foreign = len(text) - text.count(" "), beyond_ascii(text)
     found = Survey(
         characters=characters,
-        unreadable=len(UNREADABLE.findall(text)),
+        unreadable=len(UNREADABLE.findall(foreign)),
         inked=characters > 0,
-        formulas=len(_MATHS.findall(beyond_ascii(text))) >= _FEWEST_SIGNS,
+        formulas=len(_MATHS.findall(foreign)) >= _FEWEST_SIGNS,
+        typed=tuple((added, moved(box, upright)) for added, box in reading.added_text()),
         figures=has_figures(facts),
+        label=reading.label,
+        hidden=seen.hidden_text(),
+        lacks_font=reading.glyphs.has_control_codes
+        and any(_lacks_font(word, reading) for word in facts.words),
     )
     if not view.width or not view.height:  # Cropped to nothing.
         return found
@@ -59,8 +65,21 @@ def survey_of(facts: Facts, spans: Sequence[Span], view: View) -> Survey:
     return replace(found, pictures=pictures_of_text(facts, view)) if cover else found
 
 
+def _lacks_font(word: Word, reading: Reading) -> bool:
+    """Tell whether the file has neither the word's glyphs nor their names.
+
+    Its picture is then as wrong as its text, and OCR is sure of the wrong letters.
+    """
+    look = word.look
+    if look.embedded or look.symbols or not look.painted or len(word.text) < 2:
+        return False
+    # A space or a digit then comes as a control code. Without one, the codes may be right.
+    codes = reading.glyphs.raw[word.start : word.end + 1].rstrip("\r\n")
+    return reading.words.is_unmapped(word) and not codes.isprintable()
+
+
 def _has_outlines(facts: Facts, characters: int) -> bool:
-    """Whether more letters are drawn as shapes than are written."""
+    """Tell whether more letters are drawn as shapes than are written."""
     if len(facts.shapes) < characters:
         return False
     sizes = [

@@ -26,7 +26,7 @@ _FIRST_CELLS = 4.5
 
 
 def main_turns(facts: Facts) -> int:
-    """How many quarter turns clockwise most of the page's text is written at.
+    """Return how many quarter turns clockwise most of the page's text is written at.
 
     A table that is turned among upright sentences does not turn its page, however large it is.
     """
@@ -47,7 +47,7 @@ def main_turns(facts: Facts) -> int:
 def column_heads(
     turned: Sequence[Span], move: Callable[[Box], Box], upright: Sequence[Span], rules: Rules
 ) -> dict[Span, Span]:
-    """The sideways spans that stand in a table, each with an upright one to take its place.
+    """Return the sideways spans that stand in a table, each with an upright one to take its place.
 
     `move` takes their boxes to the upright page.
     """
@@ -70,7 +70,7 @@ def as_label(block: Block, page_width: float) -> Block:
 
 
 def _foot(span: Span, move: Callable[[Box], Box]) -> Span:
-    """The turned span as a narrow upright one, at its lower end."""
+    """Return the turned span as a narrow upright one, at its lower end."""
     ends = (
         move((x, span.top, x + span.size, span.bottom)) for x in (span.left, span.right - span.size)
     )
@@ -80,7 +80,7 @@ def _foot(span: Span, move: Callable[[Box], Box]) -> Span:
 
 
 def _is_in_cell(foot: Span, upright: Places[Span], rules: Rules) -> bool:
-    """Rules stand close on both sides of it, and run on beside upright text."""
+    """Tell whether rules stand close on both sides of it, and run on beside upright text."""
     x, y, reach = foot.centre, foot.middle, _WIDEST_CELL * foot.size
     sides = {r.at < x for r in rules.vertical if r.start < y < r.end and abs(r.at - x) < reach / 2}
     return (
@@ -91,7 +91,7 @@ def _is_in_cell(foot: Span, upright: Places[Span], rules: Rules) -> bool:
 
 
 def _heads_a_column(foot: Span, bottoms: list[float], upright: Places[Span]) -> bool:
-    """It stands level with another, over short cells."""
+    """Tell whether it stands level with another, over short cells."""
     x, y, em = foot.centre, foot.bottom, foot.size
     level = bisect(bottoms, y + em / 2) - bisect(bottoms, y - em / 2)
     if level < 2 or len(foot.text) > _LONGEST_HEAD:

@@ -1,31 +1,26 @@
 """What lies on top of a page: links, strikes, typed notes, stamps, and boxes that may hide text."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import repeat
+from typing import Any
 
 import pypdfium2
 from pypdfium2 import raw
 
-from pdfmill.converter.pdf.native import Handle, fetch, handle_of, pdfium, string
+from pdfmill.converter.pdf.native import string
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
-from pdfmill.model.facts import Link, Shape
+from pdfmill.model.facts import BLACK, Link, Shape
 from pdfmill.model.geometry import area, moved, overlap, within_reach
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _PAINTED = (
     *(raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_INK),
-    *(
-        raw.FPDF_ANNOT_POLYGON,
-        raw.FPDF_ANNOT_HIGHLIGHT,
-        raw.FPDF_ANNOT_STAMP,
-        raw.FPDF_ANNOT_REDACT,
-    ),
+    *(raw.FPDF_ANNOT_POLYGON, raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_STAMP),
+    raw.FPDF_ANNOT_REDACT,
 )
-_ANY_INK = (0, 0, 0, 255)
-"""Only a picture of the page tells what an annotation paints, and it may be black."""
 ON_TOP = sys.maxsize
 """An annotation's place in the order of painting."""
 
@@ -37,73 +32,87 @@ class Annotations:
     fields: list[Box] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     typed: list[tuple[str, Box]] = field(default_factory=list)
-    stamps: list[Box] = field(default_factory=list)
+    stamps: dict[int, Box] = field(default_factory=dict)
+    """The stamps and signatures, whose words are only in their appearance, by their index."""
 
 
 def read_annotations(view: View) -> Annotations:
-    found, page = Annotations(), handle_of(view.page.raw)
-    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        if note := pdfium.FPDFPage_GetAnnot(page, index):
-            try:
-                _add(note, found, view)
-            finally:
-                pdfium.FPDFPage_CloseAnnot(note)
+    found = Annotations()
+    for index, note in _annotations(view.page.raw):
+        kind = raw.FPDFAnnot_GetSubtype(note)
+        if kind != raw.FPDF_ANNOT_LINK:
+            _add(index, note, kind, found, view)
+        elif address := _address(note, view):
+            found.links += [Link(box, address) for box in _lines(note, view)]
     return found
 
 
-def _add(note: Handle, found: Annotations, view: View) -> None:
-    kind = pdfium.FPDFAnnot_GetSubtype(note)
-    if kind == raw.FPDF_ANNOT_LINK:
-        if address := _address(note, view):
-            found.links += [Link(box, address) for box in _boxes(note, view)]
-        return
+def _annotations(page: Any) -> Iterator[tuple[int, Any]]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        if note := raw.FPDFPage_GetAnnot(page, index):
+            try:
+                yield index, note
+            finally:
+                raw.FPDFPage_CloseAnnot(note)
+
+
+def _add(index: int, note: Any, kind: int, found: Annotations, view: View) -> None:
     box = _rectangle(note, view)
-    if pdfium.FPDFAnnot_GetFlags(note) & _UNSEEN or not area(overlap(box, view.box)):
+    if raw.FPDFAnnot_GetFlags(note) & _UNSEEN or not area(overlap(box, view.box)):
         return
-    if kind in _PAINTED:
-        found.shapes.append(Shape(box, ON_TOP, _ANY_INK, picture=kind == raw.FPDF_ANNOT_STAMP))
+    if kind in _PAINTED:  # Only a picture of the page tells what it paints, and it may be black.
+        found.shapes.append(Shape(box, ON_TOP, BLACK, picture=kind == raw.FPDF_ANNOT_STAMP))
     if kind == raw.FPDF_ANNOT_STRIKEOUT:
-        found.strikes += _boxes(note, view)
+        found.strikes += _lines(note, view)
     elif kind == raw.FPDF_ANNOT_WIDGET:
         found.fields.append(box)
+        if _is_signature(note):
+            found.stamps[index] = box
     elif kind == raw.FPDF_ANNOT_STAMP:
-        found.stamps.append(box)
-    elif kind == raw.FPDF_ANNOT_FREETEXT and (
-        text := string(pdfium.FPDFAnnot_GetStringValue, note, b"Contents").strip()
-    ):
+        found.stamps[index] = box
+    elif kind == raw.FPDF_ANNOT_FREETEXT and (text := _entry(note, b"Contents").strip()):
         found.typed.append((text, box))
 
 
-def _address(note: Handle, view: View) -> str:
-    action = pdfium.FPDFLink_GetAction(pdfium.FPDFAnnot_GetLink(note))
-    if not action or pdfium.FPDFAction_GetType(action) != raw.PDFACTION_URI:
+def _is_signature(widget: Any) -> bool:
+    """A signature's field is the only kind whose value is a dictionary."""
+    is_signed = raw.FPDFAnnot_GetValueType(widget, b"V") == raw.FPDF_OBJECT_DICTIONARY
+    return is_signed or _entry(widget, b"FT") == "Sig"
+
+
+def _entry(note: Any, key: bytes) -> str:
+    return string(raw.FPDFAnnot_GetStringValue, note, key)
+
+
+def _address(note: Any, view: View) -> str:
+    action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(note))
+    if not action or raw.FPDFAction_GetType(action) != raw.PDFACTION_URI:
         return ""
-    document = handle_of(view.page.pdf.raw)
-    return string(pdfium.FPDFAction_GetURIPath, document, action, encoding="utf-8").strip()
+    return string(raw.FPDFAction_GetURIPath, view.page.pdf, action, encoding="utf-8").strip()
 
 
-def _rectangle(note: Handle, view: View) -> Box:
-    return within_reach(moved(fetch("FPDFAnnot_GetRect", 1, "ffff", [note])[0], view.matrix))
+def _rectangle(note: Any, view: View) -> Box:
+    raw.FPDFAnnot_GetRect(note, box := raw.FS_RECTF())
+    return within_reach(moved((box.left, box.top, box.right, box.bottom), view.matrix))
 
 
-def _boxes(note: Handle, view: View) -> list[Box]:
-    """One for each line that it marks."""
-    count = pdfium.FPDFAnnot_CountAttachmentPoints(note)
-    quads = fetch("FPDFAnnot_GetAttachmentPoints", count, "f" * 8, repeat(note), range(count))
-    corners = [(min(q[::2]), min(q[1::2]), max(q[::2]), max(q[1::2])) for q in quads]
-    return [moved(box, view.matrix) for box in corners] or [_rectangle(note, view)]
+def _lines(note: Any, view: View) -> list[Box]:
+    """Return a box for each line that the annotation marks."""
+    boxes = []
+    for at in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+        raw.FPDFAnnot_GetAttachmentPoints(note, at, quad := raw.FS_QUADPOINTSF())
+        xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+        boxes.append(moved((min(xs), min(ys), max(xs), max(ys)), view.matrix))
+    return boxes or [_rectangle(note, view)]
 
 
-def stamps_alone(view: View) -> View:
-    """A copy of the page that holds nothing but its stamps, as ordinary content."""
+def stamps_alone(view: View, found: Annotations) -> View:
+    """Return a copy of the page that holds nothing but its stamps, as ordinary content."""
     document = pypdfium2.PdfDocument.new()
     document.import_pages(view.page.pdf, [view.number - 1])
     with closing(document[0]) as page:
         for index in reversed(range(raw.FPDFPage_GetAnnotCount(page))):
-            note = raw.FPDFPage_GetAnnot(page, index)
-            is_stamp = raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STAMP
-            raw.FPDFPage_CloseAnnot(note)
-            if not is_stamp:
+            if index not in found.stamps:
                 raw.FPDFPage_RemoveAnnot(page, index)
         for content in list(page.get_objects(max_depth=1)):
             page.remove_obj(content)

@@ -1,8 +1,17 @@
-"""What a font's name and flags say of its style."""
+"""What a font's name and flags say of its style, and what the codes of a font of signs mean.
 
+Left as they are, 5 µg would read as 5 g, a ticked box as þ, x ⩽ 5 as x 6 5, and √2 as p2.
+"""
+
+import ctypes
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+from pdfmill.converter.pdf import stand_in
+from pdfmill.converter.pdf.native import string
 
 _BOLD = re.compile(
     r"(?i)bold|black|heavy|demi(?!light)|-medi(ital)?$|[-.,]bd?i?t?$|(cm|sf|ec)(ss|s)?bx?(ti|sl)?\d"
@@ -21,6 +30,67 @@ _SYMBOLS = re.compile(
     r"|(?P<cmmi>cmmi|lmmathitalic)|(?P<txsyc>[pt]xb?syc)"
 )
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
+_BAKOMA = re.compile(r"(?:\w{6}\+)?Dc[a-z]+\d+")
+
+BAKOMA = "bakoma"
+"""TeX's text fonts as TrueType, which Scientific Word embeds with no encoding."""
+LARGE = "cmex"
+"""TeX's font of large signs. They hang from their origins, and are centred on the line's axis."""
+
+_PRIVATE = 0xF000
+"""What Windows adds to the codes of such a font."""
+_BRACKET_PIECES = 0xF8EB
+"""Where Adobe's private codes for them begin."""
+_SYMBOL = {
+    0x20: " !∀#∃%&∋()∗+,-./0123456789:;<=>?",
+    0x40: "≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼",
+    0xA1: "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…",
+    0xC4: "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
+}
+_WINGDINGS = {"☐": "o¨", "☑": "þ", "☒": "ýx", "✓": "ü", "✗": "û", "→": "àè", "•": "§Øqvnlwu\x9f"}
+
+
+def _table(codes: str, signs: str) -> dict[int, str]:
+    """A space stands for a glyph that says nothing by itself."""
+    return {ord(code): sign.strip() for code, sign in zip(codes, signs, strict=True)}
+
+
+SPELLINGS = {
+    "symbol": {
+        _PRIVATE + first + at: sign
+        for first, signs in _SYMBOL.items()
+        for at, sign in enumerate(signs)
+    },
+    "wingdings": {
+        ord(code) + shift: sign
+        for sign, codes in _WINGDINGS.items()
+        for code in codes
+        for shift in (0, _PRIVATE)
+    },
+    # These fonts of TeX's have none of these characters, so each is the bare code of a sign.
+    "cmsy": _table("0123456789bcdehijkop\x0d\x1c\x1d", "′∞∈∋△▽\u0338 ∀∃⌊⌋⌈⌉⟨⟩|∥≀√◯≪≫"),
+    "cmmi": _table("\x0f#$%&?`}", "ϵϑϖϱς⋆ℓ℘"),
+    "msam": _table("\x03\x04&,.456<=>X]", "□■≳≜≲≼≦⩽≽≧⩾✓∡"),
+    # PDFium takes their codes for the Macintosh's. They are those of Windows, with ligatures.
+    BAKOMA: {
+        ord(bytes([code]).decode("mac_roman")): sign
+        for code, sign in {
+            **{code: chr(code) for code in range(0xC0, 0x100)},
+            **dict(zip(b"\x91\x92\x93\x94\x96\x97", "''\"\"–—", strict=True)),
+            **dict(zip(b"\x85\x87\xa2\xa4\xad", ("fi", "fl", "ffi", "ff", "ffl"), strict=True)),
+        }.items()
+    },
+    "txsyc": _table(",<", "≠∉"),
+    LARGE: dict(enumerate("⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", _BRACKET_PIECES))
+    | _table("0123456789PXQYRZpqrs", "()[][]||{}∑∑∏∏∫∫√√√√")
+    | _table("\x00\x01\x02\x03\x04\x05\x06\x07\x08\x10\x11", "()[]⌊⌋⌈⌉{()")
+    | _table("\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b", "()[]⌊⌋⌈⌉{}")
+    | _table('!"#@ADEHIhinoSTbcdefgz', ")[]()⟨⟩∮∮[]{}⋃⋂       "),
+}
+"""What each code stands for, by the font's family."""
+
+UNMAPPED_SPELLINGS = {LARGE: _table("()[\\{|}", "{}⋃⋂   ")}
+"""Codes that mean themselves in a font that has a map."""
 
 
 class Font(NamedTuple):
@@ -28,10 +98,33 @@ class Font(NamedTuple):
     italic: bool
     mono: bool
     symbols: str
+    """Its key in `SPELLINGS`, if its codes need spelling out."""
+    embedded: bool = True
+    stand_in: bool = False
+
+
+def read_font(address: int) -> Font:
+    handle = ctypes.cast(address, raw.FPDF_FONT)
+    name = string(raw.FPDFFont_GetBaseFontName, handle, encoding="latin-1")
+    font = _font_named(name, raw.FPDFFont_GetFlags(handle))
+    if not raw.FPDFFont_GetIsEmbedded(handle):
+        size = ctypes.c_size_t()
+        raw.FPDFFont_GetFontData(handle, None, 0, size)
+        return font._replace(embedded=False, stand_in=size.value == len(stand_in.FONT))
+    # Where the encoding is mistaken, Ö is the ligature fi, which is narrower than an O.
+    if _BAKOMA.fullmatch(name) and 0 < _width(handle, "Ö") < _width(handle, "O"):
+        return font._replace(symbols=BAKOMA)
+    return font
+
+
+def _width(font: Any, letter: str) -> float:
+    width = ctypes.c_float()
+    raw.FPDFFont_GetGlyphWidth(font, ord(letter), 1, width)
+    return width.value
 
 
 @lru_cache(maxsize=256)
-def font_named(name: str, flags: int) -> Font:
+def _font_named(name: str, flags: int) -> Font:
     name, flags = name.rpartition("+")[2], max(flags, 0)
     symbols = str(found.lastgroup) if (found := _SYMBOLS.match(name)) else ""
     if symbols or _MATHS.search(name):  # A variable's slant is no emphasis.

@@ -1,103 +1,150 @@
-"""PDFium's functions on plain integers, so that `map` can call one for every word of a page."""
+"""The binding of the C library in `c/`. Its comments explain the structs that are mirrored here."""
 
 import ctypes
 import functools
 import struct
-from collections import deque
-from collections.abc import Callable, Iterable
-from itertools import chain, islice
+from collections.abc import Callable, Iterator
+from ctypes import Structure, c_char, c_double, c_float, c_int, c_int32, c_uint32, c_void_p
+from pathlib import Path
 from typing import Any
 
 from pypdfium2 import raw
 
-Handle = int
-"""The address of something of PDFium's. A null pointer comes as None."""
-
-TextPage = Any
-"""What each `FPDFText_` function takes first. It is a pointer made once, so that their arguments
-need no converting, which halves the cost of the calls that are made for every word."""
-
-_BATCH = 512
-_SCRATCH = (ctypes.c_double * (4 * _BATCH))()
-_BYTES = memoryview(_SCRATCH).cast("B")
-_NUMBERS = (
-    *(None, ctypes.c_int, ctypes.c_uint, ctypes.c_long, ctypes.c_ulong),
-    *(ctypes.c_float, ctypes.c_double),
-)
+_BOX, _MATRIX = c_double * 4, c_double * 6
 
 
-class _Functions:
-    """Those of `pypdfium2.raw`, which would want an object made for each pointer."""
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        setattr(self, name, function := _bound(name, 0))
-        return function
+def _fields(kind: Any, names: str) -> list[tuple[str, Any]]:
+    return [(name, kind) for name in names.split()]
 
 
-pdfium = _Functions()
+class Object(Structure):
+    _fields_ = (
+        ("box", _BOX),
+        ("outer", _MATRIX),
+        *_fields(c_void_p, "handle cluster"),
+        *_fields(c_int32, "kind style in_form has_letters"),
+    )
 
 
-def handle_of(pointer: Any) -> Handle:
-    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+class Style(Structure):
+    _fields_ = (
+        ("clip", _BOX),
+        ("font", c_void_p),
+        *_fields(c_float, "a b c d"),
+        *_fields(c_uint32, "colour layer"),
+        *_fields(c_int32, "mode content"),
+        ("artifact", c_char * 16),
+    )
 
 
-def text_page_of(pointer: Any) -> TextPage:
-    return ctypes.byref(ctypes.c_char.from_address(handle_of(pointer)))
+class Shape(Structure):
+    _fields_ = (
+        ("box", _BOX),
+        ("order", c_int32),
+        ("fill", c_uint32),
+        *_fields(c_int32, "stroked segments"),
+    )
 
 
-def fetch(
-    name: str, count: int, layout: str, *arguments: Iterable[Any], read: str = ""
-) -> list[tuple[Any, ...]]:
-    """Call a function `count` times, and return what each call wrote through its last pointers.
+class Line(Structure):
+    _fields_ = (*_fields(c_double, "at start end"), *_fields(c_int32, "vertical outline_of"))
 
-    `layout` has a word for each pointer, and in it a type code for each number that it points to:
-    `d d` is two pointers to doubles, and `ffff` is one pointer to four floats. `read` is another
-    layout to unpack the same bytes by.
+
+class Page(Structure):
+    _fields_ = (
+        ("view", _MATRIX),
+        ("objects", ctypes.POINTER(Object)),
+        ("styles", ctypes.POINTER(Style)),
+        ("shapes", ctypes.POINTER(Shape)),
+        ("lines", ctypes.POINTER(Line)),
+        *_fields(ctypes.POINTER(c_int32), "by_handle by_style"),
+        *_fields(c_int32, "slots tagged has_layered_forms segments_left"),
+        *_fields(c_int32, "object_count style_count shape_count line_count"),
+    )
+
+
+class Glyph(Structure):
+    _fields_ = (("origin", c_double * 2), ("room", _BOX), ("ink", _BOX), ("run", ctypes.c_int64))
+
+
+class Frame(Structure):
+    _fields_ = (("size", c_double), ("turn", _MATRIX))
+
+
+class Word(Structure):
+    _fields_ = (
+        *_fields(c_double, "left right baseline"),
+        *_fields(c_int32, "style order start end after loose"),
+    )
+
+
+class Text(Structure):
+    _fields_ = (
+        ("page", ctypes.POINTER(Page)),
+        ("glyphs", ctypes.POINTER(Glyph)),
+        ("codes", ctypes.POINTER(c_uint32)),
+        ("flags", ctypes.POINTER(ctypes.c_uint8)),
+        ("classes", ctypes.c_char_p),
+        ("frames", ctypes.POINTER(Frame)),
+        ("count", c_int32),
+    )
+
+
+def _load() -> ctypes.PyDLL:
+    """Load the library, and hand it the functions of the PDFium that pypdfium2 has loaded."""
+    loaded = ctypes.PyDLL(str(Path(__file__).with_name("libfacts.so")))
+    text = ctypes.POINTER(Text)
+    for name, result, arguments in (
+        ("function_names", ctypes.c_char_p, ()),
+        ("bind_function", None, (c_int, c_void_p)),
+        ("count_objects", None, (raw.FPDF_PAGE, c_int, ctypes.POINTER(c_int32))),
+        ("read_objects", None, (raw.FPDF_PAGE, ctypes.POINTER(Page))),
+        ("read_glyphs", None, (raw.FPDF_TEXTPAGE, c_int, text, c_int)),
+        ("cut_words", c_int, (text, c_int, c_int, c_int, ctypes.POINTER(Word))),
+    ):
+        function = getattr(loaded, name)
+        function.restype, function.argtypes = result, arguments
+    for index, name in enumerate(loaded.function_names().decode().split()):
+        loaded.bind_function(index, ctypes.cast(getattr(raw, name), c_void_p))
+    return loaded
+
+
+library = _load()
+
+
+def array(kind: Any, count: int) -> Any:
+    """Return zeroed room for `count` items, as a pointer that keeps its memory alive.
+
+    `kind * count` would make a new class for each count, which takes longer than filling the array.
     """
-    if not count:
-        return []
-    function, row, columns = _prepared(name, layout)
-    if count > _BATCH:
-        pending = [iter(values) for values in arguments]
-        sizes = (min(_BATCH, count - done) for done in range(0, count, _BATCH))
-        batches = (
-            fetch(name, n, layout, *(islice(p, n) for p in pending), read=read) for n in sizes
-        )
-        return list(chain.from_iterable(batches))
-    written = _BYTES[: count * row]
-    written[:] = bytes(len(written))  # A call that fails writes nothing.
-    deque(islice(map(function, *arguments, *columns), count), 0)
-    return list(struct.iter_unpack(read or layout, written))
+    memory = bytearray(max(count, 1) * ctypes.sizeof(kind))
+    pointer = ctypes.pointer(kind.from_buffer(memory))
+    pointer.memory = memoryview(memory)  # type: ignore[attr-defined]
+    return pointer
+
+
+def rows(items: Any, count: int) -> Iterator[tuple[Any, ...]]:
+    """Unpack the first structs of an `array` as flat tuples, much faster than field by field."""
+    layout = layout_of(items._type_)
+    return layout.iter_unpack(items.memory[: count * layout.size])
 
 
 @functools.cache
-def _prepared(name: str, layout: str) -> tuple[Callable[..., Any], int, list[list[Any]]]:
-    size, columns = _scratch(layout)
-    return _bound(name, len(columns)), size, columns
+def layout_of(kind: Any) -> struct.Struct:
+    codes = (
+        f"{field._length_}{field._type_._type_.replace('c', 's')}"
+        if issubclass(field, ctypes.Array)
+        else field._type_
+        for _, field in kind._fields_
+    )
+    return struct.Struct("".join(codes))
 
 
-@functools.cache
-def _scratch(layout: str) -> tuple[int, list[list[Any]]]:
-    """Pointers made beforehand halve the cost of a call. PDFium allows only one thread anyway."""
-    size = struct.calcsize(layout)
-    offsets = range(0, size, size // len(layout.split()))
-    return size, [[ctypes.byref(_SCRATCH, at * size + o) for at in range(_BATCH)] for o in offsets]
-
-
-def _bound(name: str, unchecked: int) -> Callable[..., Any]:
-    """Its last `unchecked` arguments are passed as they come."""
-    function = getattr(raw, name)
-    checked = 0 if name.startswith("FPDFText_") else len(function.argtypes) - unchecked
-    kinds = function.restype, *function.argtypes[:checked]
-    plain: list[Any] = [kind if kind in _NUMBERS else ctypes.c_void_p for kind in kinds]
-    bound: Callable[..., Any] = ctypes.PYFUNCTYPE(*plain)(handle_of(function))
-    return bound
-
-
-def string(function: Callable[..., Any], *arguments: Any, encoding: str = "utf-16-le") -> str:
-    """What a function gives that fills a buffer and returns the length in bytes."""
+def string(function: Callable[..., int], *arguments: Any, encoding: str = "utf-16-le") -> str:
+    """Call one of PDFium's functions that fills a buffer and returns the length in bytes."""
     buffer = ctypes.create_string_buffer(256)
-    if (size := function(*arguments, buffer, len(buffer))) > len(buffer):
+    kind = function.argtypes[-2]  # type: ignore[attr-defined]
+    if (size := function(*arguments, ctypes.cast(buffer, kind), len(buffer))) > len(buffer):
         buffer = ctypes.create_string_buffer(size)
-        function(*arguments, buffer, size)
+        function(*arguments, ctypes.cast(buffer, kind), size)
     return buffer.raw[:size].decode(encoding, "replace").rstrip("\0")

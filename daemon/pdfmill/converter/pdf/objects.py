@@ -1,139 +1,113 @@
-"""The things that a page paints, in order, with forms opened up and clips worked out."""
+"""The things that a page paints: the looks of its text, its rules, its shapes and its pictures."""
 
-import functools
+import ctypes
+import math
 import re
-from collections.abc import Iterator, Set
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from itertools import repeat
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from pypdfium2 import raw
 
-from pdfmill.converter.pdf.native import Handle, fetch, handle_of, pdfium
+from pdfmill.converter.pdf import native
+from pdfmill.converter.pdf.fonts import read_font
+from pdfmill.converter.pdf.native import array, library, rows
+from pdfmill.converter.pdf.tags import read_tags
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
-from pdfmill.model.geometry import Matrix, moved, overlap, then, within_reach
+from pdfmill.model.facts import BLACK, Colour, Look, Rule, Rules, Shape, Tag
+from pdfmill.model.geometry import FAR
 
-_DEEPEST_FORM = 32
+_MOST_SEGMENTS = 8000
+"""So many are searched for rules on one page. More are a map or a chart."""
+_THIN = 3.0
+"""Points. A filled bar up to this thick is a rule, and a thicker one is shading."""
+_SKEW = 6
+"""Degrees. Text that leans less is upright, as on a scan that was fed askew."""
+_SHEAR = 0.12
+"""A font that is sheared by more than this is made italic."""
+_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
+_FILLED = (raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_CLIP)
 _LAYERED_FORM = re.compile(rb"/OC[\s<]")
 
 
-class Context(NamedTuple):
-    """What an object takes from the forms around it."""
-
-    matrix: Matrix
-    """To the page as it is shown."""
-    clip: Box | None = None
-    forms: tuple[Handle, ...] = ()
-
-
 class Objects:
-    """The runs of text, paths, pictures and forms of one open page."""
+    """The objects of one open page. Each is known by its place in the order of painting."""
 
     def __init__(self, view: View) -> None:
-        self._view = view
-        self._top = Context(view.matrix)
-        self._contexts: dict[Handle, Context] = {}
-        self._clips: dict[Handle, Box] = {}
-        self.handles: list[Handle] = []
-        """In the order of painting."""
-        self.kinds: list[int] = []
-        page = handle_of(view.page.raw)
-        count = pdfium.FPDFPage_CountObjects(page)
-        self._add(list(map(pdfium.FPDFPage_GetObject, repeat(page), range(count))), self._top)
-        self.order = dict(zip(self.handles, range(len(self.handles)), strict=True))
-        self.has_forms = bool(self._contexts)
-
-    def of_kind(self, wanted: int) -> list[Handle]:
-        if wanted not in self.kinds:
-            return []
-        return [h for h, kind in zip(self.handles, self.kinds, strict=True) if kind == wanted]
-
-    def context(self, handle: Handle) -> Context:
-        return self._contexts.get(handle, self._top)
-
-    def boxes(self, handles: list[Handle]) -> list[Box]:
-        """Of their ink, whatever clips it."""
-        bounds = fetch("FPDFPageObj_GetBounds", len(handles), "f f f f", handles)
-        contexts = map(self._contexts.get, handles, repeat(self._top))
-        return [within_reach(moved(box, c.matrix)) for box, c in zip(bounds, contexts, strict=True)]
-
-    def clips(self, handles: list[Handle]) -> list[Box | None]:
-        """The box outside which each paints nothing."""
-        clips = list(map(pdfium.FPDFPageObj_GetClipPath, handles))
-        counts = list(map(pdfium.FPDFClipPath_CountPaths, clips))
-        if not self._contexts and max(counts, default=0) <= 0:
-            return [None] * len(handles)
-        contexts = map(self._contexts.get, handles, repeat(self._top))
-        return [
-            self._clip(clip, count, context) if count > 0 else context.clip
-            for clip, count, context in zip(clips, counts, contexts, strict=True)
+        tags = read_tags(view)
+        counts = array(ctypes.c_int32, raw.FPDF_PAGEOBJ_FORM + 1)
+        library.count_objects(view.page.raw, 0, counts)
+        _, runs, paths, images, gradients, forms = each = counts[: raw.FPDF_PAGEOBJ_FORM + 1]
+        self.page = page = native.Page(
+            view=view.matrix,
+            objects=array(native.Object, sum(each)),
+            styles=(styles := array(native.Style, runs)),
+            shapes=(shapes := array(native.Shape, paths + images + gradients)),
+            lines=(lines := array(native.Line, paths and paths + _MOST_SEGMENTS)),
+            slots=(slots := 2 * runs + 1),
+            by_handle=array(ctypes.c_int32, slots),
+            by_style=array(ctypes.c_int32, slots),
+            tagged=bool(tags),
+            has_layered_forms=bool(forms and view.path and _names_layer(view.path)),
+            segments_left=_MOST_SEGMENTS,
+        )
+        library.read_objects(view.page.raw, page)
+        self.looks = _looks(list(rows(styles, page.style_count)), tags)
+        """By the index of their style. Runs that are set alike share one."""
+        self.rules = _rules(rows(lines, page.line_count))
+        self.shapes = [
+            Shape((x1, y1, x2, y2), order, _fill(fill), stroked > 0, max(0, count), count < 0)
+            for x1, y1, x2, y2, order, fill, stroked, count in rows(shapes, page.shape_count)
         ]
 
+    def __len__(self) -> int:
+        return int(self.page.object_count)
+
+    @cached_property
+    def runs(self) -> dict[int, native.Object]:
+        """The runs of text, by their order. Few pages need them one by one."""
+        objects = map(self.page.objects.__getitem__, range(len(self)))
+        return {at: own for at, own in enumerate(objects) if own.kind == raw.FPDF_PAGEOBJ_TEXT}
+
+    def ink_of(self, run: int) -> Box:
+        left, top, right, bottom = self.runs[run].box
+        return left, top, right, bottom
+
+    def font_of(self, run: int) -> int:
+        return int(self.page.styles[self.runs[run].style].font or 0)
+
     @contextmanager
-    def without(self, handles: Set[Handle]) -> Iterator[None]:
-        """Leave these out of the page's pictures and its text for a while."""
+    def without(self, orders: Iterable[int]) -> Iterator[None]:
+        """Leave these objects out of the page's pictures and its text for a while."""
+        handles = [ctypes.cast(self.page.objects[at].handle, raw.FPDF_PAGEOBJECT) for at in orders]
         for handle in handles:
-            pdfium.FPDFPageObj_SetIsActive(handle, False)
+            raw.FPDFPageObj_SetIsActive(handle, False)
         try:
             yield
         finally:
             for handle in handles:
-                pdfium.FPDFPageObj_SetIsActive(handle, True)
+                raw.FPDFPageObj_SetIsActive(handle, True)
 
-    def only(self, handles: Set[Handle]) -> AbstractContextManager[None]:
-        """Leave all else out."""
-        return self.without(self.order.keys() - handles - {*self.of_kind(raw.FPDF_PAGEOBJ_FORM)})
-
-    def may_have_layered_forms(self) -> bool:
-        """PDFium does not tell which forms are on a layer, but the file shows whether any is."""
-        return bool(self._view.path and _names_layer(self._view.path))
-
-    def _add(self, handles: list[Handle], context: Context) -> None:
-        kinds = list(map(pdfium.FPDFPageObj_GetType, handles))
-        if context.forms:
-            self._contexts.update(zip(handles, repeat(context)))
-        if raw.FPDF_PAGEOBJ_FORM not in kinds or len(context.forms) > _DEEPEST_FORM:
-            self.handles += handles
-            self.kinds += kinds
-            return
-        for handle, kind in zip(handles, kinds, strict=True):
-            self.handles.append(handle)
-            self.kinds.append(kind)
-            if kind == raw.FPDF_PAGEOBJ_FORM:
-                [matrix] = fetch("FPDFPageObj_GetMatrix", 1, "ffffff", [handle])
-                [clip] = self.clips([handle])
-                count = pdfium.FPDFFormObj_CountObjects(handle)
-                self._add(
-                    list(map(pdfium.FPDFFormObj_GetObject, repeat(handle), range(count))),
-                    Context(then(matrix, context.matrix), clip, (*context.forms, handle)),
-                )
-
-    def _clip(self, clip: Handle, count: int, context: Context) -> Box | None:
-        box = context.clip
-        for path in range(count):
-            # Objects under one clip share its points, so the first point names it.
-            if (first := pdfium.FPDFClipPath_GetPathSegment(clip, path, 0)) is None:
-                continue
-            if first not in self._clips:
-                size = pdfium.FPDFClipPath_CountPathSegments(clip, path)
-                parts = map(
-                    pdfium.FPDFClipPath_GetPathSegment, repeat(clip), repeat(path), range(size)
-                )
-                xs, ys = zip(*fetch("FPDFPathSegment_GetPoint", size, "f f", parts), strict=True)
-                around = min(xs), min(ys), max(xs), max(ys)
-                self._clips[first] = within_reach(moved(around, context.matrix))
-            box = overlap(box, self._clips[first]) if box else self._clips[first]
-        return box
+    def only(self, orders: Iterable[int]) -> AbstractContextManager[None]:
+        """Leave out all other objects, but for the forms that may hold these."""
+        others = set(range(len(self))).difference(orders)
+        objects = self.page.objects
+        return self.without(at for at in others if objects[at].kind != raw.FPDF_PAGEOBJ_FORM)
 
 
 def _names_layer(path: Path) -> bool:
+    """PDFium does not tell which forms are on a layer, but the file shows whether any is."""
     status = path.stat()
     return _search_for_layer(path, (status.st_ino, status.st_size, status.st_mtime_ns))
 
 
-@functools.lru_cache(maxsize=4)
+@lru_cache(maxsize=4)
 def _search_for_layer(path: Path, version: object) -> bool:
     """A form is a stream, and a stream's dictionary is never compressed or encrypted."""
     with path.open("rb") as file:
@@ -143,3 +117,75 @@ def _search_for_layer(path: Path, version: object) -> bool:
                 return True
             end = block[-3:]
     return False
+
+
+def _looks(styles: list[tuple[Any, ...]], tags: Mapping[int, Tag]) -> list[Look]:
+    fonts = {address: read_font(address) for address in {style[4] for style in styles}}
+    looks = []
+    for x1, y1, x2, y2, address, a, b, c, d, fill, layer, mode, content, artifact in styles:
+        font, (em, angle, is_sheared) = fonts[address], _setting(a, b, c, d)
+        colour = BLACK if mode in _OUTLINED else _colour(fill)
+        painted = mode not in _UNPAINTED and (colour[3] > 0 or mode not in _FILLED)
+        look = Look(
+            em,
+            bold=painted and (font.bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
+            italic=painted and (font.italic or is_sheared),
+            mono=painted and font.mono,
+            colour=colour,
+            painted=painted,
+            angle=angle,
+            layer=layer,
+            clip=None if x1 == -FAR and x2 == FAR else (x1, y1, x2, y2),
+            tag=tags.get(content),
+            artifact=artifact.rstrip(b"\0").decode("latin-1"),
+            symbols=font.symbols,
+            embedded=font.embedded,
+            stand_in=font.stand_in,
+        )
+        looks.append(look)
+    return looks
+
+
+@lru_cache(maxsize=1024)
+def _setting(a: float, b: float, c: float, d: float) -> tuple[float, int, bool]:
+    """Return the em and the angle of text with this matrix, and whether it is sheared."""
+    along = math.hypot(a, b)
+    em = abs(a * d - b * c) / along if along else 0
+    if not 0 < em < FAR:  # It paints nothing legible, and is taken for a speck.
+        return 0.1, 0, False
+    angle = round(math.degrees(math.atan2(b, a)))
+    square = 90 * round(angle / 90)
+    angle = square if abs(angle - square) < _SKEW else angle
+    return max(0.1, round(em, 1)), angle % 360, abs(a * c + b * d) / along > _SHEAR * em
+
+
+@lru_cache(maxsize=1024)
+def _colour(packed: int) -> Colour:
+    red, green, blue, opacity = packed.to_bytes(4)
+    return red, green, blue, opacity
+
+
+def _fill(packed: int) -> Colour | None:
+    return _colour(packed) if packed & 0xFF else None
+
+
+def _rules(lines: Iterable[tuple[Any, ...]]) -> Rules:
+    rules: tuple[list[Rule], list[Rule]] = [], []
+    outlines: dict[tuple[int, int], list[Rule]] = defaultdict(list)
+    for at, start, end, vertical, shape in lines:
+        (rules[vertical] if shape < 0 else outlines[shape, vertical]).append(Rule(at, start, end))
+    for (_, vertical), sides in outlines.items():
+        rules[vertical].extend(_thin_parts(sides))
+    return Rules(*rules)
+
+
+def _thin_parts(sides: list[Rule]) -> Iterator[Rule]:
+    """Yield a rule wherever two parallel sides of a filled shape run close together."""
+    tracks: dict[float, list[Rule]] = defaultdict(list)
+    for side in sides:
+        tracks[round(side.at, 2)].append(side)
+    for near, far in pairwise(sorted(tracks)):
+        for a in tracks[near] if far - near <= _THIN else ():
+            for b in tracks[far]:
+                if a.start < b.end and b.start < a.end:
+                    yield Rule((near + far) / 2, max(a.start, b.start), min(a.end, b.end))

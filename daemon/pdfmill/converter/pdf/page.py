@@ -1,94 +1,121 @@
-"""The one reading of a page: its facts, and the means to look at it again."""
+"""The one reading of a page: its facts, and the means to draw it with some of them left out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
-from functools import partial
+from itertools import pairwise
 
+from pypdfium2 import raw
+
+from pdfmill.converter.pdf import signs
 from pdfmill.converter.pdf.annotations import read_annotations, stamps_alone
-from pdfmill.converter.pdf.drawing import read_drawing
-from pdfmill.converter.pdf.mending import mended
-from pdfmill.converter.pdf.native import Handle, handle_of, pdfium, string
+from pdfmill.converter.pdf.glyphs import Glyphs
+from pdfmill.converter.pdf.native import string
 from pdfmill.converter.pdf.objects import Objects
-from pdfmill.converter.pdf.overwritten import TextInStages
-from pdfmill.converter.pdf.text import Text
+from pdfmill.converter.pdf.roots import with_roots
+from pdfmill.converter.pdf.spacing import close_up, turn_columns
 from pdfmill.converter.pdf.view import View
+from pdfmill.converter.pdf.words import Words
+from pdfmill.converter.text.scripts import ACCENT, UNSPACED, beyond_ascii
 from pdfmill.model import Box
+from pdfmill.model.changes import recording
 from pdfmill.model.facts import Facts, Word, text_of
-from pdfmill.model.geometry import centre, holds
+from pdfmill.model.geometry import centre, frame, holds, moved
+from pdfmill.model.places import Places
+
+_MOST_STAGES = 7
+"""Each costs a pass over the page. Stages of painting that lie so many apart share one."""
 
 
 class Reading:
-    """It holds for as long as its view is open."""
+    """Everything that PDFium says of a page. Only drawing needs the view to be still open."""
 
     def __init__(self, view: View, cuts: Sequence[int] = ()) -> None:
-        """`cuts` part the painting into stages, where text was written over."""
+        """`cuts` part the painting into stages that are read by themselves: see `cuts_over`."""
         self.view = view
-        self.objects = objects = Objects(view)
-        read = partial(_text, view, objects)
-        self._text = text = TextInStages(read, objects, cuts) if cuts else read()
-        rules, shapes = read_drawing(objects)
-        self._notes = notes = read_annotations(view)
+        self._objects = objects = Objects(view)
+        self.glyphs = Glyphs(view, objects, _stages(cuts, len(objects)))
+        self.words = words = Words(view, objects, self.glyphs, cuts)
+        notes = read_annotations(view)
         facts = Facts(
             view.width,
             view.height,
-            text.words,
-            text.parts,
-            rules,
-            shapes + notes.shapes,
+            words.all,
+            words.parts,
+            objects.rules,
+            objects.shapes + notes.shapes,
             notes.links,
             notes.strikes,
             notes.fields,
         )
-        self.facts = mended(facts, text.is_typed, text.ink)
-
-    def label(self) -> str | None:
-        document = handle_of(self.view.page.pdf.raw)
-        return string(pdfium.FPDF_GetPageLabel, document, self.view.number - 1) or None
+        self.facts = _with_signs_read(facts, words)
+        self.label = string(raw.FPDF_GetPageLabel, view.page.pdf, view.number - 1) or None
+        self._notes = notes
 
     def added_text(self) -> list[tuple[str, Box]]:
-        """What was typed or stamped on the page with a viewer."""
+        """Return what was typed, stamped or signed on the page with a viewer."""
         if not self._notes.stamps:
             return self._notes.typed
-        alone = stamps_alone(self.view)
-        with closing(alone.page.pdf):
+        alone = stamps_alone(self.view, self._notes)
+        with closing(alone.page.pdf), recording():  # Its changes are not those of this page.
             facts = Reading(alone).facts
-        stamps = []
-        for box in self._notes.stamps:
-            words = [w for w in facts.words if holds(box, *centre(facts.box_of(w)))]
-            if text := text_of(words):
-                stamps.append((text, box))
-        return self._notes.typed + stamps
-
-    def lacks_font(self, words: Iterable[Word]) -> bool:
-        """Whether the file has neither the glyphs of some word nor their names.
-
-        Its picture is then as wrong as its text, and OCR is sure of the wrong letters.
-        """
-        return any(
-            self._text.is_unmapped(word)
-            for word in words
-            # A space or a digit then comes as a control code. Without one, the codes may be right.
-            if not (word.look.embedded or word.text.isprintable())
-            and word.look.painted
-            and not word.look.symbols
-            and len(word.text) > 1  # One by itself may be a bullet.
-        )
+        stamps = [
+            (text_of(w for w in facts.words if holds(box, *centre(facts.box_of(w)))), box)
+            for box in self._notes.stamps.values()
+        ]
+        return self._notes.typed + [(text, box) for text, box in stamps if text]
 
     def without(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""
-        return self.objects.without(self._runs(words))
+        return self._objects.without(set().union(*map(self.words.runs_of, words)))
 
     def only(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave all else out of them."""
-        return self.objects.only(self._runs(words))
+        return self._objects.only(set().union(*map(self.words.runs_of, words)))
 
-    def _runs(self, words: Iterable[Word]) -> set[Handle]:
-        return {run for word in words for run in self._text.runs_of(word)}
+    def cuts_over(self, hidden: Sequence[Word]) -> list[int]:
+        """Return places in the order of painting that part hidden words from the text over them.
+
+        PDFium drops a glyph that stands where the same one was just painted, so 1,900 typed over a
+        whited-out 1,200 would read as 9. Such a page must be read again, in stages.
+        """
+        cuts: list[int] = []
+        for over, under in sorted(self._overwritten(hidden)):
+            if not cuts or cuts[-1] <= under:
+                # The best place is at the cover, if there is one, since no word is parted there.
+                covers = (at for at in range(over, under, -1) if at not in self._objects.runs)
+                cuts.append(next(covers, over))
+        return cuts
+
+    def _overwritten(self, hidden: Sequence[Word]) -> Iterator[tuple[int, int]]:
+        """Yield the order of each run that lies over a hidden word in its font, and the word's."""
+        objects = self._objects
+        for angle in {word.look.angle for word in hidden if not word.look.angle % 90}:
+            places = Places([word for word in hidden if word.look.angle == angle])
+            turn = frame(angle, self.view.width, self.view.height)
+            for run in objects.runs:
+                for word in places.meeting(moved(objects.ink_of(run), turn)):
+                    if word.order < run and objects.font_of(word.order) == objects.font_of(run):
+                        yield run, word.order
 
 
-def _text(view: View, objects: Objects) -> Text:
-    text = Text(view, objects)
-    if sum(word.look.angle == 180 for word in text.words) > len(text.words) / 2:
-        # PDFium orders the runs of a line from the left, which here is from its end.
-        return Text(view, objects, upside_down=True)
-    return text
+def _stages(cuts: Sequence[int], count: int) -> list[list[int]]:
+    stages = [range(start, end) for start, end in pairwise([0, *cuts, count])] if cuts else []
+    firsts = range(min(len(stages), _MOST_STAGES))
+    return [[at for stage in stages[first::_MOST_STAGES] for at in stage] for first in firsts]
+
+
+def _with_signs_read(facts: Facts, words: Words) -> Facts:
+    """Apply the rules that need glyphs' places or ink. Each runs only if its characters occur."""
+    text = "".join([word.text for word in facts.words])
+    foreign = beyond_ascii(text)
+    facts = signs.with_signs_named(facts, text, words.ink)
+    if "`" in text or ACCENT.search(foreign):
+        facts = facts.with_words(signs.with_accents(facts))
+    if signs.COMPOUND_PARTS.search(foreign):
+        facts = facts.with_words(signs.with_compounds(facts.words))
+    if "√" in foreign:
+        facts = with_roots(facts, words.ink)
+    close_up(facts.words, words.ends_in_space)
+    if UNSPACED.search(foreign):
+        turn_columns(facts.words, facts.width)
+    return facts

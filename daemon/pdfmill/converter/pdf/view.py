@@ -1,4 +1,4 @@
-"""A PDF's pages as a viewer shows them. Runs in a child."""
+"""A PDF's pages as a viewer shows them, and their pictures. This runs in a child process."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2
 from pypdfium2 import raw
 
+from pdfmill.converter.pdf.stand_in import keep_out_system_fonts
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Box
 from pdfmill.model.geometry import Matrix, area, moved, overlap
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
 MOST_PIXELS = 20_000_000
 _LONGEST_SIDE = 16_000
 
+keep_out_system_fonts()
+
 
 class View:
-    """One page, turned and cropped."""
+    """One open page, turned and cropped as a viewer shows it."""
 
     def __init__(self, page: Any, number: int = 1, path: Path | None = None) -> None:
         self.page, self.number, self.path = page, number, path
@@ -43,7 +46,7 @@ class View:
     def render(
         self, scale: float, part: Box | None = None, *, grey: bool = True, annotated: bool = True
     ) -> "Image":
-        """At `scale` pixels to the point, or fewer if the page is huge."""
+        """Draw the page, or a part, at `scale` pixels to the point. A huge one gets fewer."""
         left, top, right, bottom = overlap(part or self.box, self.box)
         across, down = max(right - left, 1), max(bottom - top, 1)
         most = min(math.sqrt(MOST_PIXELS / (across * down)), _LONGEST_SIDE / max(across, down))
@@ -60,7 +63,7 @@ class View:
 
     @contextmanager
     def upside_down(self) -> Iterator[None]:
-        """To PDFium, for a while. The view's own measures stay as they are."""
+        """Turn the page over for PDFium alone. The view's own measures stay as they are."""
         rotation = self.page.get_rotation()
         self.page.set_rotation((rotation + 180) % 360)
         try:
@@ -69,7 +72,7 @@ class View:
             self.page.set_rotation(rotation)
 
     def pictures(self) -> Iterator[tuple[Any, Box]]:
-        """Each embedded image, and the part of the page that it covers."""
+        """Yield each embedded image, with the part of the page that it covers."""
         for picture in self.page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
             rectangle, form = picture.get_bounds(), picture.container
             while form is not None:
@@ -79,7 +82,7 @@ class View:
 
 
 def views(path: Path, pages: Iterable[int], password: str | None) -> Iterator[View]:
-    """Each is open until the next has been loaded, so that PDFium keeps the fonts they share."""
+    """Yield the pages. Each stays open until the next is loaded, so PDFium keeps shared fonts."""
     with closing(_open(path, password)) as document:
         last = None
         for number in pages:

@@ -18,6 +18,16 @@ ACCENTS = dict(
 """Each accent that stands by itself, and the one that sits on a letter."""
 ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 
+UNNAMED = "\ufffd"
+"""What stands in the text for a glyph that has ink but no name."""
+KEYBOARD_FORMS = (
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    | dict.fromkeys("‘’‚′", "'")
+    | dict.fromkeys("“”„″", '"')
+    | dict.fromkeys("−‐‑\ufffe", "-")
+)
+"""Typographic forms as people type them. PDFium gives U+FFFE for a hyphen at a line's end."""
+
 _ASCII = bytes(range(128))
 
 

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from pdfmill.converter.check import unaccounted
+from pdfmill.converter.check import missing_text
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.reader import Layer, page_of, read_layer
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Page
+from pdfmill.model.changes import recording
 
 
 def read(request: Request) -> list[Page]:
@@ -32,11 +33,13 @@ def _by_ocr(layer: Layer, request: Request) -> Page:
 
     known = [] if request.ocr == "force" or layer.turns else layer.sheet.spans
     found = scan(layer.view, request.options["ocr_engine"], request.languages, known)
-    blocks = tuple(lay_out(found.sheet))
+    with recording() as changes:
+        blocks = tuple(lay_out(found.sheet))
     survey = replace(layer.survey, tables=any(block.rows for block in blocks))
     size = found.sheet.width, found.sheet.height
     number = layer.view.number
-    lost = unaccounted(number, (span.text for span in found.sheet.spans), blocks)
+    spans = found.sheet.spans
+    lost = missing_text(number, " ".join([span.text for span in spans]), changes, spans, blocks)
     return Page(
         number, blocks, *size, True, found.confidence, survey, warnings=lost, turns=found.turns
     )

@@ -34,6 +34,7 @@ from pdfmill.converter.layout.wrapping import Hyphens, inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span, bounds, phrases, rows_of, usual_size
 from pdfmill.model import Block
+from pdfmill.model.changes import NOWHERE, Reason, record
 from pdfmill.model.runs import (
     concatenated,
     without_emphasis,
@@ -100,6 +101,8 @@ class Prose:
         marker = first.marker
         if marker and marker[0] in self._cited and size < self._body:
             marker = None  # The star of a note.
+        if marker and marker["bullet"]:
+            record(Reason.LIST_MARKER, marker[0], "", bounds(spans[:1]))
         return Block(
             "list_item" if marker else "paragraph",
             *inline(spans, marker.end() if marker and not marker["tick"] else 0, self._hyphens),
@@ -151,7 +154,8 @@ def across_columns(blocks: list[Block]) -> list[Block]:
         if is_atop_next_column(before, block) and (gap := seam(before, block)) is not None:
             last = replace(whole[-1], runs_on=block.runs_on)
             if not gap and not keeps_hyphen(before, block, blocks):
-                last = without_hyphen(last)
+                whole_text, last = last.text, without_hyphen(last)
+                record(Reason.HYPHEN, whole_text[len(last.text) :], "", before.box or NOWHERE)
             whole[-1] = last.with_text(concatenated([last, block], gap))
         else:
             whole.append(block)

@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from pdfmill.converter.page.spans import Span, bounds, joined, rows_of
 from pdfmill.converter.text.raised import lowered, raised
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import Rule
 
 _OVERHANG = 0.3
@@ -118,6 +119,7 @@ def _fraction(bar: Rule, over: list[Span], under: list[Span], around: list[Span]
     host = line[0] if line else numerator
     drop = 0 if line else bar.at + _USUAL_AXIS * host.size - host.baseline
     box = bar.start, host.top + drop, bar.end, host.bottom + drop
+    record(Reason.FRACTION, numerator.text + denominator.text, text, box)
     return Span(text, *box, host.size, numerator.bold, look=numerator.look, order=over[0].order)
 
 

@@ -8,6 +8,7 @@ from pdfmill.converter.document.notes.marks import NOTE_MARK, NOTE_SIGNS, as_pri
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span, is_figure, joined
 from pdfmill.model import Block
+from pdfmill.model.changes import NOWHERE, Reason, record
 from pdfmill.model.runs import (
     concatenated,
     sliced,
@@ -83,6 +84,7 @@ def _opening(block: Block) -> tuple[str, bool]:
 def _note(block: Block, mark: str) -> Block:
     opening = None if block.marker else _OPENING.match(block.text)
     text = sliced(block, opening.end()) if opening else block
+    record(Reason.LIST_MARKER, opening[0] if opening else block.marker, mark, block.box or NOWHERE)
     return replace(block, kind="footnote", marker=mark, level=0, within=0).with_text(text)
 
 

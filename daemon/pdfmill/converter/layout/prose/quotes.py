@@ -10,8 +10,9 @@ from pdfmill.converter.document.joins import ENDS_SENTENCE
 from pdfmill.converter.layout.prose.paragraphs import ALIGNED
 from pdfmill.converter.layout.wrapping import without_start
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Row, has_word, joined
+from pdfmill.converter.page.spans import Row, bounds, has_word, joined
 from pdfmill.model import Block, Box
+from pdfmill.model.changes import Reason, record
 
 _BAR_REACH = 2.5
 """Ems from a bar to its text, or to the next bar, at most."""
@@ -55,6 +56,7 @@ def _depth(row: Row) -> int:
 def _without_prefix(row: Row) -> Row:
     line = joined(row)
     text = line.text.lstrip("> ")
+    record(Reason.QUOTE_PREFIX, line.text.removesuffix(text), "", bounds([line]))
     rest = without_start(line.runs, len(line.text) - len(text))
     runs = tuple((part, style._replace(code=False)) for part, style in rest)
     return [replace(line, text=text, runs=runs, words=None)] if text else []

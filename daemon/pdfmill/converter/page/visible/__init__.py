@@ -6,21 +6,19 @@
 from functools import partial
 
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.visible.bars import redactions
-from pdfmill.converter.page.visible.boxes import with_boxes
-from pdfmill.converter.page.visible.bullets import with_bullets
+from pdfmill.converter.page.visible.boxes import spell_boxes, with_boxes
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.page.visible.lines import spans_of
 from pdfmill.converter.page.visible.marks import marked, parted_at_rules
 from pdfmill.converter.page.visible.pixels import greys_in
-from pdfmill.converter.page.visible.typed_boxes import spell_boxes
+from pdfmill.converter.page.visible.signs import redactions, with_bullets
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.model import Box
 from pdfmill.model.geometry import frame, inverse, moved
 
 
 def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
-    """The text that runs at this angle, on the page turned to suit it."""
+    """Return the text that runs at this angle, on the page turned to suit it."""
     facts = seen.facts
     if angle % 90:
         words = [word for word in facts.words if word.look.angle == angle]

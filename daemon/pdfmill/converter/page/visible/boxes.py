@@ -1,24 +1,29 @@
-"""Drawn boxes to tick. A tick may be drawn in any way, so a picture tells which have one."""
+"""Boxes to tick, whether they are drawn or are characters of the text.
+
+A tick may be drawn in any way, so a picture tells which of the drawn boxes have one.
+"""
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from pdfmill.converter.page.visible.signs import (
     REACH,
-    TICKED,
-    UNTICKED,
     Greys,
     fits,
     inner,
     sign,
     small_squares,
 )
-from pdfmill.model.facts import RECTANGLE, Facts, Shape, Word, lightness
+from pdfmill.model.changes import Reason
+from pdfmill.model.facts import RECTANGLE, Facts, Shape, Word, lightness, text_of
 from pdfmill.model.geometry import area, centre, grown, holds, overlap
 from pdfmill.model.places import Places
+
+TICKED, UNTICKED = "[x]", "[ ]"
 
 _SIDE = 0.6, 2.0
 """Ems of its label, at least and at most."""
@@ -34,16 +39,22 @@ _LABEL = re.compile(r"[^\W\d_]{2}")
 _TICKS = "✓✔✗✘×✕✖xX√•●"
 _KEY = "a chart's key"
 
+_EMPTY, _FULL = "☐□", "☑☒🗹🗷⊠■"
+_BOX = re.compile(f"([{_EMPTY}{_FULL}]) ?")
+_SURE = re.compile("([☐☑☒🗹🗷]) ?")
+"""The other three are also bullets, operators, and the ends of proofs."""
+_ANSWER = re.compile(rf"[{_EMPTY}{_FULL}] ?[^\W\d_]{{2}}|[^\W\d_]{{2}} [{_EMPTY}{_FULL}]")
+
 
 class _Box(NamedTuple):
     square: Shape
     label: Word
     ticks: list[Word]
-    """Typed into it."""
+    """The marks that are typed into it."""
 
 
 def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
-    """The facts of an upright page, with a word for each box, in place of its tick."""
+    """Give an upright page a word for each drawn box, in place of its tick."""
     if not (squares := small_squares(facts)):
         return facts
     read = [(box, _state(box, facts.shapes, greys_in)) for box in _labelled(squares, facts)]
@@ -63,21 +74,23 @@ def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
 
 
 def _is_choice(square: Shape, state: str, read: list[tuple[_Box, str]]) -> bool:
-    """Not if it is in line with a chart's keys. An empty ring by itself is a chart's marker."""
+    """Rule out a box in line with a chart's keys, and a lone empty ring, which is a marker."""
     in_line = [own for box, own in read if own and _is_in_line(square, box.square)]
     is_marker = state == UNTICKED and square.segments > 2 * RECTANGLE and len(in_line) == 1
     return bool(state) and _KEY not in in_line and not is_marker
 
 
 def _word(box: _Box, state: str) -> Word:
-    word = sign(state, box.square.box, box.label)
+    word = sign(state, box.square.box, box.label, Reason.TICK_BOX)
+    for tick in box.ticks:
+        tick.drop(Reason.TICK_BOX)
     if box.label.left < word.left:  # The label may be another cell's.
         word.look.tag = None
     return word
 
 
 def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
-    """The squares that stand by themselves beside words, and hold no text but a tick."""
+    """Yield the squares that stand by themselves beside words, and hold no text but a tick."""
     places = facts.places
     found: list[Shape] = []
     for square in sorted(squares, key=lambda square: -area(square.box)):
@@ -112,7 +125,7 @@ def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
 
 
 def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
-    """Empty if this is no box to tick."""
+    """Return the box's text, which is empty if this is no box to tick."""
     if box.ticks:
         return TICKED
     square = box.square
@@ -132,7 +145,7 @@ def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
 
 
 def _passes_through(word: Word, square: Shape) -> bool:
-    """As a watermark may."""
+    """Tell whether the word is too large to be in the box, as a watermark is."""
     return word.look.size > square.width and word.right - word.left > 2 * square.width
 
 
@@ -141,6 +154,46 @@ def _is_in(shape: Shape, square: Shape) -> bool:
 
 
 def _is_in_line(a: Shape, b: Shape) -> bool:
-    """Whether they are of one size, and in one row or one column."""
+    """Tell whether they are of one size, and in one row or one column."""
     across, down = abs(a.box[0] - b.box[0]), abs(a.box[1] - b.box[1])
     return abs(a.width - b.width) < _TOUCH and min(across, down) < _TOUCH
+
+
+def spell_boxes(words: list[Word]) -> None:
+    """Write the boxes that are characters of the text in the same way as drawn ones."""
+    boxes = [at for at, w in enumerate(words) if not w.text.isascii() and _BOX.search(w.text)]
+    choices = _choices([words[at] for at in boxes if _has_label(at, words)])
+    for word in (words[at] for at in boxes):
+        text = (_BOX if word in choices else _SURE).sub(_spelled, word.text)
+        if text != word.text:
+            word.respell(text.strip(), Reason.TICK_BOX)
+            word.after = " "
+
+
+def _spelled(box: re.Match[str]) -> str:
+    return f"{UNTICKED if box[1] in _EMPTY else TICKED} "
+
+
+def _has_label(at: int, words: list[Word]) -> bool:
+    near = words[max(0, at - 1) : at + 2]
+    return bool(_ANSWER.search(text_of(w for w in near if _is_level(w, words[at]))))
+
+
+def _is_level(a: Word, b: Word) -> bool:
+    return abs(a.baseline - b.baseline) < a.look.size / 2
+
+
+def _choices(boxes: list[Word]) -> set[Word]:
+    """Return the boxes in a row with an empty one, or in a column of empty and full ones."""
+    rows: dict[int, list[Word]] = defaultdict(list)
+    columns: dict[int, list[Word]] = defaultdict(list)
+    for box in boxes:
+        rows[round(box.baseline)].append(box)
+        columns[round(box.left)].append(box)
+    groups = [row for row in rows.values() if len(signs := _signs(row)) > 1 and UNTICKED in signs]
+    groups += [column for column in columns.values() if len(set(_signs(column))) > 1]
+    return {box for group in groups for box in group}
+
+
+def _signs(boxes: list[Word]) -> list[str]:
+    return [_spelled(found).strip() for box in boxes for found in _BOX.finditer(box.text)]

@@ -5,16 +5,66 @@ pictures of the page tell which of them show.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
-from pdfmill.converter.page.visible.clips import is_cut, within_clips
 from pdfmill.converter.page.visible.pixels import on_blank_paper, without_effect
-from pdfmill.converter.page.visible.suspects import Cause, Suspect, suspects_in
 from pdfmill.converter.pdf.page import Reading
-from pdfmill.model.facts import Facts, Word, text_of
+from pdfmill.model import Box
+from pdfmill.model.changes import Reason
+from pdfmill.model.facts import (
+    ASCENT,
+    RECTANGLE,
+    SCAN,
+    WHITE,
+    Colour,
+    Facts,
+    Look,
+    Shape,
+    Word,
+    lightness,
+    text_of,
+)
+from pdfmill.model.geometry import area, overlap
 
 _MOST_LAYERS = 6
 """Each costs a picture of the page, or two. Further layers share theirs."""
+
+_SMALLEST = 1.0
+"""Points. Smaller type is a speck."""
+_WHOLE = 0.98
+"""The share of a word that is as good as all of it."""
+_LEGIBLE = 0.5, 0.33
+"""The shares of a glyph's width and height that are enough to read it by."""
+
+_CLEAR = 60
+"""A difference in colour, of 255, that shows without any need to look."""
+_DARK = 0.4
+"""The lightness, from 0 to 1, of type that is sure to show when it is drawn alone on white."""
+_THINNEST_COVER = 0.5
+"""Ems. A thinner shape is a line, and leaves a word legible."""
+_OVERHANG = 0.1
+"""Ems by which a word may stick out of a shape that holds all of it."""
+_MOST_COVERS = 16
+"""Only so many, the topmost, are kept for one word."""
+
+
+class Cause(Enum):
+    COVERED = auto()
+    PALE = auto()
+    LAYER = auto()
+    """It shows unless its layer is off."""
+    UNPAINTED = auto()
+    UNDER_SCAN = auto()
+    WHITE_ON_PAPER = auto()
+
+
+class Suspect(NamedTuple):
+    cause: Cause
+    covers: Sequence[Box] = ()
+    """What may hide a part of it."""
 
 
 class Visibility(NamedTuple):
@@ -23,7 +73,7 @@ class Visibility(NamedTuple):
     hidden: list[Word]
 
     def hidden_text(self) -> str:
-        """A line that a printer driver paints twice, each time clipped to a band, is none."""
+        """Return the hidden text, less what a printer driver paints again in another band."""
         if not self.hidden:
             return ""
         shown = self.facts.places
@@ -36,43 +86,178 @@ class Visibility(NamedTuple):
 
 
 def visibility_of(reading: Reading) -> Visibility:
-    words, clipped = within_clips(reading.facts)
+    words, clipped = _within_clips(reading.facts)
+    for word in clipped:
+        word.drop(Reason.CLIPPED)
     facts = reading.facts.with_words(words)
-    if not (suspects := suspects_in(facts)):
+    if not (suspects := _suspects_in(facts)):
         return Visibility(facts, clipped)
     parts = {word: _parts(word, suspect, facts) for word, suspect in suspects.items()}
     layers = list(dict.fromkeys(word.look.layer for word in suspects))[:_MOST_LAYERS]
-    groups: dict[tuple[Cause, str], list[Word]] = defaultdict(list)
+    groups: dict[tuple[Cause, int], list[Word]] = defaultdict(list)
     for word, suspect in suspects.items():
-        groups[suspect.cause, word.look.layer if word.look.layer in layers else ""] += parts[word]
+        groups[suspect.cause, word.look.layer if word.look.layer in layers else 0] += parts[word]
     unseen = {word for (cause, _), own in groups.items() for word in _unseen(cause, own, reading)}
     words = [part for word in words for part in parts.get(word, [word])]
     shown = [word for word in words if word not in unseen]
-    return Visibility(facts.with_words(shown), clipped + [word for word in words if word in unseen])
+    hidden = [word for word in words if word in unseen]
+    for word in hidden:
+        word.drop(Reason.UNSEEN)
+    return Visibility(facts.with_words(shown), clipped + hidden)
 
 
 def _parts(word: Word, suspect: Suspect, facts: Facts) -> list[Word]:
-    """Each is looked for by itself: every word, and every letter at the edge of a cover."""
+    """Return what must be looked for by itself: each word, and each letter at a cover's edge."""
     if suspect.cause is Cause.WHITE_ON_PAPER:
         return [word]
     return facts.cut(
         word,
-        lambda part: " " in part.text or any(is_cut(facts, box, part) for box in suspect.covers),
+        lambda part: " " in part.text or any(_is_cut(facts, box, part) for box in suspect.covers),
     )
 
 
 def _unseen(cause: Cause, words: list[Word], reading: Reading) -> list[Word]:
     match cause:
-        case Cause.WHITE_ON_PAPER:
-            return words
         case Cause.UNDER_SCAN:
             return on_blank_paper(words, reading)
         case Cause.UNPAINTED:
             # They stand for writing that is there in another form, unless that is other text.
             with reading.without(word for word in reading.facts.words if word.look.painted):
                 return on_blank_paper(words, reading)
-        case Cause.LAYER:
+        case Cause.LAYER | Cause.WHITE_ON_PAPER:  # PDFium calls a gradient white.
             with reading.only(words):
                 return on_blank_paper(words, reading, annotated=False)
         case _:
             return without_effect(words, reading)
+
+
+def _within_clips(facts: Facts) -> tuple[list[Word], list[Word]]:
+    """Return the words inside the page and their clips, and those outside."""
+    shown: list[Word] = []
+    hidden: list[Word] = []
+    page = 0, 0, facts.width, facts.height
+    look = None
+    for word in facts.words:
+        if word.look is not look:
+            look = word.look
+            left, top, right, bottom = clip = overlap(look.clip, page) if look.clip else page
+            highest = top + ASCENT * look.size
+        is_inside = left <= word.left and word.right <= right and highest < word.baseline < bottom
+        if look.size < _SMALLEST:
+            hidden.append(word)
+        elif is_inside and not look.angle:
+            shown.append(word)
+        else:
+            for part in facts.cut(word, partial(_is_cut, facts, clip)):
+                (shown if _is_legible(facts.box_of(part), clip) else hidden).append(part)
+    return shown, hidden
+
+
+def _is_cut(facts: Facts, box: Box, word: Word) -> bool:
+    """Tell whether the edge of the box passes through the word."""
+    own = facts.box_of(word)
+    return 0 < area(overlap(box, own)) < _WHOLE * area(own)
+
+
+def _is_legible(glyph: Box, clip: Box) -> bool:
+    left, top, right, bottom = overlap(clip, glyph)
+    is_wide = right - left >= _LEGIBLE[0] * (glyph[2] - glyph[0])
+    return is_wide and bottom - top >= _LEGIBLE[1] * (glyph[3] - glyph[1])
+
+
+def _suspects_in(facts: Facts) -> dict[Word, Suspect]:
+    looks = {word.look for word in facts.words}
+    doubtful = {look for look in looks if look.layer or not look.painted or _is_like(look, WHITE)}
+    shapes: dict[Word, list[Shape]] = defaultdict(list)
+    for shape, word in _meetings(facts):
+        shapes[word].append(shape)
+    if not (doubtful or shapes):
+        return {}
+    return {
+        word: suspect
+        for word in facts.words
+        if (word in shapes or word.look in doubtful)
+        and (suspect := _suspect(word, shapes[word], facts))
+    }
+
+
+def _meetings(facts: Facts) -> Iterator[tuple[Shape, Word]]:
+    """Yield each fill and picture in the order of painting, with each word that it meets."""
+    if not (solid := [shape for shape in facts.shapes if shape.fill or shape.picture]):
+        return
+    turned = [(word, facts.box_of(word)) for word in facts.words if word.look.angle]
+    upright = facts.turned(0).places if turned else facts.places
+    for shape in sorted(solid, key=lambda shape: shape.order):
+        for word in upright.meeting(shape.box):
+            if shape.height > _THINNEST_COVER * word.look.size:
+                yield shape, word
+        thickness = min(shape.width, shape.height) if turned else 0
+        for word, box in turned:
+            if thickness > _THINNEST_COVER * word.look.size and area(overlap(shape.box, box)):
+                yield shape, word
+
+
+def _suspect(word: Word, shapes: list[Shape], facts: Facts) -> Suspect | None:
+    """Say why the word may not show, if it may not. `shapes` are those that it meets."""
+    look, ground, cause, covers = word.look, None, None, []
+    for shape in shapes:
+        if shape.order < word.order and (shape.picture or _holds(shape, word, facts)):
+            ground = shape
+        elif own := _cause(shape, word, facts):
+            cause = own
+            covers.append(shape.box)
+    if not look.painted:
+        is_layer_of_scan = ground and _is_scan(ground, facts)
+        return None if is_layer_of_scan else Suspect(Cause.UNPAINTED)
+    if cause:
+        return Suspect(cause, covers[-_MOST_COVERS:])
+    if look.layer and lightness(look.colour) > _DARK:
+        return Suspect(Cause.PALE)
+    if not _may_blend_in(look, ground):
+        return Suspect(Cause.LAYER) if look.layer else None
+    is_bare = look.colour == WHITE and not shapes and not _is_on_stroke(word, facts)
+    return Suspect(Cause.WHITE_ON_PAPER if is_bare else Cause.PALE)
+
+
+def _holds(shape: Shape, word: Word, facts: Facts) -> bool:
+    slack = _OVERHANG * word.look.size
+    left, _, right, _ = facts.box_of(word)
+    return shape.box[0] <= left + slack and right - slack <= shape.box[2]
+
+
+def _cause(shape: Shape, word: Word, facts: Facts) -> Cause | None:
+    """Say why this shape may hide some of the word, if it may."""
+    if shape.order < word.order:  # A bar of its own colour may lie behind some of it.
+        return Cause.PALE if shape.fill and _is_like(word.look, shape.fill) else None
+    if _is_scan(shape, facts):
+        return Cause.UNDER_SCAN
+    # A small curved shape is a letter or a marker, which words show around.
+    is_marker = shape.segments > RECTANGLE and shape.height <= word.look.size
+    return None if is_marker and not _holds(shape, word, facts) else Cause.COVERED
+
+
+def _is_scan(shape: Shape, facts: Facts) -> bool:
+    return shape.picture and area(shape.box) > SCAN * facts.width * facts.height
+
+
+def _is_on_stroke(word: Word, facts: Facts) -> bool:
+    """A thick line makes a band as well as a fill does."""
+    box = facts.box_of(word)
+    return any(shape.stroked and area(overlap(shape.box, box)) for shape in facts.shapes)
+
+
+def _may_blend_in(look: Look, ground: Shape | None) -> bool:
+    if ground is None:
+        return _is_like(look, WHITE)
+    if ground.fill is None:
+        return look.colour[3] < _CLEAR
+    # Only a rectangle is sure to lie under all of its box.
+    return _is_like(look, ground.fill) or (ground.segments > RECTANGLE and _is_like(look, WHITE))
+
+
+def _is_like(look: Look, ground: Colour) -> bool:
+    if ground[3] < 255:
+        return abs(lightness(look.colour) - lightness(ground)) * 255 < _CLEAR
+    red, green, blue, opacity = look.colour
+    difference = max(abs(red - ground[0]), abs(green - ground[1]), abs(blue - ground[2]))
+    return difference * opacity / 255 < _CLEAR

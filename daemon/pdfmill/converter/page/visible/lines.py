@@ -1,12 +1,13 @@
 """From words to spans: stretches of one line that are set alike and have no wide gap."""
 
+from collections import defaultdict
 from functools import partial
 from itertools import pairwise
 
-from pdfmill.converter.page.spans import Span
-from pdfmill.converter.page.visible.overprints import is_overprint, without_overprints
+from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.page.visible.rtl import rtl_spans
 from pdfmill.converter.text.scripts import RTL, UNSPACED, beyond_ascii
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import ASCENT, DESCENT, TIGHT_GAP, TOUCH, Facts, Word
 from pdfmill.model.runs import Run, Style
 
@@ -15,9 +16,14 @@ _LOOSE = 0.3
 _TALL = 1.8
 """The size of a sign, against its line's, beyond which it would span two lines."""
 
+_SHIFT = 0.2
+"""Ems by which a copy may be shifted."""
+_SHIFT_ALONG = 0.33
+"""Of its own width. The second l of "all" is shifted by all of its width."""
+
 
 def spans_of(facts: Facts) -> list[Span]:
-    """The words all run one way."""
+    """Join the words, which must all run one way, into spans."""
     words = facts.words
     rtl: list[Span] = []
     if RTL.search(beyond_ascii("".join([word.text for word in words]))):
@@ -28,7 +34,7 @@ def spans_of(facts: Facts) -> list[Span]:
         is_tall = span.size > _TALL * before.size and len(span.text) < 3
         if is_tall and abs(span.baseline - before.baseline) < TOUCH * before.size:
             span.top, span.bottom, span.size = before.top, before.bottom, before.size
-    return without_overprints(spans + rtl)
+    return _without_overprints(spans + rtl)
 
 
 def _groups(words: list[Word]) -> list[list[Word]]:
@@ -38,7 +44,8 @@ def _groups(words: list[Word]) -> list[list[Word]]:
         em = word.look.size
         if last and last.look is word.look and abs(word.baseline - last.baseline) < TOUCH * em:
             gap = (word.left - last.right) / em
-            if gap < 0 and is_overprint(last, word):
+            if gap < 0 and _is_overprint(last, word):
+                word.drop(Reason.OVERPRINT)
                 last.after = word.after
                 continue
             if abs(gap) < TIGHT_GAP and last.struck == word.struck and last.link == word.link:
@@ -96,3 +103,36 @@ def _words(words: list[Word], facts: Facts) -> list[Span]:
             groups.append([])
         groups[-1].append(part)
     return [_span(group, None) for group in groups]
+
+
+def _is_overprint(first: Word, second: Word) -> bool:
+    shift = abs(first.left - second.left)
+    return first.text == second.text and shift < _SHIFT_ALONG * (first.right - first.left)
+
+
+def _without_overprints(spans: list[Span]) -> list[Span]:
+    """Drop text that is painted again at the same place, to make it bold or give it a shadow."""
+    by_text: dict[str, list[Span]] = defaultdict(list)
+    for span in spans:
+        by_text[span.text.strip()].append(span)
+    copies = {copy for alike in by_text.values() if len(alike) > 1 for copy in _copies(alike)}
+    for copy in copies:
+        record(Reason.OVERPRINT, copy.text, "", bounds([copy]))
+    return [span for span in spans if span not in copies] if copies else spans
+
+
+def _copies(alike: list[Span]) -> list[Span]:
+    copies: list[Span] = []
+    level: list[Span] = []
+    for span in sorted(alike, key=lambda span: span.top):
+        reach = _SHIFT * span.size
+        if level and span.top - level[-1].top >= reach:
+            level = []
+        for twin in level:
+            shift = abs(span.left - twin.left)
+            if shift < reach and shift < _SHIFT_ALONG * span.width and span.top - twin.top < reach:
+                copies.append(span)
+                break
+        else:
+            level.append(span)
+    return copies

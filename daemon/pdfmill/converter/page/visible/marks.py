@@ -5,18 +5,37 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pdfmill.converter.page.visible.strikes import drawn_strikes, slanted_strikes
 from pdfmill.model import Box
-from pdfmill.model.facts import Facts, Rule, Word
+from pdfmill.model.facts import Facts, Rule, Rules, Shape, Word
+from pdfmill.model.places import Places
 
 _SLACK = 0.3
 """Ems by which a strike or a link may miss the end of its word."""
 _CELL_GAP = 0.8
 """Points between two letters, beyond which a rule between them parts two cells."""
 
+_THROUGH = 0.14, 0.5
+"""Ems above the baseline, between which a line passes through a word."""
+_UNDER = 0.3
+"""Ems below the baseline, down to which a line underlines it."""
+_OVERHANG = 0.8
+"""Ems by which it may pass the words that it marks. A table's rule or a chart's goes further."""
+_SHORTEST = 0.25
+"""Ems of the words that it must cover."""
+_REACH = 12
+"""Points above and below a line, within which the middles of its words are looked for."""
+_FEWEST_RULED = 3
+"""Lines of one length that make ruled paper, a grid or a table."""
+_SLANT_OVERHANG = 0.5
+"""Ems by which a slanted line may miss an end of its figure."""
+_SLANT_HEIGHT = 0.3, 1.6
+"""Ems, at least and at most."""
+_MOST_SLANTED = 30
+"""More slanted lines than this on one page are a chart's."""
+
 
 def marked(facts: Facts) -> Facts:
-    """The facts of an upright page, with words cut where a strike or a link ends."""
+    """Mark an upright page's struck and linked words, and cut them where a mark ends."""
     parts: dict[Word, list[Word]] = {}
 
     def within(box: Box) -> Iterator[Word]:
@@ -30,7 +49,11 @@ def marked(facts: Facts) -> Facts:
             ]
             yield from (part for part in parts[word] if box[0] < part.centre < box[2])
 
-    for box in (*facts.strikes, *drawn_strikes(facts.rules, facts.places), *slanted_strikes(facts)):
+    for box in (
+        *facts.strikes,
+        *_drawn_strikes(facts.rules, facts.places),
+        *_slanted_strikes(facts),
+    ):
         for word in within(box):
             word.struck = True
     for box, address in facts.links:
@@ -71,3 +94,92 @@ def parted_at_rules(facts: Facts) -> Facts:
         ):
             a.after = " "
     return facts.with_words(parts)
+
+
+def _drawn_strikes(rules: Rules, places: Places[Word]) -> list[Box]:
+    """Tell strikes from underlines and rulings, and return a box over each one's words."""
+    by_length: dict[tuple[int, int], list[Rule]] = defaultdict(list)
+    for line in rules.horizontal:
+        by_length[round(line.start), round(line.end)].append(line)
+    corners = {(round(post.at), round(y)) for post in rules.vertical for y in post[1:]}
+    return [
+        (line.start, min(middles), line.end, max(middles))
+        for lines in by_length.values()
+        if not _is_ruling(lines, places)
+        for line in lines
+        if (middles := [word.middle for word in _struck(line, places)])
+        and not _has_corner(line, corners)
+    ]
+
+
+def _slanted_strikes(facts: Facts) -> list[Box]:
+    """Find each slash or cross that runs from end to end of a number, as over an old price.
+
+    It is painted after the number. A diagram paints its lines first, and then their labels.
+    """
+    lines = [s for s in facts.shapes if s.stroked and s.segments in (2, 4) and s.width > s.height]
+    if len(lines) > _MOST_SLANTED:
+        return []
+    return [line.box for line in lines if _crosses_out(line, facts)]
+
+
+def _crosses_out(line: Shape, facts: Facts) -> bool:
+    left, top, right, bottom = line.box
+    met = facts.places.meeting((left, top + line.height / 4, right, bottom - line.height / 4))
+    parts = [
+        part
+        for word in met
+        if word.order < line.order
+        for part in facts.cut(word, lambda part: " " in part.text)
+    ]
+    words = [part for part in parts if left < part.centre < right]
+    if not any(letter.isdecimal() for word in words for letter in word.text):
+        return False
+    start, end, em = _extent(words)
+    is_as_long = max(abs(start - left), abs(end - right)) < _SLANT_OVERHANG * em
+    return is_as_long and _SLANT_HEIGHT[0] < line.height / em < _SLANT_HEIGHT[1]
+
+
+def _is_ruling(lines: list[Rule], places: Places[Word]) -> bool:
+    """The lines of a changed passage are of one length too, but each of those marks words."""
+    return len(lines) >= _FEWEST_RULED and not all(
+        _struck(line, places) or _underlines(line, places) for line in lines
+    )
+
+
+def _struck(line: Rule, places: Places[Word]) -> list[Word]:
+    if not (words := _beside(line, *_THROUGH, places)):
+        return []
+    left, right, em = _extent(words)
+    # Through a whole row, it runs on past the text of the last cell.
+    is_row = len(words) > 1 and right - left > (line.end - line.start) / 2
+    begins = left - line.start < _OVERHANG * em
+    ends = line.end - right < _OVERHANG * em or is_row
+    covers = min(line.end, right) - max(line.start, left) >= _SHORTEST * em
+    return words if begins and ends and covers else []
+
+
+def _underlines(line: Rule, places: Places[Word]) -> bool:
+    if not (words := _beside(line, -_UNDER, _THROUGH[0], places)):
+        return False
+    left, right, em = _extent(words)
+    return max(left - line.start, line.end - right) < _OVERHANG * em
+
+
+def _beside(line: Rule, low: float, high: float, places: Places[Word]) -> list[Word]:
+    """Return the words whose baseline is so many ems below the line, unless all are signs."""
+    at, start, end = line
+    near = places.meeting((start, at - _REACH, end, at + _REACH))
+    words = [w for w in near if w.look.painted and low < (w.baseline - at) / w.look.size < high]
+    return words if words and any(any(map(str.isalnum, word.text)) for word in words) else []
+
+
+def _extent(words: list[Word]) -> tuple[float, float, float]:
+    """Return the words' left edge, their right edge and their largest em."""
+    lefts, rights, sizes = zip(*((w.left, w.right, w.look.size) for w in words), strict=True)
+    return min(lefts), max(rights), max(sizes)
+
+
+def _has_corner(line: Rule, corners: set[tuple[int, int]]) -> bool:
+    """A line that ends in a corner is the side of a frame."""
+    return any((round(x), round(line.at)) in corners for x in (line.start, line.end))

@@ -25,7 +25,7 @@ _EM = 12
 
 
 def greys_in(box: Box, reading: Reading, *, with_text: bool) -> tuple[int, int]:
-    """The darkest and the lightest grey, from 0 to 255, that the page shows in a box."""
+    """Return the darkest and the lightest grey, from 0 to 255, that the page shows in a box."""
     facts = reading.facts
     text = () if with_text else [w for w in facts.words if area(overlap(facts.box_of(w), box))]
     with reading.without(text):
@@ -33,7 +33,7 @@ def greys_in(box: Box, reading: Reading, *, with_text: bool) -> tuple[int, int]:
 
 
 def on_blank_paper(words: list[Word], reading: Reading, *, annotated: bool = True) -> list[Word]:
-    """Those in whose place the page shows no writing."""
+    """Return the words in whose place the page shows no writing."""
     scale, part = _framing(words, reading)
     picture = reading.view.render(scale, part, annotated=annotated)
     ranges = (_range(picture, part, reading.facts.box_of(word)) for word in words)
@@ -41,7 +41,7 @@ def on_blank_paper(words: list[Word], reading: Reading, *, annotated: bool = Tru
 
 
 def without_effect(words: list[Word], reading: Reading) -> list[Word]:
-    """Those in whose place the page looks the same without them.
+    """Return the words in whose place the page looks the same without them.
 
     It is drawn in colour, since two colours may make one grey.
     """
@@ -57,14 +57,14 @@ def without_effect(words: list[Word], reading: Reading) -> list[Word]:
 
 
 def _framing(words: list[Word], reading: Reading) -> tuple[float, Box]:
-    """The scale to draw these words at, and the part of the page that holds them."""
+    """Return the scale to draw these words at, and the part of the page that holds them."""
     lefts, tops, rights, bottoms = zip(*map(reading.facts.box_of, words), strict=True)
     part = overlap((min(lefts), min(tops), max(rights), max(bottoms)), reading.view.box)
     return min(max(_SCALE[0], _EM / min(word.look.size for word in words)), _SCALE[1]), part
 
 
 def _core(word: Word, box: Box) -> Box:
-    """Without its edges. A dot or a dash may have all of its ink there."""
+    """Return the box without its edges, unless a dot or a dash may have all its ink there."""
     if word.look.angle or not any(map(str.isalnum, word.text)):
         return box
     side = min(_EDGE[0] * word.look.size, (word.right - word.left) / 4)
@@ -72,7 +72,7 @@ def _core(word: Word, box: Box) -> Box:
 
 
 def _range(picture: "Image", part: Box, box: Box) -> tuple[int, int]:
-    """The darkest and lightest pixel in a box. `part` is what the picture shows."""
+    """Return the darkest and lightest pixel in a box. `part` is what the picture shows."""
     scale = picture.width / max(part[2] - part[0], 1)
     left, top, right, bottom = (round((at - part[i % 2]) * scale) for i, at in enumerate(box))
     left, top = min(max(left, 0), picture.width - 1), min(max(top, 0), picture.height - 1)

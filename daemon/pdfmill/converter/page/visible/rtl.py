@@ -15,6 +15,8 @@ from statistics import median_low
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.text.raised import RAISE
 from pdfmill.converter.text.scripts import RTL, is_rtl
+from pdfmill.model import Box
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import ASCENT, DESCENT, PHRASE_GAP, Word
 from pdfmill.model.runs import Style
 
@@ -37,7 +39,7 @@ _RAISED_BY = 0.2
 
 
 def rtl_spans(words: Sequence[Word]) -> tuple[list[Word], list[Span]]:
-    """The words on other lines, and the phrases of the lines that have such letters."""
+    """Return the words on other lines, and the phrases of the lines that have such letters."""
     page_rtl = is_rtl("".join(word.text for word in words))
     letters = [word for word in words if RTL.search(word.text) and not _is_mark(word)]
     baselines: list[float] = []
@@ -47,7 +49,7 @@ def rtl_spans(words: Sequence[Word]) -> tuple[list[Word], list[Span]]:
     lines: dict[float, list[Word]] = {baseline: [] for baseline in baselines}
     others: list[Word] = []
     numbers: dict[Word, int] = {}
-    """Of each glyph's word. PDFium often misplaces the spaces."""
+    """The number of each glyph's word. PDFium often misplaces the spaces."""
     number = 0
     for word in sorted(words, key=lambda word: word.start):
         at = bisect(baselines, word.baseline)
@@ -59,7 +61,7 @@ def rtl_spans(words: Sequence[Word]) -> tuple[list[Word], list[Span]]:
         (lines[near] if near is not None and is_near else others).append(word)
         numbers[word] = number
         number += word.after == " "
-    _mend_ligatures(letters)
+    _reverse_ligatures(letters)
     phrases = (phrase for line in lines.values() for phrase in _phrases(_marked(line), numbers))
     return others, [_span(phrase, page_rtl) for phrase in phrases]
 
@@ -75,10 +77,10 @@ def _marked(line: list[Word]) -> list[Word]:
         min(
             letters, key=lambda g: max(g.left - mark.centre, mark.centre - g.right)
         ).text += mark.text
-    return sorted(letters, key=lambda letter: letter.centre)
+    return sorted(letters or line, key=lambda letter: letter.centre)
 
 
-def _mend_ligatures(glyphs: list[Word]) -> None:
+def _reverse_ligatures(glyphs: list[Word]) -> None:
     """PDFium reverses the letters within a ligature, unless the font names it by one code."""
     if not any(_LAM_ALEF.match(glyph.text) for glyph in glyphs):
         for glyph in glyphs:
@@ -87,7 +89,7 @@ def _mend_ligatures(glyphs: list[Word]) -> None:
 
 
 def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]:
-    """The line's glyphs, parted at wide gaps, with one space between words."""
+    """Yield the line's glyphs parted at wide gaps, with one space between words."""
     phrase = line[:1]
     right = line[0].right if line else 0
     for last, glyph in pairwise(line):
@@ -111,11 +113,11 @@ def _span(glyphs: list[Word], page_rtl: bool) -> Span:
     for glyph in glyphs:
         if glyph.look.size < size and glyph.baseline < baseline - _RAISED_BY * size:
             glyph.text = glyph.text.translate(RAISE)
+    box = glyphs[0].left, baseline - ASCENT * size, glyphs[-1].right, baseline + DESCENT * size
     runs = tuple(
-        (_spelled("".join(glyph.text for glyph in own)), style)
+        (_spelled("".join(glyph.text for glyph in own), box), style)
         for style, own in groupby(_in_reading_order(glyphs, page_rtl), _style)
     )
-    box = glyphs[0].left, baseline - ASCENT * size, glyphs[-1].right, baseline + DESCENT * size
     bold = all(glyph.look.bold for glyph in glyphs)
     return Span(
         "".join(text for text, _ in runs),
@@ -143,13 +145,15 @@ def _in_reading_order(glyphs: list[Word], page_rtl: bool) -> list[Word]:
     return glyphs
 
 
-def _spelled(text: str) -> str:
-    if not RTL.search(text):
-        return text
-    text = _RUN_INTO.sub(" ", _STRETCH.sub("", text))
+def _spelled(painted: str, box: Box) -> str:
+    if not RTL.search(painted):
+        return painted
+    text = _STRETCH.sub("", painted)
     # Producers disagree on whether a bracket is stored as it looks or as it is meant.
     for misplaced in (_OPENS, _CLOSES):
         text = misplaced.sub(lambda bracket: bracket[0].translate(_MIRROR), text)
+    record(Reason.RTL_FORM, painted, text, box)
+    text = _RUN_INTO.sub(" ", text)
     return re.sub("[\ufb1d-\ufefc]+", lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
 
 

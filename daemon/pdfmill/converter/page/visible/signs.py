@@ -1,12 +1,16 @@
-"""What the shapes that are read as words share: redaction bars, boxes to tick, and bullets."""
+"""Shapes that are read as words: redaction bars and bullets."""
 
-from collections.abc import Callable
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Box
-from pdfmill.model.facts import Facts, Look, Shape, Word
+from pdfmill.model.changes import Reason, record
+from pdfmill.model.facts import TIGHT_GAP, TOUCH, Facts, Look, Shape, Word, lightness
 from pdfmill.model.geometry import grown
-
-TICKED, UNTICKED = "[x]", "[ ]"
+from pdfmill.model.places import Places
 
 REACH = 2.5
 """Ems from a box or a bullet to its words."""
@@ -20,9 +24,33 @@ _MOST_SHAPES = 400
 Greys = Callable[[Box], tuple[int, int]]
 """The darkest and the lightest grey that the page shows in a box."""
 
+_REDACTED = " [redacted]"
 
-def sign(text: str, box: Box, beside: Word) -> Word:
-    """A word in a shape's place, on the line of another."""
+_DARK = 0.13
+"""The lightness, from 0 to 1, of the palest bar."""
+_SMALLEST_BAR = 6, 4
+"""Points across and down."""
+_BAR_HEIGHT = 0.6, 2.2
+"""Ems of the text beside it, at least and at most."""
+_SHORTEST_BAR = 1.3
+"""Its own heights. A shorter one that hides nothing is a chart's key."""
+_BAR_REACH = 1.5
+"""Its own heights, from a bar to the words beside it."""
+_FEWEST_IN_CHART = 3
+"""Bars that begin at one axis."""
+_VALUE = re.compile(r"[-+$€£]?\d[\d.,]* ?(%)?")
+
+_DOT_SIDE = 0.15, 0.55
+"""Ems of its line, at least and at most."""
+_NEAREST = 0.5
+"""Ems from its left edge to its line."""
+_CLEARING = 3, 8
+"""Its own widths: before it, where no text may be, and after it, where its line begins."""
+
+
+def sign(text: str, box: Box, beside: Word, reason: Reason) -> Word:
+    """Return a word to stand in a shape's place, on the line of another."""
+    record(reason, "", text, box)
     look = Look(beside.look.size, tag=beside.look.tag)
     return Word(text, box[0], box[2], beside.baseline, look, beside.order, " ")
 
@@ -32,13 +60,13 @@ def fits(length: float, word: Word, ems: tuple[float, float]) -> bool:
 
 
 def inner(box: Box) -> Box:
-    """Without its frame."""
+    """Return the box without its frame."""
     margin = min(box[2] - box[0], box[3] - box[1]) / 4
     return grown(box, -margin, -margin)
 
 
 def small_squares(facts: Facts) -> list[Shape]:
-    """Round ones too."""
+    """Return the small shapes that are as wide as they are tall, round ones too."""
     if len(facts.shapes) > _MOST_SHAPES:
         return []
     return [
@@ -48,3 +76,96 @@ def small_squares(facts: Facts) -> list[Shape]:
         and abs(side - shape.height) < _OBLONG * side
         and not shape.picture
     ]
+
+
+def redactions(facts: Facts, hidden: list[Word], greys_in: Greys) -> list[Word]:
+    """Return a word for each bar that hides words, or stands in a line of them."""
+    if not (boxes := [shape.box for shape in facts.shapes if _may_be_bar(shape)]):
+        return []
+    return [
+        sign(_REDACTED, box, line, Reason.REDACTION)
+        for box, line in _in_lines(boxes, facts.places, Places(hidden))
+        if greys_in(inner(box))[1] < 255 * _DARK
+    ]
+
+
+def _may_be_bar(shape: Shape) -> bool:
+    is_dark = shape.picture or (shape.fill is not None and lightness(shape.fill) < _DARK)
+    return is_dark and shape.height > _SMALLEST_BAR[1] and shape.width > _SMALLEST_BAR[0]
+
+
+def _in_lines(
+    boxes: list[Box], shown: Places[Word], hidden: Places[Word]
+) -> Iterator[tuple[Box, Word]]:
+    """Yield each bar that belongs to a line of text, with a word on that line."""
+    lefts = Counter(round(box[0]) for box in boxes)
+    last: tuple[Box, Word] | None = None
+    for box in sorted(set(boxes), key=lambda box: box[1]):
+        if shown.within(box):
+            continue
+        height = box[3] - box[1]
+        beside = shown.meeting(grown(box, _BAR_REACH * height, 0))
+        if under := hidden.meeting(box):
+            yield (last := (box, under[0]))
+        elif (
+            beside
+            and box[2] - box[0] > _SHORTEST_BAR * height
+            and fits(height, beside[0], _BAR_HEIGHT)
+        ):
+            if not _is_in_chart(box, beside, lefts[round(box[0])]):
+                yield (last := (box, beside[0]))
+        elif last and _is_next_line(box, *last):
+            yield (last := (box, replace(last[1], baseline=last[1].baseline + box[1] - last[0][1])))
+
+
+def _is_in_chart(bar: Box, beside: list[Word], on_axis: int) -> bool:
+    """A chart's bars share an axis, and have values or labels. A field's label has a colon."""
+    values = [found for w in beside if w.centre > bar[2] and (found := _VALUE.fullmatch(w.text))]
+    if values and (on_axis > 1 or values[0][1]):
+        return True
+    has_label = any(word.centre < bar[0] for word in beside) and not beside[0].text.endswith(":")
+    return has_label and on_axis >= _FEWEST_IN_CHART
+
+
+def _is_next_line(bar: Box, above: Box, word: Word) -> bool:
+    """Tell whether the bar is a whole line of a longer passage."""
+    height = bar[3] - bar[1]
+    return -height / 2 < bar[1] - above[3] < height and fits(height, word, _BAR_HEIGHT)
+
+
+def with_bullets(facts: Facts) -> Facts:
+    """Browsers draw their bullets, Word's second is an o, and some fonts give theirs no name."""
+    for at in [at for at, word in enumerate(facts.words[:-1]) if word.text in ("o", UNNAMED)]:
+        word, following = facts.words[at : at + 2]
+        if _may_be_bullet(word, following) and _stands_before_line(word, facts.places):
+            word.respell("•", Reason.BULLET)
+            word.look = replace(word.look, mono=False)
+    dots = {_line_after(dot, facts.places): dot for dot in small_squares(facts)}
+    bullets = [sign("•", dot.box, first, Reason.BULLET) for first, dot in dots.items() if first]
+    return facts.with_words(facts.words + bullets)
+
+
+def _may_be_bullet(word: Word, following: Word) -> bool:
+    if word.text == "o":
+        return word.look.mono and not following.look.mono
+    return following.look is not word.look and UNNAMED not in following.text
+
+
+def _stands_before_line(word: Word, places: Places[Word]) -> bool:
+    em, reach = word.look.size, REACH * word.look.size
+    near = places.meeting(
+        (word.left - reach, word.baseline - em, word.right + reach, word.baseline)
+    )
+    gaps = [other.left - word.right for other in near if other is not word]
+    return min(gaps, default=0) > (TOUCH if word.text == UNNAMED else TIGHT_GAP) * em
+
+
+def _line_after(dot: Shape, places: Places[Word]) -> Word | None:
+    """Return the first word of the line that the dot is the bullet of."""
+    (left, top, right, bottom), side = dot.box, dot.width
+    before, after = left - _CLEARING[0] * side, right + _CLEARING[1] * side
+    near = places.meeting((before, top - side / 2, after, bottom + side / 2))
+    first = min(near, key=lambda word: word.left, default=None)
+    if first and fits(side, first, _DOT_SIDE) and fits(first.left - left, first, (_NEAREST, REACH)):
+        return first
+    return None

@@ -1,16 +1,19 @@
-"""Letters that are spaced out for effect, as in a title or an account's number."""
+"""Letters that are spaced out for effect, and Chinese or Japanese that runs down the page."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from pdfmill.model.facts import TIGHT_GAP, TOUCH, Word
+from pdfmill.converter.text.scripts import UNSPACED
+from pdfmill.model.facts import ASCENT, DESCENT, MIDDLE, TIGHT_GAP, TOUCH, Word
 
 _TRACKING = 0.05, 0.75
 """Ems between the letters of such a word, at least and at most."""
 _CLOSE = 0.35
-"""Ems between the figures of such a number, at most. The cells of a table stand further apart."""
+"""Ems between the digits of such a number, at most. The cells of a table stand further apart."""
 _WORD_GAP = 0.15
 """Ems by which a gap between its words exceeds those between their letters."""
 _WIDEST_GAP = 2.25
@@ -20,10 +23,18 @@ _EVEN = 0.6
 _PAIRS = 0.15
 """The share of its letters that may be kerned so close as to come with the next."""
 _FEWEST = 4
-"""Letters."""
+"""So many letters make a spaced-out word."""
+_WIDEST = 1.3
+"""Ems of a glyph that fills one square. Two digits may share one."""
+_ASIDE = 0.7
+"""Ems by which it may stand aside from the one above, as a comma does."""
+_STEP = 0.4, 1.35
+"""Ems down from one to the next, at least and at most."""
+_UPRIGHT_FORMS = re.compile("[\ufe10-\ufe4f]")
 
 
 def close_up(words: list[Word], is_typed: Callable[[Word], bool]) -> None:
+    """Join the letters of spaced-out words. `is_typed` tells if a real space follows a word."""
     for start, end in _short_words_in_line(words):
         letters = words[start:end]
         usual = median(_gap(a, b) for a, b in pairwise(letters))
@@ -48,8 +59,8 @@ def _close(letters: list[Word], usual: float, is_typed: Callable[[Word], bool]) 
 
 
 def _short_words_in_line(words: list[Word]) -> Iterator[tuple[int, int]]:
-    """The start and end of each stretch of them."""
-    for found in re.finditer("1{3,}", "".join(["01"[len(word.text) < 3] for word in words])):
+    """Yield where each stretch of three or more short words starts and ends."""
+    for found in re.finditer(b"\x01{3,}", bytes([len(word.text) < 3 for word in words])):
         first, last = found.span()
         breaks = [
             at
@@ -69,7 +80,7 @@ def _is_next(a: Word, b: Word, ems: float) -> bool:
 
 
 def _may_be_word(letters: list[Word]) -> bool:
-    """Neither figures, nor cells in typewriter type, nor A B C D."""
+    """Rule out numbers, cells in typewriter type, and the alphabet."""
     text = "".join(letter.text for letter in letters)
     return (
         not letters[0].look.mono
@@ -82,13 +93,13 @@ def _may_be_word(letters: list[Word]) -> bool:
 def _may_be_number(letters: list[Word], before: Word, is_typed: Callable[[Word], bool]) -> bool:
     if len(letters) < _FEWEST or any(len(letter.text) > 1 for letter in letters):
         return False
-    has_figures = sum(letter.text.isdecimal() for letter in letters) > len(letters) / 2
+    has_digits = sum(letter.text.isdecimal() for letter in letters) > len(letters) / 2
     own = [before, *letters] if _is_next(before, letters[0], _WIDEST_GAP) else letters
-    return has_figures and any(_has_space(a, b, is_typed) for a, b in pairwise(own))
+    return has_digits and any(_has_space(a, b, is_typed) for a, b in pairwise(own))
 
 
 def _has_space(a: Word, b: Word, is_typed: Callable[[Word], bool]) -> bool:
-    """Whether one was typed between them, or painted."""
+    """Tell whether a space was typed or painted between the two."""
     return is_typed(a) or (a.after == " " and a.order != b.order)
 
 
@@ -99,3 +110,32 @@ def _is_tracked(letters: list[Word], usual: float, is_typed: Callable[[Word], bo
     typed = sum(_has_space(a, b, is_typed) for a, b in pairs)
     is_even = even > _EVEN * len(pairs)
     return _TRACKING[0] < usual < _TRACKING[1] and is_even and typed < len(pairs) / 2
+
+
+def turn_columns(words: list[Word], width: float) -> None:
+    """Give stacked glyphs the direction that they are read in, if they are a third of all."""
+    stacked = [pair for pair in pairwise(words) if _is_stacked(*pair)]
+    upright = sum(len(UNSPACED.findall(word.text)) for word in words if not word.look.angle)
+    if len(stacked) < max(3, upright / 3):
+        return
+    chosen = {word for pair in stacked for word in pair}
+    chosen.update(b for a, b in pairwise(words) if a in chosen and _is_glyph(b))
+    turned = {look: replace(look, angle=90) for look in {word.look for word in chosen}}
+    for word in chosen:
+        size = word.look.size
+        centre = word.left + size / 2 if UNSPACED.match(word.text) else word.centre
+        word.left, word.right = word.baseline - ASCENT * size, word.baseline + DESCENT * size
+        word.baseline = width - centre + MIDDLE * size
+        word.look, word.after = turned[word.look], ""
+        word.text = _UPRIGHT_FORMS.sub(lambda m: unicodedata.normalize("NFKC", m[0]), word.text)
+        word.end = word.start
+
+
+def _is_glyph(word: Word) -> bool:
+    return not word.look.angle and word.right - word.left < _WIDEST * word.look.size
+
+
+def _is_stacked(a: Word, b: Word) -> bool:
+    across, down = abs(a.left - b.left) / a.look.size, (b.baseline - a.baseline) / a.look.size
+    is_below = across < _ASIDE and _STEP[0] < down < _STEP[1]
+    return is_below and _is_glyph(a) and _is_glyph(b) and bool(UNSPACED.search(a.text + b.text))

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
+from math import dist
 from typing import NamedTuple
 
-from pdfmill.converter.page.frames import frames_on
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import (
     Row,
@@ -22,7 +22,7 @@ from pdfmill.converter.page.spans import (
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import Rule, Rules
-from pdfmill.model.geometry import centre, holds
+from pdfmill.model.geometry import area, centre, grown, holds, overlap
 
 _WIDE = 1.15
 """The width, against its height, of a sheet that may hold two pages."""
@@ -42,6 +42,13 @@ _ACROSS = 0.6
 """The share of rows with cells in both halves, from which the halves are one table."""
 _FOLIO = re.compile(r"(?:\w+ |[-–] ?)?(\d{1,4})(?: ?[-–]| (?:of|/) \d+)?")
 
+_FEWEST_FRAMES = 4
+"""Two may as well be panels of one page, and are read in the same order either way."""
+_SMALLEST_FRAME = 0.05
+"""The share of the sheet that a frame takes up, at least."""
+_MISS = 2
+"""Points by which the sides of a frame may miss each other."""
+
 
 class _Page(NamedTuple):
     box: Box
@@ -56,7 +63,7 @@ class _Page(NamedTuple):
 
 
 def pages_on(sheet: Sheet) -> tuple[list[Sheet], list[Block]]:
-    """The pages in order, and the running heads and feet that were taken off them."""
+    """Return the pages in order, and the running heads and feet that were taken off them."""
     pages = _framed(sheet)
     if not pages and usual_size(sheet.spans) < _SHRUNK:
         pages = _folded(sheet, rows=2)
@@ -69,8 +76,8 @@ def pages_on(sheet: Sheet) -> tuple[list[Sheet], list[Block]]:
 
 
 def _framed(sheet: Sheet) -> list[_Page] | None:
-    """The pages, if frames hold all of the text but the sheet's own head and foot."""
-    if not (frames := frames_on(sheet)):
+    """Return the pages, if frames hold all of the text but the sheet's own head and foot."""
+    if not (frames := _frames_on(sheet)):
         return None
     head, foot = (0, 0, sheet.width, frames[0][1]), (0, frames[-1][3], sheet.width, sheet.height)
     above, *inside, below = parts = [_page_in(box, sheet) for box in (head, *frames, foot)]
@@ -85,7 +92,7 @@ def _page_in(box: Box, sheet: Sheet) -> _Page:
 
 
 def _folded(sheet: Sheet, rows: int) -> list[_Page] | None:
-    """The pages, if the sheet holds so many rows of two."""
+    """Return the pages, if the sheet holds so many rows of two."""
     if not _has_clear_folds(sheet, rows):
         return None
     width, height = sheet.width / 2, sheet.height / rows
@@ -100,7 +107,7 @@ def _folded(sheet: Sheet, rows: int) -> list[_Page] | None:
 
 
 def _has_clear_folds(sheet: Sheet, rows: int) -> bool:
-    """Whether the middle is clear of text, and of every rule but a frame."""
+    """Tell whether the middle is clear of text, and of every rule but a frame."""
     x, y = sheet.width / 2, sheet.height / 2
     across, down = _GUTTER * sheet.width, _GUTTER * sheet.height
     if any(s.left < x + across and s.right > x - across for s in sheet.spans):
@@ -111,14 +118,14 @@ def _has_clear_folds(sheet: Sheet, rows: int) -> bool:
 
 
 def _by_number(pages: list[_Page]) -> list[_Page] | None:
-    """If they have numbers that follow one another."""
+    """Sort the pages by their numbers, if they have ones that follow one another."""
     numbered = sorted(map(_with_number, pages), key=lambda page: page.number)
     numbers = [page.number for page in numbered]
     return numbered if all(numbers) and all(b == a + 1 for a, b in pairwise(numbers)) else None
 
 
 def _with_number(page: _Page) -> _Page:
-    """It stands at either end of the last or the first line, apart from the rest."""
+    """Find the page's number at either end of its last or first line, apart from the rest."""
     rows = rows_of(page.spans)
     for edge, inner in ((rows[-1], rows[-2]), (rows[0], rows[1])) if len(rows) > 1 else ():
         row = phrases(edge)
@@ -129,7 +136,7 @@ def _with_number(page: _Page) -> _Page:
 
 
 def _without_running_foot(pages: list[_Page]) -> list[_Page]:
-    """The same small line, apart at the foot of more than two pages."""
+    """Take off a small line that stands apart at the foot of more than two pages."""
     feet: dict[str, dict[int, Row]] = defaultdict(dict)
     for at, page in enumerate(pages):
         *body, last = rows_of(page.spans)
@@ -147,7 +154,7 @@ def _is_apart(edge: Row, inner: Row) -> bool:
 
 
 def _is_one_table(left: list[Span], right: list[Span]) -> bool:
-    """Whether the halves were painted in turns, or most lines of one have cells in the other."""
+    """Tell whether the halves were painted in turns, or if most rows have cells in both."""
     lines, fold = min(len(rows_of(left)), len(rows_of(right))), bounds(right)[0]
     painted = [span.left < fold for span in sorted([*left, *right], key=lambda span: span.order)]
     if sum(a != b for a, b in pairwise(painted)) > lines:
@@ -170,7 +177,7 @@ def _margin(page: _Page) -> Block:
 
 
 def _cut_out(page: _Page, sheet: Sheet) -> Sheet:
-    """With its own drawing, but for its frame."""
+    """Return the page with its own drawing, but for its frame."""
     left, top, right, bottom = page.box
     rules = Rules(
         [r for r in sheet.rules.horizontal if top <= r.at <= bottom and _is_along(r, left, right)],
@@ -187,3 +194,35 @@ def _cut_out(page: _Page, sheet: Sheet) -> Sheet:
 def _is_along(rule: Rule, start: float, end: float) -> bool:
     is_short = rule.end - rule.start < _FRAME * (end - start)
     return is_short and start < (rule.start + rule.end) / 2 < end
+
+
+def _frames_on(sheet: Sheet) -> list[Box]:
+    """Return the pages' frames or clips, row by row. Outlines that touch are a table's cells."""
+    clips = {span.look.clip for span in sheet.spans if span.look and span.look.clip}
+    return _alike(_outlines(sheet), sheet, apart=1) or _alike(clips, sheet, apart=-1)
+
+
+def _outlines(sheet: Sheet) -> Iterator[Box]:
+    """Yield the box between two rules of one length, where a third joins their left ends."""
+    shortest = _SMALLEST_FRAME * sheet.height
+    posts = [rule for rule in sheet.rules.vertical if rule.end - rule.start > shortest]
+    by_length: dict[tuple[int, int], set[Rule]] = defaultdict(set)
+    for rule in sheet.rules.horizontal if len(posts) >= _FEWEST_FRAMES else ():
+        by_length[round(rule.start), round(rule.end)].add(rule)
+    for rules in by_length.values():
+        for top, bottom in pairwise(sorted(rules)):
+            side = top.start, top.at, bottom.at
+            if bottom.at - top.at > shortest and any(dist(post, side) < _MISS for post in posts):
+                yield top.start, top.at, top.end, bottom.at
+
+
+def _alike(boxes: Iterable[Box], sheet: Sheet, apart: float) -> list[Box]:
+    by_size: dict[tuple[int, int], list[Box]] = defaultdict(list)
+    for box in boxes:
+        if area(box) > _SMALLEST_FRAME * sheet.width * sheet.height:
+            by_size[round(box[2] - box[0]), round(box[3] - box[1])].append(box)
+    alike = max(by_size.values(), key=len, default=[])
+    meet = (area(overlap(grown(a, apart, apart), b)) for a, b in combinations(alike, 2))
+    if len(alike) < _FEWEST_FRAMES or any(meet):
+        return []
+    return sorted(alike, key=lambda box: (round(box[1]), box[0]))

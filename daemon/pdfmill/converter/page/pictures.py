@@ -1,13 +1,32 @@
-"""Telling a picture of text, which is worth OCR, from a logo or a photograph, which is not."""
+"""What a page's picture shows beyond its text layer: unread ink, and pictures of text.
+
+A picture of text is worth OCR, and a logo or a photograph is not.
+"""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, Facts
-from pdfmill.model.geometry import area, overlap
+from pdfmill.model.geometry import area, grown, overlap
 from pdfmill.model.places import Places
+
+_LONG_SIDE = 700
+"""Pixels of the picture in which ink is looked for."""
+_SHARP = 28
+"""Grey levels, of 255, across an edge."""
+_SPECKS = 60
+"""Up to this many pixels of sharp edge are dust. One short word has more."""
+_DARKEST_PAPER = 200
+"""The darkest grey that is paper."""
+_MOSTLY = 0.8
+"""The share of a page of writing that is paper, at least."""
+_RULE = 12
+"""Points. A longer straight stroke is no part of a letter."""
+_HALO = 5
+"""Points around a word or a rule, within which ink is its own."""
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -39,9 +58,41 @@ _IN_LINES = 0.6
 _TALLEST_STROKE = 8
 """Points. A rule that runs down a table is taller."""
 _MOST_PICTURES = 12
-"""Looked at on one page, the largest."""
+"""Only so many, the largest, are looked at on one page."""
 _CURVES = 20
 """A page with more curved or slanting shapes has a drawing on it."""
+
+
+def has_unread_ink(view: View, facts: Facts, *, on_paper: bool) -> bool:
+    """Tell whether the page shows sharp marks, away from its text layer and its edges.
+
+    With `on_paper`, a page that is largely photograph does not count.
+    """
+    if not facts.shapes and facts.words:
+        return False
+    from PIL import ImageChops
+
+    image = view.render(_LONG_SIDE / max(view.width, view.height))
+    if on_paper and sum(image.histogram()[_DARKEST_PAPER:]) < _MOSTLY * image.width * image.height:
+        return False
+    # Only what is sharp both across and down counts, which leaves out rules and page edges.
+    across = ImageChops.difference(image, ImageChops.offset(image, 2, 0))
+    down = ImageChops.difference(image, ImageChops.offset(image, 0, 2))
+    edges = ImageChops.darker(across, down)
+    scale = image.width / view.width
+    for box in _known(facts):
+        left, top, right, bottom = overlap(grown(box, _HALO, _HALO), view.box)
+        if left < right and top < bottom:
+            x1, y1, x2, y2 = (round(at * scale) for at in (left, top, right, bottom))
+            edges.paste(0, (x1, y1, x2, y2))
+    return sum(edges.histogram()[_SHARP:]) > _SPECKS
+
+
+def _known(facts: Facts) -> Iterator[Box]:
+    """Yield the boxes of words, and of rules, which are sharp both ways where they cross."""
+    yield from map(facts.box_of, facts.words)
+    yield from ((a, y, b, y) for y, a, b in facts.rules.horizontal if b - a > _RULE)
+    yield from ((x, a, x, b) for x, a, b in facts.rules.vertical if b - a > _RULE)
 
 
 def has_figures(facts: Facts) -> bool:
@@ -83,7 +134,7 @@ def _merged(boxes: list[Box]) -> list[Box]:
 
 
 def _shows_text(picture: "Image", box: Box) -> bool:
-    """Whether it is mostly plain background, with most of its ink in bands of many strokes."""
+    """Tell whether it is mostly plain background, with most of its ink in bands of many strokes."""
     from PIL import ImageChops
 
     counts = picture.histogram()
