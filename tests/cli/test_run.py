@@ -42,7 +42,7 @@ def test_once_converts_the_good_files_leaves_the_bad_one_and_exits_1(box):
 @pytest.mark.parametrize(
     ("flags", "code", "words"),
     [
-        (["--engine", "nonesuch"], 4, "builtin, docling, docling-serve, hybrid"),
+        (["--engine", "nonesuch"], 4, "builtin, docling, docling-serve, hostile, hybrid"),
         (["--settle", "soon"], 2, "'soon' for --settle"),
         (["--output", "input/out"], 2, "would read its own output"),
         (["--url", "SERVER"], 5, "service unreachable"),

@@ -3,6 +3,7 @@
 import io
 import re
 import threading
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -50,7 +51,9 @@ class EngineContract:
     @pytest.fixture
     def convert(self, engine, tmp_path_factory):
         def convert(pdf, pages=(1,), page_count=1, cancel=None, **options):
-            path = tmp_path_factory.mktemp("contract") / "copy.pdf"
+            # All in one folder, as in the daemon, since each other folder takes a new child.
+            path = tmp_path_factory.getbasetemp() / "contract" / f"{uuid.uuid4()}.pdf"
+            path.parent.mkdir(exist_ok=True)
             path.write_bytes(pdf)
             request = Request(path, pages, page_count, **{"ocr": "off", **options})
             found = engine.convert(Job(request, 300, cancel or threading.Event()))

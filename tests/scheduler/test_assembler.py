@@ -8,8 +8,9 @@ import pytest
 from pdfmill.errors import AttemptError
 from pdfmill.model import Page, Survey
 from pdfmill.scheduler import prepare
-from pdfmill.scheduler.assembly import render
+from pdfmill.scheduler.assembly import Rendered, render
 from pdfmill.service.publish import publisher
+from pdfmill.system.children.plain_data import decode, encode
 from pdfmill.system.children.pool import ChildPool
 from tests.support.blocks import make_block
 from tests.support.pdfs import make_pdf
@@ -53,6 +54,11 @@ def test_a_real_child_makes_the_json_and_the_text(mill, assemble_with):
         assemble_with(pool.call, formats=["json", "txt"])
     assert "| Item 4999 | 4999.50 |" in mill.result("table")["markdown"]
     assert "4999.50" in (mill.outputs / "table.txt").read_text()
+
+
+def test_a_child_cannot_name_a_picture_by_a_path():
+    with pytest.raises(AttemptError, match=r"\$\.images"):
+        decode(encode({"images": {"../../.env": b""}}), Rendered)
 
 
 def test_a_document_that_outgrows_the_limits_fails_alone(mill, assemble_with):

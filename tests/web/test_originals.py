@@ -5,6 +5,7 @@ import os
 import threading
 
 import psutil
+import pytest
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
@@ -131,3 +132,20 @@ def test_mail_fails_naming_the_flag_unless_accepted_and_has_no_picture(mill):
     mill.stop()
     site = serve(mill, accept=("pdf", "mail"), max_failures=1)
     assert refusal(site.get(f"{site.convert(mail, 'b.eml')}/pages/1/image")) == (404, "not_found")
+
+
+@pytest.mark.parametrize(("folder", "end"), [("completed", b""), ("failed", b"no PDF")])
+def test_an_old_id_never_serves_a_new_file_of_the_same_name_size_and_time(mill, folder, end):
+    site = serve(mill, failed=mill.root / "failed")
+    first = end or make_pdf()
+    path = site.convert(first, "invoice.pdf")
+    file = mill.root / folder / "invoice.pdf"
+    assert site.get(f"{path}/source").content == first
+
+    was = file.stat()
+    file.unlink()
+    file.write_bytes(first.replace(b"PDF", b"FDP"))
+    os.utime(file, ns=(was.st_atime_ns, was.st_mtime_ns))
+
+    assert refusal(site.get(f"{path}/source")) == (410, "gone")
+    assert not site.get(f"{path}/pages/1/image").ok

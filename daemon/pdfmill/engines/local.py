@@ -1,5 +1,6 @@
 """The base of every engine that runs on this machine, in child processes."""
 
+import contextlib
 import math
 import os
 import pkgutil
@@ -7,14 +8,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
+from urllib.parse import urlsplit
 
 from pdfmill.converter.markdown_pages import parsed_page
 from pdfmill.engines.protocol import Job, Request, fingerprint
 from pdfmill.errors import MissingExtraError
 from pdfmill.model import EngineInfo, Page
+from pdfmill.system.children.sandbox import Sandbox
 
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings
+
+_MODEL_FOLDERS = ("HF_HOME", "HF_HUB_CACHE", "TORCH_HOME")
+"""Variables that move models out of the user's cache folder."""
 
 
 class LocalEngine:
@@ -25,6 +31,9 @@ class LocalEngine:
     """That function, as `module:function`."""
     packages: ClassVar[tuple[str, ...]] = ()
     """The distributions whose versions shape the output, the main one first."""
+    runs_models: ClassVar[bool] = True
+    """Whether the reader gets the folders of models, a temporary folder and the GPUs."""
+    needs_network = True
 
     remote = False
     can_ocr = False
@@ -45,9 +54,12 @@ class LocalEngine:
             raise MissingExtraError(f"The engine {self.name}", self.name) from None
         # Numerical libraries start a thread for each core, which the other children need.
         threads = str(max(1, usable_cores() // self.slots))
-        self._children = ChildPool(
-            settings.chunk_memory, {"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads}
-        )
+        variables = {"OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads}
+        self._children = ChildPool(settings.chunk_memory, self._sandbox(), variables)
+
+    def model_folders(self) -> Sequence[Path]:
+        """Folders of its own that the reader must read, besides the installed packages."""
+        return ()
 
     def options(self) -> Mapping[str, Any]:
         """Settings of its own that shape the output. The reader finds them in the request."""
@@ -59,13 +71,46 @@ class LocalEngine:
 
     def convert(self, job: Job) -> Sequence[Page]:
         request = replace(job.request, options=self.options())
-        pages: Sequence[Page] = self._children.call(
-            f"{__name__}:read_pages", self.reader, request, timeout=job.timeout, cancel=job.cancel
+        return self._children.call(
+            f"{__name__}:read_pages",
+            *(self.reader, request),
+            returns=list[Page],
+            timeout=job.timeout,
+            cancel=job.cancel,
+            reads=request.path.parent,
         )
-        return pages
 
     def close(self) -> None:
         self._children.close()
+
+    def _sandbox(self) -> Sandbox:
+        return Sandbox(
+            reads=tuple(self.model_folders()),
+            owns=(*_caches(), *self.settings.engine_folder) if self.runs_models else (),
+            modules=(self.reader.partition(":")[0],),
+            runs_models=self.runs_models,
+            network=self.needs_network,
+            closed_ports=_trusting_ports(self.settings) if self.needs_network else (),
+        )
+
+
+def _caches() -> list[Path]:
+    """Where libraries download models. A child can be given only a folder that exists."""
+    named = (os.getenv("XDG_CACHE_HOME") or "~/.cache", *map(os.getenv, _MODEL_FOLDERS))
+    folders = [Path(os.path.expanduser(name)) for name in named if name]
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folders
+
+
+def _trusting_ports(settings: "Settings") -> tuple[int, ...]:
+    """Those of servers that would take a child for the daemon: our own, and Docker's."""
+    ports = [int(settings.listen.rpartition(":")[2])] if settings.listen else []
+    with contextlib.suppress(ValueError):
+        if (docker := urlsplit(os.getenv("DOCKER_HOST", ""))).scheme in ("tcp", "http", "https"):
+            ports.append(docker.port or 2375)
+    return tuple(ports)
 
 
 def read_pages(reader: str, request: Request) -> list[Page]:

@@ -70,9 +70,10 @@ class Assembler:
     def _in_child(self, stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rendered:
         timeouts = max(1, len(stored.steps) / _PAGES_PER_TIMEOUT)
         try:
-            rendered: Rendered = self.children.call(
+            rendered = self.children.call(
                 "pdfmill.scheduler.assembly:render",
                 *(stored, bodies, details),
+                returns=Rendered,
                 timeout=max(_LEAST_SECS, self.settings.chunk_timeout * timeouts),
             )
         except AttemptError as error:

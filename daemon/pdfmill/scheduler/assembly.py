@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from typing import Annotated
 
+from msgspec import Meta
 from pydantic import TypeAdapter
 
 from pdfmill.converter.document.assemble import assemble
@@ -18,6 +20,9 @@ _RESULT = TypeAdapter(Result)
 
 TEXTS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
 """How each format of text is made from the Markdown."""
+
+_Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")]
+"""It becomes part of a file's name, so a child must not be able to put a path there."""
 
 Bodies = dict[Step, dict[int, bytes]]
 """Stored pages as JSON, by the step that read them and their number."""
@@ -62,9 +67,9 @@ class Rendered:
     """The contents of a result's files."""
 
     json: bytes
-    texts: Mapping[str, bytes]
+    texts: Mapping[_Name, bytes]
     """The sidecars that were asked for, by format."""
-    images: Mapping[str, bytes]
+    images: Mapping[_Name, bytes]
     head: Result
     """The result without its text, or anything else that grows with the text."""
 

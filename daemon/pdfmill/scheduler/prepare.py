@@ -25,6 +25,7 @@ from pdfmill.model import PdfInfo, Stamp, shown
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
+from pdfmill.system.children.sandbox import Sandbox
 from pdfmill.system.disk.files import sweep
 from pdfmill.system.disk.mounts import free_bytes
 from pdfmill.system.disk.textfile import read_text
@@ -96,7 +97,7 @@ class Preparer:
         sweep(self._folder)
         for leftover in self._folder.glob(f"{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}*"):
             leftover.unlink()
-        self.children = ChildPool(settings.chunk_memory)
+        self.children = ChildPool(settings.chunk_memory, Sandbox(workspace=self._folder))
 
     def prepare(self, document: Document, cancel: threading.Event) -> Prepared:
         copy = working_path(self._folder, document)

@@ -20,9 +20,10 @@ class Surveyor:
         request = job.request
         try:
             with self._turns:
-                surveys: list[Survey] = self._children.call(
+                surveys = self._children.call(
                     "pdfmill.converter.reader:survey",
                     *(request.path, request.pages, request.password, request.keep_hidden),
+                    returns=list[Survey],
                     timeout=job.timeout,
                     cancel=job.cancel,
                 )

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, Sec
 from pdfmill.model import Ocr
 from pdfmill.settings.values import (
     Address,
+    Folders,
     Headers,
     Hook,
     Hosts,
@@ -92,6 +93,9 @@ class Settings(BaseModel):
     )
     password_file: Path | None = setting(
         CONVERSION, None, "FILE", "Passwords to try on locked PDFs, one a line."
+    )
+    engine_folder: Folders = setting(
+        CONVERSION, (), "DIR", "A folder that docling or a plug-in may use, as for its models."
     )
     max_inflight: Positive | None = setting(
         CONVERSION, None, "N", "Chunks at once. Default: 3 for a server, else the usable cores."

@@ -1,8 +1,10 @@
 """The kinds of value that settings take, and how each is read from what a user typed."""
 
 import json
+import os
 import re
 import shlex
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -107,10 +109,17 @@ def _not_empty(values: tuple[str, ...]) -> tuple[str, ...]:
     return values
 
 
+def _absolute(folder: Path) -> Path:
+    if not (folder := Path(os.path.expanduser(folder))).is_absolute():
+        raise ValueError("give the whole path, starting with /")
+    return folder
+
+
 NotEmpty = AfterValidator(_not_empty)
 Names = _listed(r"[,\s]+")
 Words = Annotated[tuple[str, ...], _listed(r"[,+\s]+")]
 Patterns = Annotated[tuple[str, ...], _listed(r"[,\n]")]
+Folders = Annotated[tuple[Annotated[Path, AfterValidator(_absolute)], ...], _listed(r"[,\n]")]
 Options = Annotated[dict[str, Any], BeforeValidator(_options)]
 Url = Annotated[str, AfterValidator(_url)]
 Address = Annotated[str, AfterValidator(_address)]

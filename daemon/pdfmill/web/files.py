@@ -4,6 +4,7 @@ Both are the user's to move or delete, and names are used again, so each is chec
 document's.
 """
 
+import math
 import os
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +20,9 @@ from pdfmill.web.refusals import RefusalError, failure
 from pdfmill.web.waiting import is_pending
 
 _WITHDRAWN = "The file changed or left the input folder before it was converted."
+_MOST_HASHES = 256
+_hashes: dict[object, str] = {}
+"""Of the latest originals, so that turning a page does not read the whole file again."""
 
 
 def require_converted(document: Document) -> None:
@@ -91,12 +95,20 @@ def _places_of(document: Document, settings: Settings) -> list[tuple[Path, str]]
 
 
 def _is_original(file: BinaryIO, document: Document) -> bool:
-    """A move keeps the size and the time, so the file is hashed only if its time has changed."""
-    stamp = Stamp.of(os.fstat(file.fileno()))
-    if stamp.same_content(document.stamp):
+    """Another file may have the same name, size and time, but cannot be given the same ctime."""
+    status = os.fstat(file.fileno())
+    stamp = Stamp.of(status)
+    if stamp == document.stamp:
         return True
+    if not document.sha256:  # It waits to be read, or has failed before it was hashed.
+        is_later = status.st_ctime > (document.finished_at or math.inf)
+        return stamp.same_content(document.stamp) and not is_later
     if stamp.size != document.size:
         return False
-    digest = hash_of(file)
-    file.seek(0)
+    version = status.st_dev, status.st_ino, stamp
+    if not (digest := _hashes.get(version)):
+        if len(_hashes) >= _MOST_HASHES:
+            _hashes.clear()
+        digest = _hashes[version] = hash_of(file)
+        file.seek(0)
     return digest == document.sha256

@@ -1,7 +1,6 @@
 """Having children read results and draw pages. They take none of the conversions' slots."""
 
 import asyncio
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any, BinaryIO
@@ -9,13 +8,13 @@ from typing import Any, BinaryIO
 from starlette.requests import ClientDisconnect, Request
 
 from pdfmill.errors import AttemptError, DocumentError
-from pdfmill.model import Stamp
 from pdfmill.scheduler.prepare import passwords_for
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
+from pdfmill.system.children.child import Call
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.web import files
-from pdfmill.web.child.checked_file import CheckedFile, ReplacedFileError, check_page
+from pdfmill.web.child.errors import ReplacedFileError, check_page
 from pdfmill.web.refusals import RefusalError, RequestLimit
 from pdfmill.web.server import in_thread
 
@@ -24,6 +23,13 @@ _READ_SECS = 120
 _CHILDREN = 2
 _MOST_REQUESTS = 64
 _QUIET_SECS = 60
+_PARTS = {
+    "page": dict[str, Any],
+    "review": dict[str, Any],
+    "passages": bytes,
+    "loaded_pages": bytes,
+}
+"""What each function of `child.results` returns."""
 
 
 class Readers:
@@ -39,7 +45,9 @@ class Readers:
         target = f"pdfmill.web.child.results:{part}"
         open_file = partial(files.open_result, document, self._settings)
         try:
-            return await self._text.call(target, open_file, arguments, _READ_SECS)
+            return await self._text.call(
+                Call(target, arguments, _PARTS[part], _READ_SECS), open_file
+            )
         except ReplacedFileError:
             raise files.result_gone(document) from None
         except AttemptError as error:
@@ -50,11 +58,10 @@ class Readers:
         check_page(page, document.pages or 0)
         target = "pdfmill.web.child.pictures:draw"
         open_file = partial(files.open_original, document, self._settings)
-        arguments = page, width, await in_thread(passwords_for, document, self._settings)
+        passwords = await in_thread(passwords_for, document, self._settings)
+        call = Call(target, (document.path, page, width, passwords), bytes, DRAW_SECS)
         try:
-            png: bytes = await self._pictures.call(target, open_file, arguments, DRAW_SECS, request)
-        except ReplacedFileError:
-            raise files.original_gone(document) from None
+            png: bytes = await self._pictures.call(call, open_file, request)
         except (AttemptError, DocumentError) as error:
             raise _refusal("The page cannot be drawn", error, document) from None
         return png
@@ -84,20 +91,16 @@ class _Children:
         self._timer: asyncio.TimerHandle | None = None
 
     async def call(
-        self,
-        target: str,
-        open_file: Callable[[], BinaryIO],
-        arguments: tuple[object, ...],
-        timeout: float,
-        request: Request | None = None,
+        self, call: Call, open_file: Callable[[], BinaryIO], request: Request | None = None
     ) -> Any:
         """With a `request`, nothing is done for a client that left while it waited its turn."""
 
         def run(pool: ChildPool) -> Any:
             with open_file() as file:
-                path = os.readlink(f"/proc/self/fd/{file.fileno()}")
-                opened = CheckedFile(path, Stamp.of(os.fstat(file.fileno())))
-            return pool.call(target, opened, *arguments, timeout=timeout)
+                arguments = file, *(call.arguments or ())
+                return pool.call(
+                    call.target, *arguments, returns=call.returns, timeout=call.timeout
+                )
 
         with self._limit.counted():
             async with self._turns:

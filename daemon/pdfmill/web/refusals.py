@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from pdfmill.errors import FAILURES, PdfmillError
 from pdfmill.events import log
 from pdfmill.model import shown
-from pdfmill.web.child.checked_file import NoSuchPageError
+from pdfmill.web.child.errors import NoSuchPageError
 
 
 class Refusal(NamedTuple):

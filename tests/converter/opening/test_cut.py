@@ -19,7 +19,8 @@ def cut_out(tmp_path):
         source = tmp_path / f"{hash(pdf):x}.pdf"
         if not source.exists():
             source.write_bytes(pdf)
-        cut(source, pages, None, tmp_path / "part.pdf")
+        with (tmp_path / "part.pdf").open("wb") as part:
+            cut(source, pages, None, part)
         return pypdf.PdfReader(tmp_path / "part.pdf")
 
     return cut_out

@@ -1,5 +1,9 @@
 """An engine in child processes that does what a page tells it to: see `make_pdf`."""
 
+import os
+import signal
+
+from pdfmill import DocumentError
 from pdfmill.plugin import LocalEngine
 
 
@@ -8,3 +12,11 @@ class Scripted(LocalEngine):
     reader = "scripted_reader:read"
     packages = ("scripted",)
     can_ocr = True
+
+    def convert(self, job):
+        try:
+            return super().convert(job)
+        except DocumentError as error:
+            if error.detail == "kill-daemon":
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise

@@ -48,8 +48,7 @@ def obey(order, file=None):
             signal.pause()
             del hoard
         case "kill-daemon":
-            os.kill(os.getppid(), signal.SIGKILL)
-            signal.pause()
+            raise DocumentError(order)  # A child cannot, so the engine does it.
         case "wait-for":
             while not os.path.exists(file):
                 time.sleep(0.01)

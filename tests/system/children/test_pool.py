@@ -3,6 +3,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import psutil
 import pytest
@@ -18,26 +19,31 @@ from pdfmill.errors import (
 from pdfmill.system.children import child as child_module
 from pdfmill.system.children import pool as pool_module
 from pdfmill.system.children.pool import ChildPool
+from pdfmill.system.children.sandbox import Sandbox
 from tests.support.box import PLUGINS
 from tests.support.waiting import wait_for
 
 
 @pytest.fixture
-def pool(monkeypatch):
+def pool(monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(PLUGINS)
-    pool = ChildPool(memory=200 * 2**20)
+    pool = ChildPool(memory=200 * 2**20, sandbox=Sandbox(owns=(tmp_path,)))
     yield pool
     pool.close()
 
 
+def call(pool, *arguments, **options):
+    return pool.call(*arguments, returns=Any, **options)
+
+
 def pid(pool):
-    return pool.call("os:getpid", timeout=60)
+    return call(pool, "os:getpid", timeout=60)
 
 
 def test_a_child_is_kept_for_the_next_call_even_after_an_exception(pool):
     first = pid(pool)
     with pytest.raises(AttemptError, match="KeyError"):
-        pool.call("scripted_reader:obey", "raise", timeout=60)
+        call(pool, "scripted_reader:obey", "raise", timeout=60)
     assert pid(pool) == first != os.getpid()
 
 
@@ -49,9 +55,9 @@ def test_a_hang_crash_or_blow_up_costs_one_child_and_disturbs_no_other(
     pool, tmp_path, order, timeout, code
 ):
     with ThreadPoolExecutor() as threads:
-        other = threads.submit(pool.call, "scripted_reader:obey", "wait-for", "go", timeout=100)
+        other = threads.submit(call, pool, "scripted_reader:obey", "wait-for", "go", timeout=100)
         with pytest.raises(AttemptError) as caught:
-            pool.call("scripted_reader:obey", order, timeout=timeout)
+            call(pool, "scripted_reader:obey", order, timeout=timeout)
         (tmp_path / "go").touch()
         assert other.result() is None
     assert caught.value.code == code
@@ -62,7 +68,7 @@ def test_a_cancelled_call_ends_its_child(pool):
     answers = iter([False])
     cancel.is_set = lambda: next(answers, True)  # Set just after the call has begun.
     with pytest.raises(CancelledError):
-        pool.call("signal:pause", timeout=60, cancel=cancel)
+        call(pool, "signal:pause", timeout=60, cancel=cancel)
     assert not psutil.pid_exists(child)
 
 
@@ -84,12 +90,12 @@ def test_only_a_heavy_child_is_let_go_after_a_quiet_while(pool, monkeypatch):
 
 def test_a_child_is_given_no_secret(pool, monkeypatch):
     monkeypatch.setenv("PDFMILL_API_KEY", "secret")
-    assert pool.call("os:getenv", "PDFMILL_API_KEY", timeout=60) is None
+    assert call(pool, "os:getenv", "PDFMILL_API_KEY", timeout=60) is None
 
 
 def test_a_broken_installation_is_not_blamed_on_a_document(pool):
     with pytest.raises(ConfigError, match="installation is broken"):
-        pool.call("no_such_module:read", timeout=60)
+        call(pool, "no_such_module:read", timeout=60)
 
 
 def test_a_child_that_cannot_start_is_not_blamed_on_a_document(pool, monkeypatch):
@@ -100,19 +106,19 @@ def test_a_child_that_cannot_start_is_not_blamed_on_a_document(pool, monkeypatch
 
 def test_a_child_that_another_program_kills_is_replaced_at_no_cost(pool, tmp_path, events):
     (tmp_path / "signals").write_text(f"{signal.SIGKILL:d} {signal.SIGINT:d}")
-    assert pool.call("scripted_reader:obey", "signal-self", "signals", timeout=60) is None
+    assert call(pool, "scripted_reader:obey", "signal-self", "signals", timeout=60) is None
     assert [event["signal"] for event in events.named("CHILD_KILLED")] == ["SIGKILL", "SIGINT"]
 
 
 def test_children_that_are_killed_again_and_again_are_an_outage(pool):
     with pytest.raises(EngineCrashError):
-        pool.call("signal:raise_signal", signal.SIGTERM, timeout=60)
+        call(pool, "signal:raise_signal", signal.SIGTERM, timeout=60)
 
 
 def test_a_child_that_the_kernel_kills_is_out_of_memory(pool, monkeypatch):
     monkeypatch.setattr(child_module, "_count_oom_kills", iter(range(9)).__next__)
     with pytest.raises(AttemptError, match="too much memory"):
-        pool.call("signal:raise_signal", signal.SIGKILL, timeout=60)
+        call(pool, "signal:raise_signal", signal.SIGKILL, timeout=60)
 
 
 WHOLE = "def read():\n    return helper()\n\ndef helper():\n    return 'read'\n"
@@ -131,12 +137,12 @@ def test_a_half_written_module_blames_no_document_and_is_loaded_anew(
     monkeypatch.syspath_prepend(tmp_path)
     install(half)
     with pytest.raises(ConfigError):
-        pool.call("upgraded:read", timeout=60)
+        call(pool, "upgraded:read", timeout=60)
     install(WHOLE)
-    assert pool.call("upgraded:read", timeout=60) == "read"
+    assert call(pool, "upgraded:read", timeout=60) == "read"
 
 
 def test_a_plug_ins_own_error_arrives_as_ours_with_its_words(pool):
     with pytest.raises(DocumentError, match="its own words") as caught:
-        pool.call("scripted_reader:obey", "refuse", timeout=60)
+        call(pool, "scripted_reader:obey", "refuse", timeout=60)
     assert type(caught.value) is DocumentError

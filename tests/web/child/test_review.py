@@ -6,7 +6,7 @@ import pytest
 from pdfmill.converter.output.writer import Note, Writer
 from pdfmill.model import Page
 from pdfmill.web.child import review
-from pdfmill.web.child.checked_file import NoSuchPageError
+from pdfmill.web.child.errors import NoSuchPageError
 from pdfmill.web.child.review import review_of
 from tests.support.blocks import make_block
 

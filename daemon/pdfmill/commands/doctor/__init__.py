@@ -8,6 +8,7 @@ from pdfmill.commands.doctor.folders import check_folders, check_watches
 from pdfmill.commands.doctor.s3 import check_s3
 from pdfmill.commands.doctor.service import (
     Unit,
+    check_confinement,
     check_daemon,
     check_hooks,
     check_listen,
@@ -22,6 +23,7 @@ def examine(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
     yield from check_watches(settings.input)
     if unit:
         yield from check_sandbox(settings, unit)
+    yield check_confinement()
     yield from check_listen(settings)
     yield from check_hooks(settings)
     yield from check_daemon(settings, unit)

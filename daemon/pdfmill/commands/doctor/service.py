@@ -20,6 +20,7 @@ from pdfmill.settings.load import SYSTEM_CONFIG
 from pdfmill.settings.values import is_webhook
 from pdfmill.store import Queue
 from pdfmill.store.database import NoQueueError
+from pdfmill.system.children.sandbox import missing_protections
 from pdfmill.system.disk.locks import is_in_use
 
 _STATE, _LOGS = Path("/var/lib/pdfmill"), Path("/var/log/pdfmill")
@@ -128,3 +129,16 @@ def check_daemon(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
     else:
         cure = "Unless it is just starting, look for a mount that hangs, and restart it."
         yield Finding("warning", "daemon", f"It is {status.daemon.state}.", cure)
+
+
+def check_confinement() -> Finding:
+    if missing := missing_protections():
+        return Finding(
+            "warning",
+            "parsers",
+            f"There is no {' or '.join(missing)} here, so a file that took over a parser could "
+            "reach what the daemon can.",
+            "Use Linux 5.13 or later with `landlock` among its security modules. A container's "
+            "seccomp profile must allow the landlock calls and `seccomp`.",
+        )
+    return Finding("ok", "parsers", "confined by Landlock and seccomp")

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from pypdf import PageObject, PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject
@@ -16,7 +16,7 @@ _ANNOTATION_KEYS = ("/Type", "/Subtype", "/Rect", "/QuadPoints", "/F", "/AP", "/
 _NAME = re.compile(rb"/[^\s\x00/\[\]<>(){}%]+")
 
 
-def cut(source: Path, pages: Sequence[int], password: str | None, target: Path) -> None:
+def cut(source: Path, pages: Sequence[int], password: str | None, target: BinaryIO) -> None:
     """Write those pages, unencrypted, to `target`."""
     with source.open("rb") as file:
         status = os.fstat(file.fileno())

@@ -1,6 +1,5 @@
 """A document is made of parts: the file itself, then each of its attachments."""
 
-import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from zipfile import ZipFile
 
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block, Notice, Page, PdfInfo, Survey
+from pdfmill.system.children.plain_data import decode, encode
 
 PAGES = ".pages"
 
@@ -30,7 +30,7 @@ class Part:
     def load(self, numbers: Iterable[int]) -> list[Page]:
         """Pages of a part that `is_read`, by their numbers within it."""
         with ZipFile(self.path) as file:
-            return [pickle.loads(file.read(str(number))) for number in numbers]
+            return [decode(file.read(str(number)), Page) for number in numbers]
 
 
 class Place(NamedTuple):
@@ -102,4 +102,4 @@ def save_pages(path: Path, pages: Iterable[Sequence[Block]], reader: str) -> Non
     with ZipFile(path, "w") as file:
         for number, blocks in enumerate(pages, 1):
             page = Page(number, tuple(blocks), survey=Survey(), engine=reader)
-            file.writestr(str(number), pickle.dumps(page))
+            file.writestr(str(number), encode(page))

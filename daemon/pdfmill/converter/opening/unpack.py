@@ -6,7 +6,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from types import NoneType
+from typing import TypeVar
 
 from pdfmill.converter.opening.kinds import kind_to_read
 from pdfmill.converter.opening.parts import Enclosed, Opened, Options, Part, check_pages
@@ -17,6 +18,8 @@ from pdfmill.settings import Settings
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.system.disk.files import sha256_of
 from pdfmill.system.names import Kind
+
+T = TypeVar("T")
 
 DEEPEST = 5
 MOST_ATTACHMENTS = 1000
@@ -91,7 +94,12 @@ class Unpacker:
         """Returns its hash."""
         if enclosed.place:
             arguments = enclosed.path, password, enclosed.place, target
-            self._call("pdfmill.converter.opening.attached:take_out", *arguments, secs=self._secs)
+            self._call(
+                "pdfmill.converter.opening.attached:take_out",
+                *arguments,
+                returns=NoneType,
+                secs=self._secs,
+            )
         else:
             enclosed.path.rename(target)
         self._bytes += target.stat().st_size
@@ -111,10 +119,9 @@ class Unpacker:
     def _open(self, path: Path, name: str, kind: Kind) -> Opened:
         def attempt(secs: float, *, use_pypdf: bool) -> Opened:
             arguments = path, name, kind, replace(self._options, use_pypdf=use_pypdf)
-            opened: Opened = self._call(
-                "pdfmill.converter.opening.file:open_file", *arguments, secs=secs
+            return self._call(
+                "pdfmill.converter.opening.file:open_file", *arguments, returns=Opened, secs=secs
             )
-            return opened
 
         if kind == "pdf":
             try:
@@ -129,8 +136,10 @@ class Unpacker:
                 "damaged" if is_parsers_fault else error.code, error.detail
             ) from None
 
-    def _call(self, target: str, *arguments: object, secs: float) -> Any:
-        return self._children.call(target, *arguments, timeout=secs, cancel=self._cancel)
+    def _call(self, target: str, *arguments: object, returns: type[T], secs: float) -> T:
+        return self._children.call(
+            target, *arguments, returns=returns, timeout=secs, cancel=self._cancel
+        )
 
 
 def _why(error: AttemptError | DocumentError) -> str:

@@ -17,6 +17,8 @@ class Builtin(LocalEngine):
     name = "builtin"
     reader = "pdfmill.engines.builtin.reader:read"
     packages = ("pypdfium2", "rapidocr")
+    runs_models = False  # Its own are among the installed packages.
+    needs_network = False
     can_ocr = True
     chunk_pages = 50  # Each chunk opens the file and loads its fonts again.
 

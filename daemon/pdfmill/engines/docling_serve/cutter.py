@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent import futures
 from dataclasses import dataclass
 from pathlib import Path
+from types import NoneType
 from typing import BinaryIO
 
 from pdfmill.engines.docling_serve.clock import Clock
@@ -100,14 +101,15 @@ class Cutter:
             return None
         with contextlib.ExitStack() as unless_done:
             part = unless_done.enter_context(scratch_file())
-            target = Path(f"/proc/{os.getpid()}/fd/{part.fileno()}")
             self._clock.wait(lambda secs: self._free.acquire(timeout=secs), cancel)
             try:
                 self._children.call(
                     "pdfmill.converter.opening.cut:cut",
-                    *(request.path, request.pages, request.password, target),
+                    *(request.path, request.pages, request.password, part),
+                    returns=NoneType,
                     timeout=_CUT_SECS,
                     cancel=cancel,
+                    reads=request.path.parent,
                 )
             except AttemptError as error:
                 if error.code != "engine_error":

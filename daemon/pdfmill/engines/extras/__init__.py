@@ -1,6 +1,8 @@
 """Engines that are installed as extras. Only children import their readers, and their libraries."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from pdfmill.engines import docling_json
@@ -12,6 +14,9 @@ REVISION = 1
 
 
 class _Extra(LocalEngine):
+    runs_models = False
+    needs_network = False
+
     def options(self) -> Mapping[str, Any]:
         return {"revision": REVISION}
 
@@ -23,8 +28,19 @@ class Docling(LocalEngine):
     can_ocr = True
 
     def __init__(self, settings: Settings) -> None:
+        # It downloads its models unless it has a folder of them, and may be told to ask a server.
+        self.needs_network = not os.getenv("DOCLING_ARTIFACTS_PATH") or bool(
+            settings.docling_option.get("enable_remote_services")
+        )
         super().__init__(settings)
         self.reads_formulas = settings.docling_option.get("do_formula_enrichment") is True
+
+    def model_folders(self) -> Sequence[Path]:
+        named = (
+            os.getenv("DOCLING_ARTIFACTS_PATH"),
+            self.settings.docling_option.get("artifacts_path"),
+        )
+        return [Path(str(folder)).expanduser() for folder in named if folder]
 
     def options(self) -> Mapping[str, Any]:
         return {"revision": docling_json.REVISION, "pipeline": self.settings.docling_option}

@@ -1,1 +1,1 @@
-"""Long-lived child processes: the only place where PDF bytes are parsed."""
+"""Long-lived, confined child processes: the only place where PDF bytes are parsed."""

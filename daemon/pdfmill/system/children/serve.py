@@ -8,14 +8,17 @@ import os
 import pkgutil
 import resource
 import signal
+import socket
 import sys
 import time
 import traceback
-from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from pdfmill.errors import AttemptError, ConfigError, DocumentError, PdfmillError, StorageError
+from pdfmill.system.children.messages import Raised, receive_request, send_reply
+from pdfmill.system.children.plain_data import encode
+from pdfmill.system.children.sandbox import confine
 
 _UPGRADE_SECS = 600
 """For so long after a module was rewritten, a failure is put down to that."""
@@ -26,26 +29,34 @@ class BrokenInstallError(ConfigError):
 
 
 def serve(fd: int, since: float) -> None:
-    """A request is a `module:function` and its arguments. With None, it is only loaded."""
+    """The first request is the sandbox. Each later one is a `module:function` and its arguments.
+
+    With None for the arguments, the function is only loaded.
+    """
     _die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # So that the parent sees who ended us.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core file would hold the document.
     with contextlib.suppress(OSError):  # If the kernel must kill for memory, let it take us.
         Path("/proc/self/oom_score_adj").write_text("1000")
     gc.set_threshold(20_000)  # A page is thousands of small objects, with hardly a cycle.
-    parent, started = Connection(fd), time.time()
+    parent, started = socket.socket(fileno=fd), time.time()
+    parent.set_inheritable(False)
+    confine(*receive_request(parent, lambda file: file))
     while True:
         try:
-            parent.send((_answer(parent), None))
+            with contextlib.ExitStack() as files:
+                value = _answer(parent, files)
+            send_reply(parent, encode(value), raised=False)
+            del value  # Or it would count against the next document's memory.
         except BaseException as error:  # A Rust panic is no Exception.
             # Modules that were rewritten after this child loaded them may always be at fault.
             suspect_after = min(started, max(since, time.time() - _UPGRADE_SECS))
-            parent.send((None, _classify(error, suspect_after)))
+            send_reply(parent, encode(Raised.of(_classify(error, suspect_after))), raised=True)
 
 
-def _answer(parent: Connection) -> Any:
+def _answer(parent: socket.socket, files: contextlib.ExitStack) -> Any:
     try:
-        target, arguments = parent.recv()
+        target, arguments = receive_request(parent, files.enter_context)
         function = pkgutil.resolve_name(target)
     except EOFError:
         os._exit(0)
@@ -72,14 +83,14 @@ def _classify(error: BaseException, suspect_after: float) -> PdfmillError:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return StorageError("The disk is full.")
     if isinstance(error, PdfmillError) and not isinstance(error, AttemptError | DocumentError):
-        return _portable(error)
+        return error
     if module := _rewritten_module(suspect_after):
         return BrokenInstallError(
             f"The module {module} was changed while pdfmill ran. "
             "Let the installation finish, and restart pdfmill."
         )
     if isinstance(error, PdfmillError):
-        return _portable(error)
+        return error
     if _came_from_an_import(error):
         return _broken(error)
     return AttemptError("engine_error", _describe(error))
@@ -102,14 +113,6 @@ def _rewritten_module(after: float) -> str | None:
             if after < os.stat(module.__dict__["__file__"]).st_mtime <= time.time():
                 return name
     return None
-
-
-def _portable(error: PdfmillError) -> PdfmillError:
-    """A plug-in's own subclass becomes ours, since the parent must not import its module."""
-    ours = next(kind for kind in type(error).__mro__ if kind.__module__.startswith("pdfmill."))
-    if type(error) is ours:
-        return error
-    return cast(PdfmillError, ours(*error.args))
 
 
 def _broken(error: BaseException) -> BrokenInstallError:

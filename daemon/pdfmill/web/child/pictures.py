@@ -2,8 +2,9 @@
 
 import contextlib
 import io
+import os
+import shutil
 from collections.abc import Sequence
-from pathlib import Path
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
@@ -12,23 +13,32 @@ from pdfmill.converter.opening.envelope import pdf_extent
 from pdfmill.converter.opening.kinds import kind_to_read
 from pdfmill.converter.opening.picture_pdf import as_pdf
 from pdfmill.errors import DocumentError
+from pdfmill.system.disk.files import pinned
 from pdfmill.system.names import SUFFIXES
-from pdfmill.web.child.checked_file import CheckedFile, NoSuchPageError, check_page
+from pdfmill.web.child.errors import NoSuchPageError, check_page
 
 _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 16_000
 
 
-def draw(original: CheckedFile, number: int, width: int, passwords: Sequence[str]) -> bytes:
+def draw(original: BinaryIO, name: str, number: int, width: int, passwords: Sequence[str]) -> bytes:
     """A PNG of the page as a viewer shows it, with its form fields and annotations."""
-    with original.reopen() as file:
-        match kind_to_read(file, original.path, SUFFIXES):
-            case "pdf":
-                return _png(_open(_trimmed(file), passwords), number, width)
-            case "images":  # As the engines saw it, so that their boxes fit.
-                as_pdf(Path(original.path), wrapped := io.BytesIO(), number)
-                return _png(_open(wrapped, ()), 1, width)
+    match kind_to_read(original, name, SUFFIXES):
+        case "pdf":
+            return _png(_open(_trimmed(original), passwords), number, width)
+        case "images":  # As the engines saw it, so that their boxes fit.
+            return _png(_open(_wrapped(original, number), ()), 1, width)
     raise NoSuchPageError("Only PDFs and pictures have pages that can be drawn.")
+
+
+def _wrapped(picture: BinaryIO, number: int) -> BinaryIO:
+    """By way of a file in memory, since the child may not open the original's own path."""
+    with open(os.memfd_create("picture"), "wb") as copy:
+        picture.seek(0)
+        shutil.copyfileobj(picture, copy)
+        copy.flush()
+        as_pdf(pinned(copy.fileno()), pdf := io.BytesIO(), number)
+    return pdf
 
 
 def _png(pdf: pdfium.PdfDocument, number: int, width: int) -> bytes:

@@ -1,22 +1,23 @@
 """The parts of a result that the routes give."""
 
-import functools
 import json
+import os
 from collections import defaultdict
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import TypeAdapter, ValidationError
 
 from pdfmill.converter.document.attachments import every_page
 from pdfmill.converter.output.passages import passages as passages_of
-from pdfmill.model import Result
-from pdfmill.web.child.checked_file import CheckedFile, ReplacedFileError, check_page
+from pdfmill.model import Result, Stamp
+from pdfmill.web.child.errors import ReplacedFileError, check_page
 from pdfmill.web.child.review import Json, review_of
 
 _to_json = TypeAdapter[Any](Any).dump_json
+_last: dict[object, Json] = {}
 
 
-def page(file: CheckedFile, number: int) -> Json:
+def page(file: BinaryIO, number: int) -> Json:
     result = _parsed(file)
     spans = result["page_map"]
     check_page(number, len(spans))
@@ -34,16 +35,16 @@ def page(file: CheckedFile, number: int) -> Json:
     }
 
 
-def review(file: CheckedFile, number: int) -> Json:
+def review(file: BinaryIO, number: int) -> Json:
     return review_of(_parsed(file), number)
 
 
-def passages(file: CheckedFile, max_chars: int) -> bytes:
+def passages(file: BinaryIO, max_chars: int) -> bytes:
     """As JSON, which the server need only pass on."""
     return _to_json({"passages": list(passages_of(_result(file), max_chars))})
 
 
-def loaded_pages(file: CheckedFile, document_id: str) -> bytes:
+def loaded_pages(file: BinaryIO, document_id: str) -> bytes:
     """The JSON of a list of `schemas.LoadedPage`."""
     result = _result(file)
     warnings: dict[int | None, list[str]] = defaultdict(list)
@@ -67,21 +68,24 @@ def loaded_pages(file: CheckedFile, document_id: str) -> bytes:
     return _to_json(pages)
 
 
-def _result(file: CheckedFile) -> Result:
+def _result(file: BinaryIO) -> Result:
     try:
         return TypeAdapter(Result).validate_python(_parsed(file))
     except ValidationError:
         raise ReplacedFileError from None
 
 
-@functools.lru_cache(maxsize=1)
-def _parsed(file: CheckedFile) -> Json:
+def _parsed(file: BinaryIO) -> Json:
     """The last one is kept, so that turning a page does not parse the whole result again."""
-    with file.reopen() as source:
+    status = os.fstat(file.fileno())
+    version = status.st_dev, status.st_ino, Stamp.of(status)
+    if version not in _last:
+        _last.clear()
         try:
-            result: Json = json.load(source)
+            _last[version] = json.load(file)
         except ValueError:
             raise ReplacedFileError from None
+    result = _last[version]
     if not {"markdown", "page_map", "warnings", "errors"} <= result.keys():
         raise ReplacedFileError
     return result

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from pdfmill.converter.output.blocks import line
-from pdfmill.web.child.checked_file import check_page
+from pdfmill.web.child.errors import check_page
 from pdfmill.web.child.html import to_html
 
 Json = dict[str, Any]
