@@ -40,12 +40,13 @@ def export(
     from pdfmill.commands.export.tables import write_jsonl, write_parquet
     from pdfmill.converter.output.plain import to_text
     from pdfmill.service.report.figures import counted
+    from pdfmill.system.disk.audience import Crossing
 
     kind = destination.suffix.lower()
     _check(destination, kind, by, settings)
     if max_chars and by != "passage":
         raise ConfigError("--max-chars is the size of a passage. Add --by passage.")
-    results = Results(settings.output)
+    results = Results(settings.output, Crossing(settings.output, destination.resolve().parent))
     suffix, render = (".txt", to_text) if format == "text" else (".md", str)
     if kind == ".zip":
         overwrite = settings.on_collision == "overwrite"
@@ -58,7 +59,7 @@ def export(
     else:
         limit = max_chars or PASSAGE_CHARS
         rows = (row for result in results for row in rows_of(result, by, render, limit))
-        with replacing(destination) as file:
+        with replacing(destination, results) as file:
             if kind == ".jsonl":
                 count = write_jsonl(rows, file)
             else:

@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import stat
 import threading
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from pdfmill.errors import ConfigError, StorageError
@@ -30,6 +32,7 @@ from pdfmill.settings import Settings
 from pdfmill.settings.last_run import remember_folders
 from pdfmill.settings.layout import check_layout
 from pdfmill.store import Queue
+from pdfmill.store.database import FILE_NAME
 from pdfmill.store.document import Document
 from pdfmill.system.disk.files import make_folder, open_regular
 from pdfmill.system.disk.folders import ensure_folder, require_writable
@@ -195,7 +198,16 @@ def _own_queue(settings: Settings) -> Iterator[Queue]:
     with sole_user(settings.state, "state"):
         queue = Queue(settings.state, owner=True)
         with contextlib.closing(queue):
+            _close_queue_to_others(settings.state)
             yield queue
+
+
+def _close_queue_to_others(state: Path) -> None:
+    """A state folder that the user made may be open to all, and the queue holds every text."""
+    if state.stat().st_mode & stat.S_IXOTH:
+        for file in state.glob(f"{FILE_NAME}*"):
+            with contextlib.suppress(OSError):
+                file.chmod(0o600)
 
 
 def _prepare_folders(settings: Settings, queue: Queue, *, once: bool) -> None:

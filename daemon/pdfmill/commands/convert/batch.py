@@ -30,6 +30,7 @@ from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.store.documents import summary_of
+from pdfmill.system.disk.audience import Crossing
 from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Pauses
 
@@ -141,7 +142,7 @@ class Batch:
         if output := item.output:
             folder, formats = image_folder(output).name, formats_for(output, self._settings.formats)
             rendered = self._assembler.begin(document, stored, folder, formats).result()
-            _write(output, rendered)
+            _write(output, rendered, item.file.resolve())
         else:
             rendered = self._assembler.begin(document, stored).result()
         result = rendered.head if item.output else rendered.result()
@@ -154,9 +155,10 @@ class Batch:
         return result
 
 
-def _write(output: Path, rendered: Rendered) -> None:
+def _write(output: Path, rendered: Rendered, original: Path) -> None:
     try:
-        write_rendered(output, rendered)
+        audience = Crossing(original.parent, output.parent).audience(original.name)
+        write_rendered(output, rendered, audience)
     except OSError as error:
         raise ConfigError(f"Cannot write {shown(output)}: {error.strerror}.") from error
 

@@ -52,7 +52,7 @@ def write_zip(
         if earlier and not first:
             return Changes(kept=len(old))
         changes = Changes()
-        with replacing(destination) as file, ZipFile(file, "w") as bundle:
+        with replacing(destination, results) as file, ZipFile(file, "w") as bundle:
             for entry, content in itertools.chain(first, entries):
                 bundle.writestr(entry, content)
                 before = old.pop(entry.filename, None)

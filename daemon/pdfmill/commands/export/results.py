@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from pdfmill.model import Result
 from pdfmill.service.publish.outputs import read_summary
+from pdfmill.system.disk.audience import EVERYONE, Audience, Crossing
 from pdfmill.system.disk.files import open_regular
 from pdfmill.system.disk.tree import walk
 from pdfmill.system.names import is_clutter
@@ -20,6 +21,9 @@ class Results:
     """Iterating gives each result in `folder` that can be read, in the order of their paths."""
 
     folder: Path
+    crossing: Crossing | None = None
+    """To the folder of an export. With it, `audience` narrows to fit each result that is loaded."""
+    audience: Audience = EVERYONE
     faults: dict[Path, str] = field(default_factory=dict)
     """What had to be left out, and why."""
 
@@ -37,7 +41,10 @@ class Results:
         """None also for a file that has just left, and for JSON that is someone else's."""
         try:
             with open_regular(path) as file:
-                return parse_result(file.read())
+                result = parse_result(file.read())
+                if self.crossing:
+                    self.audience &= self.crossing.audience(str(path.relative_to(self.folder)))
+                return result
         except OSError as error:
             self._cannot_read(error, path)
         except ValidationError as error:

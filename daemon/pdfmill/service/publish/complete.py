@@ -33,7 +33,9 @@ from pdfmill.service.publish.result_names import choose_names, is_copy_of, requi
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
+from pdfmill.system.disk.audience import NOBODY, Audience, Crossing
 from pdfmill.system.disk.files import (
+    Way,
     hash_of,
     move_unsynced,
     open_regular,
@@ -85,7 +87,7 @@ class Completion:
     def assemble(self, document: Document, stored: StoredPages) -> Future[Rendered]:
         """Begin to make what `write` takes, unless the folder is going to refuse it."""
         assert document.output
-        output = self._outputs.prepare(document.output)
+        output = self._outputs.prepare(document.output, *self._original(document))
         formats = formats_for(output, self.settings.formats)
         return self.assembler.begin(document, stored, image_folder(output).name, formats)
 
@@ -94,7 +96,7 @@ class Completion:
         output = self.settings.output / document.output
         try:
             may_replace = not document.fresh or describes(output, document.sha256)
-            write_rendered(output, rendered, replace=may_replace)
+            write_rendered(output, rendered, self._audience(document), replace=may_replace)
         except FileExistsError:  # Someone else has taken the name.
             return self.queue.documents.requeue(document)
         return self.queue.documents.written(document, rendered.head)
@@ -202,8 +204,24 @@ class Completion:
 
     def _move_claimed(self, claim: Path, document: Document) -> None:
         assert document.completed
-        target = self._completed.prepare(document.completed)
-        move_unsynced(claim, target, replace=self.settings.on_collision == "overwrite")
+        settings = self.settings
+        target = self._completed.prepare(document.completed, *self._original(document))
+        path = os.path.join(os.path.dirname(document.path), claim.name)
+        way = Way.across(Crossing(settings.input, settings.completed), path, document.completed)
+        move_unsynced(claim, target, replace=settings.on_collision == "overwrite", way=way)
+
+    def _original(self, document: Document) -> tuple[Path, str]:
+        """The folder that the document's file is in, and its path there."""
+        if document.redo:
+            return self.settings.completed, str(document.completed)
+        return self.settings.input, document.path
+
+    def _audience(self, document: Document) -> Audience:
+        root, path = self._original(document)
+        audience = Crossing(root, self.settings.output).audience(path)
+        # Another file with the same size and time must not lend its mode to this one's text.
+        is_own = stamp_of(root / path) == document.stamp or is_copy_of(document, root / path)
+        return audience if is_own else NOBODY
 
     def _sync_folders(self, moved: Sequence[Document]) -> None:
         """Each once. One that the user has taken away since holds nothing to keep."""
@@ -223,7 +241,7 @@ class Completion:
     def _check_move(self, file: Path, document: Document) -> None:
         """Raise now what the move would, so that each retry need not rename and hash the file."""
         assert document.completed
-        target = self._completed.prepare(document.completed)
+        target = self._completed.prepare(document.completed, *self._original(document))
         require_writable(file.parent)
         is_copied = file.parent.stat().st_dev != target.parent.stat().st_dev
         if is_copied and not os.path.exists(target) and free_bytes(target.parent) < document.size:

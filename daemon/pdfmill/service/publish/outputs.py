@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from pdfmill.scheduler.assembly import TEXTS, Rendered
-from pdfmill.system.disk.files import open_regular, sweep, write_file
+from pdfmill.system.disk.audience import Audience
+from pdfmill.system.disk.files import make_folder, make_subfolder, open_regular, sweep, write_file
 from pdfmill.system.loops import still_working
 
 SIDECARS = (".md", ".txt", ".images")
@@ -33,18 +34,23 @@ def formats_for(output: Path, formats: Collection[str]) -> list[str]:
     return [name for name in TEXTS if name in formats or _came_with(output, name)]
 
 
-def write_rendered(output: Path, rendered: Rendered, *, replace: bool = True) -> None:
+def write_rendered(
+    output: Path, rendered: Rendered, audience: Audience, *, replace: bool = True
+) -> None:
     """The JSON comes last, so a consumer that sees it may count on the rest."""
     folder = image_folder(output)
+    if rendered.images:
+        make_folder(output.parent)
+        make_subfolder(folder, audience)
     for name, png in rendered.images.items():
         still_working()
-        write_file(folder / name, png)
+        write_file(folder / name, png, audience=audience)
     for outdated in folder.glob("*.png"):
         if outdated.name not in rendered.images:
             outdated.unlink()
     for name, text in rendered.texts.items():
-        write_file(output.with_suffix(f".{name}"), text)
-    write_file(output, rendered.json, replace=replace)
+        write_file(output.with_suffix(f".{name}"), text, audience=audience)
+    write_file(output, rendered.json, replace=replace, audience=audience)
 
 
 def _came_with(output: Path, name: str) -> bool:

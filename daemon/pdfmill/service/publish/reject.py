@@ -11,7 +11,8 @@ from pdfmill.service.publish.announce import Announcer
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
-from pdfmill.system.disk.files import free_names, move_file, rename_new, sweep, write_file
+from pdfmill.system.disk.audience import Crossing
+from pdfmill.system.disk.files import Way, free_names, move_file, rename_new, sweep, write_file
 from pdfmill.system.disk.folders import ensure_folder
 from pdfmill.system.disk.share import Share, claim_of, put_back, stamp_of
 
@@ -54,7 +55,9 @@ class Rejection:
             return None
         try:
             ensure_folder(self.settings.failed, self.queue.facts)
-            with Share(self.settings.failed).reach(document.path, create=True) as wished:
+            audiences = Crossing(self.share.root, self.settings.failed).audiences(document.path)
+            failed = Share(self.settings.failed)
+            with failed.reach(document.path, create=True, audiences=audiences) as wished:
 
                 def is_taken(name: str) -> bool:
                     file = wished.with_name(name)
@@ -67,7 +70,11 @@ class Rejection:
         return None
 
     def _set_aside(self, document: Document, path: str, failed: Share) -> bool:
-        with self.share.reach(document.path) as file, failed.reach(path, create=True) as target:
+        crossing = Crossing(self.share.root, failed.root)
+        with (
+            self.share.reach(document.path) as file,
+            failed.reach(path, create=True, audiences=crossing.audiences(document.path)) as target,
+        ):
             sweep(target.parent)
             claim = claim_of(file, document.id)
             if os.path.lexists(target) and not os.path.lexists(claim):
@@ -77,8 +84,10 @@ class Rejection:
                     rename_new(file, claim)
                 stamp = stamp_of(claim)
                 if stamp and stamp.same_content(document.stamp):
-                    write_file(note_of(target), _note(document))
-                    move_file(claim, target)
+                    claimed = os.path.join(os.path.dirname(document.path), claim.name)
+                    way = Way.across(crossing, claimed, path)
+                    write_file(note_of(target), _note(document), audience=way.audience)
+                    move_file(claim, target, way=way)
                     return True
                 return False
             finally:

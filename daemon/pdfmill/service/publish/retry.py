@@ -9,7 +9,8 @@ from pdfmill.service.publish.reject import note_of
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import FAILED, Document
-from pdfmill.system.disk.files import free_names, move_file
+from pdfmill.system.disk.audience import Crossing
+from pdfmill.system.disk.files import Way, free_names, move_file
 from pdfmill.system.disk.share import Share, stamp_of
 
 
@@ -45,10 +46,15 @@ def _bring_back(document: Document, share: Share, settings: Settings) -> str:
     with Share(settings.failed).reach(document.set_aside) as file:
         if not stamp_of(file):
             raise FileNotFoundError
-        with share.reach(document.path, create=True) as wished:
+        crossing = Crossing(settings.failed, share.root)
+        # The folders in the input folder are the user's. Only one that has gone is made anew.
+        is_gone = not os.path.isdir(share.root / os.path.dirname(document.path))
+        audiences = crossing.audiences(document.set_aside)
+        with share.reach(document.path, create=is_gone, audiences=audiences) as wished:
+            way = Way.across(crossing, document.set_aside, document.path)
             for name in free_names(wished.name):
                 with contextlib.suppress(FileExistsError):
-                    move_file(file, wished.with_name(name))
+                    move_file(file, wished.with_name(name), way=way)
                     break
         note_of(file).unlink(missing_ok=True)
     return os.path.join(os.path.dirname(document.path), name)

@@ -12,8 +12,9 @@ import secrets
 import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
+from pdfmill.system.disk.audience import EVERYONE, Audience, Crossing
 from pdfmill.system.loops import still_working
 
 NAME_MAX = 255
@@ -24,6 +25,21 @@ _AT_FDCWD = -100
 _renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
 
 
+class Way(NamedTuple):
+    """How to move a file, so that it gains no reader."""
+
+    audience: Audience
+    may_rename: bool
+
+    @classmethod
+    def across(cls, crossing: Crossing, path: str, new_path: str) -> "Way":
+        """The folders of `new_path` must be there."""
+        return cls(crossing.audience(path), crossing.may_rename(path, new_path))
+
+
+_FREELY = Way(EVERYONE, may_rename=True)
+
+
 class Draft:
     """A hidden file that becomes visible, whole and durable, only by `commit`.
 
@@ -32,9 +48,12 @@ class Draft:
     in that instant makes `commit` fail, like any other fault of the disk.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, audience: Audience = EVERYONE) -> None:
         self.path = folder / f".pdfmill-{secrets.token_hex(8)}.tmp"
-        self.file: BinaryIO = self.path.open("xb+")
+        self.file: BinaryIO = open(  # noqa: SIM115 (it is closed by `commit` or `__exit__`)
+            self.path, "xb+", opener=lambda path, flags: os.open(path, flags, audience.limit(0o666))
+        )
+        audience.admit_group(pinned(self.file.fileno()), 0o666)
         with contextlib.suppress(OSError):  # Some network filesystems have no locks.
             fcntl.flock(self.file, fcntl.LOCK_EX)
 
@@ -56,9 +75,11 @@ class Draft:
             self.file.close()
 
 
-def write_file(target: Path, content: bytes, *, replace: bool = True) -> None:
+def write_file(
+    target: Path, content: bytes, *, replace: bool = True, audience: Audience = EVERYONE
+) -> None:
     make_folder(target.parent)
-    with Draft(target.parent) as draft:
+    with Draft(target.parent, audience) as draft:
         draft.file.write(content)
         draft.commit(target, replace=replace)
 
@@ -87,14 +108,14 @@ def rename_new(source: Path, target: Path) -> None:
     os.rename(source, target)
 
 
-def move_file(source: Path, target: Path, *, replace: bool = False) -> None:
-    move_unsynced(source, target, replace=replace)
+def move_file(source: Path, target: Path, *, replace: bool = False, way: Way = _FREELY) -> None:
+    move_unsynced(source, target, replace=replace, way=way)
     sync_folder(target.parent)
     sync_folder(source.parent)
 
 
-def move_unsynced(source: Path, target: Path, *, replace: bool) -> None:
-    """Rename; across filesystems, copy, fsync, rename and only then unlink.
+def move_unsynced(source: Path, target: Path, *, replace: bool, way: Way = _FREELY) -> None:
+    """Rename if `way` and the filesystems allow. If not, copy, fsync, rename and then unlink.
 
     Until both folders are synced, a power cut may undo the move, but cannot lose the file.
     """
@@ -103,18 +124,20 @@ def move_unsynced(source: Path, target: Path, *, replace: bool) -> None:
         source.unlink()
         return
     try:
-        (os.replace if replace else rename_new)(source, target)
+        if way.may_rename:
+            (os.replace if replace else rename_new)(source, target)
+            return
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        with open_regular(source) as original, Draft(target.parent) as draft:
-            draft.file.writelines(_blocks(original))
-            draft.file.flush()
-            was = os.fstat(original.fileno())
-            with contextlib.suppress(OSError):  # Some shares refuse to set times.
-                os.utime(draft.path, ns=(was.st_atime_ns, was.st_mtime_ns))
-            draft.commit(target, replace=replace)
-        source.unlink()
+    with open_regular(source) as original, Draft(target.parent, way.audience) as draft:
+        draft.file.writelines(_blocks(original))
+        draft.file.flush()
+        was = os.fstat(original.fileno())
+        with contextlib.suppress(OSError):  # Some shares refuse to set times.
+            os.utime(draft.path, ns=(was.st_atime_ns, was.st_mtime_ns))
+        draft.commit(target, replace=replace)
+    source.unlink()
 
 
 def _are_alike(one: Path, other: Path) -> bool:
@@ -165,6 +188,17 @@ def make_folder(folder: Path) -> None:
     for each in reversed(list(missing)):
         each.mkdir(exist_ok=True)
         sync_folder(each.parent)
+
+
+def make_subfolder(folder: Path, audience: Audience) -> None:
+    """Create one folder, durably, or close the one that is there to those outside `audience`."""
+    if os.path.lexists(folder):
+        if stat.S_ISDIR(folder.lstat().st_mode):
+            audience.close_to_others(folder)
+    else:
+        folder.mkdir(audience.limit(0o777), exist_ok=True)
+        audience.admit_group(folder, 0o777)
+        sync_folder(folder.parent)
 
 
 def sync_folder(folder: Path) -> None:

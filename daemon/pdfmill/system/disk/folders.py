@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from pdfmill.model import shown
-from pdfmill.system.disk.files import make_folder
+from pdfmill.system.disk.audience import Crossing
+from pdfmill.system.disk.files import make_folder, make_subfolder
 
 
 class Facts(Protocol):
@@ -49,12 +50,19 @@ class Destination:
         self._device: int | None = None
         """Where it lay when its mount was last checked. An unmount changes that."""
 
-    def prepare(self, path: str) -> Path:
-        """`root / path`, with its folder in place and writable."""
+    def prepare(self, path: str, source: Path, source_path: str) -> Path:
+        """`root / path`, with its folder in place and writable.
+
+        Each folder on the way is closed to those who cannot look into its match under `source`.
+        """
         if not self._is_where_it_was():
             ensure_folder(self._root, self._facts)
             self._device = self._root.stat().st_dev
         target = self._root / path
+        if folders := path.split("/")[:-1]:
+            folder, audiences = self._root, Crossing(source, self._root).audiences(source_path)
+            for name, audience in zip(folders, audiences, strict=False):
+                make_subfolder(folder := folder / name, audience)
         make_folder(target.parent)
         require_writable(target.parent)
         return target

@@ -7,13 +7,20 @@ import os
 import re
 import signal
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from pdfmill.errors import ShareError
 from pdfmill.model import Stamp, shown
-from pdfmill.system.disk.files import free_names, open_regular, pinned, rename_new, sync_folder
+from pdfmill.system.disk.audience import EVERYONE, Audience
+from pdfmill.system.disk.files import (
+    free_names,
+    make_subfolder,
+    open_regular,
+    pinned,
+    rename_new,
+)
 from pdfmill.system.disk.mounts import filesystem_of, is_remote
 
 CLAIM = re.compile(r"\.pdfmill-claim-(?P<id>[0-9a-f]+)-(?P<name>[^.].*)", re.DOTALL)
@@ -27,9 +34,12 @@ class Share:
         self._remote: dict[int, bool] = {}
 
     @contextlib.contextmanager
-    def reach(self, path: str, *, create: bool = False) -> Iterator[Path]:
+    def reach(
+        self, path: str, *, create: bool = False, audiences: Sequence[Audience] = ()
+    ) -> Iterator[Path]:
         """`path`, by way of its folder held open, so that no link can be swapped in above it.
 
+        With `create`, missing folders are made, each for its one of `audiences` if given.
         Raises FileNotFoundError if the folder is gone, but ShareError if it is out of reach.
         """
         *folders, name = path.split("/")
@@ -40,7 +50,11 @@ class Share:
         try:
             self._require_entry(fd, "")
             for depth, folder in enumerate(folders, 1):
-                fd, above = _descend(pinned(fd) / folder, create), fd
+                if create:
+                    make_subfolder(
+                        pinned(fd) / folder, audiences[depth - 1] if audiences else EVERYONE
+                    )
+                fd, above = _descend(pinned(fd) / folder), fd
                 os.close(above)
                 self._require_entry(fd, "/".join(folders[:depth]))
             yield pinned(fd) / name
@@ -91,10 +105,7 @@ class Share:
         return False
 
 
-def _descend(folder: Path, create: bool) -> int:
-    if create and not os.path.lexists(folder):
-        folder.mkdir()
-        sync_folder(folder.parent)
+def _descend(folder: Path) -> int:
     try:
         return os.open(folder, os.O_PATH | os.O_DIRECTORY | os.O_NOFOLLOW)
     except NotADirectoryError:
