@@ -15,11 +15,12 @@ from pathlib import Path
 
 # This runs in the other checkout too, so it uses only names that every release has.
 _READ = """
-import json, pathlib, sys, time
+import gc, json, pathlib, sys, time
 import pypdfium2
 from pdfmill.engines.builtin.reader import read
 from pdfmill.engines.protocol import Request
 
+gc.set_threshold(20_000)  # As in a child process.
 for path in map(pathlib.Path, sys.argv[1:]):
     count = len(pypdfium2.PdfDocument(path))
     start = time.process_time()

@@ -31,7 +31,7 @@ def missing_text(
     blocks: Iterable[Block],
 ) -> tuple[Notice, ...]:
     """Warn of what the blocks lack of the raw `glyphs`. The `spans` help to name the place."""
-    written = "".join([b.marker + b.all_text for b in blocks])
+    written = " ".join([f"{block.marker} {block.all_text}" for block in blocks])
     messages = []
     if lost := unrecorded(glyphs, changes, written):
         whole = _plain(written)
@@ -49,9 +49,17 @@ def missing_text(
 
 def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[str]:
     """Count the characters that are in the glyphs, and in neither the text nor a change."""
-    changes = list(changes)
-    due = Counter(_plain(glyphs + "".join([change.after for change in changes])))
-    return due - Counter(_plain(written + "".join([change.before for change in changes])))
+    due, found = glyphs.replace("\r\n", " ").split(" "), written.split(" ")
+    for change in changes:
+        due.append(change.after)
+        found.append(change.before)
+    # Most words come through whole, and are much quicker to count than their characters.
+    words = Counter(due).items(), Counter(found).items()
+    lacking, extra = (
+        Counter(_plain("".join([word * count for word, count in own - other])))
+        for own, other in (words, words[::-1])
+    )
+    return lacking - extra
 
 
 def places(spans: Sequence[Span]) -> str:

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from ctypes import Structure, c_char, c_double, c_float, c_int, c_int32, c_uint32, c_void_p
 from pathlib import Path
 from typing import Any
@@ -140,11 +140,19 @@ def layout_of(kind: Any) -> struct.Struct:
     return struct.Struct("".join(codes))
 
 
-def string(function: Callable[..., int], *arguments: Any, encoding: str = "utf-16-le") -> str:
+_BUFFER = ctypes.create_string_buffer(256)
+"""PDFium allows only one thread, so one buffer serves every call."""
+
+
+def string(function: Any, *arguments: Any, encoding: str = "utf-16-le") -> str:
     """Call one of PDFium's functions that fills a buffer and returns the length in bytes."""
-    buffer = ctypes.create_string_buffer(256)
-    kind = function.argtypes[-2]  # type: ignore[attr-defined]
-    if (size := function(*arguments, ctypes.cast(buffer, kind), len(buffer))) > len(buffer):
+    buffer, kind = _BUFFER, function.argtypes[-2]
+    if (size := function(*arguments, _buffer_as(kind), len(buffer))) > len(buffer):
         buffer = ctypes.create_string_buffer(size)
         function(*arguments, ctypes.cast(buffer, kind), size)
     return buffer.raw[:size].decode(encoding, "replace").rstrip("\0")
+
+
+@functools.cache
+def _buffer_as(kind: Any) -> Any:
+    return ctypes.cast(_BUFFER, kind)

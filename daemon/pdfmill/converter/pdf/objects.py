@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,7 @@ _SHEAR = 0.12
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 _FILLED = (raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_CLIP)
+_shape = partial(tuple.__new__, Shape)  # A chart has thousands, and `Shape()` takes twice as long.
 _LAYERED_FORM = re.compile(rb"/OC[\s<]")
 
 
@@ -62,7 +63,9 @@ class Objects:
         """By the index of their style. Runs that are set alike share one."""
         self.rules = _rules(rows(lines, page.line_count))
         self.shapes = [
-            Shape((x1, y1, x2, y2), order, _fill(fill), stroked > 0, max(0, count), count < 0)
+            _shape(
+                ((x1, y1, x2, y2), order, _fill(fill), stroked > 0, count * (count > 0), count < 0)
+            )
             for x1, y1, x2, y2, order, fill, stroked, count in rows(shapes, page.shape_count)
         ]
 
@@ -165,6 +168,7 @@ def _colour(packed: int) -> Colour:
     return red, green, blue, opacity
 
 
+@lru_cache(maxsize=1024)
 def _fill(packed: int) -> Colour | None:
     return _colour(packed) if packed & 0xFF else None
 

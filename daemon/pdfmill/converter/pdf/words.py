@@ -27,6 +27,9 @@ _PHRASES, _WORDS, _LETTERS = range(3)
 _AFTER = None, "", " "
 """These and the units above are numbered as in c/glyphs.c."""
 
+_START, _IS_LOOSE = 5, 8
+"""Where these fields stand in an unpacked `native.Word`."""
+
 _TINY = 2
 """Points. Smaller type may be a font of bitmaps, which has a scale of its own."""
 _WIDEST_PITCH = 1.5
@@ -56,6 +59,7 @@ class Words:
         self._view, self._objects, self._glyphs = view, objects, glyphs
         self._clustered: dict[Word, list[Word]] = {}
         self._has_large_signs = any(look.symbols == LARGE for look in objects.looks)
+        self._room = array(native.Word, len(glyphs.text))
         self._set_frames()
         text, foreign = glyphs.text, beyond_ascii(glyphs.text)
         _flag_doubts(glyphs, foreign)
@@ -67,7 +71,7 @@ class Words:
         else:
             words = self._words(phrases)
             self._correct_sizes(words)
-            if loose := {start for _, _, _, _, _, start, _, _, is_loose in phrases if is_loose}:
+            if loose := {phrase[_START] for phrase in phrases if phrase[_IS_LOOSE]}:
                 words = [p for w in words for p in (self.parts(w) if w.start in loose else [w])]
         self.all = sorted(words, key=lambda word: bisect(cuts, word.order)) if cuts else words
         """In PDFium's order, which keeps to the order of painting from line to line."""
@@ -112,8 +116,8 @@ class Words:
         self._glyphs.native.frames = frames
 
     def _cut(self, start: int, end: int, unit: int) -> list[tuple[Any, ...]]:
-        room = array(native.Word, end - start)
-        return list(rows(room, library.cut_words(self._glyphs.native, start, end, unit, room)))
+        count = library.cut_words(self._glyphs.native, start, end, unit, self._room)
+        return list(rows(self._room, count))
 
     def _spell(self, phrases: list[tuple[Any, ...]]) -> None:
         families = {at: x.symbols for at, x in enumerate(self._objects.looks) if x.symbols}

@@ -108,7 +108,7 @@ def visibility_of(reading: Reading) -> Visibility:
 
 def _parts(word: Word, suspect: Suspect, facts: Facts) -> list[Word]:
     """Return what must be looked for by itself: each word, and each letter at a cover's edge."""
-    if suspect.cause is Cause.WHITE_ON_PAPER:
+    if suspect.cause in (Cause.WHITE_ON_PAPER, Cause.LAYER):
         return [word]
     return facts.cut(
         word,

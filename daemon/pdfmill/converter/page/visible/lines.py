@@ -1,8 +1,9 @@
 """From words to spans: stretches of one line that are set alike and have no wide gap."""
 
 from collections import defaultdict
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
+from operator import attrgetter
 
 from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.page.visible.rtl import rtl_spans
@@ -20,6 +21,9 @@ _SHIFT = 0.2
 """Ems by which a copy may be shifted."""
 _SHIFT_ALONG = 0.33
 """Of its own width. The second l of "all" is shifted by all of its width."""
+
+_TOP = attrgetter("top")
+_style = lru_cache(maxsize=256)(Style)
 
 
 def spans_of(facts: Facts) -> list[Span]:
@@ -67,7 +71,7 @@ def _span(words: list[Word], facts: Facts | None) -> Span:
     mono = look.mono and not UNSPACED.search(text)  # Every font for Chinese has one pitch.
     runs: tuple[Run, ...] = ()
     if look.bold or look.italic or mono or first.struck or first.link:
-        runs = ((text, Style(look.bold, look.italic, mono, first.struck, first.link)),)
+        runs = ((text, _style(look.bold, look.italic, mono, first.struck, first.link)),)
     top, bottom = first.baseline - ASCENT * size, first.baseline + DESCENT * size
     return Span(
         text,
@@ -124,7 +128,7 @@ def _without_overprints(spans: list[Span]) -> list[Span]:
 def _copies(alike: list[Span]) -> list[Span]:
     copies: list[Span] = []
     level: list[Span] = []
-    for span in sorted(alike, key=lambda span: span.top):
+    for span in sorted(alike, key=_TOP):
         reach = _SHIFT * span.size
         if level and span.top - level[-1].top >= reach:
             level = []
