@@ -1,11 +1,13 @@
 import contextlib
+import re
 import socket
 import threading
+from pathlib import Path
 
 import pytest
 
 from pdfmill.errors import ConfigError
-from pdfmill.web import server
+from pdfmill.web import connections, server
 from tests.support.site import serve
 from tests.support.waiting import wait_for
 
@@ -40,8 +42,8 @@ def test_stopping_cuts_off_an_unfinished_upload_and_frees_the_port(mill, monkeyp
 
 
 def test_silent_connections_make_way_for_new_ones(mill, monkeypatch):
-    monkeypatch.setattr(server, "MOST_CONNECTIONS", 3)
-    monkeypatch.setattr(server, "_TIME_TO_ASK", 0)
+    monkeypatch.setattr(connections, "MOST_CONNECTIONS", 3)
+    monkeypatch.setattr(connections, "_TIME_TO_ASK", 0)
     site = serve(mill)
     with contextlib.ExitStack() as stack:
         silent = [stack.enter_context(socket.create_connection(site.address, 60)) for _ in range(3)]
@@ -51,16 +53,16 @@ def test_silent_connections_make_way_for_new_ones(mill, monkeypatch):
 
 def test_a_burst_of_connections_waits_in_the_kernel_and_each_is_answered(mill, monkeypatch):
     """tests/real/test_api_crowd.py does it at full size."""
-    monkeypatch.setattr(server, "MOST_CONNECTIONS", 3)
-    monkeypatch.setattr(server, "_TIME_TO_ASK", 3600)
-    monkeypatch.setattr(server, "_LOOK_FOR_ROOM_EVERY", 0.001)
-    held, made = [], server._Connection.connection_made
+    monkeypatch.setattr(connections, "MOST_CONNECTIONS", 3)
+    monkeypatch.setattr(connections, "_TIME_TO_ASK", 3600)
+    monkeypatch.setattr(connections, "_LOOK_EVERY", 0.001)
+    held, made = [], connections._Connection.connection_made
 
     def count(connection, transport):
         made(connection, transport)
-        held.append(len(connection.connections))
+        held.append(len(connection._register))
 
-    monkeypatch.setattr(server._Connection, "connection_made", count)
+    monkeypatch.setattr(connections._Connection, "connection_made", count)
     site = serve(mill)
     with contextlib.ExitStack() as stack:
         crowd = [stack.enter_context(socket.create_connection(site.address, 60)) for _ in range(40)]
@@ -68,3 +70,9 @@ def test_a_burst_of_connections_waits_in_the_kernel_and_each_is_answered(mill, m
             client.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert {client.recv(12) for client in crowd} == {b"HTTP/1.1 200"}
     assert max(held) == 4
+
+
+def test_only_the_top_level_names_of_uvicorn_are_used():
+    source = "".join(path.read_text() for path in Path(server.__file__).parent.rglob("*.py"))
+    assert set(re.findall(r"uvicorn\.(\w[\w.]*)", source)) == {"Config", "Server"}
+    assert "(uvicorn.Server)" not in source

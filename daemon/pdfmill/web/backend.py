@@ -16,6 +16,7 @@ from pdfmill.web.refusals import RequestLimit
 from pdfmill.web.server import in_thread
 from pdfmill.web.trends import Trends
 from pdfmill.web.upload import Uploads
+from pdfmill.web.visitors import Guest
 from pdfmill.web.waiting import Waiting
 
 T = TypeVar("T")
@@ -38,6 +39,8 @@ class Backend:
     waiting: Waiting
     readers: Readers
     trends: Trends
+    guest: Guest | None = None
+    """Set in the copy for a request by a user who may not do everything."""
     json_bodies: RequestLimit = field(
         default_factory=lambda: RequestLimit(_MOST_JSON_BODIES, "JSON bodies on their way")
     )

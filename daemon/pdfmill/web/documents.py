@@ -13,6 +13,9 @@ from pdfmill.store.document import FAILED, URGENT, Document
 from pdfmill.store.history import History, stage_of
 from pdfmill.web import schemas
 from pdfmill.web.refusals import RefusalError
+from pdfmill.web.visitors import Guest
+
+_SEARCHED_FOR_A_GUEST = 2000
 
 
 class Documents:
@@ -26,6 +29,9 @@ class Documents:
         self._intake = intake
         self._dispatcher = dispatcher
 
+    def get(self, document_id: str) -> Document | None:
+        return self._queue.documents.get(document_id)
+
     def find(self, document_id: str) -> Document:
         if document := self._queue.documents.get(document_id):
             return document
@@ -33,30 +39,34 @@ class Documents:
             raise RefusalError("gone", "The document was erased.", id=document_id)
         raise RefusalError("not_found", "No document has this id, or it has left the history.")
 
-    def search(self, query: schemas.Search) -> schemas.Documents:
+    def search(self, query: schemas.Search, guest: Guest | None) -> schemas.Documents:
         """On a connection of its own, as reading a long history would hold up all other work."""
         with contextlib.closing(Queue(self._settings.state)) as queue:
             found = History(queue.database).search(
                 query.q.replace("\0", " "),  # SQLite would end the pattern there.
                 query.state,
                 query.before,
-                query.limit,
+                _SEARCHED_FOR_A_GUEST if guest else query.limit,
                 warned=query.warnings,
                 in_turn=query.order == "queue",
             )
-        return schemas.Documents(
-            documents=[self.view(document) for document in found.documents],
-            total=found.total,
-            next=found.documents[-1].seq if found.has_more else None,
-        )
+        documents, total = found.documents, found.total
+        last = documents[-1].seq if found.has_more else None
+        if guest:
+            seen = list(filter(guest.sees, documents))
+            # A count of hidden matches would let a guest guess a name letter by letter.
+            total = len(seen) if query.q else total - len(documents) + len(seen)
+            documents = seen[: query.limit]
+            last = documents[-1].seq if len(seen) > query.limit else last
+        return schemas.Documents(documents=list(map(self.view, documents)), total=total, next=last)
 
     def hurry(self, document: Document) -> None:
         if not document.redo and self._queue.documents.hurry(document):
             self._dispatcher.wake.set()
 
-    def retry(self, document_id: str, password: str | None) -> Document:
+    def retry(self, document_id: str, password: str | None, guest: Guest | None) -> Document:
         with self._intake.hold_still():  # So that no scan meets the file first, under a new id.
-            document = self._find_failed(document_id)
+            document = self._find_failed(document_id, guest)
             try:
                 document = retry(document, self._queue, self._settings, password)
             except GoneError as error:
@@ -64,9 +74,9 @@ class Documents:
         self._dispatcher.wake.set()
         return document
 
-    def dismiss(self, document_id: str) -> Document:
-        document = self._find_failed(document_id)
-        return self._queue.documents.dismiss(document) or self._find_failed(document_id)
+    def dismiss(self, document_id: str, guest: Guest | None) -> Document:
+        document = self._find_failed(document_id, guest)
+        return self._queue.documents.dismiss(document) or self._find_failed(document_id, guest)
 
     def view(self, document: Document) -> schemas.Document:
         unsplit = document.chunks, document.chunks or 0, 0
@@ -93,8 +103,10 @@ class Documents:
             error=_failure(document) if document.state in FAILED else None,
         )
 
-    def _find_failed(self, document_id: str) -> Document:
+    def _find_failed(self, document_id: str, guest: Guest | None) -> Document:
         document = self.find(document_id)
+        if guest:
+            guest.require_change(document)
         if document.state not in FAILED:
             message = f"The document is {stage_of(document)}, not failed."
             raise RefusalError("not_failed", message, id=document.id)

@@ -17,6 +17,7 @@ from pdfmill.store.document import FAILED, Document
 from pdfmill.system.disk.files import hash_of, open_regular
 from pdfmill.system.disk.share import Share
 from pdfmill.web.refusals import RefusalError, failure
+from pdfmill.web.visitors import Guest
 from pdfmill.web.waiting import is_pending
 
 _WITHDRAWN = "The file changed or left the input folder before it was converted."
@@ -35,7 +36,7 @@ def require_converted(document: Document) -> None:
         raise RefusalError("not_ready", message, id=document.id)
 
 
-def open_result(document: Document, settings: Settings) -> BinaryIO:
+def open_result(document: Document, settings: Settings, guest: Guest | None) -> BinaryIO:
     require_converted(document)
     path = settings.output / str(document.output)
     try:
@@ -44,7 +45,7 @@ def open_result(document: Document, settings: Settings) -> BinaryIO:
             is_ours = describes(path, document.sha256)
             was_replaced = not os.path.samestat(os.fstat(file.fileno()), path.lstat())
             if is_ours and not was_replaced:
-                return file
+                return _if_allowed(file, path, guest)
             file.close()
             if not was_replaced:
                 raise result_gone(document)
@@ -61,14 +62,14 @@ def result_gone(document: Document) -> RefusalError:
     return RefusalError("gone", message, id=document.id)
 
 
-def open_original(document: Document, settings: Settings) -> BinaryIO:
+def open_original(document: Document, settings: Settings, guest: Guest | None) -> BinaryIO:
     if document.state == "withdrawn":
         raise RefusalError("gone", _WITHDRAWN, id=document.id)
     for folder, path in _places_of(document, settings):
         try:
             file = Share(folder).open(path)
             if _is_original(file, document):
-                return file
+                return _if_allowed(file, folder / path, guest)
             file.close()
         except FileNotFoundError:
             pass
@@ -80,6 +81,16 @@ def open_original(document: Document, settings: Settings) -> BinaryIO:
 def original_gone(document: Document) -> RefusalError:
     folder = "the completed folder" if document.completed else "the place where it was left"
     return RefusalError("gone", f"The original is no longer in {folder}.", id=document.id)
+
+
+def _if_allowed(file: BinaryIO, path: Path, guest: Guest | None) -> BinaryIO:
+    try:
+        if guest:
+            guest.require_read(path)
+    except RefusalError:
+        file.close()
+        raise
+    return file
 
 
 def _places_of(document: Document, settings: Settings) -> list[tuple[Path, str]]:

@@ -16,7 +16,7 @@ from pdfmill.settings import Settings
 from pdfmill.settings.values import host_and_port
 from pdfmill.web.refusals import RefusalError, answer
 
-_NEEDS_NO_KEY = re.compile(r"/|/healthz|/readyz|/static/[\w.-]+")
+NEEDS_NO_KEY = re.compile(r"/|/healthz|/readyz|/static/[\w.-]+")
 STALL = 60
 """The seconds that a client may go without sending, while its body is due."""
 _LINGER = 30
@@ -89,7 +89,7 @@ class Guard:
             )
         if _is_from_another_site(method, headers):
             raise RefusalError("forbidden", "Requests from another site's page are refused.")
-        if self._key and not _NEEDS_NO_KEY.fullmatch(path) and not self._has_key(headers):
+        if self._key and not NEEDS_NO_KEY.fullmatch(path) and not self._has_key(headers):
             raise RefusalError("unauthorized", "Send the right key in the X-Api-Key header.")
 
     def _is_local(self, host: str) -> bool:

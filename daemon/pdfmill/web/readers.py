@@ -17,6 +17,7 @@ from pdfmill.web import files
 from pdfmill.web.child.errors import ReplacedFileError, check_page
 from pdfmill.web.refusals import RefusalError, RequestLimit
 from pdfmill.web.server import in_thread
+from pdfmill.web.visitors import Guest
 
 DRAW_SECS = 30
 _READ_SECS = 120
@@ -40,10 +41,12 @@ class Readers:
         self._text = _Children(settings.chunk_memory, "results being read")
         self._pictures = _Children(settings.chunk_memory, "pages being drawn")
 
-    async def read(self, part: str, document: Document, *arguments: object) -> Any:
+    async def read(
+        self, part: str, document: Document, guest: Guest | None, *arguments: object
+    ) -> Any:
         """`part` names a function of `child.results`."""
         target = f"pdfmill.web.child.results:{part}"
-        open_file = partial(files.open_result, document, self._settings)
+        open_file = partial(files.open_result, document, self._settings, guest)
         try:
             return await self._text.call(
                 Call(target, arguments, _PARTS[part], _READ_SECS), open_file
@@ -53,11 +56,13 @@ class Readers:
         except AttemptError as error:
             raise _refusal("The result cannot be read in parts", error, document) from None
 
-    async def draw(self, document: Document, page: int, width: int, request: Request) -> bytes:
+    async def draw(
+        self, document: Document, guest: Guest | None, page: int, width: int, request: Request
+    ) -> bytes:
         files.require_converted(document)
         check_page(page, document.pages or 0)
         target = "pdfmill.web.child.pictures:draw"
-        open_file = partial(files.open_original, document, self._settings)
+        open_file = partial(files.open_original, document, self._settings, guest)
         passwords = await in_thread(passwords_for, document, self._settings)
         call = Call(target, (document.path, page, width, passwords), bytes, DRAW_SECS)
         try:

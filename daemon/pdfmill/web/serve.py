@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from starlette.types import Receive, Scope, Send
 
@@ -19,11 +20,12 @@ from pdfmill.system.loops import Loops
 from pdfmill.web.app import application
 from pdfmill.web.backend import Backend
 from pdfmill.web.documents import Documents
-from pdfmill.web.guard import Guard, key_of
+from pdfmill.web.guard import NEEDS_NO_KEY, Guard, key_of
 from pdfmill.web.readers import Readers
 from pdfmill.web.server import bind, running, url_of
 from pdfmill.web.trends import Trends
 from pdfmill.web.upload import Uploads
+from pdfmill.web.visitors import Guest, guest_id
 from pdfmill.web.waiting import Waiting
 
 
@@ -58,10 +60,18 @@ def serve(
 
     routes = application()
 
+    async def backend_for(scope: Scope) -> Backend:
+        names_nothing = NEEDS_NO_KEY.fullmatch(scope["path"]) or scope["path"] == "/metrics"
+        if key or names_nothing or (uid := guest_id(scope)) is None:
+            return backend
+        return replace(backend, guest=await backend.call(Guest, uid, settings))
+
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         # HEAD is GET, less the body, which uvicorn leaves out. FastAPI would refuse it.
         method = "GET" if scope["method"] == "HEAD" else scope["method"]
-        await routes({**scope, "method": method, "backend": backend}, receive, send)
+        await routes(
+            {**scope, "method": method, "backend": await backend_for(scope)}, receive, send
+        )
 
     with (
         bind(settings.listen, loopback_only=not key) as listener,

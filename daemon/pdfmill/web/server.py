@@ -11,27 +11,21 @@ import ipaddress
 import logging
 import socket
 import threading
-import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from pdfmill.errors import ConfigError
 from pdfmill.settings.values import host_and_port
 from pdfmill.system.loops import Loops
+from pdfmill.web.connections import Connections
 
 T = TypeVar("T")
 
-MOST_CONNECTIONS = 300
-"""With a file each, well within the 1,024 descriptors that the whole daemon may have."""
 _BACKLOG = 4096
 """Connections that wait in the kernel, where they cost no descriptor."""
-_TIME_TO_ASK = 0.25
-"""The seconds that a new connection is given, before it may be dropped to make room."""
-_LOOK_FOR_ROOM_EVERY = 0.02
 _UNREAD_MILLISECONDS = 60_000
 """A client that reads none of its answer for this long is dropped."""
 _GRACE = 1
@@ -71,9 +65,11 @@ def url_of(listener: socket.socket) -> str:
 def running(app: ASGIApp, listener: socket.socket, loops: Loops) -> Iterator[None]:
     # A client's bad request is answered, not logged: the parser would quote the upload's bytes.
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+    connections = Connections(app)
     config = uvicorn.Config(
-        app,
-        http=_Connection,
+        connections,
+        interface="asgi3",
+        http="h11",
         ws="none",
         lifespan="off",
         log_config=None,
@@ -81,13 +77,21 @@ def running(app: ASGIApp, listener: socket.socket, loops: Loops) -> Iterator[Non
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        timeout_graceful_shutdown=2 * _GRACE,
+        date_header=False,
     )
-    server = _Server(config, listener)
+    stop: concurrent.futures.Future[None] = concurrent.futures.Future()
+
+    async def serve_until_stopped() -> None:
+        async with asyncio.TaskGroup() as tasks:
+            serving = tasks.create_task(uvicorn.Server(config).serve([listener]))
+            await asyncio.wrap_future(stop)
+            await connections.close(_GRACE)
+            serving.cancel()
 
     def serve() -> None:
         try:
-            asyncio.run(server.serve(sockets=[]))
+            with asyncio.Runner(loop_factory=connections.new_loop) as runner:
+                runner.run(serve_until_stopped())
         except Exception:
             loops.fail("web")
 
@@ -96,7 +100,7 @@ def running(app: ASGIApp, listener: socket.socket, loops: Loops) -> Iterator[Non
     try:
         yield
     finally:
-        server.stop.set_result(None)
+        stop.set_result(None)
         thread.join(2.5 * _GRACE)
 
 
@@ -113,67 +117,3 @@ async def in_thread(work: Callable[..., T], *arguments: object) -> T:
 
     threading.Thread(target=run, name="request", daemon=True).start()
     return await asyncio.wrap_future(outcome)
-
-
-class _Server(uvicorn.Server):
-    """Accepts connections itself, one at a time and only while it has room.
-
-    asyncio would accept a whole burst at once, and leave the daemon without a descriptor.
-    """
-
-    def __init__(self, config: uvicorn.Config, listener: socket.socket) -> None:
-        super().__init__(config)
-        self.stop: concurrent.futures.Future[None] = concurrent.futures.Future()
-        self._listener = listener
-
-    async def main_loop(self) -> None:
-        """Sleep until told to stop, where uvicorn would wake ten times a second to ask."""
-        async with asyncio.TaskGroup() as tasks:
-            accepting = tasks.create_task(self._accept())
-            await asyncio.wrap_future(self.stop)
-            accepting.cancel()
-        self._listener.close()
-        asyncio.get_running_loop().call_later(_GRACE, self._hang_up)
-
-    async def _accept(self) -> None:
-        loop = asyncio.get_running_loop()
-        self._listener.setblocking(False)
-        while True:
-            try:
-                client, _ = await loop.sock_accept(self._listener)
-                await loop.connect_accepted_socket(
-                    lambda: _Connection(self.config, self.server_state, {}), client
-                )
-            except OSError:  # The client has left already, or no descriptor is free just now.
-                await asyncio.sleep(_LOOK_FOR_ROOM_EVERY)
-            while len(self.server_state.connections) > MOST_CONNECTIONS:
-                await asyncio.sleep(0 if self._drop_an_idle_one() else _LOOK_FOR_ROOM_EVERY)
-
-    def _drop_an_idle_one(self) -> bool:
-        connections = self.server_state.connections
-        idle = [each for each in connections if isinstance(each, _Connection) and each.is_idle()]
-        if idle:
-            min(idle, key=lambda connection: connection.opened).transport.abort()
-        return bool(idle)
-
-    def _hang_up(self) -> None:
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-
-
-class _Connection(H11Protocol):
-    """uvicorn would keep any number of connections that never send a request."""
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        self.opened = time.monotonic()
-        super().connection_made(transport)
-
-    def is_idle(self) -> bool:
-        """It has asked nothing, or has its answer, even if it is still to send its body."""
-        if self.transport.is_closing() or self.transport.get_write_buffer_size():
-            return False
-        if self.cycle and self.cycle.response_complete:
-            return True
-        is_refused = self.cycle and self.cycle.response_started and self.cycle.more_body
-        is_new = time.monotonic() - self.opened < _TIME_TO_ASK
-        return not is_new and bool(not self.cycle or is_refused)

@@ -12,6 +12,7 @@ from starlette.responses import StreamingResponse
 from pdfmill.store.feed import Change, CursorError, Feed, StaleCursorError
 from pdfmill.web.refusals import RefusalError, may_refuse
 from pdfmill.web.routes.parameters import TheBackend
+from pdfmill.web.visitors import Guest
 from pdfmill.web.waiting import LONGEST_WAIT
 
 router = APIRouter()
@@ -38,7 +39,7 @@ async def changes(
     ] = 0,
 ) -> Response:
     """The JSON lines that `pdfmill changes` prints: a `put` or a `delete` for each result."""
-    begin = partial(_begin, backend.feed, after or None)
+    begin = partial(_begin, backend.feed, after or None, backend.guest)
     if wait:
         with backend.waiting.limit.counted():
             first, rest = await backend.waiting.until(begin, lambda it: bool(it[0]), wait, request)
@@ -53,12 +54,16 @@ async def changes(
     return _JsonLines(batches(first))
 
 
-def _begin(feed: Feed, cursor: str | None) -> tuple[str, Iterator[Change]]:
+def _begin(feed: Feed, cursor: str | None, guest: Guest | None) -> tuple[str, Iterator[Change]]:
     try:
         changes = feed.after(cursor)
     except CursorError as error:
         kind = "gone" if isinstance(error, StaleCursorError) else "bad_request"
         raise RefusalError(kind, str(error)) from None
+    if guest:  # A delete holds only a key, which tells nothing.
+        changes = (
+            each for each in changes if each["op"] != "put" or guest.sees_result(each["output"])
+        )
     return _lines(changes), changes
 
 

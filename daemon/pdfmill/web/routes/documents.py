@@ -25,7 +25,7 @@ async def list_documents(
     backend: TheBackend, query: Annotated[schemas.Search, Query()]
 ) -> schemas.Documents:
     """Search the documents."""
-    return await backend.call(backend.documents.search, query)
+    return await backend.call(backend.documents.search, query, backend.guest)
 
 
 @router.get("/{id}", responses=may_refuse("not_found", "gone"))
@@ -48,7 +48,7 @@ async def retry(
 ) -> schemas.Document:
     """Queue a failed document again."""
     body = await read_json(backend, request, schemas.Retry)
-    document = await backend.call(backend.documents.retry, id, body.password)
+    document = await backend.call(backend.documents.retry, id, body.password, backend.guest)
     response.headers.update(location_of(document))
     return backend.documents.view(document)
 
@@ -56,4 +56,4 @@ async def retry(
 @router.post("/{id}/dismiss", responses=may_refuse("not_found", "not_failed", "gone"))
 async def dismiss(backend: TheBackend, id: Id) -> schemas.Document:
     """Take a failure off the list. Its file stays where it is, and it can still be retried."""
-    return backend.documents.view(await backend.call(backend.documents.dismiss, id))
+    return backend.documents.view(await backend.call(backend.documents.dismiss, id, backend.guest))

@@ -10,6 +10,7 @@ from pdfmill.service.report.status import Status
 from pdfmill.web.refusals import RefusalError
 from pdfmill.web.routes.parameters import TheBackend
 from pdfmill.web.schemas import Health
+from pdfmill.web.visitors import status_for
 
 router = APIRouter()
 
@@ -17,7 +18,10 @@ router = APIRouter()
 @router.get("/v1/status")
 async def status(backend: TheBackend) -> Status:
     """What is waiting, running, done and failed. The same as `pdfmill status --json`."""
-    return await backend.call(backend.snapshot)
+    snapshot = await backend.call(backend.snapshot)
+    if backend.guest:
+        return await backend.call(status_for, backend.guest, snapshot, backend.documents.get)
+    return snapshot
 
 
 @router.get("/healthz", openapi_extra={"security": [{}]})

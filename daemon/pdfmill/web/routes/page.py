@@ -58,4 +58,4 @@ async def trends(backend: TheBackend, span: Literal["hour", "day"] = "hour") -> 
 
 @router.get("/page/reviews/{id}/{n}")
 async def review(backend: TheBackend, document: TheDocument, n: PageNumber) -> Response:
-    return JSONResponse(await backend.readers.read("review", document, n))
+    return JSONResponse(await backend.readers.read("review", document, backend.guest, n))

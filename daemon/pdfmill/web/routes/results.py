@@ -44,7 +44,7 @@ async def get_result(
 @router.get("/pages/{n}", responses=_NO_RESULT)
 async def get_page(backend: TheBackend, document: TheDocument, n: PageNumber) -> schemas.Page:
     """One page of the result."""
-    return schemas.Page(**await backend.readers.read("page", document, n))
+    return schemas.Page(**await backend.readers.read("page", document, backend.guest, n))
 
 
 @router.get(
@@ -58,7 +58,10 @@ async def get_page_image(
     width: Annotated[int, Query(ge=100, le=3000, description="In pixels.")] = 1200,
 ) -> Response:
     """A picture of one page of the original. A very tall page comes out narrower than `width`."""
-    return Response(await backend.readers.draw(document, n, width, request), media_type="image/png")
+    return Response(
+        await backend.readers.draw(document, backend.guest, n, width, request),
+        media_type="image/png",
+    )
 
 
 @router.get("/passages", response_model=schemas.Passages, responses=_NO_RESULT)
@@ -68,7 +71,7 @@ async def get_passages(
     max_chars: Annotated[int, Query(ge=1, description="No passage is longer.")] = PASSAGE_CHARS,
 ) -> Response:
     """The result as passages for a search index, cut along its own structure."""
-    passages = await backend.readers.read("passages", document, max_chars)
+    passages = await backend.readers.read("passages", document, backend.guest, max_chars)
     return Response(passages, media_type="application/json")
 
 
@@ -79,7 +82,7 @@ async def get_passages(
 )
 async def get_source(backend: TheBackend, document: TheDocument) -> Response:
     """The original, whether it is waiting, completed or failed."""
-    file = await backend.call(open_original, document, backend.settings)
+    file = await backend.call(open_original, document, backend.settings, backend.guest)
     name = os.path.basename(document.name)
     response = _streamed(file, mimetypes.guess_type(name)[0] or "application/octet-stream")
     response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
@@ -87,7 +90,7 @@ async def get_source(backend: TheBackend, document: TheDocument) -> Response:
 
 
 async def whole_result(backend: Backend, document: Document) -> Response:
-    file = await backend.call(open_result, document, backend.settings)
+    file = await backend.call(open_result, document, backend.settings, backend.guest)
     return _streamed(file, "application/json")
 
 

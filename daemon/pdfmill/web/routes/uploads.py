@@ -87,11 +87,13 @@ async def process(
     if is_pending(document):  # The loader would take a 202 for the pages.
         message = "The file is kept, but it is not converted yet. Send it again later."
         raise RefusalError("unavailable", message, id=document.id)
-    pages = await backend.readers.read("loaded_pages", document, document.id)
+    pages = await backend.readers.read("loaded_pages", document, backend.guest, document.id)
     return Response(pages, headers=location_of(document), media_type="application/json")
 
 
 async def _take(backend: Backend, receive: _Receive, secs: float, request: Request) -> Document:
+    if backend.guest:
+        await backend.call(backend.guest.require_drop)
     # The wait is counted first, so that a client which is refused has left nothing behind.
     with backend.waiting.limit.counted() if secs else contextlib.nullcontext():
         document = await receive(urgent=bool(secs))
