@@ -11,6 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill.converter.document.assemble import assemble
 from pdfmill.converter.output.inline import plain
+from pdfmill.converter.text.hyphens import Spelling
 from pdfmill.engines.builtin.reader import read
 from pdfmill.engines.protocol import Request
 from pdfmill.model import PdfInfo
@@ -128,7 +129,8 @@ def document_of(draw, edit=None, size=(595, 842), ocr="off", **request):
 
 
 def texts(page):
-    return [plain(block) for block in page.blocks if block.text]
+    spelling = Spelling([block.all_text for block in page.blocks])
+    return [plain(spelling.settled(block)) for block in page.blocks if block.text]
 
 
 def tables(page):

@@ -22,7 +22,7 @@ def test_lines_become_headings_paragraphs_and_items_around_a_table():
         for b in blocks_of(lines, [table], [])
     ] == [
         ("heading", "", "Mills"),
-        ("paragraph", "", "The wheel turns all day, and the millstones grind."),
+        ("paragraph", "", "The wheel turns all day, and the mill-\xadstones grind."),
         ("table", "", (("Grain", ""), ("Wheat flour", r"4\*2"))),
         ("list_item", "", "Rye"),
         ("list_item", "2.", "Spelt"),

@@ -15,8 +15,9 @@ from pdfmill.converter.document.margins import without_margins
 from pdfmill.converter.document.notes.endnotes import with_endnotes
 from pdfmill.converter.document.notes.footnotes import tied
 from pdfmill.converter.output.writer import Writer
+from pdfmill.converter.text.hyphens import SOFT_HYPHEN, Spelling
 from pdfmill.converter.text.lines import printable
-from pdfmill.model import Attachment, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
+from pdfmill.model import Attachment, Block, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
 from pdfmill.model.runs import (
     Style,
     Styled,
@@ -54,7 +55,8 @@ def assemble(
 
     A page marker needs a line of its own, so nothing is joined across one.
     """
-    pages = [checked(page) for page in pages]
+    spelling = Spelling([block.all_text for page in pages for block in page.blocks])
+    pages = [checked(_settled(page, spelling)) for page in pages]
     writer = Writer(image_folder or ".", page_markers=page_markers)
     note_names: Counter[str] = Counter()
     warnings = [warning for page in pages for warning in page.warnings]
@@ -64,7 +66,7 @@ def assemble(
     ) -> tuple[tuple[PageSpan, ...], dict[str, list[str]]]:
         pages = [_tidied(page, images=image_folder is not None, styles=styles) for page in pages]
         pages, margins = (pages, {}) if info.structured else without_margins(pages)
-        pages, notes = tied(pages, note_names)
+        pages, notes = tied(pages, note_names, spelling)
         seams: dict[int, str] = {}
         first = len(writer.page_map)
         if not info.structured:
@@ -72,7 +74,7 @@ def assemble(
             warnings.extend(Notice(first + n, "unresolved_columns", _UNMATCHED) for n in unmatched)
             pages = with_levels(with_form(pages, info.form), info.bookmarks)
             pages = with_endnotes(pages, note_names)
-            pages, seams = joined(pages) if join and not page_markers else (pages, {})
+            pages, seams = joined(pages, spelling) if join and not page_markers else (pages, {})
         writer.write(under_heading(pages, title) if title else pages, seams, notes)
         return tuple(writer.page_map[first:]), margins
 
@@ -94,6 +96,20 @@ def assemble(
         tuple(warnings),
         tuple(attachments),
     )
+
+
+def _settled(page: Page, spelling: Spelling) -> Page:
+    """Make whole the words that a line's end broke, in our own reading of the page too."""
+
+    def settled(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        return tuple(
+            b.rewritten(spelling.settled) if SOFT_HYPHEN in b.all_text and b.kind != "code" else b
+            for b in blocks
+        )
+
+    if page.survey and page.survey.blocks:
+        page = replace(page, survey=replace(page.survey, blocks=settled(page.survey.blocks)))
+    return replace(page, blocks=settled(page.blocks))
 
 
 def _tidied(page: Page, *, images: bool, styles: bool) -> Page:

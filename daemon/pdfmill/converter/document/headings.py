@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Bookmark, Page
 from pdfmill.model.runs import (
     Text,
@@ -176,7 +177,7 @@ def _past_cover(headings: Sequence[_Heading], pages: Sequence[Page]) -> Sequence
     first = [heading for heading in headings if heading.page == 0]
     if len(pages) <= _NO_COVER or not first or any(h.depth or h.bookmarked for h in first):
         return headings
-    if any(block.kind != "heading" and block.text.endswith(".") for block in pages[0].blocks):
+    if any(block.kind != "heading" and ends_sentence(block.text) for block in pages[0].blocks):
         return headings
     return [min(first, key=lambda heading: heading.style), *headings[len(first) :]]
 

@@ -1,6 +1,11 @@
-"""Roman numerals, as far as lists, notes and front matter count in them."""
+"""Numbers, and Roman numerals as far as lists, notes and front matter count in them."""
 
+import re
 from itertools import product
+
+NUMBER = r"\d+(?:[.,]\d+)*"
+"""A pattern for the digits of one number, with its separators."""
+_WHOLE_NUMBER = re.compile(r"\W*+\d[\d\W]*+\w{0,3}")
 
 ROMAN = "(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 """A pattern for those of `NUMERALS`."""
@@ -10,8 +15,13 @@ NUMERALS = ["x" * tens + units for tens, units in product(range(4), _UNITS)][1:]
 """From 1 to 39."""
 
 
+def is_number(text: str) -> bool:
+    """Tell whether the text is an amount, a date or the like, with at most a sign and a unit."""
+    return bool(_WHOLE_NUMBER.fullmatch(text))
+
+
 def value_of(number: str) -> int:
-    """Of one in figures or in small Roman letters. 0 if it is neither."""
+    """Return the value of digits or of small Roman letters, and 0 for anything else."""
     if number.isdecimal() and len(number) < 10:
         return int(number)
     return NUMERALS.index(number) + 1 if number in NUMERALS else 0

@@ -8,13 +8,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from pdfmill.converter.document.joins import seam, without_hyphen
+from pdfmill.converter.document.joins import goes_on
+from pdfmill.converter.text.hyphens import continued
 from pdfmill.engines.docling_json.pictures import UNDESCRIBED
 from pdfmill.engines.docling_json.tree import Tree
 from pdfmill.model import Block, Page
-from pdfmill.model.runs import (
-    concatenated,
-)
 
 __all__ = ["REVISION", "lacks_description", "pages_of", "read_by_ocr"]
 
@@ -67,11 +65,10 @@ def _rejoined(blocks: list[Block]) -> tuple[Block, ...]:
 
 
 def _joined(last: Block, first: Block) -> Block | None:
-    if (between := seam(last, first)) is None:
+    if not goes_on(last, first):
         return None
-    start = last if between else without_hyphen(last)
     box = last.box
     if box and first.box:
         lefts, tops, rights, bottoms = zip(box, first.box, strict=True)
         box = min(lefts), min(tops), max(rights), max(bottoms)
-    return replace(last, box=box).with_text(concatenated([start, first], between))
+    return replace(last, box=box).with_text(continued(last, first))

@@ -9,7 +9,7 @@ from pdfmill.engines import docling_json
 from pdfmill.engines.local import LocalEngine
 from pdfmill.settings import Settings
 
-REVISION = 1
+REVISION = 2
 """Raise this whenever a reader here would read the same page differently, so that caches miss."""
 
 

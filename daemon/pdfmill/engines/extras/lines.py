@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from pdfmill.converter.text.hyphens import unwrapped
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, BlockKind, Box
 from pdfmill.model.geometry import centre, holds
@@ -16,7 +17,6 @@ from pdfmill.model.runs import (
 _ITEM = re.compile(
     r"(?:[•●○◦▪■□‣∙·►➢\ue000-\uf8ff]\s*|[-–*]\s+|(?P<number>\d{1,2}[.)]|\(?[a-z]\))\s+)(?=\S)"
 )
-_BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})[-\xad]\n(?=[a-zß-ÿа-я])")
 _SHARPEST = 150 / 72
 _LONGEST_SIDE = 3000
 
@@ -47,7 +47,7 @@ def blocks_of(
 
 
 def text_block(kind: BlockKind, lines: Sequence[Line], level: int = 0) -> Block:
-    text, marker = unwrapped("\n".join(line.text for line in lines)), ""
+    text, marker = unwrapped(line.text for line in lines), ""
     if kind == "list_item" and (item := _ITEM.match(text)):
         text, marker = text[item.end() :], item["number"] or ""
     lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
@@ -63,17 +63,16 @@ def text_block(kind: BlockKind, lines: Sequence[Line], level: int = 0) -> Block:
 
 
 def table_block(rows: Iterable[Iterable[str | None]], box: Box) -> Block:
-    cells = (tuple(Cell(plain_line(unwrapped(cell or ""))) for cell in row) for row in rows)
+    cells = (
+        tuple(Cell(plain_line(unwrapped((cell or "").splitlines()))) for cell in row)
+        for row in rows
+    )
     return Block("table", rows=tuple(cells), header_rows=1, box=box)
 
 
 def is_grid(table: Block) -> bool:
     """Finders of ruled tables also find every frame around a paragraph, and every chart."""
     return sum(sum(map(bool, row)) > 1 for row in table.rows) > 1
-
-
-def unwrapped(text: str) -> str:
-    return " ".join(_BROKEN_WORD.sub("", text).split())
 
 
 def main_size(lines: Iterable[Line]) -> float:

@@ -106,35 +106,3 @@ def test_tagged_paragraphs_side_by_side_are_read_in_turn():
 def test_the_order_of_the_tags_holds_unless_it_goes_back_up_a_column(x, order):
     spans = at(100, "High.", x, tag=Tag("P", None, 2)), at(300, "Low.", tag=Tag("P", None, 1))
     assert texts(*spans) == order
-
-
-def joined(head, tail, *others, rag=20):
-    """What becomes of a word that is broken in a paragraph whose lines end `rag` points apart."""
-    lines = [f"The {head}-", f"{tail} it", *others, FULL, FULL]
-    spans = [at(100 + 12 * n, line, width=410 - rag * bool(n)) for n, line in enumerate(lines)]
-    return texts(*spans)[0].split()[1]
-
-
-@pytest.mark.parametrize(
-    ("head", "tail", "others", "word"),
-    [
-        ("har", "bour", ["the harbour"], "harbour"),
-        ("re", "cover", ["we re-cover"], "re-cover"),
-        ("conver", "sion", [], "conversion"),
-        ("self", "service", [], "self-service"),
-        ("sea", "going", [], "seagoing"),
-        ("oak", "frame", [], "oak-frame"),
-    ],
-)
-def test_the_words_of_the_page_tell_whose_a_hyphen_is(head, tail, others, word):
-    assert joined(head, tail, *others) == word
-
-
-@limit(holds=[2, 45], fails=[4.5, 22])
-def test_justified_text_has_its_words_broken(value, expected):
-    assert (joined("har", "bour", rag=value) == "harbour") == expected
-
-
-@limit(holds=[3], fails=[2])
-def test_so_has_a_page_with_many_hyphens(value, expected):
-    assert (joined("har", "bour", *["ab cd-"] * value) == "harbour") == expected

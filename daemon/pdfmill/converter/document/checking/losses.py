@@ -13,18 +13,20 @@ from itertools import accumulate, chain, compress, groupby, islice, pairwise, re
 from typing import NamedTuple
 
 from pdfmill.converter.document.lookup import is_in
+from pdfmill.converter.text.numerals import NUMBER
+from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Page, Survey
 from pdfmill.model.runs import (
     EMPTY_CELL,
 )
 
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Scripts whose lines break anywhere. Each letter of theirs counts as a word."""
-_TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
+_ANYWHERE = f"{UNSPACED.pattern[1:-1]}\uac00-\ud7af"
+"""The letters of scripts whose lines break anywhere, Korean among them. Each counts as a word."""
+_TOKEN = re.compile(rf"{NUMBER}|(?=\w)[{_ANYWHERE}]|[^\W\d_{_ANYWHERE}]+")
 _SHIFTED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[₀-₉]+")
 _NO_WORDS = re.compile(r"\[(?:redacted|x)\]|\(cid:\d+\)")
-_NEGATIVE = re.compile(r"(?<![^\s(])[-−–](\d+(?:[.,]\d+)*)")
-_AFTER_A_DASH = re.compile(r"[-−–‐‑‒—] ?(\d+(?:[.,]\d+)*)")
+_NEGATIVE = re.compile(rf"(?<![^\s(])[-−–]({NUMBER})")
+_AFTER_A_DASH = re.compile(rf"[-−–‐‑‒—] ?({NUMBER})")
 _MATHS = re.compile(r"[=∀-⋿⟨⟩⟶-⟿α-ω⁰¹²³⁴-₉\U0001d400-\U0001d7ff]")
 _SYMBOL = re.compile("[a-zα-ω]")
 _WORD = re.compile(r"[^\W\d_]{4}")
@@ -91,10 +93,10 @@ class _Comparison:
         strangers = {
             (before, after): word
             for before, word, after in self._given.triples - self._owed.triples
-            if word in surplus and _is_number(word)
+            if word in surplus and _has_digits(word)
         }
         for before, word, after in self._owed.triples - self._given.triples if strangers else ():
-            if _is_number(word) and _differ_in_a_digit(word, strangers.get((before, after), word)):
+            if _has_digits(word) and _differ_in_a_digit(word, strangers.get((before, after), word)):
                 yield word
 
     def missing(self, words: Sequence[str], *, maths: bool) -> list[bool | None]:
@@ -107,7 +109,7 @@ class _Comparison:
         ]
 
     def _is_in_place(self, words: Sequence[str], at: int) -> bool:
-        if _is_number(words[at]):
+        if _has_digits(words[at]):
             return len(words) > 1 and self._is_kept(words[max(0, at - 1) : at + 2])
         starts = range(max(0, at - 2), min(at, max(0, len(words) - 3)) + 1)
         return any(self._is_kept(words[start : start + 3]) for start in starts)
@@ -123,7 +125,7 @@ class _Comparison:
         """
         if not maths or word not in self.lacking:
             return word in self.lacking
-        if _is_number(word):
+        if _has_digits(word):
             return any(digit in self._lacking_letters for digit in word if digit.isdigit())
         return len(word) > 2
 
@@ -155,7 +157,7 @@ def _owed(
 ) -> Iterator[tuple[Block, list[str]]]:
     """Our blocks with their words, less those that the engine rightly left out."""
     figures = [b.box for b in page.blocks if b.kind in ("image", "formula") and b.box]
-    strangers = {blanked for word in surplus if _is_number(word) for blanked in _blanked(word)}
+    strangers = {blanked for word in surplus if _has_digits(word) for blanked in _blanked(word)}
     # An engine that does not say where its figures are may still leave out their labels.
     may_have_labels = survey.figures and not any(b.kind == "image" for b in page.blocks)
     for block in survey.blocks:
@@ -164,7 +166,7 @@ def _owed(
         words = tokens_of(_spans_once(block))
         is_label = may_have_labels and not block.rows and len(block.text) < _LABEL
         if is_label or _is_in_margin(block, page):
-            long_numbers = (word for word in words if _is_number(word) and len(word) > 1)
+            long_numbers = (word for word in words if _has_digits(word) and len(word) > 1)
             is_changed = any(not strangers.isdisjoint(_blanked(word)) for word in long_numbers)
             if not is_changed and not (len(words) > 1 and given.has(words)):
                 continue
@@ -215,7 +217,7 @@ def _runs(words: Sequence[str], missing: Sequence[bool | None]) -> Iterator[str]
             start, run = at + 1, 0
         elif missing[at]:
             run += 1
-            if _is_number(word):
+            if _has_digits(word):
                 yield word
             elif run == _RUN:
                 yield " ".join(words[max(start, at - 2 * _RUN) : at + 1])
@@ -249,5 +251,5 @@ def _spans_once(block: Block) -> Block:
     return replace(block, rows=tuple(rows)) if rows else block
 
 
-def _is_number(word: str) -> bool:
+def _has_digits(word: str) -> bool:
     return word[0].isdigit()

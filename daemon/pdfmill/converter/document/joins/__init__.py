@@ -1,16 +1,21 @@
 """Whether a paragraph, list, listing or table goes on over the page. When in doubt, it does not."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from textwrap import indent
 
 from pdfmill.converter.document.joins.tables import further_rows, with_whole_rows
 from pdfmill.converter.document.lists import Margins, Outline
-from pdfmill.converter.text.hyphens import Vocabulary
+from pdfmill.converter.text.hyphens import Spelling, line_break
+from pdfmill.converter.text.scripts import UNSPACED
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Page
 from pdfmill.model.runs import (
+    PLAIN,
+    concatenated,
+    runs_of,
     sliced,
 )
 
@@ -20,16 +25,13 @@ _FEWEST_WORDS, _SHORTEST_CJK = 5, 15
 """What is shorter, in words or in Chinese characters, is a label and no broken sentence."""
 
 _FIGURE_KINDS = ("image", "caption", "description", "figure")
-_CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff，、]")
-ENDS_SENTENCE = re.compile(r"[.!?:…。！？।][\"'”’)\]]*(?: ?\d{1,3}|[⁰¹²³⁴-⁹]+)?$")
-_BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad] *$")
 _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
 
 
-def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
+def joined(pages: Sequence[Page], spelling: Spelling) -> tuple[list[Page], dict[int, str]]:
     """The pages less their repeated header rows and breaking hyphens, and for each page whose
     first block continues the page before, what goes between the two."""
-    pages = with_whole_rows(_past_figures(pages))
+    pages = with_whole_rows(_past_figures(pages), spelling)
     blocks = [list(page.blocks) for page in pages]
     seams: dict[int, str] = {}
     table: Block | None = None  # The piece that holds the header of the table being joined.
@@ -44,30 +46,34 @@ def joined(pages: Sequence[Page]) -> tuple[list[Page], dict[int, str]]:
                 blocks[at][0], seams[page.number] = replace(first, rows=rows, header_rows=0), "\n"
             continue
         is_listing, in_list = _is_one_listing(last, first), _ends_in_list(blocks[at - 1])
-        between = "\n" if is_listing else seam(last, first)
+        is_joined = is_listing or goes_on(last, first)
         shift = _shift(before, page) if is_listing or in_list else 0
         if in_list:
-            goes_on = between is not None
-            blocks[at] = _in_open_list(blocks[at - 1], blocks[at], shift, goes_on=goes_on)
+            blocks[at] = _in_open_list(blocks[at - 1], blocks[at], shift, is_joined=is_joined)
         if is_listing:
             blocks[at - 1][-1], blocks[at][0] = _aligned(blocks[at - 1][-1], blocks[at][0], shift)
-        if between is not None:
-            seams[page.number] = between
-            if not between and not keeps_hyphen(last, first, (*before.blocks, *page.blocks)):
-                blocks[at - 1][-1] = without_hyphen(blocks[at - 1][-1])
+            seams[page.number] = "\n"
+        elif is_joined:
+            met = _met(blocks[at - 1][-1], blocks[at][0], spelling)
+            blocks[at - 1][-1], seams[page.number], blocks[at][0] = met
     return [replace(p, blocks=tuple(own)) for p, own in zip(pages, blocks, strict=True)], seams
 
 
-def without_hyphen(block: Block) -> Block:
-    return block.with_text(sliced(block, 0, len(block.text.rstrip("-\xad"))))
-
-
-def keeps_hyphen(last: Block, first: Block, around: Iterable[Block]) -> bool:
-    """Whether the hyphen that the first of the two ends in is its word's own."""
-    if not last.text.endswith("-"):
-        return False
-    vocabulary = Vocabulary(" ".join(block.text for block in around))
-    return bool(vocabulary.has_hyphen(last.text, first.text))
+def _met(last: Block, first: Block, spelling: Spelling) -> tuple[Block, str, Block]:
+    """Return two parts of a paragraph as they are to be written, and what goes between them."""
+    gap = line_break(last.text, first.text)[1]
+    if gap == " ":
+        return last, gap, first
+    is_broken = gap and not spelling.keeps_hyphen(last.text, first.text)
+    start = sliced(last, 0, -1) if is_broken else last
+    if runs_of(last)[-1][1] == PLAIN or runs_of(first)[0][1] == PLAIN:
+        return last.with_text(start), "", first
+    # Each page's styles are written by themselves, and must not end and begin within one word.
+    word, _, rest = first.text.partition(" ")
+    if not rest or UNSPACED.match(word):
+        return last, " ", first
+    whole = concatenated([start, sliced(first, 0, len(word))], "")
+    return last.with_text(whole), " ", first.with_text(sliced(first, len(word)))
 
 
 def _shift(before: Page, page: Page) -> float:
@@ -92,7 +98,7 @@ def _ends_in_list(blocks: Sequence[Block]) -> bool:
 
 
 def _in_open_list(
-    before: Sequence[Block], blocks: list[Block], shift: float, *, goes_on: bool
+    before: Sequence[Block], blocks: list[Block], shift: float, *, is_joined: bool
 ) -> list[Block]:
     """The page's first blocks at their depths in the list that the page before left open."""
     outline = Outline()
@@ -101,7 +107,7 @@ def _in_open_list(
     outline.shift(shift)
     placed = blocks[:]
     for at, block in enumerate(blocks):
-        if goes_on and not at:
+        if is_joined and not at:
             continue
         if not outline or (at and is_atop_next_column(blocks[at - 1], block)):
             break
@@ -143,7 +149,7 @@ def _past_figures(pages: Sequence[Page]) -> list[Page]:
             continue
         last = max((i for i, b in enumerate(before) if b.kind not in _FIGURE_KINDS), default=None)
         first = next((i for i, b in enumerate(after) if b.kind not in _FIGURE_KINDS), None)
-        if not last or first is None or seam(before[last], after[first]) is None:
+        if not last or first is None or not goes_on(before[last], after[first]):
             continue
         before.append(before.pop(last))
         after.insert(0, after.pop(first))
@@ -152,24 +158,21 @@ def _past_figures(pages: Sequence[Page]) -> list[Page]:
     return pages
 
 
-def seam(last: Block, first: Block) -> str | None:
-    """What goes between the two if the second carries on the first's sentence."""
+def goes_on(last: Block, first: Block) -> bool:
+    """Tell whether the second block carries on the sentence that the first breaks off."""
     if last.kind not in ("paragraph", "list_item", "footnote") or first.kind != "paragraph":
-        return None
+        return False
     if (
         last.font_size
         and first.font_size
         and abs(last.font_size / first.font_size - 1) > _SAME_SIZE
     ):
-        return None  # A footnote or a caption.
+        return False  # A footnote or a caption.
     end, start = last.text, first.text
-    if not end or not start or ENDS_SENTENCE.search(end) or _ITEM.match(start):
-        return None
-    if len(end) >= _SHORTEST_CJK and _CJK.match(end[-1]) and _CJK.match(start):
-        return ""
+    if not end or not start or ends_sentence(end, or_colon=True) or _ITEM.match(start):
+        return False
+    if len(end) >= _SHORTEST_CJK and UNSPACED.match(end[-1]) and UNSPACED.match(start):
+        return True
     is_lower = start[0].isalpha() and not start[0].isupper()  # Many scripts have no capitals.
     is_cut_off = end[-1] == "," or (last.runs_on and last.bold == first.bold)
-    if end.count(" ") < _FEWEST_WORDS - 1 or not (is_lower or is_cut_off):
-        return None
-    broken = _BROKEN_WORD.search(last.text) and first.text[0].islower()
-    return "" if broken else " "
+    return end.count(" ") >= _FEWEST_WORDS - 1 and (is_lower or is_cut_off)

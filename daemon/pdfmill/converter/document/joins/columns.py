@@ -9,7 +9,7 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
-from pdfmill.converter.document.joins.tables import figures_in, is_cut
+from pdfmill.converter.document.joins.tables import is_cut, numbers_in
 from pdfmill.model import Block, Page
 from pdfmill.model.runs import (
     EMPTY_CELL,
@@ -48,7 +48,7 @@ def with_columns_matched(pages: Sequence[Page]) -> tuple[list[Page], list[int]]:
 
 
 def _has_no_header(block: Block) -> bool:
-    return bool(block.columns) and (not block.header_rows or bool(figures_in(block.grid()[0])))
+    return bool(block.columns) and (not block.header_rows or bool(numbers_in(block.grid()[0])))
 
 
 def _places(own: Sequence[_Column], columns: Sequence[_Column]) -> list[_Place]:

@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pdfmill.converter.text.hyphens import Spelling, continued
+from pdfmill.converter.text.numerals import is_number
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Page
 from pdfmill.model.runs import (
     EMPTY_CELL,
     Cell,
     Row,
-    concatenated,
-    sliced,
 )
 
-_FIGURE = re.compile(r"(?!\W*(?:19|20)\d\d\W*$)\W*\d[\d\W]*\w{0,3}")
-_ENDED = re.compile(r"[.!?。]\W*$")
+_YEAR = re.compile(r"\W*(?:19|20)\d\d\W*")
 
 _EDGE = 0.25
 """Of the page's height. A table that the page's end cut reaches this near to it."""
@@ -26,7 +26,7 @@ _LONGEST_HEADING = 40
 Rows = tuple[Row, ...]
 
 
-def with_whole_rows(pages: Sequence[Page]) -> list[Page]:
+def with_whole_rows(pages: Sequence[Page], spelling: Spelling) -> list[Page]:
     """A row that the page's end cut in two is put together on the page where it begins."""
     pages = list(pages)
     for at in range(1, len(pages)):
@@ -36,7 +36,8 @@ def with_whole_rows(pages: Sequence[Page]) -> list[Page]:
         last, first = before.blocks[-1], page.blocks[0]
         rest, kept = _rest_in_table(last, first) if first.rows else _rest_in_text(last, first)
         if rest:
-            row = tuple(map(_rejoined, last.grid()[-1], rest))
+            texts = map(spelling.settled, map(continued, last.grid()[-1], rest))
+            row = tuple(Cell(text.text, text.runs) for text in texts)
             whole = replace(last, rows=(*last.rows[:-1], row))
             pages[at - 1] = replace(before, blocks=(*before.blocks[:-1], whole))
             pages[at] = replace(page, blocks=(*kept, *page.blocks[1:]))
@@ -64,7 +65,7 @@ def _rest_in_table(last: Block, piece: Block) -> tuple[Row, list[Block]]:
         is_rest = _runs_on(*pairs[0]) and not any(label[:1].islower() for label in labels)
     else:
         is_rest = any(_runs_on(*pair) for pair in pairs) or (all(labels) and len(labels) > 1)
-    if not is_rest or figures_in(rest) & figures_in(above[-1]) or not all(b for b, _ in pairs):
+    if not is_rest or numbers_in(rest) & numbers_in(above[-1]) or not all(b for b, _ in pairs):
         return (), []
     return rest, [replace(piece, rows=rows[:head] + further, header_rows=head)] if further else []
 
@@ -81,13 +82,7 @@ def _rest_in_text(last: Block, text: Block) -> tuple[Row, list[Block]]:
 
 
 def _runs_on(begun: str, rest: str) -> bool:
-    return rest[:1].islower() and " " in begun and not _ENDED.search(begun)
-
-
-def _rejoined(begun: Cell, rest: Cell) -> Cell:
-    if re.search(r"[^\W\d_]-$", begun.text) and rest.text[:1].islower():
-        return Cell(*concatenated([sliced(begun, 0, -1), rest], ""))
-    return Cell(*concatenated([begun, rest]))
+    return rest[:1].islower() and " " in begun and not ends_sentence(begun)
 
 
 def further_rows(table: Block, before: Page, page: Page) -> Rows:
@@ -114,7 +109,7 @@ def _repeated_header(table: Block, piece: Block) -> int:
     rows, count = table.grid(), 0
     for row, again in zip(rows, piece.grid(), strict=False):
         # A further row may be a header's too, if the one above has gaps. Data may well repeat.
-        is_data = count >= table.header_rows and (all(rows[count - 1]) or figures_in(row))
+        is_data = count >= table.header_rows and (all(rows[count - 1]) or numbers_in(row))
         if is_data or not any(row) or _letters(row) != _letters(again):
             break
         count += 1
@@ -123,14 +118,16 @@ def _repeated_header(table: Block, piece: Block) -> int:
 
 def _is_data(row: Row, last: Block) -> bool:
     """Tell whether it has numbers where the rows before it do, or more text than a header would."""
-    figures = figures_in(row)
-    alike = any(figures == figures_in(above) for above in last.grid()[last.header_rows :])
-    return alike and (bool(figures) or max(len(cell.text) for cell in row) > _LONGEST_HEADING)
+    numbers = numbers_in(row)
+    alike = any(numbers == numbers_in(above) for above in last.grid()[last.header_rows :])
+    return alike and (bool(numbers) or max(len(cell.text) for cell in row) > _LONGEST_HEADING)
 
 
-def figures_in(row: Row) -> set[int]:
+def numbers_in(row: Row) -> set[int]:
     """Return the columns that hold a number. A year does not count: it may well head a column."""
-    return {at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell.text[:_LONGEST_HEADING])}
+    return {
+        at for at, cell in enumerate(row) if is_number(cell.text) and not _YEAR.fullmatch(cell.text)
+    }
 
 
 def _letters(row: Row) -> list[str]:

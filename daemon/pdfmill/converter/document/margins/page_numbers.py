@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pdfmill.converter.text.numerals import ROMAN
+from pdfmill.converter.text.numerals import ROMAN, is_number
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Page
 
 _CENTRED = 0.02
@@ -23,7 +24,6 @@ NAMES_PAGE = re.compile(rf"\b{_PAGE_WORD} ?\d", re.IGNORECASE)
 NUMBER_AT_END = re.compile(r"^(\d{1,4})(?= )|(?<= )(\d{1,4})$")
 _LABELLED = re.compile(rf"[-–—\[( ]*(?:{_PAGE_WORD} )?(\S+?)[-–—\]) ]*", re.IGNORECASE)
 _LONE_NUMBER = re.compile(r"[-–—( ]*([1-9][0-9]{0,2})[-–—). ]*")
-_FIGURE = re.compile(r"\W{0,3}\d[\d.,]*\W{0,3}")
 _PROSE = re.compile(r"(?:\S+ ){50}")
 
 
@@ -42,7 +42,7 @@ def is_among_figures(page: Page, at: int) -> bool:
     return any(
         box[0] < right and left < box[2] and abs(box[1] - top) < _FIGURES_APART * page.height
         for other in page.blocks
-        if other is not own and (box := other.box) and _FIGURE.fullmatch(other.text)
+        if other is not own and (box := other.box) and is_number(other.text)
         if abs((other.font_size or 0) - (own.font_size or 0)) < 1
     )
 
@@ -77,7 +77,7 @@ def is_number_under_text(page: Page) -> bool:
     is_far = number.box[1] - before.box[3] > _FAR_BELOW * number.font_size
     is_centred = abs(_centre(number) - page.width / 2) < _CENTRED * page.width
     is_plain = number.font_size <= (before.font_size or 0) and not number.bold
-    ends_prose = before.text.endswith(".") and any(_PROSE.match(b.text) for b in page.blocks)
+    ends_prose = ends_sentence(before.text) and any(_PROSE.match(b.text) for b in page.blocks)
     return is_far and is_centred and is_plain and ends_prose
 
 
@@ -93,7 +93,7 @@ def _has_text(page: Page, at: int, *, below: bool) -> bool:
     own, other = page.blocks[at].box, page.blocks[place].box
     is_sentence = page.blocks[place].kind in ("paragraph", "list_item", "heading")
     if not below:
-        is_sentence = is_sentence and page.blocks[place].text.endswith(".")
+        is_sentence = is_sentence and ends_sentence(page.blocks[place].text)
     return bool(own and other and is_sentence and (other[1] > own[1]) == below)
 
 

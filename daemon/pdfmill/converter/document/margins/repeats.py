@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from pdfmill.converter.document.margins.page_numbers import NAMES_PAGE, NUMBER_AT_END, PAGE_NUMBER
 from pdfmill.converter.document.margins.strips import APART, BODY_SHARE, MARGIN, REACH, Edge, Strip
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Page
 
 _SAME_PLACE = 0.02
@@ -126,7 +127,7 @@ def _patterns(strip: Strip) -> Iterator[Pattern]:
 def _counts_in_the_body(strip: Strip) -> bool:
     """Whether its number reads as part of the text, though it keeps step with the pages."""
     text = strip.text
-    if text.endswith((".", "?", ":")) and not text[0].isdigit():
+    if ends_sentence(text, or_colon=True) and not text[0].isdigit():
         return True
     if NAMES_PAGE.search(text) or len(strip.blocks) > 1 or _SET_OFF.search(text):
         return False

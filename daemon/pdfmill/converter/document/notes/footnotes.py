@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pdfmill.converter.document.joins import ENDS_SENTENCE, keeps_hyphen, without_hyphen
 from pdfmill.converter.document.notes.marks import Mark, marks_in, new_name, with_citations
 from pdfmill.converter.output.writer import Note, cited_notes
+from pdfmill.converter.text.hyphens import Spelling, continued
 from pdfmill.converter.text.raised import RAISE
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Page
 from pdfmill.model.runs import (
     Text,
@@ -15,10 +16,12 @@ from pdfmill.model.runs import (
 )
 
 
-def tied(pages: Sequence[Page], used: Counter[str]) -> tuple[list[Page], list[Note]]:
+def tied(
+    pages: Sequence[Page], used: Counter[str], spelling: Spelling
+) -> tuple[list[Page], list[Note]]:
     """Return the pages with each mark tied to its note, and the footnotes taken out of them."""
     bodies, notes = [], []
-    for page in _with_notes_whole(pages):
+    for page in _with_notes_whole(pages, spelling):
         body = [block for block in page.blocks if block.kind != "footnote"]
         own = [block for block in page.blocks if block.kind == "footnote"]
         if not own and not any(map(cited_notes, body)):
@@ -55,18 +58,14 @@ def _citing(
     return tuple(with_citations(block, name_of) if own else block for block, own in pairs)
 
 
-def _with_notes_whole(pages: Sequence[Page]) -> list[Page]:
+def _with_notes_whole(pages: Sequence[Page], spelling: Spelling) -> list[Page]:
     """A note that runs over to the foot of the next page is given its rest."""
     pages = list(pages)
     for at in reversed(range(1, len(pages))):
         before, after = list(pages[at - 1].blocks), list(pages[at].blocks)
         if before and before[-1].kind == "footnote" and (rest := _rest_of(before[-1], after)):
-            note, first = before[-1], after[rest.start]
-            is_broken = note.text.endswith("-") and first.text[0].islower()
-            if is_broken and not keeps_hyphen(note, first, before + after):
-                note = without_hyphen(note)
-            whole = concatenated([note, concatenated(after[rest])], "" if is_broken else " ")
-            before[-1] = note.with_text(whole)
+            whole = spelling.settled(continued(before[-1], concatenated(after[rest])))
+            before[-1] = before[-1].with_text(whole)
             del after[rest]
             pages[at - 1] = replace(pages[at - 1], blocks=tuple(before))
             pages[at] = replace(pages[at], blocks=tuple(after))
@@ -87,7 +86,7 @@ def _rest_of(note: Block, blocks: Sequence[Block]) -> slice | None:
     if start < end:
         return slice(start, end) if note.font_size else None
     # With no rule above it, it must be small print that ends the note's sentence.
-    if not (end > 1 and note.font_size) or ENDS_SENTENCE.search(note.text):
+    if not (end > 1 and note.font_size) or ends_sentence(note.text, or_colon=True):
         return None
     body, rest = max(blocks[: end - 1], key=lambda block: len(block.text)), blocks[end - 1]
     is_small = rest.font_size == note.font_size < (body.font_size or 0)

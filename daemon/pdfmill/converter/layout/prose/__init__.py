@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pdfmill.converter.document.joins import is_atop_next_column, keeps_hyphen, seam, without_hyphen
+from pdfmill.converter.document.joins import goes_on, is_atop_next_column
 from pdfmill.converter.document.lists import Margins, Outline
 from pdfmill.converter.layout.markers import with_items_joined
 from pdfmill.converter.layout.prose import listings
@@ -30,13 +30,13 @@ from pdfmill.converter.layout.prose.typeface import (
     with_initials,
     without_typewriting,
 )
-from pdfmill.converter.layout.wrapping import Hyphens, inline, unwrapped
+from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span, bounds, phrases, rows_of, usual_size
+from pdfmill.converter.text.hyphens import continued
 from pdfmill.model import Block
-from pdfmill.model.changes import NOWHERE, Reason, record
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import (
-    concatenated,
     without_emphasis,
 )
 
@@ -51,13 +51,12 @@ class Prose:
         self.spans = with_fractions(with_initials(spans, self._body), sheet.rules.horizontal)
         self._is_tagged = any(span.look.tag for span in spans if span.look)
         self._cited: set[str] = set()
-        self._hyphens = Hyphens([])
 
     def phrases(self, spans: list[Span]) -> list[Span]:
         """With no gaps left but those between cells or columns."""
         rows = [row if len(row) == 1 else phrases(with_code_in_line(row)) for row in rows_of(spans)]
         every = [phrase for row in rows for phrase in row]
-        self._cited, self._hyphens = cited_marks(every), Hyphens(every)
+        self._cited = cited_marks(every)
         return [phrase for row in rows for phrase in (self._closed(row) if row[1:] else row)]
 
     def blocks(self, pieces: Sequence[list[Span]]) -> list[Block]:
@@ -89,7 +88,7 @@ class Prose:
         box = bounds(spans)
         bold = first.bold and all(line.bold for line in lines)
         if level := self._level(lines, size):
-            text = without_emphasis(inline(spans, hyphens=self._hyphens))
+            text = without_emphasis(inline(spans))
             tagged = bool(heading_level(first.element))
             return Block(
                 "heading", *text, level=level, box=box, font_size=size, bold=bold, tagged=tagged
@@ -105,7 +104,7 @@ class Prose:
             record(Reason.LIST_MARKER, marker[0], "", bounds(spans[:1]))
         return Block(
             "list_item" if marker else "paragraph",
-            *inline(spans, marker.end() if marker and not marker["tick"] else 0, self._hyphens),
+            *inline(spans, marker.end() if marker and not marker["tick"] else 0),
             marker=marker["number"] or "" if marker else "",
             box=box,
             font_size=size,
@@ -151,12 +150,10 @@ def across_columns(blocks: list[Block]) -> list[Block]:
     blocks = [block for block in blocks if block.kind != "footnote"]
     whole = blocks[:1]
     for before, block in pairwise(blocks):
-        if is_atop_next_column(before, block) and (gap := seam(before, block)) is not None:
-            last = replace(whole[-1], runs_on=block.runs_on)
-            if not gap and not keeps_hyphen(before, block, blocks):
-                whole_text, last = last.text, without_hyphen(last)
-                record(Reason.HYPHEN, whole_text[len(last.text) :], "", before.box or NOWHERE)
-            whole[-1] = last.with_text(concatenated([last, block], gap))
+        if is_atop_next_column(before, block) and goes_on(before, block):
+            whole[-1] = replace(whole[-1], runs_on=block.runs_on).with_text(
+                continued(whole[-1], block)
+            )
         else:
             whole.append(block)
     return whole + notes

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, product
 
-from pdfmill.converter.document.joins import ENDS_SENTENCE
 from pdfmill.converter.layout.prose.paragraphs import ALIGNED
 from pdfmill.converter.layout.wrapping import without_start
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, bounds, has_word, joined
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Box
 from pdfmill.model.changes import Reason, record
 
@@ -146,5 +146,5 @@ def _is_set_in(before: Block, block: Block, em: float) -> bool:
         return False
     has_lines = block.box[3] - block.box[1] > 2 * (block.font_size or em)
     is_announced = before.text.endswith(":")
-    is_inset = _SET_IN[0] < right < _SET_IN[1] and bool(ENDS_SENTENCE.search(before.text))
+    is_inset = _SET_IN[0] < right < _SET_IN[1] and ends_sentence(before.text)
     return has_lines and (is_announced or is_inset)

@@ -1,6 +1,5 @@
 """From a sheet's cells to the blocks of its page."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -8,6 +7,7 @@ from pdfmill.converter.office.look import Look
 from pdfmill.converter.office.sheets.numbers import formatted
 from pdfmill.converter.opening.parts import Read
 from pdfmill.converter.text.lines import plain_line, styled_line
+from pdfmill.converter.text.numerals import is_number
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
 from pdfmill.model.runs import (
@@ -27,7 +27,6 @@ Row = dict[int, Cell]
 Runs = Sequence[tuple[str, Look]]
 
 _PLAIN = Look()
-_FIGURE = re.compile(r"\W*\d[\d\W]*")
 _LOOKAHEAD = 4
 
 
@@ -110,7 +109,7 @@ def _tables(numbered: Mapping[int, Row]) -> Iterator[list[Row]]:
         if table and number - 1 not in numbered:
             following = (numbered[each] for each in numbers[at : at + _LOOKAHEAD])
             wide = islice((row for row in following if len(row) > 1), 2)
-            has_numbers = [any(_FIGURE.fullmatch(c.text) for c in row.values()) for row in wide]
+            has_numbers = [any(is_number(c.text) for c in row.values()) for row in wide]
             if has_numbers == [False, True]:
                 yield table
                 table = []

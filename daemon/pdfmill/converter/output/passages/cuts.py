@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 from pdfmill.converter.output.parsing import Unit
 from pdfmill.converter.output.passages.flow import Flow
+from pdfmill.converter.text.sentences import CLOSERS, FULL_WIDTH_STOPS, STOPS
 
 Length = Callable[[str], int]
 
-_CLOSERS = r"""(?:["'”’»)\]」』）*_]|~~|\[\^[^\]\s]+\])*+"""
+_CLOSERS = rf"""(?:[{CLOSERS}*_]|~~|\[\^[^\]\s]+\])*+"""
 _LINE = re.compile(r"(?<=\n)(?=[^\n])")
-_SENTENCE = re.compile(rf"[.!?…]{_CLOSERS}(?=\s+[^\sa-z\d])|[。！？؟।]{_CLOSERS}|(?<= )\|(?= )")
-_FULL_STOP = re.compile(rf"[.!?…]{_CLOSERS}(?=\s)")
+_SENTENCE = re.compile(
+    rf"[{STOPS}]{_CLOSERS}(?=\s+[^\sa-z\d])|[{FULL_WIDTH_STOPS}]{_CLOSERS}|(?<= )\|(?= )"
+)
+_FULL_STOP = re.compile(rf"[{STOPS}]{_CLOSERS}(?=\s)")
 _WORD = re.compile(r"\S(?=\s)(?!(?<=\d)\s\d)|[，、；](?!\d)")
 """Not between two figures, which may be one number: 12 500."""
 _LETTER = re.compile(r"[^\x00-\x7f](?!\d|\[\^|~~)")
