@@ -104,6 +104,10 @@ class StorageError(UnavailableError):
     exit_code = 1
 
 
+class NoRoomError(StorageError):
+    """One document needs more space than is free. It waits, and smaller ones go on."""
+
+
 class ShareError(StorageError):
     """A folder that people drop files into cannot be read. That is no fault of those files."""
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 
+import pymupdf
 import pytest
 
 from tests.support.pdfs import make_pdf, page_text
@@ -86,6 +87,22 @@ def test_a_state_disk_that_fills_in_mid_document_costs_no_chunk(box, mount):
     box.wait_for("DOC_DONE")
     assert [event["chunk"] for event in box.events().named("CHUNK_DONE")] == [1, 2, 3]
     assert len(box.events().named("SUBMIT")) == 3
+
+
+def test_an_attachment_that_is_too_large_for_the_state_disk_holds_nothing_up(box, mount):
+    mount(".pdfmill", "8m")
+    padding = b"x" * 9 * 2**20
+    with pymupdf.open(stream=make_pdf(1, "cover")) as small:
+        for name, content in {"a.bin": padding, "b.pdf": PDF + padding, "fits.pdf": PDF}.items():
+            small.embfile_add(name, content)
+        box.drop("a.pdf", small.tobytes(deflate=True))
+    box.start()
+    box.wait_for("DOC_DONE")
+    result = box.result("a")
+    assert [each["name"] for each in result["attachments"]] == ["fits.pdf"]
+    film, huge = (each["message"] for each in result["warnings"])
+    assert ("not of a kind" in film, "larger than the state folder's disk" in huge) == (True, True)
+    assert box.events().named("PAUSED") == []
 
 
 def test_a_full_log_disk_stops_nothing(box, mount):

@@ -76,6 +76,45 @@ def test_a_framework_loads_a_pdf_and_the_outputs(box, python, script):
     assert {type(value) for value in values} == {str, int}
 
 
+INCREMENTAL = """
+from langchain_core.embeddings import DeterministicFakeEmbedding
+from langchain_core.indexing import InMemoryRecordManager, index
+from langchain_core.vectorstores import InMemoryVectorStore
+from pdfmill.api.langchain import PdfmillLoader
+
+store, records = InMemoryVectorStore(DeterministicFakeEmbedding(size=4)), InMemoryRecordManager("")
+for path in ("a/report.pdf", "b/report.pdf"):
+    loader = PdfmillLoader(path, ocr="off")
+    index(loader, records, store, cleanup="incremental", source_id_key="source")
+print(*sorted(each["text"] for each in store.store.values()), sep="\\n")
+"""
+REMOTE = """
+import fsspec
+from llama_index.core import SimpleDirectoryReader
+from pdfmill.api.llamaindex import PdfmillReader
+
+remote = fsspec.filesystem("memory")
+for path in ("a/report.pdf", "b/report.pdf"):
+    remote.put_file(path, f"/docs/{path}")
+readers = {".pdf": PdfmillReader(ocr="off")}
+folder = SimpleDirectoryReader("/docs", fs=remote, recursive=True, file_extractor=readers)
+documents = folder.load_data()
+assert [each.metadata["source"] for each in documents] == [
+    "memory:///docs/a/report.pdf", "memory:///docs/b/report.pdf"
+]
+print(*(each.text for each in documents), sep="\\n")
+"""
+
+
+@pytest.mark.parametrize("script", [INCREMENTAL, REMOTE], ids=["incremental", "remote"])
+def test_two_files_of_one_name_both_reach_the_index(python, script):
+    for label in "ab":
+        Path(label).mkdir()
+        Path(label, "report.pdf").write_bytes(make_pdf(1, label))
+    Path("script.py").write_text(script)
+    assert python("script.py").splitlines() == [page_text(1, label) for label in "ab"]
+
+
 def test_the_example_finds_a_figure_on_its_page_until_it_is_forgotten(box, python, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
     box.drop("ledger.xlsx", sample("ledger.xlsx"))

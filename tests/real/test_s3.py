@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -16,11 +17,12 @@ from tests.support.pdfs import make_pdf
 from tests.support.waiting import free_port, wait_for
 
 KEY, SECRET = "AKIAPDFMILLTEST", "not-to-be-logged"
+WRITER = "AKIAPDFMILLWRITER"
 BUCKETS = (f"bucket{number}" for number in count())
 
 
 class Seaweed(rig.Process):
-    def __init__(self):
+    def __init__(self, config):
         ports = {
             f"{part}.port{kind}": free_port()
             for part in ("master", "volume", "filer", "s3")
@@ -34,6 +36,13 @@ class Seaweed(rig.Process):
         }
         flags = "-dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -s3"
         flags += " -s3.port.iceberg=0 -volume.max=100 -master.volumeSizeLimitMB=64"
+        rights = {KEY: ["Admin"], WRITER: ["Write"]}
+        identities = [
+            {"name": key, "credentials": [{"accessKey": key, "secretKey": SECRET}], "actions": may}
+            for key, may in rights.items()
+        ]
+        config.write_text(json.dumps({"identities": identities}))
+        flags += f" -s3.config={config}"
         command = [f"{rig.CACHE}/seaweedfs/bin/weed", "server", *flags.split()]
         super().__init__([*command, *(f"-{k}={v}" for k, v in ports.items())], self.environment)
         self.client = boto3.client(
@@ -44,9 +53,9 @@ class Seaweed(rig.Process):
             config=Config(proxies={}, retries={"total_max_attempts": 1}),
         )
 
-    def new_bucket(self):
+    def new_bucket(self, **options):
         name = next(BUCKETS)
-        self._insist(self.client.create_bucket, Bucket=name)
+        self._insist(self.client.create_bucket, Bucket=name, **options)
         self.put(name, "probe", b"-")
         self._insist(self.client.delete_object, Bucket=name, Key="probe")
         return name
@@ -75,10 +84,10 @@ class Seaweed(rig.Process):
 
 
 @pytest.fixture(scope="module")
-def s3():
+def s3(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-        with Seaweed() as server:
+        with Seaweed(tmp_path_factory.mktemp("seaweed") / "s3.json") as server:
             yield server
 
 
@@ -186,3 +195,34 @@ def test_wrong_keys_show_with_their_cure_fail_no_document_and_are_mended_without
     box.wait_for("RESUMED", 2)
     assert box.run("doctor").stdout.count("answers at 127.0.0.1") == 2
     wait_for(lambda: len(s3.objects(bucket, "out/")) == 4)
+
+
+@pytest.mark.parametrize("keys", ["all", "write-only"])
+def test_after_the_queue_and_folders_are_lost_a_namesake_overwrites_nothing(s3, bucket, box, keys):
+    del box.environment["PDFMILL_S3_INPUT"]
+    if keys == "write-only":
+        box.environment["AWS_ACCESS_KEY_ID"] = WRITER
+    pdfs = [make_pdf(1, label) for label in "ab"]
+    for pdf in pdfs:
+        box.drop("scan.pdf", pdf)
+        assert box.run("run", "--once").returncode == 0
+        for folder in (".pdfmill", "outputs", "completed"):
+            shutil.rmtree(box.root / folder)
+    objects = s3.objects(bucket, "out/")
+    results = [json.loads(objects[name]) for name in sorted(objects) if name.endswith(".json")]
+    assert [objects[f"completed/{each['completed_file']}"] for each in results] == pdfs
+    assert len(objects) == 4
+
+
+def test_a_bucket_with_object_lock_is_written_to_and_passes_doctor(s3, bucket, box):
+    locked = s3.new_bucket(ObjectLockEnabledForBucket=True)
+    rule = {"DefaultRetention": {"Mode": "GOVERNANCE", "Days": 1}}
+    s3.client.put_object_lock_configuration(
+        Bucket=locked, ObjectLockConfiguration={"ObjectLockEnabled": "Enabled", "Rule": rule}
+    )
+    box.environment["PDFMILL_S3_OUTPUT"] = f"s3://{locked}"
+    s3.put(bucket, "in/a.pdf", make_pdf())
+    assert box.run("doctor").stdout.count("answers at 127.0.0.1") == 2
+    assert box.run("run", "--once").returncode == 0
+    assert s3.objects(locked, "") == folders(box)
+    assert f"s3://{bucket}/in/a.pdf" in box.run("forget", "a.pdf", "--yes").stdout

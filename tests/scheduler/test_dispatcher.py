@@ -254,6 +254,7 @@ def test_a_file_with_no_room_for_its_copy_waits_and_lets_smaller_ones_pass(mill,
     mill.wait_for("PAUSED")
     mill.drop("b.pdf", make_pdf())
     assert mill.wait_for("DOC_DONE")[0]["doc"] == "b.pdf"
+    assert mill.service.snapshot().ready
     monkeypatch.setattr(prepare, "free_bytes", lambda folder: len(big))
     assert mill.wait_for("DOC_DONE", 2)[1]["doc"] == "a.pdf"
 

@@ -1,10 +1,11 @@
 """A reader for LlamaIndex."""
 
 import os
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from pdfmill.api.records import By, Records
+from pdfmill.api.records import By, Record, Records
 from pdfmill.errors import MissingExtraError
 from pdfmill.model import PASSAGE_CHARS
 
@@ -36,9 +37,13 @@ class PdfmillReader(BaseReader):  # type: ignore[misc]
         self._records = Records(by, max_chars, length, settings)
 
     def lazy_load_data(
-        self, file: str | os.PathLike[str], extra_info: Mapping[str, Any] | None = None
+        self,
+        file: str | os.PathLike[str],
+        extra_info: Mapping[str, Any] | None = None,
+        fs: Any = None,
     ) -> Iterator[Document]:
-        for record in self._records.of(file):
+        """`fs` is the fsspec filesystem that holds the file, if that is not the local one."""
+        for record in self._downloaded(os.fspath(file), fs) if fs else self._records.of(file):
             yield Document(
                 id_=record.id,
                 text=record.text,
@@ -46,3 +51,8 @@ class PdfmillReader(BaseReader):  # type: ignore[misc]
                 excluded_embed_metadata_keys=sorted(record.metadata.keys() - _WORTH_EMBEDDING),
                 excluded_llm_metadata_keys=sorted(record.metadata.keys() - _WORTH_CITING),
             )
+
+    def _downloaded(self, file: str, fs: Any) -> Iterator[Record]:
+        with tempfile.TemporaryDirectory() as folder:
+            fs.get_file(file, copy := os.path.join(folder, os.path.basename(file)))
+            yield from self._records.of(copy, fs.unstrip_protocol(file))

@@ -10,6 +10,7 @@ from pdfmill.errors import (
     CancelledError,
     ConfigError,
     DocumentError,
+    NoRoomError,
     ShareError,
     StorageError,
     UnavailableError,
@@ -143,7 +144,7 @@ class ActiveDocuments:
                 self._withdraw(run)
             case UnavailableError() | ConfigError():
                 self._resume(run, but=(cause := _cause_of(result)))
-                self.pauses.begin(cause, result, run)
+                self.pauses.begin(cause, result, run, blocks=not isinstance(result, NoRoomError))
                 run.prepare_at, run.paused_by = now + _RETRY, cause
             case DocumentError():
                 self._hand_on(run, result)

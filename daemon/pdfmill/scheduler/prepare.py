@@ -18,6 +18,7 @@ from pdfmill.errors import (
     CancelledError,
     ConfigError,
     DocumentError,
+    NoRoomError,
     ShareError,
     StorageError,
 )
@@ -27,7 +28,7 @@ from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.system.children.sandbox import Sandbox
 from pdfmill.system.disk.files import sweep
-from pdfmill.system.disk.mounts import free_bytes
+from pdfmill.system.disk.mounts import free_bytes, is_low
 from pdfmill.system.disk.textfile import read_text
 from pdfmill.system.loops import still_working
 from pdfmill.system.names import Kind, is_other_document, why_not_taken, with_kinds_of
@@ -106,8 +107,13 @@ class Preparer:
             if document.redo and sha256 != document.sha256:
                 raise ChangedError
             parts = self._unpack(document, copy, kind, cancel)
-        except BaseException:
+        except BaseException as error:
             _remove_working_files(copy)
+            if type(error) is StorageError and self._has_room_for_others():
+                raise NoRoomError(
+                    f"{document.name} needs more room than {shown(self._settings.state)} has. "
+                    "Free some space, or take the file away."
+                ) from error
             raise
         is_plain = kind == "pdf" and len(parts) == 1
         taken = [(each.sha256, each.info.pages) for each in parts[0].info.attached]
@@ -183,6 +189,10 @@ class Preparer:
             yield
         except OSError as error:
             raise self._no_room(error.strerror) from error
+
+    def _has_room_for_others(self) -> bool:
+        state, least = self._settings.state, max(self._settings.min_free, _BLOCK)
+        return os.access(self._folder, os.W_OK) and not is_low(state, least)
 
     def _no_room(self, why: str | None) -> StorageError:
         return StorageError(

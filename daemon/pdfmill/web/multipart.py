@@ -1,10 +1,15 @@
-"""Reading the one file out of a multipart body as it streams in."""
+"""Reading the one file out of a multipart body as it streams in.
+
+The library's `FormParser` spools each file, which then has to be copied into the input folder.
+For 256 MiB that wrote twice the bytes and took four times the CPU, so we use its streaming parser.
+"""
 
 from collections.abc import Callable, Iterable
 
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
+from pdfmill.system.disk.textfile import as_text
 from pdfmill.web.refusals import RefusalError
 
 _HOW = "Send one file in the form field `file`, as in: curl -F file=@report.pdf"
@@ -42,10 +47,7 @@ def read_file(body: Iterable[bytes], boundary: bytes, write: Callable[[bytes], o
         raise RefusalError("bad_request", f"The body ends before its last boundary. {_HOW}")
     if form.name is None:
         raise RefusalError("bad_request", f"The form has no file. {_HOW}")
-    try:
-        return form.name.decode()
-    except UnicodeDecodeError:  # Older Windows tools send their own code page.
-        return form.name.decode("cp1252", "replace")
+    return as_text(form.name)  # Older Windows tools send their own code page.
 
 
 class _Form:

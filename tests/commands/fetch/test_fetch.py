@@ -131,6 +131,34 @@ def test_a_silent_server_and_a_trickling_one_are_both_given_up(site, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+OK = b"HTTP/1.1 200 OK\r\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "again"),
+    [
+        (OK + b"X-Slow: ", b"a"),
+        (b"", b"HTTP/1.1 100 Continue\r\n\r\n"),
+        (OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(b"")[:10], b"\0\0\0\xff\xff" * 999),
+        (OK + b"Transfer-Encoding: chunked\r\n\r\n1;", b"a"),
+    ],
+    ids=["headers", "continue", "empty gzip", "chunk size"],
+)
+def test_a_server_that_keeps_talking_and_sends_no_document_is_given_up(
+    site, tmp_path, start, again
+):
+    def talk(request):
+        request.wfile.write(start)
+        while not site.closed.wait(0.01):
+            request.wfile.write(again)
+
+    site.pages["/a.pdf"] = talk
+    with pytest.raises(FetchError, match=r"timed out|too slowly"):
+        Downloader(tmp_path, 2**20, timeout=0.1, retries=0).fetch(
+            Link(1, f"{site.url}/a.pdf", None)
+        )
+
+
 def test_a_full_disk_stops_the_run_and_counts_against_no_url(site, monkeypatch):
     def refuse(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -104,6 +104,10 @@ def test_a_title_is_one_name_whatever_it_holds():
         ('attachment; filename="../x y.PDF"', "x y.PDF"),
         ("attachment; filename=cafe.pdf; filename*=UTF-8''caf%C3%A9.pdf", "café.pdf"),
         ('inline; filename="cafÃ©.pdf"', "café.pdf"),
+        ("attachment; filename=annual report.pdf", "annual report.pdf"),
+        ('inline; filename="café.pdf"', "café.pdf"),
+        ("attachment; filename*=UTF-8''a.pdf; filename*0=b.pdf", "2408.09869.pdf"),
+        ("attachment; filename*=idna''a%ff.pdf", "2408.09869.pdf"),
         ("", "2408.09869.pdf"),
     ],
 )

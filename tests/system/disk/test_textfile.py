@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import pytest
@@ -20,11 +19,6 @@ def read(data):
 )
 def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
     assert read(TEXT.replace("\n", line_end).encode(encoding)) == TEXT
-
-
-def test_utf_8_is_read_without_loading_chardet(monkeypatch):
-    monkeypatch.setitem(sys.modules, "chardet", None)
-    assert read(TEXT.encode("utf-8-sig")) == TEXT
 
 
 def test_files_that_were_joined_leave_no_marks():

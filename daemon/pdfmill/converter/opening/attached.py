@@ -2,14 +2,20 @@
 
 import contextlib
 import ctypes
-from collections.abc import Iterable, Iterator
+import errno
+import mmap
+import os
+import shutil
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from pdfmill.converter.opening.kinds import kind_to_read
 from pdfmill.converter.opening.parts import Place
 from pdfmill.errors import DocumentError
+from pdfmill.system.names import Kind
 
 
 def attached(viewer: pdfium.PdfDocument, pages: Iterable[int]) -> Iterator[tuple[str, Place]]:
@@ -24,7 +30,14 @@ def attached(viewer: pdfium.PdfDocument, pages: Iterable[int]) -> Iterator[tuple
                         yield _name(raw.FPDFAnnot_GetFileAttachment(pin)), Place(number, index)
 
 
-def take_out(path: Path, password: str | None, place: Place, target: Path) -> None:
+def take_out(
+    path: Path,
+    password: str | None,
+    place: Place,
+    target: Path,
+    name: str,
+    accept: Collection[Kind],
+) -> None:
     """A call of its own, so that a file which expands without end harms no other."""
     with contextlib.ExitStack() as stack:
         viewer = stack.enter_context(contextlib.closing(pdfium.PdfDocument(path, password)))
@@ -36,9 +49,25 @@ def take_out(path: Path, password: str | None, place: Place, target: Path) -> No
         size = ctypes.c_ulong()
         if not raw.FPDFAttachment_GetFile(file, None, 0, size):
             raise DocumentError("damaged", "the PDF names it, but does not hold it")
-        content = ctypes.create_string_buffer(size.value)
-        raw.FPDFAttachment_GetFile(file, content, size.value, size)
-        target.write_bytes(content)
+        # It stays in memory until it is known to be of a kind that is read, and to fit on the disk.
+        content = stack.enter_context(open(os.memfd_create("attachment"), "rb+"))
+        if content.truncate(size.value):
+            with mmap.mmap(content.fileno(), 0) as memory:
+                start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+                raw.FPDFAttachment_GetFile(file, start, size.value, size)
+        kind_to_read(content, name, accept)
+        _require_room(target.parent, size.value)
+        content.seek(0)
+        with target.open("wb") as copy:
+            shutil.copyfileobj(content, copy)
+
+
+def _require_room(folder: Path, size: int) -> None:
+    disk = shutil.disk_usage(folder)
+    if size > disk.total:
+        raise DocumentError("over_limit", "an attachment larger than the state folder's disk")
+    if size > disk.free:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 @contextlib.contextmanager

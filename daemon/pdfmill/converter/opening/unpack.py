@@ -47,6 +47,7 @@ class Unpacker:
         self._children = children
         self._cancel = cancel
         self._options = Options(passwords, settings.max_pages, settings.hidden_text == "keep")
+        self._accept: tuple[Kind, ...] = ("pdf", *settings.accept)
         self._secs = max(_LEAST_SECS, settings.chunk_timeout)
         self._deadline = 0.0
         self._parts: list[Part] = []
@@ -93,7 +94,8 @@ class Unpacker:
     def _take_out(self, enclosed: Enclosed, password: str | None, target: Path) -> str:
         """Returns its hash."""
         if enclosed.place:
-            arguments = enclosed.path, password, enclosed.place, target
+            name = _tidy(enclosed.name)
+            arguments = enclosed.path, password, enclosed.place, target, name, self._accept
             self._call(
                 "pdfmill.converter.opening.attached:take_out",
                 *arguments,
@@ -108,7 +110,7 @@ class Unpacker:
 
     def _add(self, path: Path, name: str, sha256: str) -> Opened:
         with path.open("rb") as file:
-            kind = kind_to_read(file, name, {"pdf", *self._settings.accept})
+            kind = kind_to_read(file, name, self._accept)
         opened = self._open(path, name, kind)
         before = self._parts[-1].before + self._parts[-1].info.pages
         check_pages(before + opened.part.info.pages, self._settings.max_pages)

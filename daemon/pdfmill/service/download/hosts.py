@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter
 
+from pdfmill.service.download.pace import Pace, PacedAdapter
 from pdfmill.service.download.transfer import FetchError, download
 from pdfmill.settings import Settings
 from pdfmill.settings.values import host_pattern
@@ -42,8 +42,6 @@ def download_allowed(
     with requests.Session() as session:
         session.trust_env = False
         session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
-        for scheme in _DEFAULT_PORTS:
-            session.mount(f"{scheme}://", _AllowedHosts(settings.fetch_from))
         return download(
             session,
             url,
@@ -52,6 +50,7 @@ def download_allowed(
             timeout=STALL_SECS,
             accept=settings.accept,
             on_block=on_block,
+            adapter=lambda pace: _AllowedHosts(settings.fetch_from, pace),
         )
 
 
@@ -84,14 +83,14 @@ def is_public(address: str) -> bool:
     return ip.is_global and not is_special
 
 
-class _AllowedHosts(HTTPAdapter):
+class _AllowedHosts(PacedAdapter):
     """Judges each request of one download, redirects too, before anything is sent.
 
     It connects to the very address that it judged, as a second look-up might give another.
     """
 
-    def __init__(self, patterns: Sequence[str]) -> None:
-        super().__init__()
+    def __init__(self, patterns: Sequence[str], pace: Pace) -> None:
+        super().__init__(pace)
         self._patterns = patterns
         self._address = ""
 

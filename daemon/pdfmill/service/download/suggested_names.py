@@ -1,15 +1,15 @@
 """Names for downloads, from what a list, a URL or a server suggests."""
 
-import contextlib
 import email.message
 import email.utils
 import mimetypes
 import os
 import re
 from collections.abc import Mapping
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
 from pdfmill.service.intake.safe_names import safe_name
+from pdfmill.system.disk.textfile import as_text
 from pdfmill.system.names import SUFFIXES, Kind, is_pdf
 
 
@@ -52,13 +52,16 @@ def with_suffix_of(offered: str, listed: str) -> str:
 
 
 def _offered(disposition: str) -> str:
+    """Return the file name in a Content-Disposition, or nothing if the header is malformed."""
     header = email.message.Message()
-    with contextlib.suppress(UnicodeError):  # Many servers send UTF-8, which HTTP reads as Latin-1.
-        disposition = disposition.encode("latin-1").decode()
-    header["Content-Disposition"] = disposition
-    # `filename*`, the exact one, comes after its ASCII stand-in.
-    values = [v for k, v in header.get_params([], "Content-Disposition") if k == "filename"]
-    return email.utils.collapse_rfc2231_value(values[-1]) if values else ""
+    try:
+        # HTTP reads a header as Latin-1, but many servers send UTF-8.
+        header["Content-Disposition"] = as_text(disposition.encode("latin-1"))
+        # `get_filename` would give the ASCII stand-in. `filename*`, the exact one, comes after it.
+        values = [v for k, v in header.get_params([], "Content-Disposition") if k == "filename"]
+        return email.utils.collapse_rfc2231_value(values[-1]) if values else ""
+    except (TypeError, ValueError):
+        return ""
 
 
 def _last_part(url: str) -> str:
@@ -68,5 +71,5 @@ def _last_part(url: str) -> str:
         return ""
     try:
         return unquote(last, errors="strict")
-    except UnicodeError:
-        return unquote(last, "cp1252")
+    except UnicodeError:  # `as_text` takes 0.4 ms, which for every URL would hold up a long list.
+        return as_text(unquote_to_bytes(last))

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import time
 from collections.abc import Callable, Collection, Iterator
 from http.client import responses
 from typing import BinaryIO, Literal
@@ -14,6 +13,7 @@ import urllib3
 from pdfmill import __version__
 from pdfmill.converter.opening.kinds import kind_to_read
 from pdfmill.errors import DocumentError
+from pdfmill.service.download.pace import Pace, PacedAdapter, TooSlowError
 from pdfmill.service.download.suggested_names import name_from_server, name_of_other_kind
 from pdfmill.system.names import Kind
 from pdfmill.system.network import why_unreachable
@@ -21,8 +21,6 @@ from pdfmill.system.network import why_unreachable
 _HEADERS = {"User-Agent": f"pdfmill/{__version__}", "Accept": "application/pdf, */*;q=0.8"}
 _TEMPORARY_STATUSES = (408, 425, 429, 500, 502, 503, 504)
 _BLOCK = 2**16
-_SLOWEST = 1024
-"""Bytes a second. A server that trickles below this would never time out."""
 _WEB_PAGE = re.compile(
     rb"\s*(\xef\xbb\xbf)?\s*<(?!.*?%PDF-)(?=.*?(html|script|body|meta))", re.I | re.S
 )
@@ -54,22 +52,24 @@ def download(
     timeout: float,
     accept: Collection[Kind],
     on_block: Callable[[int], None],
+    adapter: Callable[[Pace], PacedAdapter] = PacedAdapter,
 ) -> str:
     """Write a whole document to `file`, which must be readable too, and return a safe name for it.
 
     `on_block` gets the size so far, and may raise to stop the download.
     An OSError is the disk's fault, never the URL's.
     """
+    pace = Pace(timeout)
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, adapter(pace))
     with _ask(session, url, timeout) as answer:
         _check_status(answer)
         _check_size(answer.raw.length_remaining or 0, max_size)
-        size, started = 0, time.monotonic()
+        pace.start()
         for block in _body(answer):
-            size += len(block)
-            _check_size(size, max_size)
-            on_block(size)
-            if time.monotonic() - started > timeout + size / _SLOWEST:
-                raise FetchError("the server sends too slowly", kind="stalled", temporary=True)
+            pace.size += len(block)
+            _check_size(pace.size, max_size)
+            on_block(pace.size)
             file.write(block)
     if (kind := _kind_if_whole(file, accept)) == "pdf":
         return name_from_server(url, answer.url, answer.headers.get("Content-Disposition", ""))
@@ -114,6 +114,8 @@ def _check_size(size: int, max_size: int) -> None:
 def _network_faults() -> Iterator[None]:
     try:
         yield
+    except TooSlowError:
+        raise FetchError("the server sends too slowly", kind="stalled", temporary=True) from None
     except requests.exceptions.InvalidSchema:
         raise FetchError("it leads to something other than http or https", kind="invalid") from None
     except requests.TooManyRedirects:

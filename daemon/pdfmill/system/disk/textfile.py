@@ -1,6 +1,5 @@
-"""Reading the text files that people write, however their editor saved them."""
+"""Reading the text that people write, however their editor saved it."""
 
-import contextlib
 import os
 import re
 from pathlib import Path
@@ -11,11 +10,19 @@ from pdfmill.model import shown
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
+def as_text(data: bytes, errors: str = "replace") -> str:
+    """Decode UTF-8, UTF-16 or Windows-1252. `errors` is as for `bytes.decode`."""
+    import chardet  # Only now, since a daemon with no settings file may never need it.
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    return data.decode(found["encoding"] or "utf-8", errors)
+
+
 def read_text(path: Path) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file, with Unix line ends."""
+    """Return the text of a file, with Unix line ends."""
     try:
-        data = path.read_bytes()
-        text = data.decode(_encoding(data))
+        data = path.read_bytes().rstrip(b"\x1a")  # DOS ends a file with this mark.
+        text = as_text(data, "strict")
         # PowerShell's >> appends UTF-16 to a file that is not, and no one encoding reads both.
         if "\0" in text or (0 in data and re.match(rb"[\t-~]{2}", data)):
             raise UnicodeError
@@ -24,19 +31,7 @@ def read_text(path: Path) -> str:
     except UnicodeError as error:
         raise ConfigError(f"{shown(path)} is not a text file. Save it as UTF-8 text.") from error
     # Files that were joined have a byte order mark in the middle too.
-    return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
-
-
-def _encoding(data: bytes) -> str:
-    """chardet's models take 26 MB for good, so it is not asked about UTF-8."""
-    with contextlib.suppress(UnicodeError):
-        if "\0" not in data.decode():
-            return "utf-8"
-    import chardet
-
-    body = data.rstrip(b"\x1a")  # The end mark of DOS.
-    found = chardet.detect(body, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    return found["encoding"] or "utf-8"
+    return re.sub(r"\r\n?", "\n", text).replace("\ufeff", "")
 
 
 def as_file_name(text: str) -> str:
