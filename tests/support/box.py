@@ -47,6 +47,7 @@ class Box(Folders):
     def __init__(self, root):
         super().__init__(root)
         self.environment = {"PYTHONPATH": str(PLUGINS), "PDFMILL_SETTLE": "0"}
+        self.python = sys.executable
         self._started = []
 
     def run(self, *arguments, timeout=100, **options):
@@ -90,7 +91,7 @@ class Box(Folders):
 
     def _command(self, arguments):
         return {
-            "args": [sys.executable, "-m", "pdfmill", *map(str, arguments)],
+            "args": [self.python, "-m", "pdfmill", *map(str, arguments)],
             "cwd": self.root,
             "env": os.environ | self.environment,
         }
