@@ -20,9 +20,16 @@ ROOT = Path(__file__).parents[2]
 EASY = Step("builtin", "off")
 
 
-def with_a_table_on_page_2():
-    writer, buffer = pypdf.PdfWriter(clone_from=io.BytesIO(make_pdf(2))), io.BytesIO()
-    writer.insert_page(pypdf.PdfReader(ROOT / "examples/sample.pdf").pages[0], 1)
+def ragged(paper):
+    rows = [("North", 160, 230), ("South", 190, 300), ("East", 260, 330), ("West", 360, 400)]
+    for at, (name, *xs) in enumerate(rows):
+        paper.cells([100, *xs], 200 + 12 * at, [[name, f"1{at}.5", f"2{at}.5"]])
+
+
+def with_a_doubt_on_page_2_and_a_table_on_page_3():
+    writer, buffer = pypdf.PdfWriter(clone_from=io.BytesIO(make_pdf(1))), io.BytesIO()
+    writer.add_page(pypdf.PdfReader(io.BytesIO(drawn(ragged))).pages[0])
+    writer.add_page(pypdf.PdfReader(ROOT / "examples/sample.pdf").pages[0])
     writer.write(buffer)
     return buffer.getvalue()
 
@@ -58,7 +65,7 @@ def test_hard_pages_wait_for_their_engine_and_easy_documents_do_not(mill, monkey
 
     monkeypatch.setattr(engine_slots, "_LONGEST_PROBE_WAIT", 0)
     mill.engine.on_identify = away
-    mill.drop("a.pdf", with_a_table_on_page_2())
+    mill.drop("a.pdf", with_a_doubt_on_page_2_and_a_table_on_page_3())
     mill.drop("b.pdf", make_pdf())
     mill.start(engine="hybrid", hard_engine="stub")
     assert mill.wait_for("DOC_DONE")[0]["doc"] == "b.pdf"
@@ -78,11 +85,6 @@ def test_unresolved_columns_are_hard_and_so_are_figures_that_can_be_described(
 ):
     def prose(paper):
         paper.write(72, 100, f"{TIDES} {ORCHARD}", width=400)
-
-    def ragged(paper):
-        rows = [("North", 160, 230), ("South", 190, 300), ("East", 260, 330), ("West", 360, 400)]
-        for at, (name, *xs) in enumerate(rows):
-            paper.cells([100, *xs], 200 + 12 * at, [[name, f"1{at}.5", f"2{at}.5"]])
 
     def illustrated(paper):
         prose(paper)

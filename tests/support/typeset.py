@@ -2,7 +2,7 @@
 
 import pytest
 
-from pdfmill.converter.layout.prose import Prose
+from pdfmill.converter.layout import lay_out
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span
 from pdfmill.model.facts import Look, Rules, Tag
@@ -37,8 +37,8 @@ def tags(*names, parent=None):
 
 
 def read(*spans, horizontal=(), vertical=(), shapes=()):
-    text = Prose(Sheet(600, 800, list(spans), Rules(horizontal, vertical), shapes))
-    return text.blocks([text.phrases(text.spans)])
+    sheet = Sheet(600, 800, list(spans), Rules(horizontal, vertical), shapes)
+    return lay_out(sheet)
 
 
 def kinds(*spans, **drawn):

@@ -90,9 +90,10 @@ def page_of(layer: Layer, pasted: Sequence[Block] = ()) -> Page:
     sheet, number = layer.sheet, layer.view.number
     glyphs = layer.reading.glyphs.raw
     warnings = missing_text(number, glyphs, layer.changes + changes, sheet.spans, blocks)
-    survey = replace(layer.survey, tables=any(block.rows for block in blocks))
     size = sheet.width, sheet.height
-    return Page(number, tuple(blocks), *size, survey=survey, warnings=warnings, turns=layer.turns)
+    return Page(
+        number, tuple(blocks), *size, survey=layer.survey, warnings=warnings, turns=layer.turns
+    )
 
 
 def blocks_of(layer: Layer, pasted: Sequence[Block] = ()) -> list[Block]:

@@ -1,7 +1,7 @@
 """Boxes, and the matrices that turn and move them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pdfmill.model import Box
@@ -64,6 +64,12 @@ def overlap(a: Box, b: Box) -> Box:
         right if right < x2 else x2,
         bottom if bottom < y2 else y2,
     )
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    """Return the smallest box that holds them all."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def area(box: Box) -> float:

@@ -62,7 +62,7 @@ class Block:
     quoted: int = 0
     """How many quotations it lies in."""
     unresolved: bool = False
-    """Whether it is a printed row of figures whose columns could not be made out."""
+    """Whether it has printed rows of numbers whose columns could not be made out."""
     tagged: bool = False
     """Whether its kind and level are those that the file's own tags give."""
     runs_on: bool = False
@@ -135,7 +135,6 @@ class Survey:
     """Whether anything at all is drawn. A page that is not inked is known to be blank."""
     needs_ocr: bool = False
     """Whether it shows text that its text layer lacks: a scan, outlines, a junk layer."""
-    tables: bool = False
     formulas: bool = False
     typed: tuple[tuple[str, Box], ...] = ()
     """Text that was added with a viewer. It lies on the page, and is in no text layer."""

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from pdfmill.converter.document.assemble import assemble
@@ -170,7 +172,7 @@ def test_where_pages_are_alike_repeating_is_no_sign(value, expected):
 
 
 def test_a_row_of_figures_is_never_margin_text():
-    assert not is_taken(*on_five(line("Carried forward 120.00 80.00", 30, unresolved=True)))
+    assert not is_taken(*on_five(replace(line("Carried forward 120.00 80.00", 30), kind="printed")))
 
 
 @limit(holds=[50], fails=[90])

@@ -1,7 +1,7 @@
 import pytest
 
 from pdfmill.converter.document.quality import better, doubt, is_garbled, is_hard
-from pdfmill.model import Page, Survey
+from pdfmill.model import Block, Page, Survey
 from tests.support.blocks import make_block
 
 PROSE = (
@@ -114,7 +114,7 @@ def test_ocr_that_is_no_better_replaces_nothing(first, second):
 
 def test_tables_scans_and_doubts_are_hard_and_formulas_only_on_request():
     maths = page(PROSE, Survey(230, inked=True, formulas=True))
-    pages = [page(PROSE, Survey(230, tables=True)), page("", SCAN), page(shifted(3)), maths]
+    pages = [Page(1, (Block("printed", PROSE),)), page("", SCAN), page(shifted(3)), maths]
     assert [is_hard(one, formulas=False) for one in pages] == [True, True, True, False]
     assert is_hard(maths, formulas=True)
     assert not is_hard(page(PROSE), formulas=True)

@@ -99,5 +99,6 @@ def test_a_number_that_a_sentence_wraps_onto_opens_no_item():
 
 
 def test_lists_side_by_side_are_not_nested():
-    text = Prose(Sheet(600, 800, spans := [at(100, "• Stay", 50, 28), at(100, "• Move", 300, 28)]))
+    spans = [at(100, "• Stay", 50, 28), at(100, "• Move", 300, 28)]
+    text = Prose(Sheet(600, 800, spans), 28, set())
     assert [block.level for block in text.blocks([[span] for span in spans])] == [0, 0]

@@ -23,7 +23,6 @@ def test_a_ruled_table_keeps_its_empty_cells_and_its_place_in_the_text():
     page = read_page(drawn(draw))
     assert [block.kind for block in page.blocks] == ["paragraph", "table", "paragraph"]
     assert tables(page) == [CATCH]
-    assert page.survey.tables
 
 
 def test_tables_one_above_the_other_stay_apart():
@@ -123,4 +122,3 @@ def test_the_grid_of_a_chart_is_no_table():
 
     page = read_page(drawn(draw))
     assert not tables(page)
-    assert not page.survey.tables

@@ -81,12 +81,16 @@ def _worth(page: Page) -> float:
     return sum(map(str.isalnum, _GLYPH_CODE.sub("", text))) * (0.1 if is_garbled(text) else sure)
 
 
+def is_doubtful(page: Page) -> bool:
+    """Tell whether some of the page is kept as printed, since its layout was not made out."""
+    return any(block.kind == "printed" for block in page.blocks)
+
+
 def is_hard(page: Page, *, formulas: bool) -> bool:
-    """Whether the hybrid engine should hand this page to its hard engine."""
+    """Tell whether the hybrid engine should hand this page to its hard engine."""
     survey = page.survey or Survey()
-    if any(block.unresolved for block in page.blocks):
-        return True
-    return survey.tables or survey.needs_ocr or (formulas and survey.formulas) or bool(doubt(page))
+    is_beyond_us = survey.needs_ocr or (formulas and survey.formulas)
+    return is_beyond_us or is_doubtful(page) or bool(doubt(page))
 
 
 def is_garbled(text: str) -> bool:

@@ -1,23 +1,24 @@
-"""From placed text to blocks in reading order. The same for a text layer and for OCR.
+"""From an upright page's spans to its blocks in reading order, for a text layer and OCR alike.
 
-spans     the pieces of a line, joined into phrases
-columns   the page, cut into what is read one after another
-tables    found by tags and drawn grids before that cut, and by alignment after it
-prose     all other lines, as paragraphs, items, headings, code, quotations and notes
+phrases     joins the spans of each line until only the gaps between cells and columns are left
+propose     finds regions that may be tables, figures, cards or columns, each with a score
+judge       chooses among the regions that overlap, and puts the page in reading order
+structure   checks that reading against the page, and names what must be kept as printed
+prose       makes paragraphs, items, headings, code, quotations and notes of all other lines
 
 Only the page itself is looked at, so it reads the same whichever chunk it was in.
 """
 
 from dataclasses import replace
 
-from pdfmill.converter.layout.columns import text_columns
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.justified import with_lines_closed
-from pdfmill.converter.layout.pieces import beside_tables, pieces
+from pdfmill.converter.layout.judge import judge
+from pdfmill.converter.layout.phrases import phrases_of
 from pdfmill.converter.layout.prose import Prose
-from pdfmill.converter.layout.tables import aligned, ruled, tagged
+from pdfmill.converter.layout.prose.typeface import body_size, without_typewriting
+from pdfmill.converter.layout.region import Area
+from pdfmill.converter.layout.structure import misread
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import phrases, rows_of
 from pdfmill.converter.text.scripts import is_rtl
 from pdfmill.model import Block
 
@@ -31,14 +32,11 @@ def lay_out(sheet: Sheet) -> list[Block]:
 
 
 def _blocks(sheet: Sheet) -> list[Block]:
-    text = Prose(sheet)
-    drawing = Drawing.of(sheet)
-    spans = ruled.with_tables(tagged.with_tables(text.spans, drawing), drawing)
-    whole = with_lines_closed(rows_of(text.phrases(spans)))
-    spans = [span for row in whole for span in row]
-    parts = []
-    for column in (side for each in text_columns(spans, drawing) for side in beside_tables(each)):
-        # What stood beside a line may have kept its parts apart.
-        rows = [*map(phrases, rows_of(column))] if len(column) < len(spans) else whole
-        parts += aligned.with_tables(rows, drawing)
-    return text.blocks([piece for part in parts for piece in pieces(part)])
+    spans = without_typewriting(sheet.spans)
+    drawing, body = Drawing.of(sheet), body_size(spans)
+    rows, cited = phrases_of(spans, drawing, body)
+    page = Area.of_page(rows, drawing)
+    verdict = judge(page)
+    if as_printed := misread(page, verdict):
+        verdict = judge(page, as_printed)
+    return Prose(sheet, body, cited).blocks(verdict.columns)

@@ -1,5 +1,6 @@
 """How phrases and rows stand to one another."""
 
+import re
 from collections.abc import Iterable
 from math import inf
 
@@ -17,8 +18,26 @@ NEW_GAP = 0.9
 """Ems of white space above a row, from which on it may begin another table."""
 LARGER = 1.15
 """The ratio of sizes from which type is meant to be larger."""
+WIDE = 6.0
+"""Ems. A narrower phrase may be a number or a label, and says nothing of columns."""
+BLANK_LINE = 1.1
+"""Ems of white space at which a paragraph has ended for certain."""
+INDENT = 3.0
+"""Ems by which a line may be set in from the one above."""
+_PROSE_LINE = 9.0
+"""Ems. A shorter line is not taken to run on."""
+_LOOK_AHEAD = 16
+"""Phrases among which to seek the line below."""
 _OFF_LINE = 0.3
 """Ems by which the baselines of a row's cells may differ."""
+
+_AMOUNT = re.compile(
+    r"(?:[A-Z]{2,3}\$? ?)?[-–−+±<>≤≥~(#$€£¥₹ ]*[.,]?\d[-–−\d\s.,:/%)']*"
+    r"(?:[$€£¥*]|[^\W\d]{1,3}[.²³]?)?"
+)
+
+Flow = dict[Span, Span]
+"""For each line of prose that runs on, the line below that carries on its sentence."""
 
 
 def mostly(facts: Iterable[object]) -> bool:
@@ -60,3 +79,33 @@ def abreast(a: Span, b: Span) -> bool:
         return True
     em = min(a.size, b.size)
     return abs(a.baseline - b.baseline) < _OFF_LINE * em or abs(a.middle - b.middle) < FLUSH * em
+
+
+def flow_of(phrases: list[Span]) -> Flow:
+    flow = {}
+    ordered = sorted(phrases, key=lambda s: s.top)
+    for at, line in enumerate(ordered):
+        if line.right - line.left < _PROSE_LINE * line.size or line.block:
+            continue
+        for below in ordered[at + 1 : at + _LOOK_AHEAD]:
+            if below.top > line.bottom + BLANK_LINE * line.size:
+                break
+            if abs(below.left - line.left) < INDENT * line.size and below.top > line.middle:
+                first = below.text[:1]
+                if first.isalpha() and not first.isupper():
+                    flow[line] = below
+                break
+    return flow
+
+
+def labels(before: Row, after: Row) -> bool:
+    """Tell whether the first of two stretches of a row ends in the label of the second's value."""
+    label, value = before[-1].text.strip(), after[0].text.strip()
+    if value.startswith(":") or _AMOUNT.fullmatch(value):
+        return True
+    return label.endswith(":") and ": " not in f"{value} "
+
+
+def is_amount(span: Span) -> bool:
+    """Tell whether it is a number, alone or with its currency or unit."""
+    return bool(_AMOUNT.fullmatch(span.text.strip()))

@@ -15,7 +15,7 @@ NEAR = 3.0
 """Points. Rules this close are one rule, or touch."""
 MOST_DRAWN = 1000
 """Rules or fills. More are a map or a chart."""
-_FRAME_SEGMENTS = 20
+FRAME_SEGMENTS = 20
 """In a frame with rounded corners, at most."""
 
 _AT, _START = attrgetter("at"), attrgetter("start")
@@ -31,14 +31,27 @@ class Drawing:
     fills: Sequence[Shape] = ()
     curves: Sequence[Box] = ()
     """The lines of charts and diagrams."""
+    shapes: Sequence[Shape] = ()
+    bars: Sequence[Rule] = ()
+    """The horizontal rules as they were drawn, short ones too."""
+    width: float = 0
 
     @classmethod
     def of(cls, sheet: Sheet) -> "Drawing":
         fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != WHITE]
         rules, verticals = map(mended, sheet.rules)
-        curves = [s.box for s in sheet.shapes if s.stroked and s.segments > _FRAME_SEGMENTS]
+        curves = [s.box for s in sheet.shapes if s.stroked and s.segments > FRAME_SEGMENTS]
         fills = fills if len(fills) <= MOST_DRAWN else []
-        return cls(sheet.height, rules, verticals, fills, curves[:MOST_DRAWN])
+        return cls(
+            sheet.height,
+            rules,
+            verticals,
+            fills,
+            curves[:MOST_DRAWN],
+            sheet.shapes,
+            sheet.rules.horizontal,
+            sheet.width,
+        )
 
     def is_plotted(self, box: Box) -> bool:
         """Whether a curve runs through the box, whose text is then likely to label it."""

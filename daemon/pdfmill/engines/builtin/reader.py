@@ -35,13 +35,19 @@ def _by_ocr(layer: Layer, request: Request) -> Page:
     found = scan(layer.view, request.options["ocr_engine"], request.languages, known)
     with recording() as changes:
         blocks = tuple(lay_out(found.sheet))
-    survey = replace(layer.survey, tables=any(block.rows for block in blocks))
     size = found.sheet.width, found.sheet.height
     number = layer.view.number
     spans = found.sheet.spans
     lost = missing_text(number, " ".join([span.text for span in spans]), changes, spans, blocks)
     return Page(
-        number, blocks, *size, True, found.confidence, survey, warnings=lost, turns=found.turns
+        number,
+        blocks,
+        *size,
+        True,
+        found.confidence,
+        layer.survey,
+        warnings=lost,
+        turns=found.turns,
     )
 
 

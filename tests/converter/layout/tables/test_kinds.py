@@ -157,8 +157,10 @@ def test_figures_whose_columns_cannot_be_made_out_stay_in_their_rows_and_are_mar
     rows = [("North", 160, 230), ("South", 190, 300), ("East", 260, 330), ("West", 360, 400)]
     for at, (name, *xs) in enumerate(rows):
         page.table([f"{name}|1{at}.5|2{at}.5"], (100, *xs), 200 + 12 * at)
-    assert [(block.text, block.unresolved) for block in page.blocks()] == [
-        (f"{name} 1{at}.5 2{at}.5", True) for at, (name, *_) in enumerate(rows)
+    [block] = page.blocks()
+    assert (block.kind, block.unresolved) == ("printed", True)
+    assert [line.split() for line in block.text.splitlines()] == [
+        [name, f"1{at}.5", f"2{at}.5"] for at, (name, *_) in enumerate(rows)
     ]
 
 

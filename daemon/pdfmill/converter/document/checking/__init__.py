@@ -10,10 +10,12 @@ from dataclasses import replace
 from pdfmill.converter.document.checking.losses import count, losses, tokens, tokens_of
 from pdfmill.converter.document.checking.raised import with_raised
 from pdfmill.converter.document.lookup import is_in
+from pdfmill.converter.document.quality import is_doubtful
 from pdfmill.model import Block, Notice, Page, Survey
 
 _HIDDEN = "Text that a reader cannot see was left out. --hidden-text keep keeps it."
-_UNRESOLVED = "Figures stand in columns that could not be made out. Each row is a line of its own."
+_DOUBTFUL = "The order or grouping of some text could not be made out, so it is kept as printed."
+_UNRESOLVED = "Numbers stand in columns that could not be made out."
 _UNREAD = "A picture on the page has text in it, which only OCR can read."
 _NO_FONT = (
     "Some text is set in a font that the file lacks, so neither its letters nor their picture "
@@ -40,6 +42,7 @@ def checked(page: Page) -> Page:
     notices = [("hidden_text", _HIDDEN)] * bool(survey.hidden)
     notices += [("unread_picture", _UNREAD)] * bool(survey.pictures and _is_unread(page, survey))
     notices += [("garbled", _NO_FONT)] * survey.lacks_font
+    notices += [("doubtful_layout", _DOUBTFUL)] * is_doubtful(page)
     notices += [("unresolved_columns", _UNRESOLVED)] * any(b.unresolved for b in page.blocks)
     own = (Notice(page.number, code, message) for code, message in notices)
     return replace(page, warnings=(*page.warnings, *own)) if notices else page

@@ -174,10 +174,7 @@ def _from_edge(page: Page, kind: Edge, boxes: dict[int, Box], body_size: float) 
 def _whole(page: Page, kind: Edge, places: Sequence[int], body_size: float) -> list[Strip]:
     """These blocks as a strip, unless they could be nothing but body."""
     blocks = [page.blocks[at] for at in places]
-    if (
-        all(b.kind in _TEXT and not b.unresolved for b in blocks)
-        and sum(map(_length, blocks)) < _LONGEST
-    ):
+    if all(b.kind in _TEXT for b in blocks) and sum(map(_length, blocks)) < _LONGEST:
         return [Strip.of(page, kind, list(places), body_size)]
     return []
 

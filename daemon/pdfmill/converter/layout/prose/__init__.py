@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from pdfmill.converter.document.joins import goes_on, is_atop_next_column
 from pdfmill.converter.document.lists import Margins, Outline
-from pdfmill.converter.layout.markers import with_items_joined
 from pdfmill.converter.layout.prose import listings
 from pdfmill.converter.layout.prose.elements import (
     heading_level,
@@ -14,8 +13,7 @@ from pdfmill.converter.layout.prose.elements import (
     lineage,
     tagged_parts,
 )
-from pdfmill.converter.layout.prose.fractions import with_fractions
-from pdfmill.converter.layout.prose.notes import cited_marks, with_footnotes, with_marks_joined
+from pdfmill.converter.layout.prose.notes import with_footnotes
 from pdfmill.converter.layout.prose.paragraphs import Line, grouped, lines_of
 from pdfmill.converter.layout.prose.quotes import by_prefix, with_quotes
 from pdfmill.converter.layout.prose.titles import (
@@ -24,15 +22,9 @@ from pdfmill.converter.layout.prose.titles import (
     with_coloured_code,
     without_false_headings,
 )
-from pdfmill.converter.layout.prose.typeface import (
-    body_size,
-    with_code_in_line,
-    with_initials,
-    without_typewriting,
-)
 from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Row, Span, bounds, phrases, rows_of, usual_size
+from pdfmill.converter.page.spans import Span, bounds, rows_of, usual_size
 from pdfmill.converter.text.hyphens import continued
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
@@ -42,22 +34,11 @@ from pdfmill.model.runs import (
 
 
 class Prose:
-    """Reads one page's text, before and after the page is cut into columns and tables."""
+    """Makes blocks of the lines that lie in no table or figure."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        spans = without_typewriting(sheet.spans)
-        self._sheet = sheet
-        self._body = body_size(spans)
-        self.spans = with_fractions(with_initials(spans, self._body), sheet.rules.horizontal)
-        self._is_tagged = any(span.look.tag for span in spans if span.look)
-        self._cited: set[str] = set()
-
-    def phrases(self, spans: list[Span]) -> list[Span]:
-        """With no gaps left but those between cells or columns."""
-        rows = [row if len(row) == 1 else phrases(with_code_in_line(row)) for row in rows_of(spans)]
-        every = [phrase for row in rows for phrase in row]
-        self._cited = cited_marks(every)
-        return [phrase for row in rows for phrase in (self._closed(row) if row[1:] else row)]
+    def __init__(self, sheet: Sheet, body: float, cited: set[str]) -> None:
+        self._sheet, self._body, self._cited = sheet, body, cited
+        self._is_tagged = any(span.look.tag for span in sheet.spans if span.look)
 
     def blocks(self, pieces: Sequence[list[Span]]) -> list[Block]:
         """`pieces` are the page's columns, or parts of them, in reading order."""
@@ -75,9 +56,6 @@ class Prose:
         blocks = with_footnotes(blocks, self._cited, self._sheet, self._body)
         blocks = with_quotes(blocks, self._sheet, self._body)
         return without_false_headings(across_columns(blocks), self._body)
-
-    def _closed(self, row: Row) -> Row:
-        return with_marks_joined(with_items_joined(listings.with_code_joined(row)), self._cited)
 
     def _block(self, lines: list[Line], quoted: int) -> Block:
         first, spans = lines[0], [line.span for line in lines]

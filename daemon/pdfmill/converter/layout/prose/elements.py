@@ -26,6 +26,17 @@ def element_of(span: Span) -> Tag | None:
     return tag
 
 
+def cell_of(span: Span) -> Tag | None:
+    return above(span.look.tag if span.look else None, "TD", "TH")
+
+
+def above(tag: Tag | None, *names: str) -> Tag | None:
+    """Return the nearest element with one of the names, among the tag and those it lies in."""
+    while tag and tag.name not in names:
+        tag = tag.parent
+    return tag
+
+
 def lineage(tag: Tag | None) -> Iterator[str]:
     """Its name, and those of the elements that it lies in."""
     while tag:

@@ -28,6 +28,8 @@ _PROSE_LINE = 18
 """Ems. A line this long that ends no sentence is taken to go on."""
 _NARROWEST_COLUMN = 12
 """Ems."""
+_LONGEST_FIELD = 70
+"""Characters in a line that is a label and its value."""
 _FAR_RIGHT = 4
 """Ems between a title and its page number, in a table of contents."""
 
@@ -230,7 +232,10 @@ def _opens_block(group: list[Line], line: Line) -> bool:
         return True
     if not (": " in line.text and _FIELD.match(line.text) and _FIELD.match(first.text)):
         return False
-    return bool(_MAIL_FIELD.match(line.text)) or (_opens_bold(first) and _opens_bold(line))
+    is_brief = len(group) == 1 and line.text[:1].isupper() and len(last.text) < _LONGEST_FIELD
+    return (
+        is_brief or bool(_MAIL_FIELD.match(line.text)) or (_opens_bold(first) and _opens_bold(line))
+    )
 
 
 def _leaves_item(first: Line, line: Line) -> bool:

@@ -8,23 +8,19 @@ from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import MATHS, Column, columns_of, in_step
 from pdfmill.converter.layout.tables.header import (
-    Grid,
     are_labelled,
     are_pairs,
     depth,
     has_header,
-    header_rows,
+    head_grid,
     stands_out,
 )
-from pdfmill.converter.layout.tables.lines import lines_of
+from pdfmill.converter.layout.tables.lines import Line, lines_of
 from pdfmill.converter.layout.tables.rows import rows_in
-from pdfmill.converter.layout.wrapping import inline, unwrapped
-from pdfmill.converter.page.spans import FIGURE, Row, Span, bounds, has_word, is_figure, placed
-from pdfmill.model import Block, Box
-from pdfmill.model.runs import (
-    EMPTY_CELL,
-    Cell,
-)
+from pdfmill.converter.layout.tables.table import Grid, Table
+from pdfmill.converter.layout.wrapping import unwrapped
+from pdfmill.converter.page.spans import FIGURE, Row, bounds, has_word
+from pdfmill.model import Box
 
 MARGIN = 0.1
 """Of the page's height. Two lines that lie within it are a running header or footer."""
@@ -37,49 +33,38 @@ _SIGN = re.compile(r"[\W_]{1,2}|[a-z]|[A-Z]\d{1,2}[.:]")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivxl]{1,6}")
 
 
-def tabulate(rows: list[Row], drawing: Drawing, columns: list[Column] | None = None) -> Span | None:
+def tabulate(
+    rows: list[Row], drawing: Drawing, columns: list[Column] | None = None
+) -> Table | None:
     columns = columns or columns_of(rows)
     if len(columns) < 2 or not in_step(rows, columns):
         return None
     lines = lines_of(rows, columns, drawing)
-    box = bounds(span for row in rows for span in row)
-
-    def grid_of(head: int) -> Grid:
-        cells = header_rows(lines[:head], columns, drawing) + rows_in(lines[head:])
-        return [[row.get(c, []) for c in range(len(columns))] for row in cells]
-
-    grid = grid_of(head := depth(lines, columns))
-    headed = head > 0 and has_header(grid, drawing)
-    if head and not headed:
-        grid = grid_of(0)
-    if not _is_table(grid, box, drawing):
-        return None
-    doubt = any(
-        is_figure(a) and is_figure(b)
-        for line in lines
-        for cell in line.cells.values()
-        for a, b in pairwise(cell)
-    )
-    return table_span(grid, box, columns, headed=headed, unresolved=doubt)
+    head = depth(lines, columns)
+    table = table_of(rows[:head], rows[head:], columns, drawing, lines[head:])
+    if head and not has_header(table.grid, drawing):
+        table = table_of([], rows, columns, drawing, lines)
+    return table if _is_table(table.grid, table.box, drawing) else None
 
 
-def table_span(
-    grid: Grid, box: Box, columns: list[Column], *, headed: bool, unresolved: bool = False
-) -> Span:
-    rows = tuple(tuple(Cell(*inline(c)) if c else EMPTY_CELL for c in row) for row in grid)
-    edges = tuple((round(left, 1), round(right, 1)) for left, right in columns)
-    table = Block(
-        "table", rows=rows, header_rows=int(headed), box=box, unresolved=unresolved, columns=edges
-    )
-    span = placed(table, box)
-    span.order = min(line.order for row in grid for cell in row for line in cell)
-    return span
+def table_of(
+    head: list[Row],
+    body: list[Row],
+    columns: list[Column],
+    drawing: Drawing,
+    lines: list[Line] | None = None,
+) -> Table:
+    """`lines` are those of the body, if they have been worked out already."""
+    lines = lines or lines_of(body, columns, drawing)
+    heads = head_grid(head, columns, drawing) if head else []
+    grid = heads + [[row.get(c, []) for c in range(len(columns))] for row in rows_in(lines)]
+    return Table(grid, len(heads), columns, bounds(span for row in head + body for span in row))
 
 
 def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     texts = [[unwrapped([s.text for s in cell]) if cell else "" for cell in row] for row in grid]
     full = [row for row in texts if sum(map(bool, row)) > 1]
-    if len(full) < 2 or _is_contents(full) or is_list(grid, drawing):
+    if len(full) < 2 or is_contents(full) or is_list(grid, drawing):
         return False
     cells = [cell for row in texts for cell in row if cell]
     figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
@@ -146,7 +131,7 @@ def _is_neat(grid: Grid) -> bool:
     return mostly(in_line(a, b) for column in columns for a, b in pairwise(column))
 
 
-def _is_contents(grid: list[list[str]]) -> bool:
+def is_contents(grid: list[list[str]]) -> bool:
     """Whether these are titles, numbered or not, each with the page that it is on."""
     entries = [[cell for cell in row if cell] for row in grid]
     if len(entries) < 3 or not all(_PAGE_NUMBER.fullmatch(entry[-1]) for entry in entries):

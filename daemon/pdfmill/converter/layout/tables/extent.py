@@ -84,6 +84,8 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
         above, row = rows[at - 1], rows[at]
         table.painted = max(table.painted, *[span.order for span in above])
         gap = gap_between(above, row)
+        if gap > reach and last == at - 1 and _is_total(row, above, gap):
+            return at
         if gap > reach or row[0].block or CAPTION.match(row[0].text):
             break
         if at == first + 1 and gap > NEW_GAP and _is_running_head(above, row, drawing):
@@ -103,6 +105,12 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
         ):
             last = at
     return last
+
+
+def _is_total(row: Row, above: Row, gap: float) -> bool:
+    """Tell whether a row far below is a sum at the foot of the table's frame."""
+    is_alike = len(row) == len(above) > 1 and all(map(in_line, row, above))
+    return is_alike and gap < 3 * ROW_GAP and row[0].bold and is_figure(row[-1])
 
 
 def _is_running_head(row: Row, below: Row, drawing: Drawing) -> bool:

@@ -2,23 +2,35 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
-from pdfmill.converter.layout.alignment import mostly
+from pdfmill.converter.layout.alignment import (
+    LARGER,
+    WRAP_GAP,
+    gap_between,
+    in_line,
+    is_amount,
+    mostly,
+)
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.tables.columns import YEAR, Column, under
-from pdfmill.converter.layout.tables.lines import Cells, Line
-from pdfmill.converter.page.spans import FIGURE, Span, has_word
+from pdfmill.converter.layout.markers import CAPTION
+from pdfmill.converter.layout.tables.columns import YEAR, Column, column_of, under
+from pdfmill.converter.layout.tables.lines import Cells, Line, lines_of
+from pdfmill.converter.layout.tables.table import Grid
+from pdfmill.converter.page.spans import FIGURE, Row, Span, has_word, joined
 
 _DEEPEST = 6
 """Lines."""
 _LONGEST_LABEL = 40
 """Characters."""
+_MOST_TITLES = 3
+"""Lines between a head and the first row."""
+_FAR = 4.5
+"""Ems of white space below a head, at most."""
+_ORDINAL = re.compile(r"\(\d\d?\) ?|\d\d?(?:st|nd|rd|th) ?")
 _DIGITS = re.compile(r"\d[\d,.]*")
 _SERIAL = re.compile(r"\d{3}")
 _LETTERS = re.compile(r"[^\W\d]+")
-
-Grid = list[list[list[Span]]]
-"""Rows of cells, each with its lines of text."""
 
 
 def depth(lines: list[Line], columns: list[Column]) -> int:
@@ -82,40 +94,148 @@ def _begins_body(above: list[Line], line: Line) -> bool:
     return len(line.spans) == 1 or (is_labelled and not line.spans[0].text[:1].islower())
 
 
-def header_rows(lines: list[Line], columns: list[Column], drawing: Drawing) -> list[Cells]:
+def is_head(row: Row) -> bool:
+    """Tell whether the row could head columns: it has no amounts, but for years and ordinals."""
+    amounts = [s for s in row if is_amount(s) and not (_is_year(s) or _ORDINAL.fullmatch(s.text))]
+    return not amounts and not any(span.block for span in row)
+
+
+def head_above(rows: list[Row], first: Row, columns: list[Column], drawing: Drawing) -> range:
+    """Return which of the rows above a table's first row are its head, if any are.
+
+    The titles of sections may stand between the two.
+    """
+    end, below = len(rows), first
+    while end and len(rows) - end <= _MOST_TITLES and gap_between(rows[end - 1], below) < _FAR:
+        start = _head_start(rows, end, columns, drawing)
+        heads = [span for row in rows[start:end] for span in row]
+        headed = {c for span in heads for c in under(span, columns)}
+        is_wide = max(map(len, rows[start:end]), default=0) > 1 and len(headed) > len(columns) / 2
+        is_title = len(rows[end - 1]) == 1 and _is_title(rows, end - 1, columns, drawing)
+        if is_wide and not is_title and not any(": " in span.text for span in heads):
+            return range(start, end)
+        if len(below := rows[end - 1]) > 1 or below[0].block:
+            break
+        end -= 1
+    return range(0)
+
+
+def _is_title(rows: list[Row], at: int, columns: list[Column], drawing: Drawing) -> bool:
+    span = rows[at][0]
+    is_apart = at and (
+        gap_between(rows[at - 1], [span]) > 0.4 or drawing.between(rows[at - 1], [span])
+    )
+    return span.left < columns[0][1] and bool(is_apart)
+
+
+def _head_start(rows: list[Row], end: int, columns: list[Column], drawing: Drawing) -> int:
+    """Go up from the head's last line, while the lines are close and stand over columns."""
+    start, left, right = end, sum(columns[0]) / 2, sum(columns[-1]) / 2
+    while start and end - start < _DEEPEST and is_head(row := rows[start - 1]):
+        if CAPTION.match(row[0].text) or (
+            len(row) == 1 and len(under(row[0], columns)) > 1 and row[0].left < columns[0][1]
+        ):
+            break
+        if start < end:
+            below = rows[start]
+            is_ruled = any(r.start < left and r.end > right for r in drawing.between(row, below))
+            if (
+                is_ruled
+                or gap_between(row, below) > WRAP_GAP
+                or row[0].size > LARGER * below[0].size
+            ):
+                break
+            if (
+                len(row) == 1
+                and row[0].left < columns[0][1]
+                and len(below) > 2
+                and row[0].bold != below[0].bold
+            ):
+                break
+        start -= 1
+    return start
+
+
+def _fitted(head: list[Row], columns: list[Column]) -> list[Row]:
+    """Part the headings that stand so close to their neighbours that they became one phrase."""
+    every = [span for row in head for span in row]
+    return [[part for span in row for part in _headings(span, every, columns)] for row in head]
+
+
+def _headings(span: Span, head: list[Span], columns: list[Column]) -> Row:
+    hit = under(span, columns)
+    if len(hit) < 2 or not span.words or len(words := span.words()) < len(hit):
+        return [span]
+    space = min(b.left - a.right for a, b in pairwise(words))
+    groups = [list(group) for _, group in groupby(words, lambda word: _nearest(word, columns, hit))]
+    if len(groups) < len(hit) or any(len(under(word, columns)) > 1 for word in words):
+        return [span]
+    parts = [joined(group) for group in groups]
+    is_apart = all(b.left - a.right > max(1.3 * space, 0.4 * a.size) for a, b in pairwise(parts))
+    lower = [other for other in head if other.top > span.middle]
+    headed = {hits[0] for other in lower if len(hits := under(other, columns)) == 1}
+    is_flush = all(
+        in_line(part, Span("", columns[c][0], 0, columns[c][1], 0, part.size))
+        for part, c in zip(parts, hit, strict=False)
+    )
+    is_wide = all(b.left - a.right > 0.45 * a.size for a, b in pairwise(parts))
+    return parts if is_apart or is_wide or is_flush or not headed >= set(hit) else [span]
+
+
+def _nearest(word: Span, columns: list[Column], among: range) -> int:
+    return min(among, key=lambda c: max(columns[c][0] - word.centre, word.centre - columns[c][1]))
+
+
+def head_grid(head: list[Row], columns: list[Column], drawing: Drawing) -> Grid:
     """A heading over several columns is repeated in each, and has a row of its own."""
     rows: list[Cells] = []
     spanned = False
-    for line in lines:
+    for line in lines_of(_fitted(head, columns), columns, drawing):
         cells: Cells = {}
         spans = False
-        for c, own in line.cells.items():
-            for span in own:
-                reach = _reach(span, line, columns, drawing) if c else []
-                spans |= len(reach) > 1
-                for each in reach or [c]:
-                    cells.setdefault(each, []).append(span)
+        for span, reach in _reaches(line, columns, drawing).items():
+            spans |= len(reach) > 1
+            for c in reach:
+                cells.setdefault(c, []).append(span)
         if not rows or (spanned and (line.rules or not spans)):
             rows.append({})
         for c, own in cells.items():
             rows[-1].setdefault(c, []).extend(own)
         spanned = spans
-    return rows
+    return [[row.get(c, []) for c in range(len(columns))] for row in rows]
 
 
-def _reach(span: Span, line: Line, columns: list[Column], drawing: Drawing) -> Sequence[int]:
-    """The columns that a heading spans, as told by the short rule below it or by its width."""
+def _reaches(line: Line, columns: list[Column], drawing: Drawing) -> dict[Span, Sequence[int]]:
+    """Return the columns of each heading. None spans a column that has a heading of its own."""
+    reaches = {span: _ruled_reach(span, line, columns, drawing) for span in line.spans}
+    reaches = {span: own or under(span, columns) for span, own in reaches.items()}
+    taken = {own[0] for own in reaches.values() if len(own) == 1}
+    for span, own in reaches.items():
+        if len(own) != 1:
+            free = [c for c in own if c not in taken]
+            reaches[span] = free[:1] if free[:1] == [0] else free or [column_of(span, columns)]
+            taken.update(reaches[span])
+    return reaches
+
+
+def _ruled_reach(span: Span, line: Line, columns: list[Column], drawing: Drawing) -> Sequence[int]:
+    """Return the columns over a short rule below the heading, if no other heading is nearer."""
     left, right = columns[0][1], columns[-1][1]
     rules = drawing.across((left, span.middle, right, span.bottom + span.size))
     for rule in rules:
         over = [s for s in line.spans if rule.start < s.centre < rule.end]
-        if over == [span] and rule.start > left - 1:
+        if span in over and rule.start > left - 1:
             # A lone heading may have a rule that is drawn in a piece for each column.
             own = [r for r in rules if r.at == rule.at] if len(line.spans) == 1 else [rule]
             centres = enumerate(sum(column) / 2 for column in columns)
-            reach = [c for c, x in centres if c and any(r.start < x < r.end for r in own)]
-            return reach or under(span, columns)
-    return under(span, columns)
+            ruled = {c: x for c, x in centres if c and any(r.start < x < r.end for r in own)}
+            if len(over) == 1 or len(ruled) >= 2 * len(over):
+                return [
+                    c
+                    for c, x in ruled.items()
+                    if min(over, key=lambda s: abs(s.centre - x)) is span
+                ]
+    return ()
 
 
 def stands_out(grid: Grid, drawing: Drawing) -> bool:

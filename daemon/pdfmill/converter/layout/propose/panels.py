@@ -8,7 +8,8 @@ from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.tables.columns import Column, column_of
-from pdfmill.converter.layout.tables.header import Grid, are_labelled, are_pairs, stands_out
+from pdfmill.converter.layout.tables.header import are_labelled, are_pairs, stands_out
+from pdfmill.converter.layout.tables.table import Grid
 from pdfmill.converter.page.spans import Row, Span, bounds, has_word, is_figure
 
 _CARD = 1.5

@@ -1,52 +1,46 @@
 """Tables that the structure tree declares, where the page bears it out."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from pdfmill.converter.layout.alignment import FLUSH, ROW_GAP
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import with_items_joined
-from pdfmill.converter.layout.tables.cells import is_list, table_span
+from pdfmill.converter.layout.prose.elements import above, cell_of
+from pdfmill.converter.layout.region import Area, Region
+from pdfmill.converter.layout.tables.cells import is_list
 from pdfmill.converter.layout.tables.columns import Column, column_of, columns_of
-from pdfmill.converter.layout.tables.header import Grid, has_header
+from pdfmill.converter.layout.tables.header import has_header
+from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.page.spans import Row, Span, bounds, joined, phrases, rows_of
 from pdfmill.model.facts import Tag
 from pdfmill.model.geometry import holds
 
+_SCORE = 0.97
 _HEADINGS = frozenset({"H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"})
 
 _Cells = dict[Tag, list[Span]]
 
 
-def with_tables(spans: list[Span], drawing: Drawing) -> list[Span]:
-    """The spans, with those of each sound `Table` element replaced by its table."""
-    tags = {span.look.tag for span in spans if span.look and span.look.tag}
-    homes = {tag: cell for tag in tags if (cell := _above(tag, "TD", "TH"))}
-    if not homes:
-        return spans
+def propose(area: Area) -> Iterator[Region]:
     tables: dict[Tag | None, _Cells] = defaultdict(lambda: defaultdict(list))
-    for span in spans:
-        if span.look and span.look.tag and (cell := homes.get(span.look.tag)):
-            tables[_above(cell, "Table")][cell].append(span)
+    headed: set[Tag | None] = set()
+    for span in area.spans:
+        if span.look and (tag := span.look.tag) and (cell := cell_of(span)):
+            tables[table := above(cell, "Table")][cell].append(span)
+            if tag.name in _HEADINGS:
+                headed.add(table)
     # A table that holds another, or headings, only lays the page out.
-    frames = {_above(table.parent, "Table") for table in tables if table}
-    frames |= {_above(tag, "Table") for tag in homes if tag.name in _HEADINGS}
+    frames = headed | {above(table.parent, "Table") for table in tables if table}
     for table, cells in tables.items():
         if table and table not in frames:
-            own = {span for cell in cells.values() for span in cell}
-            rest = [span for span in spans if span not in own]
-            if found := _table(cells, rest, drawing):
-                spans = [*rest, found]
-    return spans
+            own = [span for cell in cells.values() for span in cell]
+            if found := _table(cells, set(area.spans).difference(own), area.page.drawing):
+                yield Region.of_table("tagged", _SCORE, own, found)
 
 
-def _above(tag: Tag | None, *names: str) -> Tag | None:
-    while tag and tag.name not in names:
-        tag = tag.parent
-    return tag
-
-
-def _table(cells: _Cells, others: list[Span], drawing: Drawing) -> Span | None:
+def _table(cells: _Cells, others: set[Span], drawing: Drawing) -> Table | None:
     rows: dict[Tag | None, list[Tag]] = defaultdict(list)
     for cell in sorted(cells, key=lambda cell: cell.order):
         rows[cell.parent].append(cell)
@@ -65,7 +59,7 @@ def _table(cells: _Cells, others: list[Span], drawing: Drawing) -> Span | None:
     headed = all(cell.name == "TH" for cell in first) or has_header(grid, drawing)
     if is_list(grid, drawing) or (not headed and len(grid[0]) > 2):
         return None  # It may only place an address, or set clauses beside their numbers.
-    return table_span(grid, box, columns, headed=headed)
+    return Table(grid, int(headed), columns, box)
 
 
 def _grid(rows: list[list[Tag]], cells: _Cells) -> tuple[Grid, list[Column]] | None:

@@ -3,15 +3,12 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 
-from pdfmill.converter.layout.alignment import LARGER, MOST, mostly
-from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.painting import cards, overfull, painted_apart, painted_tables
-from pdfmill.converter.layout.pieces import WIDE
-from pdfmill.converter.layout.tables.touching import with_cells_parted
+from pdfmill.converter.layout.alignment import BLANK_LINE, INDENT, LARGER, MOST, WIDE, Flow, mostly
+from pdfmill.converter.layout.painting import cards, overfull, painted_apart
+from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
 from pdfmill.converter.page.spans import (
     Span,
     bounds,
@@ -21,16 +18,9 @@ from pdfmill.converter.page.spans import (
     slabs,
     usual_size,
 )
-from pdfmill.model import Box
 
-_PROSE_LINE = 9.0
-"""Ems. A shorter line is not taken to run on."""
-_BLANK_LINE = 1.1
-"""Ems of white space at which a paragraph has ended for certain."""
 _PARAGRAPH_GAP = 0.45
 """Ems of white space at which it may have."""
-_INDENT = 3.0
-"""Ems by which a line may be set in from the one above."""
 _PROSE = 0.3
 """The share of a column's text that runs on from line to line, at least."""
 _UNLIKE = 0.07
@@ -43,84 +33,24 @@ _FEWEST_PHRASES = 4
 """In two columns together."""
 _GUTTERS = 6
 """How many places are tried for each cut."""
-_LOOK_AHEAD = 16
-"""Phrases among which to seek the line below."""
-
-Flow = dict[Span, Span]
-"""For each line of prose that runs on, the line below that carries on its sentence."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Page:
-    """What every cut needs to know of the whole page."""
-
-    em: float
-    drawing: Drawing
-    flow: Flow
-    carried_on: set[Span]
-    """The lines that carry on the sentence of a line above."""
-    tables: list[Box]
-
-
-def text_columns(phrases: list[Span], drawing: Drawing) -> list[list[Span]]:
-    """Cut along the gutters between columns of prose, but never between those of a table."""
-    if not phrases:
-        return []
-    em = usual_size(phrases)
-    if not _gutters(phrases, em):
-        return [phrases]
-    columns = _columns(phrases, drawing, em)
-    if len(columns) > 2:  # The rows of a table whose cells touch may have passed for prose.
-        parted = [span for row in with_cells_parted(rows_of(phrases)) for span in row]
-        return _columns(parted, drawing, em) if len(parted) > len(phrases) else columns
-    return columns
-
-
-def _columns(phrases: list[Span], drawing: Drawing, em: float) -> list[list[Span]]:
-    flow = _flow(phrases)
-    carried_on = set(flow.values())
-    tables = painted_tables(phrases, carried_on, drawing)
-    return list(_cut(phrases, _Page(em, drawing, flow, carried_on, tables)))
-
-
-def _cut(spans: list[Span], page: _Page) -> Iterator[list[Span]]:
-    best: list[list[Span]] = []
-    for x in _gutters(spans, page.em):
-        for stretch, boxed in _clear_stretches(spans, x, page):
-            if len(stretch) > sum(map(len, best)):
-                parts = _parts(_trimmed(stretch, x, page), x, page, boxed)
-                best = max(best, parts, key=lambda found: sum(map(len, found)))
-    if not best:
-        yield spans
-        return
-    taken = {span for part in best for span in part}
-    _, top, _, bottom = bounds(taken)
-    above = [s for s in spans if s not in taken and s.middle < (top + bottom) / 2]
-    below = [s for s in spans if s not in taken and s.middle >= (top + bottom) / 2]
-    for part in filter(None, (above, *best, below)):
-        yield from _cut(part, page)
-
-
-def _flow(phrases: list[Span]) -> Flow:
-    flow = {}
-    ordered = sorted(phrases, key=lambda s: s.top)
-    for at, line in enumerate(ordered):
-        if line.right - line.left < _PROSE_LINE * line.size or line.block:
-            continue
-        for below in ordered[at + 1 : at + _LOOK_AHEAD]:
-            if below.top > line.bottom + _BLANK_LINE * line.size:
-                break
-            if abs(below.left - line.left) < _INDENT * line.size and below.top > line.middle:
-                first = below.text[:1]
-                if first.isalpha() and not first.isupper():
-                    flow[line] = below
-                break
-    return flow
+def propose(area: Area) -> Iterator[Region]:
+    """Find the longest gutter between columns of prose, but never one between those of a table."""
+    page, best = area.page, None
+    for x in _gutters(area.spans, page.em):
+        for stretch, boxed in _clear_stretches(area.spans, x, page):
+            if not best or len(stretch) > len(best.spans):
+                found = _parts(_trimmed(stretch, x, page), x, page, boxed)
+                if found and (not best or len(found.spans) > len(best.spans)):
+                    best = found
+    if best:
+        yield best
 
 
 def _gutters(spans: list[Span], em: float) -> list[float]:
     """Just before the places where several lines begin, well in from the left edge."""
-    edge = min([s.left for s in spans]) + _INDENT * em
+    edge = min([s.left for s in spans]) + INDENT * em
     lefts = [s.left // 2 for s in spans if s.left > edge and s.right - s.left > WIDE * s.size]
     if len(set(lefts)) == len(lefts):
         return []
@@ -128,14 +58,16 @@ def _gutters(spans: list[Span], em: float) -> list[float]:
     return sorted(2 * at - em / 4 for at, count in starts.most_common(_GUTTERS) if count > 1)
 
 
-def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple[list[Span], bool]]:
+def _clear_stretches(
+    spans: list[Span], x: float, page: Evidence
+) -> Iterator[tuple[list[Span], bool]]:
     """The runs of the page in which nothing crosses `x`, and whether each is under a rule."""
     em = page.em
     crossing = {s for s in spans if s.left < x < s.right}
     if 0 < 2 * len(crossing) < len(spans) - len(crossing):
         crossing -= overfull(spans, x, em)
     walls = [(s.top, s.bottom) for s in crossing]
-    walls += [(top, bottom) for left, top, right, bottom in page.tables if left < x < right]
+    walls += [(top, bottom) for left, top, right, bottom in page.painted_tables if left < x < right]
     across = {
         r.at for r in page.drawing.rules if r.start < x - _NEARBY * em and r.end > x + _NEARBY * em
     }
@@ -152,7 +84,7 @@ def _clear_stretches(spans: list[Span], x: float, page: _Page) -> Iterator[tuple
                 yield stretch, top in across and stretch[0].top - top < _NEARBY * em
 
 
-def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:
+def _trimmed(stretch: list[Span], x: float, page: Evidence) -> list[Span]:
     """Without the page header, footer or table that happens to leave the gutter clear."""
     em = page.em
 
@@ -169,33 +101,33 @@ def _trimmed(stretch: list[Span], x: float, page: _Page) -> list[Span]:
         brief = len(rows) == 1 or (len(rows) == 2 and all(s.size < em for s in slab))
         return brief and not heads and not any(s.block for s in slab)
 
-    parts = slabs(stretch, _BLANK_LINE * em)
+    parts = slabs(stretch, BLANK_LINE * em)
     for end in (0, -1):
         while parts and is_stray(parts[end]):
             parts.pop(end)
     return [span for part in parts for span in part]
 
 
-def _parts(spans: list[Span], x: float, page: _Page, boxed: bool) -> list[list[Span]]:
-    """The spans on either side of `x` in reading order, or nothing if they read across it."""
+def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region | None:
+    """Return the spans on either side of `x` in reading order, unless they read across it."""
     left, right = [s for s in spans if s.left < x], [s for s in spans if s.left >= x]
     if not left or not right:
-        return []
+        return None
     if found := cards(spans, x, page.em):
-        return found
+        return Region.of_parts("cards", SURE, found)
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
-        return []
+        return None
     if _is_sidebar(left, right, page.flow):
-        return _interleaved(slabs(left, page.em), right, page.em)
+        return Region.of_parts("sidebar", SURE, _interleaved(slabs(left, page.em), right, page.em))
     if not _are_columns(left, right, page):
-        return []
+        return None
     labels = slabs(left, _PARAGRAPH_GAP * page.em)
     if _are_labels(labels, right, page.em):
-        return _interleaved(labels, right, page.em)
-    return [left, right]
+        return Region.of_parts("terms", SURE, _interleaved(labels, right, page.em))
+    return Region.of_parts("columns", SURE, [left, right])
 
 
-def _are_columns(left: list[Span], right: list[Span], page: _Page) -> bool:
+def _are_columns(left: list[Span], right: list[Span], page: Evidence) -> bool:
     flow = page.flow
     if _is_prose(left, flow) and _is_prose(right, flow):
         return True
@@ -252,7 +184,7 @@ def _is_prose(side: list[Span], flow: Flow) -> bool:
     return len(running) > 1 and sum(running) > _PROSE * sum([len(s.text) for s in side])
 
 
-def _start_level(entries: list[Span], other: list[Span], page: _Page) -> bool:
+def _start_level(entries: list[Span], other: list[Span], page: Evidence) -> bool:
     """Whether most of the entries begin level with one on the other side, as in a table."""
     starts = sorted(s.middle for s in other if s not in page.carried_on and not s.block)
     beside = [bisect(starts, entry.top) < bisect(starts, entry.bottom) for entry in entries]

@@ -8,7 +8,7 @@ from pdfmill.converter.layout.drawing import NEAR, Drawing
 from pdfmill.converter.page.spans import Span
 from pdfmill.model.facts import Rule
 
-Area = tuple[int, int, int, int]
+Extent = tuple[int, int, int, int]
 """A cell's first row, first column, last row and last column."""
 
 
@@ -37,7 +37,33 @@ class Lattice:
     def walls(self, y: float) -> set[float]:
         return {rule.at for rule in self.vertical if rule.start < y < rule.end}
 
-    def cells(self) -> dict[tuple[int, int], Area]:
+    def sections(self) -> Iterator["Lattice"]:
+        """Part the grid wherever the rows below a full rule have other columns than those above."""
+        cuts, above = [self.ys[0]], set[float]()
+        full = {
+            r.at
+            for r in self.horizontal
+            if r.start < self.xs[0] + NEAR and r.end > self.xs[-1] - NEAR
+        }
+        for top, bottom in pairwise(self.ys):
+            walls = self.walls((top + bottom) / 2) - {self.xs[0], self.xs[-1]}
+            differing = min(len(walls - above), len(above - walls))
+            if top in full and differing and (differing > 1 or walls.isdisjoint(above)):
+                cuts.append(top)
+                above = set()
+            above |= walls
+        if len(cuts) == 1:
+            yield self
+            return
+        for top, bottom in pairwise([*cuts, self.ys[-1]]):
+            vertical = [
+                Rule(r.at, max(r.start, top), min(r.end, bottom))
+                for r in self.vertical
+                if r.start < bottom - NEAR and r.end > top + NEAR
+            ]
+            yield Lattice([r for r in self.horizontal if top <= r.at <= bottom], vertical)
+
+    def cells(self) -> dict[tuple[int, int], Extent]:
         """The cell that each square of the grid belongs to."""
         owner: dict[tuple[int, int], tuple[int, int]] = {}
         last: dict[tuple[int, int], tuple[int, int]] = {}
@@ -77,5 +103,5 @@ def lattices(drawing: Drawing) -> Iterator[Lattice]:
             groups.append((horizontal, vertical))
     for horizontal, vertical in groups:
         grid = Lattice(sorted(horizontal), vertical)
-        if len(grid.xs) > 2 and len(grid.ys) > 2:
-            yield grid
+        if len(grid.xs) > 2 and len(grid.ys) > 1:
+            yield from grid.sections()

@@ -1,0 +1,154 @@
+"""Choosing among the regions that are proposed, and putting a page in reading order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from pdfmill.converter.layout.printed import as_figure, as_printed
+from pdfmill.converter.layout.propose import FROM_ALIGNMENT, FROM_DRAWING
+from pdfmill.converter.layout.region import DOUBTFUL, SURE, Area, Region
+from pdfmill.converter.page.spans import Span, placed
+from pdfmill.model import Block
+
+_CLOSE_CALL = 0.04
+"""Two weak readings of one place whose scores differ by less than this leave it undecided."""
+_STRONG = 0.65
+_WORTHLESS = 0.3
+"""The score at which a table's reading adds nothing to that of loose lines."""
+_PARTS = Block("paragraph")
+"""What stands for a region of parts until the area around it has been put in order."""
+
+Column = list[Span]
+"""Lines that are read from the top down. A table or figure stands among them as one span."""
+
+
+@dataclass(slots=True)
+class Verdict:
+    columns: list[Column] = field(default_factory=list)
+    """In reading order."""
+    chosen: list[Region] = field(default_factory=list)
+    rejected: list[Region] = field(default_factory=list)
+
+
+def judge(page: Area, imposed: Sequence[Region] = ()) -> Verdict:
+    """Read the page. `imposed` are the regions that the check of an earlier reading asks for."""
+    verdict = Verdict()
+    drawn = [*imposed, *(region for propose in FROM_DRAWING for region in propose(page))]
+    columns_of: dict[Span, list[Column]] = {}
+
+    def read(area: Area) -> list[Column]:
+        """Settle the best regions, and judge the rest again with each standing in it as a span."""
+        while winners := _winners(_proposals(area, drawn), verdict):
+            settled = {span for region in winners for span in region.spans}
+            rest = [span for span in area.spans if span not in settled]
+            area = Area(rest + [settle(region) for region in winners], page.page)
+        return _unfolded(area.spans, columns_of)
+
+    def settle(region: Region) -> Span:
+        if region in drawn:
+            drawn.remove(region)
+        stand_in = placed(_block_of(region), region.box)
+        stand_in.order = min([span.order for span in region.spans])
+        if region.parts:
+            columns_of[stand_in] = [c for part in region.parts for c in read(Area(part, page.page))]
+        return stand_in
+
+    verdict.columns = read(page)
+    return verdict
+
+
+def _proposals(area: Area, drawn: list[Region]) -> list[Region]:
+    present = set(area.spans) if drawn else set()
+    regions = [region for region in drawn if region.members <= present]
+    for propose in FROM_ALIGNMENT if len(area.spans) > 1 else ():
+        if sure := [region for region in regions if region.score >= SURE]:
+            return sure + [r for r in regions if r.score < SURE and _holds_any(r, sure)]
+        regions += propose(area)
+    return regions
+
+
+def _winners(regions: list[Region], verdict: Verdict) -> list[Region]:
+    """Return the best regions that agree with each other, but for those that lie in another."""
+    winners: list[Region] = []
+    for region in sorted(_with_fullest_tables(regions), key=_rank, reverse=True):
+        rivals = [winner for winner in winners if _conflict(region, winner)]
+        if all(_extends(region, rival) for rival in rivals):
+            region.score = max([region.score, *(rival.score for rival in rivals)])
+            winners = [winner for winner in winners if winner not in rivals] + [region]
+        elif len(rivals) == 1 and _is_close_call(rivals[0], region):
+            rivals[0].score = min(rivals[0].score, DOUBTFUL - _CLOSE_CALL)
+    verdict.rejected += [region for region in regions if region not in winners]
+    # A weak reading waits, since a better one may show once the strong ones stand.
+    winners = [winner for winner in winners if winner.score > _STRONG] or winners
+    outermost = [a for a in winners if not any(_holds(b, a) for b in winners if b is not a)]
+    verdict.chosen += outermost
+    return outermost
+
+
+def _extends(longer: Region, region: Region) -> bool:
+    """Tell whether the first follows the same gutter further than the second."""
+    if not len(longer.parts) == len(region.parts) == 2:
+        return False
+    return all(
+        set(own).issubset(part) for own, part in zip(region.parts, longer.parts, strict=True)
+    )
+
+
+def _rank(region: Region) -> tuple[float, int]:
+    return round(region.score, 2), len(region.spans)
+
+
+def _with_fullest_tables(regions: list[Region]) -> list[Region]:
+    """Of several ways to read rows as tables, keep the one that explains the most of them well."""
+
+    def worth(tables: Iterable[Region]) -> float:
+        return sum((table.score - _WORTHLESS) * len(table.spans) for table in tables)
+
+    kept: list[Region] = []
+    for table in sorted([r for r in regions if r.table], key=lambda table: len(table.spans)):
+        rivals = [other for other in kept if _conflict(table, other)]
+        if not rivals or worth([table]) > worth(rivals):
+            kept = [other for other in kept if other not in rivals] + [table]
+    return kept + [region for region in regions if not region.table]
+
+
+def _is_close_call(winner: Region, loser: Region) -> bool:
+    is_weak = winner.score < DOUBTFUL + 2 * _CLOSE_CALL
+    return is_weak and bool(winner.table) and winner.score - loser.score < _CLOSE_CALL
+
+
+def _conflict(a: Region, b: Region) -> bool:
+    return not (a.members.isdisjoint(b.members) or _holds(a, b) or _holds(b, a))
+
+
+def _holds(outer: Region, inner: Region) -> bool:
+    """Tell whether the inner region lies within one part of the outer, so that both can be true."""
+    if not (outer.parts and inner.members <= outer.members):
+        return False
+    if inner.parts and len(inner.parts) == len(outer.parts) == 1:
+        return inner.members < outer.members
+    return any(inner.members.issubset(part) for part in outer.parts if inner.spans[0] in part)
+
+
+def _holds_any(outer: Region, regions: list[Region]) -> bool:
+    return any(_holds(outer, inner) for inner in regions)
+
+
+def _block_of(region: Region) -> Block:
+    if region.parts:
+        return _PARTS
+    if region.table and region.score >= DOUBTFUL:
+        return region.table.block()
+    return as_figure(region.spans) if region.kind == "figure" else as_printed(region.spans)
+
+
+def _unfolded(spans: list[Span], columns_of: dict[Span, list[Column]]) -> list[Column]:
+    """Put the columns of each settled region in its place, between the lines above and below."""
+    if columns_of.keys().isdisjoint(spans):
+        return [spans]
+    columns: list[Column] = [[]]
+    for span in sorted(spans, key=lambda span: span.middle):
+        if span in columns_of:
+            columns += [*columns_of[span], []]
+        else:
+            columns[-1].append(span)
+    return [column for column in columns if column]

@@ -1,0 +1,31 @@
+"""The proposers. Each looks at an area, returns regions with scores, and removes nothing.
+
+To add one, write a function from an `Area` to `Region`s, and list it here.
+"""
+
+from collections.abc import Callable, Iterable
+
+from pdfmill.converter.layout.propose import (
+    aligned,
+    beside,
+    cards,
+    columns,
+    figures,
+    items,
+    ruled,
+    tagged,
+)
+from pdfmill.converter.layout.region import Area, Region
+
+Proposer = Callable[[Area], Iterable[Region]]
+
+FROM_DRAWING: tuple[Proposer, ...] = (tagged.propose, ruled.propose, figures.propose, cards.propose)
+"""These go by what the file draws or declares, so they are asked once, of the whole page."""
+
+FROM_ALIGNMENT: tuple[Proposer, ...] = (
+    columns.propose,
+    aligned.propose,
+    items.propose,
+    beside.propose,
+)
+"""These go by white space, which changes as regions are settled, so they are asked of each area."""

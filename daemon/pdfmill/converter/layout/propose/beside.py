@@ -1,0 +1,192 @@
+"""Things that stand side by side and share no rows: addresses, cards, a table and a note."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+
+from pdfmill.converter.layout.alignment import LARGER, NEW_GAP, WIDE, abreast, labels
+from pdfmill.converter.layout.painting import painted_apart
+from pdfmill.converter.layout.region import DOUBTFUL, LIKELY, Area, Evidence, Region
+from pdfmill.converter.page.spans import Row, Span, bounds, rows_of, slabs, usual_size
+
+_GUTTER = 0.9
+"""Ems between two things that stand side by side, at least."""
+_FAR_BELOW = 4.0
+"""Ems of white space that one block may hold, if the order of painting shows that it goes on."""
+_CLOSE_BELOW = 2.6
+"""The same if nothing does."""
+_WIDEST_SPACE = 3.5
+"""Ems between two words of a justified line, at most."""
+_WIDEST_MARKER = 2.0
+"""Ems."""
+_MOST_GUTTERS = 8
+"""Tried in one band of the page. More are those of a table."""
+
+
+@dataclass(slots=True)
+class _Band:
+    """A slab of the area, in two sides."""
+
+    left: list[Span]
+    right: list[Span]
+    top: float
+    bottom: float
+
+    @property
+    def has_both(self) -> bool:
+        return bool(self.left and self.right)
+
+
+def propose(area: Area) -> Iterator[Region]:
+    if len(area.rows) == len(area.spans) and not _has_neighbours(area.rows):
+        return
+    em = area.page.em
+    bands = slabs(area.spans, 0)
+    gaps = [_gaps(band) for band in bands]
+    seen: set[tuple[int, int, int]] = set()
+    for at, own in enumerate(gaps):
+        has_solid = any(span.block for span in bands[at])
+        inner = [gap for gap in own[1:-1] if gap[1] - gap[0] > _GUTTER * em * (not has_solid)]
+        for gap in sorted(inner, key=lambda gap: gap[0] - gap[1])[:_MOST_GUTTERS]:
+            if (at, *map(round, gap)) not in seen:
+                first, last, x = _gutter(gaps, at, gap, min(_GUTTER * em, gap[1] - gap[0]))
+                seen.update(
+                    (n, round(a), round(b))
+                    for n in range(first, last)
+                    for a, b in gaps[n]
+                    if -inf < a <= x <= b < inf
+                )
+                spans = [span for band in bands[first:last] for span in band]
+                yield from _along(spans, x, area.page)
+
+
+def _has_neighbours(rows: list[Row]) -> bool:
+    """Tell whether any two of these lone spans overlap in height."""
+    bottom = -inf
+    for span in sorted([row[0] for row in rows], key=lambda span: span.top):
+        if span.top + span.size / 4 < bottom:
+            return True
+        bottom = max(bottom, span.bottom)
+    return False
+
+
+def _gaps(band: list[Span]) -> list[tuple[float, float]]:
+    """Return the stretches that no span of the band covers, the two margins included."""
+    gaps, edge = [], -inf
+    for span in sorted(band, key=lambda span: span.left):
+        if span.left > edge:
+            gaps.append((edge, span.left))
+        edge = max(edge, span.right)
+    return [*gaps, (edge, inf)]
+
+
+def _gutter(
+    gaps: list[list[tuple[float, float]]], at: int, gap: tuple[float, float], narrowest: float
+) -> tuple[int, int, float]:
+    """Follow a gap up and down. Return the range of bands that it parts, and a place within it."""
+    (start, end), reach = gap, []
+    for step in (1, -1):
+        n = at + step
+        while 0 <= n < len(gaps):
+            open_parts = [(max(start, a), min(end, b)) for a, b in gaps[n]]
+            if not (wide := [(a, b) for a, b in open_parts if b - a >= narrowest]):
+                break
+            start, end = max(wide, key=lambda part: part[1] - part[0])
+            n += step
+        reach.append(n)
+    return reach[1] + 1, reach[0], (start + end) / 2
+
+
+def _along(spans: list[Span], x: float, page: Evidence) -> Iterator[Region]:
+    """Propose each stretch of the gutter across which no row reads."""
+    bands = []
+    for slab in slabs(spans, NEW_GAP * page.em):
+        _, top, _, bottom = bounds(slab)
+        sides = [s for s in slab if s.centre < x], [s for s in slab if s.centre >= x]
+        bands.append(_Band(*sides, top, bottom))
+    at = done = 0
+    while at < len(bands):
+        if not bands[at].has_both or _reads_across(bands[at]):
+            at += 1
+            continue
+        whole, first, end = bands[at], at, at + 1
+        while end < len(bands) and (grown := _joined(whole, bands[end], x, page)):
+            whole, end = grown, end + 1
+        while first > done and not bands[first - 1].has_both:
+            if not (grown := _joined(bands[first - 1], whole, x, page)):
+                break
+            whole, first = grown, first - 1
+        around = [(bands[n], bands[n + 1]) for n in (first - 1, end - 1) if 0 <= n < len(bands) - 1]
+        is_a_row = any(_are_rows(above, below, page.em) for above, below in around)
+        if score := _score(whole, is_a_row=is_a_row):
+            yield Region.of_parts("beside", score, [whole.left, whole.right])
+        at = done = end
+
+
+def _joined(above: _Band, below: _Band, x: float, page: Evidence) -> _Band | None:
+    """Return the two as one, if each side of the lower carries on that of the upper."""
+    gap = (below.top - above.bottom) / page.em
+    both = _Band(above.left + below.left, above.right + below.right, above.top, below.bottom)
+    if gap > _FAR_BELOW or (below.has_both and _reads_across(below)):
+        return None
+    if page.drawing.across((x, above.bottom, x, below.top)):
+        return None
+    if above.has_both and below.has_both and _are_cards(above) and _are_cards(below):
+        return None
+    if painted_apart(both.left, both.right):
+        return both
+    paired = [band for band in (above, below) if band.has_both]
+    if any(painted_apart(band.left, band.right) for band in paired) and len(paired) == 2:
+        return None
+    return both if gap < _CLOSE_BELOW else None
+
+
+def _are_cards(band: _Band) -> bool:
+    left, right = band.left[0], band.right[0]
+    return bool(left.block and right.block) and abs(left.top - right.top) < 2 * left.size
+
+
+def _are_rows(above: _Band, below: _Band, em: float) -> bool:
+    """Tell whether the two may be rows of one table."""
+    return above.has_both and below.has_both and below.top - above.bottom < 2.6 * em
+
+
+def _neighbours(band: _Band) -> list[tuple[Row, Row]]:
+    """Return the two sides of each printed row that has a common baseline across the gutter."""
+    left = set(band.left)
+    pairs = []
+    for row in rows_of(band.left + band.right):
+        before, after = [s for s in row if s in left], [s for s in row if s not in left]
+        if before and after and abreast(before[-1], after[0]):
+            pairs.append((before, after))
+    return pairs
+
+
+def _reads_across(band: _Band) -> bool:
+    """Tell whether the right side holds the values of the labels on the left."""
+    tied = sum(labels(before, after) for before, after in _neighbours(band))
+    lines = len(rows_of([span for span in band.right if not span.block]))
+    return tied > 0 and 2 * tied >= lines
+
+
+def _score(band: _Band, *, is_a_row: bool) -> float:
+    left, right = band.left, band.right
+    if any(span.block for span in left + right):
+        return LIKELY + 0.05 if len(_neighbours(band)) < 2 else DOUBTFUL + 0.1
+    lines = len(rows_of(left)), len(rows_of(right))
+    sizes = usual_size(left), usual_size(right)
+    # Bullets and numbers belong to what stands beside them.
+    if max(lines) == 1 or all(span.width < _WIDEST_MARKER * span.size for span in left):
+        return 0
+    is_unlike = max(sizes) > LARGER * min(sizes)
+    is_loose = 2 * len(_neighbours(band)) < min(lines) + 1
+    is_apart = painted_apart(left, right)
+    is_near = bounds(right)[0] - bounds(left)[2] < _WIDEST_SPACE * max(sizes)
+    if is_near and not (is_unlike or is_loose or (is_apart and len(_neighbours(band)) > 1)):
+        return 0  # The spaces of a few justified lines may well stand under one another.
+    if is_apart and not is_a_row and min(lines) > 1:
+        return LIKELY + 0.03 if is_loose or is_unlike else LIKELY - 0.1
+    if is_unlike and is_loose:
+        return LIKELY - 0.05
+    has_body = all(sum(s.width > WIDE * s.size for s in side) > 1 for side in (left, right))
+    return DOUBTFUL + 0.1 if is_apart or is_loose or has_body else 0

@@ -1,0 +1,264 @@
+"""Charts, diagrams and pictures, with the words that label them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from pdfmill.converter.layout.alignment import LARGER, MOST
+from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
+from pdfmill.converter.layout.markers import CAPTION, marker_of
+from pdfmill.converter.layout.region import DOUBTFUL, LIKELY, Area, Evidence, Region
+from pdfmill.converter.page.spans import Span, bounds, is_figure
+from pdfmill.model import Box
+from pdfmill.model.facts import RECTANGLE, Shape
+from pdfmill.model.geometry import area as area_of
+from pdfmill.model.geometry import around, grown, holds, overlap
+
+_CHART, _DIAGRAM, _PICTURE = 0.96, LIKELY + 0.06, DOUBTFUL + 0.15
+"""The scores for an axis or bars, for curves and arrows, and for a picture with words on it."""
+_SQUARE = 10
+"""Points. Marks that lie in neighbouring squares of this size belong to one drawing."""
+_SMALLEST = 40
+"""Points, each way. A smaller drawing is an icon."""
+_BACKGROUND = 0.55
+"""The share of the page from which on a shape is its background."""
+_MANY_MARKS = 6
+_FEWEST_TICKS = 4
+_FEWEST_LABELS = 3
+_LONGEST_LABEL = 45
+"""Characters."""
+_LABEL_REACH = 1.6
+"""Ems from a drawing, or from another of its labels, to a label."""
+
+_TICK = re.compile(r"[$€£]? ?([-−–]?\d[\d,]*(?:\.\d+)?) ?[%kKMB]?")
+
+
+class _Seed(NamedTuple):
+    box: Box
+    score: float
+
+
+def propose(area: Area) -> Iterator[Region]:
+    page = area.page
+    seeds = [*_axes(page), *_bars(page), *_drawings(page)]
+    taken: set[Span] = set()
+    for box, score in _merged([_Seed(_with_furniture(s.box, page), s.score) for s in seeds]):
+        frame = _frame_around(box, page)
+        inside = page.places.within(frame or box)
+        labels = [span for span in inside if _is_label(span, page)]
+        if score < _CHART and (
+            len(labels) < _FEWEST_LABELS or _length(labels) <= MOST * _length(inside)
+        ):
+            continue
+        if score > _PICTURE and not frame:
+            labels = _with_labels_around(box, labels, page)
+        if len(labels := [span for span in labels if span not in taken]) >= _FEWEST_LABELS:
+            taken.update(labels)
+            yield Region("figure", "figures", score, labels)
+
+
+def _frame_around(box: Box, page: Evidence) -> Box | None:
+    """Return the largest frame that is drawn closely around the figure, with room for labels."""
+    inner, most = grown(box, -NEAR, -NEAR), 3 * area_of(box)
+    frames = [
+        shape.box
+        for shape in page.drawing.shapes
+        if shape.stroked and shape.segments <= FRAME_SEGMENTS
+        if overlap(inner, shape.box) == inner and area_of(shape.box) < most
+    ]
+    frame = max(frames, key=area_of, default=None)
+    # The frame of the plot itself has the ticks outside it.
+    has_ticks = frame and any(map(is_figure, page.places.within(frame)))
+    return (
+        frame
+        if has_ticks
+        and frame
+        and not any(
+            is_figure(span) and not holds(frame, span.centre, span.middle) and span.size < page.em
+            for span in page.places.meeting(grown(frame, page.em / 2, page.em))
+        )
+        else None
+    )
+
+
+def _length(spans: list[Span]) -> int:
+    return sum(len(span.text) for span in spans)
+
+
+def _axes(page: Evidence) -> Iterator[_Seed]:
+    """Find numbers that fall by equal steps at equal distances, with no row beside most of them."""
+    stacks: dict[int, list[tuple[Span, float]]] = defaultdict(list)
+    for span in page.phrases:
+        if len(span.text) < 12 and (tick := _TICK.fullmatch(span.text.strip())):
+            value = float(re.sub("[−–]", "-", tick[1]).replace(",", ""))
+            for edge in {round(span.right / 3), -round(span.left / 3)}:
+                stacks[edge].append((span, value))
+    for stack in stacks.values():
+        for ticks in _even_runs(stack) if len(stack) >= _FEWEST_TICKS else ():
+            if plot := _plot_beside(ticks, page):
+                yield _Seed(plot, _CHART)
+
+
+def _even_runs(stack: list[tuple[Span, float]]) -> Iterator[list[Span]]:
+    run: list[Span] = []
+    fall = step = 0.0
+    for (above, high), (below, low) in pairwise(sorted(stack, key=lambda tick: tick[0].top)):
+        down = below.middle - above.middle
+        if run and abs(high - low - fall) < fall / 50 and abs(down - step) < step / 8:
+            run.append(below)
+            continue
+        if len(run) >= _FEWEST_TICKS:
+            yield run
+        fall, step = high - low, down
+        run = [above, below] if fall > 0 else []
+    if len(run) >= _FEWEST_TICKS:
+        yield run
+
+
+def _plot_beside(ticks: list[Span], page: Evidence) -> Box | None:
+    """Return the plot that the numbers measure. Those of a table, such as years, have cells."""
+    left, top, right, bottom = box = bounds(ticks)
+    em = ticks[0].size
+    rules = [
+        rule
+        for rule in page.drawing.across((left - 3 * em, top - em, right + 3 * em, bottom + em))
+        if rule.start > right - NEAR or rule.end < left + NEAR
+    ]
+    plot = around([box, *((r.start, r.at, r.end, r.at) for r in rules)])
+    start, end = (plot[0], plot[2]) if rules else (left - 15 * em, right + 15 * em)
+    in_rows = sum(
+        any(
+            other is not tick and abs(other.baseline - tick.baseline) < em / 10
+            for other in page.places.meeting((start, tick.top, end, tick.bottom))
+            if other.text.strip() != tick.text.strip()
+        )
+        for tick in ticks
+    )
+    return plot if in_rows <= len(ticks) / 2 else None
+
+
+def _bars(page: Evidence) -> Iterator[_Seed]:
+    """Find upright bars of one width that rise from one line to different heights."""
+    groups: dict[tuple[int, int], set[Box]] = defaultdict(set)
+    for shape in page.drawing.fills:
+        if shape.segments <= RECTANGLE and NEAR < shape.width < 8 * page.em:
+            groups[round(shape.box[3]), round(shape.width)].add(shape.box)
+    for boxes in groups.values():
+        if len({round(box[1]) for box in boxes}) > 2 and len({box[0] for box in boxes}) > 2:
+            _, top, _, bottom = box = around(boxes)
+            if bottom - top > _SMALLEST:
+                yield _Seed(box, _CHART)
+
+
+def _drawings(page: Evidence) -> Iterator[_Seed]:
+    """Find pictures, and clusters of curves and slanted lines."""
+    most = _BACKGROUND * page.drawing.width * page.drawing.height
+    marks = []
+    for shape in page.drawing.shapes:
+        if area_of(shape.box) > most:
+            continue
+        if shape.picture:
+            if min(shape.width, shape.height) > _SMALLEST:
+                yield _Seed(shape.box, _PICTURE)
+        elif _is_mark(shape, page):
+            marks.append(shape)
+    for cluster in _clusters(marks):
+        left, top, right, bottom = box = around([shape.box for shape in cluster])
+        is_intricate = len(cluster) >= _MANY_MARKS or any(
+            shape.stroked and shape.segments > FRAME_SEGMENTS for shape in cluster
+        )
+        if min(right - left, bottom - top) > _SMALLEST:
+            yield _Seed(box, _DIAGRAM if is_intricate else _PICTURE)
+
+
+def _is_mark(shape: Shape, page: Evidence) -> bool:
+    """Tell a curve or a slanted line from the frames, rules and shading that text has too."""
+    if min(shape.width, shape.height) <= NEAR or shape.segments == RECTANGLE:
+        return False
+    if not (shape.fill or shape.stroked):
+        return False
+    if max(shape.width, shape.height) < 2 * page.em or shape.segments < RECTANGLE - 1:
+        return True
+    inside = page.places.within(shape.box)
+    return _length(inside) < (_LONGEST_LABEL if shape.segments <= FRAME_SEGMENTS else 200)
+
+
+def _clusters(shapes: Sequence[Shape]) -> Iterator[list[Shape]]:
+    """Group the shapes by a flood fill over the squares that they cover."""
+    squares: dict[tuple[int, int], list[Shape]] = {}
+    for shape in shapes:
+        left, top, right, bottom = (int(edge // _SQUARE) for edge in shape.box)
+        for square in product(range(left, right + 1), range(top, bottom + 1)):
+            squares.setdefault(square, [])
+        squares[left, top].append(shape)
+    while squares:
+        square, cluster = squares.popitem()
+        todo = [square]
+        while todo:
+            x, y = todo.pop()
+            for near in product((x - 1, x, x + 1), (y - 1, y, y + 1)):
+                if near in squares:
+                    cluster += squares.pop(near)
+                    todo.append(near)
+        yield cluster
+
+
+def _with_furniture(box: Box, page: Evidence) -> Box:
+    """Add the axes, grid lines and small boxes that touch the drawing, and its frame."""
+    drawing, (left, top, right, bottom) = page.drawing, box
+    limit = grown(box, max(right - left, 100), max(bottom - top, 60))
+    near = grown(box, _SQUARE, _SQUARE)
+    found = [(r.start, r.at - 1, r.end, r.at + 1) for r in drawing.across(near)]
+    found += [(r.at - 1, r.start, r.at + 1, r.end) for r in drawing.verticals]
+    found += [shape.box for shape in drawing.shapes if not shape.picture]
+    touching = [b for b in found if area_of(overlap(b, near)) and overlap(b, limit) == b]
+    return around([box, *(b for b in touching if _has_only_labels(b, page))])
+
+
+def _has_only_labels(box: Box, page: Evidence) -> bool:
+    return all(_is_label(span, page) for span in page.places.within(box))
+
+
+def _merged(seeds: list[_Seed]) -> list[_Seed]:
+    merged: list[_Seed] = []
+    for seed in seeds:
+        while met := [other for other in merged if area_of(overlap(seed.box, other.box))]:
+            merged = [other for other in merged if other not in met]
+            every = [seed, *met]
+            seed = _Seed(around([s.box for s in every]), max(s.score for s in every))
+        merged.append(seed)
+    return merged
+
+
+def _is_label(span: Span, page: Evidence) -> bool:
+    text = span.text.strip()
+    is_prose = span in page.flow or span in page.carried_on
+    if span.block or CAPTION.match(text) or span.size > 2 * LARGER * page.em:
+        return False
+    return len(text) <= (
+        _LONGEST_LABEL if is_prose and span.size >= page.em else 2 * _LONGEST_LABEL
+    )
+
+
+def _with_labels_around(box: Box, labels: list[Span], page: Evidence) -> list[Span]:
+    """Add the ticks, the legend and the titles of the axes, which stand just outside."""
+    largest = LARGER * max((span.size for span in labels), default=page.em)
+    taken = dict.fromkeys(labels)
+    for _ in range(3):
+        box = around([box, bounds(taken)]) if taken else box
+        reach = grown(box, _LABEL_REACH * largest, _LABEL_REACH * largest)
+        limit = grown(box, 10 * page.em, 3 * page.em)
+        taken |= dict.fromkeys(
+            span
+            for span in page.places.meeting(reach)
+            if limit[0] < span.left and span.right < limit[2] and span.size < largest
+            if len(span.text) < _LONGEST_LABEL and _stands_alone(span, page)
+        )
+    return list(taken)
+
+
+def _stands_alone(span: Span, page: Evidence) -> bool:
+    is_prose = span in page.flow or span in page.carried_on or span.text.rstrip().endswith(".")
+    return _is_label(span, page) and not (is_prose or marker_of(span.text))

@@ -1,0 +1,133 @@
+"""Line items and statements: rows of amounts under a head, with lines of any shape between them.
+
+The rows that end in an amount say where the columns are. Every other line is a detail of the row
+above it or the title of a section, and has no say.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pdfmill.converter.layout.alignment import (
+    LARGER,
+    NEW_GAP,
+    gap_between,
+    in_line,
+    is_amount,
+    mostly,
+)
+from pdfmill.converter.layout.drawing import Drawing
+from pdfmill.converter.layout.markers import CAPTION
+from pdfmill.converter.layout.propose.panels import panels
+from pdfmill.converter.layout.region import LIKELY, Area, Region
+from pdfmill.converter.layout.tables.cells import table_of
+from pdfmill.converter.layout.tables.columns import Column, columns_of, under
+from pdfmill.converter.layout.tables.header import head_above, is_head
+from pdfmill.converter.page.spans import Row, Span, has_word, joined
+
+_REACH = 4.5
+"""Ems of white space between two lines, at most."""
+_MOST_DETAILS = 20
+"""Lines between two rows."""
+
+
+def propose(area: Area) -> Iterator[Region]:
+    rows, drawing = area.cells, area.page.drawing
+    at = done = 0
+    while at < len(rows):
+        if not _is_entry(rows[at]):
+            at += 1
+            continue
+        entries = _entries(rows, at)
+        columns = columns_of([rows[n] for n in entries])
+        head = head_above(rows[done:at], rows[at], columns, drawing)
+        at = entries[-1] + 1
+        if not head or len(columns) < 3:
+            continue
+        start, end = done + head.start, _end(rows, entries, columns, drawing)
+        if len(fullest := max(rows[start : done + head.stop], key=len)) > len(columns):
+            columns = columns_of([fullest, *(rows[n] for n in entries)])  # Some are left empty.
+        sums = [span for n in entries for span in rows[n][1:] if is_amount(span)]
+        body = [
+            rows[n] if n in entries else _as_detail(rows[n], columns, sums)
+            for n in range(done + head.stop, end)
+        ]
+        table = table_of(rows[start : done + head.stop], body, columns, drawing)
+        spans = [span for row in area.rows[start:end] for span in row]
+        if not panels([row for row in rows[start:end] if len(row) > 1], columns, drawing):
+            yield Region.of_table("items", LIKELY, spans, table)
+        at = done = end
+
+
+def _is_entry(row: Row) -> bool:
+    return len(row) > 2 and sum(map(is_amount, row[1:])) > 1 - is_amount(row[-1])
+
+
+def _entries(rows: list[Row], first: int) -> list[int]:
+    """Return the places of this row, and of those below it that have its columns."""
+    entries, fullest = [first], rows[first]
+    for at in range(first + 1, len(rows)):
+        row = rows[at]
+        if _interrupts(rows[at - 1], row, fullest) or at - entries[-1] > _MOST_DETAILS:
+            break
+        if _is_entry(row) and _fits(row, fullest):
+            entries.append(at)
+            fullest = max(fullest, row, key=len)
+        elif len(row) > 2 and is_head(row) and row[-1].right > fullest[-1].left:
+            break
+    return entries
+
+
+def _interrupts(above: Row, row: Row, entry: Row) -> bool:
+    first = row[0]
+    if any(span.block for span in row) or CAPTION.match(first.text):
+        return True
+    is_prose = first.left < entry[0].right and first.right > entry[-2].right
+    is_heading = first.size > LARGER * max(span.size for span in entry)
+    return is_prose or is_heading or gap_between(above, row) > _REACH
+
+
+def _fits(row: Row, entry: Row) -> bool:
+    """Tell whether the shorter of two rows has its amounts in the columns of the longer."""
+    short, long = sorted((row, entry), key=len)
+    columns = [[span.left, span.right] for span in long]
+    amounts = [span for span in short[1:] if is_amount(span)]
+    hits = [under(span, columns) for span in amounts]
+    if any(len(hit) > 1 for hit in hits) or any(a and a == b for a, b in pairwise(hits)):
+        return False
+    level = [any(in_line(span, cell) for cell in long) for span in short]
+    return mostly(hits) and 2 * sum(level) >= len(level)
+
+
+def _end(rows: list[Row], entries: list[int], columns: list[Column], drawing: Drawing) -> int:
+    """Return where the last row's details end. They keep clear of the last column."""
+    inner = range(entries[0] + 1, entries[-1])
+    widest = max([gap_between(rows[n - 1], rows[n]) for n in inner if n not in entries] + [0.6])
+    end, entry = entries[-1] + 1, rows[entries[-1]]
+    while end < len(rows):
+        above, row = rows[end - 1], rows[end]
+        gap = gap_between(above, row)
+        if _interrupts(above, row, entry) or gap > widest + 0.2 or row[-1].right > columns[-1][0]:
+            break
+        if drawing.between(above, row) or (row[0].left < columns[0][1] and gap > NEW_GAP / 2):
+            break
+        end += 1
+    return end
+
+
+def _as_detail(row: Row, columns: list[Column], sums: list[Span]) -> Row:
+    """Join each phrase that is no cell of the column that it happens to stand in to the last."""
+    groups = [row[:1]]
+    for span in row[1:]:
+        hit, last = under(span, columns), groups[-1][-1]
+        cell = [own for own in sums if own.left < span.right and span.left < own.right]
+        if is_amount(span):
+            is_cell = any(in_line(span, own) for own in cell)
+            is_cell &= not last.text.rstrip().endswith(":") or hit.stop == len(columns)
+        else:
+            is_cell = any(abs(span.left - columns[c][0]) < span.size / 2 for c in hit[:1])
+            is_cell &= last.right < span.left - span.size / 2
+            is_cell &= not (cell and has_word(span.text)) and len(groups[-1]) == 1
+        if is_cell:
+            groups.append([])
+        groups[-1].append(span)
+    return [joined(group) for group in groups]

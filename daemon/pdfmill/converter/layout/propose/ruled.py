@@ -1,0 +1,228 @@
+"""Tables whose cells are drawn."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pdfmill.converter.layout.alignment import MOST, is_amount, mostly
+from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
+from pdfmill.converter.layout.region import LIKELY, SURE, Area, Region
+from pdfmill.converter.layout.tables.cells import tabulate
+from pdfmill.converter.layout.tables.header import has_header, head_above, head_grid, is_head
+from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
+from pdfmill.converter.layout.tables.table import Grid, Table
+from pdfmill.converter.page.spans import (
+    Row,
+    Span,
+    bounds,
+    has_word,
+    is_figure,
+    joined,
+    phrases,
+    rows_of,
+)
+from pdfmill.model.facts import Rule
+
+_SCORE = 0.95
+_BARE_VALUES = 0.25
+"""The share of a form's boxes that hold values and no label of their own, at most."""
+_EMPTIEST = 0.25
+"""The share of a table's cells that hold text, at least. A chart's grid has less."""
+_SHORTEST_TITLE = 40
+"""Characters in a first or last row of one cell, from which on it is a title or a note."""
+_NARROWEST = 2.0
+"""Ems. An empty column that is narrower is only the space between two others."""
+
+_Held = dict[Extent, list[Span]]
+_Lines = dict[Extent, list[Row]]
+
+
+def propose(area: Area) -> Iterator[Region]:
+    drawing = area.page.drawing
+    if not drawing.verticals or len(drawing.rules) + len(drawing.verticals) > MOST_DRAWN:
+        return
+    for grid in lattices(drawing):
+        inside = [s for s in area.spans if grid.holds(s) and not s.block]
+        if len(inside) < 3:
+            continue
+        if boxes := _boxes(grid, inside):
+            yield boxes
+        elif len(grid.ys) > 2 and (table := _table(grid, inside, drawing)):
+            _, top, _, bottom = table.box
+            own = [span for span in inside if top <= span.middle <= bottom]
+            own += _add_head(table, area)
+            is_bare = len(table.grid) <= 2 and all(s.bold and not is_figure(s) for s in own)
+            yield Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
+
+
+def _boxes(grid: Lattice, spans: list[Span]) -> Region | None:
+    """Read a form, or a single row of boxes, box by box. Each holds its own label and value."""
+    cells = grid.cells()
+    held: _Held = defaultdict(list)
+    for span in spans:
+        held[cells[grid.square(span)]].append(span)
+    parts = [held[extent] for extent in sorted(held)]
+    if len(parts) < 2:
+        return None
+    if len(grid.ys) == 2:
+        lines = [rows_of(part) for part in parts]
+        if max(map(len, lines)) == 1 or any(mostly(map(is_amount, part)) for part in parts):
+            return None
+        return Region.of_parts("boxes", LIKELY - 0.1, parts)
+    merged = sum(extent[:2] != extent[2:] for extent in held)
+    bare = sum(not _is_field(part) for part in parts)
+    if merged > MOST * len(parts) and bare < _BARE_VALUES * len(parts) and len(parts) > 5:
+        return Region.of_parts("form", SURE + 0.02, parts)
+    return None
+
+
+def _is_field(box: list[Span]) -> bool:
+    """Tell whether it has a label, and is no row of a table whose inner rules are left out."""
+    is_row = any(sum(map(is_amount, row[1:])) > 1 for row in rows_of(box))
+    return not is_row and any(has_word(span.text) for span in box)
+
+
+def _add_head(table: Table, area: Area) -> list[Span]:
+    """Give the table the head that stands just above its frame, and return that head's spans."""
+    left, top, right, bottom = table.box
+    first = [cell[0] for cell in table.grid[0] if cell]
+    if (table.header_rows and is_head(first)) or len(table.columns) < 3 or not first:
+        return []
+    drawing, em = area.page.drawing, first[0].size
+    above = area.page.places.meeting((left, top - 4 * em, right, top))
+    rows = rows_of(span for span in above if span.left > left - em and span.right < right + em)
+    columns = [[start + NEAR, end - NEAR] for start, end in table.columns]
+    head = head_above(rows, first, columns, drawing)
+    if not head or head.stop < len(rows) or top - rows[-1][0].bottom > em:
+        return []
+    heads = head_grid(rows[head.start :], columns, drawing)
+    spans = [span for row in rows[head.start :] for span in row]
+    table.grid[:0], table.header_rows = heads, len(heads)
+    table.box = left, bounds(spans)[1], right, bottom
+    return spans
+
+
+def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
+    cells = grid.cells()
+    held: _Held = defaultdict(list)
+    for span in spans:
+        for part in span.words() if span.words and grid.is_astride(span) else [span]:
+            held[cells[grid.square(part)]].append(part)
+    for area in [area for area in held if area[:2] != area[2:]]:
+        held.update(_parted(area, held.pop(area), grid))
+    _drop_titles_and_notes(held, len(grid.xs) - 2)
+    rows, columns = sorted({a[0] for a in held}), sorted({a[1] for a in held})
+    if len(rows) < 2 or len(columns) < 2 or len(held) < _EMPTIEST * len(set(cells.values())):
+        return None
+    lines = {area: [phrases(row) for row in rows_of(parts)] for area, parts in held.items()}
+    if _under_ruled(lines, rows):
+        parts = [phrase for cell in lines.values() for line in cell for phrase in line]
+        if table := tabulate(rows_of(parts), drawing):
+            return table
+        if _is_crowded(lines):
+            return None
+    if verticals := _undrawn_verticals(lines, grid):
+        return _table(Lattice(grid.horizontal, [*grid.vertical, *verticals]), spans, drawing)
+    # The grid of a diagram has a few letters or figures here and there.
+    is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_figure, spans))
+    if not (is_full or any(has_word(span.text) for span in spans)):
+        return None
+    columns = sorted({*columns, *_blank_columns(grid, cells, spans[0].size)})
+    texts: Grid = [[[] for _ in columns] for _ in rows]
+    row_at = {r: at for at, r in enumerate(rows)}
+    for (r, first, _, last), cell in lines.items():
+        # A heading is repeated over the columns that it spans, so that each keeps its meaning.
+        heading = r in rows[:2] and r != rows[-1] and first > columns[0]
+        text = [joined(row) for row in cell]
+        for c in [c for c in columns if first <= c <= last] if heading else [first]:
+            texts[row_at[r]][columns.index(c)] = text
+    box = grid.xs[0], grid.ys[rows[0]], grid.xs[-1], grid.ys[max(a[2] for a in held) + 1]
+    edges = [grid.xs[c : c + 2] for c in columns]
+    return Table(texts, int(has_header(texts, drawing)), edges, box)
+
+
+def _blank_columns(grid: Lattice, cells: dict[tuple[int, int], Extent], em: float) -> list[int]:
+    """Those that are drawn in every row count even if empty, as a page's credits may be."""
+    return [
+        c
+        for c, (left, right) in enumerate(pairwise(grid.xs))
+        if right - left > _NARROWEST * em
+        and all(cells[r, c] == (r, c, r, c) for r in range(len(grid.ys) - 1))
+    ]
+
+
+def _undrawn_verticals(lines: _Lines, grid: Lattice) -> list[Rule]:
+    """Find where white space runs down a drawn column, with text on both sides of it.
+
+    Every row must have both sides, unless the head has two headings there.
+    """
+    verticals = []
+    for c in range(len(grid.xs) - 1):
+        cells = {a[0]: own for a, own in lines.items() if a[1] == a[3] == c}
+        head = _gap_in(cells.pop(0)) if 0 in cells else None
+        spans = [span for own in cells.values() for line in own for span in line]
+        gaps = [_gap_in(own) for own in cells.values()]
+        if head and spans:
+            x = sum(head) / 2
+            before, after = [s for s in spans if s.centre < x], [s for s in spans if s.centre >= x]
+            if before and after and (left := bounds(before)[2]) < (right := bounds(after)[0]):
+                x = (max(left, head[0]) + min(right, head[1])) / 2
+                verticals.append(Rule(x, grid.ys[0], grid.ys[-1]))
+        elif len(gaps) > 2 and all(gaps):
+            left, right = max(gap[0] for gap in gaps if gap), min(gap[1] for gap in gaps if gap)
+            if left < right:
+                verticals.append(Rule((left + right) / 2, grid.ys[1], grid.ys[-1]))
+    return [rule for rule in verticals if all(abs(rule.at - x) > NEAR for x in grid.xs)]
+
+
+def _gap_in(cell: list[Row]) -> tuple[float, float] | None:
+    first, *rest = sorted((span for line in cell for span in line), key=lambda span: span.left)
+    edge = first.right
+    for span in rest if has_word(first.text) else ():
+        if span.left - edge > 0.8 * span.size:
+            return edge, span.left
+        edge = max(edge, span.right)
+    return None
+
+
+def _parted(area: Extent, spans: list[Span], grid: Lattice) -> _Held:
+    """A merged cell, or its squares if their rules are only left undrawn."""
+    parts = [phrase for row in rows_of(spans) for phrase in phrases(row)]
+    squares: _Held = defaultdict(list)
+    for part in parts:
+        squares[grid.square(part) * 2].append(part)
+    rows, columns = {a[0] for a in squares}, {a[1] for a in squares}
+    astride = any(grid.is_astride(s) or grid.is_struck(s) for s in parts)
+    run_on = any(group[0].text[:1].islower() for group in squares.values())
+    figures = all(map(is_figure, parts))
+    listed = len(rows) > (1 if figures else 2) and not run_on
+    return squares if (len(columns) > 1 or listed) and not astride else {area: spans}
+
+
+def _drop_titles_and_notes(held: _Held, last_column: int) -> None:
+    """Take out the long first and last rows that run the whole width."""
+    for end in (min, max):
+        while held and (area := end(held))[1::2] == (0, last_column):
+            if sum(len(s.text) for s in held[area]) < _SHORTEST_TITLE:
+                break
+            del held[area]
+
+
+def _under_ruled(lines: _Lines, rows: list[int]) -> bool:
+    """Whether the drawn cells hold whole rows or columns, as the body of an invoice does."""
+    stacks = [own for area, own in lines.items() if area[0] == rows[1] and len(own) > 1]
+    sums = [own for own in stacks if all(is_figure(line[-1]) for line in own)]
+    others = [own for area, own in lines.items() if area[0] > rows[1]]
+    is_body = len(sums) > 1 and all(len(own) == 1 for own in others) if others else len(stacks) > 1
+    return is_body or _is_crowded(lines)
+
+
+def _is_crowded(cells: _Lines) -> bool:
+    crowded = alone = 0
+    for lines in cells.values():
+        figures = sum(is_figure(phrase) for line in lines for phrase in line)
+        if figures > 2 or (figures == 2 and len(lines) == 1):
+            crowded += figures
+        else:
+            alone += 1
+    return crowded > alone

@@ -1,0 +1,142 @@
+"""Checking a reading against the printed rows of its page, whichever regions were chosen.
+
+The words of a misread page are nearly always all there. What goes wrong is that a row of numbers
+is torn apart or loses its head, or that a sentence takes in the words which stand beside it.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from pdfmill.converter.layout.alignment import (
+    ROW_GAP,
+    abreast,
+    gap_between,
+    in_line,
+    is_amount,
+    labels,
+)
+from pdfmill.converter.layout.judge import Column, Verdict
+from pdfmill.converter.layout.markers import is_marker
+from pdfmill.converter.layout.region import Area, Region
+from pdfmill.converter.layout.tables.cells import is_contents
+from pdfmill.converter.layout.tables.columns import MATHS
+from pdfmill.converter.page.spans import Row, Span, bounds, has_word, rows_of
+from pdfmill.model import Box
+from pdfmill.model.geometry import area, around, grown, overlap
+
+_WIDE_GAP = 1.5
+"""Ems. No sentence has a wider space."""
+_NEAR_ROWS = 2
+"""Lines that may stand between two rows of one table."""
+
+
+def misread(page: Area, verdict: Verdict) -> list[Region]:
+    """Return the regions that must be kept as printed."""
+    if len(page.rows) == len(page.spans):
+        return []
+    faults = [box for column in verdict.columns for box in _unread_rows(column)]
+    faults += _torn_rows(page, verdict)
+    tables = [region for region in verdict.chosen if region.table]
+    return [
+        Region("printed", "structure", 1.0, spans)
+        for box in _whole(faults, tables, page)
+        if (spans := page.page.places.meeting(box))
+    ]
+
+
+def _unread_rows(column: Column) -> Iterator[Box]:
+    """Find rows with cells among the lines that are about to be read as sentences."""
+    rows = rows_of(column)
+    open_rows = [at for at, row in enumerate(rows) if len(row) > 1 and _has_cells(row)]
+    groups: list[list[int]] = []
+    for at in open_rows:
+        if groups and _are_near(rows, groups[-1][-1], at):
+            groups[-1].append(at)
+        else:
+            groups.append([at])
+    for group in groups:
+        own = [rows[at] for at in group]
+        if len(own) < 2 or is_contents([[span.text.strip() for span in row] for row in own]):
+            continue
+        if any(map(_has_amounts, own)) or any(_are_mixed(rows, at) for at in group):
+            yield bounds(span for row in rows[group[0] : group[-1] + 1] for span in row)
+
+
+def _has_cells(row: Row) -> bool:
+    if any(span.block or MATHS.search(span.text) for span in row):
+        return False
+    row = row[is_marker(row[0].text) :]
+    if not any(map(is_amount, row)) and all(" " not in span.text.strip() for span in row[1:]):
+        return False  # These are the words of a loosely justified line.
+    return any(b.left - a.right > _WIDE_GAP * min(a.size, b.size) for a, b in pairwise(row))
+
+
+def _are_near(rows: list[Row], above: int, below: int) -> bool:
+    between = rows[above : below + 1]
+    return (
+        below - above <= _NEAR_ROWS + 1
+        and not any(row[0].block for row in between)
+        and all(gap_between(*pair) < ROW_GAP for pair in pairwise(between))
+    )
+
+
+def _has_amounts(row: Row) -> bool:
+    """Tell whether it has amounts side by side, which only their columns can tell apart."""
+    return any(is_amount(a) and is_amount(b) for a, b in pairwise(row[len(row) > 2 :]))
+
+
+def _are_mixed(rows: list[Row], at: int) -> bool:
+    """Tell whether two stacks of lines stand side by side here, and would be read in turns."""
+    if at + 1 == len(rows) or not _has_cells(below := rows[at + 1]):
+        return False
+    row = rows[at]
+    if gap_between(row, below) > 1 or (len(row) == 2 and labels(row[:1], row[1:])):
+        return False
+    return any(
+        has_word(a.text) and has_word(b.text) and in_line(a, b) for a in row[1:] for b in below[1:]
+    )
+
+
+def _torn_rows(page: Area, verdict: Verdict) -> Iterator[Box]:
+    """Find values that were parted from the labels at their left, and have no others."""
+    homes: dict[Span, object] = {span: id(column) for column in verdict.columns for span in column}
+    homes |= {span: region for region in verdict.chosen if region.table for span in region.spans}
+    torn = []
+    for row in page.rows:
+        groups = [list(group) for _, group in groupby(row, homes.get)] if len(row) > 1 else []
+        torn += [
+            (homes[before[-1]], homes[after[0]], before[-1], after[-1])
+            for before, after in pairwise(groups)
+            if before[-1] in homes and after[0] in homes and _is_torn(before, after, page)
+        ]
+    for _, same in groupby(torn, lambda pair: pair[:2]):
+        pairs = [(a, b) for _, _, a, b in same]
+        if len(pairs) > 1:
+            yield bounds(span for pair in pairs for span in pair)
+
+
+def _is_torn(before: Row, after: Row, page: Area) -> bool:
+    label, value = before[-1], after[0]
+    if not (abreast(label, value) and labels(before, after)) or label in page.page.flow:
+        return False
+    walls = [rule for rule in page.page.drawing.verticals if label.right < rule.at < value.left]
+    is_walled = any(rule.start < value.middle < rule.end for rule in walls)
+    return not is_walled and (len(after) == 1 or all(map(is_amount, after)))
+
+
+def _whole(faults: list[Box], tables: list[Region], page: Area) -> list[Box]:
+    """Grow the faults until no table, no phrase and no other fault lies half within one."""
+    whole: list[Box] = []
+    em = page.page.em
+    for box in faults:
+        last = None
+        while box != last:
+            last, near = box, grown(box, 0, em)
+            met = [other for other in whole if area(overlap(near, other))]
+            whole = [other for other in whole if other not in met]
+            met += [
+                table.box for table in tables if area(overlap(grown(box, 0, -em / 2), table.box))
+            ]
+            box = around([box, *met, bounds(page.page.places.meeting(box))])
+        whole.append(box)
+    return whole
