@@ -21,6 +21,8 @@ HYPHENS = f"-‐{SOFT_HYPHEN}"
 _HANGING = re.compile(r"(?:und|oder|bzw\.|sowie) |(?:and|or|to) \w+-")
 """What follows a hyphen that ends a word, as in "pre- and post-war"."""
 _WORD = re.compile(rf"[^\W\d_]+(?:[{HYPHENS}]+[^\W\d_]*)*")
+_UNBROKEN = re.compile(r"[/@]|-\w{1,3}-$")
+"""An address, or a phrase such as `state-of-the-art`, is broken only at a hyphen of its own."""
 _BREAK = re.compile(SOFT_HYPHEN)
 _LONGEST_WORD = 40
 _COMPOUND = re.compile(
@@ -44,7 +46,7 @@ def line_break(line: str, following: str, *, justified: bool = False) -> tuple[i
         return length, ""
     if end in HYPHENS and line[-2:-1].isalnum() and not _HANGING.match(following):
         word = line[line.rfind(" ") + 1 :]
-        if not (line[-2].islower() and following[0].islower()) or "/" in word or "@" in word:
+        if not (line[-2].islower() and following[0].islower()) or _UNBROKEN.search(word):
             return length, ""
         return length - justified, SOFT_HYPHEN
     if end in "–—":

@@ -1,4 +1,4 @@
-"""Where a sentence ends."""
+"""Where a sentence ends, and how a caption begins."""
 
 import re
 
@@ -8,6 +8,9 @@ FULL_WIDTH_STOPS = "。！？؟।"
 """These end one wherever they stand."""
 CLOSERS = r""""'”’»)\]」』）"""
 """Quotes and brackets that may follow a stop, ready to go in a character class."""
+CAPTION = re.compile(
+    r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
+)
 
 _END = re.compile(
     rf"(?P<stop>[{STOPS}{FULL_WIDTH_STOPS}:])[{CLOSERS}]*(?:(?<!\d\.) ?\d{{1,3}}|[⁰¹²³⁴-⁹⁽⁾*†‡]+)?$"

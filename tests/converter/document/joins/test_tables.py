@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.converter.document.pages import document, line, table
+from tests.converter.document.pages import document, table
 
 HEAD = "Job,Work,Hours"
 BEGUN = table(HEAD, "A1,Oiled the gate.,1", "A2,The pump was taken apart and,6")
@@ -17,10 +17,6 @@ def test_a_row_that_the_page_cut_is_one_row(header):
 
 def test_the_rest_of_the_last_row_may_be_all_that_is_left():
     assert document([BEGUN], [table(HEAD, ",its seal replaced.,")]).markdown.endswith(WHOLE)
-
-
-def test_the_rest_of_a_cell_with_no_rules_around_it_joins_its_row():
-    assert document([BEGUN], [line("its seal replaced.", 80, left=150)]).markdown.endswith(WHOLE)
 
 
 def test_a_row_with_a_figure_of_its_own_is_no_rest():

@@ -9,7 +9,6 @@ from pdfmill.converter.text.numerals import is_number
 from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Page
 from pdfmill.model.runs import (
-    EMPTY_CELL,
     Cell,
     Row,
 )
@@ -31,10 +30,10 @@ def with_whole_rows(pages: Sequence[Page], spelling: Spelling) -> list[Page]:
     pages = list(pages)
     for at in range(1, len(pages)):
         before, page = pages[at - 1], pages[at]
-        if not (before.blocks and page.blocks and before.blocks[-1].rows and is_cut(before, page)):
+        if not (before.blocks and page.blocks and is_cut(before, page)):
             continue
         last, first = before.blocks[-1], page.blocks[0]
-        rest, kept = _rest_in_table(last, first) if first.rows else _rest_in_text(last, first)
+        rest, kept = _rest_in_table(last, first) if last.rows and first.rows else ((), [])
         if rest:
             texts = map(spelling.settled, map(continued, last.grid()[-1], rest))
             row = tuple(Cell(text.text, text.runs) for text in texts)
@@ -68,17 +67,6 @@ def _rest_in_table(last: Block, piece: Block) -> tuple[Row, list[Block]]:
     if not is_rest or numbers_in(rest) & numbers_in(above[-1]) or not all(b for b, _ in pairs):
         return (), []
     return rest, [replace(piece, rows=rows[:head] + further, header_rows=head)] if further else []
-
-
-def _rest_in_text(last: Block, text: Block) -> tuple[Row, list[Block]]:
-    """With no rules around it, the rest of a single cell reads as a paragraph that is set in."""
-    row = last.grid()[-1]
-    longest = max(range(len(row)), key=lambda c: len(row[c].text))
-    is_inside = text.box and last.box and last.box[0] + (text.font_size or 0) < text.box[0]
-    if text.kind == "paragraph" and is_inside and _runs_on(row[longest].text, text.text):
-        rest = Cell(text.text, text.runs)
-        return tuple(rest if c == longest else EMPTY_CELL for c in range(len(row))), []
-    return (), []
 
 
 def _runs_on(begun: str, rest: str) -> bool:
