@@ -1,10 +1,11 @@
 """Drop a PDF into a folder, get its Markdown as JSON. The names here are the public ones."""
 
 from pdfmill.api import convert, load
+from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError, UnavailableError
-from pdfmill.model import Passage, Result
+from pdfmill.model import Passage
+from pdfmill.version import __version__ as __version__
 
-__version__ = "0.2.0"
 __all__ = [
     "ConfigError",
     "DocumentError",

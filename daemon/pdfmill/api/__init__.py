@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
+from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError, DocumentError
-from pdfmill.model import Result, shown
+from pdfmill.model import shown
 from pdfmill.system.names import with_kinds_of
 
 

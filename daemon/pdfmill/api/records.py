@@ -10,8 +10,9 @@ from typing import Any, Literal, NamedTuple, get_args
 from pdfmill.api import convert, load
 from pdfmill.commands.export.results import Results
 from pdfmill.commands.export.rows import rows_of
+from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError
-from pdfmill.model import Result, shown
+from pdfmill.model import shown
 from pdfmill.system.names import result_stem
 
 By = Literal["document", "page", "passage"]

@@ -10,10 +10,10 @@ from typing import Annotated
 
 import typer
 
-from pdfmill import __version__
 from pdfmill.cli.stderr import complain
 from pdfmill.cli.usage import GroupedCommand
 from pdfmill.errors import ConfigError, PdfmillError
+from pdfmill.version import __version__
 
 COMMANDS = (
     "run", "convert", "status", "retry", "dismiss", "redo", "forget", "doctor", "fetch", "export",

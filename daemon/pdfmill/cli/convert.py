@@ -9,8 +9,8 @@ import typer
 from pdfmill.cli.flags import CONVERTING, with_settings
 from pdfmill.cli.process import unwind_on_sigterm
 from pdfmill.cli.stderr import events_on_stderr, failure_as_event
+from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError
-from pdfmill.model import Result
 from pdfmill.settings import Settings
 from pdfmill.system.names import with_kinds_of
 

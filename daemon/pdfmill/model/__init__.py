@@ -20,8 +20,8 @@ from pdfmill.model.result import (
     EngineInfo,
     PageBox,
     PageSpan,
+    PartSpan,
     Passage,
-    Result,
     Section,
 )
 from pdfmill.model.runs import Cell, Style, Text
@@ -31,6 +31,6 @@ from pdfmill.model.work import Chunk, Memory, Stamp, Step
 __all__ = [
     "PASSAGE_CHARS", "Attached", "Attachment", "Block", "BlockKind", "BlockSpan", "Bookmark", "Box",
     "Cell", "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr", "Page", "PageBox",
-    "PageSpan", "Passage", "PdfInfo", "Result", "Section", "Stamp", "Step", "Style", "Survey",
-    "Text", "name_pages", "page_ranges", "printable", "shown", "timestamp",
+    "PageSpan", "PartSpan", "Passage", "PdfInfo", "Section", "Stamp", "Step", "Style",
+    "Survey", "Text", "name_pages", "page_ranges", "printable", "shown", "timestamp",
 ]  # fmt: skip

@@ -1,10 +1,9 @@
-"""What is published: a result, as its JSON has it, and the passages that it is cut into."""
+"""The places that a result names in its Markdown, and the passages that it is cut into."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from pdfmill.model.page import Box, Notice
+from pdfmill.model.page import Box
 
 PASSAGE_CHARS = 2000
 """The longest passage, unless another limit is asked for."""
@@ -92,35 +91,10 @@ class Passage:
     """The name of the attachment that it is from, whose pages it then counts."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Result:
-    """A converted document: the fields of its JSON, with the short ones first."""
+class PartSpan(NamedTuple):
+    """`markdown[start:end]` is the file's own text, or that of one attachment."""
 
-    schema_version: int = 1
-    source_file: str
-    completed_file: str | None
-    sha256: str
-    status: Literal["success", "partial"]
-    pages: int
-    chunks: int
-    processing_time: float
-    received_at: str
-    converted_at: str
-    engine: EngineInfo
-    cached: bool
-    metadata: dict[str, Any]
-    errors: tuple[Notice, ...]
-    warnings: tuple[Notice, ...]
-    markdown: str = field(repr=False)
-    page_map: tuple[PageSpan, ...] = field(repr=False)
-    sections: tuple[Section, ...] = field(repr=False)
-    blocks: tuple[BlockSpan, ...] = field(default=(), repr=False)
-    attachments: tuple[Attachment, ...] = ()
-
-    def passages(
-        self, max_chars: int = PASSAGE_CHARS, *, length: Callable[[str], int] = len
-    ) -> list[Passage]:
-        """The text in pieces of at most `max_chars`, as `length` counts them."""
-        from pdfmill.converter.output.passages import passages
-
-        return list(passages(self, max_chars, length))
+    attachment: str | None
+    start: int
+    end: int
+    page_map: tuple[PageSpan, ...]

@@ -12,9 +12,10 @@ from pdfmill.converter.document.assemble import assemble
 from pdfmill.converter.document.attachments import with_attachments_noted
 from pdfmill.converter.document.quality import better, doubt
 from pdfmill.converter.output.plain import to_text
+from pdfmill.converter.output.result import Result
 from pdfmill.converter.page_json import decode_page
 from pdfmill.errors import DocumentError, PdfmillError
-from pdfmill.model import EngineInfo, Notice, Page, PdfInfo, Result, Step, timestamp
+from pdfmill.model import EngineInfo, Notice, Page, PdfInfo, Step, timestamp
 
 _RESULT = TypeAdapter(Result)
 

@@ -12,8 +12,8 @@ from functools import partial
 
 from pdfmill.converter.document.quality import doubt, is_hard
 from pdfmill.converter.markdown_pages import parsed_page
-from pdfmill.converter.opening.parts import Part
 from pdfmill.converter.opening.sample import sample_pdf
+from pdfmill.converter.parts import Part
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import (
     AttemptError,

@@ -5,7 +5,6 @@ import math
 import time
 from dataclasses import dataclass
 
-from pdfmill import __version__
 from pdfmill.engines.protocol import Engine, fingerprint
 from pdfmill.engines.registry import HYBRID, load_engine
 from pdfmill.errors import ConfigError, PdfmillError
@@ -15,6 +14,7 @@ from pdfmill.scheduler.planner import Route
 from pdfmill.settings import Settings
 from pdfmill.system.backoff import backoff
 from pdfmill.system.pauses import Pauses
+from pdfmill.version import __version__
 
 BUILTIN = "builtin"
 _LONGEST_PROBE_WAIT = 10

@@ -11,8 +11,8 @@ from typing import BinaryIO
 from unicodedata import normalize
 
 from pdfmill.converter.opening.kinds import kind_to_read
-from pdfmill.converter.opening.parts import Part
 from pdfmill.converter.opening.unpack import Unpacker
+from pdfmill.converter.parts import Part
 from pdfmill.engines.protocol import fingerprint
 from pdfmill.errors import (
     CancelledError,

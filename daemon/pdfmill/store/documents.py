@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, Literal, NamedTuple
 
+from pdfmill.converter.output.result import Result
 from pdfmill.errors import DocumentError
-from pdfmill.model import Result, Stamp
+from pdfmill.model import Stamp
 from pdfmill.store.database import Database, Values
 from pdfmill.store.document import BACKGROUND, FAILED, UNFINISHED, URGENT, Document, Rank, State
 

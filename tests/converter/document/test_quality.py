@@ -1,6 +1,7 @@
 import pytest
 
-from pdfmill.converter.document.quality import better, doubt, is_garbled, is_hard
+from pdfmill.converter.document.quality import better, doubt, is_hard
+from pdfmill.converter.text.garbled import is_garbled
 from pdfmill.model import Block, Page, Survey
 from tests.support.blocks import make_block
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from pdfmill.converter.opening.parts import Part
+from pdfmill.converter.parts import Part
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Notice, PdfInfo
 from pdfmill.system.children.messages import Raised

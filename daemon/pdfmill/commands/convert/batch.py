@@ -12,9 +12,10 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
+from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError, DocumentError
 from pdfmill.events import log
-from pdfmill.model import Result, Stamp, shown
+from pdfmill.model import Stamp, shown
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Rendered
 from pdfmill.scheduler.dispatcher import Dispatcher

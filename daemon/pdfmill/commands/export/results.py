@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from pdfmill.model import Result
+from pdfmill.converter.output.result import Result
 from pdfmill.service.publish.outputs import read_summary
 from pdfmill.system.disk.audience import EVERYONE, Audience, Crossing
 from pdfmill.system.disk.files import open_regular

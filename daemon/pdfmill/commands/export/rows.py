@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any, Literal
 
-from pdfmill.converter.document.attachments import every_page, parts_of
-from pdfmill.model import PASSAGE_CHARS, Result
+from pdfmill.converter.output.result import Result, every_page, parts_of
+from pdfmill.model import PASSAGE_CHARS
 
 By = Literal["document", "page", "section", "passage"]
 Render = Callable[[str], str]

@@ -3,31 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
-from typing import NamedTuple
 
+from pdfmill.converter.output.result import Result
 from pdfmill.converter.text.lines import plain_line
-from pdfmill.model import Attached, Block, Notice, Page, PageSpan, PdfInfo, Result, name_pages
-
-
-class PartSpan(NamedTuple):
-    """`markdown[start:end]` is the file's own text, or that of one attachment."""
-
-    attachment: str | None
-    start: int
-    end: int
-    page_map: tuple[PageSpan, ...]
-
-
-def parts_of(result: Result) -> Iterator[PartSpan]:
-    end = result.attachments[0].start if result.attachments else len(result.markdown)
-    yield PartSpan(None, 0, end, result.page_map)
-    for each in result.attachments:
-        yield PartSpan(each.name, each.start, each.end, each.page_map)
-
-
-def every_page(result: Result) -> Iterator[tuple[str | None, PageSpan]]:
-    """The file's own pages, then those of each attachment, with its name."""
-    return ((part.attachment, span) for part in parts_of(result) for span in part.page_map)
+from pdfmill.model import Attached, Block, Notice, Page, PdfInfo, name_pages
 
 
 def apart(

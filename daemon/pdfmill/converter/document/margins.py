@@ -323,7 +323,7 @@ def _strip(page: Page, edge: _Edge, places: list[int]) -> _Strip:
 
 def _is_text(blocks: Sequence[Block]) -> bool:
     is_short = sum([len(block.text) for block in blocks]) < _LONGEST_STRIP
-    return is_short and all(b.kind in _TEXT_KINDS and not b.unresolved for b in blocks)
+    return is_short and all(block.kind in _TEXT_KINDS for block in blocks)
 
 
 def _patterns(strip: _Strip) -> Iterator[_Pattern]:

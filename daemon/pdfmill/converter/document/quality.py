@@ -1,34 +1,11 @@
 """Judging a page's text against what the page holds, whichever engine read it."""
 
-import re
 from dataclasses import replace
 
 from pdfmill.converter.document.lookup import is_in
+from pdfmill.converter.text.garbled import GLYPH_CODE, is_garbled
 from pdfmill.model import Notice, Page, Survey
 
-UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-"""Characters that stand for no letter: what a font without a mapping yields."""
-
-_GLYPH_CODE = re.compile(r"\(cid:\d+\)|GLYPH<[^>]*>|/(?:g|G|c|C|uni)\d{2,}")
-_ODD_WORD = re.compile(
-    r"""(?<!\S)\S*?(?:
-        [A-Za-z0-9][!"#$%&*;<>?@\\^{|}~][A-Za-z!"#$%&*+<>?@\\^{|}~]
-      | [!#$%&*+@\\^|~][!"#$%&'(*+,\-@]\S
-      | [a-z][A-Z](?![a-z]{2}) | [A-Z]{2}[a-z][A-Z] | [a-z][\]}|]
-    )\S*""",
-    re.VERBOSE,
-)
-_CONFUSED = re.compile(
-    r"""vv | ^rn | rn[bp] | rnrn | ^[tTwWsS]li[aeiou] | [nl]cl\b | iii[a-z] | [a-z][015][a-z]
-      | [a-z]{2}[01]\b | \b[01][a-z]{3}
-      | \d[lOI]\d? \b | \b[lOI]\d\d | [a-z]I[a-z] | [a-z][;:|][a-z]""",
-    re.VERBOSE,
-)
-_SYMBOLS = re.compile(r"""[!"#$%&'*+]""")
-_LATIN_WORD = re.compile(r"\b[a-z]{3,}\b")
-_ACCENTS = re.compile(r"[\xa1-\xff]")
-_RARE_LETTERS = str.maketrans("", "", "bcdfghjkmpqvwxyz")
-_SAMPLE = 1200
 _SURE = 0.9
 """Below this confidence, OCR has misread a good part of the words."""
 
@@ -78,7 +55,7 @@ def _worth(page: Page) -> float:
     """About how many letters and digits were read right."""
     text = _text(page)
     sure = 1 if page.confidence is None else page.confidence
-    return sum(map(str.isalnum, _GLYPH_CODE.sub("", text))) * (0.1 if is_garbled(text) else sure)
+    return sum(map(str.isalnum, GLYPH_CODE.sub("", text))) * (0.1 if is_garbled(text) else sure)
 
 
 def is_doubtful(page: Page) -> bool:
@@ -91,44 +68,6 @@ def is_hard(page: Page, *, formulas: bool) -> bool:
     survey = page.survey or Survey()
     is_beyond_us = survey.needs_ocr or (formulas and survey.formulas)
     return is_beyond_us or is_doubtful(page) or bool(doubt(page))
-
-
-def is_garbled(text: str) -> bool:
-    """Whether this is what a broken font gives: codes, symbols or shuffled letters for words."""
-    text = _GLYPH_CODE.sub("\ufffd", _sample(text))
-    length = len(text) - text.count(" ")
-    if len(UNREADABLE.findall(text)) > max(2, 0.2 * length):
-        return True
-    if length > 40 and len(_ACCENTS.findall(text)) > 0.5 * length:
-        return True  # Another script, read as Latin-1.
-    symbols = _SYMBOLS.findall(text)
-    if len(symbols) > 0.25 * length and len(set(symbols)) > 2 and _odd_share(text) > 0.5:
-        return True
-    # Ten letters make up 55 to 75% of any language in Latin script, and under half of a cipher.
-    letters = "".join(set(_LATIN_WORD.findall(text.lower())))
-    if len(letters) < max(120, 0.2 * length):
-        return False
-    return len(letters.translate(_RARE_LETTERS)) < 0.48 * len(letters)
-
-
-def is_misread(text: str) -> bool:
-    """Whether this is poor OCR, which takes m for rn, h for li, w for vv and 0 for O."""
-    words = _sample(text).split()
-    confused = sum(bool(_CONFUSED.search(word)) for word in words)
-    return _odd_share(text) > 0.25 or confused > max(5, 0.1 * len(words))
-
-
-def _odd_share(text: str) -> float:
-    """The share of the text that is in words with symbols or capitals in their midst."""
-    text = _sample(text)
-    return sum(map(len, _ODD_WORD.findall(text))) / max(1, len(text) - text.count(" "))
-
-
-def _sample(text: str) -> str:
-    """Stretches from all over a long text, so that judging a page takes no time to speak of."""
-    if len(text) <= _SAMPLE:
-        return text
-    return " ".join(text[at : at + _SAMPLE // 6] for at in range(0, len(text), len(text) // 6 + 1))
 
 
 def _text(page: Page) -> str:

@@ -1,4 +1,4 @@
-"""The bullets, numbers and letters that open the items of a list, and the labels of captions."""
+"""The bullets, numbers and letters that open the items of a list."""
 
 import re
 
@@ -25,10 +25,6 @@ MARKER = re.compile(
 )
 """An `initial` may be a person's and a `clause` a decimal, so these two need more evidence.
 A plain arrow before anything but words is a part of a formula."""
-
-CAPTION = re.compile(
-    r"(?i)(tab(le|leau|elle|la)?|fig(ure|ura)?|abb(ildung)?|exhibit)\b\.? ?\w?\W?\d"
-)
 
 _DASHED = re.compile(r"[-–] [$€£¥]?[\d,. ]*\d[.,]\d\d ?(?:[$€£¥%]|[A-Z]{3})?|[-–—] \w+ [-–—]")
 """A dash that is no bullet: the sign of an amount alone on its line, or one beside a number."""

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pdfmill.converter.document.quality import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.ocr import picture as pictures
 from pdfmill.converter.ocr.measures import ems, spans_of
@@ -15,6 +14,7 @@ from pdfmill.converter.ocr.picture import Phrase, Picture
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, level
 from pdfmill.converter.pdf.view import View
+from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.model import Block, Box
 from pdfmill.model.geometry import frame, inverse, moved, then

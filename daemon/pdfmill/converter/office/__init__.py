@@ -25,7 +25,7 @@ from pdfmill.converter.office.rtf import read_rtf
 from pdfmill.converter.office.sheets.ods import read_ods
 from pdfmill.converter.office.sheets.xls import read_xls
 from pdfmill.converter.office.sheets.xlsx import read_xlsx
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 
 _ZIPPED: dict[str, Callable[[Package, Read], None]] = {

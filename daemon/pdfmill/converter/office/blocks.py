@@ -6,7 +6,7 @@ from dataclasses import replace
 import anydoc
 
 from pdfmill.converter.office.look import may_hold_text, warn_of_picture
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import styled_line
 from pdfmill.converter.text.raised import RAISE
 from pdfmill.errors import DocumentError

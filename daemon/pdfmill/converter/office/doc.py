@@ -15,7 +15,7 @@ import olefile
 
 from pdfmill.converter.office.blocks import pages_of
 from pdfmill.converter.office.look import SHIFTS, Look
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line, printable
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block

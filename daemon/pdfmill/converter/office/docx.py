@@ -5,7 +5,7 @@ from lxml import etree
 from pdfmill.converter.office.blocks import pages_of
 from pdfmill.converter.office.look import DEEPEST_STYLE, SHIFTS, Look
 from pdfmill.converter.office.package import Element, Package, attribute, local_name, remove
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 
 _OFF = ("0", "false", "off")
 _NO_FILL = ("", "auto", "FFFFFF")

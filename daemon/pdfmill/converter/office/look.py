@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.raised import LOWER, RAISE
 
 SHIFTS: dict[str | int, int] = {"superscript": 1, "subscript": -1, 1: 1, 2: -1}

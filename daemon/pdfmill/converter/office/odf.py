@@ -5,7 +5,7 @@ from lxml import etree
 from pdfmill.converter.office.blocks import NEW_PAGE, pages_of
 from pdfmill.converter.office.look import DEEPEST_STYLE, Look
 from pdfmill.converter.office.package import Element, Package, attribute, local_name, remove
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 
 TEXT, STYLE, DRAW = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("text", "style", "drawing")

@@ -9,7 +9,7 @@ import olefile
 
 from pdfmill.converter.office.look import warn_of_picture
 from pdfmill.converter.office.ppt_text import NOTES, TEXT_HEADER, Record, paragraphs, records
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
 from pdfmill.model.runs import (

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pdfmill.converter.office.look import Look
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import styled_line
 from pdfmill.model import Block
 from pdfmill.model.runs import (

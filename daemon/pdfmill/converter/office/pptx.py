@@ -7,7 +7,7 @@ from lxml import etree
 from pdfmill.converter.office.blocks import NEW_PAGE, pages_of
 from pdfmill.converter.office.look import Look
 from pdfmill.converter.office.package import Element, Package, attribute, relations_of, remove
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 
 _SPACER = f"""\
 <sld xmlns="http://schemas.openxmlformats.org/presentationml/2006/main"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pdfmill.converter.office.blocks import pages_of
 from pdfmill.converter.office.look import Look
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 
 _TOKEN = re.compile(

@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from pdfmill.converter.opening.kinds import kind_to_read
-from pdfmill.converter.opening.parts import Place
+from pdfmill.converter.parts import Place
 from pdfmill.errors import DocumentError
 from pdfmill.system.names import Kind
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from pdfmill.converter.opening.parts import (
+from pdfmill.converter.parts import (
     PAGES,
     Enclosed,
     Opened,

@@ -10,7 +10,7 @@ from types import NoneType
 from typing import TypeVar
 
 from pdfmill.converter.opening.kinds import kind_to_read
-from pdfmill.converter.opening.parts import Enclosed, Opened, Options, Part, check_pages
+from pdfmill.converter.parts import Enclosed, Opened, Options, Part, check_pages
 from pdfmill.converter.text.lines import one_line
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Attached, Notice

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pdfmill.converter.document.quality import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.page.pictures import has_figures, has_unread_ink, pictures_of_text
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.pdf.page import Reading
+from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.scripts import beyond_ascii
 from pdfmill.model import Survey
 from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape, Word

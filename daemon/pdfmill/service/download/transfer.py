@@ -10,13 +10,13 @@ from typing import BinaryIO, Literal
 import requests
 import urllib3
 
-from pdfmill import __version__
 from pdfmill.converter.opening.kinds import kind_to_read
 from pdfmill.errors import DocumentError
 from pdfmill.service.download.pace import Pace, PacedAdapter, TooSlowError
 from pdfmill.service.download.suggested_names import name_from_server, name_of_other_kind
 from pdfmill.system.names import Kind
 from pdfmill.system.network import why_unreachable
+from pdfmill.version import __version__
 
 _HEADERS = {"User-Agent": f"pdfmill/{__version__}", "Accept": "application/pdf, */*;q=0.8"}
 _TEMPORARY_STATUSES = (408, 425, 429, 500, 502, 503, 504)

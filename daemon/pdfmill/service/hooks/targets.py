@@ -11,7 +11,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pdfmill import __version__
 from pdfmill.model import shown
 from pdfmill.settings.fields import SECRETS
 from pdfmill.settings.load import PREFIX
@@ -19,6 +18,7 @@ from pdfmill.settings.values import is_webhook
 from pdfmill.store.outbox import Hook
 from pdfmill.system.disk.files import write_file
 from pdfmill.system.loops import still_working
+from pdfmill.version import __version__
 
 Send = Callable[[str], None]
 """Takes an event as JSON. Raises RefusedError unless it was accepted."""

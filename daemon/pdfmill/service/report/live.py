@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pdfmill import __version__
 from pdfmill.model import shown
 from pdfmill.scheduler.attempt import Attempt
 from pdfmill.scheduler.dispatcher import Dispatcher
@@ -17,6 +16,7 @@ from pdfmill.service.report.recorded import recorded
 from pdfmill.service.report.status import Converting, Daemon, Engine, Paused, RunningChunk, Status
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
+from pdfmill.version import __version__
 
 
 @dataclass(frozen=True)

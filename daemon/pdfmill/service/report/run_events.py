@@ -3,13 +3,13 @@
 import time
 from dataclasses import dataclass, field
 
-from pdfmill import __version__
 from pdfmill.events import log
 from pdfmill.scheduler.dispatcher import Dispatcher
 from pdfmill.scheduler.engine_slots import Engines
 from pdfmill.service.publish.announce import Tally
 from pdfmill.settings import Settings
 from pdfmill.store.documents import Documents
+from pdfmill.version import __version__
 
 _MOST_LISTED = 64
 

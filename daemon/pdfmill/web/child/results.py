@@ -7,9 +7,8 @@ from typing import Any, BinaryIO
 
 from pydantic import TypeAdapter, ValidationError
 
-from pdfmill.converter.document.attachments import every_page
-from pdfmill.converter.output.passages import passages as passages_of
-from pdfmill.model import Result, Stamp
+from pdfmill.converter.output.result import Result, every_page
+from pdfmill.model import Stamp
 from pdfmill.web.child.errors import ReplacedFileError, check_page
 from pdfmill.web.child.review import Json, review_of
 
@@ -41,7 +40,7 @@ def review(file: BinaryIO, number: int) -> Json:
 
 def passages(file: BinaryIO, max_chars: int) -> bytes:
     """As JSON, which the server need only pass on."""
-    return _to_json({"passages": list(passages_of(_result(file), max_chars))})
+    return _to_json({"passages": _result(file).passages(max_chars)})
 
 
 def loaded_pages(file: BinaryIO, document_id: str) -> bytes:

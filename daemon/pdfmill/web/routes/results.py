@@ -9,7 +9,8 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Request, Response
 from starlette.responses import StreamingResponse
 
-from pdfmill.model import PASSAGE_CHARS, Result
+from pdfmill.converter.output.result import Result
+from pdfmill.model import PASSAGE_CHARS
 from pdfmill.store.document import Document
 from pdfmill.web import schemas
 from pdfmill.web.backend import Backend

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Header, Request, Response
 from starlette.responses import JSONResponse
 
-from pdfmill.model import Result
+from pdfmill.converter.output.result import Result
 from pdfmill.store.document import Document
 from pdfmill.web import schemas
 from pdfmill.web.backend import Backend

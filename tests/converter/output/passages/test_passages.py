@@ -9,7 +9,8 @@ from itertools import count
 import pytest
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.model import Attached, EngineInfo, Page, PageBox, PdfInfo, Result
+from pdfmill.converter.output.result import Result
+from pdfmill.model import Attached, EngineInfo, Page, PageBox, PdfInfo
 from tests.support.blocks import make_block
 
 WORD = re.compile(r"w\d+x")

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from pdfmill.converter.layout.alignment import LARGER, MOST
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
-from pdfmill.converter.layout.markers import CAPTION, marker_of
+from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.region import DOUBTFUL, LIKELY, Area, Evidence, Region
 from pdfmill.converter.page.spans import Span, bounds, is_figure
+from pdfmill.converter.text.sentences import CAPTION
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, Shape
 from pdfmill.model.geometry import area as area_of

@@ -16,13 +16,13 @@ from pdfmill.converter.layout.alignment import (
     mostly,
 )
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.markers import CAPTION
 from pdfmill.converter.layout.propose.panels import panels
 from pdfmill.converter.layout.region import LIKELY, Area, Region
 from pdfmill.converter.layout.tables.cells import table_of
 from pdfmill.converter.layout.tables.columns import Column, columns_of, under
 from pdfmill.converter.layout.tables.header import head_above, is_head
 from pdfmill.converter.page.spans import Row, Span, has_word, joined
+from pdfmill.converter.text.sentences import CAPTION
 
 _REACH = 4.5
 """Ems of white space between two lines, at most."""

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from pdfmill.converter.layout.markers import CAPTION
 from pdfmill.converter.layout.prose.paragraphs import OTHER_SIZE, Line
 from pdfmill.converter.layout.wrapping import inline
 from pdfmill.converter.page.spans import has_word
+from pdfmill.converter.text.sentences import CAPTION
 from pdfmill.model import Block
 
 MOST_LINES = 5

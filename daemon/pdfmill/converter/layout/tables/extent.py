@@ -15,9 +15,10 @@ from pdfmill.converter.layout.alignment import (
     staggered,
 )
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.markers import CAPTION, marker_of
+from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.cells import MARGIN
 from pdfmill.converter.page.spans import Row, Span, is_figure
+from pdfmill.converter.text.sentences import CAPTION
 from pdfmill.model.facts import PHRASE_GAP
 
 _CELL_GAP = 1.3

@@ -13,11 +13,11 @@ from pdfmill.converter.layout.alignment import (
     mostly,
 )
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.markers import CAPTION
 from pdfmill.converter.layout.tables.columns import YEAR, Column, column_of, under
 from pdfmill.converter.layout.tables.lines import Cells, Line, lines_of
 from pdfmill.converter.layout.tables.table import Grid
 from pdfmill.converter.page.spans import FIGURE, Row, Span, has_word, joined
+from pdfmill.converter.text.sentences import CAPTION
 
 _DEEPEST = 6
 """Lines."""

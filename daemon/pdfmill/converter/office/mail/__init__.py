@@ -12,7 +12,7 @@ import chardet
 from pdfmill.converter.office.look import may_hold_text
 from pdfmill.converter.office.mail.html import html_blocks
 from pdfmill.converter.office.mail.text import text_blocks
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import one_line, plain_line
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block

@@ -9,7 +9,7 @@ from lxml import etree
 from pdfmill.converter.office.blocks import pages_of
 from pdfmill.converter.office.look import Look
 from pdfmill.converter.office.package import Element
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import printable
 from pdfmill.model import Block
 

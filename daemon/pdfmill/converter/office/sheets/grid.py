@@ -5,7 +5,7 @@ from itertools import islice
 
 from pdfmill.converter.office.look import Look
 from pdfmill.converter.office.sheets.numbers import formatted
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line, styled_line
 from pdfmill.converter.text.numerals import is_number
 from pdfmill.errors import DocumentError

@@ -8,7 +8,7 @@ from pdfmill.converter.office.look import Look, may_hold_text, warn_of_picture
 from pdfmill.converter.office.odf import DRAW, TEXT, Styles, look_of, named_styles
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
 from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Workbook
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.model import Block
 from pdfmill.model.runs import (
     Cell,

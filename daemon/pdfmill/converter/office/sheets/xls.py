@@ -10,7 +10,7 @@ import xlrd
 from pdfmill.converter.office.look import SHIFTS, Look
 from pdfmill.converter.office.sheets.grid import Workbook
 from pdfmill.converter.office.sheets.numbers import BUILT_IN
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 from pdfmill.model.runs import (
     EMPTY_CELL,

@@ -9,7 +9,7 @@ from pdfmill.converter.office.look import SHIFTS, Look, may_hold_text, warn_of_p
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
 from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Runs, Workbook
 from pdfmill.converter.office.sheets.numbers import BUILT_IN
-from pdfmill.converter.opening.parts import Read
+from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
 from pdfmill.model.runs import (

@@ -2,15 +2,14 @@
 
 import hashlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-from pdfmill.converter.document.attachments import parts_of
 from pdfmill.converter.output.parsing import Unit, units_of
 from pdfmill.converter.output.passages.cuts import Cutter, Length, Piece
 from pdfmill.converter.output.passages.flow import Flow
 from pdfmill.converter.output.passages.outline import stretches
-from pdfmill.model import BlockSpan, PageBox, PageSpan, Passage, Result
+from pdfmill.model import BlockSpan, PageBox, PageSpan, PartSpan, Passage
 
 _Span = TypeVar("_Span", PageSpan, BlockSpan)
 
@@ -20,21 +19,28 @@ _LONGEST_NOTE = 0.9
 """Of the limit. A longer footnote leaves no room for what cites it, and stays where it is."""
 
 
-def passages(result: Result, max_chars: int, length: Length = len) -> Iterator[Passage]:
+def passages(
+    sha256: str,
+    markdown: str,
+    parts: Iterable[PartSpan],
+    placed: Sequence[BlockSpan],
+    max_chars: int,
+    length: Length,
+) -> Iterator[Passage]:
     """In reading order. None runs from a document into its attachment, or from one to the next."""
     if max_chars < 1:
         raise ValueError(f"max_chars must be at least 1, not {max_chars}.")
-    blocks = _Spans(result.blocks)
-    for part in parts_of(result):
+    blocks = _Spans(placed)
+    for part in parts:
         pages = _Spans(part.page_map)
-        units = list(units_of(result.markdown, part.start, part.end))
+        units = list(units_of(markdown, part.start, part.end))
         for flow, headings, piece in _pieces(units, max_chars, length):
             spans = list(flow.origins(piece.start, piece.end))
             numbers = [page.page for page in pages.touching(spans)] or [1]
             first, last = min(numbers), max(numbers)
             shown = blocks.touching([*spans, *(note.span for note in piece.notes)])
             boxes = (PageBox(b.page, b.box) for b in shown if b.box and first <= b.page <= last)
-            name = f"{result.sha256} {spans[0][0]} {piece.text}".encode(errors="surrogatepass")
+            name = f"{sha256} {spans[0][0]} {piece.text}".encode(errors="surrogatepass")
             yield Passage(
                 id=hashlib.sha256(name).hexdigest()[:32],
                 text=piece.text,
