@@ -86,7 +86,7 @@ def test_a_name_that_was_never_queued_gets_the_reason(mill):
     mill.drop("notes.txt", b"")
     mill.once()
 
-    with pytest.raises(ConfigError, match=r"notes\.txt has not been taken: its name does not"):
+    with pytest.raises(ConfigError, match=r"notes\.txt has not been taken: pdfmill does not"):
         status("notes.txt")
     with pytest.raises(ConfigError, match=r"No document is called other\.pdf"):
         status("other.pdf")

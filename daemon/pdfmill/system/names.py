@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
@@ -30,6 +31,27 @@ _UNSUPPORTED = {
     ".bmp", ".epub", ".gif", ".heic", ".htm", ".html", ".msg", ".oxps", ".ps", ".webp", ".xps",
     ".zip",
 }  # fmt: skip
+"""The kinds of `NEVER_READ` that --failed takes out of the input folder. It leaves the others."""
+_AS_PDF = "save or print it as a PDF"
+_NEVER_READ = (
+    (".7z .gz .rar .tar .tgz .zip", "archives", "unpack it, and drop the files in it"),
+    (".avif .bmp .gif .heic .heif .svg .webp", "such pictures", "save it as a PDF, PNG or JPEG"),
+    (".msg", "Outlook messages", "save it as a PDF or an .eml file"),
+    (".mbox .pst", "mailboxes", "save each mail as a PDF or an .eml file"),
+    (".csv .numbers .tsv .xlsb", "such tables", "save it as a PDF or an .xlsx file"),
+    (".pages .wpd .wps", "such texts", "save it as a PDF or a .docx file"),
+    (".key", "Keynote slides", "save it as a PDF or a .pptx file"),
+    (".htm .html .mht .mhtml", "web pages", _AS_PDF),
+    (".md .txt", "plain text", _AS_PDF),
+    (".djvu .epub .mobi", "e-books", _AS_PDF),
+    (".odg .one .oxps .ps .pub .vsd .vsdx .xps", "such files", _AS_PDF),
+)
+NEVER_READ = {
+    suffix: f"pdfmill does not read {what} ({suffix}), so {advice}"
+    for suffixes, what, advice in _NEVER_READ
+    for suffix in suffixes.split()
+}
+"""What to do with a file that no `--accept` takes, by its suffix."""
 
 
 def is_pdf(path: str) -> bool:
@@ -49,9 +71,14 @@ def why_not_taken(path: str, accept: Collection[Kind]) -> str | None:
     """None for a name of an accepted kind."""
     if kind := kind_of(path):
         return None if kind in accept else how_to_accept(kind, accept)
-    if set(accept) == {"pdf"}:
-        return "its name does not end in .pdf"
-    return "its name does not end like any kind of file that pdfmill reads"
+    otherwise = "its name is not that of a kind that pdfmill reads, so save it as a .pdf file"
+    return NEVER_READ.get(_suffix(path), otherwise)
+
+
+def why_never_read(path: str) -> str | None:
+    """None unless its name is of such a kind. An upload's name may have gained `.pdf` since."""
+    stem = re.sub(r"(-\d+)?\.pdf$", "", path, flags=re.IGNORECASE)
+    return NEVER_READ.get(_suffix(stem))
 
 
 def how_to_accept(kind: Kind, accept: Collection[Kind]) -> str:

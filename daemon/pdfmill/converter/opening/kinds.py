@@ -1,14 +1,15 @@
 """What a file is, and whether all of it is there. This looks for marks, and parses nothing."""
 
+import contextlib
 import os
 import re
 import struct
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import BinaryIO, NamedTuple
 
 from pdfmill.converter.opening.envelope import pdf_extent
 from pdfmill.errors import DocumentError
-from pdfmill.system.names import Kind, how_to_accept, kind_of
+from pdfmill.system.names import Kind, how_to_accept, kind_of, why_never_read
 
 _HEAD = 2**16
 _TAIL = 2**24
@@ -59,6 +60,20 @@ def kind_to_read(file: BinaryIO, name: str, accept: Collection[Kind]) -> Kind:
         raise DocumentError(misnamed, f"it is {found.description}{advice}")
     assert found.kind
     return found.kind
+
+
+@contextlib.contextmanager
+def naming_unread_kinds(name: str) -> Iterator[None]:
+    """Where a file of a kind that is never read fails to open, say that, and what to save it as.
+
+    Many such files start as an Office file does, and would be called damaged or not accepted.
+    """
+    try:
+        yield
+    except DocumentError as error:
+        if error.code in ("not_pdf", "wrong_kind", "damaged") and (why := why_never_read(name)):
+            raise DocumentError("not_pdf", why) from None
+        raise
 
 
 def looks_unfinished(file: BinaryIO) -> bool:

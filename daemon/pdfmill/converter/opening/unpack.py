@@ -9,7 +9,7 @@ from pathlib import Path
 from types import NoneType
 from typing import TypeVar
 
-from pdfmill.converter.opening.kinds import kind_to_read
+from pdfmill.converter.opening.kinds import kind_to_read, naming_unread_kinds
 from pdfmill.converter.parts import Enclosed, Opened, Options, Part, check_pages
 from pdfmill.converter.text.lines import one_line
 from pdfmill.errors import AttemptError, DocumentError
@@ -109,9 +109,9 @@ class Unpacker:
         return sha256_of(target)
 
     def _add(self, path: Path, name: str, sha256: str) -> Opened:
-        with path.open("rb") as file:
+        with naming_unread_kinds(name), path.open("rb") as file:
             kind = kind_to_read(file, name, self._accept)
-        opened = self._open(path, name, kind)
+            opened = self._open(path, name, kind)
         before = self._parts[-1].before + self._parts[-1].info.pages
         check_pages(before + opened.part.info.pages, self._settings.max_pages)
         self._parts.append(replace(opened.part, before=before))
@@ -146,7 +146,7 @@ class Unpacker:
 
 def _why(error: AttemptError | DocumentError) -> str:
     if error.code == "not_pdf":
-        return f"{error.detail[:1].upper()}{error.detail[1:]}." if error.detail else _OTHER_KIND
+        return f"{re.sub('^it', 'It', error.detail)}." if error.detail else _OTHER_KIND
     return error.reason
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, HTTPException, Response
 from starlette.responses import JSONResponse
 
-from pdfmill.system.names import SUFFIXES, why_not_taken
+from pdfmill.system.names import NEVER_READ, SUFFIXES, why_not_taken
 from pdfmill.web.routes.parameters import PageNumber, TheBackend, TheDocument
 
 router = APIRouter(include_in_schema=False)
@@ -46,7 +46,7 @@ async def kinds(backend: TheBackend) -> dict[str, Any]:
     reasons = {suffix: why_not_taken(f"a{suffix}", accept) for suffix in suffixes}
     return {
         "accepted": [suffix for suffix in suffixes if not reasons[suffix]],
-        "refused": reasons,
+        "refused": reasons | NEVER_READ,
         "otherwise": why_not_taken("a", accept),
     }
 
