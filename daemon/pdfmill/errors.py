@@ -37,6 +37,10 @@ FAILURES = {
         "The path is too long for the output or completed folder",
         "Give it a shorter name, or move it to a folder nearer the top.",
     ),
+    "would_lose": Failure(
+        "The new result would lack a part of the earlier one",
+        "Remove the cause, and retry. To do without that part, delete the earlier JSON first.",
+    ),
     "timed_out": Failure(
         "Conversion took too long",
         "Raise --chunk-timeout, or use --allow-partial to keep the other pages.",

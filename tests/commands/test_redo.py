@@ -1,5 +1,11 @@
+import json
+
+import pytest
+
 from pdfmill.errors import DocumentError
+from pdfmill.model import Page, Survey
 from tests.support.command import pdfmill
+from tests.support.kinds import EVERY_KIND, holding, sample
 from tests.support.pdfs import make_pdf
 from tests.support.waiting import wait_for
 
@@ -14,6 +20,15 @@ def convert(mill, *stems, **settings):
 
 def redo(*arguments):
     return pdfmill("redo", "--engine=stub", *arguments)
+
+
+def start(mill, **settings):
+    mill.start(**settings)
+    wait_for(lambda: json.loads(pdfmill("status", "--json").stdout)["ready"])
+
+
+def fail(job, pages):
+    raise DocumentError("engine_error")
 
 
 def test_a_named_document_really_converts_again_in_place_and_input_is_left_alone(mill):
@@ -40,9 +55,6 @@ def test_outdated_picks_what_another_engine_version_made_and_then_nothing(mill):
 
 
 def test_a_failure_keeps_the_old_json_and_the_document_stays_completed(mill):
-    def fail(job, pages):
-        raise DocumentError("engine_error")
-
     convert(mill, "a")
     before = (mill.outputs / "a.json").read_bytes()
     mill.engine.on_convert = fail
@@ -53,7 +65,8 @@ def test_a_failure_keeps_the_old_json_and_the_document_stays_completed(mill):
     assert redo("a.pdf").returncode == 0
 
 
-def test_a_running_daemon_takes_it_behind_new_arrivals(mill):
+def test_a_running_daemon_takes_it_behind_new_arrivals(mill, monkeypatch):
+    monkeypatch.setattr("pdfmill.cli.redo._PATIENCE", 0)
     convert(mill, "old")
     go = mill.hold()
     mill.drop("first.pdf", make_pdf(1, "first"))
@@ -122,3 +135,112 @@ def test_outdated_is_judged_by_the_running_daemons_settings(mill):
     mill.drop("new.pdf", make_pdf(1, "new"))
     mill.wait_for("DOC_DONE")
     assert redo("--outdated").stdout.startswith("Queued old.pdf\nThe running daemon")
+
+
+def failures():
+    return json.loads(pdfmill("status", "--json").stdout)["failed"]
+
+
+def test_a_failed_redo_is_listed_until_it_is_dismissed_or_a_retry_succeeds(mill):
+    convert(mill, "a", "b")
+    mill.engine.on_convert = fail
+    redo("a.pdf", "b.pdf", "--page-markers")
+    mill.once(history=1)
+    assert {(each["doc"], each["code"], each["redo"]) for each in failures()["documents"]} == {
+        ("a.pdf", "engine_error", True),
+        ("b.pdf", "engine_error", True),
+    }
+    assert "in a redo; its earlier result is kept" in pdfmill("status").stdout
+    assert "redo failed" in pdfmill("status", "a.pdf").stdout
+    assert pdfmill("dismiss", "b.pdf").stdout == "Dismissed b.pdf\n"
+    assert failures()["total"] == 1
+
+    mill.engine.on_convert = lambda job, pages: None
+    assert pdfmill("retry").stdout.startswith("Queued a.pdf\nThe daemon is not running")
+    assert (mill.once().ok, failures()["total"]) == (1, 0)
+    assert "<!-- page:1 -->" in mill.result("a")["markdown"]
+    assert "redone" in pdfmill("status", "a.pdf").stdout
+
+
+def test_beside_a_daemon_the_exit_code_tells_that_the_redo_failed(mill):
+    convert(mill, "a")
+    mill.engine.on_convert = fail
+    start(mill)
+    done = redo("a.pdf")
+    assert done.returncode == 1
+    assert "Failed a.pdf: The engine could not convert it" in done.stderr
+    assert [redo("--wait").returncode, redo("a.pdf", "--no-wait").returncode] == [1, 0]
+
+
+def test_a_running_daemon_follows_a_redos_flags_for_that_document_alone(mill):
+    convert(mill, "a")
+    start(mill, ocr="off")
+    done = redo("a.pdf", "--ocr=force", "--page-markers", "--formats=md")
+    assert (done.returncode, done.stdout) == (0, "Queued a.pdf\nConverted a.pdf\n")
+    mill.drop("b.pdf", make_pdf())
+    mill.wait_for("DOC_DONE", 2)
+    assert [request.ocr for request in mill.engine.requests] == ["force", "off"]
+    assert ["<!-- page:1 -->" in mill.result(stem)["markdown"] for stem in "ab"] == [True, False]
+    assert mill.files("outputs") == ["a.json", "a.md", "b.json"]
+
+
+def test_a_flag_that_the_running_daemon_cannot_follow_is_refused_and_never_dropped(mill):
+    convert(mill, "a")
+    start(mill, ocr="off", ocr_lang="de")
+    for flags in (["a.pdf", "--ocr-lang=fr"], ["--outdated", "--ocr=force"]):
+        done = redo(*flags)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert f"The running daemon has another {flags[1].partition('=')[0]}," in done.stderr
+    done = redo("a.pdf", "--ocr-lang=de", "--ocr=force")
+    assert (done.returncode, "Restart it without --ocr off" in done.stderr) == (1, True)
+    assert mill.engine.requests == []
+
+
+def unread(job, pages):
+    return [Page(2, survey=Survey(inked=True)) if each.number == 2 else each for each in pages]
+
+
+def fail_on_page_2(job, pages):
+    if 2 in job.request.pages:
+        fail(job, pages)
+
+
+@pytest.mark.parametrize(
+    ("content", "second_reading", "why"),
+    [
+        (holding({"b.pdf": make_pdf(encrypt="sesame")}), None, "its attachment b.pdf is locked"),
+        (holding({"b.docx": sample("lease.docx")}), None, "earlier one: the attachment b.docx"),
+        (holding({"b.pdf": make_pdf(2)}), fail_on_page_2, "The attachment b.pdf lacks page 2"),
+        (holding({"b.pdf": make_pdf(2)}), unread, "In the attachment b.pdf, page 2"),
+        (make_pdf(2), fail_on_page_2, "earlier one: page 2. The engine could not"),
+        (make_pdf(2), unread, "earlier one: page 2. The page is not blank"),
+    ],
+    ids=["locked", "not accepted", "attached page fails", "attached scan", "page fails", "scan"],
+)
+def test_a_redo_that_would_lose_a_part_fails_and_keeps_the_result(
+    mill, content, second_reading, why
+):
+    (passwords := mill.root / "passwords").write_text("sesame")
+    mill.drop("a.pdf", content)
+    mill.once(password_file=passwords, accept=EVERY_KIND)
+    before = mill.result("a")
+    mill.engine.on_convert = second_reading or mill.engine.on_convert
+    flags = "a.pdf", "--allow-partial", "--chunk-pages=1"
+    assert (redo(*flags).returncode, mill.result("a")) == (1, before)
+    assert why in failures()["documents"][0]["reason"]
+    assert json.loads(pdfmill("status", "a.pdf", "--json").stdout)[0]["pages"] == before["pages"]
+
+    (mill.outputs / "a.json").unlink()
+    assert redo(*flags).returncode == 0
+    assert redo(*flags).returncode == 0  # It lacks nothing that the result now has.
+
+
+def test_the_same_file_dropped_again_keeps_the_fuller_result(mill):
+    (passwords := mill.root / "passwords").write_text("sesame")
+    content = holding({"b.pdf": make_pdf(encrypt="sesame")})
+    mill.drop("a.pdf", content)
+    mill.once(password_file=passwords)
+    before = mill.result("a")
+    mill.drop("a.pdf", content)
+    assert (mill.once().ok, mill.result("a")) == (1, before)
+    assert (mill.files("input"), mill.files("outputs")) == ([], ["a.json"])

@@ -1,5 +1,12 @@
 """Clearing a failure: dismissing it, and retrying it with a password."""
 
+import io
+from zipfile import ZipFile
+
+import pytest
+
+from tests.support.command import pdfmill
+from tests.support.kinds import EVERY_KIND, holding
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import refusal, serve
 
@@ -62,3 +69,38 @@ def test_a_wrong_body_is_refused_without_being_quoted(mill):
         assert "secret" not in answer.text
     assert refusal(site.post(retry, data=b" " * 2**17)) == (413, "too_large")
     assert len(mill.events.named("DOC_FAILED")) == 1
+
+
+def test_a_failed_redo_shows_beside_its_result_and_a_retry_takes_a_password(mill):
+    (passwords := mill.root / "passwords").write_text("sesame")
+    site = serve(mill, password_file=passwords)
+    path = site.convert(holding({"b.pdf": make_pdf(encrypt="sesame")}))
+    passwords.write_text("")
+    assert pdfmill("redo", "a.pdf").returncode == 1
+    failed = site.get(path).json()
+    assert (failed["state"], failed["output"]) == ("done", "a.json")
+    assert failed["error"]["code"] == "needs_password"
+    assert site.get("/v1/documents", failures="true").json()["documents"] == [failed]
+
+    go = mill.hold()
+    waiting = site.post(f"{path}/retry", json={"password": "sesame"}).json()
+    assert (waiting["state"], waiting["output"], waiting["error"]) == ("queued", "a.json", None)
+    go.set()
+    assert site.wait_until(path, state="done")["error"] is None
+
+
+@pytest.mark.parametrize("accept", [("pdf",), EVERY_KIND])
+def test_a_kind_that_is_never_read_is_named_with_what_to_save_it_as(mill, accept):
+    with ZipFile(archive := io.BytesIO(), "w") as files:
+        files.writestr("xl/workbook.bin", "")
+    site = serve(mill, accept=accept)
+    for name, content, advice in [
+        ("a.zip", archive.getvalue(), "archives (.zip), so unpack it"),
+        ("a.zip", archive.getvalue(), "archives (.zip), so unpack it"),  # It gains a number.
+        ("a.xlsb", archive.getvalue(), "(.xlsb), so save it as a PDF or an .xlsx file"),
+        ("a.MSG", b"\xd0\xcf\x11\xe0" + bytes(2000), "(.msg), so save it as a PDF or an .eml"),
+    ]:
+        assert advice in site.get(site.convert(content, name)).json()["error"]["reason"]
+    result = site.get(f"{site.convert(holding({'b.zip': archive.getvalue()}))}/result").json()
+    assert "left out. pdfmill does not read archives" in result["warnings"][0]["message"]
+    assert site.get(site.convert(make_pdf(), "truly a PDF.msg")).json()["state"] == "done"

@@ -50,11 +50,11 @@ def failures_called(
 ) -> list["Document"]:
     """With no `names`, all. A name means a dismissed document only if no failed one has it."""
     if not names:
-        return queue.documents.in_state("failed")
+        return queue.documents.in_state("failed") + queue.documents.failed_redos()
     failures: dict[str, Document] = {}
     for name in names:
         documents = queue.named(name, settings)
-        failed = [each for each in documents if each.state == "failed"]
+        failed = [each for each in documents if each.state == "failed" or each.redo_failed]
         if not (found := failed or [each for each in documents if each.state == "dismissed"]):
             raise ConfigError(f"No failed document is called {name}. See `pdfmill status`.")
         failures |= {each.id: each for each in found}

@@ -1,7 +1,8 @@
 """Choosing the completed documents to convert again, and putting them back in the queue."""
 
+import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,12 @@ from pdfmill.store.document import UNFINISHED, Document
 from pdfmill.system.disk.share import stamp_of
 from pdfmill.system.names import result_stem
 
+OWN_FLAGS = (
+    "ocr", "accept", "allow_partial", "formats", "hidden_text", "images", "join_pages",
+    "page_markers", "styles",
+)  # fmt: skip
+"""The settings that can differ from one document to the next. The rest are fixed at the start."""
+
 
 class Choice(NamedTuple):
     """A document that was chosen to be converted again."""
@@ -24,9 +31,19 @@ class Choice(NamedTuple):
 
 
 def queue_again(
-    queue: Queue, settings: Settings, names: Sequence[str], *, unless_made_by: str | None = None
+    queue: Queue,
+    settings: Settings,
+    names: Sequence[str],
+    *,
+    given: Collection[str] = (),
+    unless_made_by: str | None = None,
 ) -> Iterator[Choice]:
-    """With no `names`, every completed document. `unless_made_by` is a fingerprint."""
+    """With no `names`, every completed document. `unless_made_by` is a fingerprint.
+
+    `given` names the settings that came as flags. They stay with each document until its turn.
+    """
+    own = {name: getattr(settings, name) for name in OWN_FLAGS if name in given}
+    flags = json.dumps(own) if own else None
 
     def consider(document: Document | None) -> Choice | None:
         if not document or (unless_made_by and document.fingerprint == unless_made_by):
@@ -34,8 +51,11 @@ def queue_again(
         obstacle = _obstacle(document, by_output.get(document.output, document), settings)
         if not obstacle:
             with queue.database.transaction():
-                if queue.documents.redo(document) and names:
+                queued = queue.documents.redo(document, flags)
+                if queued and names:
                     queue.pages.discard(str(document.sha256))  # Whoever names it distrusts them.
+                elif not queued and flags != document.redo_flags:
+                    obstacle = "it is being redone just now, with other flags"
         return Choice(document, obstacle)
 
     published = sorted(
@@ -45,7 +65,7 @@ def queue_again(
     # Names are used again, so only the last document to have one can still own it.
     by_pdf = {each.completed: each for each in published}
     by_output = {each.output: each for each in published}
-    chosen = {each.seq: each for each in by_pdf.values() if each.state == "done" or each.redo}
+    chosen = {each.seq: each for each in by_pdf.values() if each.has_result}
     older: Iterable[str] = map(str, _results_in(settings.output))
     if names:
         chosen, older = _named(queue, settings, names, chosen)

@@ -29,7 +29,7 @@ from pdfmill.service.report.supervised import supervised
 from pdfmill.service.s3 import S3
 from pdfmill.service.upkeep import StateFiles, Upkeep
 from pdfmill.settings import Settings
-from pdfmill.settings.last_run import remember_folders
+from pdfmill.settings.last_run import digests_of, remember_folders
 from pdfmill.settings.layout import check_layout
 from pdfmill.store import Queue
 from pdfmill.store.database import FILE_NAME
@@ -174,6 +174,8 @@ def open_service(settings: Settings, *, once: bool, takes_input: bool = True) ->
         with contextlib.suppress(OSError):  # The first scan reports it.
             intake.take_possession()
         remember_folders(settings)
+        with contextlib.suppress(StorageError):  # A full disk has its own warning.
+            queue.facts.set("settings", digests_of(settings))
         rebuild(queue, settings)
         queue.chunks.interrupt(crashed=True)
         queue.documents.resume(settings.max_failures if takes_input else 0)

@@ -47,7 +47,6 @@ class ActiveDocuments:
     calls: BackgroundCalls
     preparer: Preparer
     sink: Sink
-    allow_partial: bool
     runs: tuple[DocumentRun, ...] = ()
     """By priority, then arrival. Replaced, never changed, so any thread may read it."""
     _preparing: int = 0
@@ -74,7 +73,7 @@ class ActiveDocuments:
             sha256 = run.prepared.sha256
             if sha256 in unfinished or begun.get(sha256, run) is not run:
                 run.stand_by()
-            elif outcome := run.advance(attempts, self.allow_partial):
+            elif outcome := run.advance(attempts):
                 self._hand_on(run, outcome)
                 continue
             unfinished.add(sha256)
@@ -83,7 +82,7 @@ class ActiveDocuments:
         """Take documents while the engine could run dry, and any that outranks one in hand."""
         while self.sink.has_room() and (wanted := self._next_wanted()):
             if document := self.queue.documents.take(wanted.seq):
-                self._keep(*self.runs, DocumentRun(document, self.engines, self.queue, now))
+                self._begin(document, now)
         for run in self.runs:
             if run.prepare_at <= now and self._preparing < _PREPARERS:
                 self._preparing += 1
@@ -100,6 +99,14 @@ class ActiveDocuments:
         """Back to its place in the queue, with its stored pages, to be copied anew."""
         self.queue.documents.requeue(run.document)
         self._release(run)
+
+    def _begin(self, document: Document, now: float) -> None:
+        try:
+            engines = self.engines.under(document.own_settings(self.engines.settings))
+        except ConfigError as error:  # A redo's flags must not hold the other documents up.
+            self.sink.deliver(Failed(document, DocumentError("engine_error", str(error))))
+        else:
+            self._keep(*self.runs, DocumentRun(document, engines, self.queue, now))
 
     def _next_wanted(self) -> Rank | None:
         rank = self.queue.documents.next_rank()

@@ -43,15 +43,16 @@ class Assembler:
         converted again, and UnavailableError or ConfigError while no child can run.
         """
         assert document.sha256
+        settings = document.own_settings(self.settings)
         details = ResultDetails(
             source_file=document.name,
             completed_file=document.completed and shown(document.completed),
             sha256=document.sha256,
             received_at=document.received_at,
             started_at=document.started_at,
-            page_markers=self.settings.page_markers,
-            join_pages=self.settings.join_pages,
-            styles=self.settings.styles,
+            page_markers=settings.page_markers,
+            join_pages=settings.join_pages,
+            styles=settings.styles,
             image_folder=image_folder,
             formats=tuple(formats),
         )

@@ -29,7 +29,6 @@ from pdfmill.scheduler.engine_slots import BUILTIN, Engines, EngineSlots
 from pdfmill.scheduler.planner import Verdict, is_suspect
 from pdfmill.scheduler.prepare import Prepared, working_path
 from pdfmill.scheduler.surveyor import Surveyor
-from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.system.background_calls import in_background
@@ -51,6 +50,8 @@ class Attempt:
     prepared: Prepared
     chunk: Chunk
     chunks: int
+    engines: Engines
+    """Under the document's own settings."""
     slots: EngineSlots
     cancel: threading.Event
     started: float
@@ -111,9 +112,7 @@ class Attempt:
 class Worker:
     """Carries attempts out. Many threads use it at once."""
 
-    settings: Settings
     queue: Queue
-    engines: Engines
     pauses: Pauses
     surveyor: Surveyor
 
@@ -127,25 +126,25 @@ class Worker:
             attempt.announced.set()
         self._store(attempt, pages)
         attempt.report_done()
-        return {page.number: judge(page, attempt.chunk.number, self.engines) for page in pages}
+        return {page.number: judge(page, attempt.chunk.number, attempt.engines) for page in pages}
 
-    def request(self, part: Part, chunk: Chunk) -> Request:
+    def request(self, part: Part, chunk: Chunk, engines: Engines) -> Request:
         """An engine sees one part of the document, whose pages it counts from 1."""
         return Request(
             path=part.path,
             pages=tuple(number - part.before for number in chunk.pages),
             page_count=part.info.pages,
             ocr=chunk.step.ocr,
-            languages=self.settings.ocr_lang,
-            images=self.settings.images,
+            languages=engines.settings.ocr_lang,
+            images=engines.settings.images,
             password=part.info.password,
             cuttable=part.info.cuttable,
-            keep_hidden=self.settings.hidden_text == "keep",
+            keep_hidden=engines.settings.hidden_text == "keep",
         )
 
     def _read(self, attempt: Attempt) -> list[Page]:
         part = attempt.part
-        request = self.request(part, attempt.chunk)
+        request = self.request(part, attempt.chunk, attempt.engines)
         if part.is_read or not attempt.slots.engine.remote:
             attempt.announce()
         if not part.is_read and is_suspect(attempt.chunk):
@@ -168,7 +167,7 @@ class Worker:
             early = early or in_background("survey", partial(self.surveyor.survey, job))
 
         chunk, numbers = attempt.chunk, request.pages
-        job = Job(request, self.engines.timeout(chunk), attempt.cancel, chunk.token, submitted)
+        job = Job(request, attempt.engines.timeout(chunk), attempt.cancel, chunk.token, submitted)
         by_number = {page.number: page for page in attempt.slots.engine.convert(job)}
         if missing := [number for number in numbers if number not in by_number]:
             raise AttemptError("engine_error", f"it left out {name_pages(missing)}")
@@ -187,7 +186,8 @@ class Worker:
         try:
             sample.write_bytes(sample_pdf())
             request = Request(sample, (1,), 1, "off")
-            attempt.slots.engine.convert(Job(request, self.settings.chunk_timeout, attempt.cancel))
+            timeout = attempt.engines.settings.chunk_timeout
+            attempt.slots.engine.convert(Job(request, timeout, attempt.cancel))
         except (AttemptError, DocumentError, EngineCrashError, OSError) as error:
             message = f"The engine {attempt.slots.name} fails even on a known-good sample. {error}"
             raise UnavailableError(message) from error

@@ -66,10 +66,8 @@ class Dispatcher:
         self._loops = loops
         self._children = preparer.children
         self._calls = BackgroundCalls("worker", wake)
-        self._worker = Worker(settings, queue, engines, pauses, Surveyor(preparer.children))
-        self._active = ActiveDocuments(
-            queue, engines, pauses, loops, self._calls, preparer, sink, settings.allow_partial
-        )
+        self._worker = Worker(queue, pauses, Surveyor(preparer.children))
+        self._active = ActiveDocuments(queue, engines, pauses, loops, self._calls, preparer, sink)
 
     @property
     def runs(self) -> tuple[DocumentRun, ...]:
@@ -159,7 +157,9 @@ class Dispatcher:
         run, chunk = choice
         assert run.prepared
         part = run.prepared.part_with(chunk.pages[0])
-        return None if part.is_read or chunk.token else self._worker.request(part, chunk)
+        return (
+            None if part.is_read or chunk.token else self._worker.request(part, chunk, run.engines)
+        )
 
     def _start(
         self, slots: EngineSlots, run: DocumentRun, chunk: Chunk, after: Attempt | None, now: float
@@ -173,6 +173,7 @@ class Dispatcher:
             prepared=run.prepared,
             chunk=run.begin(chunk),
             chunks=run.last_number,
+            engines=run.engines,
             slots=slots,
             cancel=run.cancel,
             started=now,

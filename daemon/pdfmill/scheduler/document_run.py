@@ -86,15 +86,13 @@ class DocumentRun:
         """Its own chunks among these attempts."""
         return [attempt.chunk for attempt in attempts if attempt.prepared is self.prepared]
 
-    def advance(
-        self, attempts: Sequence[Attempt], allow_partial: bool
-    ) -> Converted | DocumentError | None:
+    def advance(self, attempts: Sequence[Attempt]) -> Converted | DocumentError | None:
         """Plan it if need be. None while there is more to do."""
         assert self.prepared
         if not self.stale:
             return None
         lost = self._lost_pages(self.plan(attempts))
-        if error := _failure(lost, self.prepared.info.pages, allow_partial):
+        if error := _failure(lost, self.prepared.info.pages, self.engines.settings.allow_partial):
             return error
         if not self.waiting and not self.running(attempts):
             return Converted(self.document, self._stored_pages(lost))

@@ -1,5 +1,6 @@
 """The engines in use: each with its own slots, its memory gate, and whether it is ready."""
 
+import copy
 import functools
 import math
 import time
@@ -71,7 +72,7 @@ class Engines(dict[str, EngineSlots]):
 
     def __init__(self, settings: Settings, pauses: Pauses) -> None:
         super().__init__()
-        self._settings = settings
+        self.settings = settings
         self._pauses = pauses
         self._gates: dict[bool, MemoryGate] = {}
         hybrid = settings.engine_name == HYBRID
@@ -96,6 +97,25 @@ class Engines(dict[str, EngineSlots]):
     def describes_pictures(self) -> bool:
         return bool(getattr(self.main.engine, "describes_pictures", False))  # Optional in plug-ins.
 
+    def under(self, settings: Settings) -> "Engines":
+        """Return the same engines and slots, with the route and cache keys of other settings.
+
+        Raises ConfigError if the engines were not opened for the OCR that these ask for.
+        """
+        if settings is self.settings:
+            return self
+        ours = self.settings
+        if ours.ocr == "off" and settings.ocr != "off":
+            has_own_ocr = self.main.engine.can_ocr
+            if ours.ocr_lang or ours.ocr_engine != "rapidocr" or not has_own_ocr:
+                raise ConfigError(
+                    "The daemon has not set its OCR up. Restart it without --ocr off."
+                )
+        other = copy.copy(self)
+        other.settings = settings
+        other.route = other._choose_route(settings.engine_name == HYBRID)
+        return other
+
     def require_ready(self) -> None:
         """For a run that should fail at once, not wait, if an engine is away."""
         for slots in self.values():
@@ -103,13 +123,13 @@ class Engines(dict[str, EngineSlots]):
 
     def chunk_pages(self, step: Step) -> int:
         """0 never splits."""
-        chosen = self._settings.chunk_pages
+        chosen = self.settings.chunk_pages
         return self._usual_pages(step) if chosen is None else chosen
 
     def timeout(self, chunk: Chunk) -> float:
         """A chunk that is larger than usual gets more time in proportion."""
         usual = max(_LEAST_PAGES_PER_TIMEOUT, self._usual_pages(chunk.step))
-        return self._settings.chunk_timeout * max(1, len(chunk.pages) / usual)
+        return self.settings.chunk_timeout * max(1, len(chunk.pages) / usual)
 
     def key(self, step: Step) -> str | None:
         """What a step's pages are stored under. None until its engine has been heard from."""
@@ -118,14 +138,14 @@ class Engines(dict[str, EngineSlots]):
 
     def describe(self) -> EngineInfo:
         """The whole route, as it is named in a result."""
-        name = self._settings.engine_name
+        name = self.settings.engine_name
         versions = {slots.name: slots.info.version for slots in self.values() if slots.info}
         each = ", ".join(f"{engine} {version}" for engine, version in sorted(versions.items()))
         version = each if name == HYBRID else versions.get(name, "")
-        assembly = self._settings.page_markers, self._settings.join_pages
+        assembly = self.settings.page_markers, self.settings.join_pages
         steps = [self._fingerprint(step, *assembly) for step in self.route.steps]
         return EngineInfo(
-            name, version, fingerprint(steps, *["plain"] * (not self._settings.styles))
+            name, version, fingerprint(steps, *["plain"] * (not self.settings.styles))
         )
 
     def close(self) -> None:
@@ -135,7 +155,7 @@ class Engines(dict[str, EngineSlots]):
             gate.close()
 
     def _fingerprint(self, step: Step, page_markers: bool, join_pages: bool) -> str | None:
-        info, settings = self[step.engine].info, self._settings
+        info, settings = self[step.engine].info, self.settings
         shaping = (step.ocr, settings.ocr_lang, settings.images, page_markers, join_pages)
         hidden = ["keep hidden text"] * (settings.hidden_text == "keep")
         if not info:
@@ -156,9 +176,9 @@ class Engines(dict[str, EngineSlots]):
         return self[name]
 
     def _choose_route(self, hybrid: bool) -> Route:
-        main, ocr = self.main.name, self._settings.ocr
+        main, ocr = self.main.name, self.settings.ocr
         can_ocr = self.main.engine.can_ocr
-        if self._settings.describe_pictures and not self.describes_pictures:
+        if self.settings.describe_pictures and not self.describes_pictures:
             raise ConfigError(
                 f"The engine {main} cannot describe pictures. Use --engine docling-serve or hybrid."
             )
@@ -170,7 +190,7 @@ class Engines(dict[str, EngineSlots]):
                 raise ConfigError(f"The engine {main} has no OCR to force. Use --engine builtin.")
             return Route(Step(main, "force"))
         # An engine with no OCR borrows the built-in one, and `page_map` says so.
-        reader = main if can_ocr else self._open(BUILTIN, self._settings).name
+        reader = main if can_ocr else self._open(BUILTIN, self.settings).name
         step, repair = Step(main, "auto" if can_ocr else "off"), Step(reader, "force")
         if hybrid:
             return Route(Step(BUILTIN, "off"), step, Step(reader, "auto"), repair)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
 
-from pdfmill.converter.opening.kinds import kind_to_read
+from pdfmill.converter.opening.kinds import kind_to_read, naming_unread_kinds
 from pdfmill.converter.opening.unpack import Unpacker
 from pdfmill.converter.parts import Part
 from pdfmill.engines.protocol import fingerprint
@@ -103,10 +103,11 @@ class Preparer:
     def prepare(self, document: Document, cancel: threading.Event) -> Prepared:
         copy = working_path(self._folder, document)
         try:
-            sha256, kind = self._copy(document, copy, cancel)
-            if document.redo and sha256 != document.sha256:
-                raise ChangedError
-            parts = self._unpack(document, copy, kind, cancel)
+            with naming_unread_kinds(document.path):
+                sha256, kind = self._copy(document, copy, cancel)
+                if document.redo and sha256 != document.sha256:
+                    raise ChangedError
+                parts = self._unpack(document, copy, kind, cancel)
         except BaseException as error:
             _remove_working_files(copy)
             if type(error) is StorageError and self._has_room_for_others():
@@ -147,7 +148,7 @@ class Preparer:
     def _check(self, source: BinaryIO, document: Document, size: int) -> Kind:
         if size > (limit := self._settings.max_size):
             raise DocumentError("too_large", f"{size:,} bytes, where the limit is {int(limit):,}")
-        accept = self._settings.accept
+        accept = document.own_settings(self._settings).accept
         if document.redo:  # It was accepted once.
             accept = with_kinds_of([document.path], accept)
         kind = kind_to_read(source, document.path, accept)
@@ -175,7 +176,7 @@ class Preparer:
         self, document: Document, copy: Path, kind: Kind, cancel: threading.Event
     ) -> tuple[Part, ...]:
         passwords = passwords_for(document, self._settings)
-        unpacker = Unpacker(self._settings, self.children, passwords, cancel)
+        unpacker = Unpacker(document.own_settings(self._settings), self.children, passwords, cancel)
         with self._own_disk():
             try:
                 return unpacker.parts(copy, document.path, kind)

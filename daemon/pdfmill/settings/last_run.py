@@ -1,10 +1,11 @@
-"""The folders that the daemon last ran with, so that other commands need not be told them again."""
+"""What the daemon last ran with, so that other commands need not be told it again."""
 
 import contextlib
+import hashlib
 import json
 from pathlib import Path
 
-from pdfmill.settings.fields import FOLDERS, Settings
+from pdfmill.settings.fields import FOLDERS, SECRETS, Settings
 from pdfmill.system.disk.files import write_file
 
 _FILE = "folders.json"
@@ -15,6 +16,17 @@ def remember_folders(settings: Settings) -> None:
     places = {name: str(path.absolute()) for name in _PLACES if (path := getattr(settings, name))}
     with contextlib.suppress(OSError):  # A full disk has its own warning.
         write_file(settings.state / _FILE, json.dumps(places).encode())
+
+
+def digests_of(settings: Settings) -> dict[str, str]:
+    """Return enough of each setting to tell whether another is the same. A URL may hold a key."""
+    values = {**dict(settings), "engine": settings.engine_name, "url": settings.server_url}
+    values = {n: v.absolute() if isinstance(v, Path) else v for n, v in values.items()}
+    return {
+        name: hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+        for name, value in values.items()
+        if name not in SECRETS
+    }
 
 
 def with_last_folders(settings: Settings) -> Settings:

@@ -1,9 +1,11 @@
 """A document as the queue knows it."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from pdfmill.model import Stamp, shown
+from pdfmill.settings import Settings
 
 State = Literal[
     "queued", "converting", "publishing", "written", "moving", "done", "failing", "failed",
@@ -63,6 +65,8 @@ class Document:
     code: str | None
     reason: str | None
     set_aside: str | None
+    redo_flags: str | None
+    redone_at: float | None
     password: str | None = field(default=None, repr=False, compare=False)
     """One that was given for a retry. It is no column: only the daemon's memory holds it."""
 
@@ -77,3 +81,27 @@ class Document:
     @property
     def rank(self) -> Rank:
         return Rank(-self.priority, self.seq)
+
+    @property
+    def has_result(self) -> bool:
+        """One that is being redone has its earlier result meanwhile."""
+        return self.state == "done" or self.redo
+
+    @property
+    def redo_failed(self) -> bool:
+        """Whether its last redo failed, and nobody has dismissed that. It keeps its result."""
+        return self.state == "done" and self.code is not None
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether it has a failure that can be retried or dismissed."""
+        return self.state in FAILED or self.redo_failed
+
+    def own_settings(self, common: Settings) -> Settings:
+        """Return the settings to convert it with. A redo may have flags of its own."""
+        if not self.redo or not self.redo_flags:
+            return common
+        flags = json.loads(self.redo_flags).items()
+        return common.model_copy(
+            update={name: tuple(v) if isinstance(v, list) else v for name, v in flags}
+        )

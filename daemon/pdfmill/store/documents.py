@@ -17,6 +17,8 @@ from pdfmill.store.document import BACKGROUND, FAILED, UNFINISHED, URGENT, Docum
 _PATHS = ("path", "output", "completed", "set_aside")
 _FRESH_START: dict[str, Any] = {"started_at": None, "pages_done": 0, "code": None, "reason": None}
 
+FAILED_REDO = "state = 'done' AND code IS NOT NULL"
+
 
 class InputFile(NamedTuple):
     """The little that a scan needs to know of a document whose file is in the input folder."""
@@ -115,6 +117,14 @@ class Documents:
         """The document whose file is at this path in the input folder."""
         return next(iter(self.where("in_input AND path = ?", [os.fsencode(path)])), None)
 
+    def failed_redos(self, limit: int = -1) -> list[Document]:
+        """Newest first."""
+        return self.where(
+            f"seq IN (SELECT seq FROM documents INDEXED BY failed_redos WHERE {FAILED_REDO}"
+            " ORDER BY redone_at DESC LIMIT ?) ORDER BY redone_at DESC",
+            [limit],
+        )
+
     def given_up(self) -> list[Document]:
         """Failed, and still in the input folder."""
         return self.where("state = 'failed' AND in_input ORDER BY seq")
@@ -181,7 +191,11 @@ class Documents:
             return self._change(document, (document.state,), state=state)
 
     def finish(self, document: Document) -> Document | None:
-        return self._close(document, UNFINISHED, state="done", redo=False, finished_at=time.time())
+        now = time.time()
+        redone_at = now if document.redo else None
+        return self._close(
+            document, UNFINISHED, state="done", redo=False, finished_at=now, redone_at=redone_at
+        )
 
     def begin_failing(
         self, document: Document, error: DocumentError, set_aside: str | None = None
@@ -213,6 +227,8 @@ class Documents:
 
     def dismiss(self, document: Document) -> Document | None:
         with self._database.transaction(durable=True):
+            if document.redo_failed:
+                return self._change(document, ("done",), code=None, reason=None, redone_at=None)
             return self._change(document, ("failed",), state="dismissed")
 
     def withdraw(self, seq: int, *states: State) -> bool:
@@ -249,14 +265,36 @@ class Documents:
                 **_FRESH_START,
             )
 
-    def redo(self, document: Document) -> Document | None:
+    def redo(
+        self, document: Document, flags: str | None = None, password: str | None = None
+    ) -> Document | None:
+        """Queue a completed document again. If it is waiting already, it gets the new `flags`."""
+        if password:
+            self._passwords[document.id] = password
         return self._change(
-            document, ("done",), state="queued", redo=True, priority=BACKGROUND, **_FRESH_START
+            document,
+            ("done", "queued"),
+            state="queued",
+            redo=True,
+            redo_flags=flags,
+            priority=BACKGROUND,
+            **_FRESH_START,
         )
 
-    def abandon_redo(self, document: Document) -> Document | None:
+    def fail_redo(
+        self, document: Document, error: DocumentError, pages: int | None
+    ) -> Document | None:
+        """It is done again, with the result that it had, which has so many `pages`."""
         return self._close(
-            document, UNFINISHED, state="done", redo=False, pages_done=document.pages
+            document,
+            UNFINISHED,
+            state="done",
+            redo=False,
+            redone_at=time.time(),
+            code=error.code,
+            reason=error.reason,
+            pages=pages,
+            pages_done=pages or 0,
         )
 
     def remove(self, document: Document) -> None:
@@ -274,11 +312,12 @@ class Documents:
                 )
 
     def trim(self, keep: int) -> None:
-        """Forget the oldest history. A failed file that is still in the input folder is kept."""
+        """Forget the oldest history, but for failed redos and failures in the input folder."""
         self._database.write(
             "DELETE FROM documents WHERE NOT unfinished AND NOT in_input AND finished_at <= ("
             "  SELECT finished_at FROM documents ORDER BY finished_at DESC LIMIT 1 OFFSET ?"
-            ") AND NOT EXISTS (SELECT 1 FROM outbox WHERE document = documents.id)",
+            ") AND NOT EXISTS (SELECT 1 FROM outbox WHERE document = documents.id)"
+            f" AND NOT ({FAILED_REDO})",
             [keep],
         )
 

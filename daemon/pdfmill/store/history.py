@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pdfmill.model import shown
 from pdfmill.store.database import Database
 from pdfmill.store.document import IN_TRANSIT, Document
-from pdfmill.store.documents import Documents, one_of
+from pdfmill.store.documents import FAILED_REDO, Documents, one_of
 
 STAGES = {
     "queued": "state = 'queued' OR state = 'converting' AND started_at IS NULL",
@@ -63,12 +63,14 @@ class History:
         limit: int,
         *,
         warned: bool = False,
+        failing: bool = False,
         in_turn: bool = False,
     ) -> Found:
         """Newest first or, `in_turn`, in the queue's order. It goes on after the `seq` `before`.
 
         Each word of `text` is in the document's name or its result's, whatever the letter case and
-        accents, or `text` is the id. No `stages` means all. `warned` means done, but with a doubt.
+        accents, or `text` is the id. No `stages` means all. `warned` means done, but with a doubt,
+        and `failing` means on the list of failures, where a failed redo is too.
         """
         words = {f"word{n}": _folded(word) for n, word in enumerate(shown(text).split())}
         tests = ["1"]
@@ -81,6 +83,8 @@ class History:
             tests.append(f"({' OR '.join(STAGES[stage] for stage in stages)})")
         if warned:
             tests.append("state = 'done' AND (warnings OR partial)")
+        if failing:
+            tests.append(f"(state = 'failed' OR {FAILED_REDO})")
         clause = " AND ".join(tests)
         order, later = _IN_TURN if in_turn else _NEWEST_FIRST
         values = {"id": shown(text).strip(), "before": before, "limit": limit + 1, **words}

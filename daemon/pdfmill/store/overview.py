@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pdfmill.store.database import Database
 from pdfmill.store.document import UNFINISHED, Document
-from pdfmill.store.documents import Documents, one_of
+from pdfmill.store.documents import FAILED_REDO, Documents, one_of
 
 
 class Unfinished(NamedTuple):
@@ -41,7 +41,18 @@ class Overview:
         return sorted({d.seq: d for d in found}.values(), key=lambda d: d.rank)[:limit]
 
     def latest_failures(self, limit: int) -> list[Document]:
-        return self._documents.where("state = 'failed' ORDER BY finished_at DESC LIMIT ?", [limit])
+        """Failed redos are among them."""
+        found = self._documents.where("state = 'failed' ORDER BY finished_at DESC LIMIT ?", [limit])
+        found += self._documents.failed_redos(limit)
+        return sorted(found, key=lambda d: d.redone_at or d.finished_at or 0, reverse=True)[:limit]
+
+    def failures(self) -> int:
+        sql = f"SELECT count(*) FROM documents INDEXED BY failed_redos WHERE {FAILED_REDO}"
+        return self._documents.count("failed") + int(self._database.value(sql))
+
+    def last_finish(self) -> float | None:
+        last: float | None = self._database.value("SELECT max(finished_at) FROM documents")
+        return last
 
     def done_between(self, start: float, end: float) -> tuple[int, int]:
         """Documents and pages."""

@@ -9,7 +9,7 @@ from pdfmill.service.intake.intake import Intake
 from pdfmill.service.publish.retry import GoneError, retry
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
-from pdfmill.store.document import FAILED, URGENT, Document
+from pdfmill.store.document import URGENT, Document
 from pdfmill.store.history import History, stage_of
 from pdfmill.web import schemas
 from pdfmill.web.refusals import RefusalError
@@ -48,6 +48,7 @@ class Documents:
                 query.before,
                 _SEARCHED_FOR_A_GUEST if guest else query.limit,
                 warned=query.warnings,
+                failing=query.failures,
                 in_turn=query.order == "queue",
             )
         documents, total = found.documents, found.total
@@ -99,15 +100,16 @@ class Documents:
             cached=document.cached,
             partial=document.partial,
             warnings=document.warnings,
-            output=shown(document.output) if document.state == "done" else None,
-            error=_failure(document) if document.state in FAILED else None,
+            output=shown(document.output) if document.has_result else None,
+            error=_failure(document) if document.has_failed else None,
+            redone_at=timestamp(document.redone_at) if document.redone_at else None,
         )
 
     def _find_failed(self, document_id: str, guest: Guest | None) -> Document:
         document = self.find(document_id)
         if guest:
             guest.require_change(document)
-        if document.state not in FAILED:
+        if not document.has_failed:
             message = f"The document is {stage_of(document)}, not failed."
             raise RefusalError("not_failed", message, id=document.id)
         return document

@@ -55,8 +55,11 @@ class Document(_Schema):
     """Whether some pages failed."""
     warnings: int
     output: str | None
-    """The result's path under the output folder."""
+    """The result's path under the output folder. During a redo, that of the earlier result."""
     error: Failure | None
+    """Why it failed. Beside an `output`, a redo failed and the earlier result was kept."""
+    redone_at: Timestamp | None
+    """When its last redo ended."""
 
 
 class Search(_Schema):
@@ -69,6 +72,8 @@ class Search(_Schema):
     """Several may be given with commas, or by repeating the parameter."""
     warnings: bool = False
     """Only results that have warnings, or lack pages."""
+    failures: bool = False
+    """Only those on the list of failures: the failed documents, and those whose redo failed."""
     order: Literal["newest", "queue"] = "newest"
     """With `queue`, the document that is converted next comes first."""
     limit: Annotated[int, Field(ge=1, le=1000)] = 50

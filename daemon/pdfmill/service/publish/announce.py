@@ -7,6 +7,7 @@ from pathlib import Path
 from pdfmill.errors import DocumentError
 from pdfmill.events import log
 from pdfmill.model import Stamp, shown, timestamp
+from pdfmill.service.publish.outputs import read_summary
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
@@ -98,8 +99,12 @@ class Announcer:
         """It stays completed, with the JSON that it had."""
         file = self.settings.completed / str(document.completed)
         fields = failed_fields(document, error.code, error.reason, file)
+        # While it was converted, its count of pages took in those of its attachments.
+        summary = read_summary(self.settings.output / str(document.output)) or {}
+        is_ours = summary.get("sha256") == document.sha256
+        pages = summary.get("pages") if is_ours else document.pages
         with self.queue.database.transaction():
-            if not (after := self.queue.documents.abandon_redo(document)):
+            if not (after := self.queue.documents.fail_redo(document, error, pages)):
                 return None
             self._post_failure(document, fields)
         self._log_failure(fields)

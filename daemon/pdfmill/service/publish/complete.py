@@ -22,6 +22,7 @@ from pdfmill.model import Stamp
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Rendered, StoredPages
 from pdfmill.service.publish.announce import Announcer
+from pdfmill.service.publish.earlier_result import fuller_result
 from pdfmill.service.publish.outputs import (
     describes,
     formats_for,
@@ -88,12 +89,18 @@ class Completion:
         """Begin to make what `write` takes, unless the folder is going to refuse it."""
         assert document.output
         output = self._outputs.prepare(document.output, *self._original(document))
-        formats = formats_for(output, self.settings.formats)
+        formats = formats_for(output, document.own_settings(self.settings).formats)
         return self.assembler.begin(document, stored, image_folder(output).name, formats)
 
     def write(self, document: Document, rendered: Rendered) -> Document | None:
         assert document.output
         output = self.settings.output / document.output
+        if not document.fresh and (fuller := fuller_result(output, rendered)):
+            earlier, error = fuller
+            if document.redo:
+                return self.announcer.redo_failed(document, error)
+            # The same file has come again. Its result is there already, so it only has to move.
+            return self.queue.documents.written(document, earlier)
         try:
             may_replace = not document.fresh or describes(output, document.sha256)
             write_rendered(output, rendered, self._audience(document), replace=may_replace)

@@ -25,6 +25,8 @@ def retry(
 
     A `password` is never stored, so it is of use only within the daemon.
     """
+    if document.redo_failed:
+        return queue.documents.redo(document, document.redo_flags, password) or document
     share = Share(settings.input)
     try:
         path = _bring_back(document, share, settings) if document.set_aside else document.path

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pdfmill.model import shown, timestamp
 from pdfmill.service.report.recorded import failure_of
 from pdfmill.settings import Settings
-from pdfmill.store.document import FAILED, Document
+from pdfmill.store.document import Document
 from pdfmill.store.history import stage_of
 
 
@@ -20,6 +20,8 @@ class Arrival:
     received_at: str
     started_at: str | None
     finished_at: str | None
+    redone_at: str | None
+    """When its last redo ended. With a `code`, that redo failed."""
     pages: int | None
     pages_done: int
     secs: float | None
@@ -34,9 +36,9 @@ class Arrival:
 
 
 def arrival_of(document: Document, settings: Settings) -> Arrival:
-    failure = failure_of(document, settings) if document.state in FAILED else None
+    failure = failure_of(document, settings) if document.has_failed else None
     output = file = None
-    if document.state == "done" or document.redo:
+    if document.has_result:
         output = shown(settings.output.absolute() / str(document.output))
         file = shown(settings.completed.absolute() / str(document.completed))
     elif failure:
@@ -52,6 +54,7 @@ def arrival_of(document: Document, settings: Settings) -> Arrival:
         received_at=timestamp(document.received_at),
         started_at=timestamp(document.started_at) if document.started_at else None,
         finished_at=timestamp(document.finished_at) if document.finished_at else None,
+        redone_at=timestamp(document.redone_at) if document.redone_at else None,
         pages=document.pages,
         pages_done=document.pages_done,
         secs=document.secs,

@@ -59,10 +59,11 @@ def recorded(
         converting=tuple(converting),
         queued=_backlog(overview, converting, pace if ready else None, now),
         not_taken=NotTaken(len(waiting), tuple(files)),
-        failed=Failures(queue.documents.count("failed"), failures),
+        failed=Failures(overview.failures(), failures),
         done=queue.documents.count("done"),
         throughput=_throughput(overview, pace, now),
         disks=disks(settings),
+        last_finished_at=timestamp(last) if (last := overview.last_finish()) else None,
     )
 
 
@@ -74,12 +75,15 @@ def failure_of(document: Document, settings: Settings) -> Failed:
         code=code,
         reason=document.reason or "",
         cure=FAILURES[code].cure if code in FAILURES else "",
-        failed_at=timestamp(document.finished_at or document.received_at),
+        failed_at=timestamp(document.redone_at or document.finished_at or document.received_at),
         file=shown(_left_at(document, settings).absolute()),
+        redo=document.redo_failed,
     )
 
 
 def _left_at(document: Document, settings: Settings) -> Path:
+    if document.redo_failed:
+        return settings.completed / str(document.completed)
     if document.set_aside and settings.failed:
         return settings.failed / document.set_aside
     return settings.input / document.path

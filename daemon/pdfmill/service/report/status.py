@@ -112,6 +112,8 @@ class Failed:
     failed_at: str
     file: str
     """Where it was left."""
+    redo: bool = False
+    """Whether it was a redo that failed, so that the document still has its earlier result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,3 +163,5 @@ class Status:
     """Completed documents that the history still holds."""
     throughput: Throughput
     disks: tuple[Disk, ...]
+    last_finished_at: str | None = None
+    """When a document last finished. It moves after a redo too, which changes no count."""

@@ -118,7 +118,8 @@ def _failed(failures: Failures) -> Iterator[Line]:
     if failures.total:
         yield Line("Failed", f"{failures.total:,} · `pdfmill retry NAME` tries one again", "red")
     for failure in (listed := failures.documents[:_MOST_SHOWN]):
-        yield Line("", f"  {failure.doc}  ({_local(failure.failed_at)})")
+        kept = ", in a redo; its earlier result is kept" * failure.redo
+        yield Line("", f"  {failure.doc}  ({_local(failure.failed_at)}{kept})")
         yield Line("", f"    {failure.reason} {failure.cure}")
     yield from _more(failures.total - len(listed))
 
@@ -157,11 +158,13 @@ def _arrival(arrival: Arrival) -> Iterator[Line]:
         facts.append("from the cache" if arrival.cached else f"{arrival.secs:.1f} s")
     facts += [f"{counted(arrival.warnings, 'warning')} in the JSON"] * bool(arrival.warnings)
     left = "It changed, or left the folder." if arrival.state == "withdrawn" else None
+    redo = "redo failed" if arrival.code else "redone"
     details = {
         "id": " · ".join([arrival.id, *facts]),
         "received": _local(arrival.received_at),
         "started": arrival.started_at and _local(arrival.started_at),
         "finished": arrival.finished_at and _local(arrival.finished_at),
+        redo: arrival.redone_at and _local(arrival.redone_at),
         "reason": arrival.reason or left,
         "cure": arrival.cure,
         "result": arrival.output,
