@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.real.page.browser import address, check_accessibility, choose
+from tests.real.page.browser import address, check_accessibility, choose, poll
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import serve
 
@@ -64,3 +64,19 @@ def test_a_good_file_under_a_failed_ones_name_offers_to_clear_that_failure(mill,
     choose(page, "report.pdf", make_pdf())
     page.get_by_role("button", name="Dismiss that failure").click()
     expect(page.locator("#failures").get_by_role("link")).to_have_text(["old report.pdf"])
+
+
+def test_a_double_click_dismisses_one_failure(mill, page):
+    site = serve(mill)
+    for name in "abc":
+        site.convert(b"not a PDF", f"{name}.pdf")
+    page.goto(site.url)
+    listed, posted = page.locator("#failures").get_by_role("link"), []
+    page.on("request", lambda request: request.method == "POST" and posted.append(request.url))
+    page.get_by_role("button", name="Dismiss").first.click()
+    expect(listed).to_have_count(2)  # Another's button now lies under the pointer.
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    with page.expect_response("**/v1/status*"):
+        poll(page)
+    assert (len(posted), listed.count()) == (1, 2)

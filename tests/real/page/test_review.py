@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill.model import Page, Survey
-from tests.real.page.browser import SCRIPT, address, check_accessibility, choose
+from tests.real.page.browser import SCRIPT, address, check_accessibility, choose, poll
 from tests.support import kinds
 from tests.support.blocks import make_block
+from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import ANY_PORT, Site, serve
 
@@ -120,7 +121,7 @@ def test_the_history_shows_only_warnings_and_a_warning_leads_to_its_page(mill, p
     expect(page.get_by_role("link", name="Page 7")).to_be_in_viewport()
     check_accessibility(page)
     page.get_by_role("link", name="Page 7").click()
-    expect(page).to_have_url(address(site, path, 7))
+    expect(page).to_have_url(address(site, path, 7).replace("#", "?show=warnings#"))
     expect(page.locator("#page-notices")).to_contain_text("The page is not blank")
     expect(page.get_by_alt_text("Page 7 of the original")).to_be_visible()
 
@@ -199,3 +200,76 @@ def test_a_picture_is_drawn_and_mail_and_its_attachments_show_their_text(mill, p
     page.keyboard.type("g3\n")
     expect(page.locator("article")).to_have_text(page_text(2))
     expect(page.locator("#page-facts")).to_have_text("plan.pdf, page 2")
+
+
+def test_a_document_that_is_erased_while_it_is_open_leaves_no_name_or_button(mill, page):
+    site = serve(mill)
+    page.goto(address(site, site.convert(make_pdf())))
+    expect_page(page, 1)
+    pdfmill("forget", "a.pdf", "--yes")
+    poll(page)
+    expect(page.locator("dialog")).to_contain_text("The document was erased")
+    expect(page.locator("dialog").get_by_role("button")).to_have_text(["Close"])
+    assert "a.pdf" not in page.locator("dialog").inner_text() + page.title()
+
+
+def test_a_warning_about_an_attachment_leads_to_its_page(mill, page):
+    lost = Page(2, survey=Survey(inked=True))
+    mill.engine.on_convert = lambda job, pages: [lost if p.number == 2 else p for p in pages]
+    site = serve(mill, ocr="off")
+    page.goto(address(site, site.convert(kinds.holding({"plan.pdf": make_pdf(3)}))))
+    page.locator("dialog").get_by_text("1 warning").click()
+    page.get_by_role("link", name="Page 3").click()
+    expect(page.locator("#page-facts")).to_have_text("plan.pdf, page 2")
+    expect(page.locator("#page-notices")).to_contain_text("The page is not blank")
+
+
+def test_only_a_whole_click_outside_or_escape_at_the_top_closes_the_viewer(mill, page):
+    mill.engine.on_convert = lambda job, pages: [pages[0], Page(2, survey=Survey(inked=True))]
+    site, viewer = serve(mill, ocr="off"), page.locator("dialog")
+    page.goto(address(site, site.convert(make_pdf(2))))
+    page.locator("article p").hover()
+    page.mouse.down()
+    page.mouse.move(2, 300)
+    page.mouse.up()
+    expect(viewer).to_be_visible()
+    viewer.get_by_text("1 warning").click()
+    page.get_by_role("link", name="Page 2").press("Escape")
+    expect(viewer.get_by_text("1 warning")).to_be_focused()
+    expect(page.get_by_role("link", name="Page 2")).to_be_hidden()
+    page.mouse.click(2, 300)
+    expect(viewer).to_be_hidden()
+
+
+def test_page_down_scrolls_a_document_that_has_just_been_opened(mill, page):
+    blocks = tuple(make_block("paragraph", f"Tide {number} is high.") for number in range(80))
+    mill.engine.on_convert = lambda job, pages: [Page(1, blocks, survey=Survey())]
+    site = serve(mill)
+    page.goto(address(site, site.convert(make_pdf())))
+    expect(page.get_by_text("Tide 0 is")).to_be_in_viewport()
+    for key, seen in [("PageDown", 25), ("End", 79), ("Home", 0)]:
+        page.keyboard.press(key)
+        expect(page.get_by_text(f"Tide {seen} is")).to_be_in_viewport()
+
+
+def test_a_figure_and_a_page_in_its_printed_form_are_shown_and_can_be_chosen(mill, page, screen):
+    site = serve(mill)
+    path, result = site.convert(make_pdf()), mill.result("a")
+    figure, printed = "Depth in metres\n\n0 5 10", f"```\nQuay{' ' * 200}4.20\nPier   3.10\n```"
+    text = f"{figure}\n\n{printed}"
+    result["markdown"], result["page_map"][0]["end"] = text, len(text)
+    place = {"page": 1, "box": [72, 72, 300, 200]}
+    result["blocks"] = [
+        {"kind": "figure", "start": 0, "end": len(figure), **place},
+        {"kind": "figure", "start": len(figure), "end": len(figure), **place},  # It has no words.
+        {"kind": "code", "start": len(figure) + 2, "end": len(text), **place},
+    ]
+    result["warnings"] = [{"page": 1, "code": "doubtful_layout", "message": "It is uncertain."}]
+    (mill.outputs / "a.json").write_text(json.dumps(result, indent=2))
+    page.goto(address(site, path))
+    expect(page.locator("#page-notices")).to_have_text("It is uncertain.")
+    page.get_by_text("Depth in metres").click()
+    expect(page.locator("article .figure.marked")).to_have_text(["Depth in metres", "0 5 10"])
+    page.locator("article pre").click()
+    expect(page.locator("rect.marked")).to_have_attribute("data-block", "2")
+    check_accessibility(page)

@@ -9,8 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pdfmill.errors import AttemptError, UnavailableError
-from pdfmill.model import Stamp
-from tests.real.page.browser import SCRIPT, check_accessibility, choose
+from tests.real.page.browser import SCRIPT, add_history, check_accessibility, choose
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import ANY_PORT, Site, serve
 from tests.support.waiting import wait_for
@@ -109,12 +108,7 @@ def test_the_keyboard_alone_retries_a_failure_and_reads_the_result(mill, page):
 
 def test_ten_thousand_documents_are_paged_and_searched_and_fit_a_phone(mill, page):
     site = serve(mill)
-    queue = mill.service.queue
-    with queue.database.transaction():
-        for number in range(10_000):
-            name = f"{'a long name ' * 15}{number}.pdf"
-            done = {"state": "done", "sha256": "0", "pages": 1, "output": name, "completed": name}
-            queue.documents.add(name, Stamp(1, 1, 1), **done)
+    add_history(mill, (f"{'a long name ' * 15}{number}.pdf" for number in range(10_000)))
     site.convert(b"", "w" * 200)
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(site.url)
@@ -247,3 +241,24 @@ def test_trouble_with_s3_is_named_and_is_no_pause(mill, page):
     page.goto(site.url)
     expect(page.locator("#pauses")).to_have_text("Not copying to S3. The bucket is away.")
     expect(page.locator("#state")).to_have_text("Watching")
+
+
+def test_a_reload_keeps_the_place_in_the_history_and_the_title_names_it(mill, page):
+    site = serve(mill)
+    add_history(mill, (f"{kind} {number}.pdf" for number in range(40) for kind in ("a&b", "c")))
+    page.goto(site.url)
+    page.get_by_role("searchbox").fill("a&b")
+    page.get_by_label("State").select_option("Done")
+    expect(page).to_have_url(re.compile(r"\?q=a%26b&show=done$"))
+    expect(page.locator("#range")).to_have_text("1–15 of 40")
+    with page.expect_response(re.compile("before=")):
+        page.get_by_role("button", name="Older").click()
+    page.get_by_role("link", name="a&b 20.pdf").click()
+    expect(page).to_have_title("a&b 20.pdf · pdfmill")
+    page.reload()
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("#range")).to_have_text("16–30 of 40")
+    expect(page.get_by_role("searchbox")).to_be_in_viewport()
+    expect(page).to_have_title("“a&b” · Done · from 16 · Watching · pdfmill")
+    page.get_by_role("button", name="Newer").click()
+    expect(page.locator("#range")).to_have_text("1–15 of 40")

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-_HARMLESS_TAG = re.compile(r"<br ?/?>|</?su[bp]>")
+_HARMLESS_TAG = re.compile(r"<br ?/?>|</?(?:su[bp]|ins)>")
 _PAGE_MARKER = re.compile(r"<!-- page:\d+ -->")
 _HARMLESS_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _BLOCKS = ("paragraph_open", "heading_open", "table_open", "fence", "code_block")

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import accumulate, pairwise, takewhile
 from operator import itemgetter
 from typing import Any
@@ -16,6 +17,11 @@ _MOST_CHARACTERS = 200_000
 """A sheet is one page, however many rows it has."""
 _MARGIN = re.compile(r"((?:> )*)( *)")
 _FENCE = re.compile(r"[> ]*```+\w*(\n|$)")
+_ABOUT_ATTACHMENT = (
+    re.compile(r"In the attachment (.+?), page (\d+): "),
+    re.compile(r"The attachment (.+?) lacks pages? (\d+)"),
+    re.compile(r"In the attachment (.+?)(): "),
+)
 
 
 def review_of(result: Json, number: int) -> Json:
@@ -42,8 +48,24 @@ def review_of(result: Json, number: int) -> Json:
         ),
         "is_cut": len(text) > _MOST_CHARACTERS,
         "boxes": [] if attachment else [block["box"] for block in blocks],
-        "notices": result["errors"] + result["warnings"],
+        "figures": [at for at, block in enumerate(blocks) if block.get("kind") == "figure"],
+        "notices": _placed(result["errors"] + result["warnings"], pages),
     }
+
+
+def _placed(notices: list[Json], pages: Sequence[tuple[Json | None, Json]]) -> list[Json]:
+    """Give each warning about an attachment its page here. A result has it only in the message."""
+    numbers: dict[tuple[str, int], int] = {}
+    for number, (attachment, span) in enumerate(pages, 1):
+        if attachment:
+            numbers.setdefault((attachment["name"], span["page"]), number)
+
+    def page_of(notice: Json) -> int | None:
+        found = (pattern.match(notice["message"]) for pattern in _ABOUT_ATTACHMENT)
+        places = ((each[1], int(each[2] or 1)) for each in found if each)
+        return next((numbers[place] for place in places if place in numbers), None)
+
+    return [{**notice, "page": notice["page"] or page_of(notice)} for notice in notices]
 
 
 def _blocks_of(blocks: list[Json], span: Json, stop: int) -> list[Json]:

@@ -72,6 +72,23 @@ export function onClick(name, act) {
 
 const STOPS = "a[href], button, input, select, summary, [tabindex]";
 
+/**
+ * The first click of a double click may change the page, and put another control under the pointer.
+ * So the second counts only on the same control, and only where pressing twice means something.
+ */
+export function ignoreStrayClicks() {
+  let first = null;
+  const check = (event) => {
+    const control = event.target.closest("a, button") ?? event.target;
+    if (event.detail < 2) first = control;
+    else if (control !== first || control.closest(".actions, #downloads, #toasts")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  addEventListener("click", check, { capture: true });
+}
+
 /** Make a change. If it takes away what had the focus, the focus goes to the nearest thing left. */
 export function keepingFocus(change) {
   const had = document.activeElement;

@@ -2,16 +2,26 @@
 
 import { get } from "./api.js";
 import { $, h, keepingFocus, onClick, show } from "./dom.js";
-import { bytes, count, duration, fileName, link, moment, number, printable } from "./words.js";
+import { readPlace, writePlace } from "./place.js";
+import { setTitle } from "./title.js";
+import { bytes, count, duration, facts, fileName, link, moment, number, printable } from "./words.js";
 
 const ROWS = 15;
 const TONES = { queued: "plain", converting: "busy", done: "good", failed: "bad", dismissed: "plain", withdrawn: "plain" };
-const FILTERS = { warnings: { warnings: true }, queued: { state: "queued", order: "queue" } };
+const FILTERS = {
+  finished: { state: "done,failed" },
+  all: {},
+  warnings: { warnings: true },
+  failed: { failures: true },
+  queued: { state: "queued", order: "queue" },
+};
 
 /** The `before` of each page up to the one that is shown, so that arrivals shift none of them. */
 let trail = [];
 let next = null;
 let asked = 0;
+/** Whether the address named a place in the list, which has yet to be scrolled to. */
+let isReturning = Boolean(location.search);
 
 const isUnfiltered = () => $("filter").selectedIndex === 0;
 
@@ -22,6 +32,7 @@ export async function refreshHistory() {
   if (ticket !== asked) return;
   const { documents, total } = found;
   next = found.next;
+  setTitle({ list: facts(q && `“${printable(q)}”`, !isUnfiltered() && $("filter").selectedOptions[0].text, trail.length && `from ${number(trail.length * ROWS + 1)}`) });
   const nothing = h("p.empty", q || !isUnfiltered() ? "No document matches." : "Nothing has finished yet.");
   keepingFocus(() => show($("documents"), documents.length ? table(documents) : nothing));
   [$("newer").textContent, $("older").textContent] = filter.order ? ["Sooner", "Later"] : ["Newer", "Older"];
@@ -31,16 +42,32 @@ export async function refreshHistory() {
   // Not `disabled`, which would drop the keyboard's focus on the last page.
   $("newer").ariaDisabled = !trail.length;
   $("older").ariaDisabled = !next;
+  if (isReturning) $("history").scrollIntoView();
+  isReturning = false;
+}
+
+function returnToPlace() {
+  const place = readPlace();
+  $("search").value = place.q;
+  $("filter").value = place.show;
+  if (!$("filter").value) $("filter").selectedIndex = 0;
+  trail = place.trail;
 }
 
 export function watchHistory(refresh) {
   const go = (newTrail) => {
     [trail, next] = [newTrail, null];
+    writePlace({ q: $("search").value.trim(), show: !isUnfiltered() && $("filter").value, trail });
     refresh();
   };
+  returnToPlace();
+  addEventListener("popstate", () => {
+    returnToPlace();
+    refresh();
+  });
   let typing;
   $("search").oninput = () => {
-    if (isUnfiltered()) $("filter").value = ""; // What is sought may be still in the queue.
+    if (isUnfiltered()) $("filter").value = "all"; // What is sought may be still in the queue.
     clearTimeout(typing);
     typing = setTimeout(() => go([]), 200);
   };
@@ -66,6 +93,13 @@ function table(documents) {
   return h("table", h("thead", h("tr", heads)), h("tbody", documents.map((each) => row(each, documents))));
 }
 
+function redoTag({ state, output, error, redone_at: when }) {
+  if (!output) return null;
+  if (state !== "done") return h("span.tag.busy", "redo");
+  if (error) return h("span.tag.bad", { title: printable(error.reason) }, "redo failed");
+  return when && h("span.tag.plain", "redone ", moment(when));
+}
+
 function row(document, among) {
   const { id, doc, output, state, pages, size, secs, cached, partial, warnings } = document;
   const isDone = state === "done";
@@ -76,7 +110,7 @@ function row(document, among) {
     { "data-key": id },
     h(
       "td.of-name",
-      h("div.line", link(document, among), isDone && note && h("span.tag.warn", note)),
+      h("div.line", link(document, among), output && note && h("span.tag.warn", note), redoTag(document)),
       h("p.quiet", h("span.narrow", moment(document.received_at), " "), isRenamed && h("bdi", `→ ${printable(fileName(output))}`)),
     ),
     h("td.of-state", h(`span.dot.${TONES[state]}`, state)),

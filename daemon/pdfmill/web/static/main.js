@@ -1,10 +1,10 @@
 // Keeps the page up to date, and asks for the key when the daemon does.
 
 import { get, key } from "./api.js";
-import { $, h, keepingFocus, show } from "./dom.js";
+import { $, h, ignoreStrayClicks, keepingFocus, show } from "./dom.js";
 import { watchFailures } from "./failures.js";
 import { refreshHistory, watchHistory } from "./history.js";
-import { refreshOutcomes } from "./outcomes.js";
+import { dropOutdatedNews, refreshOutcomes } from "./outcomes.js";
 import { refreshPlots } from "./plots.js";
 import { showState, showStatus } from "./status.js";
 import { learnKinds, watchUploads } from "./uploads.js";
@@ -14,17 +14,19 @@ import { clock } from "./words.js";
 const [BUSY, IDLE, UNSEEN, SLOW_PARTS] = [1000, 3000, 30_000, 20_000];
 const main = document.querySelector("main");
 let [timer, turn, heardAt, slowAt, lastWork] = [null, 0, null, 0, ""];
-/** What the daemon takes. It is asked anew after an outage, since a restart may change it. */
-let noun = null;
+/** What the daemon takes, and the `daemon` that said so. A restart may change it. */
+let [noun, daemon] = [null, null];
 
 async function poll() {
   clearTimeout(timer);
   const mine = ++turn;
   let delay = IDLE;
   try {
-    noun ??= await learnKinds();
     const status = await get("v1/status");
+    const hasRestarted = status.daemon.pid !== daemon?.pid || status.daemon.uptime_secs < daemon.uptime_secs;
+    if (hasRestarted) noun = await learnKinds();
     if (mine !== turn) return;
+    daemon = status.daemon;
     heardAt = new Date();
     showOnly("main");
     keepingFocus(() => showStatus(status, noun));
@@ -39,12 +41,12 @@ async function poll() {
 }
 
 /** The list and the plots cost the daemon more, so they are asked for only when there is news. */
-async function refreshParts({ done, failed, queued, converting }, mine) {
-  const work = [done, failed.total, queued.total, ...converting.map((each) => each.id)].join();
+async function refreshParts({ done, failed, queued, converting, last_finished_at: last }, mine) {
+  const work = [done, last, failed.total, failed.documents[0]?.failed_at, queued.total, ...converting.map((each) => each.id)].join();
   const age = Date.now() - slowAt;
   const hasNews = work !== lastWork;
   const plotsAreDue = age > SLOW_PARTS || (hasNews && age > IDLE);
-  const lists = [(hasNews || plotsAreDue) && refreshHistory(), plotsAreDue && refreshPlots()];
+  const lists = [...(hasNews || plotsAreDue ? [refreshHistory(), dropOutdatedNews()] : []), plotsAreDue && refreshPlots()];
   await Promise.all([refreshViewer(), refreshOutcomes(), ...lists]);
   if (mine !== turn) return; // A later poll may have been asked to refresh them all.
   lastWork = work;
@@ -69,7 +71,7 @@ function showOffline(error) {
   show($("offline"), h("strong", error.message), since, " The page keeps trying.");
   $("offline").hidden = false;
   main.classList.add("stale");
-  [slowAt, noun] = [0, null];
+  [slowAt, daemon] = [0, null];
 }
 
 function askForKey() {
@@ -89,6 +91,7 @@ $("unlock").onsubmit = (event) => {
 
 $("span").onchange = refresh;
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
+ignoreStrayClicks();
 watchFailures(refresh);
 watchHistory(refresh);
 watchUploads(refresh);

@@ -9,6 +9,7 @@ const policy = window.trustedTypes?.createPolicy("rendered", { createHTML: (html
 
 const [PICTURE_WIDTH, ZOOMED_WIDTH] = [1400, 2800];
 const DRAWN = /\.(pdf|tiff?|jpe?g|png)$/i;
+const SCROLLING_KEYS = ["PageDown", "PageUp", "ArrowDown", "ArrowUp", "End", "Home"];
 const UNITS = [
   [/\.(odp|pp[st][mx]?)$/i, "Slide"],
   [/\.(ods|xls[mx]?)$/i, "Sheet"],
@@ -22,7 +23,7 @@ let [pages, notices] = [0, []];
 
 /** It may be called again for the same page, and then loads only what is still missing. */
 export function review(document, page) {
-  const isSame = shown?.document.id === document.id && shown.document.finished_at === document.finished_at;
+  const isSame = ["id", "finished_at", "redone_at"].every((field) => shown?.document[field] === document[field]);
   if (!isSame) begin(document);
   if (!isSame || shown.page !== page) turnTo(document, page);
   shown.text ??= load(shown, "text", loadText, $("page-notices"));
@@ -102,6 +103,7 @@ async function loadText(mine) {
   );
   $("viewer-text").innerHTML = policy ? policy.createHTML(html) : html;
   for (const block of $("viewer-text").querySelectorAll("[data-block], table, pre > code")) block.tabIndex = 0;
+  for (const block of answer.figures) $("viewer-text").querySelectorAll(`[data-block="${block}"]`).forEach((each) => each.classList.add("figure"));
   $("paper").append(boxes(answer));
 }
 
@@ -186,12 +188,30 @@ $("panes").onclick = ({ target }) => {
   if (note) note.closest("[data-block]")?.focus();
   else mark(target.closest("[data-block]"));
 };
+
+/** Escape closes the innermost thing that is open, so the list of warnings goes before the viewer. */
+function closeWarnings(event) {
+  event.preventDefault();
+  $("warnings").open = false;
+  $("warnings").firstChild.focus();
+}
+
+/** A pane that has the focus scrolls by itself. From the viewer's other controls, both panes do. */
+function scrollPanes(key) {
+  for (const pane of $("panes").children) {
+    const { clientHeight: screen, scrollHeight: all } = pane;
+    pane.scrollBy(0, { PageDown: 0.9 * screen, PageUp: -0.9 * screen, ArrowDown: 40, ArrowUp: -40, End: all, Home: -all }[key]);
+  }
+}
+
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
+  if (shown && key === "Escape" && $("warnings").open) return closeWarnings(event);
   if (!shown || target.matches("input") || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
   const scrollsSideways = target.matches("table, code, #original") && target.scrollWidth > target.clientWidth;
   if (step && !scrollsSideways) goTo(shown.page + step);
+  else if (SCROLLING_KEYS.includes(key) && !target.closest("#panes, #warnings ul, #toasts")) scrollPanes(key);
   else if (key === "g") $("page-number").select();
   else return;
   event.preventDefault();

@@ -2,6 +2,7 @@
 
 import { $, h, show } from "./dom.js";
 import { cureOf, failureActions } from "./failures.js";
+import { setTitle } from "./title.js";
 import { bytes, count, duration, facts, link, moment, name, number, printable } from "./words.js";
 
 const ROWS = 6;
@@ -11,7 +12,7 @@ const WARNINGS = { disk_low: "Low on disk.", s3_input: "Not reading from S3.", s
 
 export function showState(word, tone, detail = word) {
   show($("state"), h(`span.pill.${tone}`, word));
-  document.title = `${detail} · pdfmill`;
+  setTitle({ state: detail });
 }
 
 /** `noun` is what the daemon takes: "PDFs", or "files". */
@@ -153,8 +154,8 @@ function failures({ total, documents }) {
       { "data-key": document.id },
       h(
         "div.failure",
-        h("div.line", link(document, listed), h("span.quiet", moment(document.failed_at))),
-        h("p", printable(document.reason), " ", h("span.quiet", cureOf(document))),
+        h("div.line", link(document, listed), document.redo && h("span.tag.bad", "redo failed"), h("span.quiet", moment(document.failed_at))),
+        h("p", printable(document.reason), " ", h("span.quiet", cureOf(document), document.redo && " The earlier result is kept.")),
       ),
       failureActions(document, document.code),
     );

@@ -1,19 +1,21 @@
-// Messages in the corner. They stay until they are closed, so that no outcome goes unseen.
+// Messages at the foot of the page. They stay until they are closed or untrue, so that no outcome goes unseen.
 
 import { $, h, keepingFocus, show } from "./dom.js";
 
 const MOST_GOOD = 3;
+const GAP = 8;
 
 export function toast(...content) {
   const text = h("div", ...content);
   const item = h("li", text);
   const remove = () => keepingFocus(() => item.remove());
-  const reveal = () => item.scrollIntoView({ block: "nearest" });
+  const reveal = () => ($("toasts").scrollTop = item.offsetTop - GAP);
   $("toasts").append(item);
   reveal();
   return {
     say: (...news) => show(text, ...news),
     remove,
+    isShown: () => item.isConnected,
     /** It is final. It goes when it is acted on, and good news makes way for later good news. */
     keep(tone) {
       const close = h("button", { "aria-label": "Close this message" }, "×");

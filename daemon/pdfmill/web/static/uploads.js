@@ -9,6 +9,8 @@ import { name } from "./words.js";
 /** The suffixes that are `accepted`, why each other one is `refused`, and what to say `otherwise`. */
 let kinds;
 
+const askBeforeLeaving = (event) => event.preventDefault();
+
 /** Returns the word for what the daemon takes. */
 export async function learnKinds() {
   kinds = await get("page/kinds");
@@ -22,7 +24,12 @@ export async function learnKinds() {
 export function watchUploads(refresh) {
   // One at a time, so that they join the queue in the order in which they were given.
   let sending = Promise.resolve();
-  const take = (files) => (sending = sending.then(() => send(files, refresh)));
+  const take = async (files) => {
+    addEventListener("beforeunload", askBeforeLeaving);
+    const mine = (sending = sending.then(() => send(files, refresh)));
+    await mine;
+    if (mine === sending) removeEventListener("beforeunload", askBeforeLeaving);
+  };
   const hasFiles = (event) => event.dataTransfer.types.includes("Files") && !$("choose").hidden;
 
   $("choose").onclick = () => $("files").click();
@@ -58,12 +65,13 @@ async function checkKind(file) {
   const start = await file.slice(0, 5).text();
   if (start === "%PDF-" && kinds.accepted.includes(".pdf")) return;
   const reason = kinds.refused[suffix] ?? kinds.otherwise;
-  throw new Error(`${reason[0].toUpperCase()}${reason.slice(1)}.`);
+  throw new Error(`${reason.replace(/^its/, "Its")}.`);
 }
 
 async function send(files, refresh) {
-  const note = toast();
+  const note = toast(h("p", "Uploading"));
   const queued = [];
+  await learnKinds().catch(() => {}); // The daemon may have restarted. If it is away, the upload says so.
   for (const [at, file] of files.entries()) {
     const progress = (share) =>
       note.say(h("p", "Uploading ", name(file.name)), h("progress", { max: files.length, value: at + share, "aria-label": "Upload" }));

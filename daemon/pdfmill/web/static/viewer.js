@@ -5,8 +5,9 @@ import { get, request } from "./api.js";
 import { $, h, keepingFocus, onClick, show } from "./dom.js";
 import { cureOf, failureActions } from "./failures.js";
 import { endReview, review } from "./review.js";
+import { setTitle } from "./title.js";
 import { showToastsIn, toast } from "./toasts.js";
-import { addressOf, bytes, count, duration, facts, fileName, name, number, printable } from "./words.js";
+import { addressOf, bytes, count, duration, facts, fileName, moment, name, number, printable } from "./words.js";
 
 /** What is open: its `id`, and the `document` once that is known. */
 let open = null;
@@ -28,8 +29,7 @@ export async function refreshViewer() {
     if (mine === open) describe((mine.document = document));
   } catch (error) {
     if (mine !== open || (error.isTemporary && mine.document)) return;
-    mine.document = null;
-    endReview();
+    showNoDocument();
     show($("viewer-notices"), h("p.banner.warn", error.message, error.isTemporary && " The page keeps trying."));
   }
 }
@@ -39,6 +39,7 @@ export function hideViewer() {
   const { id } = open;
   open = null;
   endReview();
+  setTitle({ document: "" });
   $("viewer").close();
   showToastsIn(document.body);
   // The browser gives the focus back to the link that opened it, unless that has gone.
@@ -47,24 +48,35 @@ export function hideViewer() {
 }
 
 function begin(id) {
-  open = { id, document: null };
-  endReview();
-  for (const part of ["facts", "notices"]) $(`viewer-${part}`).replaceChildren();
-  show($("viewer-title"), "Document");
-  $("downloads").hidden = true;
+  open = { id };
+  showNoDocument();
+  show($("viewer-notices"));
   if (!$("viewer").open) $("viewer").showModal();
   showToastsIn($("viewer"));
 }
 
+/** Before it is known, and once it is gone: nothing of an erased document stays on the screen. */
+function showNoDocument() {
+  open.document = null;
+  keepingFocus(() => {
+    endReview();
+    $("downloads").hidden = true;
+  });
+  show($("viewer-title"), "Document");
+  show($("viewer-facts"));
+  setTitle({ document: "Document" });
+}
+
 function describe(document) {
-  const { doc, state, pages, size, secs, cached, output } = document;
+  const { doc, state, pages, size, secs, cached, output, error, redone_at: redoneAt } = document;
   const time = cached ? "from the cache" : secs >= 0.1 && `converted in ${duration(secs)}`;
   show($("viewer-title"), name(doc));
-  show($("viewer-facts"), facts(pages && count(pages, "page"), bytes(size), time, output && printable(output)));
-  keepingFocus(() => show($("viewer-notices"), NOTICES[state]?.(document)));
+  show($("viewer-facts"), facts(pages && count(pages, "page"), bytes(size), time, output && printable(output)), redoneAt && !error && [" · redone ", moment(redoneAt)]);
+  setTitle({ document: printable(fileName(doc)) });
+  keepingFocus(() => show($("viewer-notices"), output ? redoNotice(document) : NOTICES[state](document)));
   $("downloads").hidden = state === "withdrawn";
-  for (const button of $("downloads").children) button.hidden = state !== "done" && button.dataset.download !== "source";
-  if (state === "done") review(document, addressed().page);
+  for (const button of $("downloads").children) button.hidden = !output && button.dataset.download !== "source";
+  if (output) review(document, addressed().page);
   else endReview();
 }
 
@@ -74,6 +86,13 @@ const failure = (document, ...more) =>
     h("p.failure", h("strong", printable(document.error.reason)), " ", cureOf(document.error), ...more),
     failureActions(document, document.error.code),
   );
+
+function redoNotice(document) {
+  if (document.error) return failure(document, " That was in a redo, and this is the earlier result.");
+  if (document.state === "done") return null;
+  const stage = document.state === "queued" ? "A redo is waiting for its turn." : "It is being converted again.";
+  return h("p.banner.busy", stage, " This is the earlier result.");
+}
 
 const NOTICES = {
   queued: () => h("p.empty", "It is waiting for its turn."),
@@ -103,8 +122,17 @@ function close() {
   hideViewer();
 }
 
-onClick("download", (part) => download(part).catch((error) => toast(h("p", error.message)).keep("bad")));
+onClick("download", (part) =>
+  download(part).catch((error) => {
+    toast(h("p", error.message)).keep("bad");
+    refreshViewer(); // It may have been erased since the last poll.
+  }),
+);
 addEventListener("hashchange", refreshViewer);
 $("close").onclick = close;
-$("viewer").addEventListener("click", ({ target }) => target === $("viewer") && close());
+// A drag that crosses the dialog's edge, as in selecting text, ends in a click on the dialog too.
+let wasOutside = false;
+$("viewer").addEventListener("pointerdown", ({ target }) => (wasOutside = target === $("viewer")));
+$("viewer").addEventListener("pointerup", ({ target }) => (wasOutside &&= target === $("viewer")));
+$("viewer").addEventListener("click", ({ target }) => wasOutside && target === $("viewer") && close());
 $("viewer").onclose = () => open && !$("viewer").open && close(); // By the Escape key.
