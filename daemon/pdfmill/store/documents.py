@@ -290,6 +290,7 @@ class Documents:
             UNFINISHED,
             state="done",
             redo=False,
+            started_at=None,
             redone_at=time.time(),
             code=error.code,
             reason=error.reason,

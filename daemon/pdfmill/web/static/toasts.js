@@ -29,4 +29,8 @@ export function toast(...content) {
 }
 
 /** A modal dialog covers the rest of the page, so the messages move into it and out again. */
-export const showToastsIn = (parent) => $("toasts").parentNode === parent || parent.append($("toasts"));
+export function showToastsIn(parent) {
+  if ($("toasts").parentNode === parent) return;
+  parent.append($("toasts"));
+  $("toasts").scrollTop = $("toasts").scrollHeight;
+}
