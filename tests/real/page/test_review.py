@@ -7,7 +7,7 @@ import re
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
-from pdfmill.model import Page, Survey
+from pdfmill.model import Notice, Page, Survey
 from tests.real.page.browser import SCRIPT, address, check_accessibility, choose, poll
 from tests.support import kinds
 from tests.support.blocks import make_block
@@ -253,23 +253,19 @@ def test_page_down_scrolls_a_document_that_has_just_been_opened(mill, page):
 
 
 def test_a_figure_and_a_page_in_its_printed_form_are_shown_and_can_be_chosen(mill, page, screen):
+    blocks = (
+        make_block("figure", "Depth in metres\n0 5 10", box=(72, 72, 300, 200)),
+        make_block("printed", f"Quay{' ' * 200}4.20\nPier   3.10", box=(72, 300, 500, 400)),
+    )
+    doubt = Notice(1, "doubtful_layout", "The order is uncertain.")
+    read = Page(1, blocks, 595, 842, survey=Survey(), warnings=(doubt,))
+    mill.engine.on_convert = lambda job, pages: [read]
     site = serve(mill)
-    path, result = site.convert(make_pdf()), mill.result("a")
-    figure, printed = "Depth in metres\n\n0 5 10", f"```\nQuay{' ' * 200}4.20\nPier   3.10\n```"
-    text = f"{figure}\n\n{printed}"
-    result["markdown"], result["page_map"][0]["end"] = text, len(text)
-    place = {"page": 1, "box": [72, 72, 300, 200]}
-    result["blocks"] = [
-        {"kind": "figure", "start": 0, "end": len(figure), **place},
-        {"kind": "figure", "start": len(figure), "end": len(figure), **place},  # It has no words.
-        {"kind": "code", "start": len(figure) + 2, "end": len(text), **place},
-    ]
-    result["warnings"] = [{"page": 1, "code": "doubtful_layout", "message": "It is uncertain."}]
-    (mill.outputs / "a.json").write_text(json.dumps(result, indent=2))
-    page.goto(address(site, path))
-    expect(page.locator("#page-notices")).to_have_text("It is uncertain.")
-    page.get_by_text("Depth in metres").click()
-    expect(page.locator("article .figure.marked")).to_have_text(["Depth in metres", "0 5 10"])
-    page.locator("article pre").click()
-    expect(page.locator("rect.marked")).to_have_attribute("data-block", "2")
+    page.goto(address(site, site.convert(make_pdf())))
+    expect(page.locator("#page-notices")).to_have_text("The order is uncertain.")
+    for number, words in enumerate(("Depth in metres", "Quay")):
+        page.get_by_text(words).click()
+        expect(page.locator("rect.marked")).to_have_attribute("data-block", str(number))
+    label = "code => getComputedStyle(code, '::before').content"
+    assert page.get_by_text("Depth in metres").evaluate(label) == '"Figure"'
     check_accessibility(page)

@@ -48,7 +48,6 @@ def review_of(result: Json, number: int) -> Json:
         ),
         "is_cut": len(text) > _MOST_CHARACTERS,
         "boxes": [] if attachment else [block["box"] for block in blocks],
-        "figures": [at for at, block in enumerate(blocks) if block.get("kind") == "figure"],
         "notices": _placed(result["errors"] + result["warnings"], pages),
     }
 

@@ -103,7 +103,6 @@ async function loadText(mine) {
   );
   $("viewer-text").innerHTML = policy ? policy.createHTML(html) : html;
   for (const block of $("viewer-text").querySelectorAll("[data-block], table, pre > code")) block.tabIndex = 0;
-  for (const block of answer.figures) $("viewer-text").querySelectorAll(`[data-block="${block}"]`).forEach((each) => each.classList.add("figure"));
   $("paper").append(boxes(answer));
 }
 
