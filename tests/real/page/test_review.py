@@ -7,7 +7,7 @@ import re
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
-from pdfmill.model import Notice, Page, Survey
+from pdfmill.model import Page, Survey
 from tests.real.page.browser import SCRIPT, address, check_accessibility, choose, poll
 from tests.support import kinds
 from tests.support.blocks import make_block
@@ -257,12 +257,11 @@ def test_a_figure_and_a_page_in_its_printed_form_are_shown_and_can_be_chosen(mil
         make_block("figure", "Depth in metres\n0 5 10", box=(72, 72, 300, 200)),
         make_block("printed", f"Quay{' ' * 200}4.20\nPier   3.10", box=(72, 300, 500, 400)),
     )
-    doubt = Notice(1, "doubtful_layout", "The order is uncertain.")
-    read = Page(1, blocks, 595, 842, survey=Survey(), warnings=(doubt,))
+    read = Page(1, blocks, 595, 842, survey=Survey())
     mill.engine.on_convert = lambda job, pages: [read]
     site = serve(mill)
     page.goto(address(site, site.convert(make_pdf())))
-    expect(page.locator("#page-notices")).to_have_text("The order is uncertain.")
+    expect(page.locator("#page-notices")).to_contain_text("kept as printed")
     for number, words in enumerate(("Depth in metres", "Quay")):
         page.get_by_text(words).click()
         expect(page.locator("rect.marked")).to_have_attribute("data-block", str(number))

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from pdfmill.converter.output.result import Result
 from pdfmill.errors import FAILURES, DocumentError
-from pdfmill.model import PageSpan, Result, name_pages
+from pdfmill.model import PageSpan, name_pages
 from pdfmill.scheduler.assembly import Rendered
 from pdfmill.system.disk.files import open_regular
 
