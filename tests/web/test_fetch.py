@@ -31,6 +31,13 @@ def test_a_url_is_answered_as_an_upload_is(mill, host):
     assert "secret" not in str(mill.events)
 
 
+def test_a_malformed_content_disposition_costs_only_the_name(mill, host):
+    both = "attachment; filename*=UTF-8''a.pdf; filename*0=b.pdf"
+    host.pages["/get"] = lambda request: request.answer(make_pdf(), Content_Disposition=both)
+    answer = fetch(serve(mill, fetch_from=[host.address]), f"{host.url}/get")
+    assert (answer.status_code, answer.json()["doc"]) == (202, "get.pdf")
+
+
 def test_with_no_host_named_nothing_is_asked(mill, host):
     answer = fetch(serve(mill), f"{host.url}/report.pdf")
     assert refusal(answer) == (403, "forbidden")

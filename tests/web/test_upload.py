@@ -64,6 +64,13 @@ def test_odd_names_stay_inside_the_input_folder_and_convert(mill):
     assert not (mill.root.parent / "x.pdf").exists()
 
 
+def test_a_name_that_dotnet_sends_in_two_spellings_is_read_from_the_exact_one(mill):
+    both = b"\"=?utf-8?B?Y2Fmw6kucGRm?=\"; filename*=utf-8''caf%C3%A9.pdf"
+    body = form_start(b"NAME").replace(b'"NAME"', both) + make_pdf() + FORM_END
+    answer = serve(mill).post("/v1/documents", data=body, headers={"Content-Type": FORM})
+    assert answer.json()["doc"] == "café.pdf"
+
+
 def test_an_upload_is_refused_if_every_name_for_it_is_ignored(mill):
     assert refusal(serve(mill, ignore=("*.pdf",)).upload(make_pdf())) == (400, "bad_request")
     assert mill.files("input") == []

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
-from pdfmill.system.disk.textfile import as_text
+from pdfmill.service.download.suggested_names import offered_name
 from pdfmill.web.refusals import RefusalError
 
 _HOW = "Send one file in the form field `file`, as in: curl -F file=@report.pdf"
@@ -47,7 +47,7 @@ def read_file(body: Iterable[bytes], boundary: bytes, write: Callable[[bytes], o
         raise RefusalError("bad_request", f"The body ends before its last boundary. {_HOW}")
     if form.name is None:
         raise RefusalError("bad_request", f"The form has no file. {_HOW}")
-    return as_text(form.name)  # Older Windows tools send their own code page.
+    return form.name
 
 
 class _Form:
@@ -56,7 +56,7 @@ class _Form:
     def __init__(self, write: Callable[[bytes], object]) -> None:
         self.header = bytearray()
         self.value = bytearray()
-        self.name: bytes | None = None
+        self.name: str | None = None
         self.is_whole = False
         self._write = write
         self._in_file = False
@@ -65,7 +65,7 @@ class _Form:
         if self.header.lower() == b"content-disposition":
             _, options = parse_options_header(bytes(self.value))
             if options.get(b"name") == b"file":
-                self._begin_file(options.get(b"filename"))
+                self._begin_file(has_name=b"filename" in options)
         self.header.clear()
         self.value.clear()
 
@@ -79,9 +79,10 @@ class _Form:
     def end(self) -> None:
         self.is_whole = True
 
-    def _begin_file(self, name: bytes | None) -> None:
-        if name is None:
+    def _begin_file(self, *, has_name: bool) -> None:
+        if not has_name:
             raise RefusalError("bad_request", f"The field `file` holds text, not a file. {_HOW}")
         if self.name is not None:
             raise RefusalError("bad_request", f"The form has more than one file. {_HOW}")
-        self.name, self._in_file = name, True
+        # The parser ignores `filename*`, in which .NET sends any name that is not ASCII.
+        self.name, self._in_file = offered_name(self.value.decode("latin-1")), True

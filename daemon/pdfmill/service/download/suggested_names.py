@@ -25,7 +25,7 @@ def name_in_url(url: str) -> str | None:
 
 def name_from_server(url: str, final_url: str, disposition: str) -> str:
     """For a download that is a PDF."""
-    named = safe_name(_offered(disposition)) or name_in_url(final_url)
+    named = safe_name(offered_name(disposition)) or name_in_url(final_url)
     return named or safe_name(_last_part(url)) or "download.pdf"
 
 
@@ -33,7 +33,7 @@ def name_of_other_kind(kind: Kind, url: str, final_url: str, headers: Mapping[st
     """For a download that is no PDF: the first name on offer that fits its kind."""
     media_type = headers.get("Content-Type", "").partition(";")[0].strip()
     wishes = (
-        _offered(headers.get("Content-Disposition", "")),
+        offered_name(headers.get("Content-Disposition", "")),
         _last_part(final_url),
         _last_part(url),
         (_last_part(url) or "download") + (mimetypes.guess_extension(media_type) or ""),
@@ -51,7 +51,7 @@ def with_suffix_of(offered: str, listed: str) -> str:
     return stem if stem.lower().endswith(suffix.lower()) else stem + suffix
 
 
-def _offered(disposition: str) -> str:
+def offered_name(disposition: str) -> str:
     """Return the file name in a Content-Disposition, or nothing if the header is malformed."""
     header = email.message.Message()
     try:
