@@ -26,8 +26,11 @@ MARKER = re.compile(
 """An `initial` may be a person's and a `clause` a decimal, so these two need more evidence.
 A plain arrow before anything but words is a part of a formula."""
 
-_DASHED = re.compile(r"[-–] [$€£¥]?[\d,. ]*\d[.,]\d\d ?(?:[$€£¥%]|[A-Z]{3})?|[-–—] \w+ [-–—]")
-"""A dash that is no bullet: the sign of an amount alone on its line, or one beside a number."""
+_NO_ITEM = re.compile(
+    r"[-–] [$€£¥]?[\d,. ]*\d[.,]\d\d ?(?:[$€£¥%]|[A-Z]{3})?|[-–—] \w+ [-–—]"
+    r"|\(\d{2,3}\) \d{3,4}\W?\d\d.*"
+)
+"""Lines that only begin like items: a negative amount, a page's number and a telephone number."""
 
 
 def is_marker(text: str) -> bool:
@@ -37,7 +40,7 @@ def is_marker(text: str) -> bool:
 def marker_of(line: str) -> re.Match[str] | None:
     """The marker that the line opens with, if any text follows it."""
     found = MARKER.match(line)
-    if not found or found.end() == len(line) or _DASHED.fullmatch(line):
+    if not found or found.end() == len(line) or _NO_ITEM.fullmatch(line):
         return None
     # Several boxes on one line are the choices of one question.
     return None if found["tick"] and ("[ ]" in line[1:] or "[x]" in line[1:]) else found

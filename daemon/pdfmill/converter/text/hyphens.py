@@ -21,13 +21,15 @@ HYPHENS = f"-‐{SOFT_HYPHEN}"
 _HANGING = re.compile(r"(?:und|oder|bzw\.|sowie) |(?:and|or|to) \w+-")
 """What follows a hyphen that ends a word, as in "pre- and post-war"."""
 _WORD = re.compile(rf"[^\W\d_]+(?:[{HYPHENS}]+[^\W\d_]*)*")
-_UNBROKEN = re.compile(r"[/@]|-\w{1,3}-$")
+_UNBROKEN = re.compile(r"[/@]|-(?:of|the|to|and|by|in|on)-$")
 """An address, or a phrase such as `state-of-the-art`, is broken only at a hyphen of its own."""
+_WEB_ADDRESS = re.compile(r"www\.|://")
 _BREAK = re.compile(SOFT_HYPHEN)
 _LONGEST_WORD = 40
 _COMPOUND = re.compile(
     r"(?:self|non|well|half|third|cross|anti)-\w{4,}"
     r"|\w{3,}-(?:based|related|specific|party|term|level|scale|free|only|owned|friendly|known)"
+    r"|in-depth|\w{4,}-purpose"
 )
 _ENDING = re.compile(
     r"\w{0,3}(?:[ts]ions?|ings?|ments?|ity|ties|ous|ness|ance|ence|ally|ung(?:en)?|keit|lich\w*)"
@@ -49,6 +51,8 @@ def line_break(line: str, following: str, *, justified: bool = False) -> tuple[i
         if not (line[-2].islower() and following[0].islower()) or _UNBROKEN.search(word):
             return length, ""
         return length - justified, SOFT_HYPHEN
+    if following[0] == "/" and _WEB_ADDRESS.search(line, line.rfind(" ") + 1):
+        return length, ""
     if end in "–—":
         return length, "" if line[-2:-1].strip() else " "
     is_unspaced = following > "\u0e00" and UNSPACED.match(following) and UNSPACED.match(end)
@@ -109,7 +113,9 @@ class Spelling:
         if len(head) == 1 or not self._breaks_words(is_ragged=text[start] != SOFT_HYPHEN):
             return True
         # In `state-of-the-art`, a typesetter breaks at one of the hyphens that are there.
-        if text.endswith("-", 0, start - len(head)) or text.startswith("-", end + len(tail)):
+        if text.endswith("-", 0, start - len(head)) and head in self._words:
+            return True
+        if text.startswith("-", end + len(tail)) and tail in self._words:
             return True
         if head not in self._words or tail not in self._words:
             return False

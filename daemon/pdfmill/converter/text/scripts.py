@@ -41,3 +41,9 @@ def beyond_ascii(text: str) -> str:
 def is_rtl(text: str) -> bool:
     letters = len(RTL.findall(beyond_ascii(text)))
     return letters > 0 and letters > 0.4 * sum(map(str.isalpha, text))
+
+
+def is_caseless(text: str) -> bool:
+    """Tell whether it is in a script that has no capitals to show where a sentence begins."""
+    letters = [] if text.isascii() else list(filter(str.isalpha, text))
+    return 2 * sum(not (c.islower() or c.isupper()) for c in letters) > len(letters)

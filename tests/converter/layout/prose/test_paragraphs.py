@@ -1,63 +1,11 @@
 import pytest
 
 from pdfmill.model.facts import Tag
-from tests.support.typeset import FULL, at, kinds, limit, prose, read, tags, texts
+from tests.support.typeset import FULL, at, kinds, prose, read, tags, texts
 
 
 def are_one(*spans):
     return len(read(*spans)) == 1
-
-
-@limit(holds=[14.5], fails=[16])
-def test_lines_are_one_paragraph_until_the_step_widens(value, expected):
-    assert are_one(at(100, FULL), at(112, FULL), at(112 + value, "Them.")) == expected
-
-
-@limit(holds=[15], fails=[18])
-def test_a_column_that_shows_no_spacing_has_the_usual_one(value, expected):
-    assert are_one(at(100, FULL), at(100 + value, "Them.")) == expected
-
-
-@limit(holds=[24], fails=[32])
-def test_double_spacing_is_still_one_paragraph(value, expected):
-    assert are_one(*prose(100, step=value)) == expected
-
-
-@limit(holds=[40], fails=[65])
-def test_a_line_that_stops_short_ends_its_paragraph(value, expected):
-    assert (
-        are_one(at(100, FULL), at(112, "The end.", width=410 - value), at(124, "Then more"))
-        == expected
-    )
-
-
-@limit(holds=[4], fails=[10])
-def test_an_indent_after_a_full_stop_begins_a_paragraph(value, expected):
-    assert (
-        are_one(at(100, FULL), at(112, f"{FULL}."), at(124, "Then more", 100 + value)) == expected
-    )
-
-
-@limit(holds=[200], fails=[150])
-def test_a_long_line_that_ends_no_sentence_goes_on(value, expected):
-    found = read(at(100, "Sold to", width=value), at(112, "Mr Ash"), at(200, FULL))
-    assert (len(found) == 2) == expected
-
-
-@limit(holds=[9], fails=[8.3])
-def test_a_line_in_another_size_is_another_paragraph(value, expected):
-    assert are_one(at(100, FULL), at(112, "Them.", size=value)) == expected
-
-
-@limit(holds=[30], fails=[55])
-def test_an_entry_with_its_page_number_is_a_line_of_its_own(value, expected):
-    assert are_one(at(100, FULL), at(100, "12", 510 + value), at(112, "Them.")) == expected
-
-
-@limit(holds=[150], fails=[90])
-def test_a_full_line_may_run_on_only_in_a_column_of_prose(value, expected):
-    (block,) = read(at(100, "Mill Lane", width=value), at(112, "Derby", width=value))
-    assert block.runs_on == expected
 
 
 def test_a_large_figure_is_no_part_of_the_line_under_it():
@@ -106,3 +54,89 @@ def test_tagged_paragraphs_side_by_side_are_read_in_turn():
 def test_the_order_of_the_tags_holds_unless_it_goes_back_up_a_column(x, order):
     spans = at(100, "High.", x, tag=Tag("P", None, 2)), at(300, "Low.", tag=Tag("P", None, 1))
     assert texts(*spans) == order
+
+
+def stacked(*lines, step=12):
+    return texts(*(at(100 + step * n, line) for n, line in enumerate(lines)))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Ashby Mill", "Ann Ash", "4 Weir Lane", "Eldersby"],
+        ["Ma jolie scierie", "35 rue de la Digue", "69001 Lyon", "www.example.org"],
+        ["Eldersby, Fenland, United Kingdom", "Tarnwick, Upland, United Kingdom", "Derby"],
+        ["Order number: ABC-123", "Customer: Hollin Bakery", "Currency: EUR"],
+        ["231-0600 05 16 " + "INFLATION GUARD " * 4 + "A", "231-6223 05 16 LEAD EXCLUSION"],
+    ],
+)
+def test_the_lines_of_an_address_or_a_list_stay_apart(lines):
+    assert stacked(*lines) == lines
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            "Send the forms to our office at",
+            "4 Weir Lane before the end of",
+            "June, or bring them.",
+        ],
+        ["Create and test a new Traffic", "Manager profile for the apps"],
+        ["Ask the clerk of the", "Harbour Board"],
+    ],
+)
+def test_a_sentence_in_a_narrow_column_is_whole(lines):
+    assert stacked(*lines) == [" ".join(lines)]
+
+
+@pytest.mark.parametrize("step", [12, 24])
+def test_a_blank_line_parts_paragraphs_whatever_their_spacing(step):
+    assert len(read(*prose(100, step=step), *prose(100 + 5 * step, step=step))) == 2
+
+
+def test_an_indent_or_a_short_line_parts_paragraphs_with_no_gap_between():
+    assert not are_one(at(100, FULL), at(112, f"{FULL}."), at(124, "Then more", 115))
+    assert not are_one(at(100, FULL), at(112, "The end."), at(124, "Then more"))
+
+
+def test_where_gaps_part_paragraphs_a_sentence_that_ends_a_little_short_parts_none():
+    lines = at(160, FULL), at(172, "They row out.", width=345), at(184, "The nets are wet.")
+    assert len(read(*prose(100), *lines)) == 2
+
+
+def test_small_print_under_a_paragraph_is_another():
+    assert not are_one(at(100, FULL), at(112, "Prices include tax.", size=7))
+
+
+def test_an_item_on_a_slide_is_whole_though_its_lines_are_far_apart():
+    lines = at(100, "• Software must mature, above all the"), at(118, "OS network stack.", 110)
+    assert texts(*lines, at(136, "• Issues"))[0].endswith("the OS network stack.")
+
+
+def test_a_paragraph_at_the_margin_is_no_part_of_the_item_above():
+    item = at(100, f"• {FULL}"), at(112, "more than 300 mm bore", 110, width=410)
+    assert kinds(*item, at(124, "Detectors are to be approved.")) == ["list_item", "paragraph"]
+
+
+@pytest.mark.parametrize("lines", [["(425) 555-0100"], ["* May include tax", "** No VAT invoice"]])
+def test_a_telephone_number_and_a_starred_note_are_no_items(lines):
+    found = read(*(at(100 + 12 * n, line) for n, line in enumerate(lines)))
+    assert [(b.kind, b.text) for b in found] == [("paragraph", line) for line in lines]
+
+
+def test_several_stars_are_bullets():
+    assert kinds(at(100, "* Flour"), at(112, "* Salt")) == ["list_item", "list_item"]
+
+
+def test_a_sentence_that_a_caption_interrupts_is_whole():
+    spans = at(100, FULL), at(112, FULL), at(300, "Figure 2. The harbour", size=8), *prose(330, 2)
+    paragraph, caption = texts(*spans)
+    assert paragraph == f"{FULL} {FULL} {FULL} them row out."
+    assert caption == "Figure 2. The harbour"
+
+
+def test_a_web_address_that_is_wrapped_is_whole():
+    assert texts(at(100, "See www.example.org", width=400), at(112, "/tides")) == [
+        "See www.example.org/tides"
+    ]

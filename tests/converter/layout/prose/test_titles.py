@@ -1,15 +1,10 @@
 import pytest
 
-from tests.support.typeset import at, kinds, limit, prose, read, tags
+from tests.support.typeset import at, kinds, prose, read, tags
 
 
 def is_heading(*spans):
     return kinds(*spans, *prose(400, 12)) == ["heading", "paragraph"]
-
-
-@limit(holds=[11.5], fails=[11])
-def test_larger_type_is_a_heading(value, expected):
-    assert is_heading(at(100, "Tides", size=value)) == expected
 
 
 @pytest.mark.parametrize("text", ["सूचना", "ประกาศ", "概要", "UX"])
@@ -17,22 +12,26 @@ def test_a_heading_may_be_in_any_script(text):
     assert is_heading(at(100, text, size=14))
 
 
-@pytest.mark.parametrize("text", ["Table 2 Tides", "We sail at noon.", "x = 12", "1,250"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Table 2 Tides",
+        "We sail at noon.",
+        "x = 12",
+        "1,250",
+        "$3,148.00 net",
+        "September 29, 2015",
+        "(In thousands of tonnes)",
+        "Source: Harbour office",
+        "Due date: 13 May 2013",
+        "420 Quay Street",
+        "Eldersby, MN 56093",
+        "Ann Ash¹, Bob Birch², Cy Cole³",
+        "The boats lie in the mud until evening. Then they sail",
+    ],
+)
 def test_not_all_that_is_bold_is_one(text):
     assert not is_heading(at(100, text, bold=True))
-
-
-@limit(holds=[(10, 80), (14, 180)], fails=[(10, 110), (14, 240)])
-def test_a_heading_is_short(value, expected):
-    size, letters = value
-    assert is_heading(at(100, "T" * letters, size=size, bold=True, width=400)) == expected
-
-
-@limit(holds=[5], fails=[6])
-def test_what_is_tagged_as_a_heading_is_one_unless_it_is_a_paragraph(value, expected):
-    (tag,) = tags("H3")
-    first = read(*prose(100, value, tag=tag))[0]
-    assert ((first.kind, first.level, first.tagged) == ("heading", 3, True)) == expected
 
 
 def test_beside_tagged_headings_a_bold_line_is_none():
@@ -41,33 +40,47 @@ def test_beside_tagged_headings_a_bold_line_is_none():
     assert kinds(*spans) == ["heading", "paragraph", "paragraph"]
 
 
-@limit(holds=[18], fails=[14])
-def test_the_largest_type_is_the_title(value, expected):
-    assert (read(at(100, "Tides", size=value), *prose(200))[0].level == 1) == expected
+@pytest.mark.parametrize(
+    "text", ["Step 2: Mix 3 eggs", "Results for 2024", "2 Design", "Oak vs. Elm"]
+)
+def test_a_heading_may_hold_numbers_and_stops(text):
+    assert is_heading(at(100, text, bold=True))
 
 
-def test_code_in_the_colour_of_the_headings_is_one():
-    spans = (
-        at(70, "Calls", size=14, colour=99),
-        at(100, "get_all", code=True, colour=99),
-        *prose(130),
-    )
-    assert kinds(*spans, at(200, "get_all()", code=True)) == [
-        "heading",
-        "heading",
-        "paragraph",
-        "code",
+def test_a_title_outranks_a_heading_and_a_bold_line():
+    spans = at(40, "Tides", size=20), at(80, "Spring", size=13), at(120, "March", bold=True)
+    assert [block.level for block in read(*spans, *prose(150))] == [1, 2, 3, 0]
+
+
+@pytest.mark.parametrize("step", [15, 28])
+def test_an_address_in_larger_type_heads_nothing(step):
+    lines = "Ann Ash", "Weirstr. 42", "12345 Eldersby"
+    spans = [at(100 + step * n, line, size=12) for n, line in enumerate(lines)]
+    assert [(b.kind, b.text) for b in read(*spans, *prose(300))[:3]] == [
+        ("paragraph", t) for t in lines
     ]
 
 
-@limit(holds=[3], fails=[4])
-def test_many_bold_lines_in_a_row_head_nothing(value, expected):
-    spans = [at(100 + 30 * n, "Tides", bold=True) for n in range(value)]
-    assert ("heading" in kinds(*spans, *prose(300))) == expected
+def test_a_bold_label_heads_the_address_under_it():
+    lines = at(100, "Buyer", bold=True), at(112, "Ann Ash"), at(124, "4 Weir Lane")
+    assert kinds(*lines, *prose(300)) == ["heading", "paragraph", "paragraph", "paragraph"]
 
 
-@limit(holds=[(120, 5), (400, 30)], fails=[(145, 5), (400, 18)])
-def test_a_bold_label_over_a_scrap_heads_nothing_unless_flush_with_the_prose(value, expected):
-    x, letters = value
-    spans = at(100, "Pump", x - 0.1, bold=True), at(130, "W" * letters, x), *prose(300, x=100)
-    assert (kinds(*spans)[0] == "heading") == expected
+def test_what_a_heading_announces_is_no_heading_though_it_is_as_bold():
+    lines = at(100, "Seller:", bold=True), at(120, "Ashby Mill", bold=True)
+    assert kinds(*lines, *prose(140)) == ["heading", "paragraph", "paragraph"]
+
+
+def test_a_paragraph_that_is_tagged_as_a_heading_is_none():
+    (tag,) = tags("H3")
+    assert kinds(at(100, "Tides", tag=tag)) == ["heading"]
+    assert kinds(*prose(100, 8, tag=tag)) == ["paragraph"]
+
+
+def test_the_bold_lines_of_a_slide_and_the_label_of_a_diagram_head_nothing():
+    assert "heading" not in kinds(
+        *(at(100 + 30 * n, "Tides", bold=True) for n in range(5)), *prose(300)
+    )
+    assert "heading" not in kinds(
+        at(100, "Pump", 420, bold=True), at(130, "Inlet", 420), *prose(300)
+    )

@@ -10,7 +10,7 @@ from pdfmill.converter.document.joins.tables import further_rows, with_whole_row
 from pdfmill.converter.document.lists import Margins, Outline
 from pdfmill.converter.text.hyphens import Spelling, line_break
 from pdfmill.converter.text.scripts import UNSPACED
-from pdfmill.converter.text.sentences import ends_sentence
+from pdfmill.converter.text.sentences import CAPTION, FIELD, ends_sentence
 from pdfmill.model import Block, Page
 from pdfmill.model.runs import (
     PLAIN,
@@ -24,7 +24,10 @@ _SAME_SIZE = 0.08
 _FEWEST_WORDS, _SHORTEST_CJK = 5, 15
 """What is shorter, in words or in Chinese characters, is a label and no broken sentence."""
 
-_FIGURE_KINDS = ("image", "caption", "description", "figure")
+_MOST_ASIDES = 12
+"""Blocks that may come between two parts of a sentence."""
+
+_ASIDES = ("image", "caption", "description", "figure", "table")
 _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
 
 
@@ -141,32 +144,48 @@ def is_atop_next_column(before: Block, block: Block) -> bool:
 
 
 def _past_figures(pages: Sequence[Page]) -> list[Page]:
-    """A figure at a page's end or start steps aside for the sentence that it interrupts."""
+    """Move a figure or table at a page's end or start aside for the sentence that it interrupts."""
     pages = list(pages)
     for at in range(1, len(pages)):
         before, after = list(pages[at - 1].blocks), list(pages[at].blocks)
-        if not any(block.kind in _FIGURE_KINDS for block in before[-1:] + after[:1]):
-            continue
-        last = max((i for i, b in enumerate(before) if b.kind not in _FIGURE_KINDS), default=None)
-        first = next((i for i, b in enumerate(after) if b.kind not in _FIGURE_KINDS), None)
-        if not last or first is None or not goes_on(before[last], after[first]):
-            continue
-        before.append(before.pop(last))
-        after.insert(0, after.pop(first))
-        pages[at - 1] = replace(pages[at - 1], blocks=tuple(before))
-        pages[at] = replace(pages[at], blocks=tuple(after))
+        for first, block in enumerate(after[:_MOST_ASIDES]):
+            last = interrupted([*before[-_MOST_ASIDES:], *after[:first]], block)
+            if last is not None and last + first < 0:
+                before.append(before.pop(last + first))
+                after.insert(0, after.pop(first))
+                pages[at - 1] = replace(pages[at - 1], blocks=tuple(before))
+                pages[at] = replace(pages[at], blocks=tuple(after))
+                break
     return pages
+
+
+def interrupted(blocks: Sequence[Block], rest: Block) -> int | None:
+    """Find the paragraph that `rest` ends, if only figures and tables have come between the two.
+
+    Its place is counted from the end of the blocks, and so is negative.
+    """
+    if rest.kind != "paragraph" or not rest.text[:1].islower():
+        return None
+    passed: set[str] = set()
+    for at, block in enumerate(reversed(blocks[-_MOST_ASIDES:]), 1):
+        if block.kind in _ASIDES or CAPTION.match(block.text):
+            passed.add(block.kind)
+        elif block.kind == "heading" or not _is_other_size(block, rest):
+            # A sentence may well lead up to a table and go on under it, but then its line is short.
+            is_cut = block.runs_on or "table" not in passed
+            return -at if passed and is_cut and goes_on(block, rest) else None
+    return None
+
+
+def _is_other_size(a: Block, b: Block) -> bool:
+    return bool(a.font_size and b.font_size and abs(a.font_size / b.font_size - 1) > _SAME_SIZE)
 
 
 def goes_on(last: Block, first: Block) -> bool:
     """Tell whether the second block carries on the sentence that the first breaks off."""
     if last.kind not in ("paragraph", "list_item", "footnote") or first.kind != "paragraph":
         return False
-    if (
-        last.font_size
-        and first.font_size
-        and abs(last.font_size / first.font_size - 1) > _SAME_SIZE
-    ):
+    if _is_other_size(last, first):
         return False  # A footnote or a caption.
     end, start = last.text, first.text
     if not end or not start or ends_sentence(end, or_colon=True) or _ITEM.match(start):
@@ -175,4 +194,5 @@ def goes_on(last: Block, first: Block) -> bool:
         return True
     is_lower = start[0].isalpha() and not start[0].isupper()  # Many scripts have no capitals.
     is_cut_off = end[-1] == "," or (last.runs_on and last.bold == first.bold)
+    is_cut_off = is_cut_off and not (FIELD.match(start) or CAPTION.match(start))
     return end.count(" ") >= _FEWEST_WORDS - 1 and (is_lower or is_cut_off)

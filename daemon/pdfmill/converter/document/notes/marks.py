@@ -18,13 +18,13 @@ from pdfmill.model.runs import (
 
 RAISED_NUMBER = r"⁽[⁰¹²³⁴-⁹]+⁾|(?<![⁻⁽⁺⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++(?!⁄)⁾?|[ⁱᵛˣ]+"
 _LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰʲᵏ"
-NOTE_MARK = rf"{RAISED_NUMBER}|[{_LETTERS}]|[*†‡§¶]+"
+NOTE_MARK = rf"{RAISED_NUMBER}|[{_LETTERS}]|[*∗†‡§¶]+"
 """In plain text."""
-NOTE_SIGNS = f"⁽⁰¹²³⁴-⁹ⁱᵛˣ{_LETTERS}*†‡§¶"
+NOTE_SIGNS = f"⁽⁰¹²³⁴-⁹ⁱᵛˣ{_LETTERS}*∗†‡§¶"
 """What a mark begins with. It is far quicker to look for these than for a mark."""
 
 _MAYBE_MARK = re.compile(f"[{NOTE_SIGNS}]")
-_MARK = re.compile(rf"(?=[{NOTE_SIGNS}])(?:{RAISED_NUMBER}|[{_LETTERS}]|(?<=\S)[*†‡§¶]+)")
+_MARK = re.compile(rf"(?=[{NOTE_SIGNS}])(?:{RAISED_NUMBER}|[{_LETTERS}]|(?<=[^\s*∗])[*∗†‡§¶]+)")
 _POWER_BASE = re.compile(r"(?<![\w.,])(?:10|[a-zA-Z]|[cdkm]m|ft|in|yd|mi)$")
 """What a raised figure follows when it is a power, as in 10⁶ or km²."""
 

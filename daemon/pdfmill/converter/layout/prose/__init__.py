@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pdfmill.converter.document.joins import goes_on, is_atop_next_column
+from pdfmill.converter.document.joins import goes_on, interrupted, is_atop_next_column
 from pdfmill.converter.document.lists import Margins, Outline
 from pdfmill.converter.layout.prose import listings
 from pdfmill.converter.layout.prose.elements import (
@@ -15,11 +15,10 @@ from pdfmill.converter.layout.prose.elements import (
 )
 from pdfmill.converter.layout.prose.notes import with_footnotes
 from pdfmill.converter.layout.prose.paragraphs import Line, grouped, lines_of
-from pdfmill.converter.layout.prose.quotes import by_prefix, with_quotes
+from pdfmill.converter.layout.prose.quotes import by_prefix
 from pdfmill.converter.layout.prose.titles import (
     MOST_LINES,
     level_by_look,
-    with_coloured_code,
     without_false_headings,
 )
 from pdfmill.converter.layout.wrapping import inline, unwrapped
@@ -28,9 +27,6 @@ from pdfmill.converter.page.spans import Span, bounds, rows_of, usual_size
 from pdfmill.converter.text.hyphens import continued
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.runs import (
-    without_emphasis,
-)
 
 
 class Prose:
@@ -50,11 +46,9 @@ class Prose:
             for group in grouped(lines_of(rows, max([row[-1].right for row in rows])), self._body)
         ]
         blocks = [self._block(group, quoted) for quoted, group in groups]
-        blocks = with_coloured_code(blocks, [group for _, group in groups])
         blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
         blocks = _nested(blocks)
         blocks = with_footnotes(blocks, self._cited, self._sheet, self._body)
-        blocks = with_quotes(blocks, self._sheet, self._body)
         return without_false_headings(across_columns(blocks), self._body)
 
     def _block(self, lines: list[Line], quoted: int) -> Block:
@@ -66,7 +60,7 @@ class Prose:
         box = bounds(spans)
         bold = first.bold and all(line.bold for line in lines)
         if level := self._level(lines, size):
-            text = without_emphasis(inline(spans))
+            text = inline(spans)
             tagged = bool(heading_level(first.element))
             return Block(
                 "heading", *text, level=level, box=box, font_size=size, bold=bold, tagged=tagged
@@ -76,8 +70,6 @@ class Prose:
         if not prose:
             return Block("code", listings.text_of(spans), box=box, font_size=size, quoted=quoted)
         marker = first.marker
-        if marker and marker[0] in self._cited and size < self._body:
-            marker = None  # The star of a note.
         if marker and marker["bullet"]:
             record(Reason.LIST_MARKER, marker[0], "", bounds(spans[:1]))
         return Block(
@@ -120,7 +112,7 @@ def _nested(blocks: list[Block]) -> list[Block]:
 
 
 def across_columns(blocks: list[Block]) -> list[Block]:
-    """A paragraph that breaks off at the foot of a column is joined to its rest atop the next.
+    """Join each paragraph that a column's foot, a figure or a table breaks off to its rest.
 
     Footnotes follow all the columns.
     """
@@ -128,10 +120,10 @@ def across_columns(blocks: list[Block]) -> list[Block]:
     blocks = [block for block in blocks if block.kind != "footnote"]
     whole = blocks[:1]
     for before, block in pairwise(blocks):
-        if is_atop_next_column(before, block) and goes_on(before, block):
-            whole[-1] = replace(whole[-1], runs_on=block.runs_on).with_text(
-                continued(whole[-1], block)
-            )
-        else:
+        is_next = is_atop_next_column(before, block) and goes_on(whole[-1], block)
+        if (at := -1 if is_next else interrupted(whole, block)) is None:
             whole.append(block)
+        else:
+            start = whole[at]
+            whole[at] = replace(start, runs_on=block.runs_on).with_text(continued(start, block))
     return whole + notes

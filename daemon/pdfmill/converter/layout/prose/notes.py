@@ -76,7 +76,9 @@ def _opening(block: Block) -> tuple[str, bool]:
     if block.kind not in ("paragraph", "list_item"):
         return "", False
     found = _OPENING.match(block.marker + " " if block.marker else block.text)
-    if not found:
+    width = block.box[2] - block.box[0] if block.box else 0
+    # A page's number may stand far from a running foot, but a note's is close to its text.
+    if not found or (found["level"] and width > (len(block.text) + 8) * (block.font_size or width)):
         return "", False
     return as_printed(found["raised"] or found["level"]), bool(found["raised"])
 

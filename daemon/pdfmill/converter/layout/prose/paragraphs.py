@@ -10,7 +10,10 @@ from pdfmill.converter.layout.prose import listings
 from pdfmill.converter.layout.prose.elements import PARAGRAPHS, element_of, heading_level, lineage
 from pdfmill.converter.layout.prose.typeface import is_code
 from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.converter.text.hyphens import HYPHENS
 from pdfmill.converter.text.numerals import NUMERALS
+from pdfmill.converter.text.scripts import is_caseless
+from pdfmill.converter.text.sentences import ADDRESS, FIELD, ends_sentence
 from pdfmill.model.facts import Tag
 
 ALIGNED = 0.6
@@ -20,27 +23,34 @@ OTHER_SIZE = 0.12
 
 _USUAL_STEP, _WIDEST_STEP = 1.3, 2.8
 """Ems from line to line within a paragraph: where a column does not show its own, and at most."""
+_LOOSE_STEP = 2
+"""The same on a slide or in an address, at most."""
 _PARAGRAPH_GAP = 0.3
 """Ems beyond the column's usual step that part two paragraphs. Twice that parts a sentence."""
 _RAG = 2.5
 """Ems that a full line may leave free, even with room for the next word."""
+_NEARLY_FULL = 0.8
+"""Of the column's width."""
 _PROSE_LINE = 18
 """Ems. A line this long that ends no sentence is taken to go on."""
 _NARROWEST_COLUMN = 12
 """Ems."""
-_LONGEST_FIELD = 70
-"""Characters in a line that is a label and its value."""
+_WIDE_COLUMN = 30
+"""Ems. A line that fills a wider column was wrapped, whatever its words."""
+_ADDRESS_WORDS = 8
+"""In one line of an address, at most."""
 _FAR_RIGHT = 4
 """Ems between a title and its page number, in a table of contents."""
 
-_BROKEN_OFF = re.compile(r" \S*\w\w[-–—\xad]$")
-_ENDED = re.compile(r"[.!?:。।][\"”’)]?[⁰¹²³⁴-⁹]*$")
-_FIELD = re.compile(r"[^\W\d][\w./-]*(?: [\w./-]+){0,2} ?: ")
-_MAIL_FIELD = re.compile(
-    r"(?:From|Sent|Date|To|Reply-To|B?[Cc][Cc]|Subject|Attachments?|Importance"
-    r"|Von|Gesendet|Datum|An|Betreff|De|Envoyé|À|Objet|Enviado|Para|Asunto) ?: "
-)
-_NOTE = re.compile(r"[⁰¹²³⁴-⁹]++(?!⁄)|[ⁱᵛˣ]+ |[†‡]")
+_DANGLING = re.compile(rf"(?:[,;&/]|\w[{HYPHENS}–—]| [a-zà-ÿа-я]{{1,4}})$")
+"""The end of a line at which nobody would stop: a comma, a hyphen, or a word such as `the`."""
+_SMALL_WORD = re.compile(r"(?<!\S)[a-zà-ÿа-яα-ω]{2,}\b(?![.@]\w)")
+_DIGIT = re.compile(r"\d")
+_HOUSE = re.compile(r"\d{2,}[A-Z]? [A-Z][a-z]+ ")
+_CODED_ROW = re.compile(r"(?:[A-Z]+ )?\S*\d\d[^a-z]*$")
+"""A line of a list that opens with a number or a code, and has no word in lower case."""
+_CONTACT = re.compile(r"www\.|https?:|\S+@\w")
+_NOTE = re.compile(r"[⁰¹²³⁴-⁹]++(?!⁄)|[ⁱᵛˣ]+ |[†‡]|[*∗]{1,4} ?[A-Z]")
 
 
 @dataclass(slots=True, eq=False)
@@ -56,8 +66,19 @@ class Line:
     """Whether its words are. Code within it may have no bold face."""
     entry: bool
     """Whether it ends in something set far to the right, as in a table of contents."""
+    opens_lower: bool
+    """Whether it begins with a word in lower case, as the rest of a sentence does."""
     full: bool = False
     """Whether the next word would not have fitted on it."""
+    in_address: bool = False
+
+    @property
+    def has_ended(self) -> bool:
+        return ends_sentence(self.text, or_colon=True)
+
+    @property
+    def dangles(self) -> bool:
+        return bool(_DANGLING.search(self.text, max(0, len(self.text) - 5)))
 
     @property
     def runs_on(self) -> bool:
@@ -74,7 +95,9 @@ def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
         entry = len(row) > 1 and _is_entry(row)
         code = is_code(span)
         bold = span.bold or (not code and _is_bold_but_for_code(span))
-        lines.append(Line(span, text, marker_of(text), element_of(span), code, bold, entry))
+        marker = marker_of(text)
+        lower = text[:1].islower() and not (marker or _CONTACT.match(text))
+        lines.append(Line(span, text, marker, element_of(span), code, bold, entry, lower))
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         room = right - line.span.right - _RAG * line.span.size
         line.full = room < 0 or room < (_first_word(below) if below else _RAG * line.span.size)
@@ -83,6 +106,12 @@ def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
         if line.entry != below.entry and line.full and below.text[:1].islower():
             line.entry = below.entry = False
     _drop_doubtful_markers(lines)
+    _mark_addresses(lines)
+    wrapped = sum(line.full and below.opens_lower for line, below in pairwise(lines))
+    if 4 * wrapped < len(lines):
+        # The longest of a few stacked lines ends at their column's edge, but was not wrapped there.
+        for line, below in pairwise(lines):
+            line.full = line.full and _may_be_wrapped(line, below)
     return lines
 
 
@@ -90,6 +119,7 @@ def grouped(lines: Sequence[Line], body: float) -> list[list[Line]]:
     spacing = _spacing(lines)
     has_code = any(line.code for line in lines)
     height = listings.line_height([line.span for line in lines]) if has_code else 0
+    _fill_short_lines(lines, spacing)
     groups = [[lines[0]]]
     for last, line in pairwise(lines):
         if line.code and last.code and groups[-1][0].code:
@@ -102,6 +132,54 @@ def grouped(lines: Sequence[Line], body: float) -> list[list[Line]]:
         else:
             groups.append([line])
     return groups
+
+
+def _fill_short_lines(lines: Sequence[Line], spacing: float) -> None:
+    """Where gaps or indents part the paragraphs, a line that is only a little short ends none."""
+    ends = [(a, b) for a, b in pairwise(lines) if a.text[-1:] == "." and not (a.code or b.marker)]
+    close = [
+        above
+        for above, below in ends
+        if _step(above.span, below.span) < spacing + _PARAGRAPH_GAP / 2
+        and abs(below.span.left - above.span.left) < ALIGNED * above.span.size
+    ]
+    short = [line for line in close if not line.full and _is_long(line)]
+    if short and len(ends) - len(close) >= len(short):
+        widest = max([line.span.width for line in lines])
+        for line in short:
+            line.full = line.span.width > _NEARLY_FULL * widest
+
+
+def _may_be_wrapped(line: Line, below: Line) -> bool:
+    width = line.span.width / line.span.size
+    if _CODED_ROW.match(line.text) and _CODED_ROW.match(below.text):
+        return False
+    if width > _WIDE_COLUMN or below.opens_lower or line.dangles or line.marker or below.code:
+        return True
+    if (line.bold and below.bold) or is_caseless(line.text):
+        return True
+    # Prose has words in lower case, unlike a list of names or places.
+    return width > _NARROWEST_COLUMN and len(_SMALL_WORD.findall(f"{line.text} {below.text}")) > 2
+
+
+def _mark_addresses(lines: Sequence[Line]) -> None:
+    """Find the short lines that are stacked, in one type, with a street, town or telephone."""
+    stacks: list[list[Line]] = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        if line.text.count(" ") >= _ADDRESS_WORDS or line.marker or line.span.block:
+            continue
+        is_next = above and stacks and stacks[-1][-1] is above and above.bold == line.bold
+        is_alike = above and is_next and above.span.size == line.span.size
+        if above and is_alike and _step(above.span, line.span) < _LOOSE_STEP:
+            stacks[-1].append(line)
+        else:
+            stacks.append([line])
+    for stack in stacks:
+        has_house = any(_HOUSE.match(line.text) for line in stack[:-1]) and len(stack) > 2
+        if has_house or any(_DIGIT.search(own.text) and ADDRESS.search(own.text) for own in stack):
+            is_prose = sum(line.opens_lower or line.dangles for line in stack) > len(stack) / 2
+            for line in stack:
+                line.in_address = not is_prose
 
 
 def _is_bold_but_for_code(span: Span) -> bool:
@@ -126,6 +204,9 @@ def _is_entry(row: Row) -> bool:
 
 def _drop_doubtful_markers(lines: Sequence[Line]) -> None:
     """`A. Smith` and `2.5 GHz` open no item. A list has neighbouring numbers, or hangs."""
+    starred = [line for line in lines if line.marker and line.marker[0] in "*∗"]
+    if len(starred) == 1 and "LI" not in lineage(starred[0].element):
+        starred[0].marker = None  # The star of a note.
     labels = {line.marker[0].rstrip(".") for line in lines if line.marker}
     for line, below in zip(lines, [*lines[1:], None], strict=True) if labels else ():
         if line.marker and (line.marker["initial"] or line.marker["clause"]):
@@ -169,24 +250,38 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
         return False
     if span.left > above.right or span.right < above.left:
         return False
-    in_sentence = last.full and line.text[:1].islower() and not (line.marker or line.code)
-    in_title = last.full and last.bold and line.bold and not _ENDED.search(last.text)
-    gap = _step(above, span) - spacing
+    if last.in_address and line.in_address:
+        return False
+    in_sentence = last.full and line.opens_lower and not line.code
+    step = _step(above, span)
     if last.element and line.element:
         if last.element is not line.element:
             # Some producers tag each printed line as a paragraph.
-            if not in_sentence or _ENDED.search(last.text) or last.code:
+            if not in_sentence or last.has_ended or last.code:
                 return False
-        elif _is_wrapped_element(last, line):
-            return _step(above, span) < _WIDEST_STEP
-    if gap > _PARAGRAPH_GAP * (1 + (in_sentence or in_title)) or _opens_block(group, line):
+        elif heading_level(line.element) is not None:
+            return step < _WIDEST_STEP
+        elif last.full and line.element.name in PARAGRAPHS:
+            return step < _WIDEST_STEP and not _opens_block(group, line)
+    if _opens_block(group, line):
         return False
+    in_title = last.full and last.bold and line.bold and not last.has_ended
+    gap = step - spacing
+    if gap > _PARAGRAPH_GAP * (1 + (in_sentence or in_title)):
+        return step < _LOOSE_STEP and _is_rest_of_item(group, line)
     if line.code or last.code:
         return last.full and _is_code_in_sentence(group, line)
     # A title is broken into lines wherever its writer liked.
     is_title = span.size > (1 + OTHER_SIZE) * body and gap < _PARAGRAPH_GAP / 2
-    is_figure_over_label = above.size > 2 * span.size
-    return (in_sentence and not is_figure_over_label) or _reads_on(group, line, is_title)
+    is_number_over_label = above.size > 2 * span.size
+    return (in_sentence and not is_number_over_label) or _reads_on(group, line, is_title)
+
+
+def _is_rest_of_item(group: list[Line], line: Line) -> bool:
+    """Tell whether it ends an item's sentence, on a slide whose lines are as far apart as items."""
+    first, last = group[0], group[-1]
+    hangs = first.marker and line.span.left > first.span.left and line.span.size == last.span.size
+    return bool(hangs) and not (last.has_ended or line.code) and (line.opens_lower or last.dangles)
 
 
 def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:
@@ -195,22 +290,13 @@ def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:
     alike = OTHER_SIZE / 2 if last.bold and line.bold else OTHER_SIZE
     if abs(last.span.size - line.span.size) > alike * line.span.size:
         return False
-    if line.text[:1].islower() and not line.marker:
+    if line.opens_lower:
         return True
     if not _is_same_weight(last, line):
         return False
-    if _BROKEN_OFF.search(last.text) and line.text[:1].isalnum():
+    if last.text[-1] in HYPHENS and last.dangles and " " in last.text and line.text[:1].isalnum():
         return True
     return _is_same_paragraph(group, line, last.full or (is_title and not line.text[:1].isdigit()))
-
-
-def _is_wrapped_element(last: Line, line: Line) -> bool:
-    """Within one element, only a break that the writer made parts two lines."""
-    if heading_level(line.element) is not None:
-        return True
-    is_paragraph = line.element is not None and line.element.name in PARAGRAPHS
-    is_opener = (line.marker and line.marker["bullet"]) or _MAIL_FIELD.match(line.text)
-    return is_paragraph and last.full and not is_opener and not (line.marker and _ends(last))
 
 
 def _ends(line: Line) -> bool:
@@ -228,24 +314,20 @@ def _opens_block(group: list[Line], line: Line) -> bool:
             is_dash = marker[0] in "-–—" and last.full and not _ends(last)
             return not (is_dash and abs(indent) < ALIGNED and _is_long(last))
         return bool(marker["tick"]) or not last.full or _ends(last) or bool(first.marker)
-    if _NOTE.match(line.text) or _leaves_item(first, line):
+    if _NOTE.match(line.text) or _leaves_item(group, line):
         return True
-    if not (": " in line.text and _FIELD.match(line.text) and _FIELD.match(first.text)):
+    if not (":" in line.text and line.text[0].isupper() and (label := FIELD.match(line.text))):
         return False
-    is_brief = len(group) == 1 and line.text[:1].isupper() and len(last.text) < _LONGEST_FIELD
-    return (
-        is_brief or bool(_MAIL_FIELD.match(line.text)) or (_opens_bold(first) and _opens_bold(line))
-    )
+    if label.end() == len(line.text) and line.span.left <= first.span.left and first.marker:
+        return True
+    return bool(FIELD.match(first.text)) and not (last.dangles and last.text[-1] in HYPHENS)
 
 
-def _leaves_item(first: Line, line: Line) -> bool:
-    """Whether it stands out to the left of the marker, and does not read as the item's rest."""
-    is_outside = first.span.left - line.span.left > ALIGNED * line.span.size
-    return bool(first.marker) and is_outside and (line.bold or line.text[:1].isupper())
-
-
-def _opens_bold(line: Line) -> bool:
-    return bool(line.span.runs) and line.span.runs[0][1].bold
+def _leaves_item(group: list[Line], line: Line) -> bool:
+    """Tell whether it stands out to the left of an item's text, and does not read as its rest."""
+    edge = group[-1].span.left
+    is_outside = edge - line.span.left > ALIGNED * line.span.size
+    return bool(group[0].marker) and is_outside and (line.bold or line.text[:1].isupper())
 
 
 def _is_long(line: Line) -> bool:
@@ -272,7 +354,7 @@ def _is_same_weight(last: Line, line: Line) -> bool:
 
 def _is_same_paragraph(group: list[Line], line: Line, wrapped: bool) -> bool:
     last, span = group[-1].span, line.span
-    ended = _ENDED.search(group[-1].text)
+    ended = group[-1].has_ended
     indent = (span.left - last.left) / span.size
     if abs(indent) > ALIGNED:
         if abs(span.centre - last.centre) < ALIGNED * span.size and not group[0].marker:
@@ -283,6 +365,8 @@ def _is_same_paragraph(group: list[Line], line: Line, wrapped: bool) -> bool:
             return False
     if ended and len(group) > 1 and not wrapped:
         return False
-    return wrapped or (
-        not ended and _is_long(group[-1]) and last.right > span.right - _RAG * span.size
-    )
+    if wrapped or ended:
+        return wrapped
+    is_as_long = _is_long(group[-1]) and last.right > span.right - _RAG * span.size
+    is_worded = len(_SMALL_WORD.findall(group[-1].text)) > 1 or is_caseless(group[-1].text)
+    return is_as_long and (is_worded or group[-1].dangles or bool(group[0].marker))

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from pdfmill.converter.layout.prose.paragraphs import OTHER_SIZE, Line
-from pdfmill.converter.layout.wrapping import inline
 from pdfmill.converter.page.spans import has_word
-from pdfmill.converter.text.sentences import CAPTION
+from pdfmill.converter.text.sentences import ADDRESS, CAPTION, FIELD
 from pdfmill.model import Block
+from pdfmill.model.changes import NOWHERE
 
 MOST_LINES = 5
 """What has more is a paragraph, even if it is set and tagged as a heading."""
@@ -28,7 +28,21 @@ _MOST_IN_A_ROW = 3
 _NAME = re.compile(r"[\w.-]+(?:\(\))?(?: <\w+>)*")
 """What code in a heading is, unlike a statement in a bold listing."""
 _ACRONYM = re.compile("[A-Z]&?[A-Z]")
-_NO_TITLE = re.compile(r"[,;]$|[=∈∀→≤≥@]|://|\.{4}")
+_NO_TITLE = re.compile(
+    r"""
+      [,;]$ | [=∈∀→≤≥@] | :// | \.{4}                 # A part of a sentence, a formula, an entry.
+    | ^\([^()]*\)$ | ^(?i:sources?|note)[ ]?:[ ]       # A remark on a table.
+    | ^\W*[$€£][ ]?\d | \d[.,]\d\d[ ]?(?:€|[A-Z]{3})$   # An amount.
+    | ^(?:\w+[ ]\d\d?,|\d\d?(?:\.|st|nd|rd|th)?[ ]\w+)[ ](?:19|20)\d\d$     # A date.
+    | [¹²³⁴-⁹ᵃᵇᶜ†*],.*,                                # Authors, with the marks of their addresses.
+    """,
+    re.VERBOSE,
+)
+_TWO_SENTENCES = re.compile(r"(?: \S+){3} [a-zà-ÿ]{4,}\. [A-Z]")
+_SENTENCE_END = re.compile(r" [a-zà-ÿ]+\.$")
+_PART = re.compile(r"\S+ (?:[\d.]+|[A-Z]|[IVX]+):|Q:")
+"""Such as `Step 2:`, which is no label of a value."""
+_HAS_VALUE = re.compile(r": .*\d")
 
 
 def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) -> int:
@@ -38,7 +52,8 @@ def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) ->
     if not is_large and not (bold and (scale > 1 - OTHER_SIZE or lines[0].code)):
         return 0
     is_marked = bold and scale > 1 + OTHER_SIZE / 2
-    if len(text) > (_LONGEST if is_large or is_marked else _LONGEST_PLAIN):
+    is_numbered = lines[0].marker and len(lines) < 3 and not text.endswith((".", ":", "?"))
+    if len(text) > (_LONGEST if is_large or is_marked or is_numbered else _LONGEST_PLAIN):
         return 0
     if len(lines) > MOST_LINES or (lines[0].code and not (is_large or _NAME.fullmatch(text))):
         return 0
@@ -48,26 +63,16 @@ def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) ->
         or CAPTION.match(text)
     ):
         return 0
+    if any(line.in_address for line in lines) or _TWO_SENTENCES.search(text):
+        return 0
+    if len(text) > _LONGEST_PLAIN and _SENTENCE_END.search(text):
+        return 0
+    if not is_large and FIELD.match(text) and _HAS_VALUE.search(text) and not _PART.match(text):
+        return 0
     reads_as_sentence = text.endswith(".") or (text[0].islower() and not lines[0].span.mono)
     if reads_as_sentence and not is_marked and (scale < _TITLE or text.endswith(".")):
         return 0
     return 1 if scale > _TITLE else 2 if is_large else 3
-
-
-def with_coloured_code(blocks: list[Block], groups: Sequence[Sequence[Line]]) -> list[Block]:
-    """A heading that is only code may be neither large nor bold, but keeps the headings' colour."""
-    if not any(block.kind == "code" for block in blocks):
-        return blocks
-    colours = [[line.span.look and line.span.look.colour for line in lines] for lines in groups]
-    kinds = [(block.kind, own[0]) for block, own in zip(blocks, colours, strict=True)]
-    usual = {colour for kind, colour in kinds if kind in ("paragraph", "list_item")}
-    headings = {colour for kind, colour in kinds if kind == "heading"} - usual
-    return [
-        replace(block, kind="heading", level=3).with_text(inline([lines[0].span]))
-        if usual and kind == "code" and colour in headings and len(lines) == 1
-        else block
-        for block, lines, (kind, colour) in zip(blocks, groups, kinds, strict=True)
-    ]
 
 
 def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
@@ -76,8 +81,18 @@ def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
         return blocks
     prose = [b.box for b in blocks if b.box and (len(b.text) > 2 * _SCRAP or b.rows)]
     lefts, centres = sorted(box[0] for box in prose), sorted((b[0] + b[2]) / 2 for b in prose)
-    pairs = enumerate(pairwise(blocks)) if prose else ()
-    false = {at for at, pair in pairs if _is_label(*pair, lefts, centres, body)}
+    false = set()
+    for at, (block, following) in enumerate(pairwise(blocks)):
+        if block.kind != "heading":
+            continue
+        if _is_value_of(block, following):
+            false.add(at + 1)
+        under = _stacked_under(block, blocks[at + 1 : at + 5])
+        is_addressee = not block.bold and any(map(_is_address_line, under[:3]))
+        heads_text = following.rows or sum(len(b.text) for b in under or [following]) >= _SCRAP
+        is_label = prose and not heads_text and not _is_in_line(block, lefts, centres, body)
+        if block.level > 1 and (is_addressee or is_label):
+            false.add(at)
     if any(block.tagged for block in blocks):
         # Where headings are tagged, a line that is not and is merely bold is none.
         false |= {at for at, b in enumerate(blocks) if b.kind == "heading" and b.font_size == body}
@@ -91,15 +106,24 @@ def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
     ]
 
 
-def _is_label(
-    block: Block, following: Block, lefts: list[float], centres: list[float], em: float
-) -> bool:
-    """Whether only a scrap follows it, and it is neither flush with prose nor centred on it."""
-    if block.kind != "heading" or block.level == 1 or not block.box:
-        return False
-    if len(following.text) >= _SCRAP or following.rows:
-        return False
-    left, _, right, _ = block.box
+def _stacked_under(heading: Block, following: list[Block]) -> list[Block]:
+    left = heading.box[0] if heading.box else 0
+    return list(takewhile(lambda b: b.box and abs(b.box[0] - left) < 1 and not b.level, following))
+
+
+def _is_address_line(block: Block) -> bool:
+    return len(block.text) < 2 * _SCRAP and bool(ADDRESS.search(block.text))
+
+
+def _is_in_line(block: Block, lefts: list[float], centres: list[float], em: float) -> bool:
+    """Tell whether it is flush with some of the page's prose, or centred on it."""
+    left, _, right, _ = block.box or NOWHERE
     centre = (left + right) / 2
     flush = bisect_left(lefts, left - _HANGS_OUT * em) < bisect_left(lefts, right)
-    return not flush and bisect_left(centres, centre - em) == bisect_left(centres, centre + em)
+    return flush or bisect_left(centres, centre - em) < bisect_left(centres, centre + em)
+
+
+def _is_value_of(label: Block, block: Block) -> bool:
+    """Tell whether it is only what a heading such as "Sold to:" announces, in the same type."""
+    is_alike = label.kind == block.kind == "heading" and label.font_size == block.font_size
+    return is_alike and label.text.endswith(":") and not block.text.endswith(":")
