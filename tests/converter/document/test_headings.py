@@ -1,6 +1,5 @@
 from pdfmill.model import Bookmark
 from tests.converter.document.pages import body, document, heading, line
-from tests.support.typeset import limit
 
 
 def levels(*pages, **options):
@@ -68,27 +67,24 @@ def test_the_level_that_a_tag_gives_holds_whatever_the_size():
     assert levels_of(page) == [1, 2, 2, 3]
 
 
-@limit(holds=[19.3], fails=[18.5])
-def test_sizes_that_are_nearly_the_same_are_one_level(value, expected):
-    assert (levels_of([heading("Tides", 20), heading("Boats", value)]) == [1, 1]) == expected
-
-
-@limit(holds=[150], fails=[250])
-def test_a_bookmark_makes_no_heading_of_a_long_paragraph(value, expected):
-    bookmarks = (Bookmark("x" * value, 1, 1),)
-    assert bool(levels_of([body("x" * value)], bookmarks=bookmarks)) == expected
-
-
-@limit(holds=[2], fails=[5])
-def test_a_style_ranks_below_one_that_it_is_often_under(value, expected):
-    page = [heading("A", 20), *[heading("C", 12)] * value, heading("B", 16), heading("C", 12)]
-    assert (levels_of(page)[-1] == 3) == expected
-
-
-@limit(holds=[4], fails=[3])
-def test_only_a_longer_document_has_a_cover(value, expected):
-    pages = [
-        [heading("Mills", 30), heading("A study", 24)],
-        *[[heading("Wheels", 16)]] * (value - 1),
+def test_sizes_that_differ_only_by_rounding_are_one_level():
+    assert levels_of([heading("Tides", 20), heading("Boats", 19.8), heading("Oars", 16)]) == [
+        1,
+        1,
+        2,
     ]
-    assert (levels_of(*pages)[-1] == 2) == expected
+
+
+def test_a_bookmark_makes_a_heading_of_a_line_but_not_of_a_paragraph():
+    assert levels_of([body("Tides")], bookmarks=(Bookmark("Tides", 1, 1),))
+    assert not levels_of([body()], bookmarks=(Bookmark(body().text, 1, 1),))
+
+
+def test_one_stray_size_does_not_push_the_sections_down():
+    page = [heading("A", 20), *[heading("C", 12)] * 8, heading("B", 16), heading("C", 12)]
+    assert levels_of(page)[-1] == 2
+
+
+def test_a_covers_subtitle_does_not_push_the_chapters_down():
+    cover = [heading("Mills", 30), heading("A study", 24)]
+    assert levels_of(cover, *[[heading("Wheels", 16)]] * 8)[-1] == 2

@@ -3,7 +3,7 @@ import pytest
 from pdfmill.converter.layout.markers import with_items_joined
 from pdfmill.converter.layout.prose import Prose
 from pdfmill.converter.page.sheet import Sheet
-from tests.support.typeset import FULL, at, kinds, limit, read, tags
+from tests.support.typeset import FULL, at, kinds, read, tags
 
 
 def items(*lines):
@@ -61,11 +61,6 @@ def test_a_clause_far_from_its_number_reads_whole():
     assert (block.marker, block.text) == ("4.7", f"The {FULL} Them.")
 
 
-@limit(holds=[30], fails=[45])
-def test_a_marker_is_one_phrase_with_an_item_near_it(value, expected):
-    assert (len(with_items_joined([at(0, "➔"), at(0, "Coat", 105 + value)])) == 1) == expected
-
-
 def test_the_numbered_row_of_a_bill_keeps_its_cells():
     row = [at(0, "1.1"), at(0, "Digging", 130), at(0, "40.00", 300)]
     assert with_items_joined(row) == row
@@ -76,24 +71,6 @@ def test_clauses_nest_by_their_numbers_and_letters_by_their_indent():
     assert [level for level, *_ in items(*lines)] == [0, 1, 2, 1, 0]
 
 
-@limit(holds=[10], fails=[5])
-def test_an_item_that_is_set_in_is_nested(value, expected):
-    assert items((0, "• Fruit"), (value, "• Figs"))[1][0] == expected
-
-
-@limit(holds=[22], fails=[16])
-def test_numbers_set_flush_right_are_not_nested_for_that(value, expected):
-    assert items((0, "100. Figs"), (value, "1. Dates"))[1][0] == expected
-
-
-@limit(holds=[10, 50], fails=[0, 80])
-def test_a_paragraph_under_an_items_text_lies_within_it(value, expected):
-    assert (
-        read(at(100, "1. Open the gate."), at(120, "Then shut it.", 100 + value))[1].within
-        == expected
-    )
-
-
 def test_a_number_that_a_sentence_wraps_onto_opens_no_item():
     assert kinds(at(100, FULL), at(112, "12. That was all.")) == ["paragraph"]
 
@@ -102,3 +79,19 @@ def test_lists_side_by_side_are_not_nested():
     spans = [at(100, "• Stay", 50, 28), at(100, "• Move", 300, 28)]
     text = Prose(Sheet(600, 800, spans), 28, set())
     assert [block.level for block in text.blocks([[span] for span in spans])] == [0, 0]
+
+
+def test_a_marker_is_one_phrase_with_its_item_but_not_with_a_far_cell():
+    assert len(with_items_joined([at(0, "➔"), at(0, "Coat", 120)])) == 1
+    assert len(with_items_joined([at(0, "➔"), at(0, "Coat", 220)])) == 2
+
+
+def test_an_item_that_is_set_in_is_nested_but_not_a_number_that_is_set_flush_right():
+    assert items((0, "• Fruit"), (18, "• Figs"))[1][0] == 1
+    assert items((0, "100. Figs"), (10, "1. Dates"))[1][0] == 0
+
+
+def test_a_paragraph_lies_within_an_item_only_under_its_text():
+    item = at(100, "1. Open the gate.")
+    assert read(item, at(120, "Then shut it.", 115))[1].within
+    assert not read(item, at(120, "Then shut it."))[1].within

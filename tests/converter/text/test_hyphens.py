@@ -35,6 +35,7 @@ def word(head, tail, *elsewhere, justified=False):
         ("self", "service", "", "self-service"),
         ("domain", "experts", "experts in a domain", "domain-experts"),
         ("state-of", "the-art", "one of them", "state-of-the-art"),
+        ("peer-re", "viewed", "it was reviewed", "peer-reviewed"),
         ("Anglo", "Saxon", "", "Anglo-Saxon"),
     ],
 )
@@ -73,3 +74,7 @@ def test_prose_cells_bold_type_and_page_ends_treat_a_hyphen_alike(head, tail, wh
     assert markdown.replace("*", "").count(f"a {whole} of ours") == 4
     assert f"a {whole}* *of ours*" in markdown
     assert "\xad" not in markdown
+
+
+def test_a_typesetter_may_break_one_half_of_a_compound():
+    assert word("social-jus", "tice", justified=True) == "social-justice"

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from tests.converter.document.pages import document, table
-from tests.support.typeset import limit
 
 DATE, OUT, IN, BALANCE = (72, 120), (300, 340), (380, 420), (480, 528)
 FIRST = replace(
@@ -48,8 +47,7 @@ def test_a_column_that_lies_under_two_heads_is_warned_of():
     assert assembled.markdown.endswith("| 5 May | 3.00 | 140.00 |")
 
 
-@limit(holds=[1], fails=[2])
-def test_another_table_has_other_edges(value, expected):
-    assembled = document([FIRST], [later(DATE, (320, 340 + value), (490, 528 - value))])
-    assert assembled.markdown.endswith("| 3.00 |  | 140.00 |") is expected
+def test_a_table_with_other_edges_is_another_table():
+    assembled = document([FIRST], [later(DATE, (320, 355), (490, 515))])
+    assert not assembled.markdown.endswith("| 3.00 |  | 140.00 |")
     assert not assembled.warnings

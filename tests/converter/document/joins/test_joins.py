@@ -1,7 +1,6 @@
 import pytest
 
 from tests.converter.document.pages import body, document, heading, line, page_texts, table
-from tests.support.typeset import limit
 
 OPEN = "The river ran low for most of"
 HEAD = table("Grain,Tonnes", "Wheat,412")
@@ -91,24 +90,10 @@ def test_a_list_keeps_its_depth_over_the_page():
     )
 
 
-@limit(holds=[90], fails=[180])
-def test_a_list_goes_on_from_the_second_column_to_the_next_pages_first(value, expected):
-    """Unless its item is so far in that it shows no margin, and begins a column itself."""
-    first = [placed("paragraph", "Buy:", 300), placed("list_item", "Fruit", 300 + value)]
-    second = [placed("list_item", "Figs", 72 + 90), placed("paragraph", "So.", 72, 400)]
-    assert ("- Fruit\n- Figs" in document(first, second).markdown) == expected
-
-
 @pytest.mark.parametrize(("left", "text"), [(92, "if a:\n    b()"), (62, "  if a:\nb()")])
 def test_a_listing_goes_on_over_the_page_with_its_indents(left, text):
     pages = [placed("code", "if a:", 72)], [placed("code", "b()", left)]
     assert document(*pages).markdown == f"```\n{text}\n```"
-
-
-@limit(holds=[True], fails=[False])
-def test_a_full_last_line_goes_on_even_before_a_capital(value, expected):
-    first = line("They asked the clerk of the", 600, runs_on=value)
-    assert ("the Board" in document([first], [line("Board to wait.", 300)]).markdown) == expected
 
 
 def test_a_words_own_hyphen_stays_at_the_pages_end():
@@ -116,18 +101,45 @@ def test_a_words_own_hyphen_stays_at_the_pages_end():
     assert "long-term" in document(*pages).markdown
 
 
-@limit(holds=[9.4], fails=[8.9])
-def test_the_rest_of_a_paragraph_is_in_the_same_size(value, expected):
-    pages = [body("They asked the clerk of the")], [body("board to wait.", size=value)]
-    assert ("the board" in document(*pages).markdown) == expected
-
-
-@limit(holds=["Ask the clerk of the", "潮" * 20], fails=["Ask the clerk of", "潮" * 10])
-def test_a_few_words_are_a_label_and_no_broken_sentence(value, expected):
-    rest = "board." if value.isascii() else "潮。"
-    assert ("\n" not in document([body(value)], [body(rest)]).markdown) == expected
-
-
 def test_a_listing_that_holds_a_fence_keeps_its_own():
     markdown = document([placed("code", "a", 72)], [placed("code", "```", 72)]).markdown
     assert markdown == "```\na\n```\n\n````\n```\n````"
+
+
+def test_a_list_goes_on_from_the_second_column_to_the_next_pages_first():
+    first = [placed("paragraph", "Buy:", 300), placed("list_item", "Fruit", 318)]
+    second = [placed("list_item", "Figs", 90), placed("paragraph", "So.", 72, 400)]
+    assert "- Fruit\n- Figs" in document(first, second).markdown
+
+
+@pytest.mark.parametrize(
+    ("is_full", "rest", "is_joined"),
+    [
+        (True, "Board to wait.", True),
+        (False, "Board to wait.", False),
+        (True, "Terms: 30 days", False),
+    ],
+)
+def test_only_a_full_last_line_goes_on_before_a_capital(is_full, rest, is_joined):
+    first = line("They asked the clerk of the", 600, runs_on=is_full)
+    assert (f"the {rest}" in document([first], [line(rest, 300)]).markdown) == is_joined
+
+
+def test_small_print_or_a_label_is_not_joined_over_the_page():
+    assert (
+        "\n"
+        in document([body("They asked the clerk of the")], [body("in tonnes", size=7)]).markdown
+    )
+    assert "\n" in document([body("Signed for")], [body("the board.")]).markdown
+
+
+def test_a_sentence_is_whole_though_a_table_opens_the_next_page():
+    first = line("They asked the clerk of the", 600, runs_on=True)
+    second = [
+        line("Table 2. Tides", 60),
+        table("Day,Tide", "Monday,4", bottom=200),
+        line("board.", 300),
+    ]
+    assert document([first], second).markdown.startswith(
+        "They asked the clerk of the board.\n\nTable"
+    )

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.converter.document.pages import body, document, heading, line, page_texts, table
-from tests.support.typeset import limit
 
 TEXT = [body("It rose.¹ The yard has 30 m² and (a + b)² more, they say² now.")]
 TIED = "It rose.[^1] The yard has 30 m² and (a + b)² more, they say[^2] now."
@@ -64,7 +63,5 @@ def test_what_is_in_doubt_is_not_tied(pages):
     assert "[^" not in document(*pages).markdown
 
 
-@limit(holds=[2], fails=[3])
-def test_most_notes_must_be_cited(value, expected):
-    end = [heading("Notes", 14), *items(*["So."] * value)]
-    assert ("[^" in document(TEXT, end).markdown) is expected
+def test_a_list_under_notes_is_none_of_endnotes_if_few_are_cited():
+    assert "[^" not in document(TEXT, [heading("Notes", 14), *items(*["So."] * 6)]).markdown

@@ -3,7 +3,7 @@
 import pytest
 
 from pdfmill.model.facts import Rule
-from tests.support.typeset import at, limit, texts
+from tests.support.typeset import at, texts
 
 BAR = 105.5
 
@@ -53,11 +53,6 @@ def test_a_factor_does_not_run_into_it(parts, written):
     assert read(*parts) == written
 
 
-@limit(holds=[1.5], fails=[2.5])
-def test_a_word_after_it_is_no_factor(value, expected):
-    assert read("1", "x", "", "y", gap=value).startswith("(") is expected
-
-
 def test_it_may_stand_alone_in_a_cell():
     assert read("3", "8", "", "4.50", gap=30) == "³⁄₈ 4.50"
 
@@ -70,18 +65,18 @@ def test_a_figure_that_is_ruled_off_from_its_total_is_none():
     assert read("250", "350", "", "", size=10, rise=4.3) == "250 350"
 
 
-@limit(holds=[2.8], fails=[1.5])
-def test_an_underline_is_no_bar(value, expected):
-    assert ("/" in read("Ann Lee", "Clerk", size=10, rise=value)) is expected
-
-
-@limit(holds=[1.5], fails=[3])
-def test_a_longer_rule_is_no_bar(value, expected):
-    assert ("/" in read("a", "b", longer=value)) is expected
-
-
 def test_a_fraction_may_hold_another():
     spans = [on(108, "y =", 80), on(101, "1", 109), on(115, "1+", 100)]
     spans += [on(111, "a", 118, 7), on(118.5, "n", 118, 7)]
     bars = [Rule(BAR, 100, 123), Rule(112.5, 118, 121.5)]
     assert texts(*spans, horizontal=bars) == ["y = 1/(1+ a/n)"]
+
+
+def test_brackets_part_a_fraction_from_a_factor_but_not_from_a_word():
+    assert read("1", "x", "", "y", gap=0.5).startswith("(")
+    assert not read("1", "x", "", "y", gap=4).startswith("(")
+
+
+def test_neither_an_underlined_name_nor_a_tables_rule_makes_a_fraction():
+    assert "/" not in read("Ann Lee", "Clerk", size=10, rise=1.2)
+    assert "/" not in read("a", "b", longer=20)

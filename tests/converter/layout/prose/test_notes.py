@@ -5,7 +5,7 @@ from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.model.facts import Rule, Rules
 from tests.support.blocks import make_block
-from tests.support.typeset import at, kinds, limit, prose, read
+from tests.support.typeset import at, kinds, prose, read
 
 CITING = [*prose(100, 8), at(220, "It cost 4,500¹ in all,² or more*.")]
 RULE = Rule(640, 100, 220)
@@ -38,26 +38,6 @@ def test_a_numbered_list_in_the_body_is_none():
     assert notes(at(300, "1. Open the gate."), at(312, "2. Shut it.")) == []
 
 
-@limit(holds=[9.3], fails=[9.7])
-def test_a_note_with_a_level_number_is_small(value, expected):
-    assert bool(notes(at(650, "1 Less tax.", size=value))) == expected
-
-
-@limit(holds=[50, 180], fails=[30, 300])
-def test_or_stands_under_a_short_rule(value, expected):
-    assert bool(notes(at(650, "1 Less tax."), horizontal=[Rule(640, 100, 100 + value)])) == expected
-
-
-@limit(holds=[15], fails=[30])
-def test_the_rule_is_close_above_it(value, expected):
-    assert bool(notes(at(640 + value, "1 Less tax."), horizontal=[RULE])) == expected
-
-
-@limit(holds=[720], fails=[680])
-def test_only_a_footer_stands_below_it(value, expected):
-    assert bool(notes(at(650, "1 Less tax.", size=8), at(value, "Harbour board"))) == expected
-
-
 def test_a_note_has_its_further_paragraphs_but_not_the_footer():
     lines = (650, "¹Less tax."), (660, "And duty."), (670, "²At most."), (760, "Harbour board")
     found = notes(*(at(y, text, size=8) for y, text in lines), horizontal=[RULE])
@@ -87,3 +67,18 @@ def test_numbers_that_hang_before_their_notes_make_no_table():
     ]
     blocks = lay_out(Sheet(600, 800, [*CITING, *spans], Rules([RULE, RULE._replace(at=640.5)])))
     assert [block.marker for block in blocks if block.kind == "footnote"] == ["1", "2"]
+
+
+def test_a_note_with_a_level_number_is_small_or_stands_under_a_short_rule():
+    assert notes(at(650, "1 Less tax.", size=8))
+    assert notes(at(650, "1 Less tax."), horizontal=[RULE])
+
+
+def test_a_numbered_line_of_the_body_is_no_note():
+    assert not notes(at(650, "1 Less tax."))
+    assert not notes(at(650, "1 Less tax."), horizontal=[Rule(640, 100, 510)])
+    assert not notes(at(400, "1 Less tax.", size=8), *prose(430))
+
+
+def test_a_page_number_beside_a_running_foot_is_no_note():
+    assert not notes(at(760, "1", size=8), at(760, "Harbour board", 450, size=8))

@@ -140,3 +140,8 @@ def test_a_web_address_that_is_wrapped_is_whole():
     assert texts(at(100, "See www.example.org", width=400), at(112, "/tides")) == [
         "See www.example.org/tides"
     ]
+
+
+def test_a_books_running_head_is_no_part_of_the_sentence_under_it():
+    head = at(100, "400"), at(100, "MILLS.", 280), at(100, "[Ch. XIX.", 465)
+    assert len(read(*head, *prose(116))) == 2

@@ -24,7 +24,7 @@ _NEAR = 2
 """Ems from a mark to its note, and between the rule above the notes and each of them, at most."""
 
 _MAYBE_CITED = re.compile(f"[{NOTE_SIGNS}]")
-_CITED = re.compile(rf"(?<=\S) ?({NOTE_MARK})")
+_CITED = re.compile(rf"(?<=[^\s*∗]) ?({NOTE_MARK})")
 _OPENING = re.compile(rf"(?:(?P<raised>{NOTE_MARK})|(?P<level>\d{{1,3}})[.)]?(?= ))\s*")
 
 

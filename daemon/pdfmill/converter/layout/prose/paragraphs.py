@@ -103,7 +103,7 @@ def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
         line.full = room < 0 or room < (_first_word(below) if below else _RAG * line.span.size)
     for line, below in pairwise(lines):
         # The gaps of a justified line may be as wide, but its sentence runs through it.
-        if line.entry != below.entry and line.full and below.text[:1].islower():
+        if line.entry != below.entry and line.full and below.opens_lower and not line.has_ended:
             line.entry = below.entry = False
     _drop_doubtful_markers(lines)
     _mark_addresses(lines)
