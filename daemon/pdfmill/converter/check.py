@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.text.scripts import KEYBOARD_FORMS, UNNAMED
-from pdfmill.model import Block, Notice
+from pdfmill.model import Block, Box, Notice
 from pdfmill.model.changes import Change
 
 _SAME = str.maketrans(KEYBOARD_FORMS | {"–": "-"} | dict.fromkeys("\xad\u200b\ufeff", ""))
@@ -39,12 +39,17 @@ def missing_text(
         missing = [s for s in suspects if _plain(s.text) not in whole]
         messages.append(
             f"{lost.total():,} of the letters, digits and signs that the page shows are not in "
-            f"its text{places(missing or suspects)}."
+            f"its text{_places([bounds([span]) for span in missing or suspects])}."
         )
     if UNNAMED in written:
-        where = places([span for span in spans if UNNAMED in span.text])
+        where = _places([bounds([span]) for span in spans if UNNAMED in span.text])
         messages.append(f"Text that its font does not name is written as {UNNAMED}{where}. {_FIX}")
     return tuple(Notice(number, "missing_text", message) for message in messages)
+
+
+def unread_words(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
+    message = "Words that are drawn, or that their font does not name, could not be read"
+    return (Notice(number, "missing_text", f"{message}{_places(boxes)}."),) if boxes else ()
 
 
 def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[str]:
@@ -62,11 +67,11 @@ def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[
     return lacking - extra
 
 
-def places(spans: Sequence[Span]) -> str:
+def _places(boxes: Sequence[Box]) -> str:
     """Name where the first few stand, as the end of a sentence. A warning quotes no text."""
-    corners = " and ".join(f"({s.left:.0f}, {s.top:.0f})" for s in spans[:_MOST_PLACES])
-    more = ", and elsewhere" * (len(spans) > _MOST_PLACES)
-    return f", at {corners} points from the top left{more}" if spans else ""
+    corners = " and ".join(f"({box[0]:.0f}, {box[1]:.0f})" for box in boxes[:_MOST_PLACES])
+    more = ", and elsewhere" * (len(boxes) > _MOST_PLACES)
+    return f", at {corners} points from the top left{more}" if boxes else ""
 
 
 def _plain(text: str) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pdfmill.converter.check import missing_text
+from pdfmill.converter.check import missing_text, unread_words
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.imposition import pages_on
@@ -20,11 +20,13 @@ from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
 from pdfmill.converter.page.survey import survey_of
 from pdfmill.converter.page.turned import as_label, column_heads, main_turns
+from pdfmill.converter.page.unread import ReadLines, unread_in, with_unread_read
 from pdfmill.converter.page.visible import sheet_of
 from pdfmill.converter.page.visible.hidden import Visibility, visibility_of
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.text.lines import plain_line
+from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Block, Box, Page, Survey
 from pdfmill.model.changes import Change, Reason, record, recording
 from pdfmill.model.geometry import Matrix, frame, inverse, moved, then
@@ -44,6 +46,8 @@ class Layer:
     survey: Survey
     changes: list[Change]
     """Those that were made on the way from the glyphs to the sheets."""
+    unread: list[Box]
+    """Where it shows words that are still not read."""
 
     @property
     def view(self) -> View:
@@ -57,15 +61,22 @@ class Layer:
         return frame(angle, self.view.width, self.view.height)
 
 
-def read_layer(view: View, *, keep_hidden: bool) -> Layer:
+def read_layer(view: View, *, keep_hidden: bool, read_lines: ReadLines | None = None) -> Layer:
+    """`read_lines` is OCR, for the words that the page shows and its text layer lacks."""
     reading, seen, changes = _visible(view, keep_hidden)
     turns = main_turns(seen.facts)
-    angles = sorted({90 * turns} | {word.look.angle for word in seen.facts.words})
+    survey = survey_of(reading, seen, frame(90 * turns, view.width, view.height))
+    unread = [] if survey.needs_ocr else unread_in(seen.facts, reading)
+    survey = replace(survey, unread=tuple(each.box for each in unread)) if unread else survey
     with recording() as later:
+        if unread and read_lines:
+            facts, unread = with_unread_read(seen.facts, unread, read_lines)
+            seen = seen._replace(facts=facts)
+        angles = sorted({90 * turns} | {word.look.angle for word in seen.facts.words})
         sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
-    spans = [span for sheet in sheets.values() for span in sheet.spans]
-    survey = survey_of(reading, seen, spans, frame(90 * turns, view.width, view.height))
-    return Layer(reading, turns, sheets.pop(90 * turns), sheets, survey, changes + later)
+    # A word with U+FFFD in it is warned of by the check.
+    lacking = [box for box, word in unread if UNNAMED not in word.text]
+    return Layer(reading, turns, sheets.pop(90 * turns), sheets, survey, changes + later, lacking)
 
 
 def _visible(
@@ -90,9 +101,11 @@ def page_of(layer: Layer, pasted: Sequence[Block] = ()) -> Page:
     sheet, number = layer.sheet, layer.view.number
     glyphs = layer.reading.glyphs.raw
     warnings = missing_text(number, glyphs, layer.changes + changes, sheet.spans, blocks)
+    warnings += unread_words(number, layer.unread)
     size = sheet.width, sheet.height
+    by_ocr = any(change.reason is Reason.READ_BY_OCR for change in layer.changes)
     return Page(
-        number, tuple(blocks), *size, survey=layer.survey, warnings=warnings, turns=layer.turns
+        number, tuple(blocks), *size, by_ocr, survey=layer.survey, warnings=warnings, turns=layer.turns
     )
 
 

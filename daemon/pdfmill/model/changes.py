@@ -25,6 +25,7 @@ class Reason(Enum):
     LEADER = "A long row of dots or underscores leads the eye, or waits to be filled in."
     LIGATURE = "The font does not name the glyph, and the page has the same word spelled out."
     MINUS = "The glyph before a number has a minus sign's ink, whatever its font calls it."
+    OPERATOR = "Its font calls a flat sign ¼, as the maths fonts of some journals do."
     UNNAMED = "The glyph has ink, and its font gives it no name or an impossible one."
     NO_INK = "The glyph has neither a name nor any ink."
     ACCENT = "The accent is painted over the letter."

@@ -119,7 +119,7 @@ class Word:
 
 def text_of(words: Iterable[Word]) -> str:
     """Join the words in the order given, with no regard to where they stand."""
-    return "".join(w.text + (" " if w.after is None else w.after) for w in words).strip()
+    return "".join([w.text + (" " if w.after is None else w.after) for w in words]).strip()
 
 
 class Rule(NamedTuple):

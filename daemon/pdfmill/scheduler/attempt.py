@@ -246,6 +246,6 @@ def judge(page: Page, chunk: int, engines: Engines) -> Verdict:
     return Verdict(
         chunk,
         hard=hard,
-        scanned=bool(page.survey and (page.survey.needs_ocr or page.survey.pictures)),
+        scanned=bool(page.survey and page.survey.has_work_for_ocr),
         doubtful=bool(engines.route.repair) and worth_redoing and doubt(page) is not None,
     )

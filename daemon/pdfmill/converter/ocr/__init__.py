@@ -16,6 +16,7 @@ from pdfmill.converter.page.spans import Span, level
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
+from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Box
 from pdfmill.model.geometry import frame, inverse, moved, then
 
@@ -79,6 +80,7 @@ def _scan(
         turns, phrases = rapid.read(straight, letters)
     upright = pictures.turned(straight, turns)
     inked = pictures.ink(upright)
+    phrases = _without_icons(phrases)
     legible = [p for p in phrases if p.confidence >= _NOISE and p.text.strip()]
     found = spans_of(legible, upright, scale)
     spans = list(found.values())
@@ -87,6 +89,13 @@ def _scan(
     height, width = upright.shape
     rules = pictures.rules(inked, letters.height, scale)
     return Scan(Sheet(width / scale, height / scale, spans, rules), turns, _confidence(phrases))
+
+
+def _without_icons(phrases: list[Phrase]) -> list[Phrase]:
+    """An icon looks much like a Chinese character, which never stands alone in another script."""
+    lone = [p for p in phrases if len(p.text.strip()) == 1 and UNSPACED.search(p.text)]
+    others = [phrase for phrase in phrases if phrase not in lone]
+    return others if others and not any(UNSPACED.search(p.text) for p in others) else phrases
 
 
 def _is_unsound(layer: str) -> bool:

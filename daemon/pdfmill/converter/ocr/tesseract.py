@@ -31,10 +31,16 @@ def read(picture: Picture, letters: Lettering, languages: str) -> tuple[int, lis
     return max(tried, key=lambda attempt: attempt[0])[1:]
 
 
-def _recognise(picture: Picture, languages: str) -> list[Phrase]:
+def read_line(crop: Picture, languages: str) -> tuple[str, float]:
+    """Read a picture of one line, and say how sure the reading is."""
+    phrases = _recognise(crop, languages, "--psm", "7")
+    return " ".join(p.text for p in phrases), min((p.confidence for p in phrases), default=0)
+
+
+def _recognise(picture: Picture, languages: str, *options: str) -> list[Phrase]:
     done = subprocess.run(
         [
-            *("tesseract", "stdin", "stdout", "-l", languages, "--dpi", "300"),
+            *("tesseract", "stdin", "stdout", "-l", languages, "--dpi", "300", *options),
             *("-c", "textord_tabfind_vertical_text=0", "-c", "tessedit_create_tsv=1"),
         ],
         input=cv2.imencode(".pgm", picture)[1].tobytes(),

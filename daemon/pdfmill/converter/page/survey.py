@@ -1,17 +1,15 @@
 """What a page holds, whatever an engine makes of it, and whether it needs OCR."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfmill.converter.page.pictures import has_figures, has_unread_ink, pictures_of_text
-from pdfmill.converter.page.spans import Span
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.scripts import beyond_ascii
 from pdfmill.model import Survey
-from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape, Word
+from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape, Word, text_of
 from pdfmill.model.geometry import Matrix, area, moved, overlap
 
 _STAMP = 25
@@ -31,10 +29,10 @@ _FEWEST_SIGNS = 5
 _MATHS = re.compile(r"[∀-⋿⟨⟩⟶-⟿\U0001d400-\U0001d7ff]")
 
 
-def survey_of(reading: Reading, seen: Visibility, spans: Sequence[Span], upright: Matrix) -> Survey:
-    """Survey a page. `spans` hold its visible words, and `upright` turns it to suit them."""
+def survey_of(reading: Reading, seen: Visibility, upright: Matrix) -> Survey:
+    """Survey what a page shows. `upright` turns the page to suit its text."""
     facts, view = seen.facts, reading.view
-    text = " ".join([span.text for span in spans])
+    text = text_of(facts.words)
     characters, foreign = len(text) - text.count(" "), beyond_ascii(text)
     found = Survey(
         characters=characters,
@@ -58,11 +56,24 @@ def survey_of(reading: Reading, seen: Visibility, spans: Sequence[Span], upright
     is_layer = cover > _WHOLE_SCAN or (cover and not any(word.look.painted for word in facts.words))
     if is_layer and is_misread(text):
         return replace(found, needs_ocr=True)
+    if cover >= SCAN and _is_layer_of_scan(facts):
+        found = replace(found, old_ocr=True)
     if characters < _STAMP or (characters < _SPARSE and cover >= SCAN):
         on_paper = characters >= _STAMP and cover <= _WHOLE_SCAN
         if has_unread_ink(view, facts, on_paper=on_paper):
             return replace(found, inked=True, needs_ocr=True)
     return replace(found, pictures=pictures_of_text(facts, view)) if cover else found
+
+
+def _is_layer_of_scan(facts: Facts) -> bool:
+    """Tell whether most of the text is unpainted, or lies under a picture of the page."""
+    page = facts.width * facts.height
+    scan = max(
+        (s.order for s in facts.shapes if s.picture and area(s.box) > _WHOLE_SCAN * page),
+        default=-1,
+    )
+    unseen = sum(not word.look.painted or word.order < scan for word in facts.words)
+    return unseen > len(facts.words) / 2
 
 
 def _lacks_font(word: Word, reading: Reading) -> bool:

@@ -78,6 +78,7 @@ class Glyphs:
             self._codes[: 4 * self.native.count], "utf-32-le", "surrogatepass"
         )
         self.has_control_codes = bool(_CONTROL.search(self.raw))
+        self.has_unnamed = self.has_control_codes or UNMAPPED in bytes(self.flags)
         self.letters = list(self.raw)
         """What each glyph spells, which may be nothing or several letters."""
         self._spell_plain_forms()

@@ -117,5 +117,5 @@ def _with_signs_read(facts: Facts, words: Words) -> Facts:
         facts = with_roots(facts, words.ink)
     close_up(facts.words, words.ends_in_space)
     if UNSPACED.search(foreign):
-        turn_columns(facts.words, facts.width)
+        turn_columns(facts.words, facts.width, facts.height)
     return facts

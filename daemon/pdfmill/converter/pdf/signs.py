@@ -32,6 +32,9 @@ _SQUAT = 0.85
 _SIGN_HEIGHT = 0.2, 0.62
 """Ems, at least and at most. A digit in a ring is taller."""
 
+_FLAT = 0.4
+"""Ems. An equals sign is lower than this, and a real ¼ is taller."""
+_OPERATORS = str.maketrans("¼þðÞ½", "=+()[")
 _UNNAMED_BEFORE_NUMBER = re.compile(rf"{UNNAMED} ?\.?\d")
 _NUMBER = re.compile(r"\.?\d")
 _BARE_CODE = re.compile("(?![-_=+(~¯])[\x00-\xff\ue000-\uf8ff≤≥]")
@@ -47,10 +50,21 @@ def with_signs_named(facts: Facts, text: str, ink_of: Callable[[Word], Box]) -> 
     """
     if UNNAMED in text:
         facts = facts.with_words([p for word in facts.words for p in facts.cut(word, _hides_sign)])
+    if "¼" in text:
+        _name_operators(facts.words, ink_of)
     for sign, number in pairwise(facts.words):
         if len(sign.text) == 1 and _NUMBER.match(number.text) and _is_doubtful(sign, number):
             _name(sign, ink_of(sign))
     return facts
+
+
+def _name_operators(words: list[Word], ink_of: Callable[[Word], Box]) -> None:
+    """A font that calls its flat = a ¼ has its other operators under accented letters."""
+    flat = (w for w in words if w.text[0] == "¼" and w.start < w.end)
+    looks = {w.look for w in flat if (ink := ink_of(w))[3] - ink[1] < _FLAT * w.look.size}
+    for word in words if looks else ():
+        if not word.text.strip("¼þðÞ½ ") and (word.look in looks or word.text.strip("¼½")):
+            word.respell(word.text.translate(_OPERATORS), Reason.OPERATOR)
 
 
 def _hides_sign(word: Word) -> bool:

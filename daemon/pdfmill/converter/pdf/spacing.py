@@ -112,30 +112,33 @@ def _is_tracked(letters: list[Word], usual: float, is_typed: Callable[[Word], bo
     return _TRACKING[0] < usual < _TRACKING[1] and is_even and typed < len(pairs) / 2
 
 
-def turn_columns(words: list[Word], width: float) -> None:
+def turn_columns(words: list[Word], width: float, height: float) -> None:
     """Give stacked glyphs the direction that they are read in, if they are a third of all."""
     stacked = [pair for pair in pairwise(words) if _is_stacked(*pair)]
-    upright = sum(len(UNSPACED.findall(word.text)) for word in words if not word.look.angle)
+    upright = sum(len(UNSPACED.findall(word.text)) for word in words)
     if len(stacked) < max(3, upright / 3):
         return
     chosen = {word for pair in stacked for word in pair}
     chosen.update(b for a, b in pairwise(words) if a in chosen and _is_glyph(b))
-    turned = {look: replace(look, angle=90) for look in {word.look for word in chosen}}
+    turned = {
+        look: replace(look, angle=(look.angle + 90) % 360)
+        for look in {word.look for word in chosen}
+    }
     for word in chosen:
         size = word.look.size
         centre = word.left + size / 2 if UNSPACED.match(word.text) else word.centre
         word.left, word.right = word.baseline - ASCENT * size, word.baseline + DESCENT * size
-        word.baseline = width - centre + MIDDLE * size
+        word.baseline = (height if word.look.angle % 180 else width) - centre + MIDDLE * size
         word.look, word.after = turned[word.look], ""
         word.text = _UPRIGHT_FORMS.sub(lambda m: unicodedata.normalize("NFKC", m[0]), word.text)
         word.end = word.start
 
 
 def _is_glyph(word: Word) -> bool:
-    return not word.look.angle and word.right - word.left < _WIDEST * word.look.size
+    return not word.look.angle % 90 and word.right - word.left < _WIDEST * word.look.size
 
 
 def _is_stacked(a: Word, b: Word) -> bool:
     across, down = abs(a.left - b.left) / a.look.size, (b.baseline - a.baseline) / a.look.size
-    is_below = across < _ASIDE and _STEP[0] < down < _STEP[1]
+    is_below = a.look.angle == b.look.angle and across < _ASIDE and _STEP[0] < down < _STEP[1]
     return is_below and _is_glyph(a) and _is_glyph(b) and bool(UNSPACED.search(a.text + b.text))

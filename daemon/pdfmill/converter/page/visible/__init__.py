@@ -11,7 +11,7 @@ from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.page.visible.lines import spans_of
 from pdfmill.converter.page.visible.marks import marked, parted_at_rules
 from pdfmill.converter.page.visible.pixels import greys_in
-from pdfmill.converter.page.visible.signs import redactions, with_bullets
+from pdfmill.converter.page.visible.signs import redactions, with_bullets, with_drawn_signs
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.model import Box
 from pdfmill.model.geometry import frame, inverse, moved
@@ -32,6 +32,7 @@ def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
     spell_boxes(facts.words)
     hidden = [word for word in seen.hidden if word.look.angle == angle]
     bars = redactions(facts, hidden, partial(greys, with_text=True))
+    facts = with_drawn_signs(facts)
     facts = with_bullets(with_boxes(facts, partial(greys, with_text=False)))
     spans = spans_of(facts.with_words(facts.words + bars))
     return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

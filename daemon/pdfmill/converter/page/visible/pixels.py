@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.model import Box
 from pdfmill.model.facts import Word
-from pdfmill.model.geometry import area, grown, overlap
+from pdfmill.model.geometry import area, around, grown, overlap
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -58,8 +58,7 @@ def without_effect(words: list[Word], reading: Reading) -> list[Word]:
 
 def _framing(words: list[Word], reading: Reading) -> tuple[float, Box]:
     """Return the scale to draw these words at, and the part of the page that holds them."""
-    lefts, tops, rights, bottoms = zip(*map(reading.facts.box_of, words), strict=True)
-    part = overlap((min(lefts), min(tops), max(rights), max(bottoms)), reading.view.box)
+    part = overlap(around(map(reading.facts.box_of, words)), reading.view.box)
     return min(max(_SCALE[0], _EM / min(word.look.size for word in words)), _SCALE[1]), part
 
 

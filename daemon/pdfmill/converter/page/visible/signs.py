@@ -1,14 +1,15 @@
-"""Shapes that are read as words: redaction bars and bullets."""
+"""Shapes that are read as words: redaction bars, bullets, and a number's minus or point."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.facts import TIGHT_GAP, TOUCH, Facts, Look, Shape, Word, lightness
+from pdfmill.model.facts import TIGHT_GAP, TOUCH, Facts, Look, Rule, Shape, Word, lightness
 from pdfmill.model.geometry import grown
 from pdfmill.model.places import Places
 
@@ -38,10 +39,15 @@ _BAR_REACH = 1.5
 """Its own heights, from a bar to the words beside it."""
 _FEWEST_IN_CHART = 3
 """Bars that begin at one axis."""
+_NUMBER = re.compile(r"[$€£]?\.?\d")
 _VALUE = re.compile(r"[-+$€£]?\d[\d.,]* ?(%)?")
 
 _DOT_SIDE = 0.15, 0.55
 """Ems of its line, at least and at most."""
+_MINUS_LENGTH, _MINUS_RISE = (0.25, 0.8), (0.15, 0.45)
+"""Ems, at least and at most."""
+_POINT_SIDE = 0.05, 0.22
+"""Ems, at least and at most."""
 _NEAREST = 0.5
 """Ems from its left edge to its line."""
 _CLEARING = 3, 8
@@ -168,4 +174,75 @@ def _line_after(dot: Shape, places: Places[Word]) -> Word | None:
     first = min(near, key=lambda word: word.left, default=None)
     if first and fits(side, first, _DOT_SIDE) and fits(first.left - left, first, (_NEAREST, REACH)):
         return first
+    return None
+
+
+def with_drawn_signs(facts: Facts) -> Facts:
+    """Read a minus or a decimal point that is drawn, lest -1.5 become 1 5."""
+    words = [
+        sign("-", (rule.start, rule.at, rule.end, rule.at), number, Reason.DRAWN_SIGN)
+        for rule in facts.rules.horizontal
+        if rule.end - rule.start < _LARGEST / 2 and (number := _number_after(rule, facts))
+    ]
+    parts: dict[Word, list[Word]] = {}
+    for dot in (shape for shape in small_squares(facts) if shape.fill):
+        if digits := _digits_around(dot, facts, parts):
+            before, after = digits
+            words.append(sign(".", dot.box, before, Reason.DRAWN_SIGN))
+            words[-1].left, words[-1].right, before.after = before.right, after.left, ""
+    if not words:
+        return facts
+    for word in words:
+        word.after = ""
+        if word.text == "-":
+            word.right += TIGHT_GAP * word.look.size / 2  # So that it touches its number.
+    return facts.with_words([p for word in facts.words for p in parts.get(word, [word])] + words)
+
+
+def _number_after(dash: Rule, facts: Facts) -> Word | None:
+    """Return the number that the dash is the minus of. An axis's tick touches another rule."""
+    at, start, end = dash
+    length = end - start
+    near = facts.places.meeting((start, at - length, end + length, at + length))
+    if len(near) != 1 or not _NUMBER.match((number := near[0]).text):
+        return None
+    em = number.look.size
+    is_placed = (
+        fits(number.baseline - at, number, _MINUS_RISE)
+        and -TOUCH < (number.left - end) / em < TIGHT_GAP / 2
+    )
+    if not (is_placed and fits(length, number, _MINUS_LENGTH)):
+        return None
+    posts = (
+        r for r in facts.rules.vertical if start - em < r.at < end and r.start - 1 < at < r.end + 1
+    )
+    dashes = (r for r in facts.rules.horizontal if abs(r.at - at) < 1 and start - em < r.end < end)
+    shapes = (
+        s
+        for s in facts.shapes
+        if s.height > em / 4 and start - em / 2 < s.box[2] < end and s.box[1] < at < s.box[3]
+    )
+    return None if any(posts) or any(dashes) or any(shapes) else number
+
+
+def _digits_around(
+    dot: Shape, facts: Facts, parts: dict[Word, list[Word]]
+) -> tuple[Word, Word] | None:
+    """Return the digits on either side of a dot on their line. `parts` takes the words it cuts."""
+    left, top, right, bottom = dot.box
+    reach = dot.width / _POINT_SIDE[0] / 4
+    line = [
+        word
+        for word in facts.places.meeting((left - reach, top - 2 * reach, right + reach, bottom))
+        if fits(dot.width, word, _POINT_SIDE)
+        and abs(word.baseline - bottom) < TOUCH * word.look.size
+    ]
+    cut = {word: parts.get(word) or facts.cut(word, lambda part: " " in part.text) for word in line}
+    pieces = sorted((piece for own in cut.values() for piece in own), key=lambda word: word.left)
+    for before, after in pairwise(pieces):
+        is_between = before.right <= (left + right) / 2 <= after.left
+        is_close = after.left - before.right < TIGHT_GAP * after.look.size
+        if is_between and is_close and (before.text[-1] + after.text[0]).isdecimal():
+            parts.update(cut)
+            return before, after
     return None

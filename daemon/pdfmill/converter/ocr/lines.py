@@ -1,0 +1,81 @@
+"""OCR of single lines whose places are known: to fill gaps in a text layer, or to test one."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from pdfmill.converter.ocr.picture import Picture, turned
+from pdfmill.converter.page.spans import Span, bounds, phrases, rows_of
+from pdfmill.converter.pdf.view import View
+from pdfmill.converter.text.languages import tesseract_languages
+from pdfmill.model import Box
+from pdfmill.model.geometry import frame, grown, inverse, moved
+
+_LINE_HEIGHT = 48
+"""Pixels. Each line is drawn so tall."""
+_MARGIN = 0.2
+"""The paper that is kept around a line, as a share of its height."""
+_SURE = 0.9
+_SAMPLES = 8
+"""So many lines of an old layer are read again."""
+_ALIKE = 0.8
+"""How alike two readings of a line's letters are if they agree, from 0 to 1."""
+_NO_DIGIT = re.compile(r"\D")
+
+
+def read_lines(
+    view: View, engine: str, languages: tuple[str, ...], boxes: Sequence[Box], turns: int = 0
+) -> list[str | None]:
+    """Read the line in each box of the page as it is shown. None means that OCR is not sure."""
+    texts: list[str | None] = []
+    for box in boxes:
+        height = max(1, box[2] - box[0] if turns % 2 else box[3] - box[1])
+        part = grown(box, _MARGIN * height, _MARGIN * height)
+        crop = turned(np.asarray(view.render(_LINE_HEIGHT / height, part)), turns)
+        text, confidence = _read(
+            255 - crop if np.median(crop) < crop.mean() else crop, engine, languages
+        )
+        texts.append(text if confidence >= _SURE else None)
+    return texts
+
+
+def _read(crop: Picture, engine: str, languages: tuple[str, ...]) -> tuple[str, float]:
+    if engine == "tesseract":
+        from pdfmill.converter.ocr import tesseract
+
+        return tesseract.read_line(crop, "+".join(tesseract_languages(languages)))
+    from pdfmill.converter.ocr.models import read_line
+
+    return read_line(crop)
+
+
+def is_contradicted(
+    layer: Sequence[Span], view: View, turns: int, engine: str, languages: tuple[str, ...]
+) -> bool:
+    """Read a few lines of an earlier OCR's layer again, and tell whether the scan says otherwise.
+
+    Those with the most digits go first, since a wrong digit cannot be told from the text.
+    """
+    lines = [line for row in rows_of(layer) for line in phrases(row) if len(line.text.strip()) > 3]
+    lines.sort(key=lambda line: (len(_digits(line.text)), len(line.text)), reverse=True)
+    back = inverse(frame(90 * turns, view.width, view.height))
+    for line in lines[:_SAMPLES]:
+        [seen] = read_lines(view, engine, languages, [moved(bounds([line]), back)], turns)
+        if seen and _differs(line.text, seen):
+            return True
+    return False
+
+
+def _differs(layer: str, seen: str) -> bool:
+    """Of a script that it does not know, OCR reads only the digits, so its letters may be few."""
+    ours, theirs = ("".join(filter(str.isalpha, text.lower())) for text in (seen, layer))
+    has_letters = len(ours) > len(theirs) / 2
+    is_unlike = has_letters and SequenceMatcher(None, ours, theirs).ratio() < _ALIKE
+    return is_unlike or _digits(layer) != _digits(seen)
+
+
+def _digits(text: str) -> str:
+    return _NO_DIGIT.sub("", unicodedata.normalize("NFKC", text))
