@@ -48,8 +48,13 @@ def missing_text(
 
 
 def unread_words(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
-    message = "Words that are drawn, or that their font does not name, could not be read"
-    return (Notice(number, "missing_text", f"{message}{_places(boxes)}."),) if boxes else ()
+    message = f"The page shows writing that could not be read{_places(boxes)}."
+    return (Notice(number, "missing_text", message),) if boxes else ()
+
+
+def unsure_lines(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
+    message = f"OCR may have misread handwriting or poor print{_places(boxes)}."
+    return (Notice(number, "low_confidence", message),) if boxes else ()
 
 
 def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[str]:

@@ -94,10 +94,10 @@ def _visible(
     return reading, seen, spelled + dropped
 
 
-def page_of(layer: Layer, pasted: Sequence[Block] = ()) -> Page:
-    """Lay the page out and check it. `pasted` is what OCR read in the page's pictures."""
+def page_of(layer: Layer) -> Page:
+    """Lay the page out and check it."""
     with recording() as changes:
-        blocks = blocks_of(layer, pasted)
+        blocks = blocks_of(layer)
     sheet, number = layer.sheet, layer.view.number
     glyphs = layer.reading.glyphs.raw
     warnings = missing_text(number, glyphs, layer.changes + changes, sheet.spans, blocks)
@@ -105,15 +105,21 @@ def page_of(layer: Layer, pasted: Sequence[Block] = ()) -> Page:
     size = sheet.width, sheet.height
     by_ocr = any(change.reason is Reason.READ_BY_OCR for change in layer.changes)
     return Page(
-        number, tuple(blocks), *size, by_ocr, survey=layer.survey, warnings=warnings, turns=layer.turns
+        number,
+        tuple(blocks),
+        *size,
+        by_ocr,
+        survey=layer.survey,
+        warnings=warnings,
+        turns=layer.turns,
     )
 
 
-def blocks_of(layer: Layer, pasted: Sequence[Block] = ()) -> list[Block]:
+def blocks_of(layer: Layer) -> list[Block]:
     layer, watermarks = _without_overlays(layer)
     sheet = layer.sheet
     heads, turned = _turned_text(layer)
-    finished = [*pasted, *(block for block in turned if block.rows)]
+    finished = [block for block in turned if block.rows]
     spans = [*sheet.spans, *heads, *(placed(block, block.box) for block in finished if block.box)]
     pages, margins = pages_on(replace(sheet, spans=spans))
     blocks = [block for page in pages for block in lay_out(page)]

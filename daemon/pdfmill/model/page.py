@@ -132,7 +132,7 @@ class Survey:
     unreadable: int = 0
     """How many of those map to no real character."""
     inked: bool = False
-    """Whether anything at all is drawn. A page that is not inked is known to be blank."""
+    """Whether it may show text. If not, it is blank, or OCR has found only a picture on it."""
     needs_ocr: bool = False
     """Whether it shows text that its text layer lacks: a scan, outlines, a junk layer."""
     formulas: bool = False
@@ -144,6 +144,8 @@ class Survey:
     """The page's own label, such as `iv`."""
     pictures: tuple[Box, ...] = ()
     """Where a page that is otherwise typeset has pictures of text."""
+    logos: tuple[Box, ...] = ()
+    """Where a document's first page has a logo or a banner that may have words in it."""
     hidden: str = ""
     """The text that a reader cannot see, unless it is to be kept."""
     blocks: tuple[Block, ...] = ()
@@ -157,7 +159,7 @@ class Survey:
 
     @property
     def has_work_for_ocr(self) -> bool:
-        return self.needs_ocr or self.old_ocr or bool(self.pictures or self.unread)
+        return self.needs_ocr or self.old_ocr or bool(self.pictures or self.logos or self.unread)
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,7 +84,7 @@ def test_a_short_line_is_code_next_to_a_long_one(value, expected):
         Phrase("H" * n, (295, y - 34, 300 + 24 * n, y + 5), 1)
         for n, y in ((14, 100), (3, 100 + value))
     ]
-    for text, (_, top, _, bottom), _ in phrases:
+    for text, (_, top, _, bottom), *_ in phrases:
         for at in range(len(text)):
             picture[top + 5 : bottom - 5, 300 + 24 * at : 304 + 24 * at] = 0
     assert spans_of(phrases, picture, 1)[phrases[1]].mono == expected

@@ -19,13 +19,19 @@ def test_a_character_counts_once_unless_a_gap_parts_its_steps():
 
 
 def test_a_line_of_no_characters_has_no_confidence():
-    assert models.decoded(np.array([NOTHING] * 3), ALPHABET) == ("", 0)
+    assert models.decoded(np.array([NOTHING] * 3), ALPHABET) == ("", 0, False)
 
 
 @limit(holds=[0.2], fails=[0.1])
 def test_two_numbers_are_parted_by_a_space_that_wins_at_no_single_step(value, expected):
     gap = value * SPACE + (1 - value) * NOTHING
     assert (text(ONE, gap, gap, TWO) == "1 2") == expected
+
+
+def test_one_unsure_digit_casts_doubt_on_a_line_that_is_otherwise_sure():
+    sure = [ONE, TWO] * 10
+    assert not models.decoded(np.array([*sure, ONE]), ALPHABET).doubted
+    assert models.decoded(np.array([*sure, 0.55 * ONE + 0.45 * POINT]), ALPHABET).doubted
 
 
 def test_no_space_is_guessed_beside_a_decimal_point():
@@ -38,7 +44,7 @@ def test_a_line_goes_to_the_model_in_its_own_proportions_and_padded(monkeypatch,
     shapes = []
     monkeypatch.setattr(models, "_alphabet", lambda: ALPHABET)
     monkeypatch.setattr(models, "_run", lambda _, grey: shapes.append(grey.shape) or [ONE[None]])
-    assert models.read_line(np.zeros((24, width), np.uint8)) == ("1", 1)
+    assert models.read_line(np.zeros((24, width), np.uint8)) == ("1", 1, False)
     assert shapes == [(48, given)]
 
 

@@ -15,8 +15,9 @@ class BlankView:
 
     def __init__(self, side=800):
         self.width = self.height = side
+        self.box = 0, 0, side, side
 
-    def render(self, scale):
+    def render(self, scale, part):
         self.scale = scale
         return Image.new("L", (self.width, self.height), 255)
 

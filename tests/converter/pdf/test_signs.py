@@ -189,3 +189,38 @@ def test_a_figure_after_enlarged_ones_joins_them_only_if_they_are_decimals(small
             x += paper.stringWidth(part, "Helvetica", size)
 
     assert document_of(draw).markdown == text
+
+
+@pytest.mark.parametrize("radius", [0, 0.3])
+def test_a_minus_that_is_drawn_is_read_but_an_axiss_tick_is_not(radius):
+    def minus(paper, edges):
+        paper.roundRect(edges[0][0] - 5.5, paper.height - 97.4, 5, 0.8, radius, stroke=0, fill=1)
+
+    def tick(paper, edges):
+        minus(paper, edges)
+        paper.line(edges[0][0] - 5.5, paper.height - 60, edges[0][0] - 5.5, paper.height - 140)
+
+    assert (read("1.5", over=minus), read("1.5", over=tick)) == ("-1.5", "1.5")
+
+
+def test_a_decimal_point_that_is_drawn_is_read():
+    def point(paper, edges):
+        paper.circle(edges[0][1] + 1.4, paper.height - 99.4, 0.6, stroke=0, fill=1)
+
+    assert read("It is 1", ("5 m", {"shift": 2.8}), over=point) == "It is 1.5 m"
+
+
+def test_an_equals_sign_that_its_font_calls_a_quarter_is_known_by_its_ink():
+    assert read("n ", ("=", OTHER_FONT), " 12", meanings={"=": "¼"}) == "n = 12"
+    assert read("add ", ("¼", OTHER_FONT), " cup") == "add ¼ cup"
+
+
+def test_a_persian_zero_is_a_dot_above_the_line_and_no_raised_digit():
+    assert read("In 139·", meanings={"\xb7": "0"}) == "In 1390"
+    assert read("In 139²", meanings={"\xb2": "2"}) == "In 139²"
+
+
+@pytest.mark.parametrize(("font", "text"), [("Webdings", "Call • 120"), ("Lexicon", "Call é 120")])
+def test_an_icon_is_no_letter(font, text):
+    pdf = drawn(lambda paper: set_in_line(paper, "Call ", ("é", OTHER_FONT), " 120"))
+    assert texts(read_page(pdf.replace(b"Times-Roman", font.ljust(11).encode()))) == [text]

@@ -2,31 +2,53 @@
 
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from pdfmill.converter.layout import lay_out
-from pdfmill.converter.ocr import picture as pictures
+from pdfmill.converter.ocr.figures import picture_blocks
+from pdfmill.converter.ocr.lines import read_crop
+from pdfmill.converter.ocr.marks import is_on_paper, missed_lines, other_ink, pictures_on
 from pdfmill.converter.ocr.measures import ems, spans_of
-from pdfmill.converter.ocr.picture import Phrase, Picture
+from pdfmill.converter.ocr.picture import (
+    Lettering,
+    Phrase,
+    Picture,
+    ink,
+    lettering,
+    patch,
+    right_margin,
+    rules,
+    straightened,
+    turned,
+)
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span, level
+from pdfmill.converter.page.spans import Span, bounds, level
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Box
-from pdfmill.model.geometry import frame, inverse, moved, then
+from pdfmill.model.geometry import centre, holds, moved
+from pdfmill.model.places import Places
 
 _DPI = {"rapidocr": 200, "tesseract": 300}
 _SMALLEST_PAGE = 720
 """A page of fewer points is often a full sheet with the wrong size, so it gets as many pixels."""
+_SMALLEST_PART = 200
+"""Points. A smaller picture has small print, and is drawn as large as this."""
 _NOISE = 0.5
 """What is read with less confidence is left out."""
 _FILLED, _SHORT = 0.6, 3
 """The share of its box that a line's text should fill, if it is more than so many heights long."""
+_SPARSE = 0.6
+"""A line with less sureness has lost some of its words."""
+_MOST_MISSED = 50
+"""So many lines that were missed at first are read, which bounds a page's time."""
+_DRAWN = 0.15
+"""The share of a drawing's ink that is neither words nor rules, at least."""
 _AGREES = 0.9
 """How alike OCR's reading and the layer's are if they agree, and how sure OCR must be otherwise."""
 _COVERS = 0.8
@@ -36,66 +58,115 @@ cv2.setNumThreads(1)
 
 
 class Scan(NamedTuple):
+    """What OCR made of a page, or of a part. Its boxes are on the sheet."""
+
     sheet: Sheet
-    """Set upright."""
+    """Set upright, and without the words in `pictures`."""
     turns: int
     confidence: float | None
+    pictures: list[Block]
+    """The words in the photographs and screenshots on a page, and the notes in its margin."""
+    unsure: list[Box]
+    """The lines that may be misread."""
+    unread: list[Box]
+    """The writing that was not read at all."""
+    is_drawing: bool
+    """Whether much of its ink is neither words nor rules."""
 
 
-def scan(view: View, engine: str, languages: tuple[str, ...], known: list[Span]) -> Scan:
-    """`known` is what the page's text layer has."""
-    enlarge = max(1, _SMALLEST_PAGE / max(view.width, view.height))
-    shown = np.asarray(view.render(_DPI[engine] / 72 * enlarge))
-    return _scan(shown, shown.shape[1] / view.width, engine, languages, known)
-
-
-def picture_blocks(
-    view: View, box: Box, engine: str, languages: tuple[str, ...]
-) -> tuple[list[Block], float | None]:
-    """What a picture on the page says, placed on the page, and how sure OCR is of it."""
-    shown = np.asarray(view.render(_DPI[engine] / 72, box))
-    sheet, turns, confidence = _scan(
-        shown, shown.shape[1] / (box[2] - box[0]), engine, languages, []
-    )
-    back = then(
-        inverse(frame(90 * turns, box[2] - box[0], box[3] - box[1])), (1, 0, 0, 1, *box[:2])
-    )
-    blocks = [replace(block, box=block.box and moved(block.box, back)) for block in lay_out(sheet)]
-    # What stands out within a picture heads no part of the document.
-    return [replace(b, kind="paragraph") if b.kind == "heading" else b for b in blocks], confidence
-
-
-def _scan(
-    shown: Picture, scale: float, engine: str, languages: tuple[str, ...], known: list[Span]
+def scan(
+    view: View, engine: str, languages: tuple[str, ...], known: list[Span], part: Box | None = None
 ) -> Scan:
-    letters = pictures.lettering(shown)
-    straight = pictures.straightened(shown, letters.skew)
+    """Read the page, or the picture that is a `part` of it. The text layer has what is `known`."""
+    left, top, right, bottom = part or view.box
+    enlarge = max(1, (_SMALLEST_PART if part else _SMALLEST_PAGE) / max(right - left, bottom - top))
+    shown = np.asarray(view.render(_DPI[engine] / 72 * enlarge, part))
+    scale, letters = shown.shape[1] / (right - left), lettering(shown)
+    straight = straightened(shown, letters.skew)
+    turns, phrases = _recognise(straight, letters, engine, languages)
+    page = turned(straight, turns)
+    inked, boxes = ink(page), [phrase.box for phrase in phrases]
+    ruled = rules(inked, letters.height, scale)
+    pictures = [] if part else list(pictures_on(page, scale, boxes))
+    rest = other_ink(inked, boxes, ruled, scale)
+    for box in islice(missed_lines(page, rest, letters.height), _MOST_MISSED):
+        text = read_crop(patch(page, box), engine, languages) or ""
+        phrases.append(Phrase(text, box, _AGREES * bool(text)))
+    phrases = _without_specks(phrases, page, pictures)
+
+    found = spans_of([phrase for phrase in phrases if _is_legible(phrase)], page, scale)
+    spans = list(found.values())
+    if np.array_equal(page, shown) and not _is_unsound(" ".join(s.text for s in known)):
+        spans = _with_known(found, known)
+    to_points = 1 / scale, 0, 0, 1 / scale, 0, 0
+    places = Places([span for span in spans if span.look])
+    doubts = {p: moved(p.box, to_points) for p in phrases if p.doubted or _sureness(p) < _SPARSE}
+    doubts = {phrase: box for phrase, box in doubts.items() if not places.meeting(box)}
+    sheet, blocks = Sheet(page.shape[1] / scale, page.shape[0] / scale, spans, ruled), []
+    for picture in pictures:
+        inside = Places(sheet.spans).within(box := moved(picture, to_points))
+        is_drawing = _is_drawing(patch(rest, picture), patch(inked, picture))
+        blocks += picture_blocks(replace(sheet, spans=inside), box, is_drawing=is_drawing)
+        sheet = sheet.without(set(inside))
+    margin = right_margin([phrase.box for phrase in found]) / scale
+    notes = [span for span in sheet.spans if _is_note(span, margin, sheet.spans)]
+    blocks += [Block("figure", note.text, box=(0, *bounds([note])[1:])) for note in notes]
+    return Scan(
+        sheet.without(notes),
+        turns,
+        _confidence(phrases),
+        blocks,
+        unsure=[box for phrase, box in doubts.items() if _is_legible(phrase)],
+        unread=[box for phrase, box in doubts.items() if not _is_legible(phrase)],
+        is_drawing=_is_drawing(rest, inked),
+    )
+
+
+def _recognise(
+    picture: Picture, letters: Lettering, engine: str, languages: tuple[str, ...]
+) -> tuple[int, list[Phrase]]:
     if engine == "tesseract":
         from pdfmill.converter.ocr import tesseract
 
-        turns, phrases = tesseract.read(straight, letters, "+".join(tesseract_languages(languages)))
-    else:
-        from pdfmill.converter.ocr import rapid
+        return tesseract.read(picture, letters, "+".join(tesseract_languages(languages)))
+    from pdfmill.converter.ocr import rapid
 
-        turns, phrases = rapid.read(straight, letters)
-    upright = pictures.turned(straight, turns)
-    inked = pictures.ink(upright)
-    phrases = _without_icons(phrases)
-    legible = [p for p in phrases if p.confidence >= _NOISE and p.text.strip()]
-    found = spans_of(legible, upright, scale)
-    spans = list(found.values())
-    if np.array_equal(upright, shown) and not _is_unsound(" ".join(s.text for s in known)):
-        spans = _with_known(found, known)
-    height, width = upright.shape
-    rules = pictures.rules(inked, letters.height, scale)
-    return Scan(Sheet(width / scale, height / scale, spans, rules), turns, _confidence(phrases))
+    return rapid.read(picture, letters)
 
 
-def _without_icons(phrases: list[Phrase]) -> list[Phrase]:
-    """An icon looks much like a Chinese character, which never stands alone in another script."""
-    lone = [p for p in phrases if len(p.text.strip()) == 1 and UNSPACED.search(p.text)]
-    others = [phrase for phrase in phrases if phrase not in lone]
-    return others if others and not any(UNSPACED.search(p.text) for p in others) else phrases
+def _is_note(span: Span, margin: float, spans: list[Span]) -> bool:
+    """Tell whether it stands in the margin beside a full line, and would fall into its sentence."""
+    return span.left > margin and any(
+        level(span, line) and abs(line.right - margin) < line.size for line in spans
+    )
+
+
+def _is_drawing(rest: Picture, inked: Picture) -> bool:
+    return cv2.countNonZero(rest) > _DRAWN * cv2.countNonZero(inked)
+
+
+def _is_legible(phrase: Phrase) -> bool:
+    return phrase.confidence >= _NOISE and bool(phrase.text.strip())
+
+
+def _without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) -> list[Phrase]:
+    """Leave out the icons, the dirt and the grain of photographs that were taken for text.
+
+    An icon looks much like a Chinese character, which never stands alone in another script.
+    """
+    words = [p.text for p in phrases if len(p.text) > 2 and _is_legible(p)]
+    is_other_script = bool(words) and not any(map(UNSPACED.search, words))
+
+    def is_speck(phrase: Phrase) -> bool:
+        text = phrase.text.strip()
+        if not _is_legible(phrase):
+            is_pictured = any(holds(box, *centre(phrase.box)) for box in pictures)
+            return is_pictured or _length(phrase) < _SHORT or not is_on_paper(phrase.box, page)
+        if len(text) > 2 or _length(phrase) > _SHORT or any(map(str.isdecimal, text)):
+            return False
+        return phrase.doubted or (is_other_script and bool(UNSPACED.search(text)))
+
+    return [phrase for phrase in phrases if not is_speck(phrase)]
 
 
 def _is_unsound(layer: str) -> bool:
@@ -103,17 +174,26 @@ def _is_unsound(layer: str) -> bool:
 
 
 def _confidence(phrases: list[Phrase]) -> float | None:
-    """Weighed by length on the page. Of a script that it does not know, OCR reads only the
-    punctuation, and is sure of it. So a line counts less if its text cannot fill its box.
-    """
     if not any(phrase.text.strip() for phrase in phrases):
         return None
-    lengths = [max(1, (p.box[2] - p.box[0]) / max(1, p.box[3] - p.box[1])) for p in phrases]
-    sure = [
-        p.confidence * min(1, sum(map(ems, p.text)) / (_FILLED * length) if length > _SHORT else 1)
-        for p, length in zip(phrases, lengths, strict=True)
-    ]
-    return round(float(np.average(sure, weights=lengths)), 3)
+    weights = list(map(_length, phrases))
+    return round(float(np.average(list(map(_sureness, phrases)), weights=weights)), 3)
+
+
+def _sureness(phrase: Phrase) -> float:
+    """Of a script that it does not know, OCR reads only the punctuation, and is sure of it.
+
+    So a line counts less if its text cannot fill its box.
+    """
+    if (length := _length(phrase)) <= _SHORT:
+        return phrase.confidence
+    return phrase.confidence * min(1, sum(map(ems, phrase.text)) / (_FILLED * length))
+
+
+def _length(phrase: Phrase) -> float:
+    """Return the length of its box, in the box's heights."""
+    left, top, right, bottom = phrase.box
+    return max(1, (right - left) / max(1, bottom - top))
 
 
 def _with_known(found: dict[Phrase, Span], known: list[Span]) -> list[Span]:

@@ -35,21 +35,23 @@ def read_lines(
         height = max(1, box[2] - box[0] if turns % 2 else box[3] - box[1])
         part = grown(box, _MARGIN * height, _MARGIN * height)
         crop = turned(np.asarray(view.render(_LINE_HEIGHT / height, part)), turns)
-        text, confidence = _read(
-            255 - crop if np.median(crop) < crop.mean() else crop, engine, languages
-        )
-        texts.append(text if confidence >= _SURE else None)
+        texts.append(read_crop(crop, engine, languages))
     return texts
 
 
-def _read(crop: Picture, engine: str, languages: tuple[str, ...]) -> tuple[str, float]:
+def read_crop(crop: Picture, engine: str, languages: tuple[str, ...]) -> str | None:
+    """Read a picture of one line. None means that OCR is not sure."""
+    if np.median(crop) < crop.mean():  # The letters are lighter than their ground.
+        crop = 255 - crop
     if engine == "tesseract":
         from pdfmill.converter.ocr import tesseract
 
-        return tesseract.read_line(crop, "+".join(tesseract_languages(languages)))
-    from pdfmill.converter.ocr.models import read_line
+        text, confidence = tesseract.read_line(crop, "+".join(tesseract_languages(languages)))
+    else:
+        from pdfmill.converter.ocr.models import read_line
 
-    return read_line(crop)
+        text, confidence, _ = read_line(crop)
+    return text if confidence >= _SURE else None
 
 
 def is_contradicted(

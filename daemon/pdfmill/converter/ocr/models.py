@@ -31,6 +31,8 @@ _GROWTH = 1.6
 """A line reaches beyond its core by so many times the core's area over its perimeter."""
 _SPACE = 0.3
 """The probability of a space between two characters, above which one is written."""
+_SURE_LINE, _SURE_LETTER, _SURE_DIGIT = 0.9, 0.7, 0.6
+"""A line is doubted if it scores less both on average and for one letter, or for one digit."""
 _NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
 """Two characters of which one is a space already, or which may be within one number."""
 
@@ -38,6 +40,7 @@ _NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
 class Line(NamedTuple):
     text: str
     confidence: float
+    doubted: bool = False
 
 
 def find_lines(picture: Picture) -> list[Picture]:
@@ -70,10 +73,17 @@ def decoded(steps: Picture, alphabet: list[str]) -> Line:
     # A space may spread its score over the steps of its gap, and so win at none of them.
     is_spaced = 1 - np.multiply.reduceat(1 - steps[:, -1], starts) > _SPACE
     characters = [alphabet[at] for at in best[starts]]
+    confidence = float(steps[starts, best[starts]].mean())
+    peaks = np.maximum.reduceat(steps[np.arange(len(best)), best] * (best != 0), starts)
+    doubted = any(
+        (c.isdecimal() and peak < _SURE_DIGIT)
+        or (c.isalnum() and peak < _SURE_LETTER and confidence < _SURE_LINE)
+        for c, peak in zip(characters, peaks, strict=True)
+    )
     for at in np.flatnonzero(is_spaced[:-1]):
         if not _NEEDS_NO_SPACE.search(characters[at] + characters[at + 1]):
             characters[at] += " "
-    return Line("".join(characters).strip(), float(steps[starts, best[starts]].mean()))
+    return Line("".join(characters).strip(), confidence, doubted)
 
 
 def _mean_in(scores: Picture, rectangle: cv2.typing.RotatedRect) -> float:

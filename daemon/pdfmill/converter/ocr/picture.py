@@ -1,5 +1,7 @@
 """The picture of a page: how it leans, how large its letters are, and where its rules run."""
 
+import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import cv2
@@ -26,6 +28,12 @@ _LETTER = 7, 100
 _FEWEST_LETTERS = 20
 _USUAL_LETTER = 30
 """Pixels, on a page with too few letters to measure."""
+_LONG_LINE = 15
+"""A line of prose is so many times as long as it is tall, at least."""
+_FEWEST_FLUSH, _MOST_BEYOND = 8, 3
+"""So many lines end at a margin, and only so many notes stand beyond it."""
+_TONE = 9
+"""Grey levels that count as one tone."""
 _RULE_LENGTH, _RULE_WIDTH = 3, 0.35
 """In letters' heights: a rule's length at least, and its width at most."""
 
@@ -36,6 +44,8 @@ class Phrase(NamedTuple):
     text: str
     box: Box
     confidence: float
+    doubted: bool = False
+    """Whether it is likely to be misread in part."""
 
 
 class Lettering(NamedTuple):
@@ -94,17 +104,40 @@ def turned(picture: Picture, turns: int) -> Picture:
     return np.ascontiguousarray(np.rot90(picture, turns))
 
 
+def patch(picture: Picture, box: Box) -> Picture:
+    """Return the part in the box. Writing to it changes the picture."""
+    left, top, right, bottom = (max(0, round(edge)) for edge in box)
+    return picture[top:bottom, left:right]
+
+
+def plain_share(picture: Picture) -> float:
+    """Return the share of the pixels that are of its commonest tone."""
+    counts = np.bincount(picture.ravel(), minlength=256)
+    return float(np.convolve(counts, np.ones(_TONE)).max() / picture.size)
+
+
+def right_margin(lines: Sequence[Box]) -> float:
+    """Return where the lines of justified text end. It is infinite if the text is not so set."""
+    ends = np.array([box[2] for box in lines if box[2] - box[0] > _LONG_LINE * (box[3] - box[1])])
+    if len(ends) < _FEWEST_FLUSH:
+        return math.inf
+    margin, height = float(np.median(ends)), np.median([box[3] - box[1] for box in lines])
+    is_flush = np.sum(np.abs(ends - margin) < height / 2) >= _FEWEST_FLUSH
+    beyond = sum(box[2] > margin + height for box in lines)
+    return margin if is_flush and beyond <= _MOST_BEYOND else math.inf
+
+
 def rules(inked: Picture, letter: float, scale: float) -> Rules:
     """The straight lines that are much longer than a letter, in points."""
-    return Rules(*(_level_rules(each, letter, scale) for each in (inked, cv2.transpose(inked))))
+    return Rules(*(level_rules(each, letter, scale) for each in (inked, cv2.transpose(inked))))
 
 
-def _level_rules(inked: Picture, letter: float, scale: float) -> list[Rule]:
+def level_rules(inked: Picture, letter: float, scale: float) -> list[Rule]:
     length = int(_RULE_LENGTH * max(letter, _LETTER[0]))
     thick = cv2.dilate(inked, np.ones((2, 1), np.uint8))
     lines = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
     if not lines.any():
         return []
-    boxes = cv2.connectedComponentsWithStats(lines)[2][1:] / scale
-    thin = [box for box in boxes.tolist() if box[4] * scale / box[2] < _RULE_WIDTH * letter]
-    return [Rule(y + h / 2, x, x + w) for x, y, w, h, _ in thin]
+    boxes = cv2.connectedComponentsWithStats(lines)[2][1:]
+    thin = boxes[boxes[:, 4] / boxes[:, 2] < _RULE_WIDTH * letter] / scale
+    return [Rule(y + h / 2, x, x + w) for x, y, w, h, _ in thin.tolist()]

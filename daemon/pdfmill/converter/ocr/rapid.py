@@ -6,8 +6,17 @@ import cv2
 import numpy as np
 
 from pdfmill.converter.ocr.models import GRID, find_lines, read_line
-from pdfmill.converter.ocr.picture import Lettering, Phrase, Picture, ink, turned
+from pdfmill.converter.ocr.picture import (
+    Lettering,
+    Phrase,
+    Picture,
+    ink,
+    level_rules,
+    right_margin,
+    turned,
+)
 from pdfmill.model import Box
+from pdfmill.model.facts import Rule
 
 _LETTER = 9
 """Finding lines costs by the pixel, and needs letters only this many pixels high."""
@@ -21,6 +30,8 @@ _SAMPLES, _SAMPLE_LENGTH = 5, 10
 """How many lines are read to tell which end is up, and how many times their height of each."""
 _SURE, _SURER = 0.97, 0.05
 """The confidence that settles it, and by how much the other way up must otherwise beat it."""
+_WIDE_GAP, _POST = 1.1, 1.1
+"""In a line's heights, at least: a gap between two cells, and the length of a rule between them."""
 _TALL = 1.5
 """A line that is so many times as tall as it is wide runs down the page."""
 
@@ -44,7 +55,7 @@ def read(picture: Picture, letters: Lettering) -> tuple[int, list[Phrase]]:
 
 def _find(picture: Picture, letters: Lettering) -> list[Picture]:
     """The four corners of each line of text, clockwise from its top left."""
-    x, y, width, height = cv2.boundingRect(ink(picture))
+    x, y, width, height = cv2.boundingRect(inked := ink(picture))
     if not width:
         return []
     corner = np.maximum(0, (x - _MARGIN, y - _MARGIN))
@@ -54,7 +65,50 @@ def _find(picture: Picture, letters: Lettering) -> list[Picture]:
     scale = min(needed, 1, _LARGEST_PART / full.max())
     size = np.maximum(1, np.round(full * scale / GRID).astype(int)) * GRID
     small = cv2.resize(written, size, interpolation=cv2.INTER_AREA)
-    return [box * (full / size) + corner for box in find_lines(small)]
+    lines = [box * (full / size) + corner for box in find_lines(small)]
+    posts = level_rules(cv2.transpose(inked), letters.height, 1) if lines else []
+    margin = right_margin(list(map(_level_box, lines)))
+    return [cell for line in lines for cell in _cells(line, picture, posts, margin)]
+
+
+def _cells(corners: Picture, picture: Picture, posts: list[Rule], margin: float) -> list[Picture]:
+    """Cut a line at vertical rules, at wide gaps, and before a note in the right margin."""
+    left, top, right, bottom = _level_box(corners)
+    height, (width, tall) = bottom - top, np.ptp(corners, axis=0)
+    if width < tall or height < _LETTER:
+        return [corners]
+    crop = _crop(picture, corners)
+    core = crop[len(crop) // 5 : -len(crop) // 5]
+    inked = cv2.threshold(core, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    if inked.mean() > 1 / 2:  # The dark ground between light letters passes for rules.
+        return [corners]
+    is_written = inked.any(axis=0)
+    walls = [
+        round(at - left)
+        for at, start, end in posts
+        if left < at < right
+        and start < top + height / 4
+        and end > bottom - height / 4
+        and end - start > _POST * height
+    ]
+    reach = max(2, round(height / 12))
+    for wall in walls:
+        # Just beyond a rule at the line's end there is only the edge of the next cell's text.
+        start = wall - reach if wall > height / 2 else 0
+        is_written[start : wall + reach + 1 if wall < width - height / 2 else None] = False
+    [xs] = np.nonzero(is_written)
+    is_cut = (np.diff(xs) > _WIDE_GAP * height) | (np.diff(np.searchsorted(sorted(walls), xs)) > 0)
+    if right > margin + height:
+        is_cut |= (np.diff(xs) > height / 4) & (np.abs(left + xs[:-1] - margin) < height / 2)
+    if not (len(xs) and (walls or is_cut.any())):
+        return [corners]
+    cells = []
+    for own in np.split(xs, np.flatnonzero(is_cut) + 1):
+        start = max(0, own[0] - height / 4, *(w + reach for w in walls if w < own[0]))
+        end = min(len(is_written), own[-1] + height / 4, *(w - reach for w in walls if w > own[-1]))
+        shares = np.array([[start], [end], [end], [start]]) / len(is_written)
+        cells.append(corners[[0, 0, 3, 3]] * (1 - shares) + corners[[1, 1, 2, 2]] * shares)
+    return cells
 
 
 def _run_down(boxes: list[Picture]) -> bool:
@@ -81,8 +135,8 @@ def _are_upside_down(crops: list[Picture]) -> bool:
 
 
 def _phrase(picture: Picture, corners: Picture) -> Phrase:
-    text, confidence = read_line(_crop(picture, corners))
-    return Phrase(text, _level_box(corners), confidence)
+    text, confidence, doubted = read_line(_crop(picture, corners))
+    return Phrase(text, _level_box(corners), confidence, doubted)
 
 
 def _crop(picture: Picture, corners: Picture) -> Picture:

@@ -11,6 +11,8 @@ from pdfmill.errors import AttemptError
 
 _SURE, _FEWEST_SURE = 0.8, 20
 """A page is the right way up if half its characters, and so many, are read this surely."""
+_DOUBTED = 0.5
+"""A word that is read less surely casts doubt on its line."""
 _PADDING = 0.2
 """Of a line's height, around its box, as RapidOCR's boxes have."""
 
@@ -84,6 +86,7 @@ def _phrases(line: list[Phrase]) -> list[Phrase]:
                 bottom + margin,
             ),
             sum(w.confidence * len(w.text) for w in words) / sum(len(w.text) for w in words),
+            any(word.confidence < _DOUBTED and word.text.isalnum() for word in words),
         )
         for words in groups
     ]

@@ -1,6 +1,6 @@
 """What a page's picture shows beyond its text layer: unread ink, and pictures of text.
 
-A picture of text is worth OCR, and a logo or a photograph is not.
+A picture of text is worth OCR, and so is a letterhead. A photograph is not.
 """
 
 import re
@@ -11,7 +11,6 @@ from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, Facts
 from pdfmill.model.geometry import area, grown, overlap
-from pdfmill.model.places import Places
 
 _LONG_SIDE = 700
 """Pixels of the picture in which ink is looked for."""
@@ -35,6 +34,13 @@ _SMALLEST = 110, 14
 """Points across and down. A smaller picture is a logo or an icon."""
 _LETTERHEAD = 0.13
 """The share of the page's height, at its top and bottom, where a picture is a logo."""
+_SMALLEST_LOGO = 45, 10
+"""Points across and down."""
+_TALLEST_LOGO = 0.2
+"""The share of the page's height."""
+_STROKES_IN_LOGO = 7
+"""In one row of pixels, at least: about four letters."""
+_MOST_LOGOS = 3
 _FEW_LETTERS = 15
 """Typeset on a picture. With more it is a background, or has been read already."""
 _FIGURE = 0.03
@@ -101,20 +107,33 @@ def has_figures(facts: Facts) -> bool:
     return pictured or sum(shape.segments > RECTANGLE for shape in facts.shapes) > _CURVES
 
 
-def pictures_of_text(facts: Facts, view: View) -> tuple[Box, ...]:
+def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[Box, ...]]:
+    """Return the pictures of text, and the logos and banners that may have words in them.
+
+    Only the first page's logos count. On a later page they are its running head.
+    """
     boxes = _merged([overlap(shape.box, view.box) for shape in facts.shapes if shape.picture])
-    large = [b for b in boxes if b[2] - b[0] >= _SMALLEST[0] and b[3] - b[1] >= _SMALLEST[1]]
-    large = [
-        b
-        for b in large
-        if _LETTERHEAD * view.height < b[3] and b[1] < (1 - _LETTERHEAD) * view.height
+    head, foot = _LETTERHEAD * view.height, (1 - _LETTERHEAD) * view.height
+    large = [b for b in boxes if _is_at_least(b, _SMALLEST) and head < b[3] and b[1] < foot]
+    texts = [b for b in _bare(large, facts, _MOST_PICTURES) if _shows_text(view.render(_SCALE, b))]
+    small = [
+        box
+        for box in (boxes if view.number == 1 else ())
+        if _is_at_least(box, _SMALLEST_LOGO) and box[3] - box[1] < _TALLEST_LOGO * view.height
+        if (box[1] < head or foot < box[3]) and not any(area(overlap(box, t)) for t in texts)
     ]
-    if not large:
-        return ()
-    places = Places(facts.words)
-    bare = [box for box in large if sum(len(w.text) for w in places.meeting(box)) < _FEW_LETTERS]
-    chosen = sorted(bare, key=area)[-_MOST_PICTURES:]
-    return tuple(box for box in chosen if _shows_text(view.render(_SCALE, box), box))
+    logos = [b for b in _bare(small, facts, _MOST_LOGOS) if _may_be_logo(view.render(_SCALE, b))]
+    return tuple(texts), tuple(logos)
+
+
+def _is_at_least(box: Box, size: tuple[int, int]) -> bool:
+    return box[2] - box[0] >= size[0] and box[3] - box[1] >= size[1]
+
+
+def _bare(boxes: list[Box], facts: Facts, most: int) -> list[Box]:
+    """Return the largest of the pictures that have next to no typeset words on them."""
+    bare = {b for b in boxes if sum(len(w.text) for w in facts.places.meeting(b)) < _FEW_LETTERS}
+    return sorted(sorted(bare), key=area)[-most:]
 
 
 def _merged(boxes: list[Box]) -> list[Box]:
@@ -133,25 +152,33 @@ def _merged(boxes: list[Box]) -> list[Box]:
     return whole
 
 
-def _shows_text(picture: "Image", box: Box) -> bool:
+def _shows_text(picture: "Image") -> bool:
     """Tell whether it is mostly plain background, with most of its ink in bands of many strokes."""
+    strokes = _strokes(picture, _PAPER)
+    written = lines = 0
+    for band in re.finditer("1+", "".join("01"[count >= _STROKES_IN_ROW] for count in strokes)):
+        if _LINE_HEIGHT[0] < len(band[0]) / _SCALE < _LINE_HEIGHT[1]:
+            written += sum(strokes[band.start() : band.end()])
+            lines += max(strokes[band.start() : band.end()])
+    return lines >= _FEWEST_STROKES and written > _IN_LINES * sum(strokes)
+
+
+def _may_be_logo(picture: "Image") -> bool:
+    return max(_strokes(picture, _PAPER / 2), default=0) >= _STROKES_IN_LOGO
+
+
+def _strokes(picture: "Image", paper_share: float) -> list[int]:
+    """Count the strokes in each row of pixels, if so much of the picture is plain background."""
     from PIL import ImageChops
 
     counts = picture.histogram()
     paper = counts.index(max(counts))
-    if sum(counts[max(0, paper - _GRAIN) : paper + _GRAIN + 1]) < _PAPER * sum(counts):
-        return False
+    if sum(counts[max(0, paper - _GRAIN) : paper + _GRAIN + 1]) < paper_share * sum(counts):
+        return []
     ink = picture.point([255 * (abs(level - paper) > _INK) for level in range(256)])
     starts = ImageChops.subtract(ink, ImageChops.offset(ink, 1, 0))
     starts = ImageChops.subtract(
         starts, ImageChops.offset(starts, 0, round(_TALLEST_STROKE * _SCALE))
     )
     pixels, width = starts.tobytes(), starts.width
-    strokes = [pixels.count(255, at, at + width) for at in range(0, len(pixels), width)]
-    scale = width / (box[2] - box[0])
-    written = lines = 0
-    for band in re.finditer("1+", "".join("01"[count >= _STROKES_IN_ROW] for count in strokes)):
-        if _LINE_HEIGHT[0] < len(band[0]) / scale < _LINE_HEIGHT[1]:
-            written += sum(strokes[band.start() : band.end()])
-            lines += max(strokes[band.start() : band.end()])
-    return lines >= _FEWEST_STROKES and written > _IN_LINES * sum(strokes)
+    return [pixels.count(255, at, at + width) for at in range(0, len(pixels), width)]

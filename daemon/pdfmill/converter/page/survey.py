@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from pdfmill.converter.page.pictures import has_figures, has_unread_ink, pictures_of_text
+from pdfmill.converter.page.pictures import has_figures, has_unread_ink, pictures_to_read
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
@@ -62,7 +62,10 @@ def survey_of(reading: Reading, seen: Visibility, upright: Matrix) -> Survey:
         on_paper = characters >= _STAMP and cover <= _WHOLE_SCAN
         if has_unread_ink(view, facts, on_paper=on_paper):
             return replace(found, inked=True, needs_ocr=True)
-    return replace(found, pictures=pictures_of_text(facts, view)) if cover else found
+    if not cover:
+        return found
+    pictures, logos = pictures_to_read(facts, view)
+    return replace(found, pictures=pictures, logos=logos)
 
 
 def _is_layer_of_scan(facts: Facts) -> bool:

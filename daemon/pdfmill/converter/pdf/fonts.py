@@ -28,6 +28,9 @@ _SYMBOLS = re.compile(
     r"(?i)(?P<symbol>symbol)|(?P<wingdings>wingdings(?![ -]?[23]))|(?P<msam>msam)"
     r"|(?P<cmsy>cmb?sy|lmmathsymbols|[pt]xb?sy\b)|(?P<cmex>cmex|lmmathextension|[pt]xb?ex\b)"
     r"|(?P<cmmi>cmmi|lmmathitalic)|(?P<txsyc>[pt]xb?syc)"
+    r"|(?P<wingdings2>wingdings[ -]?2)|(?P<wingdings3>wingdings[ -]?3)|(?P<webdings>webdings)"
+    r"|(?P<icons>font ?awesome|material ?(icons|symbols)|glyphicons|icomoon|segoe ?mdl2)"
+    r"|(?P<map>esri)"
 )
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 _BAKOMA = re.compile(r"(?:\w{6}\+)?Dc[a-z]+\d+")
@@ -47,12 +50,18 @@ _SYMBOL = {
     0xA1: "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…",
     0xC4: "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
 }
-_WINGDINGS = {"☐": "o¨", "☑": "þ", "☒": "ýx", "✓": "ü", "✗": "û", "→": "àè", "•": "§Øqvnlwu\x9f"}
 
 
 def _table(codes: str, signs: str) -> dict[int, str]:
     """A space stands for a glyph that says nothing by itself."""
     return {ord(code): sign.strip() for code, sign in zip(codes, signs, strict=True)}
+
+
+def _icons(codes: str, signs: str, ones: dict[int, str] | None = None) -> dict[int, str]:
+    """Any other icon becomes a bullet. Each of the `ones` begins ten numbers in rings."""
+    table = dict.fromkeys(range(0x21, 0x100), "•") | _table(codes, signs)
+    table |= {at + n: chr(ord(one) + n) for at, one in (ones or {}).items() for n in range(10)}
+    return table | {_PRIVATE + code: sign for code, sign in table.items()}
 
 
 SPELLINGS = {
@@ -61,15 +70,19 @@ SPELLINGS = {
         for first, signs in _SYMBOL.items()
         for at, sign in enumerate(signs)
     },
-    "wingdings": {
-        ord(code) + shift: sign
-        for sign, codes in _WINGDINGS.items()
-        for code in codes
-        for shift in (0, _PRIVATE)
-    },
+    "wingdings": _icons("o¨þýxüûàè", "☐☐☑☒☒✓✗→→", {0x81: "①", 0x8C: "❶"}),
+    "wingdings2": _icons("£RSTQPO", "☐☑☒☒☒✓✗", {0x6A: "①", 0x75: "❶"}),
+    "wingdings3": _icons("pq", "▲▼"),
+    "webdings": _icons("arc56", "✓✗☐▲▼"),
+    # Font Awesome's ticks, crosses and boxes, and then those of Material Icons.
+    "icons": dict.fromkeys(range(0xE000, 0xF900), "•")
+    | _table("\uf00c\uf00d\uf096\uf046\uf14a\ue5ca\ue876\ue5cd\ue835\ue834", "✓✗☐☑☑✓✓✗☐☑"),
+    "map": dict.fromkeys(range(0x21, 0x100), ""),  # A map's hatching and markers.
     # These fonts of TeX's have none of these characters, so each is the bare code of a sign.
-    "cmsy": _table("0123456789bcdehijkop\x0d\x1c\x1d", "′∞∈∋△▽\u0338 ∀∃⌊⌋⌈⌉⟨⟩|∥≀√◯≪≫"),
-    "cmmi": _table("\x0f#$%&?`}", "ϵϑϖϱς⋆ℓ℘"),
+    "cmsy": _table("0123456789bcdehijkop\x0d\x1c\x1d", "′∞∈∋△▽\u0338 ∀∃⌊⌋⌈⌉⟨⟩|∥≀√◯≪≫")
+    | _table("¡¢£¤§¸»¼", "-·×∗±≥∼≈"),  # These and the Greek below are matplotlib's codes.
+    "cmmi": _table("\x0f#$%&?`}", "ϵϑϖϱς⋆ℓ℘")
+    | _table("®¯°±²³´¶¸¹º»¼½¾¿ÁÂÃ", "αβγδϵζηιλμνξπρστϕχψ"),
     "msam": _table("\x03\x04&,.456<=>X]", "□■≳≜≲≼≦⩽≽≧⩾✓∡"),
     # PDFium takes their codes for the Macintosh's. They are those of Windows, with ligatures.
     BAKOMA: {

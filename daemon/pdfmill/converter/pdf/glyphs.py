@@ -32,6 +32,8 @@ _CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
 _CONTROL = re.compile(f"[{_CONTROLS}]")
 _ODD = re.compile(f"[\t\xa0\u2000-\u200b\u202f\u3000\ufeff\ud800-\udfff{''.join(KEYBOARD_FORMS)}]")
 _PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+_HALF_EMOJI = re.compile("[\ud83c-\ud83e](?![\udc00-\udfff])")
+"""Some producers write only the first half of an emoji's code."""
 _SOFT_HYPHEN = re.compile("\xad(?! *[\r\n])")
 _LIFTED = re.compile(b"[%c%c]" % (LIFTED, LIFTED | UNMAPPED))
 _DOTS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})")
@@ -168,6 +170,9 @@ class Glyphs:
             for found in _PAIR.finditer(text):
                 whole = found[0].encode("utf-16", "surrogatepass").decode("utf-16")
                 letters[found.start() : found.end()] = whole, ""
+            for found in _HALF_EMOJI.finditer(text):
+                record(Reason.BULLET, found[0], "•", self.ink(found.start()))
+                letters[found.start()] = "•"
             for found in _EXPERT_CODE.finditer(text) if _EXPERT_PAIR.search(text) else ():
                 self._respell(found.start(), _EXPERT[found[0]], Reason.EXPERT_FORM)
         for found in _SOFT_HYPHEN.finditer(text):

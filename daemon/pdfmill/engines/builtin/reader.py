@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from pdfmill.converter.check import missing_text
+from pdfmill.converter.check import missing_text, unread_words, unsure_lines
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.layout import lay_out
-from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Span, has_word
 from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.reader import Layer, page_of, read_layer
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Box, Notice, Page
 from pdfmill.model.changes import recording
+from pdfmill.model.places import among
 
+_SURE_OF_LOGO = 0.96
+"""A logo that is read with less confidence is lettered too fancifully, and is left out."""
 _CONTRADICTED = (
     "The scan's text is from an earlier OCR. Some of it differs from the scan, and reading the "
     "page again gave no sure result."
@@ -35,7 +39,7 @@ def _page(view: View, request: Request) -> Page:
         page = _by_ocr(layer, request, known=[] if layer.turns else layer.sheet.spans)
     elif is_auto and layer.survey.old_ocr:
         page = _with_old_ocr_tested(layer, request)
-    elif is_auto and layer.survey.pictures:
+    elif is_auto and (layer.survey.pictures or layer.survey.logos):
         page = _with_pictures_read(layer, request)
     else:
         page = page_of(layer)
@@ -62,19 +66,30 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
         found = scan(layer.view, request.options["ocr_engine"], request.languages, known)
     sheet, number = replace(found.sheet, spans=found.sheet.spans + kept), layer.view.number
     with recording() as changes:
-        blocks = tuple(lay_out(sheet))
+        blocks = lay_out(sheet)
     words = " ".join([span.text for span in sheet.spans])
-    return Page(
+    lost = missing_text(number, words, changes, sheet.spans, blocks)
+    blocks = among(blocks, found.pictures)
+    # A photograph in which OCR finds no writing has no text to miss.
+    inked = bool(blocks or found.unread or layer.survey.characters)
+    page = Page(
         number,
-        blocks,
+        tuple(blocks),
         sheet.width,
         sheet.height,
         ocr=True,
         confidence=found.confidence,
-        survey=layer.survey,
-        warnings=missing_text(number, words, changes, sheet.spans, blocks),
+        survey=replace(layer.survey, inked=inked),
+        warnings=lost,
         turns=found.turns,
     )
+    return _with_doubts(page, found.unsure, found.unread)
+
+
+def _with_doubts(page: Page, unsure: list[Box], unread: list[Box]) -> Page:
+    """Name the places that OCR failed at, unless the whole page is in doubt."""
+    doubts = unsure_lines(page.number, unsure) + unread_words(page.number, unread)
+    return page if doubt(page) else replace(page, warnings=page.warnings + doubts)
 
 
 def _with_old_ocr_tested(layer: Layer, request: Request) -> Page:
@@ -92,15 +107,36 @@ def _with_old_ocr_tested(layer: Layer, request: Request) -> Page:
 
 
 def _with_pictures_read(layer: Layer, request: Request) -> Page:
-    """Return the text layer's own words, and among them what OCR reads in each picture of text."""
-    from pdfmill.converter.ocr import picture_blocks
+    """Return the text layer's own blocks, and between them what OCR reads in its pictures."""
+    from pdfmill.converter.ocr import scan
+    from pdfmill.converter.ocr.figures import picture_blocks
 
-    engine = request.options["ocr_engine"]
-    read = [
-        picture_blocks(layer.view, box, engine, request.languages) for box in layer.survey.pictures
-    ]
-    pasted = [
-        replace(b, box=b.box and layer.onto_sheet(b.box)) for blocks, _ in read for b in blocks
-    ]
-    confidence = min((sure for blocks, sure in read if blocks and sure), default=None)
-    return replace(page_of(layer, pasted), ocr=True, confidence=confidence)
+    page, logos = page_of(layer), layer.survey.logos
+    blocks, unsure, unread, confidences = [], [], [], []
+    for box in layer.survey.pictures + logos:
+        with layer.reading.without(layer.reading.facts.words):
+            found = scan(layer.view, request.options["ocr_engine"], request.languages, [], box)
+        sheet, place = found.sheet, layer.onto_sheet(box)
+        if box in logos:
+            if (found.confidence or 0) < _SURE_OF_LOGO or not _has_news(sheet, page):
+                continue
+        else:
+            unsure += [place] * bool(found.unsure)
+            unread += [place] * bool(found.unread)
+            confidences += [found.confidence] if found.confidence else []
+        blocks += picture_blocks(sheet, place, is_drawing=found.is_drawing or box in logos)
+    if not (blocks or layer.survey.pictures):
+        return page
+    whole, confidence = tuple(among(page.blocks, blocks)), min(confidences, default=None)
+    page = replace(page, blocks=whole, ocr=True, confidence=confidence)
+    return _with_doubts(page, unsure, unread)
+
+
+def _has_news(logo: Sheet, page: Page) -> bool:
+    """Tell whether the logo has words that the page does not have in type as well."""
+    typeset = _letters("".join([block.all_text for block in page.blocks]))
+    return any(has_word(span.text) and _letters(span.text) not in typeset for span in logo.spans)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

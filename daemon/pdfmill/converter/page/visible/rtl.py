@@ -17,7 +17,7 @@ from pdfmill.converter.text.raised import RAISE
 from pdfmill.converter.text.scripts import RTL, is_rtl
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.facts import ASCENT, DESCENT, PHRASE_GAP, Word
+from pdfmill.model.facts import ASCENT, DESCENT, PHRASE_GAP, TOUCH, Word
 from pdfmill.model.runs import Style
 
 _LAM_ALEF = re.compile("ل[اأإآ]")
@@ -95,7 +95,8 @@ def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]
     for last, glyph in pairwise(line):
         gap = (glyph.left - right) / glyph.look.size
         # In tightly set type, two words may touch.
-        meet = numbers[last] != numbers[glyph] and (last.text + glyph.text.rstrip("،؛؟")).isalpha()
+        is_next_word = numbers[last] != numbers[glyph]
+        meet = is_next_word and (gap > TOUCH or (last.text + glyph.text.rstrip("،؛؟")).isalpha())
         if gap > PHRASE_GAP:
             yield phrase
             phrase = []

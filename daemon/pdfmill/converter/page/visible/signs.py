@@ -46,6 +46,8 @@ _DOT_SIDE = 0.15, 0.55
 """Ems of its line, at least and at most."""
 _MINUS_LENGTH, _MINUS_RISE = (0.25, 0.8), (0.15, 0.45)
 """Ems, at least and at most."""
+_FLAT = 4
+"""The width of a minus against its height, at least."""
 _POINT_SIDE = 0.05, 0.22
 """Ems, at least and at most."""
 _NEAREST = 0.5
@@ -179,9 +181,11 @@ def _line_after(dot: Shape, places: Places[Word]) -> Word | None:
 
 def with_drawn_signs(facts: Facts) -> Facts:
     """Read a minus or a decimal point that is drawn, lest -1.5 become 1 5."""
+    flat = [s.box for s in facts.shapes if s.fill and s.height < s.width / _FLAT]
+    dashes = [*facts.rules.horizontal, *(Rule((b[1] + b[3]) / 2, b[0], b[2]) for b in flat)]
     words = [
         sign("-", (rule.start, rule.at, rule.end, rule.at), number, Reason.DRAWN_SIGN)
-        for rule in facts.rules.horizontal
+        for rule in dict.fromkeys(dashes)
         if rule.end - rule.start < _LARGEST / 2 and (number := _number_after(rule, facts))
     ]
     parts: dict[Word, list[Word]] = {}

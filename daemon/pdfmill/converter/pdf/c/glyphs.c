@@ -10,6 +10,7 @@
 #define LEVEL 0.05        /* A subscript drops further than this. */
 
 #define LIFT 0.45    /* How far above the line a raised digit begins, in its own heights. */
+#define SLIM 0.8 /* A raised digit's width against its height, at most. */
 #define BREAK 0xFFFE /* Stands for a hyphen at the end of a line, and for the end of that line. */
 
 enum { GENERATED = 1, UNMAPPED = 2, LIFTED = 4, APART = 8, LOOSE = 16 }; /* A glyph's flags. */
@@ -84,13 +85,14 @@ static void place(Glyph *glyph, Handle source, int at, const Object *run, const 
     glyph->ink = moved_box(ink, matrix);
 }
 
-/* Tell whether the glyph is drawn raised, though it is set on the line. */
+/* Tell whether the digit is drawn raised, though it is set on the line. A Persian zero, which is
+   a dot above the line, is told by being about as wide as it is tall. */
 static int is_lifted(const Glyph *glyph, const Style *style) {
-    Matrix upward = {0, style->b, 0, -style->a, 0, 0};
+    Matrix upward = {style->a, style->b, style->b, -style->a, 0, 0};
     Box ink = moved_box(glyph->ink, &upward);
     double height = ink.bottom - ink.top;
     double rise = ink.top - moved(glyph->origin.x, glyph->origin.y, &upward).y;
-    return height > 0 && rise > LIFT * height;
+    return ink.right - ink.left < SLIM * height && rise > LIFT * height;
 }
 
 /* Copy the `count` glyphs of one of PDFium's text pages into the text, from `first` on. */

@@ -1,0 +1,100 @@
+"""What a scan shows besides the lines that OCR found: pictures, and writing that it missed.
+
+Distances are in pixels.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from pdfmill.converter.ocr.picture import Picture, patch, plain_share
+from pdfmill.model import Box
+from pdfmill.model.facts import Rules
+from pdfmill.model.geometry import area, grown, overlap
+
+_TINT = 6
+"""Grey levels by which a picture's ground differs from the paper, at least."""
+_SMALLEST_PICTURE = 50
+"""Points, each way."""
+_LARGEST_PICTURE = 0.4
+"""The share of the page. What is larger is the page's own ground."""
+_SOLID = 0.6
+"""The share of its box that a picture fills, at least."""
+_SHADED = 0.9
+"""The share of a shaded box or table that is of one tone, at least."""
+_LETTER = 0.5, 3
+"""The height of a letter against the page's usual one, at least and at most."""
+_FEWEST_LETTERS = 4
+"""In a line that was missed."""
+_FILLED = 0.8
+"""The share of its box that a letter fills, at most. A dash or a bar of a barcode fills more."""
+_PAPER = 0.3
+"""The share of the surroundings of writing that is of one tone, at least."""
+
+
+def pictures_on(page: Picture, scale: float, lines: Sequence[Box]) -> Iterator[Box]:
+    """Find photographs and screenshots: patches of several tones, whose edges no line crosses."""
+    small = cv2.resize(page, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
+    ground = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    is_tinted = np.abs(ground - np.median(ground)) >= _TINT
+    patches = cv2.connectedComponentsWithStats(is_tinted.astype(np.uint8))[2][1:]
+    found: list[Box] = []
+    for x, y, width, height, tinted in sorted(patches.tolist(), key=lambda own: -own[4]):
+        box = x * scale, y * scale, (x + width) * scale, (y + height) * scale
+        if (
+            min(width, height) > _SMALLEST_PICTURE
+            and tinted / _SOLID > width * height
+            and width * height < _LARGEST_PICTURE * ground.size
+            and plain_share(ground[y : y + height, x : x + width]) < _SHADED
+            and not any(_is_crossed(box, line) for line in lines)
+            and not any(area(overlap(box, other)) for other in found)
+        ):
+            found.append(box)
+            yield box
+
+
+def _is_crossed(box: Box, line: Box) -> bool:
+    """Tell whether the line lies half in the box, or fills it as a heavy title does."""
+    shared = area(overlap(box, line))
+    return area(line) / 4 < shared < area(line) * 3 / 4 or shared > area(box) / 2
+
+
+def other_ink(inked: Picture, lines: Sequence[Box], rules: Rules, scale: float) -> Picture:
+    """Return the ink that is neither in these lines nor in a rule. `rules` are in points."""
+    rest = inked.copy()
+    across = [(r.start, r.at - 1, r.end, r.at + 1) for r in rules.horizontal]
+    down = [(r.at - 1, r.start, r.at + 1, r.end) for r in rules.vertical]
+    for left, top, right, bottom in across + down:
+        patch(rest, (left * scale, top * scale, right * scale, bottom * scale))[:] = 0
+    for box in lines:
+        patch(rest, box)[:] = 0
+    return rest
+
+
+def missed_lines(page: Picture, rest: Picture, letter: float) -> Iterator[Box]:
+    """Find rows of marks that are like letters in the `rest` of the ink, on plain paper."""
+    if plain_share(page[::4, ::4]) < _PAPER:
+        return
+    blobs = cv2.connectedComponentsWithStats(rest)[2][1:]
+    _, _, wide, tall, inked = blobs.T
+    is_letter = (_LETTER[0] * letter < tall) & (tall < _LETTER[1] * letter) & (wide > tall / 4)
+    letters = blobs[is_letter & (inked < _FILLED * wide * tall)]
+    cores = np.zeros_like(rest)
+    for x, y, width, height, _ in letters.tolist():
+        patch(cores, (x - letter, y + height / 3, x + width + letter, y + height * 2 / 3))[:] = 1
+    rows = cv2.connectedComponents(cores)[1][letters[:, 1] + letters[:, 3] // 2, letters[:, 0]]
+    for row in np.flatnonzero(np.bincount(rows) >= _FEWEST_LETTERS):
+        x, y, wide, tall, _ = letters[rows == row].T
+        box = int(x.min()), int(y.min()), int((x + wide).max()), int((y + tall).max())
+        height, written = box[3] - box[1], patch(page, box)
+        is_dark_on_light = np.median(written) > written.mean()
+        if height < 2 * np.median(tall) and is_dark_on_light and is_on_paper(box, page):
+            yield grown(box, height / 4, height / 4)
+
+
+def is_on_paper(box: Box, page: Picture) -> bool:
+    """Tell writing from the grain of a photograph, which has no plain ground around it."""
+    reach = 2 * (box[3] - box[1])
+    around = patch(page, grown(box, reach, reach))
+    return bool(around.size) and plain_share(around) > _PAPER
