@@ -77,14 +77,14 @@ def missed_lines(page: Picture, rest: Picture, letter: float) -> Iterator[Box]:
     if plain_share(page[::4, ::4]) < _PAPER:
         return
     blobs = cv2.connectedComponentsWithStats(rest)[2][1:]
-    _, _, wide, tall, inked = blobs.T
-    is_letter = (_LETTER[0] * letter < tall) & (tall < _LETTER[1] * letter) & (wide > tall / 4)
-    letters = blobs[is_letter & (inked < _FILLED * wide * tall)]
+    letters = blobs[(_LETTER[0] * letter < blobs[:, 3]) & (blobs[:, 3] < _LETTER[1] * letter)]
+    _, _, wide, tall, inked = letters.T
+    is_shapely = (wide > tall / 4) & (inked < _FILLED * wide * tall)
     cores = np.zeros_like(rest)
     for x, y, width, height, _ in letters.tolist():
         patch(cores, (x - letter, y + height / 3, x + width + letter, y + height * 2 / 3))[:] = 1
     rows = cv2.connectedComponents(cores)[1][letters[:, 1] + letters[:, 3] // 2, letters[:, 0]]
-    for row in np.flatnonzero(np.bincount(rows) >= _FEWEST_LETTERS):
+    for row in np.flatnonzero(np.bincount(rows[is_shapely]) >= _FEWEST_LETTERS):
         x, y, wide, tall, _ = letters[rows == row].T
         box = int(x.min()), int(y.min()), int((x + wide).max()), int((y + tall).max())
         height, written = box[3] - box[1], patch(page, box)

@@ -5,6 +5,7 @@ or else the page gets a warning.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pdfmill.converter.pdf.page import Reading
@@ -12,7 +13,7 @@ from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import BLACK, RECTANGLE, Facts, Look, Shape, Word
-from pdfmill.model.geometry import around
+from pdfmill.model.geometry import around, overlap
 
 _HEIGHT = 4, 48
 """Points from the top of a drawn line's ink to its bottom, at least and at most."""
@@ -63,7 +64,10 @@ def with_unread_read(
             record(Reason.READ_BY_OCR, "", text, each.box)
             each.word.text = text
             added.append(each.word)
-    return facts.with_words(facts.words + added), [u for u in unread if u.word not in done]
+    boxes = [each.box for each in upright if each.word in added]
+    shapes = [s for s in facts.shapes if not any(overlap(s.box, box) == s.box for box in boxes)]
+    rest = [each for each in unread if each.word not in done]
+    return replace(facts, words=facts.words + added, shapes=shapes), rest
 
 
 def _unnamed(facts: Facts, reading: Reading) -> list[Word]:
@@ -89,7 +93,7 @@ def _drawn_lines(facts: Facts) -> Iterator[Unread]:
     for line in _in_lines(outlines):
         if sum([shape.segments for shape in line]) < _DETAIL * _SHORTEST:
             continue
-        left, top, right, bottom = box = around(shape.box for shape in line)
+        left, top, right, bottom = box = _with_stems(around(s.box for s in line), facts)
         height, in_body = bottom - top, _MARGIN < top / facts.height < 1 - _MARGIN
         length = (right - left) / max(height, _HEIGHT[0])
         if (
@@ -102,6 +106,15 @@ def _drawn_lines(facts: Facts) -> Iterator[Unread]:
             look = Look(round(height / _INK, 1), colour=line[0].fill or BLACK)
             baseline = bottom - _TAIL * look.size
             yield Unread(box, Word("", left, right, baseline, look, line[0].order))
+
+
+def _with_stems(box: Box, facts: Facts) -> Box:
+    """Add the letters at either end of the line that are a bare stem, and so came as rules."""
+    left, top, right, bottom = box
+    reach = bottom - top
+    xs = [r.at for r in facts.rules.vertical if top - reach / 2 < r.start and r.end < bottom + 1]
+    xs = [x for x in xs if left - reach < x < right + reach]
+    return min([left, *xs]), top, max([right, *xs]), bottom
 
 
 def _in_lines(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:

@@ -183,24 +183,19 @@ def with_drawn_signs(facts: Facts) -> Facts:
     """Read a minus or a decimal point that is drawn, lest -1.5 become 1 5."""
     flat = [s.box for s in facts.shapes if s.fill and s.height < s.width / _FLAT]
     dashes = [*facts.rules.horizontal, *(Rule((b[1] + b[3]) / 2, b[0], b[2]) for b in flat)]
-    words = [
-        sign("-", (rule.start, rule.at, rule.end, rule.at), number, Reason.DRAWN_SIGN)
-        for rule in dict.fromkeys(dashes)
-        if rule.end - rule.start < _LARGEST / 2 and (number := _number_after(rule, facts))
-    ]
     parts: dict[Word, list[Word]] = {}
     for dot in (shape for shape in small_squares(facts) if shape.fill):
         if digits := _digits_around(dot, facts, parts):
             before, after = digits
-            words.append(sign(".", dot.box, before, Reason.DRAWN_SIGN))
-            words[-1].left, words[-1].right, before.after = before.right, after.left, ""
-    if not words:
-        return facts
-    for word in words:
-        word.after = ""
-        if word.text == "-":
-            word.right += TIGHT_GAP * word.look.size / 2  # So that it touches its number.
-    return facts.with_words([p for word in facts.words for p in parts.get(word, [word])] + words)
+            before.respell(f"{before.text}.", Reason.DRAWN_SIGN)
+            before.right, before.after = after.left, ""
+    if parts:
+        facts = facts.with_words([p for word in facts.words for p in parts.get(word, [word])])
+    for dash in dashes:
+        if dash.end - dash.start < _LARGEST / 2 and (number := _number_after(dash, facts)):
+            number.respell(f"-{number.text}", Reason.DRAWN_SIGN)
+            number.left = dash.start
+    return facts
 
 
 def _number_after(dash: Rule, facts: Facts) -> Word | None:
