@@ -187,6 +187,6 @@ rules = st.lists(st.builds(lambda at, a, b: Rule(at, min(a, b), max(a, b)), plac
 @given(st.lists(spans, min_size=15, max_size=60), rules, rules)
 def test_no_arrangement_of_text_loses_any_of_it(spans, flat, standing):
     blocks = lay_out(Sheet(450, 450, spans, Rules(flat, standing)))
-    found = " ".join(block.all_text for block in blocks)
+    found = " ".join(f"{block.marker} {block.all_text}" for block in blocks)
     for word in ("word", "runs", "12.5", "שלום"):
         assert found.count(word) >= sum(word in span.text for span in spans)

@@ -221,6 +221,8 @@ class _Finder:
             return False
         if _PAGE_NUMBER.fullmatch(strip.text):
             return in_margin or (offset is not None and strip.depth <= _REACH)
+        if offset is not None and in_margin and _NAMES_PAGE.search(strip.text):
+            return not _counts_in_the_body(strip)
         if self._is_larger(strip):  # A slide's banner, but not a title that a few slides share.
             return in_margin and offset is None and share > 1 / 2 and self._pages >= _FEW_PAGES
         if offset is not None and not self._is_smaller(strip) and _counts_in_the_body(strip):

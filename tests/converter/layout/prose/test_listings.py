@@ -63,3 +63,10 @@ def test_a_title_page_has_a_heading_though_it_has_no_body():
 def test_a_dropped_capital_joins_its_word():
     lines = [at(96 + 10 * n, FULL[1:], 113) for n in range(3)]
     assert read(at(99, "T", size=24, width=8), *lines, *prose(200))[0].text.startswith("The boats")
+
+
+def test_the_typed_values_of_a_form_are_no_code_but_a_command_is():
+    values = code(200, "Ann Ash"), code(240, "12/25/1974"), code(280, "$1,250.00")
+    assert texts(*prose(100), *values)[1:] == ["Ann Ash", "12/25/1974", "$1,250.00"]
+    assert kinds(*prose(100), *values) == ["paragraph"] * 4
+    assert kinds(*prose(100), code(200, "pip install mill==1.25")) == ["paragraph", "code"]

@@ -26,6 +26,8 @@ def test_a_heading_may_be_in_any_script(text):
         "Due date: 13 May 2013",
         "420 Quay Street",
         "Eldersby, MN 56093",
+        "Policy Number(s): 4H112345",
+        "May 2021, Page 2 of 7",
         "Ann Ash¹, Bob Birch², Cy Cole³",
         "The boats lie in the mud until evening. Then they sail",
     ],
@@ -84,3 +86,8 @@ def test_the_bold_lines_of_a_slide_and_the_label_of_a_diagram_head_nothing():
     assert "heading" not in kinds(
         at(100, "Pump", 420, bold=True), at(130, "Inlet", 420), *prose(300)
     )
+
+
+def test_the_bold_label_of_a_field_heads_nothing():
+    spans = at(100, "Claim number:", bold=True), at(120, "C-4471"), *prose(300, x=102)
+    assert kinds(*spans) == ["paragraph"] * 3

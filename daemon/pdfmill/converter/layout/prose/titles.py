@@ -34,6 +34,7 @@ _NO_TITLE = re.compile(
     | ^\([^()]*\)$ | ^(?i:sources?|note)[ ]?:[ ]       # A remark on a table.
     | ^\W*[$€£][ ]?\d | \d[.,]\d\d[ ]?(?:€|[A-Z]{3})$   # An amount.
     | ^(?:\w+[ ]\d\d?,|\d\d?(?:\.|st|nd|rd|th)?[ ]\w+)[ ](?:19|20)\d\d$     # A date.
+    | © | www\. | (?i:\bpage[ ]\d+(?:[ ]of[ ]\d+)?$)    # Margin text.
     | [¹²³⁴-⁹ᵃᵇᶜ†*],.*,                                # Authors, with the marks of their addresses.
     """,
     re.VERBOSE,
@@ -42,6 +43,7 @@ _TWO_SENTENCES = re.compile(r"(?: \S+){3} [a-zà-ÿ]{4,}\. [A-Z]")
 _SENTENCE_END = re.compile(r" [a-zà-ÿ]+\.$")
 _PART = re.compile(r"\S+ (?:[\d.]+|[A-Z]|[IVX]+):|Q:")
 """Such as `Step 2:`, which is no label of a value."""
+_HAS_CODE = re.compile(r": (?!(?:19|20)\d\d\b)\S*\d\d\S*$")
 _HAS_VALUE = re.compile(r": .*\d")
 
 
@@ -67,7 +69,10 @@ def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) ->
         return 0
     if len(text) > _LONGEST_PLAIN and _SENTENCE_END.search(text):
         return 0
-    if not is_large and FIELD.match(text) and _HAS_VALUE.search(text) and not _PART.match(text):
+    has_value = _HAS_CODE.search(text) or (
+        not is_large and FIELD.match(text) and _HAS_VALUE.search(text)
+    )
+    if scale < _TITLE and has_value and not _PART.match(text):
         return 0
     reads_as_sentence = text.endswith(".") or (text[0].islower() and not lines[0].span.mono)
     if reads_as_sentence and not is_marked and (scale < _TITLE or text.endswith(".")):
@@ -89,8 +94,10 @@ def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
             false.add(at + 1)
         under = _stacked_under(block, blocks[at + 1 : at + 5])
         is_addressee = not block.bold and any(map(_is_address_line, under[:3]))
-        heads_text = following.rows or sum(len(b.text) for b in under or [following]) >= _SCRAP
-        is_label = prose and not heads_text and not _is_in_line(block, lefts, centres, body)
+        is_listed = following.rows or following.kind in ("list_item", "code")
+        heads_text = is_listed or sum(len(b.text) for b in under or [following]) >= _SCRAP
+        is_astray = prose and not _is_in_line(block, lefts, centres, body)
+        is_label = not heads_text and (is_astray or block.text.endswith(":"))
         if block.level > 1 and (is_addressee or is_label):
             false.add(at)
     if any(block.tagged for block in blocks):
@@ -107,8 +114,11 @@ def without_false_headings(blocks: list[Block], body: float) -> list[Block]:
 
 
 def _stacked_under(heading: Block, following: list[Block]) -> list[Block]:
-    left = heading.box[0] if heading.box else 0
-    return list(takewhile(lambda b: b.box and abs(b.box[0] - left) < 1 and not b.level, following))
+    def is_under(block: Block) -> bool:
+        is_flush = heading.box and block.box and abs(block.box[0] - heading.box[0]) < 1
+        return bool(is_flush) and (block.kind != "heading" or _is_value_of(heading, block))
+
+    return list(takewhile(is_under, following))
 
 
 def _is_address_line(block: Block) -> bool:

@@ -19,6 +19,8 @@ _BODY_SHARE = 0.3
 _TYPEWRITTEN = 0.7
 """The share of a page's text that has a fixed pitch, and of its words that are plain ones, from
 which on it was typed and is no listing."""
+_FEW = 0.15
+"""The share of a form's typed words that may look like a program's."""
 _SENTENCE = 40
 """Characters. A longer line that begins in lower case is a part of one."""
 _INITIAL = 2
@@ -30,6 +32,8 @@ _LOWER = re.compile("[a-zà-ÿа-я]")
 _PLAIN_WORD = re.compile(
     r"""[("“‘$£€]?(?:[^\W_]{1,20}+(?:[-'’./,:]|\b))++[%)"”]*[.,;:?!]?|[-=_*.|+]{3,}|[-|]"""
 )
+_VALUE = re.compile(r"\d[/.-]\d\d[/.-]\d\d|\d[.,]\d\d\b|\d,\d{3}\b|\d{3}-\d{4}")
+_OF_A_PROGRAM = re.compile(r"[=<>{};\\#*\[]|\w[_(]\w|(?<!\S)[a-z]{2}")
 _IN_WORDS = re.compile(r"\w+(?: [^\W\dA-Z]+,?){6}")
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
 
@@ -60,17 +64,28 @@ def body_size(spans: list[Span]) -> float:
 
 
 def without_typewriting(spans: list[Span]) -> list[Span]:
-    """A fixed pitch means code, unless the whole page is ordinary text that is set in it."""
+    """A fixed pitch means code, unless a page of ordinary text or a form's values are set in it."""
     typed = " ".join([span.text for span in spans if span.mono])
-    if not typed or len(typed) < _TYPEWRITTEN * sum([len(span.text) for span in spans]):
-        return spans
+    if typed and (_are_values(typed) or _is_typewritten(typed, spans)):
+        return [_as_prose(span) if span.mono else span for span in spans]
+    return spans
+
+
+def _are_values(typed: str) -> bool:
+    """Tell whether it is names, dates and amounts, with hardly a sign or a word of a program."""
+    words = typed.count(" ") + 1
+    return bool(_VALUE.search(typed)) and len(_OF_A_PROGRAM.findall(typed)) < _FEW * words
+
+
+def _is_typewritten(typed: str, spans: list[Span]) -> bool:
+    if len(typed) < _TYPEWRITTEN * sum([len(span.text) for span in spans]):
+        return False
     size = usual_size(spans)
     if any(not span.mono and span.size >= size and _IN_WORDS.match(span.text) for span in spans):
-        return spans  # Its prose has a type of its own.
+        return False  # Its prose has a type of its own.
     words = typed.split()
     plain = sum(len(word) for word in words if _PLAIN_WORD.fullmatch(word))
-    is_typed = plain > _TYPEWRITTEN * sum(map(len, words))
-    return [_as_prose(span) for span in spans] if is_typed else spans
+    return plain > _TYPEWRITTEN * sum(map(len, words))
 
 
 def _as_prose(span: Span) -> Span:
