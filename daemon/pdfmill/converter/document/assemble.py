@@ -10,19 +10,15 @@ from pdfmill.converter.document.checking import checked
 from pdfmill.converter.document.forms import with_form
 from pdfmill.converter.document.headings import with_levels
 from pdfmill.converter.document.joins import joined
-from pdfmill.converter.document.joins.columns import with_columns_matched
 from pdfmill.converter.document.margins import without_margins
 from pdfmill.converter.document.notes.endnotes import with_endnotes
 from pdfmill.converter.document.notes.footnotes import tied
+from pdfmill.converter.document.tables import with_columns_matched
 from pdfmill.converter.output.writer import Writer
 from pdfmill.converter.text.hyphens import SOFT_HYPHEN, Spelling
 from pdfmill.converter.text.lines import printable
 from pdfmill.model import Attachment, Block, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
-from pdfmill.model.runs import (
-    Style,
-    Styled,
-    restyled,
-)
+from pdfmill.model.runs import Style, Styled, restyled
 
 _UNMATCHED = "A table goes on from the page before, but its columns do not match the heads there."
 

@@ -13,10 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Bookmark, Page
-from pdfmill.model.runs import (
-    Text,
-    concatenated,
-)
+from pdfmill.model.runs import Text, concatenated
 
 _T = TypeVar("_T")
 _V = TypeVar("_V")

@@ -11,7 +11,8 @@ from operator import attrgetter
 
 from pdfmill.converter.layout.alignment import LARGER, ROW_GAP, in_line, mostly
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.page.spans import Span, bounds, has_word, rows_of
+from pdfmill.converter.page.spans import Span, bounds, rows_of
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.model import Box
 
 _TALLEST_CELL = 20

@@ -15,10 +15,11 @@ from pdfmill.converter.layout.prose.listings import with_code_joined
 from pdfmill.converter.layout.prose.notes import cited_marks, with_marks_joined
 from pdfmill.converter.layout.prose.typeface import with_code_in_line, with_initials
 from pdfmill.converter.page.spans import Row, Span, joined, phrases, rows_of
+from pdfmill.converter.text.numerals import NUMBER
 
 _RANGE_GAP = 1.0
 """Ems on either side of the dash of a range, at most."""
-_RANGE = re.compile(r"[$€£]?\d[\d.,]* [-–](?: [$€£]?\d[\d.,]*%?)?")
+_RANGE = re.compile(rf"[$€£]?{NUMBER} [-–](?: [$€£]?{NUMBER}%?)?")
 _AT = attrgetter("at")
 
 

@@ -20,7 +20,8 @@ from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.region import Area, Region
 from pdfmill.converter.layout.tables.cells import is_contents
 from pdfmill.converter.layout.tables.columns import MATHS
-from pdfmill.converter.page.spans import Row, Span, bounds, has_word, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, rows_of
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.model import Box
 from pdfmill.model.geometry import area, around, grown, overlap
 

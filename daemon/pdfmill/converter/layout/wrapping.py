@@ -8,12 +8,7 @@ from pdfmill.converter.text import hyphens
 from pdfmill.converter.text.hyphens import SOFT_HYPHEN, line_break
 from pdfmill.converter.text.lines import plain_line, styled_line
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.runs import (
-    PLAIN,
-    Run,
-    Style,
-    Text,
-)
+from pdfmill.model.runs import PLAIN, Run, Style, Text
 
 _RAISED = re.compile("[⁽⁰¹²³⁴-⁹⁾]+ ?")
 _FLUSH = 0.3

@@ -7,6 +7,7 @@ import anydoc
 
 from pdfmill.converter.office.look import may_hold_text, warn_of_picture
 from pdfmill.converter.parts import Read
+from pdfmill.converter.text.hyphens import SOFT_HYPHEN
 from pdfmill.converter.text.lines import styled_line
 from pdfmill.converter.text.raised import RAISE
 from pdfmill.errors import DocumentError
@@ -119,7 +120,7 @@ class _Converter:
     def _runs(self, inlines: Sequence[anydoc.Inline], link: str = "") -> Iterator[Run]:
         for inline in inlines:
             if style := inline.style:
-                text = (inline.text or "").replace("\xad", "")
+                text = (inline.text or "").replace(SOFT_HYPHEN, "")
                 yield text, Style(style.bold, style.italic, style.code, style.strike, link)
             elif target := inline.target:
                 yield from self._runs(inline.content or (), target.value)

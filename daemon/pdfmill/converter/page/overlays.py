@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
-from pdfmill.converter.page.spans import Row, Span, bounds, has_word, is_figure, level, usual_size
+from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, level, usual_size
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.model.facts import WHITE, Rules, lightness
 from pdfmill.model.places import Places
 

@@ -14,6 +14,7 @@ from pdfmill.converter.pdf.fonts import BAKOMA, SPELLINGS, UNMAPPED_SPELLINGS
 from pdfmill.converter.pdf.native import array, library
 from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.view import View
+from pdfmill.converter.text.hyphens import SOFT_HYPHEN
 from pdfmill.converter.text.raised import RAISE
 from pdfmill.converter.text.scripts import ACCENT, KEYBOARD_FORMS, RTL, UNNAMED
 from pdfmill.model import Box
@@ -34,7 +35,7 @@ _ODD = re.compile(f"[\t\xa0\u2000-\u200b\u202f\u3000\ufeff\ud800-\udfff{''.join(
 _PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _HALF_EMOJI = re.compile("[\ud83c-\ud83e](?![\udc00-\udfff])")
 """Some producers write only the first half of an emoji's code."""
-_SOFT_HYPHEN = re.compile("\xad(?! *[\r\n])")
+_SOFT_HYPHEN = re.compile(f"{SOFT_HYPHEN}(?! *[\r\n])")
 _LIFTED = re.compile(b"[%c%c]" % (LIFTED, LIFTED | UNMAPPED))
 _DOTS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})")
 """A dot that stands apart from a solid leader, before a digit, is a decimal point."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice, takewhile
 
+from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import TOUCH, Facts, Rule, Word, text_of
@@ -18,7 +19,7 @@ _BRACKET = 0.4
 _MOST = 200
 """Words under one root."""
 _ROOTS = {"3": "∛", "4": "∜"}
-_SINGLE = re.compile(r"\d+(?:[.,]\d+)?|\w")
+_SINGLE = re.compile(rf"{NUMBER}|\w")
 
 
 def with_roots(facts: Facts, ink_of: Callable[[Word], Box]) -> Facts:

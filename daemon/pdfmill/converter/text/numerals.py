@@ -6,6 +6,12 @@ from itertools import product
 NUMBER = r"\d+(?:[.,]\d+)*"
 """A pattern for the digits of one number, with its separators."""
 _WHOLE_NUMBER = re.compile(r"\W*+\d[\d\W]*+\w{0,3}")
+FIGURE = re.compile(
+    r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻⁰¹²³⁴-⁹]*[a-zA-Z]?|[-–—]+"
+)
+"""What a cell of numbers holds, where a unit in words would make it text."""
+THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[,.]\d+)?")
+"""One number, with a space between its thousands."""
 
 ROMAN = "(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 """A pattern for those of `NUMERALS`."""

@@ -17,6 +17,7 @@ ACCENTS = dict(
 )
 """Each accent that stands by itself, and the one that sits on a letter."""
 ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
+_WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]{2}")
 
 UNNAMED = "\ufffd"
 """What stands in the text for a glyph that has ink but no name."""
@@ -47,3 +48,7 @@ def is_caseless(text: str) -> bool:
     """Tell whether it is in a script that has no capitals to show where a sentence begins."""
     letters = [] if text.isascii() else list(filter(str.isalpha, text))
     return 2 * sum(not (c.islower() or c.isupper()) for c in letters) > len(letters)
+
+
+def has_word(text: str) -> bool:
+    return bool(_WORD.search(text))

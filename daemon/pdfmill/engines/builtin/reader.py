@@ -8,10 +8,11 @@ from pdfmill.converter.check import missing_text, unread_words, unsure_lines
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span, has_word
+from pdfmill.converter.page.spans import Span
 from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.reader import Layer, page_of, read_layer
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Box, Notice, Page
 from pdfmill.model.changes import recording

@@ -16,9 +16,7 @@ from pdfmill.converter.document.lookup import is_in
 from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Page, Survey
-from pdfmill.model.runs import (
-    EMPTY_CELL,
-)
+from pdfmill.model.runs import EMPTY_CELL
 
 _ANYWHERE = f"{UNSPACED.pattern[1:-1]}\uac00-\ud7af"
 """The letters of scripts whose lines break anywhere, Korean among them. Each counts as a word."""

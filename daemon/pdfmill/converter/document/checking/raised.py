@@ -14,11 +14,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from pdfmill.model import Block, Page
-from pdfmill.model.runs import (
-    Styled,
-    placed_runs,
-    spliced,
-)
+from pdfmill.model.runs import Styled, placed_runs, spliced
 
 _BEFORE, _AFTER = 10, 4
 """How many letters on either side of a figure must agree."""

@@ -20,11 +20,7 @@ from pdfmill.converter.document.notes.marks import (
 )
 from pdfmill.converter.text.numerals import ROMAN, value_of
 from pdfmill.model import Block, Page
-from pdfmill.model.runs import (
-    Styled,
-    concatenated,
-    sliced,
-)
+from pdfmill.model.runs import Styled, concatenated, sliced
 
 _CITED = 0.7
 """The share of a list's notes whose marks must be found, for it to be one of endnotes."""

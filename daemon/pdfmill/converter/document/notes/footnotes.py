@@ -10,10 +10,7 @@ from pdfmill.converter.text.hyphens import Spelling, continued
 from pdfmill.converter.text.raised import RAISE
 from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Block, Page
-from pdfmill.model.runs import (
-    Text,
-    concatenated,
-)
+from pdfmill.model.runs import Text, concatenated
 
 
 def tied(

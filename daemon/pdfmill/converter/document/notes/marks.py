@@ -8,13 +8,7 @@ from typing import NamedTuple
 
 from pdfmill.model import Block
 from pdfmill.model.page import VERBATIM
-from pdfmill.model.runs import (
-    Edit,
-    Style,
-    Styled,
-    placed_runs,
-    spliced,
-)
+from pdfmill.model.runs import Edit, Style, Styled, placed_runs, spliced
 
 RAISED_NUMBER = r"⁽[⁰¹²³⁴-⁹]+⁾|(?<![⁻⁽⁺⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++(?!⁄)⁾?|[ⁱᵛˣ]+"
 _LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰʲᵏ"

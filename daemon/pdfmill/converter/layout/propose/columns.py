@@ -9,15 +9,8 @@ from math import inf
 from pdfmill.converter.layout.alignment import BLANK_LINE, INDENT, LARGER, MOST, WIDE, Flow, mostly
 from pdfmill.converter.layout.painting import cards, overfull, painted_apart
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
-from pdfmill.converter.page.spans import (
-    Span,
-    bounds,
-    has_word,
-    is_figure,
-    rows_of,
-    slabs,
-    usual_size,
-)
+from pdfmill.converter.page.spans import Span, bounds, is_figure, rows_of, slabs, usual_size
+from pdfmill.converter.text.scripts import has_word
 
 _PARAGRAPH_GAP = 0.45
 """Ems of white space at which it may have."""

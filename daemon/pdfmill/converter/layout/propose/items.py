@@ -21,7 +21,8 @@ from pdfmill.converter.layout.region import LIKELY, Area, Region
 from pdfmill.converter.layout.tables.cells import table_of
 from pdfmill.converter.layout.tables.columns import Column, columns_of, under
 from pdfmill.converter.layout.tables.header import head_above, is_head
-from pdfmill.converter.page.spans import Row, Span, has_word, joined
+from pdfmill.converter.page.spans import Row, Span, joined
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION
 
 _REACH = 4.5

@@ -10,7 +10,8 @@ from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.tables.columns import Column, column_of
 from pdfmill.converter.layout.tables.header import are_labelled, are_pairs, stands_out
 from pdfmill.converter.layout.tables.table import Grid
-from pdfmill.converter.page.spans import Row, Span, bounds, has_word, is_figure
+from pdfmill.converter.page.spans import Row, Span, bounds, is_figure
+from pdfmill.converter.text.scripts import has_word
 
 _CARD = 1.5
 """The size of a card's figure against that of its caption, at least."""

@@ -11,16 +11,8 @@ from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.header import has_header, head_above, head_grid, is_head
 from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table
-from pdfmill.converter.page.spans import (
-    Row,
-    Span,
-    bounds,
-    has_word,
-    is_figure,
-    joined,
-    phrases,
-    rows_of,
-)
+from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, joined, phrases, rows_of
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.model.facts import Rule
 
 _SCORE = 0.95

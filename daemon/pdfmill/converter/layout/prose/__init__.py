@@ -13,14 +13,14 @@ from pdfmill.converter.layout.prose.elements import (
     lineage,
     tagged_parts,
 )
-from pdfmill.converter.layout.prose.notes import with_footnotes
-from pdfmill.converter.layout.prose.paragraphs import Line, grouped, lines_of
-from pdfmill.converter.layout.prose.quotes import by_prefix
-from pdfmill.converter.layout.prose.titles import (
+from pdfmill.converter.layout.prose.headings import (
     MOST_LINES,
     level_by_look,
     without_false_headings,
 )
+from pdfmill.converter.layout.prose.notes import with_footnotes
+from pdfmill.converter.layout.prose.paragraphs import Line, grouped, lines_of
+from pdfmill.converter.layout.prose.quotes import by_prefix
 from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, rows_of, usual_size

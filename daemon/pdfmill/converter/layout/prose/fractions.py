@@ -11,6 +11,7 @@ from itertools import islice, pairwise, takewhile
 from operator import attrgetter
 
 from pdfmill.converter.page.spans import Span, bounds, joined, rows_of
+from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.converter.text.raised import lowered, raised
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import Rule
@@ -33,7 +34,7 @@ _MOST = 60
 _AT = attrgetter("at")
 _SUM = re.compile(r"\S ?[+×÷]|\S - ")
 _COMPOUND = re.compile(r".[^\w.,%⁻₋]")
-_SINGLE = re.compile(r"(?:[\d.,]+|\w)[⁰¹²³⁴-₎]*")
+_SINGLE = re.compile(rf"(?:{NUMBER}|\w)[⁰¹²³⁴-₎]*")
 
 
 def with_fractions(spans: list[Span], rules: Sequence[Rule]) -> list[Span]:

@@ -9,10 +9,7 @@ from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span, is_figure, joined
 from pdfmill.model import Block
 from pdfmill.model.changes import NOWHERE, Reason, record
-from pdfmill.model.runs import (
-    concatenated,
-    sliced,
-)
+from pdfmill.model.runs import concatenated, sliced
 
 _SMALLER = 0.05
 """The share by which small print is smaller than the body, at least."""

@@ -12,7 +12,7 @@ from pdfmill.converter.layout.prose.typeface import is_code
 from pdfmill.converter.page.spans import Row, Span, is_figure, joined
 from pdfmill.converter.text.hyphens import HYPHENS
 from pdfmill.converter.text.numerals import NUMERALS
-from pdfmill.converter.text.scripts import is_caseless
+from pdfmill.converter.text.scripts import UNSPACED, is_caseless
 from pdfmill.converter.text.sentences import ADDRESS, FIELD, ends_sentence
 from pdfmill.model.facts import Tag
 
@@ -191,7 +191,7 @@ def _is_bold_but_for_code(span: Span) -> bool:
 
 def _first_word(line: Line) -> float:
     """About how wide it is."""
-    letters = len(line.text.partition(" ")[0]) if line.text < "\u0e00" else 1
+    letters = 1 if UNSPACED.match(line.text) else len(line.text.partition(" ")[0])
     return line.span.width * letters / max(1, len(line.text))
 
 
@@ -300,7 +300,7 @@ def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:
 
 
 def _ends(line: Line) -> bool:
-    return line.text.endswith((".", ":", ";"))
+    return line.has_ended or line.text.endswith(";")
 
 
 def _opens_block(group: list[Line], line: Line) -> bool:

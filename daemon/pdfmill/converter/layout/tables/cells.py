@@ -19,7 +19,9 @@ from pdfmill.converter.layout.tables.lines import Line, lines_of
 from pdfmill.converter.layout.tables.rows import rows_in
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.layout.wrapping import unwrapped
-from pdfmill.converter.page.spans import FIGURE, Row, bounds, has_word
+from pdfmill.converter.page.spans import Row, bounds
+from pdfmill.converter.text.numerals import FIGURE
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.model import Box
 
 MARGIN = 0.1

@@ -18,7 +18,7 @@ from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.cells import MARGIN
 from pdfmill.converter.page.spans import Row, Span, is_figure
-from pdfmill.converter.text.sentences import CAPTION
+from pdfmill.converter.text.sentences import CAPTION, ends_sentence
 from pdfmill.model.facts import PHRASE_GAP
 
 _CELL_GAP = 1.3
@@ -181,7 +181,12 @@ def _is_sparse_row(rows: list[Row], at: int, table: _Table, drawing: Drawing) ->
     is_sparse = len(above) < len(fullest) and len(fullest) > 2
     below = span.left, span.middle, span.right, span.middle + step
     is_inside = not drawing.between(above, [span]) or bool(drawing.across(below))
-    return is_in_step and is_sparse and is_inside and not span.text.rstrip().endswith((".", ":"))
+    return (
+        is_in_step
+        and is_sparse
+        and is_inside
+        and not ends_sentence(span.text.rstrip(), or_colon=True)
+    )
 
 
 def first_row(rows: list[Row], earliest: int, first: int, end: int, drawing: Drawing) -> int:

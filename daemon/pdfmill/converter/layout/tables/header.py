@@ -16,7 +16,9 @@ from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import YEAR, Column, column_of, under
 from pdfmill.converter.layout.tables.lines import Cells, Line, lines_of
 from pdfmill.converter.layout.tables.table import Grid
-from pdfmill.converter.page.spans import FIGURE, Row, Span, has_word, joined
+from pdfmill.converter.page.spans import Row, Span, joined
+from pdfmill.converter.text.numerals import FIGURE, NUMBER
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION
 
 _DEEPEST = 6
@@ -28,7 +30,7 @@ _MOST_TITLES = 3
 _FAR = 4.5
 """Ems of white space below a head, at most."""
 _ORDINAL = re.compile(r"\(\d\d?\) ?|\d\d?(?:st|nd|rd|th) ?")
-_DIGITS = re.compile(r"\d[\d,.]*")
+_DIGITS = re.compile(NUMBER)
 _SERIAL = re.compile(r"\d{3}")
 _LETTERS = re.compile(r"[^\W\d]+")
 

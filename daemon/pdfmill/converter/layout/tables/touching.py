@@ -13,7 +13,9 @@ from itertools import pairwise
 from pdfmill.converter.layout.alignment import MOST, NEW_GAP, ROW_GAP, gap_between
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.columns import MATHS, under
-from pdfmill.converter.page.spans import Row, Span, has_word, is_figure, joined
+from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.converter.text.numerals import THOUSANDS
+from pdfmill.converter.text.scripts import has_word
 
 _SPACE = 0.65
 """Ems. No font's space is wider."""
@@ -23,7 +25,6 @@ _SHORT = 45
 """Characters in a line whose cells all touch, at most."""
 
 _BESIDE_FIGURE = re.compile(r"\d\S? \S|\S \S?\d")
-_THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[,.]\d+)?")
 _FIGURES_AT_END = re.compile(r"\d\)?%? +\S?\d[\d.,]*\)?%? *$")
 _FIGURE_FIRST = re.compile(r"\S?\d[\d.,/:%-]* ")
 
@@ -186,7 +187,7 @@ def _may_part(before: Span, word: Span) -> bool:
     if _is_untyped(before, word):
         return True
     figures = is_figure(before) and is_figure(word)
-    return figures and not _THOUSANDS.fullmatch(before.text + word.text.strip())
+    return figures and not THOUSANDS.fullmatch(before.text + word.text.strip())
 
 
 def _is_untyped(before: Span, word: Span) -> bool:

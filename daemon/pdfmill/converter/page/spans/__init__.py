@@ -3,22 +3,18 @@
 from pdfmill.converter.page.spans.joining import joined, phrases
 from pdfmill.converter.page.spans.rows import level, rows_of, slabs
 from pdfmill.converter.page.spans.span import (
-    FIGURE,
     Row,
     Span,
     bounds,
-    has_word,
     is_figure,
     placed,
     usual_size,
 )
 
 __all__ = [
-    "FIGURE",
     "Row",
     "Span",
     "bounds",
-    "has_word",
     "is_figure",
     "joined",
     "level",

@@ -1,12 +1,12 @@
 """Joining the spans of a row: into phrases, or into one."""
 
-import re
 from functools import partial
 from itertools import pairwise
 
 from pdfmill.converter.page.spans.raised import with_scripts
 from pdfmill.converter.page.spans.rows import level
-from pdfmill.converter.page.spans.span import FIGURE, WORD_GAP, Row, Span
+from pdfmill.converter.page.spans.span import WORD_GAP, Row, Span
+from pdfmill.converter.text.numerals import FIGURE, THOUSANDS
 from pdfmill.model.facts import PHRASE_GAP, TIGHT_GAP
 from pdfmill.model.runs import PLAIN, Run
 
@@ -17,7 +17,6 @@ _CURRENCY_REACH = 8
 _MONO_GAP = 1.0
 """Ems. In typewriter type, a wider gap is two spaces."""
 _CURRENCIES = ("$", "€", "£")
-_THOUSANDS = re.compile(r"\d{1,3} \d{3}(,\d+)?")
 
 
 def phrases(row: Row) -> Row:
@@ -64,7 +63,7 @@ def _belongs(group: Row, span: Span) -> bool:
     if gap >= (_MONO_GAP if last.mono and span.mono else PHRASE_GAP):
         return False
     figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
-    return not figures or (last.mono and bool(_THOUSANDS.fullmatch(f"{before} {after}")))
+    return not figures or (last.mono and bool(THOUSANDS.fullmatch(f"{before} {after}")))
 
 
 def joined(row: Row) -> Span:

@@ -1,22 +1,16 @@
 """A piece of text with its place, and what can be told of one or of several."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import inf
 
+from pdfmill.converter.text.numerals import FIGURE
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import DESCENT, Look
 from pdfmill.model.runs import Run
 
 WORD_GAP = 0.13
 """Ems. A narrower gap between two spans lies within a word."""
-
-FIGURE = re.compile(
-    r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻⁰¹²³⁴-⁹]*[a-zA-Z]?|[-–—]+"
-)
-"""What a cell of numbers holds."""
-_WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]{2}")
 
 
 @dataclass(slots=True, eq=False)
@@ -69,10 +63,6 @@ def placed(block: Block, box: Box) -> Span:
 
 def is_figure(span: Span) -> bool:
     return bool(FIGURE.fullmatch(span.text.strip()))
-
-
-def has_word(text: str) -> bool:
-    return bool(_WORD.search(text))
 
 
 def bounds(spans: Iterable[Span]) -> Box:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
@@ -40,7 +41,7 @@ _BAR_REACH = 1.5
 _FEWEST_IN_CHART = 3
 """Bars that begin at one axis."""
 _NUMBER = re.compile(r"[$€£]?\.?\d")
-_VALUE = re.compile(r"[-+$€£]?\d[\d.,]* ?(%)?")
+_VALUE = re.compile(rf"[-+$€£]?{NUMBER} ?(%)?")
 
 _DOT_SIDE = 0.15, 0.55
 """Ems of its line, at least and at most."""

@@ -6,18 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 from textwrap import indent
 
-from pdfmill.converter.document.joins.tables import further_rows, with_whole_rows
 from pdfmill.converter.document.lists import Margins, Outline
+from pdfmill.converter.document.tables import further_rows, with_whole_rows
 from pdfmill.converter.text.hyphens import Spelling, line_break
 from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.converter.text.sentences import CAPTION, FIELD, ends_sentence
 from pdfmill.model import Block, Page
-from pdfmill.model.runs import (
-    PLAIN,
-    concatenated,
-    runs_of,
-    sliced,
-)
+from pdfmill.model.runs import PLAIN, concatenated, runs_of, sliced
 
 _SAME_SIZE = 0.08
 """The share by which the sizes of two parts of one paragraph may differ."""

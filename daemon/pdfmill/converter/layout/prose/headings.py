@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
 from pdfmill.converter.layout.prose.paragraphs import OTHER_SIZE, Line
-from pdfmill.converter.page.spans import has_word
-from pdfmill.converter.text.sentences import ADDRESS, CAPTION, FIELD
+from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.sentences import ADDRESS, CAPTION, FIELD, ends_sentence
 from pdfmill.model import Block
 from pdfmill.model.changes import NOWHERE
 
@@ -54,7 +54,7 @@ def level_by_look(lines: Sequence[Line], text: str, size: float, body: float) ->
     if not is_large and not (bold and (scale > 1 - OTHER_SIZE or lines[0].code)):
         return 0
     is_marked = bold and scale > 1 + OTHER_SIZE / 2
-    is_numbered = lines[0].marker and len(lines) < 3 and not text.endswith((".", ":", "?"))
+    is_numbered = lines[0].marker and len(lines) < 3 and not ends_sentence(text, or_colon=True)
     if len(text) > (_LONGEST if is_large or is_marked or is_numbered else _LONGEST_PLAIN):
         return 0
     if len(lines) > MOST_LINES or (lines[0].code and not (is_large or _NAME.fullmatch(text))):
