@@ -1,9 +1,10 @@
 """A document is made of parts: the file itself, then each of its attachments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from pdfmill.errors import DocumentError
@@ -76,21 +77,33 @@ class Read:
     warnings: list[Notice] = field(default_factory=list)
     files: list[tuple[str, bytes]] = field(default_factory=list)
     """Its attachments, with their names."""
+    notes: list[Block] = field(default_factory=list)
+    """The footnotes that have been cited so far."""
+    revisions: int = 0
+    comments: int = 0
 
-    def add_margin(self, name: Literal["headers", "footers"], text: str) -> None:
-        """As in a PDF, running text is kept out of the body."""
+    def add_margin(self, name: str, text: str) -> None:
         if (text := " ".join(text.split())) and text not in self.metadata.get(name, ()):
             self.metadata.setdefault(name, []).append(text)
 
-    def warn(self, page: int | None, code: str, message: str) -> None:
-        if (notice := Notice(page, code, message)) not in self.warnings[-9:]:
+    def warn(self, code: str, message: str) -> None:
+        """Warn of the page that is being read."""
+        if (notice := Notice(len(self.pages) + 1, code, message)) not in self.warnings[-9:]:
             self.warnings.append(notice)
 
-    def hides(self, page: int | None, what: str = "Text that a reader cannot see") -> bool:
+    def hides(self, what: str = "Text that a reader cannot see") -> bool:
         """Whether to leave out something that is hidden. If so, this warns of it."""
         if not self.keep_hidden:
-            self.warn(page, "hidden_text", f"{what} was left out. --hidden-text keep keeps it.")
+            self.warn("hidden_text", f"{what} was left out. --hidden-text keep keeps it.")
         return not self.keep_hidden
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """For reading a page that is left out: nothing on it is warned of or kept."""
+        kept = self.warnings, self.metadata, self.comments
+        self.warnings, self.metadata = [], {}
+        yield
+        self.warnings, self.metadata, self.comments = kept
 
 
 def check_pages(pages: int, limit: int) -> None:

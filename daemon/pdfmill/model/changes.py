@@ -49,6 +49,19 @@ class Reason(Enum):
     LIST_MARKER = "It opens a list's item or a note, and Markdown has a marker of its own."
     QUOTE_PREFIX = "It opens each line of a quoted message."
     FRACTION = "A bar stands between two terms."
+    # Office files and mail
+    HIDDEN = "The file hides it, or gives it the colour of what is behind it."
+    SHIFTED = "It is set as a superscript or a subscript."
+    FIELD_CODE = "It is a field's code or its choices, and the field shows only its value."
+    FORMULA = "An equation is written as LaTeX."
+    NUMBER_FORMAT = "A stored value is shown in its format."
+    RUNNING_TEXT = "It is a header or a footer, and is kept in the metadata."
+    COMMENT = "It is a reviewer's comment, which a warning counts."
+    UNCITED = "It is a note or a tracked deletion that has no mark in the text."
+    REPEATED = "The file stores it more often than it is shown, or less."
+    ALTERNATIVE = "It is another form of a mail's body."
+    ATTACHED = "The part is an attachment, a signature, an invitation or a report."
+    EMBEDDED = "It lay inside a signature or another file, and is checked from there on."
 
 
 class Change(NamedTuple):
@@ -76,7 +89,7 @@ def recording() -> Iterator[list[Change]]:
         _changes.reset(token)
 
 
-def record(reason: Reason, before: str, after: str, box: Box) -> None:
+def record(reason: Reason, before: str, after: str, box: Box = NOWHERE) -> None:
     """Note that `before` was replaced by `after`. Either may be empty."""
     if before != after:
         _changes.get([]).append(Change(reason, before, after, box))

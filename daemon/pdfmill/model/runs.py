@@ -15,6 +15,8 @@ class Style(NamedTuple):
     """The name of the footnote that the run cites. The run's text is the mark as printed."""
     math: bool = False
     """Whether the run's text is LaTeX."""
+    inserted: bool = False
+    """Whether the text is proposed, and not yet accepted."""
 
 
 PLAIN = Style()

@@ -18,7 +18,7 @@ SUFFIXES: dict[Kind, tuple[str, ...]] = {
         ".ods", ".xls", ".xlsm", ".xlsx",
         ".odp", ".pps", ".ppsx", ".ppt", ".pptm", ".pptx",
     ),
-    "mail": (".eml",),
+    "mail": (".eml", ".msg"),
 }  # fmt: skip
 
 _CLUTTER = {
@@ -28,7 +28,7 @@ _CLUTTER = {
 }  # fmt: skip
 _KINDS = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes}
 _UNSUPPORTED = {
-    ".bmp", ".epub", ".gif", ".heic", ".htm", ".html", ".msg", ".oxps", ".ps", ".webp", ".xps",
+    ".bmp", ".epub", ".gif", ".heic", ".htm", ".html", ".oxps", ".ps", ".webp", ".xps",
     ".zip",
 }  # fmt: skip
 """The kinds of `NEVER_READ` that --failed takes out of the input folder. It leaves the others."""
@@ -36,7 +36,6 @@ _AS_PDF = "save or print it as a PDF"
 _NEVER_READ = (
     (".7z .gz .rar .tar .tgz .zip", "archives", "unpack it, and drop the files in it"),
     (".avif .bmp .gif .heic .heif .svg .webp", "such pictures", "save it as a PDF, PNG or JPEG"),
-    (".msg", "Outlook messages", "save it as a PDF or an .eml file"),
     (".mbox .pst", "mailboxes", "save each mail as a PDF or an .eml file"),
     (".csv .numbers .tsv .xlsb", "such tables", "save it as a PDF or an .xlsx file"),
     (".pages .wpd .wps", "such texts", "save it as a PDF or a .docx file"),

@@ -18,7 +18,7 @@ from pdfmill.converter.output.writer import Writer
 from pdfmill.converter.text.hyphens import SOFT_HYPHEN, Spelling
 from pdfmill.converter.text.lines import printable
 from pdfmill.model import Attachment, Block, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
-from pdfmill.model.runs import Style, Styled, restyled
+from pdfmill.model.runs import Styled, restyled
 
 _UNMATCHED = "A table goes on from the page before, but its columns do not match the heads there."
 
@@ -79,8 +79,8 @@ def assemble(
     writer.page_markers = False  # A marker's number is that of one of the file's own pages.
     attachments = []
     for each, its_pages in attached:
-        spans, _ = write(its_pages, each.info, each.name)
-        extent = spans[0].start, spans[-1].end
+        spans = write(its_pages, each.info, each.name)[0] if its_pages else ()
+        extent = (spans[0].start, spans[-1].end) if spans else (writer.page_map[-1].end,) * 2
         attachments.append(Attachment(each.name, each.sha256, len(spans), *extent, spans))
     return Assembled(
         "".join(writer.parts),
@@ -126,4 +126,4 @@ def _unstyled(text: Styled) -> Styled:
     """Take out bold, italics, code type and links. The other styles change what the text means."""
     if not text.runs:
         return text
-    return restyled(text, lambda own: Style(struck=own.struck, note=own.note, math=own.math))
+    return restyled(text, lambda own: own._replace(bold=False, italic=False, code=False, link=""))

@@ -1,30 +1,28 @@
 """Word, Excel and PowerPoint files, and their ODF and older forms, as pages. Runs in a child.
 
-anydoc reads the structure of text and slides. It reads 10⁶ as 106 and keeps hidden text and, in
-older files, deleted text. So each reader corrects the file before anydoc sees it.
-Sheets and old slides are read here: anydoc refuses long sheets, and runs old slides together.
+Each format has one reader, which gives runs and cells, and one source, which gives all of the
+file's text for the check.
 """
 
-import struct
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from zipfile import BadZipFile
 
-import anydoc
 import olefile
-from lxml import etree
 
-from pdfmill.converter.office.doc import read_doc
-from pdfmill.converter.office.docx import read_docx
-from pdfmill.converter.office.odf import read_odp, read_odt
+from pdfmill.converter.office.check import Piece, checked
+from pdfmill.converter.office.odf import read_odt
 from pdfmill.converter.office.package import Package
-from pdfmill.converter.office.ppt import read_ppt
-from pdfmill.converter.office.pptx import read_pptx
-from pdfmill.converter.office.rtf import read_rtf
 from pdfmill.converter.office.sheets.ods import read_ods
-from pdfmill.converter.office.sheets.xls import read_xls
+from pdfmill.converter.office.sheets.xls import read_xls, xls_pieces
 from pdfmill.converter.office.sheets.xlsx import read_xlsx
+from pdfmill.converter.office.slides.odp import read_odp
+from pdfmill.converter.office.slides.ppt import ppt_pieces, read_ppt
+from pdfmill.converter.office.slides.pptx import read_pptx
+from pdfmill.converter.office.sources import odf_pieces, ooxml_pieces
+from pdfmill.converter.office.word.doc import doc_pieces, read_doc
+from pdfmill.converter.office.word.docx import read_docx
+from pdfmill.converter.office.word.rtf import read_rtf
+from pdfmill.converter.office.word.rtf_tokens import rtf_pieces
 from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 
@@ -32,41 +30,38 @@ _ZIPPED: dict[str, Callable[[Package, Read], None]] = {
     "docx": read_docx, "xlsx": read_xlsx, "pptx": read_pptx,
     "odt": read_odt, "ods": read_ods, "odp": read_odp,
 }  # fmt: skip
-_OLDER: dict[str, tuple[str, Callable[[Path, Read], None]]] = {
-    "WordDocument": ("doc", read_doc),
-    "Workbook": ("xls", read_xls),
-    "Book": ("xls", read_xls),
-    "PowerPoint Document": ("ppt", read_ppt),
+_OLDER: dict[str, tuple[str, Callable[[Path, Read], None], Callable[[Path], Iterable[Piece]]]] = {
+    "WordDocument": ("doc", read_doc, doc_pieces),
+    "Workbook": ("xls", read_xls, xls_pieces),
+    "Book": ("xls", read_xls, xls_pieces),
+    "PowerPoint Document": ("ppt", read_ppt, ppt_pieces),
 }
 """By the stream that such a file has."""
-_MALFORMED = (
-    anydoc.ConvertError, BadZipFile, etree.LxmlError, zlib.error, struct.error,
-    ArithmeticError, EOFError, LookupError, NotImplementedError, OSError, StopIteration,
-    ValueError,
-)  # fmt: skip
 
 
 def read_office(path: Path, keep_hidden: bool) -> Read:
-    read = Read("", keep_hidden)
-    with path.open("rb") as file:
+    with path.open("rb") as file, checked(read := Read("", keep_hidden)) as sources:
         start = file.read(2)
-    try:
-        {b"PK": _zipped, b"{\\": read_rtf}.get(start, _older)(path, read)
-    except _MALFORMED as error:
-        raise DocumentError("damaged", str(error)[:200]) from None
+        if start == b"PK":
+            package = Package(file)
+            if (format := package.format()) not in _ZIPPED:
+                raise DocumentError("wrong_kind", "it is a ZIP archive, and no Office document")
+            read.format, read.metadata = format, package.metadata()
+            _ZIPPED[format](package, read)
+            sources.append(lambda: (odf_pieces if format[0] == "o" else ooxml_pieces)(package))
+        elif start == b"{\\":
+            read.format, content = "rtf", start + file.read()
+            read.pages.append([*read_rtf(content, read), *read.notes])
+            sources.append(lambda: rtf_pieces(content))
+        else:
+            read.format, reader, pieces = _OLDER[_main_stream(path)]
+            reader(path, read)
+            sources.append(lambda: pieces(path))
     read.pages = read.pages or [()]
     return read
 
 
-def _zipped(path: Path, read: Read) -> None:
-    with Package(path) as package:
-        if (format := package.format()) not in _ZIPPED:
-            raise DocumentError("wrong_kind", "it is a ZIP archive, and no Office document")
-        read.format, read.metadata = format, package.metadata()
-        _ZIPPED[format](package, read)
-
-
-def _older(path: Path, read: Read) -> None:
+def _main_stream(path: Path) -> str:
     with olefile.OleFileIO(str(path)) as file:
         if file.exists("EncryptedPackage"):
             raise DocumentError("encrypted", "it needs a password")
@@ -74,5 +69,4 @@ def _older(path: Path, read: Read) -> None:
             raise DocumentError("wrong_kind", "it is no Word, Excel or PowerPoint document")
         if len(file.openstream(stream).read()) < file.get_size(stream):
             raise DocumentError("truncated", "it is only the start of an Office document")
-    read.format, reader = _OLDER[stream]
-    reader(path, read)
+    return stream

@@ -1,43 +1,67 @@
-"""What the formatting of some text changes about its meaning."""
+"""How some text is set, and what that changes about its meaning."""
 
-import io
-from typing import NamedTuple
-
-from PIL import Image
+import re
+from typing import Any, NamedTuple, Self
 
 from pdfmill.converter.parts import Read
-from pdfmill.converter.text.raised import LOWER, RAISE
+from pdfmill.converter.text.raised import lowered, raised
+from pdfmill.converter.text.signs import spelled
+from pdfmill.model.changes import Reason, record
+from pdfmill.model.runs import PLAIN, Style
 
+Colour = int | None
+"""As 0xRRGGBB. None where it is automatic, mixed or not known, and text on or in that is seen."""
+
+WHITE = 0xFFFFFF
 SHIFTS: dict[str | int, int] = {"superscript": 1, "subscript": -1, 1: 1, 2: -1}
 """A `Look.shift` by its name in OOXML, or its code in the older Word and Excel files."""
 DEEPEST_STYLE = 20
 """Styles that inherit from one another may form a loop."""
-_LEAST_PIXELS = 150_000
-"""A smaller picture is taken for a logo or an icon."""
+
+_ALIKE = 8  # Of 255, in each of red, green and blue.
+_HEX = re.compile(r"#?(?:[0-9A-Fa-f]{2})?([0-9A-Fa-f]{6})")
 
 
 class Look(NamedTuple):
+    style: Style = PLAIN
     hidden: bool = False
-    struck: bool = False
     shift: float = 0
-    """Above 0 if it is raised, and below if it is lowered."""
+    """Above 0 in a superscript, and below in a subscript."""
+    rise: float = 0
+    """Points above the line, of text that was moved there by hand."""
+    font: str = ""
+    colour: Colour = None
+    ground: Colour = None
+    """What lies behind the text."""
 
-    def applied(self, text: str, read: Read, page: int) -> str:
-        """What is left of `text`, with raised and lowered figures as characters of their own."""
-        if self.hidden and text.strip() and read.hides(page):
-            return ""
-        if self.shift and any(map(str.isdigit, text)):
-            return text.translate(RAISE if self.shift > 0 else LOWER)
-        return text
+    def styled(self, **changes: Any) -> Self:
+        return self._replace(style=self.style._replace(**changes))
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.hidden or (self.colour is not None and alike(self.colour, self.ground))
+
+    def applied(self, text: str, read: Read) -> str:
+        """Return what a reader sees of `text`, and record how that differs."""
+        if self.is_unseen and text.strip() and read.hides():
+            record(Reason.HIDDEN, text, "")
+            return "" if self.hidden else " "
+        if self.font and (signs := spelled(text, self.font)) != text:
+            record(Reason.FONT_OF_SIGNS, text, text := signs)
+        if self.shift and not self.style.note:
+            record(Reason.SHIFTED, text, text := (raised if self.shift > 0 else lowered)(text))
+        return text.replace("\xad", "")
 
 
-def may_hold_text(picture: bytes) -> bool:
-    try:
-        with Image.open(io.BytesIO(picture)) as image:
-            return image.width * image.height >= _LEAST_PIXELS
-    except (OSError, ValueError, Image.DecompressionBombError):
-        return True
+def alike(one: Colour, other: Colour) -> bool:
+    if one is None or other is None:
+        return False
+    return all(
+        abs(a - b) <= _ALIKE for a, b in zip(one.to_bytes(3), other.to_bytes(3), strict=True)
+    )
 
 
-def warn_of_picture(read: Read, page: int) -> None:
-    read.warn(page, "unread_picture", "It has a picture, and any text in that was not read.")
+def colour_of(text: str | None) -> Colour:
+    """Read `RRGGBB`, which may follow a `#` or Excel's two digits of opacity."""
+    found = _HEX.fullmatch(text or "")
+    return int(found[1], 16) if found else None

@@ -12,7 +12,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from pdfmill.converter.opening.kinds import kind_to_read, naming_unread_kinds
+from pdfmill.converter.opening.kinds import is_invoice_data, kind_to_read, naming_unread_kinds
 from pdfmill.converter.parts import Place
 from pdfmill.errors import DocumentError
 from pdfmill.system.names import Kind
@@ -55,8 +55,9 @@ def take_out(
             with mmap.mmap(content.fileno(), 0) as memory:
                 start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
                 raw.FPDFAttachment_GetFile(file, start, size.value, size)
-        with naming_unread_kinds(name):
-            kind_to_read(content, name, accept)
+        if not is_invoice_data(name):
+            with naming_unread_kinds(name):
+                kind_to_read(content, name, accept)
         _require_room(target.parent, size.value)
         content.seek(0)
         with target.open("wb") as copy:

@@ -76,7 +76,7 @@ def _mail(path: Path, options: Options) -> tuple[str, Opened]:
 def _saved(read: Read, path: Path, options: Options) -> tuple[str, Opened]:
     check_pages(len(read.pages), options.max_pages)
     target = path.with_suffix(PAGES)
-    save_pages(target, read.pages, "mail" if read.format == "eml" else "office")
+    save_pages(target, read.pages, "mail" if read.format in ("eml", "msg") else "office")
     info = PdfInfo(len(read.pages), read.metadata, warnings=tuple(read.warnings), structured=True)
     enclosed = []
     for number, (name, content) in enumerate(read.files):

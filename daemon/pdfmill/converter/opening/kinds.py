@@ -29,12 +29,13 @@ class Signature(NamedTuple):
 _FIELD = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
 _MAIL_FIELD = rb"(?i:From|Subject|Received|Message-ID|MIME-Version):"
 _TIFF = Signature(rb"II[*+]\0|MM\0[*+]", "a TIFF image", "images")
+_COMPOUND = Signature(rb"\xd0\xcf\x11\xe0", "an Office document", "office")
 _SIGNATURES = (
     _TIFF,
     Signature(rb"\xff\xd8\xff", "a JPEG image", "images", b"\xff\xd9"),
     Signature(rb"\x89PNG", "a PNG image", "images", b"IEND"),
     Signature(rb"PK\x03\x04", "a ZIP archive or an Office document", "office", b"PK\x05\x06"),
-    Signature(rb"\xd0\xcf\x11\xe0", "an Office document", "office"),
+    _COMPOUND,
     Signature(rb"\{\\rtf", "an RTF document", "office"),
     Signature(rb"GIF8[79]a", "a GIF image", None),
     Signature(rb"(?s:RIFF....WEBP)", "a WebP image", None),
@@ -60,6 +61,12 @@ def kind_to_read(file: BinaryIO, name: str, accept: Collection[Kind]) -> Kind:
         raise DocumentError(misnamed, f"it is {found.description}{advice}")
     assert found.kind
     return found.kind
+
+
+def is_invoice_data(name: str) -> bool:
+    """Whether a PDF's attachment has a name that ZUGFeRD, Factur-X or Order-X keeps for the XML
+    that says what the pages say."""
+    return name.lower() in ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml", "order-x.xml")
 
 
 @contextlib.contextmanager
@@ -90,6 +97,8 @@ def _whole(file: BinaryIO, accept: Collection[Kind], *, is_named_mail: bool = Fa
     fd = file.fileno()
     head, size = os.pread(fd, _HEAD, 0), os.fstat(fd).st_size
     found = next((each for each in _SIGNATURES if re.match(each.start, head)), None)
+    if found is _COMPOUND and _is_outlooks(fd, head):
+        found = _MAIL
     # A download can have its HTTP header in front of it, and still be a PDF.
     if not found and re.match(_MAIL.start, head) and (is_named_mail or b"%PDF-" not in head):
         found = _MAIL
@@ -102,6 +111,13 @@ def _whole(file: BinaryIO, accept: Collection[Kind], *, is_named_mail: bool = Fa
         if not has_end or (found is _TIFF and _lacks_a_directory(fd, head)):
             raise DocumentError("truncated", f"it is only the start of {found.description}")
     return found
+
+
+def _is_outlooks(fd: int, head: bytes) -> bool:
+    """The first sector of a compound file's directory names some of its streams."""
+    size = 4096 if head[30:31] == b"\x0c" else 512
+    names = os.pread(fd, size, size * (1 + int.from_bytes(head[48:52], "little")))
+    return "_version1.0".encode("utf-16-le") in names or "__substg1.0_".encode("utf-16-le") in names
 
 
 def _lacks_a_directory(fd: int, head: bytes) -> bool:

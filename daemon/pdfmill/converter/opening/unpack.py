@@ -9,11 +9,11 @@ from pathlib import Path
 from types import NoneType
 from typing import TypeVar
 
-from pdfmill.converter.opening.kinds import kind_to_read, naming_unread_kinds
+from pdfmill.converter.opening.kinds import is_invoice_data, kind_to_read, naming_unread_kinds
 from pdfmill.converter.parts import Enclosed, Opened, Options, Part, check_pages
 from pdfmill.converter.text.lines import one_line
 from pdfmill.errors import AttemptError, DocumentError
-from pdfmill.model import Attached, Notice
+from pdfmill.model import Attached, Notice, PdfInfo
 from pdfmill.settings import Settings
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.system.disk.files import sha256_of
@@ -74,8 +74,12 @@ class Unpacker:
             try:
                 self._check_limits(len(names))
                 sha256 = self._take_out(enclosed, parent.part.info.password, path)
-                if (names, sha256) not in seen:  # A PDF may both list a file and pin it to a page.
-                    seen.add((names, sha256))
+                if (names, sha256) in seen:  # A PDF may both list a file and pin it to a page.
+                    continue
+                seen.add((names, sha256))
+                if enclosed.place and is_invoice_data(names[-1]):
+                    self._attached.append(Attached("/".join(names), sha256, PdfInfo(0)))
+                else:
                     self._add_enclosed(self._add(path, "/".join(names), sha256), copy, names)
             except (AttemptError, DocumentError) as error:
                 message = f"The attachment {'/'.join(names)} was left out. {_why(error)}"

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from pdfmill.converter.text.lines import one_line
 from pdfmill.model.runs import PLAIN, Run, Style, Styled, restyled
 
+_STRUCK, _INSERTED = ("~~", "~~"), ("<ins>", "</ins>")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _SUSPECT = re.compile(r"\\|`|\*|_|~|<|&|\^|\]\(")
 _MARKUP = re.compile(
@@ -54,19 +55,19 @@ def inline(text: Styled) -> str:
 
 
 def plain(text: Styled, mark: Callable[[str], str] | None = None) -> str:
-    """Write the text with no markup but the tildes of struck text, which would read as standing.
+    """Write the text with no markup but that of struck and proposed text, which is not agreed.
 
     `mark` is given the name of each footnote that is cited, and returns what stands for its mark.
     """
     if not text.runs:
         return text.text
     parts = []
-    for struck, runs in groupby(text.runs, lambda run: run[1].struck):
+    for marks, runs in groupby(text.runs, _marks):
         part = "".join(
             mark(style.note) + words[len(words.rstrip()) :] if mark and style.note else words
             for words, style in runs
         )
-        parts.append(part.replace(part.strip(), f"~~{part.strip()}~~") if struck else part)
+        parts.append(part.replace(part.strip(), part.strip().join(marks)) if marks else part)
     return "".join(parts)
 
 
@@ -98,13 +99,20 @@ def _writable(style: Style) -> Style:
 
 
 def _line(runs: Sequence[Run]) -> str:
-    if not any(style.struck or style.link for _, style in runs):
+    if not any(style.struck or style.inserted or style.link for _, style in runs):
         return one_line(_emphasised(runs, "", _escape_part)).strip()
     parts = []
-    for struck, group in groupby(runs, lambda run: run[1].struck):
+    for marks, group in groupby(runs, _marks):
         text = _linked(list(group))
-        parts.append(f" ~~{text.strip()}~~ " if struck and text.strip() else text)
+        if marks and text.strip():
+            before, inner, after = _spaces_apart(f" {text} " if marks == _STRUCK else text)
+            text = before + inner.join(marks) + after
+        parts.append(text)
     return one_line("".join(parts)).strip()
+
+
+def _marks(run: Run) -> tuple[str, str] | None:
+    return _STRUCK if run[1].struck else _INSERTED if run[1].inserted else None
 
 
 def _escape_part(text: str) -> str:

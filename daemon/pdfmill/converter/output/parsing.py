@@ -100,7 +100,7 @@ def cells_of(row: str) -> list[str]:
 
 
 def parse_inline(markdown: str) -> Text:
-    """Read inline Markdown as runs. HTML other than `<br>`, `<sup>` and `<sub>` stays text."""
+    """Read inline Markdown as runs. HTML but `<br>`, `<ins>`, `<sup>` and `<sub>` stays text."""
     if _SIGNS_OF_MARKUP.isdisjoint(markdown):
         return Text(plain_line(markdown))
     lines: list[list[Run]] = [[]]
@@ -123,6 +123,8 @@ def parse_inline(markdown: str) -> Text:
             lines[-1].append((token.content, style._replace(code=True)))
         elif tag in _BREAKS:
             lines.append([])
+        elif tag in ("<ins>", "</ins>"):
+            styles = [each._replace(inserted=tag == "<ins>") for each in styles]
         elif tag in _SPELLINGS:
             spell = _SPELLINGS[tag]
         else:

@@ -12,6 +12,7 @@ from pypdfium2 import raw
 
 from pdfmill.converter.pdf import stand_in
 from pdfmill.converter.pdf.native import string
+from pdfmill.converter.text.signs import WINDOWS_FONTS, by_code
 
 _BOLD = re.compile(
     r"(?i)bold|black|heavy|demi(?!light)|-medi(ital)?$|[-.,]bd?i?t?$|(cm|sf|ec)(ss|s)?bx?(ti|sl)?\d"
@@ -40,50 +41,22 @@ BAKOMA = "bakoma"
 LARGE = "cmex"
 """TeX's font of large signs. They hang from their origins, and are centred on the line's axis."""
 
-_PRIVATE = 0xF000
-"""What Windows adds to the codes of such a font."""
 _BRACKET_PIECES = 0xF8EB
 """Where Adobe's private codes for them begin."""
-_SYMBOL = {
-    0x20: " !∀#∃%&∋()∗+,-./0123456789:;<=>?",
-    0x40: "≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼",
-    0xA1: "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…",
-    0xC4: "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
-}
-
-
-def _table(codes: str, signs: str) -> dict[int, str]:
-    """A space stands for a glyph that says nothing by itself."""
-    return {ord(code): sign.strip() for code, sign in zip(codes, signs, strict=True)}
-
-
-def _icons(codes: str, signs: str, ones: dict[int, str] | None = None) -> dict[int, str]:
-    """Any other icon becomes a bullet. Each of the `ones` begins ten numbers in rings."""
-    table = dict.fromkeys(range(0x21, 0x100), "•") | _table(codes, signs)
-    table |= {at + n: chr(ord(one) + n) for at, one in (ones or {}).items() for n in range(10)}
-    return table | {_PRIVATE + code: sign for code, sign in table.items()}
 
 
 SPELLINGS = {
-    "symbol": {
-        _PRIVATE + first + at: sign
-        for first, signs in _SYMBOL.items()
-        for at, sign in enumerate(signs)
-    },
-    "wingdings": _icons("o¨þýxüûàè", "☐☐☑☒☒✓✗→→", {0x81: "①", 0x8C: "❶"}),
-    "wingdings2": _icons("£RSTQPO", "☐☑☒☒☒✓✗", {0x6A: "①", 0x75: "❶"}),
-    "wingdings3": _icons("pq", "▲▼"),
-    "webdings": _icons("arc56", "✓✗☐▲▼"),
+    **WINDOWS_FONTS,
     # Font Awesome's ticks, crosses and boxes, and then those of Material Icons.
     "icons": dict.fromkeys(range(0xE000, 0xF900), "•")
-    | _table("\uf00c\uf00d\uf096\uf046\uf14a\ue5ca\ue876\ue5cd\ue835\ue834", "✓✗☐☑☑✓✓✗☐☑"),
+    | by_code("\uf00c\uf00d\uf096\uf046\uf14a\ue5ca\ue876\ue5cd\ue835\ue834", "✓✗☐☑☑✓✓✗☐☑"),
     "map": dict.fromkeys(range(0x21, 0x100), ""),  # A map's hatching and markers.
     # These fonts of TeX's have none of these characters, so each is the bare code of a sign.
-    "cmsy": _table("0123456789bcdehijkop\x0d\x1c\x1d", "′∞∈∋△▽\u0338 ∀∃⌊⌋⌈⌉⟨⟩|∥≀√◯≪≫")
-    | _table("¡¢£¤§¸»¼", "-·×∗±≥∼≈"),  # These and the Greek below are matplotlib's codes.
-    "cmmi": _table("\x0f#$%&?`}", "ϵϑϖϱς⋆ℓ℘")
-    | _table("®¯°±²³´¶¸¹º»¼½¾¿ÁÂÃ", "αβγδϵζηιλμνξπρστϕχψ"),
-    "msam": _table("\x03\x04&,.456<=>X]", "□■≳≜≲≼≦⩽≽≧⩾✓∡"),
+    "cmsy": by_code("0123456789bcdehijkop\x0d\x1c\x1d", "′∞∈∋△▽\u0338 ∀∃⌊⌋⌈⌉⟨⟩|∥≀√◯≪≫")
+    | by_code("¡¢£¤§¸»¼", "-·×∗±≥∼≈"),  # These and the Greek below are matplotlib's codes.
+    "cmmi": by_code("\x0f#$%&?`}", "ϵϑϖϱς⋆ℓ℘")
+    | by_code("®¯°±²³´¶¸¹º»¼½¾¿ÁÂÃ", "αβγδϵζηιλμνξπρστϕχψ"),
+    "msam": by_code("\x03\x04&,.456<=>X]", "□■≳≜≲≼≦⩽≽≧⩾✓∡"),
     # PDFium takes their codes for the Macintosh's. They are those of Windows, with ligatures.
     BAKOMA: {
         ord(bytes([code]).decode("mac_roman")): sign
@@ -93,16 +66,16 @@ SPELLINGS = {
             **dict(zip(b"\x85\x87\xa2\xa4\xad", ("fi", "fl", "ffi", "ff", "ffl"), strict=True)),
         }.items()
     },
-    "txsyc": _table(",<", "≠∉"),
+    "txsyc": by_code(",<", "≠∉"),
     LARGE: dict(enumerate("⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", _BRACKET_PIECES))
-    | _table("0123456789PXQYRZpqrs", "()[][]||{}∑∑∏∏∫∫√√√√")
-    | _table("\x00\x01\x02\x03\x04\x05\x06\x07\x08\x10\x11", "()[]⌊⌋⌈⌉{()")
-    | _table("\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b", "()[]⌊⌋⌈⌉{}")
-    | _table('!"#@ADEHIhinoSTbcdefgz', ")[]()⟨⟩∮∮[]{}⋃⋂       "),
+    | by_code("0123456789PXQYRZpqrs", "()[][]||{}∑∑∏∏∫∫√√√√")
+    | by_code("\x00\x01\x02\x03\x04\x05\x06\x07\x08\x10\x11", "()[]⌊⌋⌈⌉{()")
+    | by_code("\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b", "()[]⌊⌋⌈⌉{}")
+    | by_code('!"#@ADEHIhinoSTbcdefgz', ")[]()⟨⟩∮∮[]{}⋃⋂       "),
 }
 """What each code stands for, by the font's family."""
 
-UNMAPPED_SPELLINGS = {LARGE: _table("()[\\{|}", "{}⋃⋂   ")}
+UNMAPPED_SPELLINGS = {LARGE: by_code("()[\\{|}", "{}⋃⋂   ")}
 """Codes that mean themselves in a font that has a map."""
 
 

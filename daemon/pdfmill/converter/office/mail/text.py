@@ -7,6 +7,7 @@ from itertools import groupby
 
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
+from pdfmill.model.changes import Reason, record
 
 _QUOTED = re.compile(r"((?:> ?)*)(.*)")
 _ITEM = re.compile(r" *(?:[-*•]|(\d{1,3}[.)])) +(?=\S)")
@@ -16,7 +17,8 @@ _WRAPPED = 60
 
 
 def text_blocks(text: str) -> Iterator[Block]:
-    lines = (_QUOTED.findall(line)[0] for line in text.splitlines())
+    lines = [_QUOTED.findall(line)[0] for line in text.splitlines()]
+    record(Reason.QUOTE_PREFIX, "".join(prefix for prefix, _ in lines), "")
     groups = groupby(lines, lambda line: (line[0].count(">"), bool(line[1].strip())))
     for (depth, has_text), group in groups:
         if has_text:
@@ -36,6 +38,7 @@ def _blocks(lines: Sequence[str]) -> Iterator[Block]:
             paragraphs.append([line])
     for text in map(" ".join, paragraphs):
         if item := _ITEM.match(text):
+            record(Reason.LIST_MARKER, item[0], "")
             yield Block("list_item", plain_line(text[item.end() :]), marker=item[1] or "")
         else:
             yield Block("paragraph", plain_line(text))

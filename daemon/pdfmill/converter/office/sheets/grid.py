@@ -1,19 +1,22 @@
 """From a sheet's cells to the blocks of its page."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 
+from pdfmill.converter.office.flow import Runs, leave_out, lines_of
 from pdfmill.converter.office.look import Look
-from pdfmill.converter.office.sheets.numbers import formatted
+from pdfmill.converter.office.sheets.numbers import around_text, formatted
 from pdfmill.converter.parts import Read
-from pdfmill.converter.text.lines import plain_line, styled_line
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.converter.text.numerals import is_number
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import (
     EMPTY_CELL,
+    PLAIN,
     Cell,
-    Style,
     concatenated,
 )
 
@@ -24,65 +27,81 @@ MOST_CHARACTERS = 100_000_000
 
 Row = dict[int, Cell]
 """The cells that show something, by column."""
-Runs = Sequence[tuple[str, Look]]
 
-_PLAIN = Look()
 _LOOKAHEAD = 4
 
 
 class Workbook:
-    """Is given each sheet's rows in turn, and adds the sheet's page when it is ended."""
+    """Is given each sheet's rows in turn."""
 
     def __init__(self, read: Read) -> None:
         self.read = read
         self.rows: dict[int, Row] = {}
         self.hidden_columns: set[int] = set()
+        self.drawn: list[Block] = []
+        """What the sheet's text boxes and charts say."""
         self._cells = self._slots = self._characters = 0
 
-    @property
-    def page(self) -> int:
-        return len(self.read.pages) + 1
+    def cell(self, runs: Runs) -> Cell:
+        if len(runs) == 1 and "\n" not in runs[0][0] and runs[0][1].style == PLAIN:
+            return Cell(plain_line(runs[0][1].applied(runs[0][0], self.read)))
+        return Cell(*concatenated(lines_of(runs, self.read), "\n"))
 
-    def cell(self, runs: Runs, link: str = "") -> Cell:
-        if len(runs) == 1 and runs[0][1] == _PLAIN and not link and "\n" not in runs[0][0]:
-            return Cell(plain_line(runs[0][0]))
-        lines: list[list[tuple[str, Style]]] = [[]]
-        for text, look in runs:
-            first, *others = look.applied(text, self.read, self.page).split("\n")
-            style = Style(struck=look.struck, link=link)
-            lines[-1].append((first, style))
-            lines += ([(line, style)] for line in others)
-        return Cell(*concatenated(map(styled_line, lines), "\n"))
+    def text(self, runs: Runs, format: str) -> Cell:
+        """A format may put words around a text, or hide it."""
+        if (around := around_text(format)) is None:
+            return self.cell([(text, look._replace(hidden=True)) for text, look in runs])
+        if runs and any(around):
+            record(Reason.NUMBER_FORMAT, "", "".join(around))
+            runs = [(around[0], runs[0][1]), *runs, (around[1], runs[0][1])]
+        return self.cell(runs)
 
-    def number(self, value: float, format: str, look: Look, *, from_1904: bool) -> Cell:
-        text = formatted(value, format, from_1904=from_1904)
+    def number(self, stored: str, format: str, look: Look, *, from_1904: bool) -> Cell:
+        text = formatted(value := float(stored), format, from_1904=from_1904)
         if value and not text:  # Its format is one that shows nothing.
             text, look = formatted(value, "General"), look._replace(hidden=True)
-        return self.cell([(text, look)])
+        record(Reason.NUMBER_FORMAT, stored, text)
+        return self.cell([(text, look._replace(colour=None) if "[" in format else look)])
 
     def add(self, number: int, row: Row, *, hidden: bool) -> None:
         row = {column: cell for column, cell in row.items() if cell.text}
-        if row and hidden and self.read.hides(self.page, "A hidden row"):
-            return
+        if row and hidden and self.read.hides("A hidden row"):
+            self._leave_out(row, list(row))
         unseen = self.hidden_columns.intersection(row) if self.hidden_columns else ()
-        if unseen and self.read.hides(self.page, "A hidden column"):
-            row = {column: cell for column, cell in row.items() if column not in unseen}
+        if unseen and self.read.hides("A hidden column"):
+            self._leave_out(row, unseen)
         self._cells += len(row)
         self._characters += sum([len(cell.text) for cell in row.values()])
         self._check()
         if row:
             self.rows[number] = row
 
-    def skips(self, name: str, *, hidden: bool) -> bool:
-        """Whether the sheet is left out. Its page is then empty, so that the others keep theirs."""
-        if skipped := hidden and self.read.hides(self.page, f"The hidden sheet {name}"):
-            self.read.pages.append(())
-        return skipped
+    def merge(self, rows: range, columns: range) -> None:
+        """A merged cell shows only its first, and the others may keep their values."""
+        for number in rows if len(rows) < len(self.rows) else [n for n in self.rows if n in rows]:
+            row, first = self.rows.get(number, {}), (rows.start, columns.start)
+            covered = [at for at in row if at in columns and (number, at) != first]
+            if covered and self.read.hides("A cell that a merged one covers"):
+                self._leave_out(row, covered)
 
-    def end_sheet(self, name: str, more: Iterable[Block] = ()) -> None:
-        tables = (block for rows in _tables(self.rows) for block in self._blocks(rows))
-        self.read.pages.append([Block("heading", plain_line(name), level=1), *tables, *more])
-        self.rows, self.hidden_columns = {}, set()
+    def _leave_out(self, row: Row, columns: Iterable[int]) -> None:
+        record(Reason.HIDDEN, " ".join(row.pop(column).text for column in columns), "")
+
+    @contextmanager
+    def sheet(self, name: str, *, hidden: bool) -> Iterator[None]:
+        """Add a page of the rows that come within the block. A hidden sheet's page is empty."""
+        is_left_out = hidden and self.read.hides(f"The hidden sheet {name}")
+        with self.read.quietly() if is_left_out else nullcontext():
+            yield
+        rows = {number: row for number, row in self.rows.items() if row}
+        blocks = [*(block for table in _tables(rows) for block in self._blocks(table)), *self.drawn]
+        if is_left_out:
+            leave_out(blocks)
+        else:
+            record(Reason.LIST_MARKER, "", name)
+        heading = Block("heading", plain_line(name), level=1)
+        self.read.pages.append(() if is_left_out else [heading, *blocks])
+        self.rows, self.hidden_columns, self.drawn = {}, set(), []
 
     def _blocks(self, rows: Sequence[Row]) -> Iterator[Block]:
         """Titles stand above a table, and are no part of it."""

@@ -3,56 +3,55 @@
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import groupby
 
-from pdfmill.converter.office.look import Look, may_hold_text, warn_of_picture
-from pdfmill.converter.office.odf import DRAW, TEXT, Styles, look_of, named_styles
+from pdfmill.converter.office.flow import joined
+from pdfmill.converter.office.look import WHITE, Look
+from pdfmill.converter.office.odf import DRAW, Text
+from pdfmill.converter.office.odf_styles import Styles, look_of
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
 from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Workbook
 from pdfmill.converter.parts import Read
-from pdfmill.model import Block
-from pdfmill.model.runs import (
-    Cell,
-    Text,
-    concatenated,
-)
+from pdfmill.model import runs
+from pdfmill.model.changes import Reason, record
+from pdfmill.model.runs import Cell, concatenated, without_emphasis
 
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _UNSIGNED = re.compile(r"(?=.*[1-9])(?!.*[CD][Rr])[^-−–(<▲△]+")
-_GAPS = {"s": " ", "tab": " ", "line-break": "\n"}
+_DURATION = re.compile(r"PT(\d+)H(\d+)M([\d.]+)S")
+_VALUES = ("string-value", "date-value", "time-value", "boolean-value", "value")
 
 
 def read_ods(package: Package, read: Read) -> None:
-    reader = _Reader(package, read)
-    parts = "automatic-styles", "table-column", "table-row", "shapes", "table"
-    for element in package.stream("content.xml", *parts):
-        reader.take(element)
+    elements = package.stream(
+        "content.xml", "automatic-styles", "table-column", "table-row", "shapes", "table"
+    )
+    reader = _Reader(package, read, [])
+    for sheet, parts in groupby(elements, _sheet_of):
+        if local_name(sheet) == "table":
+            reader.add_sheet(sheet, parts)
+        else:
+            reader = _Reader(package, read, [deepcopy(sheet)])
+
+
+def _sheet_of(element: Element) -> Element:
+    return next(element.iterancestors("{*}table"), element)
 
 
 class _Reader:
-    def __init__(self, package: Package, read: Read) -> None:
-        self._package = package
+    def __init__(self, package: Package, read: Read, automatic: list[Element]) -> None:
         self._book = Workbook(read)
-        self._styles = Styles()
+        self._text = Text(package, read, Styles(package, automatic))
+        self._looks: dict[str, Look] = {}
         self._column_styles: list[str] = []
         self._rows = 0
-        self._drawn: list[Block] = []
 
-    def take(self, element: Element) -> None:
-        tag = local_name(element)
-        if tag == "automatic-styles":
-            self._styles = Styles(*named_styles(self._package), deepcopy(element))
-            return
-        sheet = next(element.iterancestors(f"{_TABLE}table"), element)
-        is_hidden = self._styles.of(sheet.get(f"{_TABLE}style-name", "")).get("display") == "false"
-        if tag == "table":
-            name = attribute(sheet, "name")
-            if not self._book.skips(name, hidden=is_hidden):
-                self._book.end_sheet(name, self._drawn)
-            self._column_styles, self._rows, self._drawn = [], 0, []
-        elif self._book.read.keep_hidden or not is_hidden:
-            readers = {"table-column": self._column, "table-row": self._row, "shapes": self._draw}
-            readers[tag](element)
+    def add_sheet(self, sheet: Element, parts: Iterator[Element]) -> None:
+        self._column_styles, self._rows = [], 0
+        is_hidden = self._text.styles.of(attribute(sheet, "style-name")).get("display") == "false"
+        readers = {"table-column": self._column, "table-row": self._row, "shapes": self._draw}
+        with self._book.sheet(attribute(sheet, "name"), hidden=is_hidden):
+            for element in parts:
+                readers.get(local_name(element), len)(element)
 
     def _column(self, column: Element) -> None:
         first = len(self._column_styles)
@@ -66,7 +65,7 @@ class _Reader:
         column = 0
         for cell in element:
             end = min(column + _repeats(cell, "columns"), LAST_COLUMN)
-            if cell.tag == f"{_TABLE}table-cell" and (text := self._cell(cell, column)):
+            if text := self._cell(cell, column):
                 row.update(dict.fromkeys(range(column, end), text))
             column = end
         first, self._rows = self._rows, self._rows + _repeats(element, "rows")
@@ -76,47 +75,54 @@ class _Reader:
                 break
 
     def _cell(self, cell: Element, column: int) -> Cell:
+        name = attribute(cell, "style-name") or "".join(self._column_styles[column : column + 1])
+        if name not in self._looks:
+            look = look_of(self._text.styles.of(name), Look(ground=WHITE))
+            self._looks[name] = look.styled(bold=False, italic=False)
+        look = self._looks[name]
+        look = look._replace(hidden=True) if local_name(cell) == "covered-table-cell" else look
         if not len(cell):
-            return self._book.cell([(attribute(cell, "value"), Look())])
-        name = cell.get(f"{_TABLE}style-name") or "".join(self._column_styles[column : column + 1])
-        runs: list[tuple[str, Look]] = []
-        link = ""
-        for child in cell:
-            if child.tag == f"{TEXT}p":
-                runs += [("\n", Look())] * bool(runs)
-                runs += self._runs(child, self._styles.of(name))
-                link = link or (attribute(child.find(f"{TEXT}a"), "href") if len(child) else "")
-            elif str(child.tag).startswith(DRAW):
-                self._draw(child)
-        text = self._book.cell(runs, link)
-        # Its format may show that it is negative only by making it red.
-        is_negative = cell.get(f"{_OFFICE}value", "").startswith("-")
-        if is_negative and _UNSIGNED.fullmatch(text.text):
-            return Cell(*concatenated([Text("-"), text], ""))
+            return (
+                self._book.cell([(_stored(cell), look)])
+                if attribute(cell, "value-type")
+                else Cell()
+            )
+        for shape in cell.findall(f"{DRAW}*"):
+            self._draw(shape)
+            cell.remove(shape)
+        if len(cell) == 1 and not len(cell[0]):
+            text = self._book.cell([(cell[0].text or "", look)])
+        else:
+            text = Cell(*without_emphasis(joined(self._text.blocks(cell, look), "\n")))
+        # Its format may show that it is negative only by making it red, or may show nothing.
+        if (value := attribute(cell, "value")).startswith("-") and _UNSIGNED.fullmatch(text.text):
+            record(Reason.NUMBER_FORMAT, "", "-")
+            return Cell(*concatenated([runs.Text("-"), text], ""))
+        if value.strip("0") and not "".join(cell.itertext()):
+            return self._book.cell([(_stored(cell), look._replace(hidden=True))])
         return text
 
-    def _runs(self, element: Element, inherited: dict[str, str]) -> Iterator[tuple[str, Look]]:
-        own = element.get(f"{TEXT}style-name")
-        properties = inherited | self._styles.of(own) if own else inherited
-        look = look_of(properties, on_paper="shape" not in properties)
-        yield element.text or _GAPS.get(local_name(element), ""), look
-        for child in element:
-            yield from self._runs(child, properties)
-            yield child.tail or "", look
-
     def _draw(self, shapes: Element) -> None:
-        for paragraph in shapes.iter(f"{TEXT}p"):
-            text = self._book.cell(list(self._runs(paragraph, {"shape": "true"})))
-            self._drawn.append(Block("paragraph", text.text, text.runs))
-        names = (attribute(image, "href") for image in shapes.iter(f"{DRAW}image"))
-        pictures = (n for n in names if n.startswith("Pictures/") and n in self._package)
-        if any(may_hold_text(self._package.head(name)) for name in pictures):
-            warn_of_picture(self._book.read, self._book.page)
+        self._book.drawn += self._text.blocks(shapes, Look())
+
+
+def _stored(cell: Element) -> str:
+    """Return the value of a cell whose writer did not say how it is shown."""
+    value, kind = (
+        next(filter(None, (attribute(cell, name) for name in _VALUES)), ""),
+        attribute(cell, "value-type"),
+    )
+    if kind == "time" and (time := _DURATION.fullmatch(value)):
+        value = ":".join(time.groups())
+    elif kind in ("date", "boolean"):
+        value = value.replace("T", " ") if kind == "date" else value.upper()
+    record(Reason.NUMBER_FORMAT, "", value := f"{value} {attribute(cell, 'currency')}")
+    return value
 
 
 def _repeats(element: Element, what: str) -> int:
-    return max(1, int(element.get(f"{_TABLE}number-{what}-repeated", 1)))
+    return max(1, int(attribute(element, f"number-{what}-repeated", "1")))
 
 
 def _is_hidden(line: Element) -> bool:
-    return line.get(f"{_TABLE}visibility", "visible") != "visible"
+    return attribute(line, "visibility", "visible") != "visible"

@@ -1,64 +1,108 @@
 """A workbook of Excel 95 to 2003."""
 
 import io
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import xlrd
 
-from pdfmill.converter.office.look import SHIFTS, Look
+from pdfmill.converter.office.check import Piece
+from pdfmill.converter.office.flow import add_comment
+from pdfmill.converter.office.look import SHIFTS, WHITE, Colour, Look
 from pdfmill.converter.office.sheets.grid import Workbook
 from pdfmill.converter.office.sheets.numbers import BUILT_IN
 from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
-from pdfmill.model.runs import (
-    EMPTY_CELL,
-    Cell,
-)
+from pdfmill.model.changes import Reason, record
+from pdfmill.model.runs import EMPTY_CELL, Cell, Style
 
-_WHITE = (255, 255, 255)
+_SOLID = 1
+_OWN_CURRENCY = (5, 6, 7, 8, 41, 42, 43, 44)
+"""The built-in formats that a file spells out with its writer's currency."""
 
 
 def read_xls(path: Path, read: Read) -> None:
+    source, book = _opened(path, formatting_info=True), Workbook(read)
+    for sheet in source.sheets():
+        with book.sheet(sheet.name, hidden=bool(sheet.visibility)):
+            book.hidden_columns = {at for at, info in sheet.colinfo_map.items() if info.hidden}
+            for number in range(sheet.nrows):
+                row = {at: _cell(book, sheet, number, at) for at in range(sheet.row_len(number))}
+                info = sheet.rowinfo_map.get(number)
+                book.add(number, row, hidden=bool(info and info.hidden))
+            for top, bottom, left, right in sheet.merged_cells:
+                book.merge(range(top, bottom), range(left, right))
+            for _ in sheet.cell_note_map:
+                add_comment(read, "")
+
+
+def xls_pieces(path: Path) -> Iterator[Piece]:
+    """Yield all values for the check."""
+    for page, sheet in enumerate(_opened(path).sheets(), 1):
+        for number in range(sheet.nrows):
+            yield Piece(page, f"row {number + 1}", " ".join(map(str, sheet.row_values(number))))
+
+
+def _opened(path: Path, *, formatting_info: bool = False) -> Any:
     try:
-        source = xlrd.open_workbook(path, io.StringIO(), formatting_info=True, ragged_rows=True)
+        return xlrd.open_workbook(
+            path, io.StringIO(), formatting_info=formatting_info, ragged_rows=True
+        )
     except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError) as error:
         if "encrypted" in str(error):
             raise DocumentError("encrypted", "it needs a password") from None
         raise DocumentError("damaged", str(error)[:200]) from None
-    book = Workbook(read)
-    for sheet in source.sheets():
-        if book.skips(sheet.name, hidden=bool(sheet.visibility)):
-            continue
-        book.hidden_columns = {column for column, info in sheet.colinfo_map.items() if info.hidden}
-        for number in range(sheet.nrows):
-            row = {at: _cell(book, sheet, number, at) for at in range(sheet.row_len(number))}
-            info = sheet.rowinfo_map.get(number)
-            book.add(number, row, hidden=bool(info and info.hidden))
-        book.end_sheet(sheet.name)
 
 
 def _cell(book: Workbook, sheet: Any, row: int, column: int) -> Cell:
     source, kind, value = sheet.book, sheet.cell_type(row, column), sheet.cell_value(row, column)
     if value == "":
         return EMPTY_CELL
-    style = source.xf_list[sheet.cell_xf_index(row, column)]
-    font = source.font_list[style.font_index]
-    is_white = source.colour_map.get(font.colour_index) == _WHITE
-    look = _look(font)._replace(hidden=is_white and not style.background.fill_pattern)
+    style, link = (
+        source.xf_list[sheet.cell_xf_index(row, column)],
+        sheet.hyperlink_map.get((row, column)),
+    )
+    pattern, fill = (
+        style.background.fill_pattern,
+        _colour(source, style.background.pattern_colour_index),
+    )
+    usual = Look(
+        Style(link=link.url_or_path if link and link.type == "url" else ""),
+        ground=fill if pattern == _SOLID else None if pattern else WHITE,
+    )
+    look, stated = _look(source, style.font_index, usual), source.format_map.get(style.format_key)
+    format = (stated and stated.format_str) or "General"
+    # xlrd makes up a format with dollars where the file has none, and only then leaves it unlisted.
+    if style.format_key not in _OWN_CURRENCY or not any(
+        each is stated for each in source.format_list
+    ):
+        format = BUILT_IN.get(style.format_key, format)
     if kind in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-        format = BUILT_IN.get(style.format_key) or source.format_map[style.format_key].format_str
-        return book.number(value, format, look, from_1904=bool(source.datemode))
+        return book.number(str(value), format, look, from_1904=bool(source.datemode))
     if kind != xlrd.XL_CELL_TEXT:
         words = xlrd.error_text_from_code if kind == xlrd.XL_CELL_ERROR else ("FALSE", "TRUE")
+        record(Reason.NUMBER_FORMAT, str(value), words[value])
         return book.cell([(words[value], look)])
     changes = sheet.rich_text_runlist_map.get((row, column), ())
-    looks = [(0, look), *((at, _look(source.font_list[index])) for at, index in changes)]
-    runs = [(value[at:end], own) for (at, own), (end, _) in pairwise([*looks, (len(value), look)])]
-    link = sheet.hyperlink_map.get((row, column))
-    return book.cell(runs, link.url_or_path if link and link.type == "url" else "")
+    looks = [
+        (0, look),
+        *((at, _look(source, font, usual)) for at, font in changes),
+        (len(value), look),
+    ]
+    return book.text([(value[at:end], own) for (at, own), (end, _) in pairwise(looks)], format)
 
 
-def _look(font: Any) -> Look:
-    return Look(struck=bool(font.struck_out), shift=SHIFTS.get(font.escapement, 0))
+def _look(source: Any, index: int, usual: Look) -> Look:
+    if index >= len(source.font_list):
+        return usual
+    font = source.font_list[index]
+    colour, shift = _colour(source, font.colour_index), SHIFTS.get(font.escapement, 0)
+    style = usual.style._replace(struck=True) if font.struck_out else usual.style
+    return Look(style, shift=shift, font=font.name, colour=colour, ground=usual.ground)
+
+
+def _colour(source: Any, index: int) -> Colour:
+    channels = source.colour_map.get(index)
+    return int.from_bytes(bytes(channels)) if channels else None

@@ -1,76 +1,107 @@
 """An Excel workbook, read a row at a time."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
-from pdfmill.converter.office.look import SHIFTS, Look, may_hold_text, warn_of_picture
-from pdfmill.converter.office.package import Element, Package, attribute, local_name
-from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Runs, Workbook
-from pdfmill.converter.office.sheets.numbers import BUILT_IN
+from pdfmill.converter.office.drawing import Drawing
+from pdfmill.converter.office.flow import add_comment
+from pdfmill.converter.office.look import Look
+from pdfmill.converter.office.package import TRUE, Element, Package, attribute, local_name
+from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Workbook
+from pdfmill.converter.office.sheets.xlsx_styles import CellStyle, Styles
 from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
-from pdfmill.model import Block
-from pdfmill.model.runs import (
-    Cell,
-    runs_of,
-    styled,
-)
+from pdfmill.model.changes import Reason, record
+from pdfmill.model.runs import Cell, runs_of, styled
 
-_TRUE = ("1", "true")
+String = list[tuple[str, Look | None]]
+"""Its runs. Those with no look of their own have the cell's."""
+
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_REFERENCE = re.compile(r"([A-Z]{1,3})(\d+)")
-
-
-class _Style(NamedTuple):
-    format: str = "General"
-    look: Look = Look()
+_REFERENCE = re.compile(r"([A-Z]{1,3})\$?(\d+)")
+_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{2}[\w+-]\w{3}|\d+|(&)|.)')
+_USUAL = CellStyle()
 
 
 def read_xlsx(package: Package, read: Read) -> None:
-    reader = _Reader(package, read)
-    relations = package.relations(package.main)
+    book, shared, relations = Workbook(read), _Shared(package), package.relations(package.main)
     for sheet in package.xml(package.main).iterfind("{*}sheets/{*}sheet"):
-        name = sheet.get("name", "")
-        if not reader.book.skips(name, hidden=sheet.get("state", "visible") != "visible"):
-            reader.add_sheet(name, relations[attribute(sheet, "id")].target)
+        with book.sheet(sheet.get("name", ""), hidden=sheet.get("state", "visible") != "visible"):
+            if relation := relations.get(attribute(sheet, "id")):  # A module of macros has none.
+                _Sheet(package, relation.target, shared, book).read()
 
 
-class _Reader:
-    def __init__(self, package: Package, read: Read) -> None:
-        self.book = Workbook(read)
-        self._package = package
+class _Shared:
+    """What all sheets of a workbook use."""
+
+    def __init__(self, package: Package) -> None:
         root = package.xml(package.main)
-        self._from_1904 = any(e.get("date1904") in _TRUE for e in root.iter("{*}workbookPr"))
+        self.from_1904 = any(e.get("date1904") in TRUE for e in root.iter("{*}workbookPr"))
         # Libraries that write a workbook cannot calculate its formulas, and may store 0 for each.
-        self._may_be_stale = any(e.get("fullCalcOnLoad") in _TRUE for e in root.iter("{*}calcPr"))
-        self._styles = {str(number): style for number, style in enumerate(_styles(package))}
-        self._strings = [
-            _runs(item)
-            for name in package.related(package.main, "sharedStrings")
-            for item in package.stream(name, "si")
+        self.may_be_stale = any(e.get("fullCalcOnLoad") in TRUE for e in root.iter("{*}calcPr"))
+        self.styles = Styles(package)
+        tables = package.related(package.main, "sharedStrings")
+        self.strings = [self.string(item) for name in tables for item in package.stream(name, "si")]
+
+    def string(self, item: Element) -> String:
+        runs: String = []
+        for child in item:
+            if local_name(child) == "t":
+                runs.append((child.text or "", None))
+            elif local_name(child) == "r":
+                font = child.find("{*}rPr")
+                runs.append(
+                    (child.findtext("{*}t", ""), None if font is None else self.styles.look(font))
+                )
+        return [
+            (_ESCAPED.sub(lambda code: chr(int(code[1], 16)), text), look) for text, look in runs
         ]
+
+
+class _Sheet:
+    def __init__(self, package: Package, part: str, shared: _Shared, book: Workbook) -> None:
+        self._package, self._part, self._shared, self._book = package, part, shared, book
         self._zeros: list[tuple[int, int, str]] = []
         self._has_results = False
 
-    def add_sheet(self, name: str, part: str) -> None:
-        self._zeros, self._has_results = [], False
-        number, links = 0, self._package.relations(part)
-        for element in self._package.stream(part, "col", "row", "hyperlink"):
-            is_hidden = element.get("hidden") in _TRUE
-            if (tag := local_name(element)) == "row":
+    def read(self) -> None:
+        package, book, number = self._package, self._book, 0
+        for element in package.stream(
+            self._part, "col", "row", "mergeCell", "hyperlink", "headerFooter"
+        ):
+            if local_name(element) == "row":
                 number = int(element.get("r", number + 1))
-                self.book.add(number, self._row(element, number), hidden=is_hidden)
-            elif tag == "col" and is_hidden:
-                last = min(int(element.get("max", 0)), LAST_COLUMN)
-                self.book.hidden_columns.update(range(max(1, int(element.get("min", 1))), last + 1))
-            elif tag == "hyperlink" and (link := links.get(attribute(element, "id"))):
-                self._link(element.get("ref", ""), link.target)
+                book.add(number, self._row(element, number), hidden=element.get("hidden") in TRUE)
+            else:
+                self._take(element)
         for number, column, formula in () if self._has_results else self._zeros:
-            if column in self.book.rows.get(number, ()):
-                self.book.rows[number][column] = self._as_formula(formula)
-        self.book.end_sheet(name, list(self._drawings(part)))
+            if column in book.rows.get(number, ()):
+                book.rows[number][column] = self._as_formula(
+                    formula, book.rows[number][column].text
+                )
+        for name in package.related(self._part, "drawing"):
+            book.drawn += Drawing(package, name, book.read, self._shared.styles.theme).everything()
+        # A threaded comment has a plain one too, for older programs.
+        for name in package.related(self._part, "threadedComment"):
+            record(Reason.COMMENT, "".join(package.xml(name).itertext()), "")
+        for name in package.related(self._part, "comments"):
+            for comment in package.xml(name).iter("{*}comment"):
+                add_comment(book.read, "".join(comment.itertext()))
+
+    def _take(self, element: Element) -> None:
+        tag, book = local_name(element), self._book
+        if tag == "col" and element.get("hidden") in TRUE:
+            last = min(int(element.get("max", 0)), LAST_COLUMN)
+            book.hidden_columns.update(range(max(1, int(element.get("min", 1))), last + 1))
+        elif tag == "mergeCell":
+            book.merge(*_area(element.get("ref", "")))
+        elif tag == "hyperlink":
+            self._link(element)
+        elif tag == "headerFooter":
+            for margin in element:
+                record(Reason.RUNNING_TEXT, text := margin.text or "", "")
+                name = "headers" if local_name(margin).endswith("Header") else "footers"
+                book.read.add_margin(name, _MARGIN_CODE.sub(lambda code: code[1] or " ", text))
 
     def _row(self, row: Element, number: int) -> Row:
         cells, column = {}, 0
@@ -83,94 +114,70 @@ class _Reader:
                     value = child.text
                 elif tag == "}f":
                     formula = child.text or ""
-            if formula is not None and value == "0" and self._may_be_stale:
+            if formula is not None and value == "0" and self._shared.may_be_stale:
                 self._zeros.append((number, column, formula))
             elif formula is not None and value:
                 self._has_results = True
-            if formula is not None and value is None and cell.get("t") != "str":
-                cells[column] = self._as_formula(formula)
+            if formula is not None and value is None and cell.get("t") not in ("str", "inlineStr"):
+                cells[column] = self._as_formula(formula, "")
             elif len(cell):
-                cells[column] = self._cell(cell, value or "")
+                cells[column] = self._cell(cell, value or "", number, column)
         return cells
 
-    def _cell(self, cell: Element, value: str) -> Cell:
-        format, look = self._styles.get(cell.get("s", "0")) or _Style()
-        runs: list[tuple[str, Look | None]] = [(value, look)]
+    def _cell(self, cell: Element, value: str, number: int, column: int) -> Cell:
+        format, look = self._shared.styles.cells.get(cell.get("s", "0"), _USUAL)
+        if look.is_unseen and self._may_be_coloured(number, column):
+            look = look._replace(ground=None)
+        string: String = [(value, None)]
         match cell.get("t", "n"):
-            case "n" if value:
-                return self.book.number(float(value), format, look, from_1904=self._from_1904)
+            case "n" if value.strip():
+                return self._book.number(value, format, look, from_1904=self._shared.from_1904)
             case "s" if value:
-                runs = self._strings[int(value)]
-            case "inlineStr":
-                runs = [run for item in cell.iterfind("{*}is") for run in _runs(item)]
-            case "b":
-                runs = [("TRUE" if value in _TRUE else "FALSE", look)]
-        return self.book.cell([(text, own or look) for text, own in runs])
+                string = self._shared.strings[int(value)]
+            case "inlineStr" if not value:
+                string = [
+                    run for item in cell.iterfind("{*}is") for run in self._shared.string(item)
+                ]
+            case "b" if value:
+                string = [("TRUE" if value in TRUE else "FALSE", None)]
+                record(Reason.NUMBER_FORMAT, value, string[0][0])
+        runs = [(text, own._replace(ground=look.ground) if own else look) for text, own in string]
+        return self._book.text(runs, format)
 
-    def _as_formula(self, formula: str) -> Cell:
+    def _may_be_coloured(self, number: int, column: int) -> bool:
+        """Whether a table's style or a condition may give the cell other colours than its own."""
+        return any(number in rows and column in columns for rows, columns in self._coloured)
+
+    @cached_property
+    def _coloured(self) -> list[tuple[range, range]]:
+        """These follow the cells, so the sheet is read a further time. Few sheets need them."""
+        package = self._package
+        areas = [package.xml(name).get("ref", "") for name in package.related(self._part, "table")]
+        for each in package.stream(self._part, "row", "conditionalFormatting"):
+            areas += (each.get("sqref") or each.findtext("{*}sqref", "")).split()
+        return list(map(_area, areas))
+
+    def _as_formula(self, formula: str, stored: str) -> Cell:
         message = "Some formulas have no stored result, and are given as they are written. "
-        self.book.read.warn(self.book.page, "missing_text", f"{message}Open the file and save it.")
+        self._book.read.warn("missing_text", f"{message}Open the file and save it.")
+        record(Reason.NUMBER_FORMAT, stored, f"={formula}")
         return Cell(plain_line(f"={formula}"))
 
-    def _link(self, reference: str, address: str) -> None:
-        if found := _REFERENCE.match(reference):
-            row, column = self.book.rows.get(int(found[2]), {}), _column(found[1])
-            if column in row:
-                runs = (
-                    (text, style._replace(link=address)) for text, style in runs_of(row[column])
-                )
-                row[column] = Cell(*styled(runs))
-
-    def _drawings(self, part: str) -> Iterator[Block]:
-        """Text boxes, and the titles of charts, whose figures are in the cells."""
-        package = self._package
-        for drawing in package.related(part, "drawing"):
-            if any(may_hold_text(package.head(name)) for name in package.related(drawing, "image")):
-                warn_of_picture(self.book.read, self.book.page)
-            for name in (drawing, *package.related(drawing, "chart")):
-                for paragraph in package.xml(name).iter("{*}p"):
-                    runs = [run for each in paragraph.iter("{*}r") for run in _drawn(each)]
-                    yield Block("paragraph").with_text(self.book.cell(runs))
+    def _link(self, link: Element) -> None:
+        relation = self._package.relations(self._part).get(attribute(link, "id"))
+        rows, columns = _area(link.get("ref", ""))
+        if relation and columns.start in (row := self._book.rows.get(rows.start, {})):
+            runs = runs_of(row[columns.start])
+            row[columns.start] = Cell(
+                *styled((t, s._replace(link=relation.target)) for t, s in runs)
+            )
 
 
-def _drawn(run: Element) -> Runs:
-    shifts = (float(each.get("baseline", "0").rstrip("%")) for each in run.iterfind("{*}rPr"))
-    return [(run.findtext("{*}t", ""), Look(shift=sum(shifts)))]
-
-
-def _runs(item: Element) -> list[tuple[str, Look | None]]:
-    """A string's runs. Those with no look of their own have the cell's."""
-    runs: list[tuple[str, Look | None]] = []
-    for child in item:
-        if local_name(child) == "t":
-            runs.append((child.text or "", None))
-        elif local_name(child) == "r":
-            font = child.find("{*}rPr")
-            runs.append((child.findtext("{*}t", ""), None if font is None else _look(font)))
-    return [(_ESCAPED.sub(lambda code: chr(int(code[1], 16)), text), look) for text, look in runs]
-
-
-def _look(font: Element) -> Look:
-    found = {local_name(each): each.get("val", "1") for each in font}
-    return Look(
-        struck=found.get("strike") in _TRUE, shift=SHIFTS.get(found.get("vertAlign", ""), 0)
-    )
-
-
-def _styles(package: Package) -> Iterator[_Style]:
-    for root in map(package.xml, package.related(package.main, "styles")):
-        own = root.iterfind("{*}numFmts/*")
-        formats = BUILT_IN | {int(e.get("numFmtId", 0)): e.get("formatCode", "") for e in own}
-        fonts = dict(enumerate(root.iterfind("{*}fonts/*")))
-        # A table's style or a condition may colour a cell that has no fill of its own.
-        on_paper = root.find("{*}dxfs/*") is None and not package.has_folder("xl/tables/")
-        for style in root.iterfind("{*}cellXfs/*"):
-            look = Look()
-            if (font := fonts.get(int(style.get("fontId", 0)))) is not None:
-                colours = (each.get("rgb", "").upper()[-6:] for each in font.iter("{*}color"))
-                is_white = "FFFFFF" in colours and style.get("fillId", "0") == "0"
-                look = _look(font)._replace(hidden=is_white and on_paper)
-            yield _Style(formats.get(int(style.get("numFmtId", 0)), "General"), look)
+def _area(reference: str) -> tuple[range, range]:
+    """Return the rows and the columns of `A1:C4`."""
+    corners = _REFERENCE.findall(reference) or [("A", "0")]
+    (left, top), (right, bottom) = corners[0], corners[-1]
+    return range(int(top), int(bottom) + 1), range(_column(left), _column(right) + 1)
 
 
 @lru_cache(maxsize=LAST_COLUMN)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from pdfmill.converter.output.parsing import NOTE_MARK, Unit
 
-_STRUCK = re.compile(r"\\.|~~(?:\\.|[^\\\n])+?~~")
+_MARKED = re.compile(r"\\.|(~~)(?:\\.|[^\\\n])+?(~~)|(<ins>).*?(</ins>)")
 
 
 class Flow:
@@ -24,7 +24,11 @@ class Flow:
             self.ends.append(self.starts[-1] + len(unit.text))
             parts += gap, unit.text
         self.text = "".join(parts)
-        self._struck = [m.span() for m in self._outside_code(_STRUCK) if m[0].startswith("~")]
+        self._marked = [
+            (*m.span(), m[1] or m[3], m[2] or m[4])
+            for m in self._outside_code(_MARKED)
+            if m.lastindex
+        ]
         self._citations = [(m.start(), m[1]) for m in self._outside_code(NOTE_MARK)]
 
     def index(self, at: int) -> int:
@@ -44,7 +48,7 @@ class Flow:
     def reopening(self, start: int) -> str:
         """What must come before a stretch that starts within a unit."""
         index = self.index(start)
-        unit, strike = self.units[index], "~~" * self._is_struck(start)
+        unit, strike = self.units[index], self._marks(start)[0]
         if start < self.starts[index] + len(unit.opening) or unit.kind not in ("table", "code"):
             return strike
         if unit.kind == "code":
@@ -58,14 +62,16 @@ class Flow:
         unit = self.units[index]
         if unit.kind == "code" and end < self.ends[index]:
             return "\n" + unit.text[unit.text.rindex("\n") + 1 :]
-        return "~~" * self._is_struck(end)
+        return self._marks(end)[1]
 
-    def _is_struck(self, at: int) -> bool:
-        before = bisect_left(self._struck, (at,))
-        return before > 0 and at < self._struck[before - 1][1]
+    def _marks(self, at: int) -> tuple[str, str]:
+        """Return what opens and closes the struck or proposed text that `at` lies within."""
+        before = bisect_left(self._marked, (at,))
+        is_within = before > 0 and at < self._marked[before - 1][1]
+        return self._marked[before - 1][2:] if is_within else ("", "")
 
     def _outside_code(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         for unit, start, end in zip(self.units, self.starts, self.ends, strict=True):
-            if unit.kind != "code" and ("~~" in unit.text or "[^" in unit.text):
+            if unit.kind != "code" and any(sign in unit.text for sign in ("~~", "[^", "<ins>")):
                 skip = len(unit.opening) if unit.kind == "note" else 0
                 yield from pattern.finditer(self.text, start + skip, end)
