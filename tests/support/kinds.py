@@ -10,12 +10,13 @@ from pypdf import PdfWriter
 
 from tests.support.pdfs import make_pdf
 
+SAMPLES = Path(__file__).parents[1] / "converter/samples"
 EVERY_KIND = ("pdf", "images", "office", "mail")
 
 
 def sample(name):
     """One of those that tests/converter/samples/make.py writes."""
-    with ZipFile(Path(__file__).parents[1] / "converter/samples/office.zip") as samples:
+    with ZipFile(SAMPLES / "office.zip") as samples:
         return samples.read(name)
 
 

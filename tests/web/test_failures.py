@@ -98,9 +98,9 @@ def test_a_kind_that_is_never_read_is_named_with_what_to_save_it_as(mill, accept
         ("a.zip", archive.getvalue(), "archives (.zip), so unpack it"),
         ("a.zip", archive.getvalue(), "archives (.zip), so unpack it"),  # It gains a number.
         ("a.xlsb", archive.getvalue(), "(.xlsb), so save it as a PDF or an .xlsx file"),
-        ("a.MSG", b"\xd0\xcf\x11\xe0" + bytes(2000), "(.msg), so save it as a PDF or an .eml"),
+        ("a.PUB", b"\xd0\xcf\x11\xe0" + bytes(2000), "(.pub), so save or print it as a PDF"),
     ]:
         assert advice in site.get(site.convert(content, name)).json()["error"]["reason"]
     result = site.get(f"{site.convert(holding({'b.zip': archive.getvalue()}))}/result").json()
     assert "left out. pdfmill does not read archives" in result["warnings"][0]["message"]
-    assert site.get(site.convert(make_pdf(), "truly a PDF.msg")).json()["state"] == "done"
+    assert site.get(site.convert(make_pdf(), "truly a PDF.pub")).json()["state"] == "done"

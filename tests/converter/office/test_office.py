@@ -11,7 +11,8 @@ from pdfmill.converter.office import package, read_office
 from pdfmill.converter.office.sheets import grid
 from pdfmill.errors import DocumentError
 from pdfmill.model import Page, PdfInfo
-from tests.support.kinds import edited, sample
+from tests.support.kinds import SAMPLES, edited, sample
+from tests.support.office import xlsx
 
 DRILLS = "| Site | Drills |\n| --- | --- |\n| Eldersby | 4 |\n| Corvale | 2 |"
 
@@ -29,17 +30,18 @@ def read(content, *, keep_hidden=False):
 @pytest.mark.parametrize("format", ["docx", "odt", "doc", "rtf"])
 def test_a_text_keeps_its_figures_apart_and_passes_nothing_unseen_off_as_text(format):
     [text], warnings, metadata = read(sample(f"lease.{format}"))
-    assert "The rent is ~~900~~ 950 a month.[^1]\n\nIt holds 10⁶ litres of CO₂\n\n" in text
+    assert (
+        "The rent is ~~900~~ <ins>950</ins> a month.[^1]\n\nIt holds 10⁶ litres of CO₂\n\n" in text
+    )
     assert "\n\n1. Pay\n2. Sweep\n\n" in text
     assert "| Eldersby | 4 |\n| Corvale | 2 |" in text
     assert text.endswith("[^1]: Before tax.")
     assert "UNSEEN" not in text
     assert "remark" not in text
-    assert warnings == {(1, "hidden_text"), (1, "unread_picture")}
-    if format != "rtf":
-        assert (text[:7], metadata["headers"]) == ("# Rent\n", ["Our ref 4471"])
-    if format in ("docx", "odt"):
-        assert ("White" in text, metadata["title"]) == (False, "Lease of the yard")
+    assert warnings == {(1, "hidden_text"), (1, "unread_picture"), (None, "tracked_changes")}
+    assert (text[:7], metadata["headers"]) == ("# Rent\n", ["Our ref 4471"])
+    assert "White" not in text
+    assert metadata["title"] == "Lease of the yard"
 
 
 @pytest.mark.parametrize("off", [b"0", b"false", b"off"])
@@ -49,6 +51,58 @@ def test_text_whose_hiding_is_turned_off_is_seen(off):
         sample("lease.docx"), "word/document.xml", lambda xml: xml.replace(b"<w:vanish/>", shown)
     )
     assert "UNSEEN" in read(content)[0][0]
+
+
+@pytest.mark.parametrize("format", ["docx", "odt", "doc", "rtf"])
+def test_signs_forms_lists_and_white_text_read_alike_in_each_format_of_text(format):
+    [text], warnings, _ = read(sample(f"form.{format}"))
+    expected = (
+        "Within 10-20 days, 5 µg and 7±2.\n\nIt holds 10⁶ litres.\n\n☒ Power, size Medium\n\n"
+        "1. Lower\n2. Cast off\n\nThen\n\n1. Raise\n\n"
+        "|  |  |\n| --- | --- |\n| Item | Sum |\n| Oak |  |\n\nAfter\n\nIn a box"
+    )
+    if format == "rtf":  # LibreOffice saved neither of these.
+        expected = expected.replace("☒ ", "").removesuffix("\n\nIn a box")
+    assert text.replace("\u2011", "-") == expected
+    assert warnings == {(1, "hidden_text")}
+
+
+@pytest.mark.parametrize("format", ["pptx", "odp", "ppt"])
+def test_a_slide_is_read_by_place_and_its_white_text_only_on_a_dark_ground(format):
+    pages, warnings, _ = read(sample(f"plans.{format}"))
+    assert (pages, warnings) == (["Approved\n\nTimbers\n\nOn navy"], {(1, "hidden_text")})
+
+
+@pytest.mark.parametrize("format", ["xlsx", "ods", "xls"])
+def test_a_cell_that_is_white_covered_or_blanked_by_its_format_is_hidden(format):
+    pages, warnings, _ = read(sample(f"dues.{format}"))
+    assert pages == ["# S\n\n| Item | Sum |\n| --- | --- |\n| Oak | 5 |\n| Total |  |"]
+    assert warnings == {(1, "hidden_text")}
+
+
+def test_a_built_in_currency_is_the_one_that_the_file_spells_out():
+    [page], _, _ = read((SAMPLES / "builtin-currency.xls").read_bytes())
+    assert "| Oak planks | $174.00 |" in page
+
+
+def test_a_value_that_is_stored_with_no_text_is_read():
+    bare = (
+        b'<table:table-row><table:table-cell office:value-type="date" '
+        b'office:date-value="2031-06-30"/><table:table-cell office:value-type="boolean" '
+        b'office:boolean-value="true"/></table:table-row></table:table>'
+    )
+    content = edited(
+        sample("dues.ods"), "content.xml", lambda xml: xml.replace(b"</table:table>", bare)
+    )
+    assert read(content)[0][0].endswith("| 2031-06-30 | TRUE |")
+
+
+def test_white_text_in_a_styled_table_of_a_sheet_is_seen():
+    def write(book, sheet):
+        head = {"header": "Item", "header_format": book.add_format({"font_color": "white"})}
+        sheet.add_table("A1:B2", {"columns": [head, {"header": "Sum"}], "data": [["Oak", 5]]})
+
+    assert read(xlsx(write))[:2] == (["# S\n\n| Item | Sum |\n| --- | --- |\n| Oak | 5 |"], set())
 
 
 def test_white_text_on_a_dark_ground_is_seen():
@@ -75,7 +129,7 @@ def test_a_sheet_is_a_page_of_tables_whose_numbers_read_as_they_are_shown(format
         "",
         "# Last\n\nThe end",
     ]
-    assert warnings == {(1, "hidden_text"), (2, "hidden_text")}
+    assert warnings == {(1, "hidden_text"), (2, "hidden_text"), (None, "tracked_changes")}
 
 
 @pytest.mark.parametrize("format", ["pptx", "odp", "ppt"])

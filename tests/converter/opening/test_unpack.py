@@ -234,3 +234,11 @@ def test_half_a_file_looks_unfinished(name):
         Path("file").write_bytes(content)
         with Path("file").open("rb") as file:
             assert looks_unfinished(file) is expected
+
+
+def test_an_e_invoice_lists_its_own_xml_and_raises_no_doubt(mill):
+    mill.drop("a.pdf", holding({"factur-x.xml": b"<Invoice/>", "terms.pdf": make_pdf(1, "terms")}))
+    assert mill.once().ok == 1
+    result = mill.result("a")
+    listed = [(each["name"], each["pages"]) for each in result["attachments"]]
+    assert (listed, result["warnings"]) == ([("factur-x.xml", 0), ("terms.pdf", 1)], [])

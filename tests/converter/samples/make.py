@@ -1,6 +1,8 @@
 """Writes the samples here. It needs python-docx, python-pptx, XlsxWriter and LibreOffice.
 
 Each is written by a library, and then saved by LibreOffice in the other formats of its family.
+Run it in an empty folder, with the project on PYTHONPATH. The other two samples are invented too:
+`outlook.msg`, and `builtin-currency.xls`, whose format 8 is spelled out as Excel does.
 """
 
 import io
@@ -16,7 +18,11 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.shared import RGBColor
 from PIL import Image
+from pptx.dml.color import RGBColor as SlideColour
 from pptx.util import Inches
+
+from tests.support import office
+from tests.support.kinds import edited
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 TABLE = [("Site", "Drills"), ("Eldersby", "4"), ("Corvale", "2")]
@@ -118,9 +124,77 @@ def talk():
     deck.save("talk.pptx")
 
 
+def form():
+    line, run, cell, white = office.paragraph, office.run, office.cell, office.WHITE
+    signs = '<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>', "2."
+    micro = run("m", '<w:rFonts w:ascii="Symbol" w:hAnsi="Symbol"/>')
+    sizes = "".join(f'<w:listEntry w:val="{size}"/>' for size in ("Small", "Medium"))
+    tick = office.field("FORMCHECKBOX", form="<w:checkBox><w:checked/></w:checkBox>")
+    size = office.field("FORMDROPDOWN", form=f'<w:ddList><w:result w:val="1"/>{sizes}</w:ddList>')
+    item = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{}"/></w:numPr>'.format
+    box = f"<v:textbox><w:txbxContent>{line('In a box')}</w:txbxContent></v:textbox>"
+    box = f'<v:shape type="#_x0000_t202" style="width:90pt;height:30pt">{box}</v:shape>'
+    body = (
+        line("Within 10", "<w:r><w:noBreakHyphen/></w:r>", "20 days, 5 ", micro, "g and 7", *signs),
+        line("It holds 10", run("6", '<w:position w:val="8"/>'), " litres."),
+        line(tick, " Power, size ", size),
+        *(line(text, properties=item(1)) for text in ("Lower", "Cast off")),
+        line("Then"),
+        line("Raise", properties=item(2)),
+        office.table(
+            cell(line(run("Item", white)), '<w:shd w:val="clear" w:fill="000080"/>') + cell("Sum"),
+            cell("Oak") + cell(line(run("UNSEEN", white))),
+        ),
+        line("After", f"<w:r><w:pict>{box}</w:pict></w:r>"),
+    )
+    level = '<w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/>'
+    use = '<w:num w:numId="{}"><w:abstractNumId w:val="0"/>{}</w:num>'.format
+    lists = (
+        f'<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0">{level}</w:lvl></w:abstractNum>'
+        + use(1, "")
+        + use(2, '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>')
+    )
+    content = office.docx("".join(body), numbering=office.xml("w:numbering", lists))
+    Path("form.docx").write_bytes(content)
+
+
+def dues():
+    def write(book, sheet):
+        navy = book.add_format({"font_color": "white", "bg_color": "navy"})
+        sheet.write_row("A1", ["Item", "Sum"], navy)
+        sheet.write_row("A2", ["Oak", 5])
+        sheet.write_row("A3", ["UNSEEN", 222], book.add_format({"font_color": "#123456"}))
+        sheet.write_row("A4", ["UNSEEN", 333], book.add_format({"num_format": ";;;"}))
+        sheet.merge_range("A5:B5", "Total")
+        sheet.write("B5", 9999)
+
+    def whiten(styles):
+        return styles.replace(b'rgb="FF123456"', b'theme="0"')
+
+    Path("dues.xlsx").write_bytes(edited(office.xlsx(write), "xl/styles.xml", whiten))
+
+
+def plans():
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for text, top in (("On navy", 3), ("Timbers", 2), ("Approved", 1), ("UNSEEN", 5)):
+        box = shapes.add_textbox(0, Inches(top), Inches(3), Inches(0.5))
+        box.text = text
+        if top > 2:
+            box.text_frame.paragraphs[0].runs[0].font.color.rgb = SlideColour(255, 255, 255)
+        if top == 3:
+            box.fill.solid()
+            box.fill.fore_color.rgb = SlideColour(0, 0, 128)
+    deck.save("plans.pptx")
+
+
 if __name__ == "__main__":
-    lease(), ledger(), talk()
-    families = {"lease.docx": "odt doc rtf", "ledger.xlsx": "ods xls", "talk.pptx": "odp ppt"}
+    lease(), ledger(), talk(), form(), dues(), plans()
+    families = {
+        **dict.fromkeys(("lease.docx", "form.docx"), "odt doc rtf"),
+        **dict.fromkeys(("ledger.xlsx", "dues.xlsx"), "ods xls"),
+        **dict.fromkeys(("talk.pptx", "plans.pptx"), "odp ppt"),
+    }
     with ZipFile(Path(__file__).with_name("office.zip"), "w", ZIP_DEFLATED) as samples:
         for name, formats in families.items():
             samples.write(name)

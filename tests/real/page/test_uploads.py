@@ -25,7 +25,7 @@ def test_a_kind_that_a_quick_restart_has_added_is_taken(mill, page):
 def test_a_kind_that_is_never_read_is_named_with_what_to_save_it_as(mill, page):
     page.goto(serve(mill).url)
     for name, advice in [
-        ("note.msg", "does not read Outlook messages (.msg), so save it as a PDF or an .eml file"),
+        ("note.pst", "does not read mailboxes (.pst), so save each mail as a PDF or an .eml file"),
         ("plan.dwg", "not that of a kind that pdfmill reads, so save it as a .pdf file"),
     ]:
         choose(page, name, b"content")

@@ -14,7 +14,7 @@ from pdfmill.converter.office.package import TRUE, Element, Package, attribute, 
 from pdfmill.converter.office.pictures import note_picture
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block
-from pdfmill.model.changes import Reason
+from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import Style
 
 Theme = Mapping[str, Colour]
@@ -23,7 +23,9 @@ _FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
 _BULLETS = ("{*}buNone", "{*}buAutoNum", "{*}buChar", "{*}buBlip")
 _FIRSTS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I", "circleN": "①"}
 _PATTERNS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
-_SIGN = re.compile("[\uf000-\uf0ff]")
+_SIGNS = re.compile("([\uf000-\uf0ff]+)")
+_LINE_BREAK = re.compile("_x000[BD]_")
+_SHOWING = ("ln/{*}solidFill", "ln/{*}gradFill", "effectLst/*", "highlight")
 
 
 def theme_of(package: Package, part: str) -> dict[str, Colour]:
@@ -93,23 +95,24 @@ class Drawing(NamedTuple):
         for child in children(parent):
             name = local_name(child)
             if name in ("r", "fld"):
-                text, properties = child.findtext("{*}t", ""), child.find("{*}rPr")
-                look = self._look(properties, inherited)
-                font = child.find("{*}rPr/{*}sym" if _SIGN.search(text) else "{*}rPr/{*}latin")
-                look = look if font is None else look._replace(font=font.get("typeface", ""))
-                if child.get("type") == "slidenum" or (
-                    text[:1] + text[-1:] == "[]" and name == "fld"
-                ):
-                    flow.write(Reason.FIELD_CODE, text, "", look)  # As in [VALUE].
-                else:
-                    # A line break that a library stored as an escape.
-                    flow.add(text.replace("_x000B_", "\n").replace("_x000D_", "\n"), look)
+                self._run(child, flow, self._look(child.find("{*}rPr"), inherited))
             elif name == "br":
                 flow.add("\n", inherited)
             elif name == "oMath":
                 add_formula(flow, child, inherited)
             elif not name.endswith("Pr"):
                 self._runs(child, flow, inherited)
+
+    def _run(self, run: Element, flow: Flow, look: Look) -> None:
+        text, kind = run.findtext("{*}t", ""), run.get("type")
+        if kind == "slidenum" or (kind and text.startswith("[")):  # As in a chart's [VALUE].
+            record(Reason.FIELD_CODE, text, "")
+            return
+        # A run has one font for its letters, and another for its signs.
+        fonts = [run.find(f"{{*}}rPr/{{*}}{name}") for name in ("latin", "sym")]
+        for at, part in enumerate(_SIGNS.split(_LINE_BREAK.sub("\n", text))):
+            font = fonts[0] if fonts[1] is None else fonts[at % 2]
+            flow.add(part, look if font is None else look._replace(font=font.get("typeface", "")))
 
     def _look(self, properties: Element | None, look: Look) -> Look:
         if properties is None:
@@ -142,7 +145,7 @@ class Drawing(NamedTuple):
         """SmartArt is a tree of points, and becomes a list."""
         root = self.package.xml(self.part)
         points = {point.get("modelId"): point for point in root.iter("{*}pt")}
-        below = defaultdict(list)
+        below = defaultdict[str | None, list[str | None]](list)
         for link in sorted(root.iter("{*}cxn"), key=lambda link: int(link.get("srcOrd", 0))):
             if link.get("type", "parOf") == "parOf":
                 below[link.get("srcId")] += map(link.get, ("parTransId", "destId", "sibTransId"))
@@ -167,9 +170,6 @@ class Drawing(NamedTuple):
                 yield from self.graphic(child)
             else:
                 yield from self.everything(child)
-
-
-_SHOWING = ("ln/{*}solidFill", "ln/{*}gradFill", "effectLst/*", "highlight")
 
 
 def _level(bullet: Element, depth: int) -> Level:

@@ -168,9 +168,7 @@ class Text:
         for row in _rows(table):
             rows.append(list(self._cells(row, self._styled(row, at._replace(look=look)))))
             heads += row.getparent() in table.findall("{*}table-header-rows")
-        at.flow.aside(
-            table_blocks(rows, heads or attribute(table, "use-first-row-styles") == "true")
-        )
+        at.flow.aside(table_blocks(rows, heads or self._read.format == "odp"))
         at.flow.end()
 
     def _cells(self, row: Element, at: At) -> Iterator[Slot]:

@@ -6,6 +6,9 @@ structure that no reader knows is missed aloud.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+
+from lxml import etree
 
 from pdfmill.converter.office.check import Piece
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
@@ -57,7 +60,8 @@ def _part(
         for element in package.stream(name, "row", "headerFooter"):
             yield Piece(page, name, " ".join(_texts(element, strings)))
     else:
-        yield from (Piece(page, name, text) for text in _texts(package.xml(name)))
+        with suppress(etree.XMLSyntaxError):  # A reader that needed it has failed already.
+            yield from (Piece(page, name, text) for text in _texts(package.xml(name)))
     for kind, target in package.relations(name).values():
         if kind not in _NEVER_SHOWN:
             yield from _part(package, target, page, strings, seen)

@@ -50,10 +50,8 @@ class Sheet:
 
     def of(self, node: LexborNode) -> Declarations:
         own = _declarations(node.attributes.get("style") or "")
-        every = [
-            *self._matched.get(node.mem_id, ()),
-            *((v, (99,), n, *d) for n, (v, *d) in enumerate(own)),
-        ]
+        every = list(self._matched.get(node.mem_id, ()))
+        every += ((vital, (99,), n, name, value) for n, (vital, name, value) in enumerate(own))
         return {name: value for *_, name, value in sorted(every)}
 
 

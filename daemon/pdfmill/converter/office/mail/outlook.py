@@ -43,6 +43,10 @@ _HEADERS = {"message": 32, "inner": 24, "other": 8}
 
 
 def as_mail(path: Path) -> bytes:
+    return _mail(_Storage(_tree(path), _HEADERS["message"], "cp1252")).as_bytes()
+
+
+def _tree(path: Path) -> Tree:
     with olefile.OleFileIO(str(path)) as file:
         tree: Tree = {}
         for *folders, name in file.listdir():
@@ -50,7 +54,7 @@ def as_mail(path: Path) -> bytes:
             for folder in folders:
                 branch = branch.setdefault(folder, {})
             branch[name] = file.openstream([*folders, name]).read()
-    return _mail(_Storage(tree, _HEADERS["message"], "cp1252")).as_bytes()
+    return tree
 
 
 class _Storage:

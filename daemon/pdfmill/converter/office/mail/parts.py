@@ -90,8 +90,8 @@ class _Texts(HTMLParser):
     def of(cls, html: str) -> list[str]:
         parser = cls()
         # Python's parser knows only some of Word's conditions, and a browser none.
-        parser.feed(html.replace("<![", "<!?"))
-        parser.close()
+        # The end closes a tag or a comment that was left open, which a browser does not show.
+        parser.feed(html.replace("<![", "<!?") + "<!-- -->")
         return parser._texts
 
     def reset(self) -> None:

@@ -134,10 +134,9 @@ class _Sheet:
                 return self._book.number(value, format, look, from_1904=self._shared.from_1904)
             case "s" if value:
                 string = self._shared.strings[int(value)]
-            case "inlineStr" if not value:
-                string = [
-                    run for item in cell.iterfind("{*}is") for run in self._shared.string(item)
-                ]
+            case "inlineStr" if (item := cell.find("{*}is")) is not None:
+                string = self._shared.string(item)
+                record(Reason.REPEATED, value, "")
             case "b" if value:
                 string = [("TRUE" if value in TRUE else "FALSE", None)]
                 record(Reason.NUMBER_FORMAT, value, string[0][0])

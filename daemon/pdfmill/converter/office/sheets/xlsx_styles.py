@@ -32,6 +32,7 @@ class Styles:
             formats = BUILT_IN | {int(e.get("numFmtId", 0)): e.get("formatCode", "") for e in own}
             fonts = dict(enumerate(map(self.look, _listed(root, "fonts"))))
             fills = dict(enumerate(map(self._fill, _listed(root, "fills"))))
+            fills[0] = WHITE  # Excel takes the first for none, whatever it says.
             for number, style in enumerate(_listed(root, "cellXfs")):
                 font, fill, format = (
                     int(style.get(f"{n}Id", 0)) for n in ("font", "fill", "numFmt")

@@ -73,7 +73,7 @@ def _shapes(parent: Element, text: Text, canvas: Canvas, read: Read) -> Iterator
 
 def _paint(canvas: Canvas, shape: Element, styles: Styles) -> None:
     found = styles.of(attribute(shape, "style-name"))
-    if shape.find(f"{DRAW}text-box") is None and found.get("fill") != "solid":
+    if local_name(shape) in ("frame", "g") and shape.find(f"{DRAW}text-box") is None:
         canvas.paint(_box(shape), None)
     elif found.get("fill", "none") != "none":
         canvas.paint(_box(shape), ground_of(found, None))

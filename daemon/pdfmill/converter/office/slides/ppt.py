@@ -29,7 +29,7 @@ from pdfmill.model import Block, Box
 _ENCRYPTED = 0xF3D1C4DF
 _LIST, _LIST_ENTRY, _SLIDE_ATOM, _NOTES_ATOM, _SHOW_INFO = 0x0FF0, 0x03F3, 0x03EF, 0x03F1, 0x03F9
 _DRAWING, _SCHEME, _FONT, _TAG_DATA, _COMMENT = 0x040C, 0x07F0, 0x0FB7, 0x138B, 0x2EE0
-_GROUP, _GROUP_FRAME, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR = 0xF003, 0xF009, 0xF00D, 0xF00F, 0xF010
+_GROUP, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR = 0xF003, 0xF00D, 0xF00F, 0xF010
 _TEXT_REFERENCE = 0x0F9E
 _PICTURE, _TABLE, _SHAPE_FLAGS, _HIDDEN_SHAPE = 0x104, 0x39F, 0x3BF, 0x20002
 _FILL_KIND, _FILL_COLOUR, _FILL_FLAGS, _SAYS_IF_FILLED, _FILLED = (
@@ -149,7 +149,8 @@ class _Slide:
         )
         for top in master.within(_GROUP) if master is not page.record else ():
             for shape in top.within(SHAPE):
-                self._paint(shape, _box(shape) if next(shape.all(_ANCHOR), None) else None)
+                if next(shape.all(_ANCHOR), None):
+                    self._paint(shape, _box(shape))
 
     def blocks(self) -> list[Block]:
         tops = self._page.record.within(_GROUP)
@@ -173,13 +174,9 @@ class _Slide:
     def _paint(self, shape: Record, box: Box | None) -> None:
         found = properties(shape)
         flags = found.get(_FILL_FLAGS, 0)
-        if _PICTURE in found:
+        if _PICTURE in found or not flags & _SAYS_IF_FILLED:  # A placeholder inherits its fill.
             self._canvas.paint(box, None)
-        elif (
-            flags & _FILLED
-            if flags & _SAYS_IF_FILLED
-            else found and not next(shape.all(_GROUP_FRAME), None)
-        ):
+        elif flags & _FILLED:
             self._canvas.paint(box, self._fill(found))
 
     def _fill(self, found: dict[int, int]) -> Colour:

@@ -73,10 +73,12 @@ def paragraphs(text: Sequence[Record], read: Read, usual: Look, palette: Palette
     flow = Flow(read)
     for _, line in groupby(range(len(units)), lambda at: units[at] == "\r"):
         places = list(line)
-        for (format, is_star), run in groupby(places, lambda at: (looks[at], at in stars)):
+        for (format, is_star, is_sign), run in groupby(
+            places, lambda at: (looks[at], at in stars, "\uf000" <= units[at] <= "\uf0ff")
+        ):
             pairs = "".join(units[at] for at in run).encode("utf-16", "surrogatepass")
             words = pairs.decode("utf-16", "replace").replace("\v", "\n")
-            look = _look(format, usual, palette, is_sign="\uf000" <= max(words) <= "\uf0ff")
+            look = _look(format, usual, palette, is_sign=is_sign)
             flow.write(Reason.FIELD_CODE, words, "" if is_star else words, look)
         level, mask, values = layouts[places[0]]
         if role in _TITLES:

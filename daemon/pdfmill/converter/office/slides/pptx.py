@@ -64,6 +64,8 @@ class _Slide:
         theme |= {role: theme.get(name) for each in list(maps)[:1] for role, name in each.items()}
         self._drawing, self._read = Drawing(package, part, read, theme), read
         backgrounds = [each for root in every for each in root.iterfind("{*}cSld/{*}bg/*")]
+        if self._root.find(".//{*}animMotion") is not None:  # It may bring a shape onto the slide.
+            size = None
         self._canvas = Canvas(self._background(backgrounds[0]) if backgrounds else WHITE, size)
 
     def blocks(self) -> list[Block]:

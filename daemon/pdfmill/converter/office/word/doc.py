@@ -42,6 +42,7 @@ _COMMENTS, _MARGINS, _ANCHORS, _DRAWINGS, _BOXES = 4, 11, (40, 41), 50, 56
 _OLD_WHITE, _USUAL_RESULT, _BEHIND_TEXT = 8, 25, 0x4000
 _THINNEST_BACKDROP = 120  # Twentieths of a point.
 _SHAPE_FLAGS, _IS_BACKGROUND, _FILL_COLOUR = 0xF00A, 0x400, 0x181
+_PICTURE_ENTRY = b"\x07\xf0"
 _PARAGRAPH = re.compile("[^\r\x07\x0c]*[\r\x07\x0c]?")
 _MARK_OR_TEXT = re.compile("[\0-\x08\x13-\x15]|[^\0-\x08\x13-\x15]+")
 _CHARACTERS = str.maketrans({"\x0b": "\n", "\x0e": "\n", "\x1e": "-", "\x1f": "", "\n": " "})
@@ -204,7 +205,7 @@ class _Reader:
             data = self._file.data[start : start + number(self._file.data, start, 4)]
             if _is_on(found, _IS_FIELD_DATA):
                 flow.value(_form_value(data[0x44:]))
-            else:
+            elif _PICTURE_ENTRY in data:  # A shape that stands in the line has none.
                 note_picture(self._read, data)
         elif text == "\x08" and (box := self._boxes.pop(self._anchors.get(at, -1), None)):
             flow.aside(self._story(*box))

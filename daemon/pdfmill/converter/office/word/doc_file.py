@@ -60,7 +60,7 @@ class Formats(NamedTuple):
 class DocFile:
     """Positions count UTF-16 units, so in `text` the halves of a pair are apart."""
 
-    def __init__(self, file: olefile.OleFileIO) -> None:
+    def __init__(self, file: "olefile.OleFileIO[str]") -> None:
         self.stream = file.openstream("WordDocument").read()
         version, flags = struct.unpack_from("<H6xH", self.stream, 2)
         if flags & _ENCRYPTED:
@@ -149,7 +149,8 @@ class DocFile:
         for index in range(number(sheet, 2)):
             style, at = _counted(sheet, at)
             name, start = string(style, base)
-            kind, found = number(style, 2) & 0xF, {}
+            kind = number(style, 2) & 0xF
+            found: Properties = {}
             for part in range({1: 2, 2: 1}.get(kind, 0)):
                 data, start = _counted(style, start)
                 found |= self._properties(data[2:] if (kind, part) == (1, 0) else data)
@@ -173,7 +174,8 @@ class DocFile:
     def _lists(self) -> Iterator[List]:
         start, length = struct.unpack_from("<II", self.stream, 0x9A + 8 * _LISTS)
         table, count = self._table, number(self._table, start) * bool(length)
-        at, defined = start + 2 + 28 * count, {}
+        at = start + 2 + 28 * count
+        defined: dict[int, dict[int, Level]] = {}
         for entry in range(start + 2, at, 28):
             levels = defined[number(table, entry, 4)] = {}
             for depth in range(1 if table[entry + 26] & 1 else 9):

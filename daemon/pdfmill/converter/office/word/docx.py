@@ -1,5 +1,6 @@
 """A Word document."""
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import takewhile
@@ -11,6 +12,7 @@ from pdfmill.converter.office.formulas import add_formula
 from pdfmill.converter.office.look import WHITE, Colour, Look, colour_of
 from pdfmill.converter.office.mail import embedded_blocks
 from pdfmill.converter.office.package import Element, Package, attribute, children, local_name
+from pdfmill.converter.office.sources import ooxml_pieces
 from pdfmill.converter.office.tables import Slot, table_blocks
 from pdfmill.converter.office.word.docx_styles import Styles, is_on, shaded
 from pdfmill.converter.office.word.fields import TICKS, FieldFlow
@@ -211,9 +213,14 @@ class _Reader:
     def _chunk(self, chunk: Element, at: _At) -> None:
         """Word brings such a part into the text when it opens the file."""
         relation = self._package.relations(at.part).get(attribute(chunk, "id"))
-        if relation and relation.target in self._package:
-            at.flow.aside(embedded_blocks(self._package.read(relation.target), self._read))
-            at.flow.end()
+        content = self._package.read(relation.target) if relation else b""
+        if content.startswith(b"PK"):
+            inner = Package(io.BytesIO(content))
+            record(Reason.EMBEDDED, "", "".join(piece.text for piece in ooxml_pieces(inner)))
+            at.flow.aside(_Reader(inner, self._read).document())
+        else:
+            at.flow.aside(embedded_blocks(content, self._read))
+        at.flow.end()
 
 
 def _within(parent: Element, name: str) -> Iterator[Element]:
