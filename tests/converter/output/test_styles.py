@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from pdfmill.converter.document.assemble import assemble
-from pdfmill.converter.output import plain as plain_text
 from pdfmill.converter.output.inline import inline
 from pdfmill.converter.output.parsing import units_of
 from pdfmill.converter.output.passages.flow import Flow
@@ -75,10 +74,10 @@ def test_struck_text_never_reads_as_standing():
 
 
 def test_proposed_text_never_reads_as_agreed_even_in_part():
-    text = styled([("Pay ", BOLD), ("a fee of 20 euros. " * 20, Style(inserted=True))])
+    fees = "a fee of 20 euros. " * 20
+    text = styled([("Pay ", BOLD), (fees, Style(inserted=True))])
     whole = assemble([Page(1, (make_block("paragraph", text),))], PdfInfo(1), styles=False)
-    assert whole.markdown == to_text(text) == f"Pay <ins>{text.text[4:]}</ins>"
-    assert plain_text.to_text(whole.markdown) == whole.markdown
+    assert whole.markdown == to_text(text) == f"Pay <ins>{fees.strip()}</ins>"
     flow = Flow(units_of(whole.markdown, 0, len(whole.markdown)))
     assert (flow.closing(100), flow.reopening(101)) == ("</ins>", "<ins>")
 

@@ -5,11 +5,13 @@ file's text for the check.
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import olefile
 
 from pdfmill.converter.office.check import Piece, checked
+from pdfmill.converter.office.mail import embedded_blocks
 from pdfmill.converter.office.odf import read_odt
 from pdfmill.converter.office.package import Package
 from pdfmill.converter.office.sheets.ods import read_ods
@@ -28,7 +30,7 @@ from pdfmill.converter.text.lines import plain_line
 from pdfmill.errors import DocumentError
 
 _ZIPPED: dict[str, Callable[[Package, Read], None]] = {
-    "docx": read_docx, "xlsx": read_xlsx, "pptx": read_pptx,
+    "docx": partial(read_docx, embedded=embedded_blocks), "xlsx": read_xlsx, "pptx": read_pptx,
     "odt": read_odt, "ods": read_ods, "odp": read_odp,
 }  # fmt: skip
 _OLDER: dict[str, tuple[str, Callable[[Path, Read], None], Callable[[Path], Iterable[Piece]]]] = {
@@ -67,7 +69,7 @@ def _summary(path: Path) -> dict[str, str]:
     with olefile.OleFileIO(str(path)) as file:
         found = file.get_metadata()
     fields = {name: getattr(found, name) for name in ("title", "subject", "author", "keywords")}
-    charset = codec((found.codepage or 0) % 2**16)
+    charset = codec((getattr(found, "codepage", 0) or 0) % 2**16)
     texts = {k: v.decode(charset, "replace") for k, v in fields.items() if isinstance(v, bytes)}
     return {name: plain_line(text) for name, text in texts.items() if plain_line(text)}
 

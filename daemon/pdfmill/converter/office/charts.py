@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pdfmill.converter.office.number_formats import formatted
 from pdfmill.converter.office.package import TRUE, Element, local_name
-from pdfmill.converter.office.sheets.numbers import formatted
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record

@@ -57,7 +57,8 @@ def parts_of(result: Result) -> Iterator[PartSpan]:
     end = result.attachments[0].start if result.attachments else len(result.markdown)
     yield PartSpan(None, 0, end, result.page_map)
     for each in result.attachments:
-        yield PartSpan(each.name, each.start, each.end, each.page_map)
+        if each.page_map:  # An e-invoice's XML is only listed.
+            yield PartSpan(each.name, each.start, each.end, each.page_map)
 
 
 def every_page(result: Result) -> Iterator[tuple[str | None, PageSpan]]:

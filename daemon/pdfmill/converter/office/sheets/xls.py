@@ -11,8 +11,8 @@ import xlrd
 from pdfmill.converter.office.check import Piece
 from pdfmill.converter.office.flow import add_comment
 from pdfmill.converter.office.look import SHIFTS, WHITE, Colour, Look
+from pdfmill.converter.office.number_formats import BUILT_IN
 from pdfmill.converter.office.sheets.grid import Workbook
-from pdfmill.converter.office.sheets.numbers import BUILT_IN
 from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 from pdfmill.model.changes import Reason, record

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pdfmill.converter.office.drawing import theme_of
 from pdfmill.converter.office.look import SHIFTS, WHITE, Colour, Look, colour_of
+from pdfmill.converter.office.number_formats import BUILT_IN
 from pdfmill.converter.office.package import TRUE, Element, Package, children, local_name
-from pdfmill.converter.office.sheets.numbers import BUILT_IN
 from pdfmill.converter.text.signs import is_font_of_signs
 from pdfmill.model.runs import Style
 

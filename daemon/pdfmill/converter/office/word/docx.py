@@ -10,7 +10,6 @@ from pdfmill.converter.office.drawing import Drawing, colour, fill_of
 from pdfmill.converter.office.flow import add_comment, add_margins
 from pdfmill.converter.office.formulas import add_formula
 from pdfmill.converter.office.look import WHITE, Colour, Look, colour_of
-from pdfmill.converter.office.mail import embedded_blocks
 from pdfmill.converter.office.package import Element, Package, attribute, children, local_name
 from pdfmill.converter.office.sources import ooxml_pieces
 from pdfmill.converter.office.tables import Slot, table_blocks
@@ -19,6 +18,9 @@ from pdfmill.converter.office.word.fields import TICKS, FieldFlow
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
+
+Embedded = Callable[[bytes, Read], list[Block]]
+"""Reads a part in another format, such as HTML."""
 
 _SPACES = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _EMU = 12_700  # To a point.
@@ -38,15 +40,15 @@ class _At(NamedTuple):
     look: Look
 
 
-def read_docx(package: Package, read: Read) -> None:
-    read.pages.append([*_Reader(package, read).document(), *read.notes])
+def read_docx(package: Package, read: Read, embedded: Embedded) -> None:
+    read.pages.append([*_Reader(package, read, embedded).document(), *read.notes])
 
 
 class _Reader:
     """Looks into each element that it does not know, since most of those only wrap text."""
 
-    def __init__(self, package: Package, read: Read) -> None:
-        self._package, self._read = package, read
+    def __init__(self, package: Package, read: Read, embedded: Embedded) -> None:
+        self._package, self._read, self._embedded = package, read, embedded
         self._styles = Styles(package)
         self._notes = {
             (local_name(note), attribute(note, "id")): (part, note)
@@ -217,9 +219,9 @@ class _Reader:
         if content.startswith(b"PK"):
             inner = Package(io.BytesIO(content))
             record(Reason.EMBEDDED, "", "".join(piece.text for piece in ooxml_pieces(inner)))
-            at.flow.aside(_Reader(inner, self._read).document())
+            at.flow.aside(_Reader(inner, self._read, self._embedded).document())
         else:
-            at.flow.aside(embedded_blocks(content, self._read))
+            at.flow.aside(self._embedded(content, self._read))
         at.flow.end()
 
 

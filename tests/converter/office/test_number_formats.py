@@ -1,6 +1,6 @@
 import pytest
 
-from pdfmill.converter.office.sheets.numbers import formatted
+from pdfmill.converter.office.number_formats import formatted
 
 ACCOUNTING = '_($* #,##0.00_);_($* (#,##0.00);_($* "-"??_);_(@_)'
 
