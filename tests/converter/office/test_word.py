@@ -53,7 +53,7 @@ def test_what_is_no_plain_run_is_read_as_it_is_shown(inner, text):
 
 
 def test_a_sign_that_is_not_known_is_marked_and_warned_of():
-    content = docx(paragraph("5", '<w:r><w:sym w:font="Webdings" w:char="F0FA"/></w:r>', "6"))
+    content = docx(paragraph("5", '<w:r><w:sym w:font="Symbol" w:char="F0FA"/></w:r>', "6"))
     assert reading(content)[:2] == ("5\ufffd6", {"garbled"})
 
 
