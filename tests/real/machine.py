@@ -9,6 +9,8 @@ import psutil
 from tests.real import fresh
 from tests.real.rig import PATIENCE, Process, installed
 
+_LANDLOCK_CALLS = ("create_ruleset", "add_rule", "restrict_self")
+
 
 class Machine:
     """pdfmill's source is in /src, and its dependencies are where pip finds them."""
@@ -28,6 +30,8 @@ class Machine:
             [
                 *("systemd-nspawn", "--quiet", "--directory", self.root, "--boot"),
                 *("--register=no", "--keep-unit", "--private-network", "--console=passive"),
+                # This nspawn is older than Landlock's place on its list of allowed calls.
+                *(f"--system-call-filter=landlock_{call}" for call in _LANDLOCK_CALLS),
                 *(f"--machine={self.root.parent.name}", f"--bind-ro={fresh.wheels()}:/wheels"),
             ]
         )

@@ -212,6 +212,75 @@ def test_a_secret_reaches_the_service_and_the_doctor_as_a_credential(box):
     assert not box.succeeds("sudo -u pdfmill cat /etc/pdfmill/credentials/http_key")
 
 
+def test_another_user_reads_no_private_result_on_disk_or_over_http(box):
+    box.run(f"echo 'listen = \"127.0.0.1:8080\"' >>{CONFIG}")
+    box.run("useradd otto; groupadd hr; usermod -aG hr pdfmill; systemctl restart pdfmill")
+    box.run("useradd -G hr,pdfmill-read hanna")
+    for stem in ("shared", "own", "salary"):
+        box.write(f"/var/tmp/{stem}.pdf", make_pdf(label=stem))
+    box.run(
+        """cd /srv/pdfmill/input
+        install -o dora -g pdfmill-drop -m 660 /var/tmp/shared.pdf .
+        install -o pdfmill -m 600 /var/tmp/own.pdf .
+        install -d -o dora -g hr -m 2770 hr; install -o dora -g hr -m 664 /var/tmp/salary.pdf hr"""
+    )
+
+    def ask(user, path, body=None):
+        request = f"urllib.request.Request('http://127.0.0.1:8080{path}', {body})"
+        script = f"import urllib.request; print(urllib.request.urlopen({request}).read())"
+        done = box.attempt(f'sudo -u {user} python3 -c "{script}"')
+        assert not done.returncode or "HTTP Error" in done.stderr, done.stderr
+        return done.stdout or int(re.search(r"HTTP Error (\d+)", done.stderr)[1])
+
+    readers = {"shared": {"rita", "hanna"}, "own": set(), "hr/salary": {"hanna"}}
+    for stem, allowed in readers.items():
+        box.await_file(f"/srv/pdfmill/completed/{stem}.pdf")
+        [document] = json.loads(box.run(f"pdfmill status {stem}.pdf --json"))
+        path = f"/v1/documents/{document['id']}"
+        assert ask("root", f"{path}/result?wait=60") != 403
+        for user in ("otto", "dora", "rita", "hanna"):
+            files = f"outputs/{stem}.json", f"completed/{stem}.pdf"
+            reads = [box.succeeds(f"sudo -u {user} cat /srv/pdfmill/{f} >/dev/null") for f in files]
+            reads += [ask(user, f"{path}/{part}") != 403 for part in ("result", "source")]
+            reads += [
+                f"{stem}." in str(ask(user, each)) for each in ("/v1/documents", "/v1/changes")
+            ]
+            assert reads == [user in allowed] * 6, (stem, user)
+    uploads = {user: ask(user, "/v1/documents", b"") for user in ("otto", "rita", "dora")}
+    assert uploads == {"otto": 403, "rita": 403, "dora": 415}  # Only hers is read, as no form.
+
+
+def test_a_hostile_parser_reads_no_credential_and_opens_no_docker_socket(box):
+    plugins = "/src/tests/support/plugins"
+    listen = (
+        "import socket, time; s = socket.socket(1); s.bind('/run/test-docker.sock'); s.listen()"
+    )
+    box.write("/var/tmp/listen.py", f"{listen}; time.sleep(600)")
+    box.run("systemd-run -u test-docker -p UMask=0 python3 /var/tmp/listen.py")
+    key = "/run/credentials/pdfmill.service/api_key"
+    refused = [f"read {key}", f"cat {key}", "unix /run/test-docker.sock", "tcp 8080"]
+    refused += ["read /proc/DAEMON/environ", "read /var/lib/pdfmill/queue.db", "signal DAEMON"]
+    box.write("/etc/pdfmill/deeds", "\n".join([*refused, "write /var/cache/pdfmill/model"]))
+    box.run("echo secret >/etc/pdfmill/credentials/api_key")
+    box.run(f'printf \'engine = "hostile"\\nlisten = "127.0.0.1:8080"\\n\' >>{CONFIG}')
+    variables = f"PYTHONPATH={plugins} HOSTILE_DEEDS=/etc/pdfmill/deeds"
+    box.write(f"{DROP_INS}/override.conf", f"[Service]\nEnvironment={variables}\n")
+    box.run("systemctl daemon-reload; systemctl restart pdfmill")
+    # The daemon's own user can do these, so only the child's confinement stands in the way.
+    connect = "import socket; socket.socket(1).connect('/run/test-docker.sock')"
+    wait_for(lambda: box.succeeds(f'sudo -u pdfmill python3 -c "{connect}"'), "the socket")
+    assert box.run(f"nsenter -mt {box.unit('MainPID')} sudo -u pdfmill cat {key}") == "secret"
+
+    box.drop("hostile.pdf", make_pdf(1, "hostile"))
+
+    box.await_file("/srv/pdfmill/completed/hostile.pdf")
+    said = box.run("jq -r .markdown /srv/pdfmill/outputs/hostile.json").replace("\\", "")
+    assert [deed for deed in refused if f"{deed}: refused" not in said] == []
+    assert "write /var/cache/pdfmill/model: done" in said
+    assert "CHILDREN_UNCONFINED" not in box.run("journalctl -t pdfmill -o cat")
+    box.run("systemctl stop test-docker")
+
+
 def test_an_upgrade_keeps_config_and_data_and_an_outage_is_no_hang(box):
     assert box.converts("kept")
     done, old = box.status()["done"], box.run("readlink /opt/pdfmill/current")
