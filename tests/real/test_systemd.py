@@ -246,6 +246,9 @@ def test_another_user_reads_no_private_result_on_disk_or_over_http(box):
                 f"{stem}." in str(ask(user, each)) for each in ("/v1/documents", "/v1/changes")
             ]
             assert reads == [user in allowed] * 6, (stem, user)
+    box.run("cd /srv/pdfmill/input; chown pdfmill hr; chmod 700 hr; cp /var/tmp/own.pdf hr")
+    box.await_file("/srv/pdfmill/completed/hr/own.pdf")
+    assert not box.succeeds("sudo -u hanna ls /srv/pdfmill/outputs/hr")
     uploads = {user: ask(user, "/v1/documents", b"") for user in ("otto", "rita", "dora")}
     assert uploads == {"otto": 403, "rita": 403, "dora": 415}  # Only hers is read, as no form.
 
@@ -269,7 +272,7 @@ def test_a_hostile_parser_reads_no_credential_and_opens_no_docker_socket(box):
     # The daemon's own user can do these, so only the child's confinement stands in the way.
     connect = "import socket; socket.socket(1).connect('/run/test-docker.sock')"
     wait_for(lambda: box.succeeds(f'sudo -u pdfmill python3 -c "{connect}"'), "the socket")
-    assert box.run(f"nsenter -mt {box.unit('MainPID')} sudo -u pdfmill cat {key}") == "secret"
+    assert box.run(f"nsenter -m -t {box.unit('MainPID')} sudo -u pdfmill cat {key}") == "secret"
 
     box.drop("hostile.pdf", make_pdf(1, "hostile"))
 

@@ -59,7 +59,7 @@ class Audience:
             os.chown(path, -1, *self.groups)
             with contextlib.suppress(OSError):  # The folder's default ACL may name other readers.
                 os.removexattr(path, ACL)
-            os.chmod(path, mode & 0o770 & ~umask() | path.stat().st_mode & stat.S_ISGID)
+            _set_mode(path, mode & 0o770 & ~umask() | path.stat().st_mode & stat.S_ISGID)
 
     def close_to_others(self, folder: Path) -> None:
         """For a folder that is there already, as from before its counterpart was closed."""
@@ -67,7 +67,7 @@ class Audience:
             return
         with contextlib.suppress(OSError):  # It is someone else's. Each file in it is closed too.
             if (mode := folder.stat().st_mode) & (closed := 0o077 if self.nobody else 0o007):
-                folder.chmod(mode & ~closed)
+                _set_mode(folder, mode & ~closed)
 
 
 EVERYONE, NOBODY = Audience(), Audience(nobody=True)
@@ -115,6 +115,13 @@ def umask() -> int:
     """`os.umask` tells it only by changing it, under the feet of other threads."""
     found = re.search(rb"^Umask:\s*(\d+)", Path("/proc/self/status").read_bytes(), re.MULTILINE)
     return int(found[1], 8) if found else 0o077
+
+
+def _set_mode(path: Path, mode: int) -> None:
+    try:
+        path.chmod(mode)
+    except PermissionError:  # systemd's `RestrictSUIDSGID=` refuses even to keep the setgid bit.
+        path.chmod(mode & ~stat.S_ISGID)
 
 
 def _way_to(root: Path, other: Path) -> Audience:
