@@ -175,3 +175,14 @@ def test_a_banner_on_every_slide_goes_and_a_title_that_two_share_stays():
 
 def test_a_legal_notice_under_every_page_is_a_footer():
     assert is_taken(*on_five(body("No warranty is given. " * 30, 740, 790, 6)))
+
+
+def test_page_numbers_go_wherever_each_pages_text_ends():
+    pages = (
+        [
+            body("and so the wheel turns", bottom=300 + 50 * n),
+            line(str(n + 3), 330 + 50 * n, left=298),
+        ]
+        for n in FIVE
+    )
+    assert not any(map(str.isdigit, document(*pages).markdown))

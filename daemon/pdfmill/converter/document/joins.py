@@ -167,9 +167,14 @@ def interrupted(blocks: Sequence[Block], rest: Block) -> int | None:
             passed.add(block.kind)
         elif block.kind == "heading" or not _is_other_size(block, rest):
             # A sentence may well lead up to a table and go on under it, but then its line is short.
-            is_cut = block.runs_on or "table" not in passed
+            is_cut = block.runs_on or ("table" not in passed and _ends_in_lower_case(block))
             return -at if passed and is_cut and goes_on(block, rest) else None
     return None
+
+
+def _ends_in_lower_case(block: Block) -> bool:
+    """A picture's labels seldom do."""
+    return block.text.rpartition(" ")[2].islower() and not block.text.endswith(")")
 
 
 def _is_other_size(a: Block, b: Block) -> bool:

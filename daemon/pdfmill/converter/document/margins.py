@@ -49,6 +49,7 @@ _PAGE_NUMBER = re.compile(
     r"(?: ?(?:/|of|von|de|sur|di|van) ?\d+)?[-–—\])页 ]*",
     re.IGNORECASE,
 )
+_LONE_NUMBER = re.compile(r"[-–—( ]*([1-9][0-9]{0,2})[-–—) ]*")
 _NAMES_PAGE = re.compile(rf"\b{_PAGE_WORD} ?\d", re.IGNORECASE)
 _DIGITS = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
 _NUMBER_AT_END = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
@@ -136,6 +137,7 @@ class _Finder:
         self._pages = len(pages)
         self._body_size = _body_size(pages)
         self._has_body = any(b.kind not in _MARGIN_KINDS for page in pages for b in page.blocks)
+        self._last_numbers = {page.number: _number_under_text(page) for page in pages}
         self._edges = {page.number: _edges(page) for page in pages}
         strips = [strip for edges in self._edges.values() for edge in edges for strip in edge]
         self._patterns = {strip: list(_patterns(strip)) for strip in strips}
@@ -158,7 +160,7 @@ class _Finder:
                 found.append(_strip(page, "header", [at]))
             elif edge := _edge_of_own_number(block, page):
                 found.append(_strip(page, edge, [at]))
-            elif at == len(page.blocks) - 1 and _ends_in_number_under_text(page):
+            elif at == len(page.blocks) - 1 and self._ends_in_its_number(page):
                 found.append(_strip(page, "footer", [at]))
         return [strip for strip in found if strip.text]
 
@@ -175,6 +177,15 @@ class _Finder:
                 key = words or text
                 break
         return "".join(filter(str.isalnum, key)), text
+
+    def _ends_in_its_number(self, page: Page) -> bool:
+        """A printed web page has its number where its text happens to end."""
+        if not (number := self._last_numbers[page.number]):
+            return False
+        if any(self._last_numbers.get(page.number + step) == number + step > 0 for step in (-1, 1)):
+            return True
+        is_prose = any(block.text.count(" ") > 50 for block in page.blocks)
+        return is_prose and ends_sentence(page.blocks[-2].text)
 
     def _outside_body(self, edge: Sequence[_Strip]) -> list[_Strip]:
         """Return the margin text up to the last gap that parts it from the body."""
@@ -376,17 +387,17 @@ def _edge_of_own_number(block: Block, page: Page) -> _Edge | None:
     return "header" if is_named and block.box[3] < _MARGIN * page.height else None
 
 
-def _ends_in_number_under_text(page: Page) -> bool:
-    """Tell whether it ends in a centred number far below its prose, as a printed web page may."""
-    if len(page.blocks) < 2 or not _PAGE_NUMBER.fullmatch(page.blocks[-1].text):
-        return False
+def _number_under_text(page: Page) -> int:
+    """Return the centred number that stands apart under the page's text, or 0."""
+    if len(page.blocks) < 2 or not (found := _LONE_NUMBER.fullmatch(page.blocks[-1].text)):
+        return 0
     *_, before, number = page.blocks
-    if not (before.box and number.box and number.font_size and ends_sentence(before.text)):
-        return False
-    is_far = number.box[1] - before.box[3] > 2 * number.font_size
+    if not (before.box and number.box and number.font_size) or number.bold:
+        return 0
+    is_apart = number.box[1] - before.box[3] > number.font_size
     is_centred = abs(number.box[0] + number.box[2] - page.width) < 2 * _SAME_PLACE * page.width
-    is_plain = number.font_size <= (before.font_size or 0) and not number.bold
-    return is_far and is_centred and is_plain and any(b.text.count(" ") > 50 for b in page.blocks)
+    is_plain = number.font_size <= 1.15 * (before.font_size or number.font_size)
+    return int(found[1]) if is_apart and is_centred and is_plain else 0
 
 
 def _is_slim(block: Block) -> bool:

@@ -5,7 +5,7 @@ from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.model.facts import Rule, Rules
 from tests.support.blocks import make_block
-from tests.support.typeset import at, kinds, prose, read
+from tests.support.typeset import at, prose, read
 
 CITING = [*prose(100, 8), at(220, "It cost 4,500¹ in all,² or more*.")]
 RULE = Rule(640, 100, 220)
@@ -44,11 +44,6 @@ def test_a_note_has_its_further_paragraphs_but_not_the_footer():
     assert found == [("1", "Less tax. And duty."), ("2", "At most.")]
 
 
-def test_the_rest_of_a_note_is_known_under_its_rule_and_a_signature_is_not():
-    assert kinds(*prose(100), at(650, "and duty."), horizontal=[RULE])[-1] == "footnote"
-    assert kinds(*prose(100), at(650, "Ann Lee"), horizontal=[RULE])[-1] == "paragraph"
-
-
 def test_a_note_does_not_part_a_sentence_that_goes_on_in_the_next_column():
     first = make_block("paragraph", "They shut the stables and sold", box=(50, 500, 250, 600))
     note = make_block("footnote", "In May.", marker="1", box=(50, 620, 250, 630))
@@ -69,9 +64,8 @@ def test_numbers_that_hang_before_their_notes_make_no_table():
     assert [block.marker for block in blocks if block.kind == "footnote"] == ["1", "2"]
 
 
-def test_a_note_with_a_level_number_is_small_or_stands_under_a_short_rule():
+def test_a_note_with_a_level_number_is_small():
     assert notes(at(650, "1 Less tax.", size=8))
-    assert notes(at(650, "1 Less tax."), horizontal=[RULE])
 
 
 def test_a_numbered_line_of_the_body_is_no_note():

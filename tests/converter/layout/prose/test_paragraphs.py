@@ -145,3 +145,8 @@ def test_a_web_address_that_is_wrapped_is_whole():
 def test_a_books_running_head_is_no_part_of_the_sentence_under_it():
     head = at(100, "400"), at(100, "MILLS.", 280), at(100, "[Ch. XIX.", 465)
     assert len(read(*head, *prose(116))) == 2
+
+
+def test_numbered_references_stay_apart_though_their_lines_are_full():
+    lines = at(100, f"[1] {FULL}"), at(112, FULL, 120), at(124, "[2] Ash, Tides.")
+    assert len(read(*lines)) == 2

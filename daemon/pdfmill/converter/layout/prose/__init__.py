@@ -48,7 +48,7 @@ class Prose:
         blocks = [self._block(group, quoted) for quoted, group in groups]
         blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
         blocks = _nested(blocks)
-        blocks = with_footnotes(blocks, self._cited, self._sheet, self._body)
+        blocks = with_footnotes(blocks, self._cited, self._sheet.height, self._body)
         return without_false_headings(across_columns(blocks), self._body)
 
     def _block(self, lines: list[Line], quoted: int) -> Block:

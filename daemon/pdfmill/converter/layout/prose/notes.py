@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfmill.converter.document.notes.marks import NOTE_MARK, NOTE_SIGNS, as_printed
-from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span, is_figure, joined
 from pdfmill.model import Block
 from pdfmill.model.changes import NOWHERE, Reason, record
@@ -13,12 +12,10 @@ from pdfmill.model.runs import concatenated, sliced
 
 _SMALLER = 0.05
 """The share by which small print is smaller than the body, at least."""
-_RULE = 0.07, 0.35
-"""The length of the rule above the notes, as a share of the page's width: least and most."""
 _FOOTER = 0.12
 """The share of the page's height in which a footer may stand below the notes."""
 _NEAR = 2
-"""Ems from a mark to its note, and between the rule above the notes and each of them, at most."""
+"""Ems from a mark to its note, at most."""
 
 _MAYBE_CITED = re.compile(f"[{NOTE_SIGNS}]")
 _CITED = re.compile(rf"(?<=[^\s*∗]) ?({NOTE_MARK})")
@@ -41,27 +38,23 @@ def with_marks_joined(row: Row, cited: set[str]) -> Row:
     return row
 
 
-def with_footnotes(blocks: list[Block], cited: set[str], sheet: Sheet, body: float) -> list[Block]:
-    """The body, and after it the footnotes. The rest of one from the page before has no marker."""
-    ruled_off = _under_short_rule(blocks, sheet, body)
-    if not (cited or ruled_off):
+def with_footnotes(blocks: list[Block], cited: set[str], height: float, body: float) -> list[Block]:
+    """Return the body, and after it the footnotes."""
+    if not cited:
         return blocks
     texts: list[Block] = []
     notes: list[Block] = []
-    first_under = min(ruled_off, default=None)
     upwards = sorted(blocks, key=lambda block: -block.box[1] if block.box else 0)
     last = None
-    for at, block in enumerate(blocks):
+    for block in blocks:
         mark, is_raised = _opening(block)
-        is_set_off = at in ruled_off or (block.font_size or body) < (1 - _SMALLER) * body
-        # It takes two of three signs: a raised mark, a rule or small print, and the page's foot.
-        if mark in cited and is_raised + is_set_off + _is_at_foot(block, upwards, sheet.height) > 1:
+        is_small = (block.font_size or body) < (1 - _SMALLER) * body
+        # It takes two of three signs: a raised mark, small print, and the page's foot.
+        if mark in cited and is_raised + is_small + _is_at_foot(block, upwards, height) > 1:
             notes.append(last := _note(block, mark))
-        elif last and not mark and _is_more_of(last, block, at in ruled_off):
+        elif last and not mark and _is_more_of(last, block):
             text = concatenated([notes[-1], block])
             notes[-1], last = replace(notes[-1], runs_on=block.runs_on).with_text(text), block
-        elif at == first_under and not mark and _runs_over(block, body):
-            notes.append(last := replace(block, kind="footnote", within=0))
         else:
             texts.append(block)
             last = None
@@ -102,44 +95,10 @@ def _is_at_foot(note: Block, upwards: Sequence[Block], height: float) -> bool:
     return True
 
 
-def _under_short_rule(blocks: Sequence[Block], sheet: Sheet, em: float) -> set[int]:
-    """The places of the blocks that follow closely on a short rule at the margin, to the foot."""
-    rules = sheet.rules.horizontal
-    short = [rule for rule in rules if _RULE[0] < (rule.end - rule.start) / sheet.width < _RULE[1]]
-    if not short:
-        return set()
-    rule = max(short)
-    boxes = {
-        at: box
-        for at, block in enumerate(blocks)
-        if (box := block.box) and box[0] < rule.end and rule.start < box[2] and box[3] > rule.at
-    }
-    under, edge = set(), rule.at
-    for at, (left, top, _, bottom) in sorted(boxes.items(), key=lambda item: item[1][1]):
-        if top > (1 - _FOOTER) * sheet.height and top - edge > _NEAR * em:
-            break
-        is_text = blocks[at].kind in ("paragraph", "list_item")
-        is_close = rule.at - 1 < top < edge + _NEAR * em and abs(left - rule.start) < _NEAR * em
-        if not (is_text and is_close):
-            return set()
-        under.add(at)
-        edge = bottom
-    return under
-
-
-def _runs_over(block: Block, body: float) -> bool:
-    """Whether what stands first under the rule reads as a note's rest, and not as a signature."""
-    if block.kind != "paragraph" or not block.box:
-        return False
-    is_small = (block.font_size or body) < (1 - _SMALLER) * body
-    has_lines = block.box[3] - block.box[1] > 2 * (block.font_size or body)
-    return block.text[:1].islower() or (is_small and has_lines)
-
-
-def _is_more_of(note: Block, block: Block, ruled_off: bool) -> bool:
+def _is_more_of(note: Block, block: Block) -> bool:
     """Whether it is a further paragraph of the note: alike, and close below."""
     if block.kind != "paragraph" or block.font_size != note.font_size:
         return False
     if not (note.box and block.box and block.font_size) or block.box[1] < note.box[1]:
         return False
-    return ruled_off or block.box[1] - note.box[3] < block.font_size / 2
+    return block.box[1] - note.box[3] < block.font_size / 2

@@ -42,7 +42,7 @@ _ADDRESS_WORDS = 8
 _FAR_RIGHT = 4
 """Ems between a title and its page number, in a table of contents."""
 
-_DANGLING = re.compile(rf"(?:[,;&/]|\w[{HYPHENS}–—]| [a-zà-ÿа-я]{{1,4}})$")
+_DANGLING = re.compile(rf"(?:[,;&/]|\w[{HYPHENS}–—]| (?:[a-zà-ÿа-я]{{1,3}}|with|from|that))$")
 """The end of a line at which nobody would stop: a comma, a hyphen, or a word such as `the`."""
 _SMALL_WORD = re.compile(r"(?<!\S)[a-zà-ÿа-яα-ω]{2,}\b(?![.@]\w)")
 _DIGIT = re.compile(r"\d")
@@ -320,14 +320,26 @@ def _opens_block(group: list[Line], line: Line) -> bool:
         return False
     if label.end() == len(line.text) and line.span.left <= first.span.left and first.marker:
         return True
-    return bool(FIELD.match(first.text)) and not (last.dangles and last.text[-1] in HYPHENS)
+    return bool(FIELD.match(first.text) or FIELD.match(last.text)) and not (
+        last.dangles and last.text[-1] in HYPHENS
+    )
 
 
 def _leaves_item(group: list[Line], line: Line) -> bool:
-    """Tell whether it stands out to the left of an item's text, and does not read as its rest."""
-    edge = group[-1].span.left
-    is_outside = edge - line.span.left > ALIGNED * line.span.size
-    return bool(group[0].marker) and is_outside and (line.bold or line.text[:1].isupper())
+    """Tell whether it stands out to the left of a hanging indent, and opens something new."""
+    first, last, slack = group[0].span, group[-1].span, ALIGNED * line.span.size
+    if last.left - line.span.left <= slack or line.opens_lower:
+        return False
+    if group[0].marker:
+        return (line.bold or line.text[:1].isupper()) and not group[-1].dangles
+    return last.left - first.left > slack > abs(line.span.left - first.left) and _opens_alike(
+        group[0], line
+    )
+
+
+def _opens_alike(first: Line, line: Line) -> bool:
+    """Tell whether both open with a number, as the entries of a list of references do."""
+    return all(own.text.lstrip("[")[:1].isdigit() for own in (first, line))
 
 
 def _is_long(line: Line) -> bool:
