@@ -1,17 +1,18 @@
 """Choosing among the regions that are proposed, and putting a page in reading order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pdfmill.converter.layout.printed import as_figure, as_printed
 from pdfmill.converter.layout.propose import FROM_ALIGNMENT, FROM_DRAWING
-from pdfmill.converter.layout.region import DOUBTFUL, SURE, Area, Region
+from pdfmill.converter.layout.region import SURE, WEAK, Area, Region
 from pdfmill.converter.page.spans import Span, placed
 from pdfmill.model import Block
 
-_CLOSE_CALL = 0.04
-"""Two weak readings of one place whose scores differ by less than this leave it undecided."""
-_STRONG = 0.65
+_CLOSE_CALL = 0.015
+"""A table and a cut through it whose scores differ by less than this leave a place undecided."""
+_WHOLE = 0.9
+"""The share of a faulty table that sound ones must explain, to be taken in its place."""
 _WORTHLESS = 0.3
 """The score at which a table's reading adds nothing to that of loose lines."""
 _PARTS = Block("paragraph")
@@ -75,10 +76,10 @@ def _winners(regions: list[Region], verdict: Verdict) -> list[Region]:
             region.score = max([region.score, *(rival.score for rival in rivals)])
             winners = [winner for winner in winners if winner not in rivals] + [region]
         elif len(rivals) == 1 and _is_close_call(rivals[0], region):
-            rivals[0].score = min(rivals[0].score, DOUBTFUL - _CLOSE_CALL)
+            rivals[0].kind = "printed"
     verdict.rejected += [region for region in regions if region not in winners]
     # A weak reading waits, since a better one may show once the strong ones stand.
-    winners = [winner for winner in winners if winner.score > _STRONG] or winners
+    winners = [winner for winner in winners if winner.score > WEAK + 0.05] or winners
     outermost = [a for a in winners if not any(_holds(b, a) for b in winners if b is not a)]
     verdict.chosen += outermost
     return outermost
@@ -99,21 +100,27 @@ def _rank(region: Region) -> tuple[float, int]:
 
 def _with_fullest_tables(regions: list[Region]) -> list[Region]:
     """Of several ways to read rows as tables, keep the one that explains the most of them well."""
-
-    def worth(tables: Iterable[Region]) -> float:
-        return sum((table.score - _WORTHLESS) * len(table.spans) for table in tables)
-
     kept: list[Region] = []
     for table in sorted([r for r in regions if r.table], key=lambda table: len(table.spans)):
         rivals = [other for other in kept if _conflict(table, other)]
-        if not rivals or worth([table]) > worth(rivals):
+        if _is_better(table, rivals):
             kept = [other for other in kept if other not in rivals] + [table]
     return kept + [region for region in regions if not region.table]
 
 
+def _is_better(table: Region, rivals: list[Region]) -> bool:
+    shares = {rival: len(rival.members & table.members) / len(table.spans) for rival in rivals}
+    sound = sum(share for rival, share in shares.items() if rival.kind == "table")
+    if table.kind == "printed":
+        return sound < _WHOLE
+    worth = sum((rival.score - _WORTHLESS) * share for rival, share in shares.items())
+    return not sound or table.score - _WORTHLESS > worth
+
+
 def _is_close_call(winner: Region, loser: Region) -> bool:
-    is_weak = winner.score < DOUBTFUL + 2 * _CLOSE_CALL
-    return is_weak and bool(winner.table) and winner.score - loser.score < _CLOSE_CALL
+    is_same_place = 2 * len(winner.members & loser.members) > len(winner.spans)
+    is_close = winner.score - loser.score < _CLOSE_CALL
+    return bool(winner.table and loser.parts) and is_same_place and is_close
 
 
 def _conflict(a: Region, b: Region) -> bool:
@@ -136,7 +143,7 @@ def _holds_any(outer: Region, regions: list[Region]) -> bool:
 def _block_of(region: Region) -> Block:
     if region.parts:
         return _PARTS
-    if region.table and region.score >= DOUBTFUL:
+    if region.table and region.kind == "table":
         return region.table.block()
     return as_figure(region.spans) if region.kind == "figure" else as_printed(region.spans)
 

@@ -36,7 +36,7 @@ def phrases_of(spans: list[Span], drawing: Drawing, body: float) -> tuple[list[R
     cited = cited_marks([phrase for row in rows for phrase in row])
     for at, parts in celled.items():
         if len(rows[at]) > 1:
-            rows[at] = [phrase for part in parts for phrase in _closed(part, cited)]
+            rows[at] = _with_ranges([phrase for part in parts for phrase in _closed(part, cited)])
     return with_lines_closed(rows), cited
 
 
@@ -71,7 +71,7 @@ def _is_in_other_cell(before: Span, span: Span) -> bool:
 def _closed(row: Row, cited: set[str]) -> Row:
     if len(row) == 1:
         return row
-    return with_marks_joined(with_items_joined(_with_ranges(with_code_joined(row))), cited)
+    return with_marks_joined(with_items_joined(with_code_joined(row)), cited)
 
 
 def _with_ranges(row: Row) -> Row:

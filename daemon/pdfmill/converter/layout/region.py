@@ -18,8 +18,10 @@ SURE = 0.9
 """A region with this score is settled at once, without asking the proposers that come later."""
 LIKELY = 0.8
 """The score of a reading that is inferred from alignment, and that nothing speaks against."""
-DOUBTFUL = 0.5
-"""A table that scores less is kept as printed."""
+WEAK = 0.6
+"""The score of a reading that is taken only for want of any other."""
+_FAULTY = 0.1
+"""What a grid's faults take from its score."""
 
 
 @dataclass(eq=False)
@@ -42,10 +44,11 @@ class Region:
 
     @classmethod
     def of_table(cls, proposer: str, score: float, spans: list[Span], table: Table) -> Self:
-        """`score` is what the proposer's evidence is worth. The table's own faults lower it."""
+        """`score` is what the proposer's evidence is worth. A grid with faults stays as printed."""
         if table.is_headed_list_of_amounts:
-            score = max(score, LIKELY + 0.04)
-        return cls("table", proposer, score * table.soundness, spans, table=table)
+            score = max(score, LIKELY + 0.07)
+        score -= table.scraps / 10 + _FAULTY * bool(table.faults)
+        return cls("printed" if table.faults else "table", proposer, score, spans, table=table)
 
     @cached_property
     def members(self) -> frozenset[Span]:

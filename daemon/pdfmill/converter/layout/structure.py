@@ -13,7 +13,7 @@ from pdfmill.converter.layout.alignment import (
     gap_between,
     in_line,
     is_amount,
-    labels,
+    is_label_of,
 )
 from pdfmill.converter.layout.judge import Column, Verdict
 from pdfmill.converter.layout.markers import is_marker
@@ -39,10 +39,18 @@ def misread(page: Area, verdict: Verdict) -> list[Region]:
     faults += _torn_rows(page, verdict)
     tables = [region for region in verdict.chosen if region.table]
     return [
-        Region("printed", "structure", 1.0, spans)
+        Region("figure" if _is_axis(spans) else "printed", "structure", 1.0, spans)
         for box in _whole(faults, tables, page)
         if (spans := page.page.places.meeting(box))
     ]
+
+
+def _is_axis(spans: list[Span]) -> bool:
+    """Tell whether they are bare numbers at even steps along one line."""
+    ticks = sorted(spans, key=lambda span: span.left)
+    steps = [b.centre - a.centre for a, b in pairwise(ticks)]
+    is_even = len(steps) > 1 and max(steps) - min(steps) < ticks[0].size
+    return is_even and all(is_amount(tick) and abreast(tick, ticks[0]) for tick in ticks)
 
 
 def _unread_rows(column: Column) -> Iterator[Box]:
@@ -57,9 +65,13 @@ def _unread_rows(column: Column) -> Iterator[Box]:
             groups.append([at])
     for group in groups:
         own = [rows[at] for at in group]
-        if len(own) < 2 or is_contents([[span.text.strip() for span in row] for row in own]):
-            continue
-        if any(map(_has_amounts, own)) or any(_are_mixed(rows, at) for at in group):
+        if len(own) == 1:
+            is_unread = _is_row_of_sums(own[0])
+        elif is_contents([[span.text.strip() for span in row] for row in own]):
+            is_unread = False
+        else:
+            is_unread = any(map(_has_amounts, own)) or any(_are_mixed(rows, at) for at in group)
+        if is_unread:
             yield bounds(span for row in rows[group[0] : group[-1] + 1] for span in row)
 
 
@@ -86,12 +98,19 @@ def _has_amounts(row: Row) -> bool:
     return any(is_amount(a) and is_amount(b) for a, b in pairwise(row[len(row) > 2 :]))
 
 
+def _is_row_of_sums(row: Row) -> bool:
+    """Numbers that only count upwards are pages or steps."""
+    texts = [span.text.strip() for span in row if is_amount(span)]
+    counts = [str(n) for n in range(1, len(texts) + 1)]
+    return len(texts) > 2 and texts != counts and _has_amounts(row)
+
+
 def _are_mixed(rows: list[Row], at: int) -> bool:
     """Tell whether two stacks of lines stand side by side here, and would be read in turns."""
     if at + 1 == len(rows) or not _has_cells(below := rows[at + 1]):
         return False
     row = rows[at]
-    if gap_between(row, below) > 1 or (len(row) == 2 and labels(row[:1], row[1:])):
+    if gap_between(row, below) > 1 or (len(row) == 2 and is_label_of(row[:1], row[1:])):
         return False
     return any(
         has_word(a.text) and has_word(b.text) and in_line(a, b) for a in row[1:] for b in below[1:]
@@ -118,7 +137,7 @@ def _torn_rows(page: Area, verdict: Verdict) -> Iterator[Box]:
 
 def _is_torn(before: Row, after: Row, page: Area) -> bool:
     label, value = before[-1], after[0]
-    if not (abreast(label, value) and labels(before, after)) or label in page.page.flow:
+    if not (abreast(label, value) and is_label_of(before, after)) or label in page.page.flow:
         return False
     walls = [rule for rule in page.page.drawing.verticals if label.right < rule.at < value.left]
     is_walled = any(rule.start < value.middle < rule.end for rule in walls)

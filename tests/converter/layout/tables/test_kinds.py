@@ -164,13 +164,11 @@ def test_figures_whose_columns_cannot_be_made_out_stay_in_their_rows_and_are_mar
     ]
 
 
-def test_a_table_with_two_figures_in_one_cell_is_marked():
+def test_a_table_with_two_figures_in_one_cell_is_kept_as_printed():
     page = Placed().table(["Item|Count of each kind|Price", *STOCK[1:] * 2], (100, 200, 340))
-    assert not page.blocks()[0].unresolved
-    page = Placed().table(
-        ["Item|Count of each kind|Price|Note|Bin", *STOCK[1:] * 2], (100, 200, 340, 400, 460)
-    )
-    assert page.put(260, 224, "7").blocks()[0].unresolved
+    assert [block.kind for block in page.blocks()] == ["table"]
+    [block] = page.put(260, 224, "7").blocks()
+    assert (block.kind, block.unresolved) == ("printed", True)
 
 
 def test_a_column_that_is_not_drawn_is_found_within_a_grid():

@@ -11,6 +11,7 @@ from pdfmill.converter.layout.alignment import (
 )
 from pdfmill.converter.layout.propose.panels import panels
 from pdfmill.converter.layout.region import LIKELY, Area, Region
+from pdfmill.converter.layout.tables.breaks import first_break
 from pdfmill.converter.layout.tables.cells import are_formulas, tabulate
 from pdfmill.converter.layout.tables.columns import columns_of
 from pdfmill.converter.layout.tables.extent import first_row, has_cells, last_row
@@ -43,6 +44,9 @@ def _regions(area: Area, among: range, reach: float) -> Iterator[Region]:
         if sides := panels(own, columns, drawing):
             start, at = _with_tails(rows, start, end, done, sides)
             yield Region("parts", "panels", LIKELY + 0.02, _spans(area.rows[start:at]), sides)
+        elif cut := first_break(own, drawing):
+            yield from _regions(area, range(start, start + cut), reach)
+            at = start + cut
         elif table := tabulate(own, drawing, columns):
             yield Region.of_table("aligned", LIKELY, _spans(area.rows[start:end]), table)
         elif reach > NEW_GAP and any(gap_between(*pair) > NEW_GAP for pair in pairwise(own)):

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 
-from pdfmill.converter.layout.alignment import LARGER, NEW_GAP, WIDE, abreast, labels
+from pdfmill.converter.layout.alignment import LARGER, NEW_GAP, WIDE, abreast, is_label_of
+from pdfmill.converter.layout.drawing import MOST_DRAWN
 from pdfmill.converter.layout.painting import painted_apart
-from pdfmill.converter.layout.region import DOUBTFUL, LIKELY, Area, Evidence, Region
+from pdfmill.converter.layout.propose.halves import halves
+from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
 from pdfmill.converter.page.spans import Row, Span, bounds, rows_of, slabs, usual_size
 
 _GUTTER = 0.9
@@ -19,6 +21,8 @@ _WIDEST_SPACE = 3.5
 """Ems between two words of a justified line, at most."""
 _WIDEST_MARKER = 2.0
 """Ems."""
+_FARTHEST_VALUE = 8.0
+"""Ems from a label that has no colon."""
 _MOST_GUTTERS = 8
 """Tried in one band of the page. More are those of a table."""
 
@@ -38,6 +42,8 @@ class _Band:
 
 
 def propose(area: Area) -> Iterator[Region]:
+    if len(area.spans) > MOST_DRAWN:
+        return  # So many are the cells of a table, or the labels of a map.
     if len(area.rows) == len(area.spans) and not _has_neighbours(area.rows):
         return
     em = area.page.em
@@ -57,6 +63,7 @@ def propose(area: Area) -> Iterator[Region]:
                     if -inf < a <= x <= b < inf
                 )
                 spans = [span for band in bands[first:last] for span in band]
+                yield from halves(spans, x, area.page)
                 yield from _along(spans, x, area.page)
 
 
@@ -136,7 +143,8 @@ def _joined(above: _Band, below: _Band, x: float, page: Evidence) -> _Band | Non
     if painted_apart(both.left, both.right):
         return both
     paired = [band for band in (above, below) if band.has_both]
-    if any(painted_apart(band.left, band.right) for band in paired) and len(paired) == 2:
+    is_afresh = len(paired) == 2 and below.left[0].bold and below.right[0].bold
+    if is_afresh and any(painted_apart(band.left, band.right) for band in paired):
         return None
     return both if gap < _CLOSE_BELOW else None
 
@@ -164,15 +172,21 @@ def _neighbours(band: _Band) -> list[tuple[Row, Row]]:
 
 def _reads_across(band: _Band) -> bool:
     """Tell whether the right side holds the values of the labels on the left."""
-    tied = sum(labels(before, after) for before, after in _neighbours(band))
+    tied = sum(is_label_of(*pair) or _is_bold_label(*pair) for pair in _neighbours(band))
     lines = len(rows_of([span for span in band.right if not span.block]))
     return tied > 0 and 2 * tied >= lines
+
+
+def _is_bold_label(before: Row, after: Row) -> bool:
+    label, value = before[-1], after[0]
+    is_near = value.left - label.right < _FARTHEST_VALUE * label.size
+    return is_near and label.bold and not value.bold and label.width < 2 * WIDE * label.size
 
 
 def _score(band: _Band, *, is_a_row: bool) -> float:
     left, right = band.left, band.right
     if any(span.block for span in left + right):
-        return LIKELY + 0.05 if len(_neighbours(band)) < 2 else DOUBTFUL + 0.1
+        return LIKELY + 0.09 if len(_neighbours(band)) < 2 else WEAK
     lines = len(rows_of(left)), len(rows_of(right))
     sizes = usual_size(left), usual_size(right)
     # Bullets and numbers belong to what stands beside them.
@@ -189,4 +203,4 @@ def _score(band: _Band, *, is_a_row: bool) -> float:
     if is_unlike and is_loose:
         return LIKELY - 0.05
     has_body = all(sum(s.width > WIDE * s.size for s in side) > 1 for side in (left, right))
-    return DOUBTFUL + 0.1 if is_apart or is_loose or has_body else 0
+    return WEAK if is_apart or is_loose or has_body else 0

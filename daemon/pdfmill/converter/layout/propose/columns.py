@@ -14,6 +14,8 @@ from pdfmill.converter.text.scripts import has_word
 
 _PARAGRAPH_GAP = 0.45
 """Ems of white space at which it may have."""
+_STORY_GAP = 1.8
+"""Ems of white space across all the columns, at which another article may begin."""
 _PROSE = 0.3
 """The share of a column's text that runs on from line to line, at least."""
 _UNLIKE = 0.07
@@ -73,8 +75,30 @@ def _clear_stretches(
         top = max(top, above)
         if bottom > top:
             stretch = free[bisect(middles, top) : bisect(middles, bottom)]
-            if len(stretch) >= _FEWEST_PHRASES:
-                yield stretch, top in across and stretch[0].top - top < _NEARBY * em
+            for story in _stories(stretch, x, em) if len(stretch) >= _FEWEST_PHRASES else ():
+                if len(story) >= _FEWEST_PHRASES:
+                    yield story, top in across and story[0].top - top < _NEARBY * em
+
+
+def _stories(stretch: list[Span], x: float, em: float) -> list[list[Span]]:
+    """Part the stretch where space runs right across, and all above it was painted first."""
+    first, *rest = slabs(stretch, _STORY_GAP * em)
+    stories = [first]
+    for at, slab in enumerate(rest):
+        below = [span for other in rest[at:] for span in other if span.left < x]
+        right = [span.order for span in stories[-1] if span.left >= x]
+        left = [span.order for span in stories[-1] if span.left < x]
+        is_titled = below and (below[0].bold or below[0].size > LARGER * em)
+        if is_titled and left and len(right) > 2 and _is_painted_first(right, left, below):
+            stories.append([])
+        stories[-1] += slab
+    return stories
+
+
+def _is_painted_first(right: list[int], left: list[int], below: list[Span]) -> bool:
+    """Tell whether the right column was not painted after the rest of the left one."""
+    first, last = min(span.order for span in below), max(span.order for span in below)
+    return max(right) < first or last < min(left)
 
 
 def _trimmed(stretch: list[Span], x: float, page: Evidence) -> list[Span]:

@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from pdfmill.converter.layout.alignment import LARGER, MOST
+from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, is_label_of
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
 from pdfmill.converter.layout.markers import marker_of
-from pdfmill.converter.layout.region import DOUBTFUL, LIKELY, Area, Evidence, Region
-from pdfmill.converter.page.spans import Span, bounds, is_figure
+from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
+from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, rows_of
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, Shape
 from pdfmill.model.geometry import area as area_of
 from pdfmill.model.geometry import around, grown, holds, overlap
 
-_CHART, _DIAGRAM, _PICTURE = 0.96, LIKELY + 0.06, DOUBTFUL + 0.15
+_CHART, _DIAGRAM, _PICTURE = 0.96, LIKELY + 0.06, WEAK + 0.05
 """The scores for an axis or bars, for curves and arrows, and for a picture with words on it."""
 _SQUARE = 10
 """Points. Marks that lie in neighbouring squares of this size belong to one drawing."""
@@ -49,9 +50,7 @@ def propose(area: Area) -> Iterator[Region]:
         frame = _frame_around(box, page)
         inside = page.places.within(frame or box)
         labels = [span for span in inside if _is_label(span, page)]
-        if score < _CHART and (
-            len(labels) < _FEWEST_LABELS or _length(labels) <= MOST * _length(inside)
-        ):
+        if score < _CHART and not _are_labels(labels, inside, page):
             continue
         if score > _PICTURE and not frame:
             labels = _with_labels_around(box, labels, page)
@@ -60,8 +59,23 @@ def propose(area: Area) -> Iterator[Region]:
             yield Region("figure", "figures", score, labels)
 
 
+def _are_labels(labels: list[Span], inside: list[Span], page: Evidence) -> bool:
+    """Tell the words of a drawing from prose or a table that is printed over one."""
+    if len(labels) < _FEWEST_LABELS or _length(labels) <= MOST * _length(inside):
+        return False
+    is_prose = sum(span in page.flow for span in labels) > len(labels) / 3
+    rows = rows_of(labels)
+    valued = [row for row in rows if len(row) > 1 and _has_value(row)]
+    return not is_prose and len(valued) < max(2, len(rows) / 3)
+
+
+def _has_value(row: Row) -> bool:
+    pairs = pairwise(row)
+    return has_word(row[0].text) and any(abreast(a, b) and is_label_of([a], [b]) for a, b in pairs)
+
+
 def _frame_around(box: Box, page: Evidence) -> Box | None:
-    """Return the largest frame that is drawn closely around the figure, with room for labels."""
+    """Return the largest frame that is drawn closely around the figure and its ticks."""
     inner, most = grown(box, -NEAR, -NEAR), 3 * area_of(box)
     frames = [
         shape.box
@@ -70,18 +84,11 @@ def _frame_around(box: Box, page: Evidence) -> Box | None:
         if overlap(inner, shape.box) == inner and area_of(shape.box) < most
     ]
     frame = max(frames, key=area_of, default=None)
-    # The frame of the plot itself has the ticks outside it.
-    has_ticks = frame and any(map(is_figure, page.places.within(frame)))
-    return (
-        frame
-        if has_ticks
-        and frame
-        and not any(
-            is_figure(span) and not holds(frame, span.centre, span.middle) and span.size < page.em
-            for span in page.places.meeting(grown(frame, page.em / 2, page.em))
-        )
-        else None
-    )
+    if not frame or not any(map(is_figure, page.places.within(frame))):
+        return None
+    near = page.places.meeting(grown(frame, page.em / 2, page.em))
+    outside = [span for span in near if not holds(frame, span.centre, span.middle)]
+    return None if any(is_figure(span) and span.size < page.em for span in outside) else frame
 
 
 def _length(spans: list[Span]) -> int:
@@ -176,14 +183,14 @@ def _drawings(page: Evidence) -> Iterator[_Seed]:
 
 def _is_mark(shape: Shape, page: Evidence) -> bool:
     """Tell a curve or a slanted line from the frames, rules and shading that text has too."""
-    if min(shape.width, shape.height) <= NEAR or shape.segments == RECTANGLE:
+    if min(shape.width, shape.height) <= NEAR or shape.segments in (RECTANGLE, 2 * RECTANGLE):
         return False
     if not (shape.fill or shape.stroked):
         return False
     if max(shape.width, shape.height) < 2 * page.em or shape.segments < RECTANGLE - 1:
         return True
     inside = page.places.within(shape.box)
-    return _length(inside) < (_LONGEST_LABEL if shape.segments <= FRAME_SEGMENTS else 200)
+    return _length(inside) < (_LONGEST_LABEL if shape.segments <= 2 * FRAME_SEGMENTS else 200)
 
 
 def _clusters(shapes: Sequence[Shape]) -> Iterator[list[Shape]]:

@@ -4,6 +4,7 @@ The rows that end in an amount say where the columns are. Every other line is a 
 above it or the title of a section, and has no say.
 """
 
+from bisect import insort
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -18,8 +19,9 @@ from pdfmill.converter.layout.alignment import (
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.propose.panels import panels
 from pdfmill.converter.layout.region import LIKELY, Area, Region
+from pdfmill.converter.layout.tables.breaks import first_break
 from pdfmill.converter.layout.tables.cells import table_of
-from pdfmill.converter.layout.tables.columns import Column, columns_of, under
+from pdfmill.converter.layout.tables.columns import Column, column_of, columns_of, under
 from pdfmill.converter.layout.tables.header import head_above, is_head
 from pdfmill.converter.page.spans import Row, Span, joined
 from pdfmill.converter.text.scripts import has_word
@@ -38,32 +40,47 @@ def propose(area: Area) -> Iterator[Region]:
         if not _is_entry(rows[at]):
             at += 1
             continue
-        entries = _entries(rows, at)
+        entries = _entries(rows, at, drawing)
         columns = columns_of([rows[n] for n in entries])
-        head = head_above(rows[done:at], rows[at], columns, drawing)
+        above = head_above(rows[done:at], rows[at], columns, drawing)
         at = entries[-1] + 1
-        if not head or len(columns) < 3:
+        if not above or len(columns) < 3:
             continue
-        start, end = done + head.start, _end(rows, entries, columns, drawing)
-        if len(fullest := max(rows[start : done + head.stop], key=len)) > len(columns):
-            columns = columns_of([fullest, *(rows[n] for n in entries)])  # Some are left empty.
+        start, first = done + above.start, done + above.stop
+        is_marked = rows[first - 1][-1].bold or drawing.between(rows[first - 1], rows[first])
+        if len(entries) == 1 and not is_marked and first - start == 1:
+            continue
+        columns = _with_empty_columns(columns, rows[start:first])
+        end = _end(rows, entries, columns, drawing)
         sums = [span for n in entries for span in rows[n][1:] if is_amount(span)]
         body = [
             rows[n] if n in entries else _as_detail(rows[n], columns, sums)
-            for n in range(done + head.stop, end)
+            for n in range(first, end)
         ]
-        table = table_of(rows[start : done + head.stop], body, columns, drawing)
-        spans = [span for row in area.rows[start:end] for span in row]
         if not panels([row for row in rows[start:end] if len(row) > 1], columns, drawing):
-            yield Region.of_table("items", LIKELY, spans, table)
+            table = table_of(rows[start:first], body, columns, drawing)
+            spans = [span for row in area.rows[start:end] for span in row]
+            # Where details had to be joined, a plain grid of the same rows is the better reading.
+            is_plain = list(map(len, body)) == list(map(len, rows[first:end]))
+            yield Region.of_table("items", LIKELY + (0.04 if is_plain else -0.01), spans, table)
         at = done = end
+
+
+def _with_empty_columns(columns: list[Column], head: list[Row]) -> list[Column]:
+    """Give a column to each head that stands over no entry, where its neighbours have heads."""
+    spans, columns = [span for row in head for span in row], list(columns)
+    for span in sorted(spans, key=lambda span: -span.width):
+        headed = {c for other in spans for c in under(other, columns)}
+        if not under(span, columns) and column_of(span, columns) in headed:
+            insort(columns, [span.left, span.right])
+    return columns
 
 
 def _is_entry(row: Row) -> bool:
     return len(row) > 2 and sum(map(is_amount, row[1:])) > 1 - is_amount(row[-1])
 
 
-def _entries(rows: list[Row], first: int) -> list[int]:
+def _entries(rows: list[Row], first: int, drawing: Drawing) -> list[int]:
     """Return the places of this row, and of those below it that have its columns."""
     entries, fullest = [first], rows[first]
     for at in range(first + 1, len(rows)):
@@ -75,7 +92,8 @@ def _entries(rows: list[Row], first: int) -> list[int]:
             fullest = max(fullest, row, key=len)
         elif len(row) > 2 and is_head(row) and row[-1].right > fullest[-1].left:
             break
-    return entries
+    cut = first_break(rows[first : entries[-1] + 1], drawing)
+    return [at for at in entries if at < first + cut] if cut else entries
 
 
 def _interrupts(above: Row, row: Row, entry: Row) -> bool:
@@ -95,6 +113,8 @@ def _fits(row: Row, entry: Row) -> bool:
     hits = [under(span, columns) for span in amounts]
     if any(len(hit) > 1 for hit in hits) or any(a and a == b for a, b in pairwise(hits)):
         return False
+    if len(short) == len(long) > 3 and all(hits):
+        return True
     level = [any(in_line(span, cell) for cell in long) for span in short]
     return mostly(hits) and 2 * sum(level) >= len(level)
 
@@ -123,6 +143,7 @@ def _as_detail(row: Row, columns: list[Column], sums: list[Span]) -> Row:
         cell = [own for own in sums if own.left < span.right and span.left < own.right]
         if is_amount(span):
             is_cell = any(in_line(span, own) for own in cell)
+            is_cell |= bool(hit) and not cell and span.left - last.right > 3 * span.size
             is_cell &= not last.text.rstrip().endswith(":") or hit.stop == len(columns)
         else:
             is_cell = any(abs(span.left - columns[c][0]) < span.size / 2 for c in hit[:1])

@@ -3,7 +3,7 @@
 import re
 from itertools import chain, pairwise
 
-from pdfmill.converter.layout.alignment import abreast, mostly
+from pdfmill.converter.layout.alignment import LARGER, abreast, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import painted_apart
@@ -60,8 +60,8 @@ def _spans(grid: Grid) -> list[Span]:
 def _cards(rows: list[Row], grid: Grid) -> list[list[Span]]:
     """Large figures in a row, each with its caption above or below."""
     sizes = [[span.size for span in row] for row in rows]
-    small = min(map(max, sizes))
-    large = [at for at, own in enumerate(sizes) if len(own) > 1 and min(own) >= _CARD * small]
+    least = max(_CARD * min(map(max, sizes)), max(map(min, sizes)) / LARGER)
+    large = [at for at, own in enumerate(sizes) if len(own) > 1 and min(own) >= least]
     if not large or large[0] > 1 or not all(grid[large[0]]):
         return []
     if not mostly(any(map(str.isdigit, span.text)) for at in large for span in rows[at]):

@@ -11,7 +11,7 @@ from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.header import has_header, head_above, head_grid, is_head
 from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table
-from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, joined, phrases, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, phrases, rows_of
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.model.facts import Rule
 
@@ -33,11 +33,14 @@ def propose(area: Area) -> Iterator[Region]:
     drawing = area.page.drawing
     if not drawing.verticals or len(drawing.rules) + len(drawing.verticals) > MOST_DRAWN:
         return
-    for grid in lattices(drawing):
-        inside = [s for s in area.spans if grid.holds(s) and not s.block]
-        if len(inside) < 3:
-            continue
-        if boxes := _boxes(grid, inside):
+    found = [
+        (grid, inside)
+        for grid in lattices(drawing)
+        if len(inside := [span for span in area.page.places.within(grid.box) if not span.block]) > 2
+    ]
+    for grid, inside in found:
+        is_frame = any(len(g.ys) > 2 and set(own) < set(inside) for g, own in found)
+        if boxes := _boxes(grid, inside, is_frame=is_frame):
             yield boxes
         elif len(grid.ys) > 2 and (table := _table(grid, inside, drawing)):
             _, top, _, bottom = table.box
@@ -47,7 +50,7 @@ def propose(area: Area) -> Iterator[Region]:
             yield Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
 
 
-def _boxes(grid: Lattice, spans: list[Span]) -> Region | None:
+def _boxes(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | None:
     """Read a form, or a single row of boxes, box by box. Each holds its own label and value."""
     cells = grid.cells()
     held: _Held = defaultdict(list)
@@ -56,6 +59,8 @@ def _boxes(grid: Lattice, spans: list[Span]) -> Region | None:
     parts = [held[extent] for extent in sorted(held)]
     if len(parts) < 2:
         return None
+    if is_frame and len(grid.xs) < 5:
+        return Region.of_parts("frame", _SCORE + 0.01, parts)
     if len(grid.ys) == 2:
         lines = [rows_of(part) for part in parts]
         if max(map(len, lines)) == 1 or any(mostly(map(is_amount, part)) for part in parts):
@@ -125,12 +130,12 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
     for (r, first, _, last), cell in lines.items():
         # A heading is repeated over the columns that it spans, so that each keeps its meaning.
         heading = r in rows[:2] and r != rows[-1] and first > columns[0]
-        text = [joined(row) for row in cell]
+        text = [phrase for row in cell for phrase in row]
         for c in [c for c in columns if first <= c <= last] if heading else [first]:
             texts[row_at[r]][columns.index(c)] = text
     box = grid.xs[0], grid.ys[rows[0]], grid.xs[-1], grid.ys[max(a[2] for a in held) + 1]
     edges = [grid.xs[c : c + 2] for c in columns]
-    return Table(texts, int(has_header(texts, drawing)), edges, box)
+    return Table(texts, int(has_header(texts, drawing)), edges, box, is_declared=True)
 
 
 def _blank_columns(grid: Lattice, cells: dict[tuple[int, int], Extent], em: float) -> list[int]:

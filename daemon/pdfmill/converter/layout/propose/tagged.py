@@ -13,11 +13,11 @@ from pdfmill.converter.layout.tables.cells import is_list
 from pdfmill.converter.layout.tables.columns import Column, column_of, columns_of
 from pdfmill.converter.layout.tables.header import has_header
 from pdfmill.converter.layout.tables.table import Grid, Table
-from pdfmill.converter.page.spans import Row, Span, bounds, joined, phrases, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, phrases, rows_of
 from pdfmill.model.facts import Tag
 from pdfmill.model.geometry import holds
 
-_SCORE = 0.97
+_SCORE = 0.96
 _HEADINGS = frozenset({"H", "H1", "H2", "H3", "H4", "H5", "H6", "Title"})
 
 _Cells = dict[Tag, list[Span]]
@@ -59,7 +59,7 @@ def _table(cells: _Cells, others: set[Span], drawing: Drawing) -> Table | None:
     headed = all(cell.name == "TH" for cell in first) or has_header(grid, drawing)
     if is_list(grid, drawing) or (not headed and len(grid[0]) > 2):
         return None  # It may only place an address, or set clauses beside their numbers.
-    return Table(grid, int(headed), columns, box)
+    return Table(grid, int(headed), columns, box, is_declared=True)
 
 
 def _grid(rows: list[list[Tag]], cells: _Cells) -> tuple[Grid, list[Column]] | None:
@@ -87,7 +87,7 @@ def _grid(rows: list[list[Tag]], cells: _Cells) -> tuple[Grid, list[Column]] | N
             # A heading is repeated over the columns that it spans, so that each keeps its meaning.
             is_heading = start and (cell.name == "TH" or row is rows[0])
             for c in range(start, min(len(columns), start + (cell.columns if is_heading else 1))):
-                texts[c] = list(map(joined, lines[cell]))
+                texts[c] = [phrase for line in lines[cell] for phrase in line]
     return grid, columns
 
 

@@ -85,11 +85,12 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
         above, row = rows[at - 1], rows[at]
         table.painted = max(table.painted, *[span.order for span in above])
         gap = gap_between(above, row)
-        if gap > reach and last == at - 1 and _is_total(row, above, gap):
-            return at
+        if gap > reach and last == at - 1 and _is_far_row(row, above, gap / reach):
+            last = at
+            continue
         if gap > reach or row[0].block or CAPTION.match(row[0].text):
             break
-        if at == first + 1 and gap > NEW_GAP and _is_running_head(above, row, drawing):
+        if at == first + 1 and _is_running_head(above, row, drawing):
             break
         if has_cells(rows, at) or staggered(above, row):
             is_apart = gap > max(NEW_GAP, table.widest_gap)
@@ -108,14 +109,16 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
     return last
 
 
-def _is_total(row: Row, above: Row, gap: float) -> bool:
-    """Tell whether a row far below is a sum at the foot of the table's frame."""
+def _is_far_row(row: Row, above: Row, reaches: float) -> bool:
+    """Tell whether a row far below is another like the last, or a total at the frame's foot."""
     is_alike = len(row) == len(above) > 1 and all(map(in_line, row, above))
-    return is_alike and gap < 3 * ROW_GAP and row[0].bold and is_figure(row[-1])
+    return is_alike and reaches < (3 if row[0].bold else 2) and is_figure(row[-1])
 
 
 def _is_running_head(row: Row, below: Row, drawing: Drawing) -> bool:
     is_in_margin = row[0].bottom < MARGIN * drawing.height
+    if gap_between(row, below) <= NEW_GAP and not (len(row) < 4 and drawing.between(row, below)):
+        return False
     return is_in_margin and not any(in_line(row[-1], span) for span in below[1:])
 
 

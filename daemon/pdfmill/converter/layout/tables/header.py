@@ -112,9 +112,9 @@ def head_above(rows: list[Row], first: Row, columns: list[Column], drawing: Draw
         start = _head_start(rows, end, columns, drawing)
         heads = [span for row in rows[start:end] for span in row]
         headed = {c for span in heads for c in under(span, columns)}
-        is_wide = max(map(len, rows[start:end]), default=0) > 1 and len(headed) > len(columns) / 2
+        is_wide = max(map(len, rows[start:end]), default=0) > 2 and len(headed) > len(columns) / 2
         is_title = len(rows[end - 1]) == 1 and _is_title(rows, end - 1, columns, drawing)
-        if is_wide and not is_title and not any(": " in span.text for span in heads):
+        if is_wide and not is_title and not any(": " in span.text.strip() for span in heads):
             return range(start, end)
         if len(below := rows[end - 1]) > 1 or below[0].block:
             break
@@ -132,30 +132,30 @@ def _is_title(rows: list[Row], at: int, columns: list[Column], drawing: Drawing)
 
 def _head_start(rows: list[Row], end: int, columns: list[Column], drawing: Drawing) -> int:
     """Go up from the head's last line, while the lines are close and stand over columns."""
-    start, left, right = end, sum(columns[0]) / 2, sum(columns[-1]) / 2
+    start = end
     while start and end - start < _DEEPEST and is_head(row := rows[start - 1]):
-        if CAPTION.match(row[0].text) or (
-            len(row) == 1 and len(under(row[0], columns)) > 1 and row[0].left < columns[0][1]
-        ):
+        is_title = len(row) == 1 and row[0].left < columns[0][1] and len(under(row[0], columns)) > 1
+        if is_title or CAPTION.match(row[0].text):
             break
-        if start < end:
-            below = rows[start]
-            is_ruled = any(r.start < left and r.end > right for r in drawing.between(row, below))
-            if (
-                is_ruled
-                or gap_between(row, below) > WRAP_GAP
-                or row[0].size > LARGER * below[0].size
-            ):
-                break
-            if (
-                len(row) == 1
-                and row[0].left < columns[0][1]
-                and len(below) > 2
-                and row[0].bold != below[0].bold
-            ):
-                break
+        if start < end and _is_parted(row, rows[start], columns, drawing):
+            break
+        if start < end and len(row) == len(rows[start]) and _is_bold(row) > _is_bold(rows[start]):
+            return end  # The lines below this head are rows that happen to have no amount.
         start -= 1
     return start
+
+
+def _is_parted(row: Row, below: Row, columns: list[Column], drawing: Drawing) -> bool:
+    left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
+    if any(rule.start < left and rule.end > right for rule in drawing.between(row, below)):
+        return True
+    if len(row) == 1 and row[0].left < columns[0][1] and len(below) > 2:
+        return row[0].bold != below[0].bold or gap_between(row, below) > WRAP_GAP
+    return gap_between(row, below) > WRAP_GAP or row[0].size > LARGER * below[0].size
+
+
+def _is_bold(row: Row) -> bool:
+    return all(span.bold for span in row)
 
 
 def _fitted(head: list[Row], columns: list[Column]) -> list[Row]:
@@ -181,7 +181,8 @@ def _headings(span: Span, head: list[Span], columns: list[Column]) -> Row:
         for part, c in zip(parts, hit, strict=False)
     )
     is_wide = all(b.left - a.right > 0.45 * a.size for a, b in pairwise(parts))
-    return parts if is_apart or is_wide or is_flush or not headed >= set(hit) else [span]
+    is_one_each = len(words) == len(hit) and not headed >= set(hit)
+    return parts if is_apart or is_wide or is_flush or is_one_each else [span]
 
 
 def _nearest(word: Span, columns: list[Column], among: range) -> int:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pdfmill.converter.layout.drawing import NEAR, Drawing
 from pdfmill.converter.page.spans import Span
+from pdfmill.model import Box
 from pdfmill.model.facts import Rule
 
 Extent = tuple[int, int, int, int]
@@ -20,8 +21,9 @@ class Lattice:
         self.xs = _edges(vertical, horizontal)
         self.ys = _edges(horizontal, vertical)
 
-    def holds(self, span: Span) -> bool:
-        return self.ys[0] < span.middle < self.ys[-1] and self.xs[0] < span.centre < self.xs[-1]
+    @property
+    def box(self) -> Box:
+        return self.xs[0], self.ys[0], self.xs[-1], self.ys[-1]
 
     def square(self, span: Span) -> tuple[int, int]:
         row = bisect(self.ys, span.middle, 1, len(self.ys) - 1)

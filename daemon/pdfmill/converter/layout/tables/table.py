@@ -1,18 +1,26 @@
-"""A table as the page's phrases in a grid, and how sound that grid is, whoever proposed it."""
+"""A table as the page's phrases in a grid, and the faults of that grid, whoever proposed it."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 
 from pdfmill.converter.layout.alignment import abreast, is_amount
-from pdfmill.converter.layout.tables.columns import Column
+from pdfmill.converter.layout.markers import is_marker
+from pdfmill.converter.layout.tables.columns import Column, under
 from pdfmill.converter.layout.wrapping import inline
-from pdfmill.converter.page.spans import Span, is_figure
+from pdfmill.converter.page.spans import Span, is_figure, joined, rows_of
 from pdfmill.model import Block, Box
 from pdfmill.model.runs import EMPTY_CELL, Cell
 
 Grid = list[list[list[Span]]]
-"""Rows of cells, each with its lines of text. A heading is in every column that it spans."""
+"""Rows of cells, each with its phrases. A heading is in every column that it spans."""
+
+_COLUMN_GAP = 1.5
+"""Ems. Two phrases of one cell that are further apart stand in two columns."""
+_ASTRIDE = 0.12
+"""The share of the cells that may reach into the next column."""
 
 
 @dataclass(eq=False)
@@ -21,28 +29,34 @@ class Table:
     header_rows: int
     columns: list[Column]
     box: Box
+    is_declared: bool = False
+    """Whether rules or tags give its cells, so that one may well span several columns."""
+
+    @property
+    def body(self) -> Grid:
+        return self.grid[self.header_rows :]
 
     @cached_property
-    def soundness(self) -> float:
-        """Return 1 if no value can be taken for another row's or column's, and less for each."""
-        body = self.grid[self.header_rows :]
-        is_crowded = any(_is_crowded(cell) for row in body for cell in row if len(cell) > 1)
-        return 0.5 if is_crowded or self._has_stray_amount() else 1.0
+    def faults(self) -> list[str]:
+        """Name each way in which a value could be taken for another row's or column's."""
+        full = [cell for row in self.body for cell in row if len(cell) > 1]
+        found = {
+            "columns within a cell": _hold_columns(full),
+            "rows within a cell": any(map(_holds_rows, self.body)) if full else False,
+            "cells astride columns": not self.is_declared and self._has_cells_astride(),
+            "an amount in no column": self._has_stray_amount(),
+        }
+        return [fault for fault, is_found in found.items() if is_found]
 
-    def _has_stray_amount(self) -> bool:
-        """Tell whether a lone amount makes a column of its own, under its neighbour's head."""
-        heads, body = self.grid[self.header_rows - 1], self.grid[self.header_rows :]
-        for c in range(1, len(heads)) if self.header_rows and len(body) > 3 else ():
-            if heads[c] and heads[c] == heads[c - 1]:
-                cells = [row[c] for row in body if row[c]]
-                if len(cells) == 1 and is_amount(cells[0][0]):
-                    return True
-        return False
+    @property
+    def scraps(self) -> float:
+        """Return the share of its rows that are a lone cell, perhaps torn from another row."""
+        return sum(not row[0] and sum(map(bool, row)) == 1 for row in self.body) / len(self.grid)
 
     @property
     def is_headed_list_of_amounts(self) -> bool:
         """Tell whether it has a head over several rows of amounts, as few lookalikes have."""
-        body = self.grid[self.header_rows :] if self.header_rows else []
+        body = self.body if self.header_rows else []
         full = (row for row in body if sum([is_amount(c[0]) for c in row if c]) > 1)
         return len(list(islice(full, 2))) == 2
 
@@ -53,18 +67,65 @@ class Table:
         head = min(1, self.header_rows)
         return Block("table", rows=rows, header_rows=head, box=self.box, columns=edges)
 
+    def _has_cells_astride(self) -> bool:
+        """The title of a section and the label of a total may be as wide as they like."""
+        rows = [[cell[0] for cell in row if cell] for row in self.body]
+        inner = [span for row in rows if len(row) > 2 for span in row[1:]]
+        columns = [[left + 2, right - 2] for left, right in self.columns]
+        astride = sum([len(under(span, columns)) > 1 for span in inner])
+        return astride > max(2, _ASTRIDE * len(inner))
+
+    def _has_stray_amount(self) -> bool:
+        """Tell whether a lone amount makes a column of its own, under its neighbour's head."""
+        heads, body = self.grid[self.header_rows - 1], self.body
+        for c in range(1, len(heads)) if self.header_rows and len(body) > 3 else ():
+            if heads[c] and heads[c] == heads[c - 1]:
+                cells = [row[c] for row in body if row[c]]
+                if len(cells) == 1 and is_amount(cells[0][0]):
+                    return True
+        return False
+
 
 def _cells(row: list[list[Span]]) -> list[Cell]:
     cells = []
-    for lines, same in groupby(row):
+    for spans, same in groupby(row):
         width = len(list(same))
+        lines = list(map(joined, rows_of(spans))) if len(spans) > 1 else spans
         cells += [Cell(*inline(lines), width)] if lines else [EMPTY_CELL] * width
     return cells
 
 
-def _is_crowded(cell: list[Span]) -> bool:
-    """Two numbers side by side in one cell belong to two columns."""
-    return any(
-        a.right <= b.left and abreast(a, b) and is_figure(a) and is_figure(b)
-        for a, b in pairwise(cell)
-    )
+def _hold_columns(cells: list[list[Span]]) -> bool:
+    """Two numbers side by side belong to two columns, and so do two stacks of lines."""
+    for cell in cells:
+        pairs = list(_side_by_side(cell))
+        if any(_is_sum(a) and _is_sum(b) and b.text[0] not in "([" for a, b in pairs):
+            return True
+        apart = [b for a, b in pairs if b.left - a.right > _COLUMN_GAP * b.size]
+        edges = Counter(round(s.right if is_figure(s) else -s.left) for s in apart if _is_entry(s))
+        if max(edges.values(), default=0) > 1:
+            return True
+    return False
+
+
+def _is_sum(span: Span) -> bool:
+    """A timetable may well have several times in one cell."""
+    return is_figure(span) and ":" not in span.text
+
+
+def _is_entry(span: Span) -> bool:
+    """The words of justified lines are far apart too, but seldom begin anything."""
+    return not span.text[:1].islower()
+
+
+def _side_by_side(cell: list[Span]) -> Iterator[tuple[Span, Span]]:
+    for a, b in pairwise(cell):
+        if a.right <= b.left and abreast(a, b) and not (is_marker(a.text) and not is_figure(b)):
+            yield a, b
+
+
+def _holds_rows(row: list[list[Span]]) -> bool:
+    """Tell whether amounts are stacked in one cell, and their labels in another."""
+    tall = [cell for cell in row if len(cell) > 2]
+    sums = [sum(map(_is_sum, cell)) for cell in tall]
+    return len(tall) > 1 and any(n > max(2, len(c) / 2) for n, c in zip(sums, tall, strict=True))

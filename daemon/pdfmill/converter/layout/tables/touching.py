@@ -40,6 +40,7 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
                 rows[first:last] = parted_by_figures(rows[first:last])
     if max(map(len, rows), default=1) == 1:
         return rows
+    rows = [_parted_off_grid(row) if len(row) > 1 else row for row in rows]
     for order in (range(len(rows)), range(len(rows))[::-1]):
         cells: Row = []
         for last, at in pairwise(order):
@@ -53,6 +54,19 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
                     continue
             cells = []
     return rows
+
+
+def _parted_off_grid(row: Row) -> Row:
+    """In typewriter type a space is as wide as a letter, so any other gap lies between cells."""
+    if not all(span.mono for span in row) or not (row[0].bold or is_figure(row[-1])):
+        return row
+
+    def is_edge(before: Span, word: Span) -> bool:
+        pitch = word.width / len(word.text.strip())
+        is_off = abs(word.left - before.right - pitch) > _EXACT
+        return is_off and _is_alike(before, word) and not before.text.endswith(" ")
+
+    return [part for span in row for part in _cut(span, _words(span, row), is_edge)]
 
 
 def _with_cells_of(row: Row, cells: Row) -> Row:

@@ -1,5 +1,6 @@
 """Joining the spans of a row: into phrases, or into one."""
 
+import re
 from functools import partial
 from itertools import pairwise
 
@@ -16,6 +17,8 @@ _CURRENCY_REACH = 8
 """Ems from a currency sign at the left of its cell to its amount at the right."""
 _MONO_GAP = 1.0
 """Ems. In typewriter type, a wider gap is two spaces."""
+_GROUPED = re.compile(r"(?:[A-Z]{2}\d\d|\+\d{1,3}) ")
+"""The first group of an IBAN or of a telephone number."""
 _CURRENCIES = ("$", "€", "£")
 
 
@@ -63,7 +66,16 @@ def _belongs(group: Row, span: Span) -> bool:
     if gap >= (_MONO_GAP if last.mono and span.mono else PHRASE_GAP):
         return False
     figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
-    return not figures or (last.mono and bool(THOUSANDS.fullmatch(f"{before} {after}")))
+    return not figures or (last.mono and _are_one_number(group, span))
+
+
+def _are_one_number(group: Row, span: Span) -> bool:
+    """Thousands are parted by spaces, and so are the groups of an account or telephone number."""
+    last, digits = group[-1], span.text.strip()
+    if THOUSANDS.fullmatch(f"{last.text.strip()} {digits}"):
+        return True
+    is_typed = last.text.endswith(" ") and last.order == span.order
+    return is_typed and digits.isdecimal() and any(_GROUPED.fullmatch(s.text) for s in group)
 
 
 def joined(row: Row) -> Span:

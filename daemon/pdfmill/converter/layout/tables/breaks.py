@@ -1,0 +1,61 @@
+"""Where one table ends and the next thing begins, among rows that all have cells.
+
+An invoice often has its addresses, its items, its totals and its foot close under one another.
+"""
+
+from itertools import pairwise
+
+from pdfmill.converter.layout.alignment import NEW_GAP, gap_between, is_amount
+from pdfmill.converter.layout.drawing import Drawing
+from pdfmill.converter.layout.tables.columns import YEAR
+from pdfmill.converter.layout.tables.header import is_head
+from pdfmill.converter.page.spans import Row, Span
+from pdfmill.converter.text.scripts import has_word
+
+_WIDER = 0.3
+"""Ems by which the space above a new part is wider than that between the rows before it."""
+
+
+def first_break(rows: list[Row], drawing: Drawing) -> int:
+    """Return the first row that belongs to something else, or 0 if they are all of one kind."""
+    if len(rows) < 4:
+        return 0
+    amounts: list[Span] = []
+    widest, ruled = 0.0, 0
+    for at, (above, row) in enumerate(pairwise(rows), 1):
+        if len(own := [span for span in above[1:] if _is_sum(span)]) >= max(2, len(amounts)):
+            amounts = own
+        gap, is_ruled = gap_between(above, row), bool(drawing.between(above, row))
+        is_apart = gap > widest + _WIDER or (is_ruled and 2 * ruled < at - 1)
+        if is_apart and at > 1 and amounts and _has_words_under(rows[at:], amounts):
+            return at
+        if (is_apart or gap > NEW_GAP) and at > 2 and _is_new_head(rows, at):
+            return at
+        widest, ruled = max(widest, gap) if amounts else 0, ruled + is_ruled
+    return 0
+
+
+def _is_sum(span: Span) -> bool:
+    return is_amount(span) and not (span.text[:1].isalpha() or YEAR.fullmatch(span.text))
+
+
+def _has_words_under(rows: list[Row], amounts: list[Span]) -> bool:
+    """Tell whether most of the rows have words where the rows before them had amounts."""
+
+    def is_foreign(row: Row) -> bool:
+        words = [span for span in row if has_word(span.text) and not is_amount(span)]
+        return any(s.left < a.right and a.left < s.right for s in words for a in amounts)
+
+    celled = [row for row in rows if len(row) > 1]
+    if len(celled) < 2 or not is_foreign(celled[0]):
+        return False
+    return 2 * sum(map(is_foreign, celled)) > len(celled)
+
+
+def _is_new_head(rows: list[Row], at: int) -> bool:
+    """Tell whether a bold row of heads has more columns than any of the plain rows above it."""
+    row = rows[at]
+    if len(row) < 4 or not all(span.bold for span in row) or not is_head(row):
+        return False
+    is_wider = all(len(other) < len(row) for other in rows[:at])
+    return is_wider and not any(span.bold for span in rows[at - 1])
