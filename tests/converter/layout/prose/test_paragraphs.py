@@ -150,3 +150,7 @@ def test_a_books_running_head_is_no_part_of_the_sentence_under_it():
 def test_numbered_references_stay_apart_though_their_lines_are_full():
     lines = at(100, f"[1] {FULL}"), at(112, FULL, 120), at(124, "[2] Ash, Tides.")
     assert len(read(*lines)) == 2
+
+
+def test_one_line_whose_size_ocr_misjudged_parts_no_paragraph():
+    assert are_one(at(100, FULL), at(110, FULL, size=13.5, width=410), at(124, "Them row out."))

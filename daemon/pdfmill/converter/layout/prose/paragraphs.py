@@ -288,7 +288,8 @@ def _reads_on(group: list[Line], line: Line, is_title: bool) -> bool:
     last = group[-1]
     # Two levels of heading may be closer in size than two lines of one paragraph seem.
     alike = OTHER_SIZE / 2 if last.bold and line.bold else OTHER_SIZE
-    if abs(last.span.size - line.span.size) > alike * line.span.size:
+    # OCR may misjudge the size of one line amid a paragraph.
+    if all(abs(own.span.size - line.span.size) > alike * line.span.size for own in group[-2:]):
         return False
     if line.opens_lower:
         return True
