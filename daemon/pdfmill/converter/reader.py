@@ -14,13 +14,14 @@ from pathlib import Path
 from pdfmill.converter.check import missing_text, unread_words
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
+from pdfmill.converter.page.drawn import drawn_lines, is_surely_text, with_drawn_read
 from pdfmill.converter.page.imposition import pages_on
+from pdfmill.converter.page.misnamed import ReadLines, box_of, suspect_fonts, with_font_read
 from pdfmill.converter.page.overlays import level_watermarks, line_numbers, slanted_watermarks
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
 from pdfmill.converter.page.survey import survey_of
 from pdfmill.converter.page.turned import as_label, column_heads, main_turns
-from pdfmill.converter.page.unread import ReadLines, unread_in, with_unread_read
 from pdfmill.converter.page.visible import sheet_of
 from pdfmill.converter.page.visible.hidden import Visibility, visibility_of
 from pdfmill.converter.pdf.page import Reading
@@ -29,6 +30,7 @@ from pdfmill.converter.text.lines import plain_line
 from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Block, Box, Page, Survey
 from pdfmill.model.changes import Change, Reason, record, recording
+from pdfmill.model.facts import Facts, text_of
 from pdfmill.model.geometry import Matrix, frame, inverse, moved, then
 from pdfmill.model.places import among
 
@@ -66,17 +68,31 @@ def read_layer(view: View, *, keep_hidden: bool, read_lines: ReadLines | None = 
     reading, seen, changes = _visible(view, keep_hidden)
     turns = main_turns(seen.facts)
     survey = survey_of(reading, seen, frame(90 * turns, view.width, view.height))
-    unread = [] if survey.needs_ocr else unread_in(seen.facts, reading)
-    survey = replace(survey, unread=tuple(each.box for each in unread)) if unread else survey
     with recording() as later:
-        if unread and read_lines:
-            facts, unread = with_unread_read(seen.facts, unread, read_lines)
-            seen = seen._replace(facts=facts)
-        angles = sorted({90 * turns} | {word.look.angle for word in seen.facts.words})
+        facts, suspected, unread = seen.facts, False, list[Box]()
+        if not survey.needs_ocr:
+            facts, suspected, unread = _with_gaps_read(facts, reading, read_lines)
+        seen = seen._replace(facts=facts)
+        angles = sorted({90 * turns} | {word.look.angle for word in facts.words})
         sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
-    # A word with U+FFFD in it is warned of by the check.
-    lacking = [box for box, word in unread if UNNAMED not in word.text]
-    return Layer(reading, turns, sheets.pop(90 * turns), sheets, survey, changes + later, lacking)
+    survey = replace(survey, gaps=True) if suspected else survey
+    return Layer(reading, turns, sheets.pop(90 * turns), sheets, survey, changes + later, unread)
+
+
+def _with_gaps_read(
+    facts: Facts, reading: Reading, read: ReadLines | None
+) -> tuple[Facts, bool, list[Box]]:
+    """Return the facts with drawn and misnamed words read, whether it has any, and those left."""
+    drawn, fonts = list(drawn_lines(facts)), suspect_fonts(facts, reading)
+    suspected = bool(drawn or fonts)
+    if read and drawn:
+        facts, drawn = with_drawn_read(facts, drawn, read)
+    unread = [line.box for line in drawn if is_surely_text(line)]
+    for lines in fonts:
+        facts, left = with_font_read(facts, lines, read) if read else (facts, lines)
+        # The check warns of a line that has U+FFFD in it.
+        unread += [box_of(line, facts) for line in left if UNNAMED not in text_of(line)]
+    return facts, suspected, unread
 
 
 def _visible(

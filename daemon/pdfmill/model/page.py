@@ -152,14 +152,14 @@ class Survey:
     """Our own reading of the text layer, to hold another engine's against."""
     lacks_font: bool = False
     """Whether some text is set in a font that is not embedded, and that names no letters."""
-    unread: tuple[Box, ...] = ()
-    """Where a typeset page shows words that are drawn, or that their font does not name."""
+    gaps: bool = False
+    """Whether a typeset page seems to show words that are drawn, or that their font misnames."""
     old_ocr: bool = False
     """Whether it is a scan whose text layer, from an earlier OCR, has still to be tested."""
 
     @property
     def has_work_for_ocr(self) -> bool:
-        return self.needs_ocr or self.old_ocr or bool(self.pictures or self.logos or self.unread)
+        return self.needs_ocr or self.old_ocr or self.gaps or bool(self.pictures or self.logos)
 
 
 @dataclass(frozen=True, slots=True)

@@ -224,3 +224,8 @@ def test_a_persian_zero_is_a_dot_above_the_line_and_no_raised_digit():
 def test_an_icon_is_no_letter(font, text):
     pdf = drawn(lambda paper: set_in_line(paper, "Call ", ("é", OTHER_FONT), " 120"))
     assert texts(read_page(pdf.replace(b"Times-Roman", font.ljust(11).encode()))) == [text]
+
+
+def test_a_letter_of_maths_that_word_names_twice_comes_once():
+    assert read("Top-", ("K", OTHER_FONT), meanings={"K": "𝐾𝐾"}) == "Top-𝐾"
+    assert read("Top-", ("KK", OTHER_FONT), meanings={"K": "𝐾"}) == "Top-𝐾𝐾"

@@ -8,6 +8,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.ocr import rapid
 from pdfmill.converter.ocr.picture import Phrase
+from tests.converter.pdf.test_unmapped_font import VERA
 from tests.support.drawn import TIDES, drawn, photographed, read_page, scanned, tables, texts
 
 SMALL = (300, 120)
@@ -166,3 +167,38 @@ def test_a_logo_on_the_first_page_is_read_unless_the_page_says_the_same(name, is
 
     assert texts(read_page(drawn(draw))) == [name] * is_news + [TIDES]
     assert not read_page(drawn(draw, draw), pages=(2,)).survey.has_work_for_ocr
+
+
+@pytest.mark.parametrize("first", [1, 33], ids=["as control codes", "as signs"])
+def test_a_line_whose_font_numbers_its_glyphs_is_read_from_its_looks(first):
+    page = (document := pymupdf.open()).new_page()
+    page.insert_textbox((72, 72, 400, 200), TIDES)
+    page.insert_text((72, 220), DUES, fontname="vera", fontfile=str(VERA))
+    font = pymupdf.Font(fontfile=str(VERA))
+    codes_by_glyph = enumerate(dict.fromkeys(map(font.has_glyph, map(ord, DUES))), first)
+    pairs = [f"<{glyph:04x}> <{code:04x}>" for code, glyph in codes_by_glyph]
+    [number] = [own[0] for own in page.get_fonts() if own[4] == "vera"]
+    document.update_stream(
+        int(document.xref_get_key(number, "ToUnicode")[1].split()[0]),
+        f"begincmap {len(pairs)} beginbfchar {' '.join(pairs)} endbfchar endcmap".encode(),
+    )
+    found = read_page(document.tobytes())
+    assert (texts(found), codes(found)) == ([TIDES, DUES], [])
+    assert "missing_text" in codes(read_page(document.tobytes(), ocr="off"))
+
+
+def test_letters_that_are_each_a_small_picture_are_read():
+    font = ImageFont.load_default(40)
+
+    def draw(paper):
+        paper.write(20, 20, "Notice to all the berth holders")
+        for y in (40, 55):
+            for at, letter in enumerate(DUES):
+                left, top, right, bottom = font.getbbox(letter)
+                if letter != " ":
+                    glyph = Image.new("L", (right - left, bottom - top), 255)
+                    ImageDraw.Draw(glyph).text((-left, -top), letter, 0, font)
+                    x = 20 + (font.getlength(DUES[:at]) + left) / 4
+                    paper.picture(glyph, x, y + top / 4, glyph.width / 4, glyph.height / 4)
+
+    assert " ".join(texts(read_page(drawn(draw, size=SMALL)))).count(DUES) == 2

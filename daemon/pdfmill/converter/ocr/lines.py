@@ -16,8 +16,8 @@ from pdfmill.model.geometry import frame, grown, inverse, moved
 
 _LINE_HEIGHT = 48
 """Pixels. Each line is drawn so tall."""
-_MARGIN = 0.2
-"""The paper that is kept around a line, as a share of its height."""
+_MARGIN, _OVERHANG = 0.2, 0.05
+"""What is kept above and below a line, and at its ends, as shares of its height."""
 _SURE = 0.9
 _SAMPLES = 8
 """So many lines of an old layer are read again."""
@@ -33,8 +33,10 @@ def read_lines(
     texts: list[str | None] = []
     for box in boxes:
         height = max(1, box[2] - box[0] if turns % 2 else box[3] - box[1])
-        part = grown(box, _MARGIN * height, _MARGIN * height)
+        margins = _OVERHANG * height, _MARGIN * height
+        part = grown(box, *(margins[::-1] if turns % 2 else margins))
         crop = turned(np.asarray(view.render(_LINE_HEIGHT / height, part)), turns)
+        crop = np.pad(crop, ((0, 0), (_LINE_HEIGHT // 4,) * 2), constant_values=np.median(crop))
         texts.append(read_crop(crop, engine, languages))
     return texts
 
@@ -50,7 +52,8 @@ def read_crop(crop: Picture, engine: str, languages: tuple[str, ...]) -> str | N
     else:
         from pdfmill.converter.ocr.models import read_line
 
-        text, confidence, _ = read_line(crop)
+        text, confidence, doubted = read_line(crop)
+        confidence *= not doubted
     return text if confidence >= _SURE else None
 
 
@@ -65,7 +68,8 @@ def is_contradicted(
     lines.sort(key=lambda line: (len(_digits(line.text)), len(line.text)), reverse=True)
     back = inverse(frame(90 * turns, view.width, view.height))
     for line in lines[:_SAMPLES]:
-        [seen] = read_lines(view, engine, languages, [moved(bounds([line]), back)], turns)
+        box = moved(grown(bounds([line]), _MARGIN * line.size, 0), back)
+        [seen] = read_lines(view, engine, languages, [box], turns)
         if seen and _differs(line.text, seen):
             return True
     return False

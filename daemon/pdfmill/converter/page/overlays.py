@@ -124,8 +124,9 @@ def _counts_lines(column: list[Span], spans: list[Span], rules: Rules) -> bool:
     if steps != {1}:  # Every fifth line has one, wherever its sentence has got to.
         beginnings = sum(not line[-1].text[0].islower() for line in lines)
         return beginnings < len(column) / 2 < sum(_is_prose([span]) for span in others)
-    if lines and all(span.mono for line in lines for span in line):
-        return any(s.text.rstrip().endswith((":", "{", ";", ")")) for line in lines for s in line)
+    is_typed = all(span.mono for line in lines for span in line)
+    if is_typed and any(s.text.rstrip().endswith((":", "{", ";", ")")) for r in lines for s in r):
+        return True
     # A list's items may begin in lower case, but then they have a heading or no full stops.
     if _has_heading(column[0], spans) or not any(_STOP.search(s.text) for s in others):
         return False
@@ -148,7 +149,8 @@ def _is_in_margin(column: list[Span], others: list[Span], rules: Rules) -> bool:
     return (
         sum(top < rule.at < bottom and rule.start < x < rule.end for rule in rules.horizontal) < 2
         and not any(span.left < right and left < span.right for span in others)
-        and sum(map(is_figure, others)) <= len(column) / 2
+        and sum(is_figure(span) and span.text.strip("- ") != "" for span in others)
+        <= len(column) / 2
     )
 
 

@@ -106,4 +106,4 @@ def _has_outlines(facts: Facts, characters: int) -> bool:
 
 def _may_be_letter(shape: Shape) -> bool:
     is_outline = bool(shape.fill) and not shape.stroked and shape.segments > RECTANGLE
-    return is_outline and _LETTER_HEIGHT[0] < shape.height < _LETTER_HEIGHT[1]
+    return (is_outline or shape.picture) and _LETTER_HEIGHT[0] < shape.height < _LETTER_HEIGHT[1]

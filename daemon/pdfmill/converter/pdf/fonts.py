@@ -31,7 +31,8 @@ _SYMBOLS = re.compile(
     r"|(?P<cmmi>cmmi|lmmathitalic)|(?P<txsyc>[pt]xb?syc)"
     r"|(?P<wingdings2>wingdings[ -]?2)|(?P<wingdings3>wingdings[ -]?3)|(?P<webdings>webdings)"
     r"|(?P<icons>font ?awesome|material ?(icons|symbols)|glyphicons|icomoon|segoe ?mdl2)"
-    r"|(?P<map>esri)"
+    r"|(?P<map>esri)|(?P<rupee>rupee)|(?P<mathpi>universal-greekwithmathpi|mathematicalpi-one)"
+    r"|(?P<pi>universal(std)?-newswithcommpi|adobepistd)"
 )
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 _BAKOMA = re.compile(r"(?:\w{6}\+)?Dc[a-z]+\d+")
@@ -53,9 +54,14 @@ SPELLINGS = {
     "map": dict.fromkeys(range(0x21, 0x100), ""),  # A map's hatching and markers.
     # These fonts of TeX's have none of these characters, so each is the bare code of a sign.
     "cmsy": by_code("0123456789bcdehijkop\x0d\x1c\x1d", "′∞∈∋△▽\u0338 ∀∃⌊⌋⌈⌉⟨⟩|∥≀√◯≪≫")
-    | by_code("¡¢£¤§¸»¼", "-·×∗±≥∼≈"),  # These and the Greek below are matplotlib's codes.
+    | by_code("¡¢£¤¸»¼", "-·×∗≥∼≈")  # As matplotlib writes them, and then as macOS does.
+    | by_code("⇤⇥⇠⇡⌧", "∗×∼≈≪"),
     "cmmi": by_code("\x0f#$%&?`}", "ϵϑϖϱς⋆ℓ℘")
-    | by_code("®¯°±²³´¶¸¹º»¼½¾¿ÁÂÃ", "αβγδϵζηιλμνξπρστϕχψ"),
+    | by_code("®¯°±²³´¶¸¹º»¼½¾¿ÁÂÃ", "αβγδϵζηιλμνξπρστϕχψ")
+    | by_code("↵✏⇣⌘✓⌫⇠⇡⇢⌧", "αϵζηθνξπρτ"),
+    "rupee": by_code("`", "₹"),
+    "mathpi": {},
+    "pi": {},
     "msam": by_code("\x03\x04&,.456<=>X]", "□■≳≜≲≼≦⩽≽≧⩾✓∡"),
     # PDFium takes their codes for the Macintosh's. They are those of Windows, with ligatures.
     BAKOMA: {
@@ -75,7 +81,11 @@ SPELLINGS = {
 }
 """What each code stands for, by the font's family."""
 
-UNMAPPED_SPELLINGS = {LARGE: by_code("()[\\{|}", "{}⋃⋂   ")}
+UNMAPPED_SPELLINGS = {
+    LARGE: by_code("()[\\{|}", "{}⋃⋂   "),
+    "mathpi": by_code("1235689,.#$abgm", "+-×=±°′<>≤≥αβγμ"),
+    "pi": dict.fromkeys(range(0x21, 0x100), "•"),
+}
 """Codes that mean themselves in a font that has a map."""
 
 

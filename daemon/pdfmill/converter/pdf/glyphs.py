@@ -35,6 +35,8 @@ _ODD = re.compile(f"[\t\xa0\u2000-\u200b\u202f\u3000\ufeff\ud800-\udfff{''.join(
 _PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _HALF_EMOJI = re.compile("[\ud83c-\ud83e](?![\udc00-\udfff])")
 """Some producers write only the first half of an emoji's code."""
+_ECHO = re.compile(r"(\ud835.)(\1)|[\u2600-\u27bf\udc00-\udfff]( (\S+))(?=\s*\4)")
+"""Word names a letter of its maths twice over, and Cairo adds the next word to an emoji's name."""
 _SOFT_HYPHEN = re.compile(f"{SOFT_HYPHEN}(?! *[\r\n])")
 _LIFTED = re.compile(b"[%c%c]" % (LIFTED, LIFTED | UNMAPPED))
 _DOTS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})")
@@ -174,6 +176,11 @@ class Glyphs:
             for found in _HALF_EMOJI.finditer(text):
                 record(Reason.BULLET, found[0], "•", self.ink(found.start()))
                 letters[found.start()] = "•"
+            for found in _ECHO.finditer(text):
+                start, end = found.span(found.lastindex or 0)
+                if self.ink(found.start()) == self.ink(end - 1):
+                    record(Reason.OVERPRINT, text[start:end], "", self.ink(start))
+                    letters[start:end] = [""] * (end - start)
             for found in _EXPERT_CODE.finditer(text) if _EXPERT_PAIR.search(text) else ():
                 self._respell(found.start(), _EXPERT[found[0]], Reason.EXPERT_FORM)
         for found in _SOFT_HYPHEN.finditer(text):

@@ -64,6 +64,10 @@ class Reading:
         ]
         return self._notes.typed + [(text, box) for text, box in stamps if text]
 
+    def font_of(self, word: Word) -> int:
+        """Return a number that stands for the word's font."""
+        return self._objects.font_of(word.order)
+
     def without(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""
         return self._objects.without(set().union(*map(self.words.runs_of, words)))

@@ -30,10 +30,10 @@ _AFTER = None, "", " "
 _START, _IS_LOOSE = 5, 8
 """Where these fields stand in an unpacked `native.Word`."""
 
-_TINY = 2
-"""Points. Smaller type may be a font of bitmaps, which has a scale of its own."""
-_WIDEST_PITCH = 1.5
-"""Ems. Letters that take more room are larger than their font says."""
+_USUAL = 2, 30
+"""Points. Smaller or larger type may be a font of bitmaps, which has a scale of its own."""
+_PITCH = 0.15, 1.5
+"""Ems. Letters that take less room or more are not of the size that their font says."""
 _AXIS = 0.25
 """Ems from the baseline up to the middle of a minus, a sum or a bracket."""
 _CLUSTER_GAP = 0.2
@@ -58,6 +58,8 @@ class Words:
     def __init__(self, view: View, objects: Objects, glyphs: Glyphs, cuts: Sequence[int]) -> None:
         self._view, self._objects, self._glyphs = view, objects, glyphs
         self._clustered: dict[Word, list[Word]] = {}
+        self.oversized: set[Look] = set()
+        """The looks whose size PDFium overrates, so that it takes a doubled letter for a copy."""
         self._has_large_signs = any(look.symbols == LARGE for look in objects.looks)
         self._room = array(native.Word, len(glyphs.text))
         self._set_frames()
@@ -70,7 +72,8 @@ class Words:
             words = list(self._clustered)
         else:
             words = self._words(phrases)
-            self._correct_sizes(words)
+            if self._correct_sizes(words):
+                words = self._words(phrases := self._cut(0, len(text), _PHRASES))
             if loose := {phrase[_START] for phrase in phrases if phrase[_IS_LOOSE]}:
                 words = [p for w in words for p in (self.parts(w) if w.start in loose else [w])]
         self.all = sorted(words, key=lambda word: bisect(cuts, word.order)) if cuts else words
@@ -95,9 +98,8 @@ class Words:
         return self._glyphs.is_typed_space(word.end)
 
     def is_unmapped(self, word: Word) -> bool:
-        """Tell whether the word's font names neither its first letter nor its last."""
-        flags = self._glyphs.flags
-        return word.start < word.end and bool(flags[word.start] & flags[word.end - 1] & UNMAPPED)
+        """Tell whether the word has a glyph that its font does not name."""
+        return any(flags & UNMAPPED for flags in self._glyphs.flags[word.start : word.end])
 
     def ink(self, word: Word) -> Box:
         """Return the box around the ink of the word's first glyph."""
@@ -138,18 +140,24 @@ class Words:
                 word.baseline = centre(self.ink(word))[1] + _AXIS * word.look.size
         return words
 
-    def _correct_sizes(self, words: list[Word]) -> None:
+    def _correct_sizes(self, words: list[Word]) -> bool:
         """For a font of bitmaps, the room that its letters take must tell: half an em each."""
-        tiny: dict[Look, list[Word]] = {x: [] for x in self._objects.looks if x.size < _TINY}
-        if not tiny:
-            return
-        for word in words:
-            tiny.get(word.look, []).append(word)
-        for look, own in tiny.items():
-            pitch = sum(w.right - w.left for w in own) / (sum(len(w.text) for w in own) or 1)
-            if pitch > _WIDEST_PITCH * look.size:
-                look.size = max(1, round(2 * pitch))
-        self._set_frames()
+        odd: dict[Look, list[Word]] = {
+            look: [] for look in self._objects.looks if not _USUAL[0] <= look.size <= _USUAL[1]
+        }
+        for word in words if odd else ():
+            odd.get(word.look, []).append(word)
+        is_corrected = False
+        for look, own in odd.items():
+            letters = sum(len(word.text) for word in own)
+            pitch = sum(word.right - word.left for word in own) / (letters or 1)
+            if letters > 3 and 0 < pitch < _PITCH[0] * look.size:
+                self.oversized.add(look)
+            if look in self.oversized or (look.size < _USUAL[0] and pitch > _PITCH[1] * look.size):
+                look.size, is_corrected = max(1, round(2 * pitch)), True
+        if is_corrected:
+            self._set_frames()
+        return is_corrected
 
     def _in_clusters(self, letters: list[Word]) -> dict[Word, list[Word]]:
         """Return each word with its glyphs, for the scripts of India and South-East Asia.

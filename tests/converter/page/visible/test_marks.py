@@ -142,3 +142,13 @@ def test_the_lines_of_ruled_paper_strike_nothing():
         term(paper)
 
     assert document_of(draw).markdown == TERM
+
+
+def test_a_thick_line_behind_a_word_does_not_strike_it():
+    def draw(paper):
+        paper.setStrokeGray(0.9)
+        paper.setLineWidth(20)
+        paper.rule(69, 97, 88)
+        paper.write(72, 100, "No")
+
+    assert document_of(draw).markdown == "No"

@@ -173,3 +173,15 @@ def test_empty_rings_are_choices_only_in_line(x, boxes):
             paper.write(left + 10, y, name)
 
     assert document_of(draw).markdown.count("[ ]") == boxes
+
+
+def test_round_icons_beside_names_are_not_ticked():
+    def draw(paper):
+        for y in (100, 120, 140):
+            paper.setFillColorRGB(0.2, 0.6, 0.2)
+            paper.circle(77, paper.height - y + 3, 6, stroke=0, fill=1)
+            paper.box(75, y - 6, 4, 6, grey=1)
+            paper.setFillGray(0)
+            paper.write(88, y, "Savings account")
+
+    assert "[" not in document_of(draw).markdown

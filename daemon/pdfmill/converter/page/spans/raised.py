@@ -50,7 +50,11 @@ def _spelling(span: Span, host: Span) -> _Spelling | None:
     """How to write the span if it is raised or lowered. OCR's baselines are too rough to tell."""
     if span.bottom == host.bottom and span.size == host.size:
         return None
-    if len(span.text) >= _LONGEST or not (span.look and span.look.painted):
+    if (
+        len(span.text) >= _LONGEST
+        or not (span.look and span.look.painted)
+        or host.text.strip() == "•"
+    ):
         return None
     rise = (host.baseline - span.baseline) / host.size
     if _SIZE[0] < span.size / host.size < _SIZE[1]:

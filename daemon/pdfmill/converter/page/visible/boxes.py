@@ -74,9 +74,12 @@ def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
 
 
 def _is_choice(square: Shape, state: str, read: list[tuple[_Box, str]]) -> bool:
-    """Rule out a box in line with a chart's keys, and a lone empty ring, which is a marker."""
+    """Rule out a box in line with a chart's keys, and the rings that are markers or icons.
+
+    Rings to choose among come two or more in line, and one of them is empty.
+    """
     in_line = [own for box, own in read if own and _is_in_line(square, box.square)]
-    is_marker = state == UNTICKED and square.segments > 2 * RECTANGLE and len(in_line) == 1
+    is_marker = square.segments > 2 * RECTANGLE and (len(in_line) == 1 or UNTICKED not in in_line)
     return bool(state) and _KEY not in in_line and not is_marker
 
 

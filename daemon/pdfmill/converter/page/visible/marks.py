@@ -1,5 +1,6 @@
 """What a page's drawing says of its words: which are struck or linked, and where a cell ends."""
 
+import math
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from itertools import pairwise
 
 from pdfmill.model import Box
 from pdfmill.model.facts import Facts, Rule, Rules, Shape, Word
+from pdfmill.model.geometry import centre
 from pdfmill.model.places import Places
 
 _SLACK = 0.3
@@ -49,11 +51,8 @@ def marked(facts: Facts) -> Facts:
             ]
             yield from (part for part in parts[word] if box[0] < part.centre < box[2])
 
-    for box in (
-        *facts.strikes,
-        *_drawn_strikes(facts.rules, facts.places),
-        *_slanted_strikes(facts),
-    ):
+    drawn = [box for box in _drawn_strikes(facts.rules, facts.places) if not _is_band(box, facts)]
+    for box in (*facts.strikes, *drawn, *_slanted_strikes(facts)):
         for word in within(box):
             word.struck = True
     for box, address in facts.links:
@@ -110,6 +109,15 @@ def _drawn_strikes(rules: Rules, places: Places[Word]) -> list[Box]:
         if (middles := [word.middle for word in _struck(line, places)])
         and not _has_corner(line, corners)
     ]
+
+
+def _is_band(strike: Box, facts: Facts) -> bool:
+    """Tell whether it is a line so thick that it is the ground of its words."""
+    return any(
+        shape.stroked and shape.segments == 2 and shape.height > _REACH / 2
+        for shape in facts.shapes
+        if math.dist(centre(shape.box), centre(strike)) < _REACH / 4
+    )
 
 
 def _slanted_strikes(facts: Facts) -> list[Box]:

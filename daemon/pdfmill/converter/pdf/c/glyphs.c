@@ -101,6 +101,8 @@ EXPORT void read_glyphs(Handle source, int count, Text *text, int first) {
     for (int from = count - 1, at = first + from; from >= 0; from--, at--) {
         Glyph *glyph = &text->glyphs[at];
         uint32_t unicode = FPDFText_GetUnicode(source, from);
+        /* A font with no map may have a letter under the code of a tab or a line's end. */
+        if (unicode - '\t' < 5 && FPDFText_HasUnicodeMapError(source, from) == 1) unicode += 0x80;
         if (unicode == 2 || unicode == BREAK) unicode = FPDFText_IsHyphen(source, from) ? BREAK : 2;
         text->codes[at] = unicode < 0x110000 ? unicode : 0xFFFD;
         glyph->run = object_of(page, FPDFText_GetTextObject(source, from));

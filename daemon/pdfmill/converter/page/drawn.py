@@ -1,19 +1,13 @@
-"""Words that a typeset page shows and its text layer lacks.
+"""Lines that a typeset page draws as outlines, and that its text layer therefore lacks."""
 
-They are either drawn as outlines, or set in a font that does not name its glyphs. OCR reads them,
-or else the page gets a warning.
-"""
-
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from pdfmill.converter.pdf.page import Reading
-from pdfmill.converter.text.scripts import UNNAMED
+from pdfmill.converter.page.misnamed import ReadLines
 from pdfmill.model import Box
-from pdfmill.model.changes import Reason, record
+from pdfmill.model.changes import Reason
 from pdfmill.model.facts import BLACK, RECTANGLE, Facts, Look, Shape, Word
-from pdfmill.model.geometry import around, overlap
+from pdfmill.model.geometry import around, centre, holds
 
 _HEIGHT = 4, 48
 """Points from the top of a drawn line's ink to its bottom, at least and at most."""
@@ -32,63 +26,28 @@ _TAIL = 0.15
 _MOST = 200
 """So many are read on one page, which bounds its time."""
 
-ReadLines = Callable[[Sequence[Box]], list[str | None]]
-"""OCR: the text in each box of the page, or None where it is not sure."""
 
-
-class Unread(NamedTuple):
-    box: Box
-    """On the page as it is shown."""
-    word: Word
-    """What the text layer has there. For a drawn line, a word with no text yet."""
-
-
-def unread_in(facts: Facts, reading: Reading) -> list[Unread]:
-    drawn = [line for line in _drawn_lines(facts) if not facts.places.meeting(line.box)]
-    return drawn + [Unread(facts.box_of(word), word) for word in _unnamed(facts, reading)]
-
-
-def with_unread_read(
-    facts: Facts, unread: list[Unread], read_lines: ReadLines
-) -> tuple[Facts, list[Unread]]:
-    """Return the facts with what OCR is sure of, and the rest of what is unread."""
-    upright = [each for each in unread if not each.word.look.angle][:_MOST]
-    added, done = [], set()
-    for each, text in zip(upright, read_lines([each.box for each in upright]), strict=True):
-        if text is None:
-            continue
-        done.add(each.word)
-        if each.word.text:
-            each.word.respell(text, Reason.READ_BY_OCR)
-        elif text:
-            record(Reason.READ_BY_OCR, "", text, each.box)
-            each.word.text = text
-            added.append(each.word)
-    boxes = [each.box for each in upright if each.word in added]
-    shapes = [s for s in facts.shapes if not any(overlap(s.box, box) == s.box for box in boxes)]
-    rest = [each for each in unread if each.word not in done]
+def with_drawn_read(facts: Facts, lines: list[Word], read: ReadLines) -> tuple[Facts, list[Word]]:
+    """Return the facts with what OCR is sure of in place of its shapes, and the other lines."""
+    for line, text in zip(lines, read([line.box for line in lines[:_MOST]]), strict=False):
+        line.respell(text or "", Reason.READ_BY_OCR)
+    added = [line for line in lines if line.text]
+    shapes = [
+        s
+        for s in facts.shapes
+        if not any(holds(w.box, *centre(s.box)) and s.height < w.look.size for w in added)
+    ]
+    rest = [line for line in lines if not line.text]
     return replace(facts, words=facts.words + added, shapes=shapes), rest
 
 
-def _unnamed(facts: Facts, reading: Reading) -> list[Word]:
-    """Return the words whose glyphs the file has but does not name.
-
-    OCR cannot tell one glyph by itself, so a lone one stays U+FFFD.
-    """
-    if not reading.glyphs.has_unnamed:
-        return []
-    words = [
-        word
-        for word in facts.words
-        if len(word.text) > 1 and word.look.painted and word.look.embedded and not word.look.symbols
-    ]
-    # Bare codes may be right. If most of a page has them, the survey has seen that they are.
-    bare = set(filter(reading.words.is_unmapped, words))
-    are_few = len(bare) < len(facts.words) / 2
-    return [word for word in words if UNNAMED in word.text or (are_few and word in bare)]
+def is_surely_text(line: Word) -> bool:
+    """A shorter line that cannot be read is likelier a logo or a part of a drawing."""
+    return line.right - line.left > _SHORTEST_IN_MARGIN * line.look.size
 
 
-def _drawn_lines(facts: Facts) -> Iterator[Unread]:
+def drawn_lines(facts: Facts) -> Iterator[Word]:
+    """Yield a word with no text yet for each."""
     outlines = [s for s in facts.shapes if s.fill and s.box[3] - s.box[1] < _HEIGHT[1]]
     for line in _in_lines(outlines):
         if sum([shape.segments for shape in line]) < _DETAIL * _SHORTEST:
@@ -102,10 +61,11 @@ def _drawn_lines(facts: Facts) -> Iterator[Unread]:
             and 0 < left < right < facts.width
             and 0 < top < bottom < facts.height
             and _has_letters(line, length)
+            and not facts.places.meeting(box)
         ):
             look = Look(round(height / _INK, 1), colour=line[0].fill or BLACK)
             baseline = bottom - _TAIL * look.size
-            yield Unread(box, Word("", left, right, baseline, look, line[0].order))
+            yield Word("", left, right, baseline, look, line[0].order)
 
 
 def _with_stems(box: Box, facts: Facts) -> Box:

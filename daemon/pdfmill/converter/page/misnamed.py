@@ -1,0 +1,128 @@
+"""Text in a font that does not name its glyphs, or that names them wrongly.
+
+A few signs make a font suspect. OCR then reads its longest lines, and if they differ from the text
+layer it reads all of them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from pdfmill.converter.pdf.page import Reading
+from pdfmill.converter.text.scripts import UNNAMED
+from pdfmill.model import Box
+from pdfmill.model.changes import Reason
+from pdfmill.model.facts import PHRASE_GAP, TOUCH, Facts, Word, text_of
+from pdfmill.model.geometry import around
+
+ReadLines = Callable[[Sequence[Box]], list[str | None]]
+"""OCR: the text in each box of the page, or None where it is not sure."""
+Line = list[Word]
+
+_SAMPLES = 3
+"""So many of a font's lines are read to test it."""
+_MOST = 300
+"""So many are read of one font on one page, which bounds its time."""
+_FEWEST_READ = 0.6
+"""The share of a line's glyphs that OCR must find. Of a script that it lacks, it finds fewer."""
+
+_BY_NUMBER = re.compile(r'!"["#]|"#+\$|#\$+%|\$%+&')
+"""A font that numbers its glyphs as they come gives them the first codes of ASCII."""
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\uac00-\ud7af\ufb1d-\ufefc]")
+_TOKEN = re.compile(r"[^\W_]+")
+
+
+def suspect_fonts(facts: Facts, reading: Reading) -> list[list[Line]]:
+    """Return the lines of each font that may be misnamed."""
+    glyphs = reading.glyphs
+    if not (glyphs.has_unnamed or reading.words.oversized or _BY_NUMBER.search(glyphs.raw)):
+        return []
+    fonts: dict[int, list[Line]] = defaultdict(list)
+    for font, own in groupby(facts.words, reading.font_of):
+        words = [w for w in own if w.look.painted and w.look.embedded and not w.look.symbols]
+        fonts[font] += _lines(words) if words else []
+    return [lines for lines in fonts.values() if _is_suspect(lines, facts, reading)]
+
+
+def _is_suspect(lines: list[Line], facts: Facts, reading: Reading) -> bool:
+    words = [word for line in lines for word in line]
+    text = text_of(words)
+    is_of_signs = all(len(text_of(line)) < 2 for line in lines)
+    if is_of_signs or len(_OTHER_SCRIPT.findall(text)) > len(text) / 2:
+        return False  # OCR would make Latin letters of it.
+    if UNNAMED in text or _BY_NUMBER.search(text) or words[0].look in reading.words.oversized:
+        return True
+    # Bare codes may be right. If most of a page has them, the survey has seen that they are.
+    return len(words) < len(facts.words) / 2 and any(
+        len(word.text.strip("'\"")) > 1 and reading.words.is_unmapped(word) for word in words
+    )
+
+
+def _lines(words: list[Word]) -> list[Line]:
+    """Join the words that read on from one another."""
+    lines = [words[:1]]
+    for word in words[1:]:
+        last, em = lines[-1][-1], word.look.size
+        is_level = (
+            last.look.angle == word.look.angle and abs(last.baseline - word.baseline) < TOUCH * em
+        )
+        if is_level and -em < word.left - last.right < PHRASE_GAP * em:
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    return lines
+
+
+def box_of(line: Line, facts: Facts) -> Box:
+    return around(map(facts.box_of, line))
+
+
+def with_font_read(facts: Facts, lines: list[Line], read: ReadLines) -> tuple[Facts, list[Line]]:
+    """Return the facts with what OCR is sure of, and the lines that are still in doubt."""
+    upright = [line for line in lines if not line[0].look.angle]
+    named = [line for line in upright if UNNAMED not in text_of(line)]
+    samples = sorted(named, key=lambda line: len(text_of(line)))[-_SAMPLES:]
+    seen = zip(samples, read([box_of(line, facts) for line in samples]), strict=True)
+    agree = [_tokens(text) == _tokens(text_of(line)) for line, text in seen if text]
+    if agree and all(agree):  # The font is sound, but for the glyphs that have no name.
+        words = [p for w in facts.words for p in facts.cut(w, _has_unnamed_among_words)]
+        own = {word.look for line in lines for word in line}
+        facts = facts.with_words(words)
+        lines = [[w] for w in words if w.look in own and UNNAMED in w.text and len(w.text) > 1]
+        upright = [line for line in lines if not line[0].look.angle]
+    done: set[Word] = set()
+    upright = [_with_touching(line, facts) for line in upright[:_MOST]]
+    for line, text in zip(upright, read([box_of(line, facts) for line in upright]), strict=True):
+        if text and done.isdisjoint(line) and _may_stand_for(text, text_of(line)):
+            first, *rest = line
+            first.right, first.after = line[-1].right, line[-1].after
+            for word, spelling in zip(line, [text, *[""] * len(rest)], strict=True):
+                word.respell(spelling, Reason.READ_BY_OCR)
+            done.update(line)
+    words = [word for word in facts.words if word.text]
+    return facts.with_words(words), [line for line in lines if line[0] not in done]
+
+
+def _with_touching(line: Line, facts: Facts) -> Line:
+    """A number may have only one of its digits in the font, and OCR must see all of it."""
+    if len(text_of(line)) > 1:
+        return line
+    glyph, reach = line[0], TOUCH * line[0].look.size
+    box = glyph.left - reach, glyph.middle - reach, glyph.right + reach, glyph.middle + reach
+    return sorted(facts.places.meeting(box), key=lambda word: word.left) or line
+
+
+def _may_stand_for(seen: str, glyphs: str) -> bool:
+    """One glyph by itself may be any sign, so it must read as a digit or a Latin letter."""
+    if len(glyphs) == 1:
+        return seen.isascii() and seen.isalnum()
+    return len(seen) >= _FEWEST_READ * len(glyphs)
+
+
+def _has_unnamed_among_words(word: Word) -> bool:
+    return UNNAMED in word.text and " " in word.text
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text.lower())
