@@ -164,7 +164,11 @@ def _without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) -
             return is_pictured or _length(phrase) < _SHORT or not is_on_paper(phrase.box, page)
         if len(text) > 2 or _length(phrase) > _SHORT or any(map(str.isdecimal, text)):
             return False
-        return phrase.doubted or (is_other_script and bool(UNSPACED.search(text)))
+        return (
+            phrase.doubted
+            or phrase.confidence < _SPARSE
+            or (is_other_script and bool(UNSPACED.search(text)))
+        )
 
     return [phrase for phrase in phrases if not is_speck(phrase)]
 

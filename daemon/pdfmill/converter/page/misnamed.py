@@ -7,7 +7,7 @@ layer it reads all of them.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.text.scripts import UNNAMED
@@ -101,6 +101,9 @@ def with_font_read(facts: Facts, lines: list[Line], read: ReadLines) -> tuple[Fa
                 word.respell(spelling, Reason.READ_BY_OCR)
             done.update(line)
     words = [word for word in facts.words if word.text]
+    for before, word in pairwise(words):
+        if word in done and " " in word.text and word.text[0].isalnum():
+            before.after = " "  # Its first glyph may be a space that went by another name.
     return facts.with_words(words), [line for line in lines if line[0] not in done]
 
 

@@ -95,14 +95,20 @@ static int is_lifted(const Glyph *glyph, const Style *style) {
     return ink.right - ink.left < SLIM * height && rise > LIFT * height;
 }
 
+/* A font with no map may have a letter under the code of a tab or of a line's end. It is given
+   another control code, so that it counts as a glyph with no name. */
+static int is_among_bare_codes(Handle source, int at) {
+    return !FPDFText_IsGenerated(source, at) && (FPDFText_HasUnicodeMapError(source, at - 1) == 1 ||
+                                                 FPDFText_HasUnicodeMapError(source, at + 1) == 1);
+}
+
 /* Copy the `count` glyphs of one of PDFium's text pages into the text, from `first` on. */
 EXPORT void read_glyphs(Handle source, int count, Text *text, int first) {
     Page *page = text->page;
     for (int from = count - 1, at = first + from; from >= 0; from--, at--) {
         Glyph *glyph = &text->glyphs[at];
         uint32_t unicode = FPDFText_GetUnicode(source, from);
-        /* A font with no map may have a letter under the code of a tab or a line's end. */
-        if (unicode - '\t' < 5 && FPDFText_HasUnicodeMapError(source, from) == 1) unicode += 0x80;
+        if (unicode - '\t' < 5 && is_among_bare_codes(source, from)) unicode += 0x80;
         if (unicode == 2 || unicode == BREAK) unicode = FPDFText_IsHyphen(source, from) ? BREAK : 2;
         text->codes[at] = unicode < 0x110000 ? unicode : 0xFFFD;
         glyph->run = object_of(page, FPDFText_GetTextObject(source, from));
