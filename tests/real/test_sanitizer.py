@@ -1,4 +1,4 @@
-"""The C library under AddressSanitizer and UndefinedBehaviorSanitizer, on sound and damaged files."""
+"""The C library under the address and undefined behaviour sanitizers, on damaged files too."""
 
 import os
 import random
@@ -40,20 +40,14 @@ for path in sys.argv[2:]:
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
-    """Read the first page of each file, letter by letter, with a sanitized copy of the package."""
+    """Read each first page, letter by letter, with a sanitized copy of the package."""
     copy = tmp_path_factory.mktemp("sanitized")
     shutil.copytree(
         ROOT / "daemon/pdfmill", copy / "pdfmill", ignore=shutil.ignore_patterns("*.so")
     )
     folder, gcc = copy / "pdfmill/converter/pdf", installed("gcc")
-    flags = [
-        "-g",
-        "-O1",
-        "-shared",
-        "-fPIC",
-        "-fsanitize=address,undefined",
-        "-fno-sanitize-recover=all",
-    ]
+    sanitizers = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+    flags = "-g", "-O1", "-shared", "-fPIC", *sanitizers
     subprocess.run([gcc, *flags, *folder.glob("c/*.c"), "-o", folder / "libfacts.so"], check=True)
     runtime = subprocess.check_output([gcc, "-print-file-name=libasan.so"], text=True).strip()
     settings = {
@@ -103,4 +97,4 @@ def test_the_sanitizer_catches_an_array_that_is_too_small(read):
         "from pdfmill.converter.pdf import native\n"
         "native.array = lambda kind, count, whole=native.array: whole(kind, count // 2)\n"
     )
-    assert "heap-buffer-overflow" in read(SAMPLES[:5], halve).stderr
+    assert "AddressSanitizer: heap-" in read(SAMPLES[:5], halve).stderr

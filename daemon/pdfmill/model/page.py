@@ -144,6 +144,8 @@ class Survey:
     """The page's own label, such as `iv`."""
     pictures: tuple[Box, ...] = ()
     """Where a page that is otherwise typeset has pictures of text."""
+    backdrop: bool = False
+    """Whether its text is typed onto a picture that has words of its own."""
     logos: tuple[Box, ...] = ()
     """Where a document's first page has a logo or a banner that may have words in it."""
     hidden: str = ""
@@ -159,7 +161,8 @@ class Survey:
 
     @property
     def has_work_for_ocr(self) -> bool:
-        return self.needs_ocr or self.old_ocr or self.gaps or bool(self.pictures or self.logos)
+        in_part = self.old_ocr, self.gaps, self.backdrop, self.pictures, self.logos
+        return self.needs_ocr or any(in_part)
 
 
 @dataclass(frozen=True, slots=True)

@@ -202,3 +202,17 @@ def test_letters_that_are_each_a_small_picture_are_read():
                     paper.picture(glyph, x, y + top / 4, glyph.width / 4, glyph.height / 4)
 
     assert " ".join(texts(read_page(drawn(draw, size=SMALL)))).count(DUES) == 2
+
+
+def test_what_is_typed_onto_a_scanned_form_stands_with_the_forms_own_words():
+    def form(paper):
+        paper.write(20, 20, "Amount that is due from the berth holder:")
+        paper.write(20, 50, "Remarks of the harbour master")
+
+    def typed(paper):
+        paper.write(208, 20, "1,204.50")
+        paper.write(20, 75, f"{TIDES} {TIDES}", size=7, width=260)
+
+    text = " ".join(texts(read_page(scanned(picture(form), typed))))
+    assert text.startswith("Amount that is due from the berth holder: 1,204.50 Remarks of the")
+    assert text.endswith(f"{TIDES} {TIDES}")

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
-from pdfmill.model.facts import RECTANGLE, Facts
+from pdfmill.model.facts import RECTANGLE, SCAN, Facts
 from pdfmill.model.geometry import area, grown, overlap
 
 _LONG_SIDE = 700
@@ -124,6 +125,16 @@ def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[B
     ]
     logos = [b for b in _bare(small, facts, _MOST_LOGOS) if _may_be_logo(view.render(_SCALE, b))]
     return tuple(texts), tuple(logos)
+
+
+def has_written_backdrop(facts: Facts, reading: Reading) -> bool:
+    """Tell whether the text is typed onto a picture with words of its own, as on a scanned form."""
+    view = reading.view
+    boxes = _merged([overlap(shape.box, view.box) for shape in facts.shapes if shape.picture])
+    if area(box := max(boxes, key=area)) < SCAN * area(view.box) or _bare([box], facts, 1):
+        return False
+    with reading.without(facts.words):
+        return _shows_text(view.render(_SCALE, box))
 
 
 def _is_at_least(box: Box, size: tuple[int, int]) -> bool:

@@ -3,7 +3,12 @@
 import re
 from dataclasses import replace
 
-from pdfmill.converter.page.pictures import has_figures, has_unread_ink, pictures_to_read
+from pdfmill.converter.page.pictures import (
+    has_figures,
+    has_unread_ink,
+    has_written_backdrop,
+    pictures_to_read,
+)
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
@@ -65,7 +70,8 @@ def survey_of(reading: Reading, seen: Visibility, upright: Matrix) -> Survey:
     if not cover:
         return found
     pictures, logos = pictures_to_read(facts, view)
-    return replace(found, pictures=pictures, logos=logos)
+    backdrop = cover >= SCAN and not found.old_ocr and has_written_backdrop(facts, reading)
+    return replace(found, pictures=pictures, logos=logos, backdrop=backdrop)
 
 
 def _is_layer_of_scan(facts: Facts) -> bool:

@@ -8,7 +8,7 @@ from pdfmill.converter.check import missing_text, unread_words, unsure_lines
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.reader import Layer, page_of, read_layer
@@ -16,8 +16,10 @@ from pdfmill.converter.text.scripts import has_word
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Box, Notice, Page
 from pdfmill.model.changes import recording
-from pdfmill.model.places import among
+from pdfmill.model.places import Places, among
 
+_ASKEW = 0.01
+"""A page that grows by this share when it is set straight no longer lies under its text."""
 _SURE_OF_LOGO = 0.96
 """A logo that is read with less confidence is lettered too fancifully, and is left out."""
 _CONTRADICTED = (
@@ -40,6 +42,8 @@ def _page(view: View, request: Request) -> Page:
         page = _by_ocr(layer, request, known=[] if layer.turns else layer.sheet.spans)
     elif is_auto and layer.survey.old_ocr:
         page = _with_old_ocr_tested(layer, request)
+    elif is_auto and layer.survey.backdrop:
+        page = _with_backdrop_read(layer, request)
     elif is_auto and (layer.survey.pictures or layer.survey.logos):
         page = _with_pictures_read(layer, request)
     else:
@@ -105,6 +109,23 @@ def _with_old_ocr_tested(layer: Layer, request: Request) -> Page:
         return again
     notice = Notice(kept.number, "low_confidence", _CONTRADICTED)
     return replace(kept, warnings=(*kept.warnings, notice))
+
+
+def _with_backdrop_read(layer: Layer, request: Request) -> Page:
+    """Lay out the typed words together with those of the picture under them."""
+    from pdfmill.converter.ocr import scan
+
+    with layer.reading.without(layer.reading.facts.words):
+        found = scan(layer.view, request.options["ocr_engine"], request.languages, [])
+    sheet, page = layer.sheet, found.sheet
+    typed = Places(sheet.spans)
+    added = [span for span in page.spans if not typed.meeting(bounds([span]))]
+    if found.turns != layer.turns or abs(page.width - sheet.width) > _ASKEW * sheet.width:
+        return _by_ocr(layer, request, known=[])
+    both = replace(sheet, spans=sheet.spans + added, rules=page.rules)
+    whole = page_of(replace(layer, sheet=both))
+    whole = replace(whole, blocks=tuple(among(whole.blocks, found.pictures)), ocr=True)
+    return _with_doubts(whole, found.unsure, found.unread)
 
 
 def _with_pictures_read(layer: Layer, request: Request) -> Page:

@@ -152,3 +152,12 @@ def test_a_thick_line_behind_a_word_does_not_strike_it():
         paper.write(72, 100, "No")
 
     assert document_of(draw).markdown == "No"
+
+
+def test_a_figure_that_is_typed_over_is_struck_but_a_mask_is_text():
+    def draw(paper):
+        paper.write(72, 100, "Pay 1,200 1,900 to card")
+        paper.write(92, 100, "xxxxx")
+        paper.write(182, 100, "XXXX", font="Times-Roman")
+
+    assert document_of(draw).markdown == "Pay ~~1,200~~ 1,900 to card XXXX"

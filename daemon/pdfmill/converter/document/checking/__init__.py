@@ -40,7 +40,7 @@ def checked(page: Page) -> Page:
         else:
             page = _accounted(with_raised(page), survey)
     notices = [("hidden_text", _HIDDEN)] * bool(survey.hidden)
-    notices += [("unread_picture", _UNREAD)] * bool(survey.pictures and _is_unread(page, survey))
+    notices += [("unread_picture", _UNREAD)] * _is_unread(page, survey)
     notices += [("garbled", _NO_FONT)] * survey.lacks_font
     notices += [("doubtful_layout", _DOUBTFUL)] * is_doubtful(page)
     notices += [("unresolved_columns", _UNRESOLVED)] * any(b.unresolved for b in page.blocks)
@@ -91,6 +91,8 @@ def _is_struck(block: Block) -> bool:
 
 
 def _is_unread(page: Page, survey: Survey) -> bool:
+    if not survey.pictures:  # Of a backdrop, nothing tells whether another engine has read it.
+        return survey.backdrop and not (page.ocr or survey.blocks)
     boxes = [b.box for b in page.blocks if b.box and b.kind not in _PICTURE_KINDS]
     return not page.ocr and not all(any(is_in(box, p) for box in boxes) for p in survey.pictures)
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pdfmill.model import Box
-from pdfmill.model.facts import Facts, Rule, Rules, Shape, Word
+from pdfmill.model.changes import Reason
+from pdfmill.model.facts import TOUCH, Facts, Rule, Rules, Shape, Word
 from pdfmill.model.geometry import centre
 from pdfmill.model.places import Places
 
@@ -32,6 +33,9 @@ _SLANT_OVERHANG = 0.5
 """Ems by which a slanted line may miss an end of its figure."""
 _SLANT_HEIGHT = 0.3, 1.6
 """Ems, at least and at most."""
+_CANCELS = "xX-/="
+_CANCELLED = 0.8
+"""The share of a row of those that lies on the words that it cancels, at least."""
 _MOST_SLANTED = 30
 """More slanted lines than this on one page are a chart's."""
 
@@ -51,8 +55,9 @@ def marked(facts: Facts) -> Facts:
             ]
             yield from (part for part in parts[word] if box[0] < part.centre < box[2])
 
+    facts, typed = _without_typed_strikes(facts)
     drawn = [box for box in _drawn_strikes(facts.rules, facts.places) if not _is_band(box, facts)]
-    for box in (*facts.strikes, *drawn, *_slanted_strikes(facts)):
+    for box in (*facts.strikes, *drawn, *_slanted_strikes(facts), *typed):
         for word in within(box):
             word.struck = True
     for box, address in facts.links:
@@ -109,6 +114,27 @@ def _drawn_strikes(rules: Rules, places: Places[Word]) -> list[Box]:
         if (middles := [word.middle for word in _struck(line, places)])
         and not _has_corner(line, corners)
     ]
+
+
+def _without_typed_strikes(facts: Facts) -> tuple[Facts, list[Box]]:
+    """Take out each row of x's, dashes or slashes that is typed over words, and give its box."""
+    rows = [
+        row
+        for row in facts.words
+        if row.text[0] in _CANCELS and len(row.text) > 2 and not row.text.strip(row.text[0])
+        if any(_is_under(word, row) for word in facts.places.meeting(row.box))
+    ]
+    for row in rows:
+        row.drop(Reason.TYPED_STRIKE)
+    words = [word for word in facts.words if word not in rows] if rows else facts.words
+    return facts.with_words(words), [row.box for row in rows]
+
+
+def _is_under(word: Word, row: Word) -> bool:
+    shared = min(word.right, row.right) - max(word.left, row.left)
+    is_level = abs(word.baseline - row.baseline) < TOUCH * row.look.size
+    is_covered = shared > _CANCELLED * (row.right - row.left)
+    return is_level and is_covered and word.order < row.order and word.text != row.text
 
 
 def _is_band(strike: Box, facts: Facts) -> bool:
