@@ -7,9 +7,12 @@ import pymupdf
 import pytest
 import reportlab
 from pypdf import PdfWriter
+from pypdf.generic import NameObject, NumberObject
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 
 from pdfmill.converter.document.checking import checked
-from tests.support.drawn import TIDES, read_page
+from tests.support.drawn import TIDES, drawn, read_page, texts
 
 VERA = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
 
@@ -47,3 +50,14 @@ def test_a_font_with_a_map_needs_no_glyphs():
 
 def test_one_glyph_by_itself_may_be_a_bullet():
     assert not warnings(numbered("*"))
+
+
+@pytest.mark.parametrize(("width", "text"), [(500, "The findings"), (787, "The Öndings")])
+def test_a_ligature_of_scientific_word_is_known_by_its_width(width, text):
+    pdfmetrics.registerFont(TTFont("Vera", VERA))
+    writer = PdfWriter(io.BytesIO(drawn(lambda p: p.write(72, 100, "The Öndings", font="Vera"))))
+    font = writer.pages[0]["/Resources"]["/Font"]["/F2+0"]
+    font[NameObject("/BaseFont")] = NameObject("/Dcr10")
+    font["/Widths"][1] = NumberObject(width)  # The first code that ASCII leaves free.
+    writer.write(buffer := io.BytesIO())
+    assert texts(read_page(buffer.getvalue(), ocr="off")) == [text]

@@ -106,3 +106,32 @@ def test_the_stroke_of_texs_unequal_sign_is_no_six():
 def test_old_style_figures_with_private_codes_are_figures_but_an_icon_is_none(printed, text):
     pdf = drawn(lambda paper: paper.write(72, 100, printed))
     assert texts(read_page(remapped(pdf, {"#": "\uf731", "%": "\uf739"}), ocr="off")) == [text]
+
+
+def test_small_gaps_do_not_shatter_arabic_words_that_have_spaces_between_them():
+    def draw(paper):
+        line = paper.beginText(72, 700)
+        line.setFont("Helvetica", 10)
+        line.setCharSpace(1)
+        line.textOut("abc cab bca acb")
+        paper.drawText(line)
+
+    pdf = remapped(drawn(draw), dict(zip("abc", "بتر", strict=True)))
+    assert texts(read_page(pdf)) == ["ترب برت تبر رتب"]
+
+
+def test_columns_of_japanese_are_read_on_a_page_that_is_turned_too():
+    def draw(paper):
+        paper.translate(595, 0)
+        paper.rotate(90)
+        for x, column in ((300, "abcdefgh"), (284, "hgfe")):
+            for at, letter in enumerate(column):
+                paper.write(x, 400 + 10 * at, letter)
+
+    kana = dict(zip("abcdefgh", "あいうえおかきく", strict=True))
+    assert "".join(texts(read_page(remapped(drawn(draw), kana)))) == "あいうえおかきくくきかお"
+
+
+def test_the_stroke_that_pads_an_arabic_word_is_left_out_though_it_has_no_name():
+    pdf = drawn(lambda paper: paper.write(72, 100, "ab_c"))
+    assert texts(read_page(remapped(pdf, dict(zip("abc_", "بتر\x03", strict=True))))) == ["رتب"]

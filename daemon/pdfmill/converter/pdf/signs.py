@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from pdfmill.converter.text.scripts import ACCENTS, UNNAMED
+from pdfmill.converter.text.scripts import ACCENTS, UNNAMED, beyond_ascii
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import TIGHT_GAP, TOUCH, Facts, Word
@@ -34,6 +34,8 @@ _SIGN_HEIGHT = 0.2, 0.62
 
 _FLAT = 0.4
 """Ems. An equals sign is lower than this, and a real ¼ is taller."""
+_ARABIC = re.compile("[\u0621-\u064a]")
+_NO_STROKES = frozenset(f"{UNNAMED}!#$%&+")
 _OPERATORS = str.maketrans("¼þðÞ½", "=+()[")
 _UNNAMED_BEFORE_NUMBER = re.compile(rf"{UNNAMED} ?\.?\d")
 _NUMBER = re.compile(r"\.?\d")
@@ -52,10 +54,18 @@ def with_signs_named(facts: Facts, text: str, ink_of: Callable[[Word], Box]) -> 
         facts = facts.with_words([p for word in facts.words for p in facts.cut(word, _hides_sign)])
     if "¼" in text:
         _name_operators(facts.words, ink_of)
+    for word in facts.words if _ARABIC.search(beyond_ascii(text)) else ():
+        if word.text in _NO_STROKES and _is_stroke(word, ink_of(word)):
+            word.respell("\u0640", Reason.RTL_FORM)
     for sign, number in pairwise(facts.words):
         if len(sign.text) == 1 and _NUMBER.match(number.text) and _is_doubtful(sign, number):
             _name(sign, ink_of(sign))
     return facts
+
+
+def _is_stroke(word: Word, ink: Box) -> bool:
+    """Tell whether it is the flat stroke that pads an Arabic word, which may go by any name."""
+    return word.start < word.end and 0 < ink[3] - ink[1] < _FLAT / 2 * word.look.size
 
 
 def _name_operators(words: list[Word], ink_of: Callable[[Word], Box]) -> None:

@@ -140,7 +140,7 @@ def _with_pictures_read(layer: Layer, request: Request) -> Page:
             found = scan(layer.view, request.options["ocr_engine"], request.languages, [], box)
         sheet, place = found.sheet, layer.onto_sheet(box)
         if box in logos:
-            if (found.confidence or 0) < _SURE_OF_LOGO or not _has_news(sheet, page):
+            if (found.confidence or 0) < _SURE_OF_LOGO or not _has_news(sheet, place, page):
                 continue
         else:
             unsure += [place] * bool(found.unsure)
@@ -154,8 +154,13 @@ def _with_pictures_read(layer: Layer, request: Request) -> Page:
     return _with_doubts(page, unsure, unread)
 
 
-def _has_news(logo: Sheet, page: Page) -> bool:
-    """Tell whether the logo has words that the page does not have in type as well."""
+def _has_news(logo: Sheet, box: Box, page: Page) -> bool:
+    """Tell whether the logo has words that the page does not have in type as well.
+
+    At the foot of a page only an address or a number is worth having.
+    """
+    if box[1] > page.height / 2 and not any(c.isdecimal() for s in logo.spans for c in s.text):
+        return False
     typeset = _letters("".join([block.all_text for block in page.blocks]))
     return any(has_word(span.text) and _letters(span.text) not in typeset for span in logo.spans)
 

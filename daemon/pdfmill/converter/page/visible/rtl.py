@@ -33,7 +33,9 @@ _MIRROR = str.maketrans("()[]«»", ")(][»«")
 _SAME_LINE = 0.5
 """Ems between the baselines of two glyphs on one line. A vowel mark may be twice as far off."""
 _SPACE = 0.07, 0.21
-"""Ems that part two words: between letters, and beside a sign."""
+"""Ems that part two words: between letters at least, and beside a digit or a sign."""
+_OF_A_SPACE = 0.7
+"""The share of a line's typed spaces that a gap between letters must have to be one too."""
 _RAISED_BY = 0.2
 """Ems above the line, from which a smaller figure is a raised one."""
 
@@ -92,6 +94,12 @@ def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]
     """Yield the line's glyphs parted at wide gaps, with one space between words."""
     phrase = line[:1]
     right = line[0].right if line else 0
+    # Some glyphs are known only by their ink, which leaves gaps in a word. Typed spaces are wider.
+    typed = [
+        (b.left - a.right) / b.look.size for a, b in pairwise(line) if numbers[a] != numbers[b]
+    ]
+    usual = median_low(typed) if len(typed) > 2 else 0
+    in_word = max(_SPACE[0], min(_OF_A_SPACE * usual, _SPACE[1]))
     for last, glyph in pairwise(line):
         gap = (glyph.left - right) / glyph.look.size
         # In tightly set type, two words may touch.
@@ -100,7 +108,7 @@ def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]
         if gap > PHRASE_GAP:
             yield phrase
             phrase = []
-        elif meet or gap > _SPACE[not (last.text + glyph.text).isalnum()]:
+        elif meet or gap > (in_word if (last.text + glyph.text).isalpha() else _SPACE[1]):
             phrase.append(replace(glyph, text=" "))
         phrase.append(glyph)
         right = max(right, glyph.right)
