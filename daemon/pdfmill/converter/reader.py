@@ -16,7 +16,7 @@ from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.drawn import drawn_lines, is_surely_text, with_drawn_read
 from pdfmill.converter.page.imposition import pages_on
-from pdfmill.converter.page.misnamed import ReadLines, box_of, suspect_fonts, with_font_read
+from pdfmill.converter.page.misnamed import ReadLine, box_of, suspect_fonts, with_font_read
 from pdfmill.converter.page.overlays import level_watermarks, line_numbers, slanted_watermarks
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
@@ -63,15 +63,15 @@ class Layer:
         return frame(angle, self.view.width, self.view.height)
 
 
-def read_layer(view: View, *, keep_hidden: bool, read_lines: ReadLines | None = None) -> Layer:
-    """`read_lines` is OCR, for the words that the page shows and its text layer lacks."""
+def read_layer(view: View, *, keep_hidden: bool, read_box: ReadLine | None = None) -> Layer:
+    """`read_box` is OCR, for the words that the page shows and its text layer lacks."""
     reading, seen, changes = _visible(view, keep_hidden)
     turns = main_turns(seen.facts)
     survey = survey_of(reading, seen, frame(90 * turns, view.width, view.height))
     with recording() as later:
         facts, suspected, unread = seen.facts, False, list[Box]()
         if not survey.needs_ocr:
-            facts, suspected, unread = _with_gaps_read(facts, reading, read_lines)
+            facts, suspected, unread = _with_gaps_read(facts, reading, read_box)
         seen = seen._replace(facts=facts)
         angles = sorted({90 * turns} | {word.look.angle for word in facts.words})
         sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
@@ -80,7 +80,7 @@ def read_layer(view: View, *, keep_hidden: bool, read_lines: ReadLines | None = 
 
 
 def _with_gaps_read(
-    facts: Facts, reading: Reading, read: ReadLines | None
+    facts: Facts, reading: Reading, read: ReadLine | None
 ) -> tuple[Facts, bool, list[Box]]:
     """Return the facts with drawn and misnamed words read, whether it has any, and those left."""
     drawn, fonts = list(drawn_lines(facts)), suspect_fonts(facts, reading)

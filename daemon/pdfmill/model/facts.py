@@ -70,6 +70,8 @@ class Look:
     """False if the file lacks the font, so that a viewer draws it with another."""
     stand_in: bool = False
     """True if our own pictures of the page show blocks for its letters, for want of the font."""
+    font: int = 0
+    """Stands for its font."""
 
 
 @dataclass(slots=True, eq=False)

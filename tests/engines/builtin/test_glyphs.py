@@ -179,3 +179,15 @@ def test_a_page_with_a_larger_unit_reads_the_same():
 def test_a_page_that_is_cropped_to_nothing_is_blank():
     crop = RectangleObject((2000, 2000, 2100, 2100))
     assert not changed_page(lambda paper: paper.write(72, 100, "Tides"), CropBox=crop).blocks
+
+
+def test_a_form_that_draws_itself_is_read_as_far_as_it_shows():
+    def draw(paper):
+        paper.beginForm("again")
+        paper.write(72, 100, "Round and round")
+        paper.scale(0.5, 0.5)
+        paper.doForm("again")
+        paper.endForm()
+        paper.doForm("again")
+
+    assert texts(read_page(drawn(draw))) == ["Round and round"] * 4  # The next is a speck.

@@ -26,19 +26,16 @@ _ALIKE = 0.8
 _NO_DIGIT = re.compile(r"\D")
 
 
-def read_lines(
-    view: View, engine: str, languages: tuple[str, ...], boxes: Sequence[Box], turns: int = 0
-) -> list[str | None]:
-    """Read the line in each box of the page as it is shown. None means that OCR is not sure."""
-    texts: list[str | None] = []
-    for box in boxes:
-        height = max(1, box[2] - box[0] if turns % 2 else box[3] - box[1])
-        margins = _OVERHANG * height, _MARGIN * height
-        part = grown(box, *(margins[::-1] if turns % 2 else margins))
-        crop = turned(np.asarray(view.render(_LINE_HEIGHT / height, part)), turns)
-        crop = np.pad(crop, ((0, 0), (_LINE_HEIGHT // 4,) * 2), constant_values=np.median(crop))
-        texts.append(read_crop(crop, engine, languages))
-    return texts
+def read_box(
+    view: View, engine: str, languages: tuple[str, ...], box: Box, turns: int
+) -> str | None:
+    """Read the line in a box of the page as it is shown. So many quarter turns set it upright."""
+    height = max(1, box[2] - box[0] if turns % 2 else box[3] - box[1])
+    margins = _OVERHANG * height, _MARGIN * height
+    part = grown(box, *(margins[::-1] if turns % 2 else margins))
+    crop = turned(np.asarray(view.render(_LINE_HEIGHT / height, part)), turns)
+    crop = np.pad(crop, ((0, 0), (_LINE_HEIGHT // 4,) * 2), constant_values=np.median(crop))
+    return read_crop(crop, engine, languages)
 
 
 def read_crop(crop: Picture, engine: str, languages: tuple[str, ...]) -> str | None:
@@ -69,7 +66,7 @@ def is_contradicted(
     back = inverse(frame(90 * turns, view.width, view.height))
     for line in lines[:_SAMPLES]:
         box = moved(grown(bounds([line]), _MARGIN * line.size, 0), back)
-        [seen] = read_lines(view, engine, languages, [box], turns)
+        seen = read_box(view, engine, languages, box, turns)
         if seen and _differs(line.text, seen):
             return True
     return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pdfmill.converter.page.misnamed import ReadLines
+from pdfmill.converter.page.misnamed import ReadLine
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import BLACK, RECTANGLE, Facts, Look, Shape, Word
@@ -27,10 +27,10 @@ _MOST = 200
 """So many are read on one page, which bounds its time."""
 
 
-def with_drawn_read(facts: Facts, lines: list[Word], read: ReadLines) -> tuple[Facts, list[Word]]:
+def with_drawn_read(facts: Facts, lines: list[Word], read: ReadLine) -> tuple[Facts, list[Word]]:
     """Return the facts with what OCR is sure of in place of its shapes, and the other lines."""
-    for line, text in zip(lines, read([line.box for line in lines[:_MOST]]), strict=False):
-        line.respell(text or "", Reason.READ_BY_OCR)
+    for line in lines[:_MOST]:
+        line.respell(read(line.box, 0) or "", Reason.READ_BY_OCR)
     added = [line for line in lines if line.text]
     shapes = [
         s
@@ -42,8 +42,11 @@ def with_drawn_read(facts: Facts, lines: list[Word], read: ReadLines) -> tuple[F
 
 
 def is_surely_text(line: Word) -> bool:
-    """A shorter line that cannot be read is likelier a logo or a part of a drawing."""
-    return line.right - line.left > _SHORTEST_IN_MARGIN * line.look.size
+    """A short or tall line that cannot be read is likelier a logo or a part of a drawing."""
+    return (
+        line.look.size < _HEIGHT[1] / 3
+        and line.right - line.left > _SHORTEST_IN_MARGIN * line.look.size
+    )
 
 
 def drawn_lines(facts: Facts) -> Iterator[Word]:

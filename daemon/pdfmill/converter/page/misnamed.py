@@ -6,8 +6,9 @@ layer it reads all of them.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.text.scripts import UNNAMED
@@ -16,8 +17,8 @@ from pdfmill.model.changes import Reason
 from pdfmill.model.facts import PHRASE_GAP, TOUCH, Facts, Word, text_of
 from pdfmill.model.geometry import around
 
-ReadLines = Callable[[Sequence[Box]], list[str | None]]
-"""OCR: the text in each box of the page, or None where it is not sure."""
+ReadLine = Callable[[Box, int], str | None]
+"""OCR: the text in a box of the page that so many quarter turns set upright, if it is sure."""
 Line = list[Word]
 
 _SAMPLES = 3
@@ -36,12 +37,13 @@ _TOKEN = re.compile(r"[^\W_]+")
 def suspect_fonts(facts: Facts, reading: Reading) -> list[list[Line]]:
     """Return the lines of each font that may be misnamed."""
     glyphs = reading.glyphs
-    if not (glyphs.has_unnamed or reading.words.oversized or _BY_NUMBER.search(glyphs.raw)):
-        return []
     fonts: dict[int, list[Line]] = defaultdict(list)
-    for font, own in groupby(facts.words, reading.font_of):
-        words = [w for w in own if w.look.painted and w.look.embedded and not w.look.symbols]
-        fonts[font] += _lines(words) if words else []
+    looks = glyphs.unnamed_looks() | reading.words.oversized
+    looks |= {glyphs.look(found.start()) for found in _BY_NUMBER.finditer(glyphs.raw)}
+    odd = {look.font for look in looks if look and look.embedded and not look.symbols}
+    for font, own in groupby(facts.words if odd else (), attrgetter("look.font")):
+        if font in odd and (words := [word for word in own if word.look.painted]):
+            fonts[font] += _lines(words)
     return [lines for lines in fonts.values() if _is_suspect(lines, facts, reading)]
 
 
@@ -78,27 +80,26 @@ def box_of(line: Line, facts: Facts) -> Box:
     return around(map(facts.box_of, line))
 
 
-def with_font_read(facts: Facts, lines: list[Line], read: ReadLines) -> tuple[Facts, list[Line]]:
+def with_font_read(facts: Facts, lines: list[Line], read: ReadLine) -> tuple[Facts, list[Line]]:
     """Return the facts with what OCR is sure of, and the lines that are still in doubt."""
-    upright = [line for line in lines if not line[0].look.angle]
-    named = [line for line in upright if UNNAMED not in text_of(line)]
+
+    def seen(line: Line) -> str | None:
+        turns, slant = divmod(line[0].look.angle, 90)
+        return None if slant else read(box_of(line, facts), turns)
+
+    named = [line for line in lines if UNNAMED not in text_of(line)]
     samples = sorted(named, key=lambda line: len(text_of(line)))[-_SAMPLES:]
-    seen = zip(samples, read([box_of(line, facts) for line in samples]), strict=True)
-    agree = [_tokens(text) == _tokens(text_of(line)) for line, text in seen if text]
+    agree = [_tokens(text) == _tokens(text_of(line)) for line in samples if (text := seen(line))]
     if agree and all(agree):  # The font is sound, but for the glyphs that have no name.
         words = [p for w in facts.words for p in facts.cut(w, _has_unnamed_among_words)]
-        own = {word.look for line in lines for word in line}
-        facts = facts.with_words(words)
-        lines = [[w] for w in words if w.look in own and UNNAMED in w.text and len(w.text) > 1]
-        upright = [line for line in lines if not line[0].look.angle]
+        facts, font = facts.with_words(words), lines[0][0].look.font
+        lines = [[w] for w in words if w.look.font == font and UNNAMED in w.text and w.text[1:]]
     done: set[Word] = set()
-    upright = [_with_touching(line, facts) for line in upright[:_MOST]]
-    for line, text in zip(upright, read([box_of(line, facts) for line in upright]), strict=True):
-        if text and done.isdisjoint(line) and _may_stand_for(text, text_of(line)):
-            first, *rest = line
-            first.right, first.after = line[-1].right, line[-1].after
-            for word, spelling in zip(line, [text, *[""] * len(rest)], strict=True):
-                word.respell(spelling, Reason.READ_BY_OCR)
+    for line in [_with_touching(line, facts) for line in lines[:_MOST]]:
+        if done.isdisjoint(line) and (text := seen(line)) and _may_stand_for(text, text_of(line)):
+            line[0].right, line[0].after = line[-1].right, line[-1].after
+            for word in line:
+                word.respell(text if word is line[0] else "", Reason.READ_BY_OCR)
             done.update(line)
     words = [word for word in facts.words if word.text]
     for before, word in pairwise(words):
@@ -109,7 +110,7 @@ def with_font_read(facts: Facts, lines: list[Line], read: ReadLines) -> tuple[Fa
 
 def _with_touching(line: Line, facts: Facts) -> Line:
     """A number may have only one of its digits in the font, and OCR must see all of it."""
-    if len(text_of(line)) > 1:
+    if len(text_of(line)) > 1 or line[0].look.angle:
         return line
     glyph, reach = line[0], TOUCH * line[0].look.size
     box = glyph.left - reach, glyph.middle - reach, glyph.right + reach, glyph.middle + reach

@@ -38,6 +38,7 @@ _HALF_EMOJI = re.compile("[\ud83c-\ud83e](?![\udc00-\udfff])")
 _ECHO = re.compile(r"(\ud835.)(\1)|[\u2600-\u27bf\udc00-\udfff]( (\S+))(?=\s*\4)")
 """Word names a letter of its maths twice over, and Cairo adds the next word to an emoji's name."""
 _SOFT_HYPHEN = re.compile(f"{SOFT_HYPHEN}(?! *[\r\n])")
+_BARE = re.compile(b"[%s]+" % re.escape(bytes(f for f in range(32) if f & UNMAPPED)))
 _LIFTED = re.compile(b"[%c%c]" % (LIFTED, LIFTED | UNMAPPED))
 _DOTS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})")
 """A dot that stands apart from a solid leader, before a digit, is a decimal point."""
@@ -83,7 +84,6 @@ class Glyphs:
             self._codes[: 4 * self.native.count], "utf-32-le", "surrogatepass"
         )
         self.has_control_codes = bool(_CONTROL.search(self.raw))
-        self.has_unnamed = self.has_control_codes or UNMAPPED in bytes(self.flags)
         self.letters = list(self.raw)
         """What each glyph spells, which may be nothing or several letters."""
         self._spell_plain_forms()
@@ -107,6 +107,11 @@ class Glyphs:
     def look(self, at: int) -> Look | None:
         run = self._glyphs[at].run
         return self._objects.looks[self._objects.page.objects[run].style] if run >= 0 else None
+
+    def unnamed_looks(self) -> set[Look | None]:
+        """Return the looks of the glyphs that have a bare code or a control code for a name."""
+        controls = _CONTROL.finditer(self.raw) if self.has_control_codes else ()
+        return {self.look(found.start()) for found in (*_BARE.finditer(self.flags), *controls)}
 
     def ink(self, at: int) -> Box:
         """Return the box of a glyph's ink, on the page turned so that the glyph is upright."""

@@ -64,10 +64,6 @@ class Reading:
         ]
         return self._notes.typed + [(text, box) for text, box in stamps if text]
 
-    def font_of(self, word: Word) -> int:
-        """Return a number that stands for the word's font."""
-        return self._objects.font_of(word.order)
-
     def without(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""
         return self._objects.without(set().union(*map(self.words.runs_of, words)))
@@ -98,7 +94,7 @@ class Reading:
             turn = frame(angle, self.view.width, self.view.height)
             for run in objects.runs:
                 for word in places.meeting(moved(objects.ink_of(run), turn)):
-                    if word.order < run and objects.font_of(word.order) == objects.font_of(run):
+                    if word.order < run and word.look.font == objects.font_of(run):
                         yield run, word.order
 
 

@@ -9,10 +9,11 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from pdfmill.converter.pdf import native
-from pdfmill.converter.pdf.fonts import LARGE
+from pdfmill.converter.pdf.fonts import BAKOMA, LARGE
 from pdfmill.converter.pdf.glyphs import APART, LOOSE, UNMAPPED, Glyphs, Stretch
 from pdfmill.converter.pdf.native import array, library, rows
 from pdfmill.converter.pdf.objects import Objects
@@ -74,6 +75,8 @@ class Words:
             words = self._words(phrases)
             if self._correct_sizes(words):
                 words = self._words(phrases := self._cut(0, len(text), _PHRASES))
+            if any(look.symbols == BAKOMA for look in objects.looks):
+                _close_ligatures(words)
             if loose := {phrase[_START] for phrase in phrases if phrase[_IS_LOOSE]}:
                 words = [p for w in words for p in (self.parts(w) if w.start in loose else [w])]
         self.all = sorted(words, key=lambda word: bisect(cuts, word.order)) if cuts else words
@@ -153,7 +156,9 @@ class Words:
             pitch = sum(word.right - word.left for word in own) / (letters or 1)
             if letters > 3 and 0 < pitch < _PITCH[0] * look.size:
                 self.oversized.add(look)
-            if look in self.oversized or (look.size < _USUAL[0] and pitch > _PITCH[1] * look.size):
+            if look in self.oversized or (
+                look.size < _USUAL[0] and pitch > max(1, _PITCH[1] * look.size)
+            ):
                 look.size, is_corrected = max(1, round(2 * pitch)), True
         if is_corrected:
             self._set_frames()
@@ -193,6 +198,14 @@ class Words:
                 yield glyph
             else:
                 glyph.drop(Reason.OVERPRINT)
+
+
+def _close_ligatures(words: list[Word]) -> None:
+    """PDFium measures a ligature as the narrower sign that it takes it for, and infers a space."""
+    for word, following in pairwise(words):
+        is_touching = abs(following.left - word.right) < TOUCH * word.look.size
+        if is_touching and word.text.endswith(("ffi", "ffl")):
+            word.after = ""
 
 
 def _goes_on(word: Word, last: Word, glyph: Word) -> bool:

@@ -1,6 +1,5 @@
 """Reading the pages of a request, from their text layers or by OCR, in a child process."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -34,8 +33,8 @@ def read(request: Request) -> list[Page]:
 
 def _page(view: View, request: Request) -> Page:
     is_auto = request.ocr == "auto"
-    read_lines = partial(_read_lines, view, request) if is_auto else None
-    layer = read_layer(view, keep_hidden=request.keep_hidden, read_lines=read_lines)
+    read_box = partial(_read_box, view, request) if is_auto else None
+    layer = read_layer(view, keep_hidden=request.keep_hidden, read_box=read_box)
     if request.ocr == "force":
         page = _by_ocr(layer, request, known=[])
     elif is_auto and layer.survey.needs_ocr:
@@ -54,10 +53,10 @@ def _page(view: View, request: Request) -> Page:
 # The functions below import OCR only when they are called, since it brings in numpy and OpenCV.
 
 
-def _read_lines(view: View, request: Request, boxes: Sequence[Box]) -> list[str | None]:
-    from pdfmill.converter.ocr.lines import read_lines
+def _read_box(view: View, request: Request, box: Box, turns: int) -> str | None:
+    from pdfmill.converter.ocr.lines import read_box
 
-    return read_lines(view, request.options["ocr_engine"], request.languages, boxes)
+    return read_box(view, request.options["ocr_engine"], request.languages, box, turns)
 
 
 def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:

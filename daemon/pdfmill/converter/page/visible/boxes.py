@@ -39,6 +39,8 @@ _LABEL = re.compile(r"[^\W\d_]{2}")
 _TICKS = "✓✔✗✘×✕✖xX√•●"
 _WIDEST_RING = 80
 """Points across a ring around a word."""
+_INTRICATE = 50
+"""Segments. A tick has fewer, and an icon more."""
 _MOST_RINGS = 40
 """A page with more has a drawing on it."""
 _KEY = "a chart's key"
@@ -146,8 +148,13 @@ def _label(square: Shape, squares: list[Shape], places: Places[Word]) -> Word | 
 
 
 def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
-    """A form's own field says whether it is ticked, and a row of squares is there for letters."""
+    """Rule out a form's own field, a row of squares for letters, and a part of an icon."""
     others = [*facts.fields, *(other.box for other in squares if not _is_in(other, square))]
+    others += [
+        s.box
+        for s in facts.shapes
+        if s.segments > _INTRICATE and not _is_in(s, square) and s.width < _WIDEST_RING
+    ]
     wider = grown(square.box, _TOUCH, -_TOUCH)
     return not any(area(overlap(wider, other)) for other in others)
 

@@ -51,6 +51,8 @@ _FLAT = 4
 """The width of a minus against its height, at least."""
 _POINT_SIDE = 0.05, 0.22
 """Ems, at least and at most."""
+_HANGING = 3.5
+"""Ems from a typed bullet to its line, at most."""
 _NEAREST = 0.5
 """Ems from its left edge to its line."""
 _CLEARING = 3, 8
@@ -161,7 +163,7 @@ def _may_be_bullet(word: Word, following: Word) -> bool:
 
 
 def _stands_before_line(word: Word, places: Places[Word]) -> bool:
-    em, reach = word.look.size, REACH * word.look.size
+    em, reach = word.look.size, _HANGING * word.look.size
     near = places.meeting(
         (word.left - reach, word.baseline - em, word.right + reach, word.baseline)
     )
