@@ -43,6 +43,8 @@ _LIFTED = re.compile(b"[%c%c]" % (LIFTED, LIFTED | UNMAPPED))
 _DOTS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})")
 """A dot that stands apart from a solid leader, before a digit, is a decimal point."""
 _BLANK = re.compile("__{19,}")
+_THINNEST = 0.015
+"""Ems. A minus is thicker."""
 _ROUNDING = 0.06
 """Points by which a look's size may differ from the true one."""
 _LONGEST_MASK = 12
@@ -158,8 +160,10 @@ class Glyphs:
                 self._respell(at, UNNAMED, Reason.UNNAMED)
 
     def _has_ink(self, at: int) -> bool:
-        """For a glyph with no outline, PDFium makes up a box that rises one em from its origin."""
+        """For a glyph with no outline, PDFium makes up a box that is flat or one em tall."""
         if not (look := self.look(at)) or not area(ink := self.ink(at)):
+            return False
+        if ink[3] - ink[1] < _THINNEST * look.size:
             return False
         turn = frame(look.angle, self._view.width, self._view.height)
         baseline = moved([*self._glyphs[at].origin] * 2, turn)[1]

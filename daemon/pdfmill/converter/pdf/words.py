@@ -154,7 +154,7 @@ class Words:
         for look, own in odd.items():
             letters = sum(len(word.text) for word in own)
             pitch = sum(word.right - word.left for word in own) / (letters or 1)
-            if letters > 3 and 0 < pitch < _PITCH[0] * look.size:
+            if letters > 3 and 1 < pitch < _PITCH[0] * look.size:
                 self.oversized.add(look)
             if look in self.oversized or (
                 look.size < _USUAL[0] and pitch > max(1, _PITCH[1] * look.size)

@@ -40,7 +40,7 @@ _TICKS = "✓✔✗✘×✕✖xX√•●"
 _WIDEST_RING = 80
 """Points across a ring around a word."""
 _INTRICATE = 50
-"""Segments. A tick has fewer, and an icon more."""
+"""Segments. A tick has fewer and an icon more. A box has fewer than half as many."""
 _MOST_RINGS = 40
 """A page with more has a drawing on it."""
 _KEY = "a chart's key"
@@ -124,7 +124,9 @@ def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
     places = facts.places
     found: list[Shape] = []
     for square in sorted(squares, key=lambda square: -area(square.box)):
-        if square.segments < RECTANGLE or any(_is_in(square, outer) for outer in found):
+        if not RECTANGLE <= square.segments < _INTRICATE / 2 or any(
+            _is_in(square, outer) for outer in found
+        ):
             continue
         inside = [w for w in places.within(square.box) if not _passes_through(w, square)]
         label = _label(square, squares, places)
@@ -166,6 +168,8 @@ def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
     square = box.square
     darkest, lightest = greys_in(inner(square.box))
     parts = [shape for shape in shapes if _is_in(shape, square) and shape.width < 2 * square.width]
+    if any(s.picture for s in parts) and not any(s.stroked for s in parts):
+        return ""  # An icon on a tile.
     is_clear = darkest > 255 - _CONTRAST and not any(s.fill for s in parts)  # On tinted paper.
     if darkest > 255 * _PAPER or is_clear:
         has_outline = any(s.stroked or (s.fill and lightness(s.fill) < _PAPER) for s in parts)

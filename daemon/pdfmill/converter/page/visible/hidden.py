@@ -47,6 +47,8 @@ _THINNEST_COVER = 0.5
 """Ems. A thinner shape is a line, and leaves a word legible."""
 _OVERHANG = 0.1
 """Ems by which a word may stick out of a shape that holds all of it."""
+_ORNATE = 20
+"""Segments. A box with round corners has fewer."""
 _MOST_COVERS = 16
 """Only so many, the topmost, are kept for one word."""
 
@@ -205,7 +207,8 @@ def _suspect(word: Word, shapes: list[Shape], facts: Facts) -> Suspect | None:
             ground = shape
         elif own := _cause(shape, word, facts):
             cause = own
-            covers.append(shape.box)
+            if shape.segments < _ORNATE:  # A stamp may blot a letter, but the word still reads.
+                covers.append(shape.box)
     if not look.painted:
         is_layer_of_scan = ground and _is_scan(ground, facts)
         return None if is_layer_of_scan else Suspect(Cause.UNPAINTED)

@@ -10,7 +10,17 @@ from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.facts import TIGHT_GAP, TOUCH, Facts, Look, Rule, Shape, Word, lightness
+from pdfmill.model.facts import (
+    RECTANGLE,
+    TIGHT_GAP,
+    TOUCH,
+    Facts,
+    Look,
+    Rule,
+    Shape,
+    Word,
+    lightness,
+)
 from pdfmill.model.geometry import grown
 from pdfmill.model.places import Places
 
@@ -151,7 +161,8 @@ def with_bullets(facts: Facts) -> Facts:
         if _may_be_bullet(word, following) and _stands_before_line(word, facts.places):
             word.respell("•", Reason.BULLET)
             word.look = replace(word.look, mono=False)
-    dots = {_line_after(dot, facts.places): dot for dot in small_squares(facts)}
+    closed = [dot for dot in small_squares(facts) if dot.segments >= RECTANGLE]  # No arrowheads.
+    dots = {_line_after(dot, facts.places): dot for dot in closed}
     bullets = [sign("•", dot.box, first, Reason.BULLET) for first, dot in dots.items() if first]
     return facts.with_words(facts.words + bullets)
 
