@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from msoffcrypto.format.ooxml import OOXMLFile
 
 from pdfmill.converter.document.assemble import assemble
 from pdfmill.converter.office import package, read_office
@@ -78,6 +79,11 @@ def test_a_cell_that_is_white_covered_or_blanked_by_its_format_is_hidden(format)
     pages, warnings, _ = read(sample(f"dues.{format}"))
     assert pages == ["# S\n\n| Item | Sum |\n| --- | --- |\n| Oak | 5 |\n| Total |  |"]
     assert warnings == {(1, "hidden_text")}
+
+
+def test_a_workbook_that_excel_opens_without_asking_for_a_password_is_read():
+    OOXMLFile(io.BytesIO(sample("ledger.xlsx"))).encrypt("VelvetSweatshop", out := io.BytesIO())
+    assert read(out.getvalue()) == read(sample("ledger.xlsx"))
 
 
 def test_a_built_in_currency_is_the_one_that_the_file_spells_out():

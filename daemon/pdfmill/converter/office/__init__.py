@@ -4,7 +4,9 @@ Each format has one reader, which gives runs and cells, and one source, which gi
 file's text for the check.
 """
 
+import io
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -42,7 +44,33 @@ _OLDER: dict[str, tuple[str, Callable[[Path, Read], None], Callable[[Path], Iter
 """By the stream that such a file has."""
 
 
+_EXCELS_PASSWORD = "VelvetSweatshop"
+"""Excel encrypts a protected workbook with this, and opens it without asking."""
+
+
 def read_office(path: Path, keep_hidden: bool) -> Read:
+    try:
+        return _read(path, keep_hidden)
+    except DocumentError as error:
+        if error.code != "encrypted" or not (plain := _decrypted(path)):
+            raise
+    return _read(plain, keep_hidden)
+
+
+def _decrypted(path: Path) -> Path | None:
+    import msoffcrypto  # Only now, since few files need it.
+
+    target = path.with_name(f"{path.stem}-decrypted")
+    with suppress(Exception), path.open("rb") as file:  # A wrong password raises many kinds.
+        locked = msoffcrypto.OfficeFile(file)
+        locked.load_key(password=_EXCELS_PASSWORD)
+        locked.decrypt(content := io.BytesIO())
+        target.write_bytes(content.getvalue())
+        return target
+    return None
+
+
+def _read(path: Path, keep_hidden: bool) -> Read:
     with path.open("rb") as file, checked(read := Read("", keep_hidden)) as sources:
         start = file.read(2)
         if start == b"PK":

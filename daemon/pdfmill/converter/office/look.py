@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple, Self
 
 from pdfmill.converter.parts import Read
+from pdfmill.converter.text.hyphens import SOFT_HYPHEN
 from pdfmill.converter.text.raised import lowered, raised
 from pdfmill.converter.text.signs import spelled
 from pdfmill.model.changes import Reason, record
@@ -50,7 +51,7 @@ class Look(NamedTuple):
             record(Reason.FONT_OF_SIGNS, text, text := signs)
         if self.shift and not self.style.note:
             record(Reason.SHIFTED, text, text := (raised if self.shift > 0 else lowered)(text))
-        return text.replace("\xad", "")
+        return text.replace(SOFT_HYPHEN, "")
 
 
 def alike(one: Colour, other: Colour) -> bool:

@@ -157,12 +157,13 @@ def _digits(number: Decimal, body: tuple[str, ...]) -> str:
         return f"{mantissa}E{int(exponent) if number else 0:+0{len(body) - mark}}"
     rounded = number.quantize(Decimal(1).scaleb(-len(fraction)), context=_EXACT)
     integer, _, decimals = f"{rounded:f}".partition(".")
-    decimals = decimals.rstrip("0").ljust(fraction.count("0"), "0")
-    integer = integer.lstrip("0").zfill(whole.count("0"))
+    decimals = decimals.rstrip("0").ljust(len("".join(fraction).rstrip("#?")), "0")
+    least = len("".join(token for token in whole if token in _DIGITS).lstrip("#?"))
+    integer = integer.lstrip("0").zfill(least)
     if any(token not in (*_DIGITS, ",") for token in whole):
         integer = _spread(integer, whole)
     elif "," in whole and integer:
-        integer = f"{int(integer):,}"
+        integer = f"{int(integer):0{least + (least - 1) // 3 * bool(least)},}"
     return f"{integer}.{decimals}" if decimals else integer
 
 

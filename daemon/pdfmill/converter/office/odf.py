@@ -167,7 +167,7 @@ class Text:
         rows, heads = [], 0
         for row in _rows(table):
             rows.append(list(self._cells(row, self._styled(row, at._replace(look=look)))))
-            heads += row.getparent() in table.findall("{*}table-header-rows")
+            heads += local_name(next(row.iterancestors())) == "table-header-rows"
         at.flow.aside(table_blocks(rows, heads or self._read.format == "odp"))
         at.flow.end()
 

@@ -23,6 +23,7 @@ from pdfmill.converter.office.slides.ppt_text import (
 )
 from pdfmill.converter.office.tables import Slot, table_blocks
 from pdfmill.converter.parts import Read
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block, Box
 
@@ -30,7 +31,7 @@ _ENCRYPTED = 0xF3D1C4DF
 _LIST, _LIST_ENTRY, _SLIDE_ATOM, _NOTES_ATOM, _SHOW_INFO = 0x0FF0, 0x03F3, 0x03EF, 0x03F1, 0x03F9
 _DRAWING, _SCHEME, _FONT, _TAG_DATA, _COMMENT = 0x040C, 0x07F0, 0x0FB7, 0x138B, 0x2EE0
 _GROUP, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR = 0xF003, 0xF00D, 0xF00F, 0xF010
-_TEXT_REFERENCE = 0x0F9E
+_TEXT_REFERENCE, _MARGINS, _STRING = 0x0F9E, 0x0FD9, 0x0FBA
 _PICTURE, _TABLE, _SHAPE_FLAGS, _HIDDEN_SHAPE = 0x104, 0x39F, 0x3BF, 0x20002
 _FILL_KIND, _FILL_COLOUR, _FILL_FLAGS, _SAYS_IF_FILLED, _FILLED = (
     0x180,
@@ -61,7 +62,7 @@ class _Deck:
         if token == _ENCRYPTED:
             raise DocumentError("encrypted", "it needs a password")
         objects = _objects(stream, edit)
-        document = objects[next(records(stream[edit:])).number(16)]
+        document = self.document = objects[next(records(stream[edit:])).number(16)]
         lists = {each.instance: each for each in document.all(_LIST)}
         self.slides, masters, notes = (_pages(lists.get(kind), objects) for kind in range(3))
         self.masters = {page.name: page.record for page in masters}
@@ -100,6 +101,10 @@ def ppt_pieces(path: Path) -> Iterator[Piece]:
 
 def _blocks(deck: _Deck, slide: _Page, read: Read) -> list[Block]:
     blocks, *notes = (_Slide(deck, page, read).blocks() for page in deck.with_notes(slide))
+    for holder in (deck.document, slide.record):
+        for margin in (text for each in holder.all(_MARGINS) for text in each.all(_STRING)):
+            name = "headers" if margin.instance == 1 else "footers"
+            read.add_margin(name, plain_line(bytes(margin.body).decode("utf-16-le", "replace")))
     for data in slide.record.within(_TAG_DATA):
         for _ in data.all(_COMMENT):
             add_comment(read, "")

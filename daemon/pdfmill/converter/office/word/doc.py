@@ -130,8 +130,8 @@ class _Reader:
                 column *= depth > 1
                 continue
             ground = None if depth > 1 else paper
-            for row_end in row_ends[bisect_left(row_ends, at) :][:1] if depth else ():
-                ground = _shaded(formats[row_end][1], _CELL_SHADING, ground, column)
+            if depth and (row := bisect_left(row_ends, at)) < len(row_ends):
+                ground = _shaded(formats[row_ends[row]][1], _CELL_SHADING, ground, column)
             self._runs(first, last, flow, found, _shaded(found, _PARAGRAPH_SHADING, ground))
             flow.end(self._form(name, found))
             grids.add(flow.take(), depth)
