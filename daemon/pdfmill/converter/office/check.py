@@ -1,5 +1,6 @@
 """Holding what was read against the file's own text, which `sources` walks by another way."""
 
+import re
 import struct
 import unicodedata
 import zlib
@@ -22,6 +23,8 @@ _MALFORMED = (
     NotImplementedError, OSError, StopIteration, ValueError,
 )  # fmt: skip
 _NO_INK = {"Cc", "Cf", "Cn", "Cs", "Zl", "Zp", "Zs"}
+_UNKNOWN = re.compile("[\ufffd\uf020-\uf0ff]")
+"""The second kind is a code in a font of signs that was not named."""
 _BATCH = 10_000
 _MOST_SEARCHES = 2000
 _MOST_WARNINGS = 20
@@ -52,8 +55,8 @@ def checked(read: Read) -> Iterator[list[Source]]:
     except _MALFORMED as error:
         raise DocumentError("damaged", str(error)[:200]) from error
     for number, page in enumerate(read.pages, 1):
-        if any("\ufffd" in text.text for block in page for text in block.texts):
-            message = "Some of its characters are not known, and are written as \ufffd."
+        if any(_UNKNOWN.search(block.all_text) for block in page):
+            message = "Some of its characters or signs are not known."
             read.warnings.append(Notice(number, "garbled", message))
     if read.revisions or read.comments:
         read.warnings.append(Notice(None, "tracked_changes", _open_changes(read)))

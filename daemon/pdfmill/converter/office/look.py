@@ -1,6 +1,7 @@
 """How some text is set, and what that changes about its meaning."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from pdfmill.converter.parts import Read
@@ -54,6 +55,7 @@ class Look(NamedTuple):
         return text.replace(SOFT_HYPHEN, "")
 
 
+@lru_cache(maxsize=256)
 def alike(one: Colour, other: Colour) -> bool:
     if one is None or other is None:
         return False

@@ -147,23 +147,40 @@ def _number(value: float, tokens: tuple[str, ...]) -> str:
     return "".join([*map(_literal, before), _digits(number, body), *map(_literal, after)])
 
 
-def _digits(number: Decimal, body: tuple[str, ...]) -> str:
+class _Pattern(NamedTuple):
+    whole: tuple[str, ...]
+    least_digits: int
+    least_decimals: int
+    decimals: int
+    exponent: int
+    """Its width with the sign, or 0."""
+
+
+@lru_cache(maxsize=1024)
+def _pattern(body: tuple[str, ...]) -> _Pattern:
     mark = next((at for at, token in enumerate(body) if token.upper() in ("E+", "E-")), len(body))
     point = body.index(".") if "." in body[:mark] else mark
-    whole, fraction = body[:point], [token for token in body[point:mark] if token in _DIGITS]
-    if mark < len(body):
-        rounded = Context(len(fraction) + 1, ROUND_HALF_UP).plus(number)
-        mantissa, exponent = f"{rounded:.{len(fraction)}E}".split("E")
-        return f"{mantissa}E{int(exponent) if number else 0:+0{len(body) - mark}}"
-    rounded = number.quantize(Decimal(1).scaleb(-len(fraction)), context=_EXACT)
+    whole, fraction = (
+        "".join(t for t in part if t in _DIGITS) for part in (body[:point], body[point:mark])
+    )
+    least = len(whole.lstrip("#?")), len(fraction.rstrip("#?"))
+    return _Pattern(body[:point], *least, len(fraction), len(body) - mark)
+
+
+def _digits(number: Decimal, body: tuple[str, ...]) -> str:
+    whole, least, least_decimals, places, width = _pattern(body)
+    if width:
+        rounded = Context(places + 1, ROUND_HALF_UP).plus(number)
+        mantissa, exponent = f"{rounded:.{places}E}".split("E")
+        return f"{mantissa}E{int(exponent) if number else 0:+0{width}}"
+    rounded = number.quantize(Decimal(1).scaleb(-places), context=_EXACT)
     integer, _, decimals = f"{rounded:f}".partition(".")
-    decimals = decimals.rstrip("0").ljust(len("".join(fraction).rstrip("#?")), "0")
-    least = len("".join(token for token in whole if token in _DIGITS).lstrip("#?"))
+    decimals = decimals.rstrip("0").ljust(least_decimals, "0")
     integer = integer.lstrip("0").zfill(least)
-    if any(token not in (*_DIGITS, ",") for token in whole):
+    if not {*_DIGITS, ","}.issuperset(whole):
         integer = _spread(integer, whole)
     elif "," in whole and integer:
-        integer = f"{int(integer):0{least + (least - 1) // 3 * bool(least)},}"
+        integer = f"{int(integer):0{least + max(least - 1, 0) // 3},}"
     return f"{integer}.{decimals}" if decimals else integer
 
 

@@ -26,7 +26,11 @@ _TEXTS = (
 )  # fmt: skip
 _SIGNS = ("sym", "noBreakHyphen", "textpath", "listEntry")
 _WANTED = [f"{{*}}{name}" for name in (*_TEXTS, *_SIGNS)]
-_TWINS = re.compile("Fallback|rPh|filtered.*")
+_PLOTS = ("Area", "Bar", "Bubble", "Line", "Pie", "Radar", "Scatter", "Surface")
+_TWINS = [
+    "{*}Fallback", "{*}rPh", "{*}filteredSeriesTitle", "{*}filteredCategoryTitle",
+    *(f"{{*}}filtered{kind}Series" for kind in _PLOTS),
+]  # fmt: skip
 """A second form of the same thing, a cell's pronunciation, and what a chart leaves out."""
 _ESCAPED = re.compile(r"_x[0-9A-Fa-f]{4}_")
 _ODF_UNSHOWN = {
@@ -58,7 +62,8 @@ def _part(
     seen.add(name)
     if name in package.streamed:
         for element in package.stream(name, "row", "headerFooter"):
-            yield Piece(page, name, " ".join(_texts(element, strings)))
+            texts = _cells(element, strings) if local_name(element) == "row" else _texts(element)
+            yield Piece(page, name, " ".join(texts))
     else:
         with suppress(etree.XMLSyntaxError):  # A reader that needed it has failed already.
             yield from (Piece(page, name, text) for text in _texts(package.xml(name)))
@@ -67,15 +72,22 @@ def _part(
             yield from _part(package, target, page, strings, seen)
 
 
-def _texts(root: Element, strings: list[str] | None = None) -> Iterator[str]:
-    is_row = local_name(root) == "row"
-    for node in root.iter(*(("{*}v", "{*}t") if is_row else _WANTED)):
-        name, text, cell = local_name(node), node.text or "", node.getparent()
-        if is_row and name == "v":
-            is_shared = strings and text and cell is not None and cell.get("t") == "s"
-            yield strings[int(text)] if strings and is_shared else text
-        elif not any(_TWINS.fullmatch(local_name(each)) for each in node.iterancestors()):
-            yield _sign(node) if name in _SIGNS else _ESCAPED.sub("", text)
+def _cells(row: Element, strings: list[str]) -> Iterator[str]:
+    for cell in row:
+        for node in cell:
+            if not str(node.tag).endswith("}v"):
+                yield from _texts(node)
+            elif node.text:
+                yield (
+                    strings[int(node.text)] if cell.get("t") == "s" else _ESCAPED.sub("", node.text)
+                )
+
+
+def _texts(root: Element) -> Iterator[str]:
+    twins = {node for twin in root.iter(*_TWINS) for node in twin.iter(*_WANTED)}
+    for node in root.iter(*_WANTED):
+        if node not in twins:
+            yield _sign(node) if local_name(node) in _SIGNS else _ESCAPED.sub("", node.text or "")
 
 
 def _sign(node: Element) -> str:

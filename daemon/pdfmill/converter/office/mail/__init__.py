@@ -116,8 +116,8 @@ def _body(part: Message, read: Read, *, is_first: bool = False) -> Iterator[Bloc
 
 def _other(part: Message, read: Read, *, is_text: bool, is_first: bool) -> Iterable[Block]:
     kind, subtype = part.get_content_type(), part.get_content_subtype()
-    if kind == "text/calendar":
-        return _labelled(event_fields(text_of(part)))
+    if kind == "text/calendar" and (fields := list(event_fields(text_of(part)))):
+        return _labelled(fields)
     if kind in _REPORTS:
         return _labelled(
             (name, field_text(value)) for each in inner_parts(part) for name, value in each.items()

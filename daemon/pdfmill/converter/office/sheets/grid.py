@@ -40,6 +40,8 @@ class Workbook:
         self.hidden_columns: set[int] = set()
         self.drawn: list[Block] = []
         """What the sheet's text boxes and charts say."""
+        self._formatted: list[tuple[str, str]] = []
+        """The numbers of the row in hand. A change for each would take more room than its cell."""
         self._cells = self._slots = self._characters = 0
 
     def cell(self, runs: Runs) -> Cell:
@@ -60,10 +62,15 @@ class Workbook:
         text = formatted(value := float(stored), format, from_1904=from_1904)
         if value and not text:  # Its format is one that shows nothing.
             text, look = formatted(value, "General"), look._replace(hidden=True)
-        record(Reason.NUMBER_FORMAT, stored, text)
+        if stored != text:
+            self._formatted.append((stored, text))
         return self.cell([(text, look._replace(colour=None) if "[" in format else look)])
 
     def add(self, number: int, row: Row, *, hidden: bool) -> None:
+        if self._formatted:
+            stored, shown = zip(*self._formatted, strict=True)
+            record(Reason.NUMBER_FORMAT, " ".join(stored), " ".join(shown))
+            self._formatted = []
         row = {column: cell for column, cell in row.items() if cell.text}
         if row and hidden and self.read.hides("A hidden row"):
             self._leave_out(row, list(row))

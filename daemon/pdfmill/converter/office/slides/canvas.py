@@ -1,11 +1,14 @@
-"""Where things lie on a slide: what is behind a text, and in which order shapes are read."""
+"""What all kinds of slide share: what is behind a text, and in which order shapes are read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from typing import NamedTuple
 
 from pdfmill.converter.office.look import Colour, alike
+from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
+from pdfmill.model.changes import recording
 
 _MOST_PAINTED = 500
 _MARGIN = 0.1
@@ -47,6 +50,16 @@ class Canvas:
             return False
         width, height = self._size
         return not _overlap(box, (-width / 20, -height / 20, width * 1.05, height * 1.05))
+
+
+@contextmanager
+def masters_text(read: Read) -> Iterator[list[Block]]:
+    """Keep what is added to the list as running text. A master is no part of what is checked."""
+    blocks: list[Block] = []
+    with recording(), read.quietly():
+        yield blocks
+    for block in blocks:
+        read.add_margin("footers", block.all_text)
 
 
 def group(shapes: Iterable[Shape]) -> Shape:

@@ -15,7 +15,7 @@ from pdfmill.converter.office.look import WHITE, Look
 from pdfmill.converter.office.odf import DRAW, Text
 from pdfmill.converter.office.odf_styles import Styles, ground_of, in_styles
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
-from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, slide_blocks
+from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, masters_text, slide_blocks
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
 
@@ -35,8 +35,10 @@ def read_odp(package: Package, read: Read) -> None:
         canvas = Canvas(
             ground_of(own, ground_of(shared.of(attribute(master, "style-name")), WHITE))
         )
-        for shape in () if master is None else master.iterchildren(f"{DRAW}*"):
-            _paint(canvas, shape, shared)
+        with masters_text(read) as blocks:
+            for shape in () if master is None else master.iterchildren(f"{DRAW}*"):
+                _paint(canvas, shape, shared)
+                blocks += [] if attribute(shape, "class") else text.blocks(shape, Look())
         if own.get("visibility") == "hidden" and read.hides("A hidden slide"):
             with read.quietly():
                 leave_out(_slide(slide, text, canvas, read))

@@ -13,7 +13,7 @@ from pdfmill.converter.office.escher import SHAPE, Record, pictures, properties,
 from pdfmill.converter.office.flow import add_comment, leave_out, unless_hidden
 from pdfmill.converter.office.look import Colour, Look
 from pdfmill.converter.office.pictures import note_picture
-from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, slide_blocks
+from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, masters_text, slide_blocks
 from pdfmill.converter.office.slides.ppt_text import (
     TEXT_HEADER,
     TEXTS,
@@ -31,7 +31,7 @@ _ENCRYPTED = 0xF3D1C4DF
 _LIST, _LIST_ENTRY, _SLIDE_ATOM, _NOTES_ATOM, _SHOW_INFO = 0x0FF0, 0x03F3, 0x03EF, 0x03F1, 0x03F9
 _DRAWING, _SCHEME, _FONT, _TAG_DATA, _COMMENT = 0x040C, 0x07F0, 0x0FB7, 0x138B, 0x2EE0
 _GROUP, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR = 0xF003, 0xF00D, 0xF00F, 0xF010
-_TEXT_REFERENCE, _MARGINS, _STRING = 0x0F9E, 0x0FD9, 0x0FBA
+_TEXT_REFERENCE, _MARGINS, _STRING, _PLACEHOLDER = 0x0F9E, 0x0FD9, 0x0FBA, 0x0BC3
 _PICTURE, _TABLE, _SHAPE_FLAGS, _HIDDEN_SHAPE = 0x104, 0x39F, 0x3BF, 0x20002
 _FILL_KIND, _FILL_COLOUR, _FILL_FLAGS, _SAYS_IF_FILLED, _FILLED = (
     0x180,
@@ -152,10 +152,14 @@ class _Slide:
         self._canvas = Canvas(
             self._fill(properties(backgrounds[0])) if backgrounds and atom else None
         )
-        for top in master.within(_GROUP) if master is not page.record else ():
-            for shape in top.within(SHAPE):
-                if next(shape.all(_ANCHOR), None):
-                    self._paint(shape, _box(shape))
+        tops = master.within(_GROUP) if master is not page.record else ()
+        with masters_text(read) as blocks:
+            for shape in (
+                each for top in tops for each in top.within(SHAPE) if any(each.all(_ANCHOR))
+            ):
+                self._paint(shape, _box(shape))
+                if not any(shape.within(_PLACEHOLDER, _TEXT_REFERENCE)):
+                    blocks += self._shape(shape, None)
 
     def blocks(self) -> list[Block]:
         tops = self._page.record.within(_GROUP)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from pdfmill.converter.office.drawing import Drawing, colour, fill_of, theme_of
 from pdfmill.converter.office.flow import add_comment, add_margins, leave_out, unless_hidden
 from pdfmill.converter.office.look import WHITE, Colour, Look
 from pdfmill.converter.office.package import TRUE, Element, Package, attribute, children, local_name
 from pdfmill.converter.office.pictures import note_picture
-from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, slide_blocks
+from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, masters_text, slide_blocks
 from pdfmill.converter.office.tables import Slot, table_blocks
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
@@ -69,10 +70,18 @@ class _Slide:
         self._canvas = Canvas(self._background(backgrounds[0]) if backgrounds else WHITE, size)
 
     def blocks(self) -> list[Block]:
-        for template in reversed(self._templates):
-            for shape in template.iterfind("{*}cSld/{*}spTree/*"):
-                if local_name(shape) in _MEMBERS and _placeholder(shape) is None:
-                    self._paint(shape, _box(shape), ())
+        every = (self._root, *self._templates)
+        shown = takewhile(lambda root: root.get("showMasterSp", "1") in TRUE, every)
+        with masters_text(self._read) as blocks:
+            for template in reversed(self._templates[: len(list(shown))]):
+                for shape in template.iterfind("{*}cSld/{*}spTree/*"):
+                    if local_name(shape) in _MEMBERS and _placeholder(shape) is None:
+                        self._paint(shape, box := _box(shape), ())
+                        look = Look(
+                            hidden=self._canvas.is_off(box), ground=self._canvas.ground(box)
+                        )
+                        for body in shape.iter("{*}txBody"):
+                            blocks += self._drawing.text(body, look)
         trees = self._root.iterfind("{*}cSld/{*}spTree")
         return slide_blocks(
             shape for tree in trees for shape in self._shapes(tree, lambda box: box)
