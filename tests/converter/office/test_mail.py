@@ -141,7 +141,7 @@ def test_a_boundary_with_no_quotes_parts_the_mail_and_an_empty_alternative_is_pa
 
 
 def test_an_invitation_says_when_and_where():
-    event = "BEGIN:VEVENT\nDTSTART;TZID=Europe/Oslo:20260414T140000\nLOCATION:Net\n loft\\, room 2"
+    event = "BEGIN:VEVENT \nDTSTART;TZID=Europe/Oslo:20260414T140000\nLOCATION:Net\n loft\\, room 2"
     message = parts("alternative", "\nCome.", f"Content-Type: text/calendar\n\n{event}\nEND:VEVENT")
     assert reading(message)[:2] == (
         "# S\n\nCome.\n\n**Start:** 2026-04-14 14:00 Europe/Oslo\n\n**Place:** Netloft, room 2",

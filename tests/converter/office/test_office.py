@@ -60,10 +60,12 @@ def test_signs_forms_lists_and_white_text_read_alike_in_each_format_of_text(form
     expected = (
         "Within 10-20 days, 5 µg and 7±2.\n\nIt holds 10⁶ litres.\n\n☒ Power, size Medium\n\n"
         "1. Lower\n2. Cast off\n\nThen\n\n1. Raise\n\n"
-        "|  |  |\n| --- | --- |\n| Item | Sum |\n| Oak |  |\n\nAfter\n\nIn a box"
+        "|  |  |\n| --- | --- |\n| Item | Sum |\n| Oak |  |\n\nRegatta\n\nAfter\n\nIn a box"
     )
-    if format == "rtf":  # LibreOffice saved neither of these.
-        expected = expected.replace("☒ ", "").removesuffix("\n\nIn a box")
+    if format == "rtf":  # LibreOffice saved none of these.
+        expected = (
+            expected.replace("☒ ", "").replace("Regatta\n\n", "").removesuffix("\n\nIn a box")
+        )
     assert text.replace("\u2011", "-") == expected
     assert warnings == {(1, "hidden_text")}
 
@@ -71,13 +73,18 @@ def test_signs_forms_lists_and_white_text_read_alike_in_each_format_of_text(form
 @pytest.mark.parametrize("format", ["pptx", "odp", "ppt"])
 def test_a_slide_is_read_by_place_and_its_white_text_only_on_a_dark_ground(format):
     pages, warnings, _ = read(sample(f"plans.{format}"))
-    assert (pages, warnings) == (["Approved\n\nTimbers\n\nOn navy"], {(1, "hidden_text")})
+    assert pages[0] == "Approved\n\nTimbers\n\nOn navy"
+    if format == "ppt":  # There, a chart is a picture.
+        assert warnings == {(1, "hidden_text"), (2, "unread_picture")}
+    else:
+        assert pages[1].endswith("| 2026-01-01 | 62% |\n| 2026-02-01 |  |\n| 2026-03-01 | 88% |")
+        assert warnings == {(1, "hidden_text")}
 
 
 @pytest.mark.parametrize("format", ["xlsx", "ods", "xls"])
 def test_a_cell_that_is_white_covered_or_blanked_by_its_format_is_hidden(format):
     pages, warnings, _ = read(sample(f"dues.{format}"))
-    assert pages == ["# S\n\n| Item | Sum |\n| --- | --- |\n| Oak | 5 |\n| Total |  |"]
+    assert pages == ["# S\n\n| Item | Sum |\n| --- | --- |\n| Oak | 5 |\n| Total |  |\n\nIn a box"]
     assert warnings == {(1, "hidden_text")}
 
 
@@ -100,7 +107,7 @@ def test_a_value_that_is_stored_with_no_text_is_read():
     content = edited(
         sample("dues.ods"), "content.xml", lambda xml: xml.replace(b"</table:table>", bare)
     )
-    assert read(content)[0][0].endswith("| 2031-06-30 | TRUE |")
+    assert "| 2031-06-30 | TRUE |" in read(content)[0][0]
 
 
 def test_white_text_in_a_styled_table_of_a_sheet_is_seen():

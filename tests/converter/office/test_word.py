@@ -97,6 +97,7 @@ def test_an_insertion_is_marked_and_comments_are_counted_and_stay_out():
         (r"{\f1 \'93\'fa\'96\{} \u-10179?\u-8704?", "日本 😀"),
         (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres1}}}{\fldrslt}}", "☒"),
         (r"A{\shp{\*\shpinst{\sp{\sn x}{\sv 1}}{\shptxt Box}}{\shprslt Box}}", "A\n\nBox"),
+        (r"{\shp{\*\shpinst{\sp{\sn gtextUNICODE}{\sv Regatta}}}}", "Regatta"),
         (r"5 {\f2 m}g", "5 µg"),
         (r"A{\*\unknown x}{\pict\bin2 }}}B", "AB"),
     ],

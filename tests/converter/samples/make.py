@@ -7,6 +7,7 @@ Run it in an empty folder, with the project on PYTHONPATH. The other two samples
 
 import io
 import subprocess
+from datetime import date
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -18,13 +19,16 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.shared import RGBColor
 from PIL import Image
+from pptx.chart.data import CategoryChartData
 from pptx.dml.color import RGBColor as SlideColour
+from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches
 
 from tests.support import office
 from tests.support.kinds import edited
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+COLUMNS = XL_CHART_TYPE.COLUMN_CLUSTERED
 TABLE = [("Site", "Drills"), ("Eldersby", "4"), ("Corvale", "2")]
 
 
@@ -134,6 +138,10 @@ def form():
     item = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{}"/></w:numPr>'.format
     box = f"<v:textbox><w:txbxContent>{line('In a box')}</w:txbxContent></v:textbox>"
     box = f'<v:shape type="#_x0000_t202" style="width:90pt;height:30pt">{box}</v:shape>'
+    art = '<v:path textpathok="t"/><v:textpath on="t"/></v:shapetype>'
+    art = f'<v:shapetype id="_x0000_t136" coordsize="21600,21600">{art}'
+    art += '<v:shape type="#_x0000_t136" style="width:90pt;height:30pt">'
+    art += '<v:textpath style="font-family:Arial" string="Regatta"/></v:shape>'
     body = (
         line("Within 10", "<w:r><w:noBreakHyphen/></w:r>", "20 days, 5 ", micro, "g and 7", *signs),
         line("It holds 10", run("6", '<w:position w:val="8"/>'), " litres."),
@@ -145,6 +153,7 @@ def form():
             cell(line(run("Item", white)), '<w:shd w:val="clear" w:fill="000080"/>') + cell("Sum"),
             cell("Oak") + cell(line(run("UNSEEN", white))),
         ),
+        line(f"<w:r><w:pict>{art}</w:pict></w:r>"),
         line("After", f"<w:r><w:pict>{box}</w:pict></w:r>"),
     )
     level = '<w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/>'
@@ -167,6 +176,7 @@ def dues():
         sheet.write_row("A4", ["UNSEEN", 333], book.add_format({"num_format": ";;;"}))
         sheet.merge_range("A5:B5", "Total")
         sheet.write("B5", 9999)
+        sheet.insert_textbox("D1", "In a box")
 
     def whiten(styles):
         return styles.replace(b'rgb="FF123456"', b'theme="0"')
@@ -185,6 +195,13 @@ def plans():
         if top == 3:
             box.fill.solid()
             box.fill.fore_color.rgb = SlideColour(0, 0, 128)
+    data = CategoryChartData(number_format="0%")
+    data.categories = [date(2026, 1, 1), date(2026, 2, 1), date(2026, 3, 1)]
+    data.add_series("Let", (0.62, None, 0.88))
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    plot = shapes.add_chart(COLUMNS, 0, 0, Inches(6), Inches(4), data).chart.plots[0]
+    plot.has_data_labels, plot.chart.has_title = True, False
+    plot.data_labels.number_format, plot.data_labels.number_format_is_linked = "0%", False
     deck.save("plans.pptx")
 
 

@@ -1,10 +1,11 @@
 """The values of a chart as tables, from the copy of them that the chart keeps."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from pdfmill.converter.office.number_formats import formatted
-from pdfmill.converter.office.package import TRUE, Element, local_name
+from pdfmill.converter.office.package import TRUE, Element, attribute, local_name
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
@@ -15,6 +16,8 @@ _VALUES = {
     "datalabelsRange": "label",
 }  # fmt: skip
 """What each adds to the name of its series."""
+
+_ONE_COLUMN = re.compile(r"\$([A-Z])\$\d+:\.\$\1\$")
 
 Points = dict[int, str]
 """By their index, since a point with no value is not stored."""
@@ -106,3 +109,30 @@ def _table(columns: list[_Column]) -> Block:
     indexes = sorted({index for column in columns for index in column.points})
     body = (tuple(Cell(column.points.get(at, "")) for column in columns) for at in indexes)
     return Block("table", rows=(tuple(Cell(each.head) for each in columns), *body), header_rows=1)
+
+
+def format_odf_values(root: Element) -> None:
+    """An OpenDocument chart has a table of bare numbers. Write its dates and percentages in it."""
+    styles = {attribute(each, "name"): each for each in root.iterfind("{*}automatic-styles/*")}
+    formats = {}
+    for holder in root.iter("{*}axis", "{*}series"):
+        style = styles.get(
+            attribute(styles.get(attribute(holder, "style-name")), "data-style-name")
+        )
+        address = attribute(holder, "values-cell-range-address")
+        column = _ONE_COLUMN.search(
+            address or attribute(holder.find("{*}categories"), "cell-range-address")
+        )
+        if column and style is not None:
+            decimals = int(attribute(style.find("{*}number"), "decimal-places", "0"))
+            kinds = {
+                "date-style": "y-m-d",
+                "percentage-style": f"0.{'0' * min(decimals, 15)}".rstrip(".") + "%",
+            }
+            formats[ord(column[1]) - ord("A")] = kinds.get(local_name(style), "General")
+    for row in root.iter("{*}table-row"):
+        for at, cell in enumerate(row):
+            for text in cell.iterfind("{*}p") if (value := attribute(cell, "value")) else ():
+                text.text = (
+                    formatted(float(value), formats.get(at, "General")) if _is_number(value) else ""
+                )

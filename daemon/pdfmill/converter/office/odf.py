@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from pdfmill.converter.office.charts import format_odf_values
 from pdfmill.converter.office.flow import (
     PARAGRAPH,
     Flow,
@@ -207,6 +208,7 @@ class Text:
         if (formula := next(root.iter("{*}math"), None)) is not None:
             add_formula(at.flow, formula, at.look)
         elif (chart := root.find("{*}body/{*}chart")) is not None:
+            format_odf_values(root)
             parts = chart.iter("{*}title", "{*}subtitle") if self._read.format == "ods" else [chart]
             titles = [] if self._read.format == "ods" else chart.findall(".//{*}title")
             blocks = [block for each in (*titles, *parts) for block in self.blocks(each, Look())]

@@ -1,11 +1,13 @@
 """A workbook of Excel 95 to 2003."""
 
 import io
+import struct
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import olefile
 import xlrd
 
 from pdfmill.converter.office.check import Piece
@@ -14,17 +16,22 @@ from pdfmill.converter.office.look import SHIFTS, WHITE, Colour, Look
 from pdfmill.converter.office.number_formats import BUILT_IN
 from pdfmill.converter.office.sheets.grid import Workbook
 from pdfmill.converter.parts import Read
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.errors import DocumentError
+from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import EMPTY_CELL, Cell, Style
 
-_SOLID = 1
+_SOLID, _EXCEL_97 = 1, 80
+_START, _OBJECT, _TEXT, _CONTINUED = 0x809, 0x5D, 0x1B6, 0x3C
+_WORKSHEET, _COMMENT = b"\x10\0", b"\x19\0"
 _OWN_CURRENCY = (5, 6, 7, 8, 41, 42, 43, 44)
 """The built-in formats that a file spells out with its writer's currency."""
 
 
 def read_xls(path: Path, read: Read) -> None:
     source, book = _opened(path, formatting_info=True), Workbook(read)
+    boxes = list(_text_boxes(path)) if source.biff_version >= _EXCEL_97 else []
     for sheet in source.sheets():
         with book.sheet(sheet.name, hidden=bool(sheet.visibility)):
             book.hidden_columns = {at for at, info in sheet.colinfo_map.items() if info.hidden}
@@ -34,6 +41,7 @@ def read_xls(path: Path, read: Read) -> None:
                 book.add(number, row, hidden=bool(info and info.hidden))
             for top, bottom, left, right in sheet.merged_cells:
                 book.merge(range(top, bottom), range(left, right))
+            book.drawn += (Block("paragraph", line) for at, line in boxes if at == sheet.number)
             for _ in sheet.cell_note_map:
                 add_comment(read, "")
 
@@ -43,6 +51,27 @@ def xls_pieces(path: Path) -> Iterator[Piece]:
     for page, sheet in enumerate(_opened(path).sheets(), 1):
         for number in range(sheet.nrows):
             yield Piece(page, f"row {number + 1}", " ".join(map(str, sheet.row_values(number))))
+
+
+def _text_boxes(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield each line with its sheet's number. xlrd passes over these records of [MS-XLS]."""
+    with olefile.OleFileIO(str(path)) as file:
+        stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
+    at, sheet, is_comment, length, text = 0, -1, False, 0, ""
+    while at + 4 <= len(stream):
+        kind, size = struct.unpack_from("<HH", stream, at)
+        body, at = stream[at + 4 : at + 4 + size], at + 4 + size
+        if kind == _START:
+            sheet += body[2:4] == _WORKSHEET
+        elif kind == _OBJECT:
+            is_comment = body[4:6] == _COMMENT
+        elif kind == _TEXT and not is_comment:
+            length, text = int.from_bytes(body[10:12], "little"), ""
+        elif kind == _CONTINUED and length:
+            is_wide = body[:1] == b"\1"
+            text += body[1:].decode("utf-16-le" if is_wide else "latin-1", "replace")
+            if not (length := max(length - (size - 1) // (1 + is_wide), 0)):
+                yield from ((sheet, plain_line(line)) for line in text.splitlines())
 
 
 def _opened(path: Path, *, formatting_info: bool = False) -> Any:

@@ -5,7 +5,7 @@ import struct
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import olefile
@@ -41,7 +41,7 @@ _COMMENTS, _MARGINS, _ANCHORS, _DRAWINGS, _BOXES = 4, 11, (40, 41), 50, 56
 """With `_NOTES`, places in the header's list of tables."""
 _OLD_WHITE, _USUAL_RESULT, _BEHIND_TEXT = 8, 25, 0x4000
 _THINNEST_BACKDROP = 120  # Twentieths of a point.
-_SHAPE_FLAGS, _IS_BACKGROUND, _FILL_COLOUR = 0xF00A, 0x400, 0x181
+_SHAPE_ATOM, _IS_BACKGROUND, _FILL_COLOUR = 0xF00A, 0x400, 0x181
 _PICTURE_ENTRY = b"\x07\xf0"
 _PARAGRAPH = re.compile("[^\r\x07\x0c]*[\r\x07\x0c]?")
 _MARK_OR_TEXT = re.compile("[\0-\x08\x13-\x15]|[^\0-\x08\x13-\x15]+")
@@ -76,6 +76,11 @@ class _Reader:
         boxes = {number(box, 14, 4): (start, end) for start, end, box in file.plex(_BOXES, 22)[:-1]}
         self._boxes = {name: self._within("boxes", *span) for name, span in boxes.items()}
         self._anchors = {at: number(each, 0, 4) for at, _, each in file.plex(_ANCHORS[0], 26)}
+        drawings = file.part(_DRAWINGS)
+        # One byte stands between the part that drawings share and the body's own.
+        body = escher.records(memoryview(drawings)[9 + number(drawings, 4, 4) :])
+        shapes = (shape for drawing in islice(body, 1) for shape in drawing.within(escher.SHAPE))
+        self._shapes = {a.number(0): shape for shape in shapes for a in shape.all(_SHAPE_ATOM)}
 
     def document(self) -> list[Block]:
         file, stories = self._file, self._file.stories
@@ -105,14 +110,10 @@ class _Reader:
             left, top, right, bottom, flags = struct.unpack_from("<4x4iH", anchor)
             if flags & _BEHIND_TEXT and min(right - left, bottom - top) >= _THINNEST_BACKDROP:
                 return False
-        drawings = memoryview(self._file.part(_DRAWINGS))
-        # One byte stands between the shared part and the body's drawing.
-        body = escher.records(drawings[9 + number(bytes(drawings[:8]), 4, 4) :])
         return not any(
             escher.properties(shape).get(_FILL_COLOUR, WHITE) != WHITE
-            for drawing in list(body)[:1]
-            for shape in drawing.within(escher.SHAPE)
-            if any(flags.number(4) & _IS_BACKGROUND for flags in shape.all(_SHAPE_FLAGS))
+            for shape in self._shapes.values()
+            if any(atom.number(4) & _IS_BACKGROUND for atom in shape.all(_SHAPE_ATOM))
         )
 
     def _story(self, start: int, end: int, paper: Colour = None) -> list[Block]:
@@ -207,13 +208,19 @@ class _Reader:
                 flow.value(_form_value(data[0x44:]))
             elif _PICTURE_ENTRY in data:  # A shape that stands in the line has none.
                 note_picture(self._read, data)
-        elif text == "\x08" and (box := self._boxes.pop(self._anchors.get(at, -1), None)):
-            flow.aside(self._story(*box))
+        elif text == "\x08":
+            flow.aside(self._shape(self._anchors.get(at, -1)))
         elif _SYMBOL in found and text.startswith("("):
             signs = text.replace("(", chr(number(found[_SYMBOL], 2)))
             flow.write(Reason.FONT_OF_SIGNS, text, signs, look)
         else:
             flow.add(_whole(text).translate(_CHARACTERS), look)
+
+    def _shape(self, name: int) -> list[Block]:
+        if box := self._boxes.pop(name, None):
+            return self._story(*box)
+        art = escher.word_art(self._shapes[name]) if name in self._shapes else ""
+        return [Block("paragraph", art)] * bool(art)
 
 
 def _whole(units: str) -> str:

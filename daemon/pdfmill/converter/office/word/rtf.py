@@ -13,6 +13,7 @@ from pdfmill.converter.office.word.fields import TICKS, FieldFlow
 from pdfmill.converter.office.word.grids import Grids
 from pdfmill.converter.office.word.rtf_tokens import Token, tokens
 from pdfmill.converter.parts import Read
+from pdfmill.converter.text.lines import plain_line
 from pdfmill.converter.text.signs import is_font_of_signs
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
@@ -66,6 +67,7 @@ class _Reader:
         self._colours: dict[int, Colour] = {}
         self._style_names: dict[int, str] = {}
         self._shape: dict[str, int] = {}
+        self._property = ""
         self._gatherers: dict[str, Callable[[list[Token]], None]] = {
             "colortbl": self._colour_table, "stylesheet": self._style_sheet, "info": self._info,
             "listtext": self._label, "pntext": self._label, "pict": self._picture,
@@ -84,6 +86,10 @@ class _Reader:
                 self._groups.pop()
             elif group.gathered is not None:
                 group.gathered.append(token)
+            elif token.word == "sp":  # The name of a shape's property, or then its value.
+                if self._property == "gtextUNICODE":
+                    group.story.flow.aside([Block("paragraph", plain_line(token.text))])
+                self._property = token.text.strip()
             elif token.word:
                 self._word(token.word, token.value, group)
             else:

@@ -57,11 +57,11 @@ class _State(NamedTuple):
 def tokens(content: bytes) -> Iterator[Token]:
     """Join each stretch of text, since one character may take two escapes."""
     for (word, font), group in groupby(_Scanner().scan(content), lambda t: (t.word, t.font)):
-        if word:
+        if word not in ("", "sp"):
             yield from group
         else:
             units = "".join(token.text for token in group).encode("utf-16", "surrogatepass")
-            yield Token(text=units.decode("utf-16", "replace"), font=font)
+            yield Token(word, text=units.decode("utf-16", "replace"), font=font)
 
 
 class _Scanner:
