@@ -72,6 +72,7 @@ def test_text_in_a_windows_charset_that_is_called_latin_1_keeps_its_euro_sign():
         "<style>@media screen { #x { display: none !important } }</style>"
         "<p id=x style='display: block'>999",
         "<p style='font-size: 0'>999 <span style='font-size: 200%'>999</span>",
+        "<p style='font: 0/0 a'>999",
         "<p style='color: #fff'>999",
         "<table bgcolor=navy><tr><td><font color=000080>999</table>",
         "<p style='color: transparent'>999",
@@ -94,6 +95,7 @@ def test_text_that_a_style_hides_is_left_out(html):
         "<div style='font-size: 0'><p style='font-size: 14px'>Seen</div>",
         "<style>@media (max-width: 600px) { p { display: none } }</style><p>Seen",
         "<style>p { display: none } p.x { display: block } p:odd( {}</style><p class=x>Seen",
+        "<div style='font-size: 0'><p style='font: 700 14px/0 Arial'>Seen</div>",
         "<p style='max-height: 0'>Seen",
         "<font>" * 3000 + "Seen",
     ],

@@ -52,6 +52,18 @@ def test_what_is_no_plain_run_is_read_as_it_is_shown(inner, text):
     assert reading(docx(paragraph(inner)))[:2] == (text, set())
 
 
+def test_a_listing_keeps_its_spaces_and_a_style_is_a_quotation_if_its_base_is():
+    style = (
+        '<w:style w:styleId="{0}"><w:name w:val="{0}"/><w:basedOn w:val="{1}"/></w:style>'.format
+    )
+    styles = xml("w:styles", style("Source Code", "") + style("Quote", "") + style("Ours", "Quote"))
+    lines = ("if a:", "Source Code"), ("    b", "Source Code"), ("Said.", "Ours")
+    body = "".join(
+        paragraph(text, properties=f'<w:pStyle w:val="{name}"/>') for text, name in lines
+    )
+    assert reading(docx(body, styles=styles))[:2] == ("```\nif a:\n    b\n```\n\n> Said.", set())
+
+
 def test_a_sign_that_is_not_known_is_marked_and_warned_of():
     content = docx(paragraph("5", '<w:r><w:sym w:font="Symbol" w:char="F0FA"/></w:r>', "6"))
     assert reading(content)[:2] == ("5\ufffd6", {"garbled"})

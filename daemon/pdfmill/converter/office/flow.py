@@ -18,7 +18,7 @@ Runs = Sequence[tuple[str, Look]]
 
 PARAGRAPH = Block("paragraph")
 _LEAST_RISE = 1.5  # Points.
-_LONGEST_INDEX = 5  # Characters.
+_LONGEST_INDEX, _LONGEST_LISTING = 5, 100_000  # Characters.
 _INVISIBLE = " \u200b\u200c\u200d\u2060"
 
 
@@ -55,6 +55,8 @@ class Flow:
 
     def end(self, form: Block = PARAGRAPH) -> bool:
         """End the paragraph as a block like `form`, and return whether it had any text."""
+        if form.kind == "code":
+            form = self._end_listing()
         lines = lines_of(self._runs, self.read) if self._runs else []
         if lines and form.kind == "heading":
             record(Reason.LIST_MARKER, "", form.marker)
@@ -70,11 +72,33 @@ class Flow:
         self._runs, self._asides = [], []
         return bool(lines)
 
+    def _end_listing(self) -> Block:
+        """A listing keeps its spaces. One with marks that a fence cannot hold is left as prose."""
+        styles = (look.style for _, look in self._runs)
+        if not any(style.struck or style.inserted or style.note for style in styles):
+            text = "".join(look.applied(text, self.read) for text, look in self._runs)
+            extend(self._blocks, [Block("code", text)] * bool(text.strip()))
+            self._runs = []
+        return PARAGRAPH
+
     def take(self) -> list[Block]:
         """Return the blocks so far, and start afresh."""
         self.end()
         blocks, self._blocks = self._blocks, []
         return blocks
+
+
+def extend(blocks: list[Block], more: Iterable[Block]) -> None:
+    """Add blocks. Each line of a listing is a paragraph in the file, and they become one block."""
+    for block in more:
+        if (
+            block.kind == "code"
+            and blocks
+            and blocks[-1].kind == "code"
+            and len(blocks[-1].text) < _LONGEST_LISTING
+        ):
+            block = Block("code", f"{blocks.pop().text}\n{block.text}")
+        blocks.append(block)
 
 
 def lines_of(runs: Runs, read: Read) -> list[Text]:

@@ -19,6 +19,7 @@ from pdfmill.converter.office.numbering import Count, Level
 from pdfmill.converter.office.odf_styles import Styles, ground_of, in_styles, look_of
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
 from pdfmill.converter.office.pictures import note_picture
+from pdfmill.converter.office.roles import form_of
 from pdfmill.converter.office.tables import WIDEST, Slot, table_blocks
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block
@@ -105,7 +106,7 @@ class Text:
             if name in self._readers:
                 self._readers[name](child, at)
             elif name in _SPACES:
-                at.flow.add(_SPACES[name], at.look)
+                at.flow.add(_SPACES[name] * min(int(attribute(child, "c", "1")), WIDEST), at.look)
             elif str(child.tag).startswith(DRAW) and name not in ("text-box", "a"):
                 self._shape(child, at)
             elif name not in _UNSHOWN:
@@ -133,8 +134,8 @@ class Text:
             is_counted &= attribute(paragraph, "is-list-header") != "true"
             label = self._counts["h"].label(self.styles.outline, level - 1) if is_counted else ""
             form = Block("heading", level=level, marker=label or form.marker)
-        elif known_as == "Quotations":
-            form = replace(form, quoted=1)
+        elif known_as and form is PARAGRAPH:
+            form = form_of(known_as, None, 0, None)
         at.flow.end()
         self._walk(paragraph, self._styled(paragraph, at))
         at.flow.end(form)

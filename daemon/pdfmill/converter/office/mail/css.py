@@ -19,9 +19,10 @@ _WANTED = {
     "display", "visibility", "opacity", "font-size", "color", "background", "background-color",
     "background-image", "height", "max-height", "width", "max-width", "overflow", "overflow-y",
     "position", "left", "top", "text-indent", "font-weight", "font-style", "text-decoration",
-    "vertical-align", "white-space", "font-family", "text-shadow",
+    "vertical-align", "white-space", "font-family", "text-shadow", "font",
 }  # fmt: skip
 _LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)")
+_SIZE_IN_FONT = re.compile(r"(?<!\S)(?:[\d.]+(?:px|pt|r?em|%)|0\b)")
 _PIXELS = {"pt": 4 / 3, "em": 16, "rem": 16, "%": 0.16, "in": 96, "cm": 38, "mm": 3.8}
 _WIDE_SCREEN = re.compile(r"(?:\s|only|screen|all|and|,|\(\s*min-(?:device-)?width[^)]*\))*")
 _FAINTEST = 0.05
@@ -52,7 +53,12 @@ class Sheet:
         own = _declarations(node.attributes.get("style") or "")
         every = list(self._matched.get(node.mem_id, ()))
         every += ((vital, (99,), n, name, value) for n, (vital, name, value) in enumerate(own))
-        return {name: value for *_, name, value in sorted(every)}
+        found = {}
+        for *_, name, value in sorted(every):
+            if name == "font":  # Of all that it sets, only the size can hide text.
+                name, value = "font-size", "".join(_SIZE_IN_FONT.findall(value)[:1]) or "inherit"
+            found[name] = value
+        return found
 
 
 def _rules(rules: Iterable[Any]) -> Iterator[tuple[str, str]]:

@@ -16,8 +16,8 @@ from pdfmill.converter.office.flow import add_comment, add_margins
 from pdfmill.converter.office.look import SHIFTS, WHITE, Colour, Look
 from pdfmill.converter.office.numbering import Count
 from pdfmill.converter.office.pictures import note_picture
+from pdfmill.converter.office.roles import form_of
 from pdfmill.converter.office.word.doc_file import STYLE, DocFile, Properties, Style, number, string
-from pdfmill.converter.office.word.docx_styles import form_of
 from pdfmill.converter.office.word.fields import TICKS, FieldFlow
 from pdfmill.converter.office.word.grids import Grids
 from pdfmill.converter.parts import Read
@@ -174,6 +174,7 @@ class _Reader:
 
     def _look(self, found: Properties, ground: Colour) -> Look:
         self._read.revisions += _is_on(found, _DELETED, _INSERTED)
+        font = found.get(_SYMBOL) or found.get(_FONT)
         colour = WHITE if number(found.get(_OLD_COLOUR, b"")) == _OLD_WHITE else None
         return Look(
             runs.Style(
@@ -185,7 +186,7 @@ class _Reader:
             _is_on(found, _HIDDEN),
             SHIFTS.get(number(found.get(_SHIFT, b"")), 0),
             int.from_bytes(found.get(_RISE, b""), "little", signed=True) / 2,
-            self._file.fonts.get(number(found.get(_SYMBOL) or found.get(_FONT, b"")), ""),
+            self._file.fonts.get(number(font) if font else -1, ""),
             _colour(found[_COLOUR]) if _COLOUR in found else colour,
             None
             if number(found.get(_HIGHLIGHT, b"")) or _is_on(found, _OUTLINED, _SHADOWED)

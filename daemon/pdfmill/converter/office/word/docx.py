@@ -71,7 +71,7 @@ class _Reader:
         package, main = self._package, self._package.main
         margins = package.related(main, "header", "footer")
         page = package.xml(main).find("{*}background")
-        paper = WHITE if page is None else colour_of(attribute(page, "color"))
+        paper = WHITE if colour_of(attribute(page, "color", "FFFFFF")) == WHITE else None
         if any(_has_backdrop(package.xml(name), _LOWEST_LETTERHEAD) for name in margins):
             paper = None
         body = [each for top in package.xml(main).iterfind("{*}body") for each in top]

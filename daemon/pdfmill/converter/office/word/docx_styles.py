@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 
 from pdfmill.converter.office.drawing import theme_of
-from pdfmill.converter.office.flow import PARAGRAPH
 from pdfmill.converter.office.look import DEEPEST_STYLE, SHIFTS, WHITE, Colour, Look, colour_of
 from pdfmill.converter.office.numbering import Count, Level
 from pdfmill.converter.office.package import Element, Package, attribute, children, local_name
+from pdfmill.converter.office.roles import CODE, QUOTES, form_of
 from pdfmill.model import Block
 
 Properties = dict[str, Element]
@@ -21,22 +21,8 @@ _FIRSTS = {
     "japaneseCounting": "一", "taiwaneseCountingThousand": "一", "ideographDigital": "一",
     "ideographTraditional": "甲", "ganada": "가", "aiueoFullWidth": "ア", "none": "",
 }  # fmt: skip
-_HEADING = re.compile(r"heading ([1-9])|title")
-_BODY_TEXT = 9
-_QUOTES = ("quote", "intense quote", "block text", "quotations")
-_CODE = ("source code", "verbatim char", "html code", "html preformatted", "preformatted text")
+_BODY_TEXT = "9"
 _MEASURE = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
-
-
-def form_of(style: str, outline: int | None, depth: int, label: str | None) -> Block:
-    """Return the kind of block that a paragraph is. `label` is None outside a list."""
-    named = _HEADING.fullmatch(style.lower())
-    if named or (outline is not None and 0 <= outline < _BODY_TEXT):
-        level = int(named[1] or 1) if named else (outline or 0) + 1
-        return Block("heading", level=level, marker=label or "")
-    if label is not None:
-        return Block("list_item", level=depth, marker=label)
-    return Block("paragraph", quoted=1) if style.lower() in _QUOTES else PARAGRAPH
 
 
 class Styles:
@@ -64,7 +50,10 @@ class Styles:
             return {}
         if name not in self._inherited:
             style = self._styles[name]
-            own = self._of_style(style.find("{*}basedOn"), depth + 1) | _by_name(style)
+            base = self._of_style(style.find("{*}basedOn"), depth + 1)
+            own = base | _by_name(style)
+            if attribute(base.get("name"), "val").lower() in (*QUOTES, *CODE):
+                own["name"] = base["name"]
             for part in style.iterchildren("{*}pPr", "{*}rPr", "{*}tblPr", "{*}tcPr"):
                 own |= _by_name(part)
             self._inherited[name] = own
@@ -78,7 +67,7 @@ class Styles:
             bold=is_on(found.get("b"), look.style.bold),
             italic=is_on(found.get("i"), look.style.italic),
             struck=look.style.struck or is_on(found.get("strike")) or is_on(found.get("dstrike")),
-            code=look.style.code or attribute(found.get("name"), "val").lower() in _CODE,
+            code=look.style.code or attribute(found.get("name"), "val").lower() in CODE,
         )
         rise = _MEASURE.fullmatch(attribute(found.get("position"), "val"))
         is_marked = attribute(found.get("highlight"), "val", "none") not in ("none", "white")
@@ -101,7 +90,7 @@ class Styles:
         own, inherited = found.get("numPr"), self._of_style(found.get("pStyle")).get("numPr")
         numbering = _by_name(inherited) | _by_name(own)
         depth = int(attribute(numbering.get("ilvl"), "val", "0"))
-        outline = int(attribute(found.get("outlineLvl"), "val", str(_BODY_TEXT)))
+        outline = int(attribute(found.get("outlineLvl"), "val", _BODY_TEXT))
         label = None
         if (name := attribute(numbering.get("numId"), "val", "0")) != "0" and name in self._nums:
             counted_with, levels, restarts = self._list(name)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from pdfmill.converter.office.flow import extend
 from pdfmill.converter.office.tables import Slot, table_blocks
 from pdfmill.model import Block
 
@@ -34,7 +35,7 @@ class Grids:
         self._levels = [_Level()]
 
     def add(self, blocks: list[Block], depth: int) -> None:
-        self._at(depth).blocks += blocks
+        extend(self._at(depth).blocks, blocks)
 
     def end_cell(self, depth: int) -> None:
         level = self._at(max(depth, 1))

@@ -8,13 +8,13 @@ from itertools import pairwise
 from pdfmill.converter.office.flow import add_comment, add_margins
 from pdfmill.converter.office.look import WHITE, Colour, Look
 from pdfmill.converter.office.pictures import note_picture
-from pdfmill.converter.office.word.docx_styles import form_of
+from pdfmill.converter.office.roles import form_of
 from pdfmill.converter.office.word.fields import TICKS, FieldFlow
 from pdfmill.converter.office.word.grids import Grids
 from pdfmill.converter.office.word.rtf_tokens import Token, tokens
 from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
-from pdfmill.converter.text.signs import is_font_of_signs
+from pdfmill.converter.text.signs import is_font_of_signs, spelled
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
 
@@ -226,12 +226,9 @@ class _Reader:
 
     def _label(self, gathered: list[Token]) -> None:
         """A list's label is stored as it was last shown."""
-        label = _words(gathered).strip()
-        record(Reason.LIST_MARKER, label, "")
-        is_bullet = label == "o" or any(
-            is_font_of_signs(each.font) for each in gathered if each.text.strip()
-        )
-        is_bullet |= not any(map(str.isalnum, label))
+        record(Reason.LIST_MARKER, _words(gathered), "")
+        label = "".join(spelled(each.text, each.font) for each in gathered).strip()
+        is_bullet = label == "o" or not any(map(str.isalnum, label))
         self._groups[-1].story.label = "" if is_bullet else label
 
     def _picture(self, gathered: list[Token]) -> None:
