@@ -5,6 +5,7 @@ file's text for the check.
 """
 
 import io
+import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -60,14 +61,19 @@ def read_office(path: Path, keep_hidden: bool) -> Read:
 def _decrypted(path: Path) -> Path | None:
     import msoffcrypto  # Only now, since few files need it.
 
-    target = path.with_name(f"{path.stem}-decrypted")
-    with suppress(Exception), path.open("rb") as file:  # A wrong password raises many kinds.
-        locked = msoffcrypto.OfficeFile(file)
-        locked.load_key(password=_EXCELS_PASSWORD)
-        locked.decrypt(content := io.BytesIO())
-        target.write_bytes(content.getvalue())
-        return target
-    return None
+    # The library makes a temporary file, and a confined child can write only beside the copy.
+    usual, tempfile.tempdir = tempfile.tempdir, str(path.parent)
+    try:
+        with path.open("rb") as file:
+            locked = msoffcrypto.OfficeFile(file)
+            locked.load_key(password=_EXCELS_PASSWORD)
+            locked.decrypt(content := io.BytesIO())
+    except Exception:  # Another password, or another kind of lock, raises many kinds.
+        return None
+    finally:
+        tempfile.tempdir = usual
+    (target := path.with_name(f"{path.stem}-decrypted")).write_bytes(content.getvalue())
+    return target
 
 
 def _read(path: Path, keep_hidden: bool) -> Read:
