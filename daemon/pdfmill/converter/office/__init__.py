@@ -7,7 +7,6 @@ file's text for the check.
 import io
 import tempfile
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
