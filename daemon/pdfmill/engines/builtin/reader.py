@@ -118,7 +118,8 @@ def _with_backdrop_read(layer: Layer, request: Request) -> Page:
         found = scan(layer.view, request.options["ocr_engine"], request.languages, [])
     sheet, page = layer.sheet, found.sheet
     typed = Places(sheet.spans)
-    added = [span for span in page.spans if not typed.meeting(bounds([span]))]
+    # A lone letter is likelier a bullet or an ornament of the picture.
+    added = [s for s in page.spans if len(s.text) > 1 and not typed.meeting(bounds([s]))]
     if found.turns != layer.turns or abs(page.width - sheet.width) > _ASKEW * sheet.width:
         return _by_ocr(layer, request, known=[])
     both = replace(sheet, spans=sheet.spans + added, rules=page.rules)

@@ -254,3 +254,12 @@ def test_text_that_a_mark_gives_is_found_in_a_form_that_is_scaled_and_moved():
 
     document = document_of(draw)
     assert (document.markdown, codes(document)) == ("The profit was 120", [])
+
+
+def test_a_slides_masked_template_does_not_show_through_the_words_over_its_picture():
+    def draw(paper):
+        paper.write(72, 100, "Click to add a title")
+        paper.picture(Image.new("L", (10, 10), 255), 0, 0, 595, 842)
+        paper.write(72, 101, "The dues for May have gone up")
+
+    assert document_of(draw).markdown == "The dues for May have gone up"

@@ -120,9 +120,7 @@ def _parts(word: Word, suspect: Suspect, facts: Facts) -> list[Word]:
 
 def _unseen(cause: Cause, words: list[Word], reading: Reading) -> list[Word]:
     match cause:
-        case Cause.UNDER_SCAN:
-            return on_blank_paper(words, reading)
-        case Cause.UNPAINTED:
+        case Cause.UNDER_SCAN | Cause.UNPAINTED:
             # They stand for writing that is there in another form, unless that is other text.
             with reading.without(word for word in reading.facts.words if word.look.painted):
                 return on_blank_paper(words, reading)
