@@ -12,13 +12,19 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pdfmill.converter.page.spans import Span, bounds
-from pdfmill.converter.text.scripts import KEYBOARD_FORMS, UNNAMED
+from pdfmill.converter.text.scripts import KEYBOARD_FORMS, RTL, UNNAMED, beyond_ascii
 from pdfmill.model import Block, Box, Notice
 from pdfmill.model.changes import Change
 
 _SAME = str.maketrans(KEYBOARD_FORMS | {"–": "-"} | dict.fromkeys("\xad\u200b\ufeff", ""))
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FOREIGN = re.compile("[^\x00-\x7f]+")
+_ARABIC_WORD = re.compile("[\u0621-\u065f\u066e-\u06d3]+")
+_MOST_ALONE = 10
+"""So many Arabic letters may stand alone on a sound page, or one word in so many."""
+_SHATTERED = (
+    "The font misnames its Arabic letters. OCR by Tesseract with --ocr force can read them."
+)
 _MOST_PLACES = 3
 _FIX = "Convert the document with --ocr force to read it."
 
@@ -44,7 +50,15 @@ def missing_text(
     if UNNAMED in written:
         where = _places([bounds([span]) for span in spans if UNNAMED in span.text])
         messages.append(f"Text that its font does not name is written as {UNNAMED}{where}. {_FIX}")
-    return tuple(Notice(number, "missing_text", message) for message in messages)
+    notices = tuple(Notice(number, "missing_text", message) for message in messages)
+    return (*notices, Notice(number, "garbled", _SHATTERED)) if _is_shattered(written) else notices
+
+
+def _is_shattered(text: str) -> bool:
+    """A font that misnames its Arabic glyphs calls some of them spaces, which breaks words up."""
+    words = _ARABIC_WORD.findall(text) if RTL.search(beyond_ascii(text)) else []
+    alone = sum(len(word) == 1 and word != "و" for word in words)  # That one means "and".
+    return alone > max(_MOST_ALONE, len(words) / _MOST_ALONE)
 
 
 def unread_words(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:

@@ -135,3 +135,10 @@ def test_columns_of_japanese_are_read_on_a_page_that_is_turned_too():
 def test_the_stroke_that_pads_an_arabic_word_is_left_out_though_it_has_no_name():
     pdf = drawn(lambda paper: paper.write(72, 100, "ab_c"))
     assert texts(read_page(remapped(pdf, dict(zip("abc_", "بتر\x03", strict=True))))) == ["رتب"]
+
+
+@pytest.mark.parametrize(("second", "codes"), [("ت", []), (" ", ["garbled"])])
+def test_arabic_whose_font_calls_a_letter_a_space_is_warned_of(second, codes):
+    pdf = drawn(lambda paper: paper.write(72, 100, "abc cba " * 8))
+    page = read_page(remapped(pdf, {"a": "ب", "b": second, "c": "ر"}))
+    assert [warning.code for warning in page.warnings] == codes

@@ -1,13 +1,17 @@
 """What OCR reads besides whole scans: pictures, logos, drawn words, and an earlier OCR's layer."""
 
 import pymupdf
+import pypdfium2
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.ocr import rapid
+from pdfmill.converter.ocr.lines import is_contradicted
 from pdfmill.converter.ocr.picture import Phrase
+from pdfmill.converter.pdf.view import View
+from pdfmill.converter.reader import read_layer
 from tests.converter.pdf.test_unmapped_font import VERA
 from tests.support.drawn import TIDES, drawn, photographed, read_page, scanned, tables, texts
 
@@ -216,3 +220,20 @@ def test_what_is_typed_onto_a_scanned_form_stands_with_the_forms_own_words():
     text = " ".join(texts(read_page(scanned(picture(form), typed))))
     assert text.startswith("Amount that is due from the berth holder: 1,204.50 Remarks of the")
     assert text.endswith(f"{TIDES} {TIDES}")
+
+
+def test_an_earlier_ocrs_layer_that_lacks_lines_of_the_scan_is_not_kept():
+    def unpainted(paper):
+        text = paper.beginText(20, paper.height - 20)
+        text.setFont("Helvetica", 10)
+        text.setTextRenderMode(3)
+        text.textOut(DUES)
+        paper.drawText(text)
+
+    def draw(paper):
+        paper.write(20, 20, DUES)
+        paper.write(20, 50, TIDES, width=260)
+
+    view = View(pypdfium2.PdfDocument(scanned(picture(draw), unpainted))[0])
+    layer = read_layer(view, keep_hidden=False).sheet.spans
+    assert is_contradicted(layer, view, 0, "rapidocr", ())

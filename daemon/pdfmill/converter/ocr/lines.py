@@ -7,11 +7,13 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from pdfmill.converter.ocr.picture import Picture, turned
-from pdfmill.converter.page.spans import Span, bounds, phrases, rows_of
+from pdfmill.converter.ocr.marks import missed_lines, other_ink, pictures_on
+from pdfmill.converter.ocr.picture import Picture, ink, turned
+from pdfmill.converter.page.spans import Span, bounds, phrases, rows_of, usual_size
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.model import Box
+from pdfmill.model.facts import Rules
 from pdfmill.model.geometry import frame, grown, inverse, moved
 
 _LINE_HEIGHT = 48
@@ -21,6 +23,12 @@ _MARGIN, _OVERHANG = 0.2, 0.05
 _SURE = 0.9
 _SAMPLES = 8
 """So many lines of an old layer are read again."""
+_SCALE = 2
+"""Pixels to the point, at which a scan is searched for lines that its layer lacks."""
+_LETTER = 0.6
+"""Ems from the top of a usual letter to its bottom."""
+_MOST_MISSED = 2
+"""Lines that a sound layer may lack, such as a stamp and a signature."""
 _ALIKE = 0.8
 """How alike two readings of a line's letters are if they agree, from 0 to 1."""
 _NO_DIGIT = re.compile(r"\D")
@@ -61,6 +69,8 @@ def is_contradicted(
 
     Those with the most digits go first, since a wrong digit cannot be told from the text.
     """
+    if _lacks_lines(layer, view, turns):
+        return True
     lines = [line for row in rows_of(layer) for line in phrases(row) if len(line.text.strip()) > 3]
     lines.sort(key=lambda line: (len(_digits(line.text)), len(line.text)), reverse=True)
     back = inverse(frame(90 * turns, view.width, view.height))
@@ -70,6 +80,16 @@ def is_contradicted(
         if seen and _differs(line.text, seen):
             return True
     return False
+
+
+def _lacks_lines(layer: Sequence[Span], view: View, turns: int) -> bool:
+    """Tell whether the scan has writing where the layer has none."""
+    shown = np.asarray(view.render(_SCALE))
+    page, scale = turned(shown, turns), shown.shape[1] / view.width
+    boxes = [grown(bounds([span]), span.size / 2, span.size / 4) for span in layer]
+    boxes = [moved(box, (scale, 0, 0, scale, 0, 0)) for box in boxes]
+    rest = other_ink(ink(page), [*boxes, *pictures_on(page, scale, boxes)], Rules(), scale)
+    return len(list(missed_lines(page, rest, _LETTER * usual_size(layer) * scale))) > _MOST_MISSED
 
 
 def _differs(layer: str, seen: str) -> bool:

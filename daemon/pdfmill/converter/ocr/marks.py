@@ -29,8 +29,8 @@ _FEWEST_LETTERS = 4
 """In a line that was missed."""
 _FILLED = 0.8
 """The share of its box that a letter fills, at most. A dash or a bar of a barcode fills more."""
-_PAPER = 0.3
-"""The share of the surroundings of writing that is of one tone, at least."""
+_PAPER, _GRAIN = 0.6, 12
+"""The share of paper that varies by no more than so many grey levels, at least."""
 
 
 def pictures_on(page: Picture, scale: float, lines: Sequence[Box]) -> Iterator[Box]:
@@ -74,7 +74,7 @@ def other_ink(inked: Picture, lines: Sequence[Box], rules: Rules, scale: float) 
 
 def missed_lines(page: Picture, rest: Picture, letter: float) -> Iterator[Box]:
     """Find rows of marks that are like letters in the `rest` of the ink, on plain paper."""
-    if plain_share(page[::4, ::4]) < _PAPER:
+    if not _is_paper(page[::4, ::4]):
         return
     blobs = cv2.connectedComponentsWithStats(rest)[2][1:]
     letters = blobs[(_LETTER[0] * letter < blobs[:, 3]) & (blobs[:, 3] < _LETTER[1] * letter)]
@@ -97,4 +97,10 @@ def is_on_paper(box: Box, page: Picture) -> bool:
     """Tell writing from the grain of a photograph, which has no plain ground around it."""
     reach = 2 * (box[3] - box[1])
     around = patch(page, grown(box, reach, reach))
-    return bool(around.size) and plain_share(around) > _PAPER
+    return bool(around.size) and _is_paper(around)
+
+
+def _is_paper(picture: Picture) -> bool:
+    """Paper may be shaded, but most of it is as light as anything close by."""
+    lightest = cv2.dilate(picture, np.ones((5, 5), np.uint8))
+    return bool(np.mean(lightest - picture < _GRAIN) > _PAPER)

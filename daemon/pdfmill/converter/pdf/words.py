@@ -46,6 +46,7 @@ _SPACED_OUT = 0.25
 _VERTICAL = 0.25
 """The share of a page in Chinese or Japanese, beyond which its text may run downwards."""
 
+_AFTER_LIGATURE = re.compile("[ﬁﬂ] |f[il] [a-zà-ÿ]")
 _FROM_ACCENT = re.compile(rf"{ACCENT.pattern}\S*")
 _RTL_LINE = re.compile(rf"^[^\n]*?{RTL.pattern}.*", re.MULTILINE)
 # Four short words or more. It begins at a space, which is much quicker to look for.
@@ -75,7 +76,7 @@ class Words:
             words = self._words(phrases)
             if self._correct_sizes(words):
                 words = self._words(phrases := self._cut(0, len(text), _PHRASES))
-            if any(look.symbols == BAKOMA for look in objects.looks):
+            if _AFTER_LIGATURE.search(text) or any(x.symbols == BAKOMA for x in objects.looks):
                 _close_ligatures(words)
             if loose := {phrase[_START] for phrase in phrases if phrase[_IS_LOOSE]}:
                 words = [p for w in words for p in (self.parts(w) if w.start in loose else [w])]
@@ -201,11 +202,12 @@ class Words:
 
 
 def _close_ligatures(words: list[Word]) -> None:
-    """PDFium measures a ligature as the narrower sign that it takes it for, and infers a space."""
+    """A space that takes no room after a ligature comes of its font's name or width for it."""
     for word, following in pairwise(words):
-        is_touching = abs(following.left - word.right) < TOUCH * word.look.size
-        if is_touching and word.text.endswith(("ffi", "ffl")):
-            word.after = ""
+        if word.text.endswith(("fi", "fl")) and not word.look.italic:
+            gap = (following.left - word.right) / word.look.size
+            if -1 / 2 < gap < TOUCH and following.text[0].islower():
+                word.after = ""
 
 
 def _goes_on(word: Word, last: Word, glyph: Word) -> bool:

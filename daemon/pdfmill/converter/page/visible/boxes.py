@@ -106,7 +106,7 @@ def _is_choice(square: Shape, state: str, read: list[tuple[_Box, str]]) -> bool:
     Rings to choose among come two or more in line, and one of them is empty.
     """
     in_line = [own for box, own in read if own and _is_in_line(square, box.square)]
-    is_marker = square.segments > 2 * RECTANGLE and (len(in_line) == 1 or UNTICKED not in in_line)
+    is_marker = square.segments >= 2 * RECTANGLE and (len(in_line) == 1 or UNTICKED not in in_line)
     return bool(state) and _KEY not in in_line and not is_marker
 
 
@@ -130,7 +130,11 @@ def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
             continue
         inside = [w for w in places.within(square.box) if not _passes_through(w, square)]
         label = _label(square, squares, places)
-        if label and all(w.text in _TICKS for w in inside) and _is_alone(square, squares, facts):
+        begun = [w for w in places.meeting(inner(square.box)) if w.left > square.box[0]]
+        is_bare = all(w.text in _TICKS for w in inside) and all(
+            w.text[0] in _TICKS or _passes_through(w, square) for w in begun
+        )
+        if label and is_bare and _is_alone(square, squares, facts):
             found.append(square)
             yield _Box(square, label, inside)
 

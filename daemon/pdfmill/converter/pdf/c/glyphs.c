@@ -95,11 +95,16 @@ static int is_lifted(const Glyph *glyph, const Style *style) {
     return ink.right - ink.left < SLIM * height && rise > LIFT * height;
 }
 
+static int is_bare(Handle source, int at) {
+    uint32_t unicode = FPDFText_GetUnicode(source, at);
+    int is_control = unicode > 2 && unicode < ' ' && unicode - '\t' > 1 && unicode != '\r';
+    return is_control || FPDFText_HasUnicodeMapError(source, at) == 1;
+}
+
 /* A font with no map may have a letter under the code of a tab or of a line's end. It is given
    another control code, so that it counts as a glyph with no name. */
 static int is_among_bare_codes(Handle source, int at) {
-    return !FPDFText_IsGenerated(source, at) && (FPDFText_HasUnicodeMapError(source, at - 1) == 1 ||
-                                                 FPDFText_HasUnicodeMapError(source, at + 1) == 1);
+    return !FPDFText_IsGenerated(source, at) && (is_bare(source, at - 1) || is_bare(source, at + 1));
 }
 
 /* Copy the `count` glyphs of one of PDFium's text pages into the text, from `first` on. */
