@@ -23,6 +23,8 @@ _SOLID = 0.6
 """The share of its box that a picture fills, at least."""
 _SHADED = 0.9
 """The share of a shaded box or table that is of one tone, at least."""
+_EDGED = 0.01
+"""The share of a picture that lies on sharp edges, at least."""
 _LETTER = 0.5, 3
 """The height of a letter against the page's usual one, at least and at most."""
 _FEWEST_LETTERS = 4
@@ -46,12 +48,18 @@ def pictures_on(page: Picture, scale: float, lines: Sequence[Box]) -> Iterator[B
             min(width, height) > _SMALLEST_PICTURE
             and tinted / _SOLID > width * height
             and width * height < _LARGEST_PICTURE * ground.size
-            and plain_share(ground[y : y + height, x : x + width]) < _SHADED
+            and _is_pictorial(ground[y + 2 : y + height - 2, x + 2 : x + width - 2])
             and not any(_is_crossed(box, line) for line in lines)
             and not any(area(overlap(box, other)) for other in found)
         ):
             found.append(box)
             yield box
+
+
+def _is_pictorial(ground: Picture) -> bool:
+    """A shaded box has one tone, and a shadow on the paper has no sharp edges."""
+    steps = cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return plain_share(ground) < _SHADED and bool(np.mean(steps > 2 * _GRAIN) > _EDGED)
 
 
 def _is_crossed(box: Box, line: Box) -> bool:
@@ -101,6 +109,6 @@ def is_on_paper(box: Box, page: Picture) -> bool:
 
 
 def _is_paper(picture: Picture) -> bool:
-    """Paper may be shaded, but most of it is as light as anything close by."""
+    """Much of it is of one tone or, where it is shaded, as light as anything close by."""
     lightest = cv2.dilate(picture, np.ones((5, 5), np.uint8))
-    return bool(np.mean(lightest - picture < _GRAIN) > _PAPER)
+    return plain_share(picture) > _PAPER / 2 or bool(np.mean(lightest - picture < _GRAIN) > _PAPER)
