@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pdfmill.errors import FAILURES
-from pdfmill.settings.fields import SECRETS, Settings
+from pdfmill.settings.fields import FLAGS
 from pdfmill.settings.load import flag_of
 
 ROOT = Path(__file__).parents[1]
@@ -18,7 +18,7 @@ def listed(page, pattern):
 
 
 def test_every_setting_is_documented():
-    flags = {flag_of(name) for name in Settings.model_fields if name not in SECRETS}
+    flags = {flag_of(name) for name in FLAGS}
     assert listed("configuration.md", r"--[a-z0-9-]+") == flags
 
 

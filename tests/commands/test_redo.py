@@ -191,9 +191,9 @@ def test_a_flag_that_the_running_daemon_cannot_follow_is_refused_and_never_dropp
         done = redo(*flags)
         assert (done.returncode, done.stdout) == (2, "")
         assert f"The running daemon has another {flags[1].partition('=')[0]}," in done.stderr
-    done = redo("a.pdf", "--ocr-lang=de", "--ocr=force")
-    assert (done.returncode, "Restart it without --ocr off" in done.stderr) == (1, True)
     assert mill.engine.requests == []
+    assert redo("a.pdf", "--ocr-lang=de", "--ocr=force").returncode == 0
+    assert [(each.ocr, each.languages) for each in mill.engine.requests] == [("force", ("de",))]
 
 
 def unread(job, pages):

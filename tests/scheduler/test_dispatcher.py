@@ -142,7 +142,7 @@ def test_the_daemon_waits_for_an_engine_that_is_away_at_the_start(mill):
 
 def test_a_single_run_gives_up_after_ten_minutes_of_outage(mill):
     with mill.open(once=True) as service:
-        service.engines.main.mark_down(UnavailableError("service unreachable"), now=1000)
+        service.engines.usual.main.mark_down(UnavailableError("service unreachable"), now=1000)
         service.outage_limit.check(1599)
         with pytest.raises(UnavailableError):
             service.outage_limit.check(1601)

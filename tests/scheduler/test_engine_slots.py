@@ -10,7 +10,7 @@ from PIL import Image
 from pdfmill.errors import ConfigError, UnavailableError
 from pdfmill.model import Chunk, Step
 from pdfmill.scheduler import engine_slots
-from pdfmill.scheduler.engine_slots import Engines
+from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.planner import Route
 from pdfmill.system.pauses import Pauses
 from tests.support.drawn import ORCHARD, TIDES, drawn, photographed, scanned
@@ -54,9 +54,9 @@ def test_scanned_pages_are_read_singly_once_the_text_layers_have_been(mill):
     [("off", 50, 60), ("off", 100, 120), ("auto", 1, 60), ("auto", 50, 300)],
 )
 def test_a_chunk_larger_than_usual_gets_more_time(mill, ocr, pages, secs):
-    opened = Engines(mill.settings(engine="builtin", chunk_timeout=60), Pauses())
+    opened = EnginePool(mill.settings(engine="builtin", chunk_timeout=60), Pauses())
     opened.close()
-    assert opened.timeout(Chunk(Step("builtin", ocr), tuple(range(1, pages + 1)), 1)) == secs
+    assert opened.usual.timeout(Chunk(Step("builtin", ocr), tuple(range(1, pages + 1)), 1)) == secs
 
 
 def test_hard_pages_wait_for_their_engine_and_easy_documents_do_not(mill, monkeypatch):
@@ -110,9 +110,9 @@ def test_unresolved_columns_are_hard_and_so_are_figures_that_can_be_described(
     ],
 )
 def test_an_engine_with_no_ocr_borrows_the_built_in_one(mill, settings, route):
-    opened = Engines(mill.settings(**settings), Pauses())
+    opened = EnginePool(mill.settings(**settings), Pauses())
     opened.close()
-    assert opened.route == route
+    assert opened.usual.route == route
 
 
 @pytest.mark.parametrize(
@@ -121,4 +121,4 @@ def test_an_engine_with_no_ocr_borrows_the_built_in_one(mill, settings, route):
 )
 def test_a_route_that_would_swap_the_engine_or_go_nowhere_is_refused(mill, settings):
     with pytest.raises(ConfigError):
-        Engines(mill.settings(**settings), Pauses())
+        EnginePool(mill.settings(**settings), Pauses())

@@ -12,6 +12,7 @@ from unittest import mock
 from pdfmill.commands.run import open_service
 from pdfmill.scheduler import prepare
 from pdfmill.settings import Settings
+from pdfmill.settings.load import load_settings
 from tests.support.box import Folders
 from tests.support.waiting import wait_for
 
@@ -52,7 +53,14 @@ class Mill(Folders):
     def settings(self, **overrides):
         folders = {"input": self.input, "output": self.outputs, "completed": self.completed}
         quick = {"engine": "stub", "settle": 0, "scan_interval": 0.05, "min_free": 0}
-        return Settings(**folders | {"state": self.root / ".pdfmill"} | quick | overrides)
+        flags = folders | {"state": self.root / ".pdfmill"} | quick | overrides
+        if not (config := self.root / "mill.toml").exists():
+            return Settings(**flags)
+        return load_settings(flags, config)
+
+    def configure(self, toml):
+        """Write the config file, which is read at the next start or reload."""
+        (self.root / "mill.toml").write_text(toml)
 
     @contextlib.contextmanager
     def open(self, *, once=False, **overrides):

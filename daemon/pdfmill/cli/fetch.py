@@ -13,9 +13,10 @@ import typer
 
 from pdfmill.cli.flags import with_settings
 from pdfmill.cli.process import act_as_owner_of, unwind_on_sigterm
-from pdfmill.errors import StorageError
+from pdfmill.errors import ConfigError, StorageError
 from pdfmill.model import printable, shown
 from pdfmill.settings import Settings
+from pdfmill.settings.values import subfolder
 
 if TYPE_CHECKING:
     from pdfmill.commands.fetch.lists import Link, UrlList
@@ -30,6 +31,9 @@ _COLUMN = "by its heading or number. Default: the obvious one."
 def fetch(
     settings: Settings,
     file: Annotated[Path, typer.Argument(metavar="LIST", help="URLs, one a line, or a CSV.")],
+    folder: Annotated[
+        str, typer.Option(metavar="NAME", help="A subfolder to download into, with its settings.")
+    ] = "",
     url_column: Annotated[
         str | None, typer.Option(metavar="COLUMN", help=f"The column of URLs, {_COLUMN}")
     ] = None,
@@ -58,6 +62,11 @@ def fetch(
     from pdfmill.commands.fetch.workers import fetch_all
     from pdfmill.system.disk.files import make_folder, sweep
 
+    try:
+        folder = subfolder(folder)
+    except ValueError as error:
+        raise ConfigError(f"Wrong value for --folder: {error}.") from None
+    settings = settings.of(f"{folder}/").model_copy(update={"input": settings.input / folder})
     listed = read_list(file, url_column, name_column)
     act_as_owner_of(settings.state)
     tally: Counter[str] = Counter(fetched=0)

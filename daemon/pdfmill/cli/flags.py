@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pdfmill.settings.fields import COMMON, SECRETS, Settings
+from pdfmill.settings.fields import COMMON, FLAGS, Settings
 from pdfmill.settings.last_run import with_last_folders
 from pdfmill.settings.load import flag_of, load_settings
 
@@ -39,7 +39,7 @@ def with_settings(
     def decorate(command: Command) -> Command:
         _, *own = inspect.signature(command).parameters.values()
         own_names = {parameter.name for parameter in own}
-        names = [n for n in Settings.model_fields if n not in SECRETS and n not in own_names]
+        names = [name for name in FLAGS if name not in own_names]
 
         @functools.wraps(command)
         def configured(config: Path | None, **arguments: Any) -> None:

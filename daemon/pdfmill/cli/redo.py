@@ -78,7 +78,7 @@ def _hand_to_daemon(
 
     with daemons_queue(settings) as queue:
         _require_daemon_to_follow(given, queue, settings, outdated)
-        current = queue.facts.get("fingerprint") if outdated else None
+        current = queue.facts.get("fingerprints") if outdated else None
         if outdated and not current:
             raise UnavailableError(
                 "The daemon has not reached its engine yet, so what is outdated is not known. "
@@ -160,7 +160,7 @@ def _convert_here(settings: Settings, names: list[str], given: list[str], outdat
         failure_as_event(),
         open_service(settings, once=True, takes_input=False) as service,
     ):
-        current = service.engines.describe().fingerprint if outdated else None
+        current = service.engines.fingerprints() if outdated else None
         queued, skipped = _report(
             queue_again(service.queue, settings, names, given=given, unless_made_by=current)
         )

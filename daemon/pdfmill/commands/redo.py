@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from pdfmill.errors import ConfigError
 from pdfmill.service.publish.outputs import describes, read_summary
 from pdfmill.service.publish.rebuild import files_in, restore
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import deepest
 from pdfmill.store import Queue
 from pdfmill.store.document import UNFINISHED, Document
 from pdfmill.system.disk.share import stamp_of
@@ -19,7 +20,9 @@ OWN_FLAGS = (
     "ocr", "accept", "allow_partial", "formats", "hidden_text", "images", "join_pages",
     "page_markers", "styles",
 )  # fmt: skip
-"""The settings that can differ from one document to the next. The rest are fixed at the start."""
+"""The flags in which a redo may differ from a running daemon."""
+_ENGINE_FLAGS = ("engine", "hard_engine", "ocr_lang", "ocr_engine")
+"""These too stay with the document, so that they win over its folder's settings."""
 
 
 class Choice(NamedTuple):
@@ -36,17 +39,20 @@ def queue_again(
     names: Sequence[str],
     *,
     given: Collection[str] = (),
-    unless_made_by: str | None = None,
+    unless_made_by: Mapping[str, str] | None = None,
 ) -> Iterator[Choice]:
-    """With no `names`, every completed document. `unless_made_by` is a fingerprint.
+    """With no `names`, every completed document. `unless_made_by` has fingerprints by folder.
 
     `given` names the settings that came as flags. They stay with each document until its turn.
     """
-    own = {name: getattr(settings, name) for name in OWN_FLAGS if name in given}
+    own = {name: getattr(settings, name) for name in (*OWN_FLAGS, *_ENGINE_FLAGS) if name in given}
     flags = json.dumps(own) if own else None
 
     def consider(document: Document | None) -> Choice | None:
-        if not document or (unless_made_by and document.fingerprint == unless_made_by):
+        if not document:
+            return None
+        current = unless_made_by and unless_made_by[deepest(unless_made_by, document.path)]
+        if current and document.fingerprint == current:
             return None
         obstacle = _obstacle(document, by_output.get(document.output, document), settings)
         if not obstacle:

@@ -14,7 +14,7 @@ from pdfmill.events import log
 from pdfmill.model import shown
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.dispatcher import Dispatcher
-from pdfmill.scheduler.engine_slots import Engines
+from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service.hooks import Hooks
 from pdfmill.service.intake.intake import Intake
@@ -31,6 +31,7 @@ from pdfmill.service.upkeep import StateFiles, Upkeep
 from pdfmill.settings import Settings
 from pdfmill.settings.last_run import digests_of, remember_folders
 from pdfmill.settings.layout import check_layout
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.store.database import FILE_NAME
 from pdfmill.store.document import Document
@@ -50,9 +51,9 @@ class Service:
 
     def __init__(
         self,
-        settings: Settings,
+        live: LiveSettings,
         queue: Queue,
-        engines: Engines,
+        engines: EnginePool,
         pauses: Pauses,
         intake: Intake,
         wake_dispatcher: threading.Event,
@@ -60,7 +61,8 @@ class Service:
         once: bool,
         takes_input: bool,
     ) -> None:
-        self.settings = settings
+        self.live_settings = live
+        self.settings = settings = live.now
         self.queue = queue
         self.engines = engines
         self.pauses = pauses
@@ -70,16 +72,17 @@ class Service:
         self.upkeep = Upkeep(settings, queue, pauses)
         preparer = Preparer(settings, self._open_source)
         assembler = Assembler(settings, queue, preparer.children)
-        self.publisher = Publisher(settings, queue, pauses, assembler, wake_dispatcher.set)
+        self.publisher = Publisher(live, queue, pauses, assembler, wake_dispatcher.set)
         self.tally = self.publisher.tally
-        self._s3 = S3(settings, queue, pauses, intake if takes_input else None, once=once)
+        self._s3 = S3(live, queue, pauses, intake if takes_input else None, once=once)
         self.dispatcher = Dispatcher(
-            settings, queue, engines, pauses, loops, preparer, self.publisher, wake_dispatcher
+            queue, engines, pauses, loops, preparer, self.publisher, wake_dispatcher
         )
         self.live = LiveStatus(settings, queue, self.health, self.dispatcher, intake)
         self.snapshot = self.live.snapshot
         self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
         self.outage_limit = OutageLimit(loops, pauses, self._events.progress)
+        self._hooks = Hooks(live, queue, pauses, loops)
         self._state_files = StateFiles(queue.database.path)
         self._once = once
         self._takes_input = takes_input
@@ -100,9 +103,9 @@ class Service:
                 loops.start("intake", self.intake.step, self.intake.wake)
             self._s3.start(loops)
             loops.start("upkeep", self.upkeep.step)
-            hooks = Hooks(settings, self.queue, self.pauses, loops)
-            reports += [hooks.alarm.step] if hooks.alarm else []
-            loops.start("report", together(self._events.heartbeat, *reports))
+            self._hooks.start()
+            reports += [self._events.heartbeat, self._hooks.watch_pauses]
+            loops.start("report", together(*reports))
             rest = _DRAIN_CHECK_SECS if self._once else _CHECK_SECS
             while not stop.wait(rest) and not loops.stopping.is_set():
                 self._state_files.check()
@@ -110,7 +113,7 @@ class Service:
                 if self._once and self._is_drained(time.monotonic()):
                     self._count_as_failed(given_up)
                     self.upkeep.trim()
-                    hooks.drain(stop)
+                    self._hooks.drain(stop)
                     return
 
     def _serving(self) -> contextlib.AbstractContextManager[None]:
@@ -119,13 +122,13 @@ class Service:
         from pdfmill.web.serve import serve  # Only now, as it is slow to load.
 
         return serve(
-            self.settings,
+            self.live_settings,
             self.queue,
             intake=self.intake,
             dispatcher=self.dispatcher,
             health=self.health,
             snapshot=self.snapshot,
-            memory=self.engines.main.gate.memory,
+            memory=lambda: self.engines.usual.main.gate.memory(),
             loops=self.loops,
         )
 
@@ -162,14 +165,14 @@ class Service:
 def open_service(settings: Settings, *, once: bool, takes_input: bool = True) -> Iterator[Service]:
     """Without `takes_input`, it works only on what is in the queue already."""
     check_layout(settings)
-    pauses, wake = Pauses(), threading.Event()
+    live, pauses, wake = LiveSettings(settings), Pauses(), threading.Event()
     with contextlib.ExitStack() as stack:
-        engines = stack.enter_context(contextlib.closing(Engines(settings, pauses)))
+        engines = stack.enter_context(contextlib.closing(EnginePool(settings, pauses)))
         if once:
             engines.require_ready()
         queue = stack.enter_context(_own_queue(settings))
         _prepare_folders(settings, queue, once=once)
-        intake = Intake(settings, queue, pauses, wake.set, once=once)
+        intake = Intake(live, queue, pauses, wake.set, once=once)
         stack.callback(intake.close)
         with contextlib.suppress(OSError):  # The first scan reports it.
             intake.take_possession()
@@ -180,7 +183,7 @@ def open_service(settings: Settings, *, once: bool, takes_input: bool = True) ->
         queue.chunks.interrupt(crashed=True)
         queue.documents.resume(settings.max_failures if takes_input else 0)
         yield Service(
-            settings, queue, engines, pauses, intake, wake, once=once, takes_input=takes_input
+            live, queue, engines, pauses, intake, wake, once=once, takes_input=takes_input
         )
 
 

@@ -1,5 +1,6 @@
 """The few documents being worked on: taken from the queue, prepared, and handed on when final."""
 
+import contextlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,10 +19,12 @@ from pdfmill.errors import (
 from pdfmill.events import log
 from pdfmill.scheduler.attempt import Attempt
 from pdfmill.scheduler.document_run import DocumentRun
-from pdfmill.scheduler.engine_slots import Engines, EngineSlots
+from pdfmill.scheduler.engine_pool import EnginePool
+from pdfmill.scheduler.engine_slots import EngineSlots
 from pdfmill.scheduler.outcome import Converted, Failed, Sink
 from pdfmill.scheduler.planner import is_suspect
 from pdfmill.scheduler.prepare import ChangedError, Prepared, Preparer
+from pdfmill.settings.applied import applied
 from pdfmill.store import Queue
 from pdfmill.store.document import Document, Rank
 from pdfmill.system.background_calls import BackgroundCalls
@@ -41,7 +44,7 @@ class ActiveDocuments:
     """Part of the dispatcher, and on its thread."""
 
     queue: Queue
-    engines: Engines
+    engines: EnginePool
     pauses: Pauses
     loops: Loops
     calls: BackgroundCalls
@@ -91,7 +94,7 @@ class ActiveDocuments:
 
     def expects_more(self, slots: EngineSlots, now: float) -> bool:
         """Whether new documents are about to bring this engine chunks."""
-        if slots.name != self.engines.route.first.engine:
+        if slots.name != self.engines.usual.route.first.engine:
             return False
         return any(run.is_awaited(now) for run in self.runs) or bool(self._next_wanted())
 
@@ -101,8 +104,13 @@ class ActiveDocuments:
         self._release(run)
 
     def _begin(self, document: Document, now: float) -> None:
+        settings = document.own_settings(self.engines.usual.settings)
+        with contextlib.suppress(StorageError):  # It is taken, so it must go on without the note.
+            document = self.queue.documents.note_settings(
+                document, applied(settings, document.path)
+            )
         try:
-            engines = self.engines.under(document.own_settings(self.engines.settings))
+            engines = self.engines.under(settings)
         except ConfigError as error:  # A redo's flags must not hold the other documents up.
             self.sink.deliver(Failed(document, DocumentError("engine_error", str(error))))
         else:
@@ -120,7 +128,7 @@ class ActiveDocuments:
         slow = [run for run in ahead if run.is_slow]
         if len(slow) < _MOST_SLOW and sum(run.document.size for run in slow[1:]) < _MOST_SLOW_BYTES:
             ahead = [run for run in ahead if not run.gives_way_to(rank.priority)]
-        slots = self.engines[self.engines.route.first.engine]
+        slots = self.engines.usual[self.engines.usual.route.first.engine]
         enough = 2 * max(1, slots.engine.slots)
         chunks = 0
         for run in ahead:
@@ -133,7 +141,7 @@ class ActiveDocuments:
 
     def _prepare(self, run: DocumentRun) -> Prepared:
         with self.loops.watching("prepare"):  # A share can hang in the middle of a file.
-            return self.preparer.prepare(run.document, run.cancel)
+            return self.preparer.prepare(run.document, run.engines.settings, run.cancel)
 
     def _prepared(self, run: DocumentRun, result: Prepared | Exception, now: float) -> None:
         document = run.document

@@ -8,6 +8,7 @@ from functools import partial
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import PdfInfo, shown
 from pdfmill.scheduler.assembly import Bodies, Rendered, ResultDetails, StoredPages, render
+from pdfmill.scheduler.outcome import Converted
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
@@ -33,7 +34,7 @@ class Assembler:
     def begin(
         self,
         document: Document,
-        stored: StoredPages,
+        converted: Converted,
         image_folder: str | None = None,
         formats: Collection[str] = (),
     ) -> Future[Rendered]:
@@ -43,7 +44,7 @@ class Assembler:
         converted again, and UnavailableError or ConfigError while no child can run.
         """
         assert document.sha256
-        settings = document.own_settings(self.settings)
+        stored, settings = converted.stored, converted.settings
         details = ResultDetails(
             source_file=document.name,
             completed_file=document.completed and shown(document.completed),

@@ -22,13 +22,14 @@ from pdfmill.model import Chunk, EngineInfo
 from pdfmill.scheduler.active_documents import ActiveDocuments
 from pdfmill.scheduler.attempt import Attempt, CopyGoneError, Worker
 from pdfmill.scheduler.document_run import DocumentRun
-from pdfmill.scheduler.engine_slots import Engines, EngineSlots
+from pdfmill.scheduler.engine_pool import EnginePool
+from pdfmill.scheduler.engine_slots import EngineSlots
 from pdfmill.scheduler.fairness import FreeSlot
+from pdfmill.scheduler.monitor import MemoryGate
 from pdfmill.scheduler.outcome import Sink
 from pdfmill.scheduler.planner import Verdict, after_failure
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.scheduler.surveyor import Surveyor
-from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.system.background_calls import BackgroundCalls
 from pdfmill.system.loops import Loops
@@ -48,9 +49,8 @@ class Dispatcher:
 
     def __init__(
         self,
-        settings: Settings,
         queue: Queue,
-        engines: Engines,
+        engines: EnginePool,
         pauses: Pauses,
         loops: Loops,
         preparer: Preparer,
@@ -60,7 +60,7 @@ class Dispatcher:
         self.wake = wake
         self.running: tuple[Attempt, ...] = ()
         """The one record of what is in the slots. Replaced, never changed."""
-        self._retries = settings.retries
+        self._monitored: set[MemoryGate] = set()
         self._queue = queue
         self._engines = engines
         self._loops = loops
@@ -92,14 +92,21 @@ class Dispatcher:
         return None
 
     def start(self) -> None:
-        for number, gate in enumerate(self._engines.gates):
-            self._loops.start(f"monitor-{number}", gate.step)
-        self._loops.start("dispatcher", self.step, self.wake)
+        def monitor_and_step(now: float) -> float:
+            for gate in {slots.gate for slots in self._engines.slots} - self._monitored:
+                self._loops.start(f"monitor-{len(self._monitored)}", gate.step)
+                self._monitored.add(gate)
+            return self.step(now)
+
+        self._loops.start("dispatcher", monitor_and_step, self.wake)
 
     def step(self, now: float) -> float:
         self._calls.collect(now)
         self._active.review(self.running)
-        for slots in self._engines.values():
+        self._engines.close_unused(
+            [run.engines for run in self.runs] + [each.engines for each in self.running]
+        )
+        for slots in self._engines.slots:
             if not slots.ready and now >= slots.probe_at:
                 slots.probe_at = math.inf
                 self._calls.start(slots.engine.identify, partial(self._probed, slots))
@@ -111,10 +118,8 @@ class Dispatcher:
 
     def record_fingerprint(self) -> None:
         """For `redo --outdated`, which cannot know the flags that this run was given."""
-        is_known = all(slots.info for slots in self._engines.values())
-        fingerprint = self._engines.describe().fingerprint if is_known else None
         with contextlib.suppress(StorageError):
-            self._queue.facts.set("fingerprint", fingerprint)
+            self._queue.facts.set("fingerprints", self._engines.fingerprints())
 
     def close(self) -> None:
         """Once the loops have stopped. Unless one of them died, no chunk is blamed."""
@@ -142,14 +147,18 @@ class Dispatcher:
 
     def _fill(self, slots: EngineSlots, now: float) -> None:
         expects_more = partial(self._active.expects_more, slots, now)
-        while len(busy := [each for each in self.running if each.slots is slots]) < slots.slots:
+        while len(busy := self._busy(slots)) < slots.slots:
             if not (choice := FreeSlot(slots, busy, self.runs, expects_more, now).choose()):
                 return
-            self._start(slots, *choice, busy[-1] if busy else None, now)
+            self._start(*choice, busy[-1] if busy else None, now)
+
+    def _busy(self, slots: EngineSlots) -> list[Attempt]:
+        """An engine that is open with several sets of settings has its slots only once."""
+        return [each for each in self.running if each.slots.name == slots.name]
 
     def _next_request(self, slots: EngineSlots, now: float) -> Request | None:
         """What the next slot to come free will probably get."""
-        busy = [each for each in self.running if each.slots is slots][1:]
+        busy = self._busy(slots)[1:]
         if not slots.ready or not (
             choice := FreeSlot(slots, busy, self.runs, lambda: False, now).choose()
         ):
@@ -157,13 +166,11 @@ class Dispatcher:
         run, chunk = choice
         assert run.prepared
         part = run.prepared.part_with(chunk.pages[0])
-        return (
-            None if part.is_read or chunk.token else self._worker.request(part, chunk, run.engines)
-        )
+        if part.is_read or chunk.token or run.engines[slots.name] is not slots:
+            return None
+        return self._worker.request(part, chunk, run.engines)
 
-    def _start(
-        self, slots: EngineSlots, run: DocumentRun, chunk: Chunk, after: Attempt | None, now: float
-    ) -> None:
+    def _start(self, run: DocumentRun, chunk: Chunk, after: Attempt | None, now: float) -> None:
         assert run.prepared
         if not chunk.fingerprint and len(chunk.pages) > run.chunk_pages(chunk.step):
             run.plan(self.running)  # The gate has lowered the size since this was planned.
@@ -174,7 +181,7 @@ class Dispatcher:
             chunk=run.begin(chunk),
             chunks=run.last_number,
             engines=run.engines,
-            slots=slots,
+            slots=run.engines[chunk.step.engine],
             cancel=run.cancel,
             started=now,
             follows_timeout=chunk.pages[0] in run.timed_out,
@@ -230,4 +237,5 @@ class Dispatcher:
         attempt.report_failure(failure.reason)
         if failure.code == "timed_out":
             run.timed_out.update(dict.fromkeys(chunk.pages, now))
-        return after_failure(chunk, failure, self._retries, now, run.spare_number(self.running))
+        retries = run.engines.settings.retries
+        return after_failure(chunk, failure, retries, now, run.spare_number(self.running))

@@ -95,7 +95,7 @@ class DocumentRun:
         if error := _failure(lost, self.prepared.info.pages, self.engines.settings.allow_partial):
             return error
         if not self.waiting and not self.running(attempts):
-            return Converted(self.document, self._stored_pages(lost))
+            return Converted(self.document, self._stored_pages(lost), self.engines.settings)
         self._record_progress(self._count_final(range(1, self.prepared.pages + 1)))
         self.stale = False
         return None

@@ -1,16 +1,15 @@
-"""The engines in use: each with its own slots, its memory gate, and whether it is ready."""
+"""An engine with its slots and its readiness, and the engines that a document goes through."""
 
-import copy
 import functools
 import math
-import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from pdfmill.engines.protocol import Engine, fingerprint
-from pdfmill.engines.registry import HYBRID, load_engine
+from pdfmill.engines.registry import HYBRID
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Chunk, EngineInfo, Step
-from pdfmill.scheduler.monitor import MemoryGate, open_gate
+from pdfmill.scheduler.monitor import MemoryGate
 from pdfmill.scheduler.planner import Route
 from pdfmill.settings import Settings
 from pdfmill.system.backoff import backoff
@@ -50,7 +49,7 @@ class EngineSlots:
         if self.info is None:
             self.worked()
         self.info, self.ready = info, True
-        self.pauses.end("engine", self.name)
+        self.pauses.end("engine", self)
 
     def mark_down(self, error: PdfmillError, now: float) -> None:
         self.ready = False
@@ -59,7 +58,7 @@ class EngineSlots:
             self._failing_since = now
         if self.probe_at < math.inf:
             self.probe_at = now + backoff(self._failures, longest=_LONGEST_PROBE_WAIT, jitter=True)
-        self.pauses.begin("engine", error, self.name, self._failing_since)
+        self.pauses.begin("engine", error, self, self._failing_since)
 
     def worked(self) -> None:
         """An outage ends only here: a server can say that it is ready and take no work."""
@@ -68,58 +67,25 @@ class EngineSlots:
 
 
 class Engines(dict[str, EngineSlots]):
-    """By engine name, with the route that pages take through them."""
+    """Those of one set of settings by name, with the route that pages take through them."""
 
-    def __init__(self, settings: Settings, pauses: Pauses) -> None:
+    def __init__(
+        self, settings: Settings, slots_of: Callable[[str, Settings], EngineSlots]
+    ) -> None:
         super().__init__()
         self.settings = settings
-        self._pauses = pauses
-        self._gates: dict[bool, MemoryGate] = {}
+        self._slots_of = slots_of
         hybrid = settings.engine_name == HYBRID
         if hybrid and settings.hard_engine in (HYBRID, BUILTIN):
             raise ConfigError(f"--hard-engine must be another engine than {settings.hard_engine}.")
-        try:
-            self.main = self._open(
-                settings.hard_engine if hybrid else settings.engine_name, settings
-            )
-            if hybrid:
-                self._open(BUILTIN, settings.model_copy(update={"max_inflight": None}))
-            self.route = self._choose_route(hybrid)
-        except BaseException:
-            self.close()
-            raise
-
-    @property
-    def gates(self) -> list[MemoryGate]:
-        return list(self._gates.values())
+        self.main = self._open(settings.hard_engine if hybrid else settings.engine_name, settings)
+        if hybrid:
+            self._open(BUILTIN, settings.model_copy(update={"max_inflight": None}))
+        self.route = self._choose_route(hybrid)
 
     @property
     def describes_pictures(self) -> bool:
         return bool(getattr(self.main.engine, "describes_pictures", False))  # Optional in plug-ins.
-
-    def under(self, settings: Settings) -> "Engines":
-        """Return the same engines and slots, with the route and cache keys of other settings.
-
-        Raises ConfigError if the engines were not opened for the OCR that these ask for.
-        """
-        if settings is self.settings:
-            return self
-        ours = self.settings
-        if ours.ocr == "off" and settings.ocr != "off":
-            has_own_ocr = self.main.engine.can_ocr
-            if ours.ocr_lang or ours.ocr_engine != "rapidocr" or not has_own_ocr:
-                raise ConfigError(
-                    "The daemon has not set its OCR up. Restart it without --ocr off."
-                )
-        other = copy.copy(self)
-        other.settings = settings
-        other.route = other._choose_route(settings.engine_name == HYBRID)
-        return other
-
-    def require_ready(self) -> None:
-        """For a run that should fail at once, not wait, if an engine is away."""
-        for slots in self.values():
-            slots.mark_up(slots.engine.identify(), time.monotonic())
 
     def chunk_pages(self, step: Step) -> int:
         """0 never splits."""
@@ -148,12 +114,6 @@ class Engines(dict[str, EngineSlots]):
             name, version, fingerprint(steps, *["plain"] * (not self.settings.styles))
         )
 
-    def close(self) -> None:
-        for slots in self.values():
-            slots.engine.close()
-        for gate in self.gates:
-            gate.close()
-
     def _fingerprint(self, step: Step, page_markers: bool, join_pages: bool) -> str | None:
         info, settings = self[step.engine].info, self.settings
         shaping = (step.ocr, settings.ocr_lang, settings.images, page_markers, join_pages)
@@ -169,10 +129,7 @@ class Engines(dict[str, EngineSlots]):
 
     def _open(self, name: str, settings: Settings) -> EngineSlots:
         if name not in self:
-            engine = load_engine(name, settings)
-            if engine.remote not in self._gates:
-                self._gates[engine.remote] = open_gate(settings, remote=engine.remote)
-            self[name] = EngineSlots(name, engine, self._gates[engine.remote], self._pauses)
+            self[name] = self._slots_of(name, settings)
         return self[name]
 
     def _choose_route(self, hybrid: bool) -> Route:

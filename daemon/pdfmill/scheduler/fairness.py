@@ -76,6 +76,6 @@ class FreeSlot:
                 return
             for chunk in run.waiting:
                 is_due = chunk.step.engine == self.slots.name and chunk.not_before <= self.now
-                if is_due and fits(run, chunk):
+                if is_due and run.engines[self.slots.name].ready and fits(run, chunk):
                     yield run, chunk
                     break

@@ -8,6 +8,7 @@ from typing import Protocol
 from pdfmill.errors import DocumentError, PdfmillError
 from pdfmill.events import log
 from pdfmill.scheduler.assembly import StoredPages
+from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 
 
@@ -17,6 +18,8 @@ class Converted:
 
     document: Document
     stored: StoredPages
+    settings: Settings
+    """Those that its work began with."""
 
 
 @dataclass(frozen=True, slots=True)

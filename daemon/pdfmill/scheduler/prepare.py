@@ -93,21 +93,22 @@ class Preparer:
         self._settings = settings
         self._open_source = open_source
         self._folder = settings.state.absolute() / "copies"
-        _listed(settings)  # So that a wrong path is refused at start-up.
+        check_password_files(settings)
         self._folder.mkdir(mode=0o700, exist_ok=True)
         sweep(self._folder)
         for leftover in self._folder.glob(f"{'[0-9a-f]' * 16}-{'[0-9a-f]' * 8}*"):
             leftover.unlink()
         self.children = ChildPool(settings.chunk_memory, Sandbox(workspace=self._folder))
 
-    def prepare(self, document: Document, cancel: threading.Event) -> Prepared:
+    def prepare(self, document: Document, settings: Settings, cancel: threading.Event) -> Prepared:
+        """`settings` are the document's own."""
         copy = working_path(self._folder, document)
         try:
             with naming_unread_kinds(document.path):
-                sha256, kind = self._copy(document, copy, cancel)
+                sha256, kind = self._copy(document, settings, copy, cancel)
                 if document.redo and sha256 != document.sha256:
                     raise ChangedError
-                parts = self._unpack(document, copy, kind, cancel)
+                parts = self._unpack(document, settings, copy, kind, cancel)
         except BaseException as error:
             _remove_working_files(copy)
             if type(error) is StorageError and self._has_room_for_others():
@@ -120,13 +121,15 @@ class Preparer:
         taken = [(each.sha256, each.info.pages) for each in parts[0].info.attached]
         return Prepared(copy, sha256, parts, "" if is_plain else fingerprint(taken))
 
-    def _copy(self, document: Document, copy: Path, cancel: threading.Event) -> tuple[str, Kind]:
+    def _copy(
+        self, document: Document, settings: Settings, copy: Path, cancel: threading.Event
+    ) -> tuple[str, Kind]:
         try:
             with self._open_source(document) as source:
                 before = Stamp.of(os.fstat(source.fileno()))
                 if not document.redo and not before.same_content(document.stamp):
                     raise ChangedError
-                kind = self._check(source, document, before.size)
+                kind = self._check(source, document, settings, before.size)
                 digest = hashlib.sha256()
                 with self._creating(copy) as write:
                     for block in iter(lambda: source.read(_BLOCK), b""):
@@ -145,10 +148,10 @@ class Preparer:
             raise ShareError(f"Cannot read {document.name}: {error.strerror}.") from error
         return digest.hexdigest(), kind
 
-    def _check(self, source: BinaryIO, document: Document, size: int) -> Kind:
-        if size > (limit := self._settings.max_size):
+    def _check(self, source: BinaryIO, document: Document, settings: Settings, size: int) -> Kind:
+        if size > (limit := settings.max_size):
             raise DocumentError("too_large", f"{size:,} bytes, where the limit is {int(limit):,}")
-        accept = document.own_settings(self._settings).accept
+        accept = settings.accept
         if document.redo:  # It was accepted once.
             accept = with_kinds_of([document.path], accept)
         kind = kind_to_read(source, document.path, accept)
@@ -173,10 +176,15 @@ class Preparer:
             yield write
 
     def _unpack(
-        self, document: Document, copy: Path, kind: Kind, cancel: threading.Event
+        self,
+        document: Document,
+        settings: Settings,
+        copy: Path,
+        kind: Kind,
+        cancel: threading.Event,
     ) -> tuple[Part, ...]:
-        passwords = passwords_for(document, self._settings)
-        unpacker = Unpacker(document.own_settings(self._settings), self.children, passwords, cancel)
+        passwords = passwords_for(document, settings)
+        unpacker = Unpacker(settings, self.children, passwords, cancel)
         with self._own_disk():
             try:
                 return unpacker.parts(copy, document.path, kind)
@@ -207,6 +215,12 @@ def passwords_for(document: Document, settings: Settings) -> list[str]:
     # Stray spaces and an editor's own spelling of accents may or may not be meant. Try each.
     tidied = (normalize(form, each).strip() for form in ("NFC", "NFKC") for each in given)
     return list(dict.fromkeys(filter(None, (*given, *tidied))))
+
+
+def check_password_files(settings: Settings) -> None:
+    """So that a wrong path is refused before any document meets it."""
+    for each in {each.password_file: each for each in settings.by_folder().values()}.values():
+        _listed(each)
 
 
 def _listed(settings: Settings) -> list[str]:

@@ -1,5 +1,6 @@
 """Every setting, declared once. Flags, variables, TOML keys and their help all derive from this."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -183,9 +184,21 @@ class Settings(BaseModel):
     )
     http_key: SecretStr | None = setting(SERVICE, None, "", "The key that --listen asks for.")
 
+    folders: dict[str, dict[str, Any]] = {}
+    """By subfolder, the settings that differ there, with those of the subfolders above it."""
+
+    def of(self, path: str) -> "Settings":
+        """Return the settings of the file at this path under the input folder."""
+        folder = deepest(self.folders, path)
+        return self.model_copy(update=self.folders[folder]) if folder else self
+
+    def by_folder(self) -> dict[str, "Settings"]:
+        """Return these settings under the name "", and then those of each subfolder."""
+        return {folder: self.of(f"{folder}/") for folder in ("", *self.folders)}
+
     @property
-    def folders(self) -> dict[str, Path]:
-        """Those that are set, by the name of the setting."""
+    def roots(self) -> dict[str, Path]:
+        """The box's folders that are set, by the name of the setting."""
         return {name: folder for name in FOLDERS if (folder := getattr(self, name))}
 
     @property
@@ -199,3 +212,21 @@ class Settings(BaseModel):
 
 SECRETS = ("api_key", "headers", "http_key", "describe_key")
 """Never flags, since any user of the machine can read a command line."""
+TABLES = ("folders",)
+"""Only the config file can hold these."""
+FLAGS = tuple(name for name in Settings.model_fields if name not in (*SECRETS, *TABLES))
+PER_DOCUMENT = (
+    "engine", "hard_engine", "ocr", "ocr_lang", "ocr_engine", "docling_option", "describe_pictures",
+    "accept", "priority", "password_file", "chunk_pages", "chunk_timeout", "retries", "max_size",
+    "max_pages", "allow_partial", "formats", "page_markers", "join_pages", "images", "styles",
+    "hidden_text", "on_done", "on_failed",
+)  # fmt: skip
+"""The settings that a subfolder may have its own of. The others are about the box."""
+MAY_HOLD_SECRETS = (*SECRETS, *TABLES, "on_done", "on_failed", "docling_option")
+
+
+def deepest(folders: Container[str], path: str) -> str:
+    """Return the deepest of these folders that `path` lies in, or "" if there is none."""
+    while (path := path.rpartition("/")[0]) and path not in folders:
+        pass
+    return path

@@ -5,7 +5,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from pdfmill.settings.fields import FOLDERS, SECRETS, Settings
+from pdfmill.settings.fields import FLAGS, FOLDERS, Settings
 from pdfmill.system.disk.files import write_file
 
 _FILE = "folders.json"
@@ -25,7 +25,7 @@ def digests_of(settings: Settings) -> dict[str, str]:
     return {
         name: hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
         for name, value in values.items()
-        if name not in SECRETS
+        if name in FLAGS
     }
 
 

@@ -10,7 +10,7 @@ from pdfmill.settings.fields import Settings
 
 
 def check_layout(settings: Settings) -> None:
-    folders = {name: Path(os.path.realpath(path)) for name, path in settings.folders.items()}
+    folders = {name: Path(os.path.realpath(path)) for name, path in settings.roots.items()}
     for (inner, inside), (outer, around) in permutations(folders.items(), 2):
         if "input" in (inner, outer) and inside.is_relative_to(around):
             # Nothing is mirrored into the state folder, so that one may hold the input.

@@ -1,6 +1,7 @@
 """Where settings come from: flags, then the environment, `.env`, and the config file."""
 
 import difflib
+import glob
 import io
 import logging
 import os
@@ -14,7 +15,17 @@ from pydantic import ByteSize, ValidationError
 
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
-from pdfmill.settings.fields import SECRETS, Count, Positive, Settings
+from pdfmill.settings.fields import (
+    MAY_HOLD_SECRETS,
+    PER_DOCUMENT,
+    SECRETS,
+    TABLES,
+    Count,
+    Positive,
+    Settings,
+    deepest,
+)
+from pdfmill.settings.values import subfolder
 from pdfmill.system.disk.textfile import as_file_name, read_text
 
 PREFIX = "PDFMILL_"
@@ -22,7 +33,6 @@ LOCAL_CONFIG = Path("pdfmill.toml")
 SYSTEM_CONFIG = Path("/etc/pdfmill/pdfmill.toml")
 
 _SECRET_FILES = {f"{secret}_file": secret for secret in SECRETS}
-_MAY_HOLD_SECRETS = (*SECRETS, "on_done", "on_failed", "docling_option")
 # As any shell or file would write it: `set PDFMILL_X=`, `$env:PDFMILL_X=`, `- "PDFMILL_X=`.
 _SETS_OURS = re.compile(rf"""\s*(?:[\w-]+\s+|\$env:)*["'“]?({PREFIX}[\w.-]*)""", re.IGNORECASE)
 _SIZE = re.compile(r"\d+|\d*\.?\d+\s*[a-zA-Z]+")
@@ -61,6 +71,8 @@ def load_settings(
 
 def settings_of(arguments: Mapping[str, Any]) -> Settings:
     """From keyword arguments alone, so that a library call does not depend on where it runs."""
+    if tables := arguments.keys() & TABLES:
+        raise ConfigError(f"Only the daemon's config file can set {min(tables)}.")
     return _validate(_Given(name, value, name) for name, value in arguments.items())
 
 
@@ -116,7 +128,7 @@ def _path(given: _Given) -> Path:
 def _explain(given: _Given, why: str) -> str:
     why = why.removeprefix("Value error, ").replace("Input should", "it should")
     may_be_secret = (
-        given.name in _MAY_HOLD_SECRETS or "@" in str(given.value) or "?" in str(given.value)
+        given.name in MAY_HOLD_SECRETS or "@" in str(given.value) or "?" in str(given.value)
     )
     value = "" if may_be_secret else f" {printable(repr(given.value))}"
     return f"Wrong value{value} for {printable(given.label)}: {why[:1].lower()}{why[1:]}."
@@ -131,7 +143,11 @@ def _from_environment() -> Iterator[_Given]:
     for variable, value in os.environ.items():
         name = variable.removeprefix(PREFIX).lower()
         # Others set such variables too (Kubernetes: PDFMILL_PORT), so only a near miss is refused.
-        if variable.startswith(PREFIX) and value.strip() and (name == "config" or _nearest(name)):
+        if (
+            variable.startswith(PREFIX)
+            and value.strip()
+            and (name == "config" or _nearest(name) not in (None, *TABLES))
+        ):
             yield _Given(name, value.strip(), variable)
 
 
@@ -167,15 +183,68 @@ def _from_toml(path: Path) -> Iterator[_Given]:
             f"{printable(path)} is not valid TOML: {error}. "
             "Write each setting as name = value, with text and paths in 'straight quotes'."
         ) from None
+    for given in _from_table(table, path, str(path)):
+        yield given._replace(value=_folders(given, path)) if given.name == "folders" else given
+
+
+def _from_table(table: Mapping[str, Any], path: Path, where: str) -> Iterator[_Given]:
     seen = set()
     for key, value in table.items():
         name = key.lower().replace("-", "_")
         if name in seen:
-            raise ConfigError(f"{printable(path)} sets {name} twice. Remove one.")
+            raise ConfigError(f"{printable(where)} sets {name} twice. Remove one.")
         seen.add(name)
-        given = _Given(name, value, f"{key} in {path}")
+        given = _Given(name, value, f"{key} in {where}")
         # A path in the file means the same wherever the command is run from.
         yield given._replace(value=path.parent / _path(given)) if name in _PATHS else given
+
+
+def _tables(given: _Given, path: Path) -> Iterator[tuple[_Given, list[_Given]]]:
+    """Yield the name of each `[folders.NAME]` or the like, and what it sets."""
+    tables = given.value
+    if not isinstance(tables, dict) or not all(isinstance(each, dict) for each in tables.values()):
+        raise ConfigError(_explain(given, f"write each as a table, under [{given.name}.NAME]"))
+    for name, table in tables.items():
+        where = f"[{given.name}.{name}] of {path}"
+        yield _Given(given.name, name, where), list(_from_table(table, path, where))
+
+
+def _folders(tables: _Given, path: Path) -> dict[str, dict[str, Any]]:
+    own: dict[str, dict[str, Any]] = {}
+    for name, table in _tables(tables, path):
+        try:
+            folder = subfolder(name.value)
+        except ValueError as error:
+            raise ConfigError(_explain(name, str(error))) from None
+        if not folder or folder in own:
+            raise ConfigError(_explain(name, "name a subfolder that no other table names"))
+        own[folder] = _folder_settings(folder, table)
+    merged: dict[str, dict[str, Any]] = {}
+    for folder in sorted(own):  # Each comes after the folders above it.
+        merged[folder] = merged.get(deepest(own, folder), {}) | own[folder]
+    return merged
+
+
+def _folder_settings(folder: str, table: list[_Given]) -> dict[str, Any]:
+    for given in table:
+        if given.name in _KNOWN and given.name not in PER_DOCUMENT:
+            raise ConfigError(
+                f"{printable(given.label)} is about the whole box, so no folder can have its own. "
+                "Move it to the top of the file, above the first [table]."
+            )
+        if given.name not in _KNOWN and isinstance(given.value, dict):
+            how = f'write a deeper folder as [folders."{printable(folder)}/NAME"]'
+            raise ConfigError(f"Unknown setting {printable(given.label)}: {how}.")
+    settings = _validate(iter(table))
+    values = {given.name: getattr(settings, given.name) for given in table}
+    if settings.priority:  # As in a subfolder's .gitignore, a pattern with a slash starts there.
+        values["priority"] = tuple(
+            f"{glob.escape(folder)}/{each.removeprefix(f'{folder}/').lstrip('/')}"
+            if "/" in each.rstrip("/")
+            else each
+            for each in settings.priority
+        )
+    return values
 
 
 def _from_credentials(config: Path | None) -> Iterator[_Given]:

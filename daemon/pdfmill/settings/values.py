@@ -10,6 +10,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, SecretStr
 
+from pdfmill.system.disk.textfile import as_file_name
+from pdfmill.system.names import is_clutter
+
 
 def _listed(separators: str) -> BeforeValidator:
     """A list may be repeated flags, a TOML or JSON array, or one string with separators."""
@@ -101,6 +104,14 @@ def _hook(value: str) -> str:
     if not (urlsplit(value).hostname if is_webhook(value) else shlex.split(value)):
         raise ValueError("give a command, or a URL with a host")
     return value
+
+
+def subfolder(name: str) -> str:
+    """Return a path under the input folder as the queue spells it. That folder itself is ""."""
+    parts = [part for part in re.split(r"[/\\]", name.strip()) if part not in ("", ".")]
+    if any(map(is_clutter, parts)) or re.search(r"[\x00-\x1f]", name):
+        raise ValueError("name a folder within the input folder, such as accounts/de")
+    return as_file_name("/".join(parts))
 
 
 def _not_empty(values: tuple[str, ...]) -> tuple[str, ...]:

@@ -67,6 +67,7 @@ class Document:
     set_aside: str | None
     redo_flags: str | None
     redone_at: float | None
+    settings: str | None
     password: str | None = field(default=None, repr=False, compare=False)
     """One that was given for a retry. It is no column: only the daemon's memory holds it."""
 
@@ -98,7 +99,8 @@ class Document:
         return self.state in FAILED or self.redo_failed
 
     def own_settings(self, common: Settings) -> Settings:
-        """Return the settings to convert it with. A redo may have flags of its own."""
+        """Return the settings to convert it with: its folder's, and a redo's own flags."""
+        common = common.of(self.path)
         if not self.redo or not self.redo_flags:
             return common
         flags = json.loads(self.redo_flags).items()

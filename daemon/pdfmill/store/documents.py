@@ -159,6 +159,11 @@ class Documents:
         is_taken = self._update(seq, ("queued",), state="converting")
         return next(iter(self.where("seq = ?", [seq])), None) if is_taken else None
 
+    def note_settings(self, document: Document, settings: str | None) -> Document:
+        if settings == document.settings:
+            return document
+        return self._change(document, ("converting",), settings=settings) or document
+
     def describe(self, document: Document, sha256: str, pages: int) -> Document | None:
         return self._change(document, ("converting",), sha256=sha256, pages=pages)
 

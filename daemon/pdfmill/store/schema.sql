@@ -50,6 +50,7 @@ CREATE TABLE documents (
     -- Added by migrations, which can only append.
     redo_flags  TEXT,                               -- a JSON object: the settings of the last redo
     redone_at   REAL,                               -- when that ended; with a code, it failed
+    settings    TEXT,                               -- a JSON object: what it was last taken up with
 
     CHECK (state NOT IN ('publishing', 'written', 'moving', 'done')
            OR sha256 IS NOT NULL AND output IS NOT NULL AND completed IS NOT NULL),

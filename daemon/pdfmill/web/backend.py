@@ -9,6 +9,7 @@ from pdfmill.service.report.health import Health
 from pdfmill.service.report.metrics import Metrics
 from pdfmill.service.report.status import Status
 from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store.feed import Feed
 from pdfmill.web.documents import Documents
 from pdfmill.web.readers import Readers
@@ -29,7 +30,7 @@ _MOST_JSON_BODIES = 64
 class Backend:
     """One for each run. Routes use it on the event loop, and `call` whatever may block."""
 
-    settings: Settings
+    live: LiveSettings
     health: Health
     snapshot: Callable[[], Status]
     metrics: Metrics
@@ -45,6 +46,10 @@ class Backend:
         default_factory=lambda: RequestLimit(_MOST_JSON_BODIES, "JSON bodies on their way")
     )
     _threads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_MOST_THREADS))
+
+    @property
+    def settings(self) -> Settings:
+        return self.live.now
 
     async def call(self, work: Callable[..., T], *arguments: object) -> T:
         async with self._threads:

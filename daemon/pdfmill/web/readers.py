@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.scheduler.prepare import passwords_for
-from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store.document import Document
 from pdfmill.system.children.child import Call
 from pdfmill.system.children.pool import ChildPool
@@ -36,8 +36,9 @@ _PARTS = {
 class Readers:
     """Text and pictures have separate children, so a page that is slow to draw delays no text."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, live: LiveSettings) -> None:
+        self._live = live
+        self._settings = settings = live.now
         self._text = _Children(settings.chunk_memory, "results being read")
         self._pictures = _Children(settings.chunk_memory, "pages being drawn")
 
@@ -63,7 +64,7 @@ class Readers:
         check_page(page, document.pages or 0)
         target = "pdfmill.web.child.pictures:draw"
         open_file = partial(files.open_original, document, self._settings, guest)
-        passwords = await in_thread(passwords_for, document, self._settings)
+        passwords = await in_thread(passwords_for, document, self._live.of(document.path))
         call = Call(target, (document.path, page, width, passwords), bytes, DRAW_SECS)
         try:
             png: bytes = await self._pictures.call(call, open_file, request)

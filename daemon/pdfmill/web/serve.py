@@ -14,7 +14,7 @@ from pdfmill.service.report.health import Health
 from pdfmill.service.report.metrics import Metrics
 from pdfmill.service.report.output import listening
 from pdfmill.service.report.status import Status
-from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.system.loops import Loops
 from pdfmill.web.app import application
@@ -31,7 +31,7 @@ from pdfmill.web.waiting import Waiting
 
 @contextlib.contextmanager
 def serve(
-    settings: Settings,
+    live: LiveSettings,
     queue: Queue,
     *,
     intake: Intake,
@@ -42,19 +42,20 @@ def serve(
     loops: Loops,
 ) -> Iterator[None]:
     """Raises ConfigError if the address cannot be used, or needs a key that is not set."""
+    settings = live.now
     assert settings.listen
     key = key_of(settings)
     documents = Documents(settings, queue, intake, dispatcher)
     backend = Backend(
-        settings=settings,
+        live=live,
         health=health,
         snapshot=snapshot,
         metrics=Metrics(snapshot),
         documents=documents,
         feed=queue.feed,
-        uploads=Uploads(settings, queue, intake),
+        uploads=Uploads(live, queue, intake),
         waiting=Waiting(documents.find),
-        readers=Readers(settings),
+        readers=Readers(live),
         trends=Trends(queue, memory, settings.mem_high),
     )
 

@@ -43,8 +43,8 @@ class Guest:
         if not self._may(file.resolve(), READ):
             raise _forbidden("read this file")
 
-    def require_drop(self) -> None:
-        if not self._may(self._input, _CHANGE):
+    def require_drop(self, folder: str = "") -> None:
+        if not self._may(self._input / folder, _CHANGE):
             raise _forbidden("write to the input folder")
 
     def require_change(self, document: Document) -> None:

@@ -19,7 +19,7 @@ from pdfmill.model import Stamp, shown
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Rendered
 from pdfmill.scheduler.dispatcher import Dispatcher
-from pdfmill.scheduler.engine_slots import Engines
+from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.outcome import Converted, Failed, failing_alone
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service.lifecycle import running
@@ -57,7 +57,7 @@ class Batch:
         items: Sequence[Item],
         settings: Settings,
         queue: Queue,
-        engines: Engines,
+        engines: EnginePool,
         pauses: Pauses,
     ) -> None:
         self._items = {item.name: item for item in items}
@@ -68,9 +68,7 @@ class Batch:
         self.tally = Tally()
         preparer, wake = Preparer(settings, self._open), threading.Event()
         self._assembler = Assembler(settings, queue, preparer.children)
-        self.dispatcher = Dispatcher(
-            settings, queue, engines, pauses, self._loops, preparer, self, wake
-        )
+        self.dispatcher = Dispatcher(queue, engines, pauses, self._loops, preparer, self, wake)
         self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
         self._outage_limit = OutageLimit(self._loops, pauses, self._events.progress)
 
@@ -139,13 +137,13 @@ class Batch:
     def _publish(self, outcome: Converted) -> Result:
         document = self._queue.documents.get(outcome.document.id)  # For when its work began.
         assert document
-        item, stored = self._items[document.path], outcome.stored
+        item = self._items[document.path]
         if output := item.output:
             folder, formats = image_folder(output).name, formats_for(output, self._settings.formats)
-            rendered = self._assembler.begin(document, stored, folder, formats).result()
+            rendered = self._assembler.begin(document, outcome, folder, formats).result()
             _write(output, rendered, item.file.resolve())
         else:
-            rendered = self._assembler.begin(document, stored).result()
+            rendered = self._assembler.begin(document, outcome).result()
         result = rendered.head if item.output else rendered.result()
         self._queue.documents.remove(document)
         self._queue.pages.evict(self._settings.cache_size)
@@ -168,9 +166,9 @@ def _write(output: Path, rendered: Rendered, original: Path) -> None:
 def open_batch(items: Sequence[Item], settings: Settings) -> Iterator[Batch]:
     with contextlib.ExitStack() as stack:
         state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pdfmill-")))
-        settings = settings.model_copy(update={"state": state})
+        settings = settings.model_copy(update={"state": state, "folders": {}})
         pauses = Pauses()
-        engines = stack.enter_context(contextlib.closing(Engines(settings, pauses)))
+        engines = stack.enter_context(contextlib.closing(EnginePool(settings, pauses)))
         engines.require_ready()
         queue = stack.enter_context(contextlib.closing(Queue(state, owner=True)))
         yield Batch(items, settings, queue, engines, pauses)

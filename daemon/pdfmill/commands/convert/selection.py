@@ -39,7 +39,7 @@ def _files(path: Path, settings: Settings, is_only_path: bool) -> Iterator[tuple
         yield path, path.name
         return
     try:
-        listing = scan(path, settings.ignore, accept=settings.accept)
+        listing = scan(path, settings.ignore, accept=lambda _: settings.accept)
     except OSError as error:
         raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
     for name, reason in sorted(listing.skipped.items()):

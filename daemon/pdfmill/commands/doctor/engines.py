@@ -12,11 +12,12 @@ from pdfmill.converter.opening.sample import SAMPLE_TEXT, sample_pdf
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Ocr
-from pdfmill.scheduler.engine_slots import Engines, EngineSlots
+from pdfmill.scheduler.engine_pool import EnginePool
+from pdfmill.scheduler.engine_slots import EngineSlots
 from pdfmill.scheduler.monitor.host import Host
+from pdfmill.scheduler.prepare import check_password_files
 from pdfmill.service.report.figures import share_of, size
 from pdfmill.settings import Settings
-from pdfmill.system.disk.textfile import read_text
 from pdfmill.system.pauses import Pauses
 
 _OLDEST_SERVER = (1, 30)
@@ -26,25 +27,30 @@ _TIMEOUT = 120
 
 def check_engines(settings: Settings) -> Iterator[Finding]:
     try:
-        if settings.password_file:
-            read_text(settings.password_file)
+        check_password_files(settings)
     except ConfigError as error:
         yield Finding("fault", "passwords", str(error), "Mend the file, or drop --password-file.")
     settings = settings.model_copy(update={"queue_timeout": min(settings.queue_timeout, _TIMEOUT)})
     try:
-        engines = Engines(settings, Pauses())
+        pool = EnginePool(settings, Pauses())
     except PdfmillError as error:
         yield Finding("fault", "engine", str(error))
         return
-    with contextlib.closing(engines), tempfile.TemporaryDirectory(prefix="pdfmill-") as scratch:
+    with contextlib.closing(pool), tempfile.TemporaryDirectory(prefix="pdfmill-") as scratch:
         sample = Path(scratch, "sample.pdf")
         sample.write_bytes(sample_pdf())
-        for slots in engines.values():
-            with_ocr = any(s.engine == slots.name and s.ocr != "off" for s in engines.route.steps)
-            yield from _check_engine(slots, sample, with_ocr, settings)
-        if any(not slots.engine.remote for slots in engines.values()):
+        checked = set()
+        for folder, engines in pool.by_folder.items():
+            for slots in [each for each in engines.values() if each not in checked]:
+                checked.add(slots)
+                with_ocr = any(
+                    s.engine == slots.name and s.ocr != "off" for s in engines.route.steps
+                )
+                for finding in _check_engine(slots, sample, with_ocr, engines.settings):
+                    yield finding._replace(text=f"In {folder}/: " * bool(folder) + finding.text)
+        if any(not slots.engine.remote for slots in pool.slots):
             yield _check_own_memory(settings)
-        if any(slots.engine.remote for slots in engines.values()):
+        if any(slots.engine.remote for slots in pool.slots):
             yield from map(_check_container, settings.container)
 
 

@@ -22,7 +22,7 @@ _MOST_NAMED = 5
 
 def folders_of(settings: Settings) -> dict[str, Path]:
     """All that the daemon writes to, by the name of the setting."""
-    folders = {name: path.absolute() for name, path in settings.folders.items()}
+    folders = {name: path.absolute() for name, path in settings.roots.items()}
     return folders | {"log": settings.log.absolute().parent}
 
 
@@ -40,6 +40,10 @@ def check_folders(settings: Settings) -> Iterator[Finding]:
             text = f"Cannot write to {folder}: {error.strerror}."
             yield Finding("fault", name, text, _cure(name, error))
     yield from _check_subfolders(settings.input)
+    for name in settings.folders:
+        if not os.path.isdir(folder := settings.input / name):
+            cure = "Create it, or spell the name as the folder does. Letter case counts."
+            yield Finding("warning", "folders", f"There is no folder {folder}.", cure)
 
 
 def check_watches(folder: Path, limits: Path = _INOTIFY) -> Iterator[Finding]:

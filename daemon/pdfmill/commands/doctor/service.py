@@ -99,10 +99,15 @@ def check_listen(settings: Settings) -> Iterator[Finding]:
 
 
 def check_hooks(settings: Settings) -> Iterator[Finding]:
-    for topic, hook in {"on-done": settings.on_done, "on-failed": settings.on_failed}.items():
+    hooks: dict[tuple[str, str | None], str] = {}
+    for folder, own in settings.by_folder().items():
+        hooks.setdefault(("on-done", own.on_done), folder)
+        hooks.setdefault(("on-failed", own.on_failed), folder)
+    for (topic, hook), folder in hooks.items():
         if hook and not is_webhook(hook) and not shutil.which(shlex.split(hook)[0]):
+            text = f"In {folder}/: " * bool(folder) + "Its command cannot be found."
             cure = "Give the program's full path, and make it executable."
-            yield Finding("warning", topic, "Its command cannot be found.", cure)
+            yield Finding("warning", topic, text, cure)
 
 
 def check_daemon(settings: Settings, unit: Unit | None) -> Iterator[Finding]:

@@ -40,7 +40,7 @@ class Delivery:
         self.wake = outbox.posted[hook]
         self._send = send
         self._outbox = outbox
-        self._overlap = overlap
+        self.overlap = overlap
         self._calls = BackgroundCalls(f"on-{hook}-call", self.wake)
         self._sending: dict[PendingEvent, float] = {}
         """When each call that has had no answer yet began."""
@@ -56,11 +56,11 @@ class Delivery:
             self._has_started = True
         self._calls.collect(now)
         event = self._outbox.next(self.hook, but=self._sending)
-        if not event or len(self._sending) >= self._overlap.most:
+        if not event or len(self._sending) >= self.overlap.most:
             return _IDLE
         if event.attempts and any(each.attempts for each in self._sending):
             return _IDLE
-        free_at = min(self._sending.values()) + self._overlap.after if self._sending else now
+        free_at = min(self._sending.values()) + self.overlap.after if self._sending else now
         if (wait := max(self._due(event), free_at) - now) > 0:
             return min(wait, _IDLE)
         self._sending[event] = now

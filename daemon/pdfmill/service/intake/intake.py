@@ -13,7 +13,7 @@ from pdfmill.model import Stamp
 from pdfmill.service.intake.scan import Listing, scan
 from pdfmill.service.intake.settle import SETTLING, Arrival, Settling
 from pdfmill.service.intake.watch import Watch
-from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.store.document import FAILED, IN_TRANSIT, NORMAL, URGENT, Document
 from pdfmill.store.documents import InputFile
@@ -40,7 +40,7 @@ class Intake:
 
     def __init__(
         self,
-        settings: Settings,
+        live: LiveSettings,
         queue: Queue,
         pauses: Pauses,
         on_change: Callable[[], None],
@@ -52,7 +52,8 @@ class Intake:
         """The objects that `--s3-input` does not take, and why. Its thread replaces this."""
         self.unreadable: Sequence[str] = ()
         """The subfolders that could not be looked into."""
-        self._settings = settings
+        self.live = live
+        self._settings = settings = live.now
         self._facts = queue.facts
         self._folder_lock = contextlib.ExitStack()
         self._locked_inode: tuple[int, int] | None = None
@@ -94,7 +95,7 @@ class Intake:
                 listing = scan(
                     self._share.root,
                     self._settings.ignore,
-                    accept=self._settings.accept,
+                    accept=lambda folder: self.live.of(folder).accept,
                     other_documents=bool(self._settings.failed),
                 )
             except (OSError, ConfigError) as error:
@@ -116,7 +117,7 @@ class Intake:
             self._withdraw_changed(held, listing)
             new = {path: stamp for path, stamp in listing.files.items() if path not in held}
             due = self._settling.observe(new, now)
-            due.sort(key=lambda path: not matches(path, self._settings.priority))
+            due.sort(key=lambda path: not matches(path, self.live.of(path).priority))
             for path in due[:_MOST_PER_LOOK]:
                 self._consider(path, now)
             self._report(listing)
@@ -134,7 +135,7 @@ class Intake:
 
     def admit(self, path: str, stamp: Stamp, *, urgent: bool = False) -> Document | None:
         """Queue a file that is known to be complete. None if one is queued under that name."""
-        priority = URGENT if urgent or matches(path, self._settings.priority) else NORMAL
+        priority = URGENT if urgent or matches(path, self.live.of(path).priority) else NORMAL
         if document := self._documents.add(path, stamp, priority=priority):
             log.info("DOC_QUEUED", doc=document.name, id=document.id)
             self._on_change()
@@ -182,7 +183,7 @@ class Intake:
                 in_grace = not self._once and now < arrival.quiet_since + self._settings.grace
                 if (
                     in_grace
-                    and not why_not_taken(path, self._settings.accept)
+                    and not why_not_taken(path, self.live.of(path).accept)
                     and looks_unfinished(file)
                 ):
                     return NO_END_YET

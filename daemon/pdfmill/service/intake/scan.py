@@ -1,7 +1,7 @@
 """One look through the input folder."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,14 +38,15 @@ def scan(
     root: Path,
     ignore: Sequence[str],
     *,
-    accept: Sequence[Kind] = ("pdf",),
+    accept: Callable[[str], Sequence[Kind]],
     other_documents: bool = False,
 ) -> Listing:
-    """Raises OSError only if `root` itself cannot be read."""
+    """`accept` gives each folder's kinds. Raises OSError only if `root` cannot be read."""
     listing = Listing()
     folders = [""]
     while folders:
         folder = folders.pop()
+        kinds = accept(folder)
         try:
             with os.scandir(root / folder) as entries:
                 listing.folders.append(folder)
@@ -59,7 +60,7 @@ def scan(
                     elif entry.is_dir(follow_symlinks=False):
                         folders.append(f"{path}/")
                     else:
-                        _note(listing, entry, path, accept, other_documents)
+                        _note(listing, entry, path, kinds, other_documents)
         except OSError as error:
             if not folder:
                 raise

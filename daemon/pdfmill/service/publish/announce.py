@@ -8,7 +8,7 @@ from pdfmill.errors import DocumentError
 from pdfmill.events import log
 from pdfmill.model import Stamp, shown, timestamp
 from pdfmill.service.publish.outputs import read_summary
-from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 
@@ -57,7 +57,7 @@ def failed_fields(
 class Announcer:
     """Records how a document ended, and tells the feed and the hooks in the same transaction."""
 
-    settings: Settings
+    live: LiveSettings
     queue: Queue
     tally: Tally
 
@@ -65,7 +65,7 @@ class Announcer:
         """In a durable transaction, since a reader of the feed may act on it at once."""
         if after := self.queue.documents.finish(document):
             self.put_in_feed(document)
-            if self.settings.on_done:
+            if self.live.of(document.path).on_done:
                 event = _event("info", "DOC_DONE", self._done_fields(document))
                 self.queue.outbox.post("done", event, document.id)
         return after
@@ -79,14 +79,14 @@ class Announcer:
     def put_in_feed(self, document: Document) -> None:
         """Tell the feed that the JSON under the document's name is this document's."""
         names = document.path, str(document.output), str(document.completed)
-        overwrites = self.settings.on_collision == "overwrite" or not document.fresh
+        overwrites = self.live.now.on_collision == "overwrite" or not document.fresh
         with self.queue.database.transaction(durable=True):
             self.queue.feed.put(str(document.sha256), *names, overwrites=overwrites)
 
     def failed(self, document: Document, stamp: Stamp, set_aside: str | None) -> Document | None:
-        file = self.settings.input / document.path
-        if set_aside and self.settings.failed:
-            file = self.settings.failed / set_aside
+        file = self.live.now.input / document.path
+        if set_aside and self.live.now.failed:
+            file = self.live.now.failed / set_aside
         fields = failed_fields(document, document.code, document.reason, file)
         with self.queue.database.transaction():
             if not (after := self.queue.documents.finish_failing(document, stamp, set_aside)):
@@ -97,10 +97,10 @@ class Announcer:
 
     def redo_failed(self, document: Document, error: DocumentError) -> Document | None:
         """It stays completed, with the JSON that it had."""
-        file = self.settings.completed / str(document.completed)
+        file = self.live.now.completed / str(document.completed)
         fields = failed_fields(document, error.code, error.reason, file)
         # While it was converted, its count of pages took in those of its attachments.
-        summary = read_summary(self.settings.output / str(document.output)) or {}
+        summary = read_summary(self.live.now.output / str(document.output)) or {}
         is_ours = summary.get("sha256") == document.sha256
         pages = summary.get("pages") if is_ours else document.pages
         with self.queue.database.transaction():
@@ -111,11 +111,11 @@ class Announcer:
         return after
 
     def _done_fields(self, document: Document) -> dict[str, object]:
-        output = self.settings.output / str(document.output)
-        return done_fields(document, output, self.settings.completed / str(document.completed))
+        output = self.live.now.output / str(document.output)
+        return done_fields(document, output, self.live.now.completed / str(document.completed))
 
     def _post_failure(self, document: Document, fields: dict[str, object]) -> None:
-        if self.settings.on_failed:
+        if self.live.of(document.path).on_failed:
             self.queue.outbox.post("failed", _event("error", "DOC_FAILED", fields), document.id)
 
     def _log_failure(self, fields: dict[str, object]) -> None:

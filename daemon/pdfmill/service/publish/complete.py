@@ -20,7 +20,8 @@ from pdfmill.errors import DocumentError
 from pdfmill.events import log
 from pdfmill.model import Stamp
 from pdfmill.scheduler.assembler import Assembler
-from pdfmill.scheduler.assembly import Rendered, StoredPages
+from pdfmill.scheduler.assembly import Rendered
+from pdfmill.scheduler.outcome import Converted
 from pdfmill.service.publish.announce import Announcer
 from pdfmill.service.publish.earlier_result import fuller_result
 from pdfmill.service.publish.outputs import (
@@ -85,12 +86,12 @@ class Completion:
                 self._check_move(file, replace(document, completed=names.completed))
         return self.queue.documents.reserve(document, *names, fresh)
 
-    def assemble(self, document: Document, stored: StoredPages) -> Future[Rendered]:
+    def assemble(self, document: Document, converted: Converted) -> Future[Rendered]:
         """Begin to make what `write` takes, unless the folder is going to refuse it."""
         assert document.output
         output = self._outputs.prepare(document.output, *self._original(document))
-        formats = formats_for(output, document.own_settings(self.settings).formats)
-        return self.assembler.begin(document, stored, image_folder(output).name, formats)
+        formats = formats_for(output, converted.settings.formats)
+        return self.assembler.begin(document, converted, image_folder(output).name, formats)
 
     def write(self, document: Document, rendered: Rendered) -> Document | None:
         assert document.output

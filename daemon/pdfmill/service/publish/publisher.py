@@ -17,13 +17,13 @@ from pdfmill.errors import (
     UnavailableError,
 )
 from pdfmill.scheduler.assembler import Assembler
-from pdfmill.scheduler.assembly import PagesGoneError, Rendered, StoredPages
+from pdfmill.scheduler.assembly import PagesGoneError, Rendered
 from pdfmill.scheduler.outcome import Converted, Failed, failing_alone
 from pdfmill.service.publish.announce import Announcer, Tally
 from pdfmill.service.publish.complete import Completion, Unrecorded
 from pdfmill.service.publish.refusals import concerns_all, explain
 from pdfmill.service.publish.reject import Rejection
-from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.store.document import IN_TRANSIT, Document
 from pdfmill.system.disk.share import Share
@@ -63,7 +63,7 @@ class Publisher:
 
     def __init__(
         self,
-        settings: Settings,
+        live: LiveSettings,
         queue: Queue,
         pauses: Pauses,
         assembler: Assembler,
@@ -71,11 +71,11 @@ class Publisher:
     ) -> None:
         self.wake = threading.Event()
         self.tally = Tally()
-        self._settings = settings
+        self._settings = settings = live.now
         self._documents = queue.documents
         self._pauses = pauses
         self._on_progress = on_progress
-        parts = settings, queue, Share(settings.input), Announcer(settings, queue, self.tally)
+        parts = settings, queue, Share(settings.input), Announcer(live, queue, self.tally)
         self._completion = Completion(*parts, assembler)
         self._rejection = Rejection(*parts)
         left = queue.documents.in_state("publishing", *IN_TRANSIT)
@@ -183,8 +183,8 @@ class Publisher:
                 return self._rejection.settle(document)
             case "converting", Converted():
                 return self._completion.reserve(document)
-            case "publishing", Converted(stored=stored):
-                return self._write(document, stored, task)
+            case "publishing", Converted() as converted:
+                return self._write(document, converted, task)
             case "written", _:
                 task.outcome = None  # A long wait need not hold it.
                 return self._completion.claim(document)
@@ -192,10 +192,10 @@ class Publisher:
                 return self._completion.move(document)
         return None
 
-    def _write(self, document: Document, stored: StoredPages, task: _Task) -> Document | None:
+    def _write(self, document: Document, converted: Converted, task: _Task) -> Document | None:
         try:
             with failing_alone(document):
-                assembly = task.assembly or self._completion.assemble(document, stored)
+                assembly = task.assembly or self._completion.assemble(document, converted)
                 task.assembly = None
                 while not wait([assembly], _ASSEMBLY_PATIENCE).done:
                     still_working()

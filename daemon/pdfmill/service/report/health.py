@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pdfmill.errors import ConfigError, PdfmillError
-from pdfmill.scheduler.engine_slots import Engines
+from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Pauses
 
@@ -18,7 +18,7 @@ class Health:
 
     loops: Loops
     pauses: Pauses
-    engines: Engines
+    engines: EnginePool
 
     def stuck(self, now: float) -> list[str]:
         """The loops that make no progress, and give no cause. Empty while all is well."""
@@ -27,7 +27,7 @@ class Health:
     def waits_for(self) -> list[str]:
         """The causes that hold work up."""
         causes: list[str] = [pause.cause for pause in self.pauses.current() if pause.blocks]
-        return causes or ["engine"] * any(not each.ready for each in self.engines.values())
+        return causes or ["engine"] * any(not each.ready for each in self.engines.slots)
 
     def is_ready(self, now: float) -> bool:
         return not self.stuck(now) and not self.waits_for()

@@ -1,6 +1,8 @@
 """What became of each arrival of one file: `pdfmill status NAME`."""
 
+import json
 from dataclasses import dataclass
+from typing import Any
 
 from pdfmill.model import shown, timestamp
 from pdfmill.service.report.recorded import failure_of
@@ -33,6 +35,8 @@ class Arrival:
     code: str | None
     reason: str | None
     cure: str | None
+    settings: dict[str, Any]
+    """The `folder` whose table applied, and each setting that it set or that was no default."""
 
 
 def arrival_of(document: Document, settings: Settings) -> Arrival:
@@ -65,4 +69,5 @@ def arrival_of(document: Document, settings: Settings) -> Arrival:
         code=failure.code if failure else None,
         reason=failure.reason if failure else None,
         cure=failure.cure if failure else None,
+        settings=json.loads(document.settings or "{}"),
     )

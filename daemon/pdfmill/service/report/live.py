@@ -44,7 +44,9 @@ class LiveStatus:
             converting=_converting(self.dispatcher.runs, self.dispatcher.running, now),
             waiting=self.intake.waiting,
         )
-        in_order = sorted(engines.values(), key=lambda each: each is not engines.main)
+        # One line for each name, which tells of the one that is not ready if there is such.
+        named = {each.name: each for each in sorted(engines.slots, key=lambda it: not it.ready)}
+        in_order = sorted(named.values(), key=lambda each: each.name != engines.usual.main.name)
         pauses = (
             Paused(each.cause, shown(each.error), round(max(0, now - each.since), 1), each.blocks)
             for each in self.health.pauses.current()
@@ -59,7 +61,7 @@ class LiveStatus:
             self.health.stuck(now),
             len(self.intake.waiting),
             [pause.cause for pause in self.health.pauses.current()],
-            [each.slots for each in self.health.engines.values()],
+            [each.slots for each in self.health.engines.slots],
         )
 
 

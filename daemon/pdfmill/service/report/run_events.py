@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pdfmill.events import log
 from pdfmill.scheduler.dispatcher import Dispatcher
-from pdfmill.scheduler.engine_slots import Engines
+from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.service.publish.announce import Tally
 from pdfmill.settings import Settings
 from pdfmill.store.documents import Documents
@@ -20,25 +20,25 @@ class RunEvents:
 
     settings: Settings
     documents: Documents
-    engines: Engines
+    engines: EnginePool
     dispatcher: Dispatcher
     tally: Tally
     started: float = field(default_factory=time.monotonic)
 
     def start(self, **details: object) -> None:
-        route = self.engines.route
+        route = self.engines.usual.route
         log.info(
             "RUN_START",
             version=__version__,
             engine=self.settings.engine_name,
-            max_inflight=self.engines.main.engine.slots,
-            chunk_pages=self.engines.chunk_pages(route.hard or route.first),
+            max_inflight=self.engines.usual.main.engine.slots,
+            chunk_pages=self.engines.usual.chunk_pages(route.hard or route.first),
             **details,
         )
 
     def heartbeat(self, now: float) -> float:
         if now - self.started >= self.settings.heartbeat / 2:
-            memory = self.engines.main.gate.memory()
+            memory = self.engines.usual.main.gate.memory()
             in_hand = {run.document.id for run in self.dispatcher.runs}
             running = {attempt.document.id for attempt in self.dispatcher.running}
             log.info(

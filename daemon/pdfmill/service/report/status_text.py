@@ -1,5 +1,6 @@
 """The snapshot and a document's history, as lines for a person to read."""
 
+import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -167,6 +168,10 @@ def _arrival(arrival: Arrival) -> Iterator[Line]:
         redo: arrival.redone_at and _local(arrival.redone_at),
         "reason": arrival.reason or left,
         "cure": arrival.cure,
+        "settings": " · ".join(
+            f"{name} = {json.dumps(value, ensure_ascii=False)}"
+            for name, value in arrival.settings.items()
+        ),
         "result": arrival.output,
         "PDF": arrival.file,
     }

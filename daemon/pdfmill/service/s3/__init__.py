@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pdfmill.errors import PdfmillError, StorageError
 from pdfmill.service.intake.intake import Intake
 from pdfmill.service.s3.location import locations
-from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Pauses
@@ -18,12 +18,12 @@ class S3:
     """The sides that the settings ask for, which may be none. Without an `intake`, no input."""
 
     def __init__(
-        self, settings: Settings, queue: Queue, pauses: Pauses, intake: Intake | None, *, once: bool
+        self, live: LiveSettings, queue: Queue, pauses: Pauses, intake: Intake | None, *, once: bool
     ) -> None:
         self._documents = queue.documents
         self._source: BucketLoop | None = None
         self._mirror: BucketLoop | None = None
-        source, target = locations(settings)
+        source, target = locations(live.now)
         if not source and not target:
             return
         from pdfmill.service.s3.bucket import Bucket
@@ -31,9 +31,9 @@ class S3:
         from pdfmill.service.s3.source import Source
 
         if source and intake:
-            self._source = Source(Bucket(source), settings, queue, pauses, intake, once=once)
+            self._source = Source(Bucket(source), live.now, queue, pauses, intake, once=once)
         if target:
-            self._mirror = Mirror(Bucket(target), settings, queue, pauses)
+            self._mirror = Mirror(Bucket(target), live, queue, pauses)
 
     @property
     def left_behind(self) -> int:

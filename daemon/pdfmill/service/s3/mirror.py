@@ -17,7 +17,7 @@ from pdfmill.service.s3.bucket import Bucket, TakenError
 from pdfmill.service.s3.faults import ObjectError
 from pdfmill.service.s3.loop import LOOK_EVERY, BucketLoop
 from pdfmill.service.s3.ownership import check_names
-from pdfmill.settings import Settings
+from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.store.feed import Change, CursorError, Entry
 from pdfmill.store.s3 import Copies, Copy
@@ -35,9 +35,10 @@ class Mirror(BucketLoop):
 
     cause = "s3_output"
 
-    def __init__(self, bucket: Bucket, settings: Settings, queue: Queue, pauses: Pauses) -> None:
+    def __init__(self, bucket: Bucket, live: LiveSettings, queue: Queue, pauses: Pauses) -> None:
         super().__init__(bucket, pauses)
-        self._settings = settings
+        self._live = live
+        self._settings = live.now
         self._queue = queue
         self._copies = Copies(queue.database, str(bucket.location))
         self._fact = ""
@@ -116,7 +117,7 @@ class Mirror(BucketLoop):
             else:
                 self._warn(entry, original, _TAKEN_AWAY)
         if describes(output, entry.sha256):
-            for file in (*self._beside(output), output):
+            for file in (*self._beside(output, self._live.of(entry.path).formats), output):
                 files[shown("outputs" / folder / file.relative_to(output.parent))] = file
         else:
             self._warn(entry, output, _TAKEN_AWAY)
@@ -133,16 +134,12 @@ class Mirror(BucketLoop):
             if self._send(entry, name, file, moved_to, replace=name not in unsure):
                 self._copies.mark_uploaded(entry, name)
 
-    def _beside(self, output: Path) -> list[Path]:
+    def _beside(self, output: Path, formats: tuple[str, ...]) -> list[Path]:
         images = image_folder(output)
         texts = {name: output.with_suffix(f".{name}") for name in ("md", "txt")}
         return [
             *(() if images.is_symlink() else sorted(images.glob("*.png"))),
-            *(
-                text
-                for name, text in texts.items()
-                if name in self._settings.formats or text.exists()
-            ),
+            *(text for name, text in texts.items() if name in formats or text.exists()),
         ]
 
     def _send(

@@ -126,15 +126,16 @@ class Source(BucketLoop):
             self._list_at = now + max(self._settings.scan_interval, took * _REST_PER_LISTING)
 
     def _new_versions(self, skipped: dict[str, str]) -> Iterator[Version]:
-        settings, last_taken = self._settings, None
+        last_taken = None
         for version in self._bucket.versions():
             if version.digest in self._taken:
                 last_taken = version.name
                 continue
             # One that was passed over must not come back and overwrite a newer one's result.
-            is_outdated = version.name == last_taken and settings.on_collision == "overwrite"
+            is_outdated = version.name == last_taken and self._settings.on_collision == "overwrite"
             if is_outdated or self._is_ignored(version):
                 continue
+            settings = self._intake.live.of(path_of(version.name))
             if why := why_not_taken(version.name, settings.accept):
                 self._skip(version, why, logging.INFO, skipped)
             elif version.size > settings.max_size:

@@ -25,3 +25,6 @@ CREATE TABLE s3_taken (
 INSERT INTO s3_taken (digest, path) SELECT digest, path FROM old_s3_taken;
 DROP TABLE old_s3_taken;
 CREATE INDEX s3_downloaded ON s3_taken (path) WHERE path IS NOT NULL;
+
+-- The settings that applied to a document.
+ALTER TABLE documents ADD COLUMN settings TEXT;

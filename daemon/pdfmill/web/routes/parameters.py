@@ -4,8 +4,9 @@ import json
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Path, Query, Request
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError
 
+from pdfmill.settings.values import subfolder
 from pdfmill.store.document import Document
 from pdfmill.web.backend import Backend
 from pdfmill.web.refusals import RefusalError, wrong_values
@@ -28,6 +29,11 @@ TheBackend = Annotated[Backend, Depends(_backend)]
 # For the description only: an id or a page that cannot exist is not found, like any other.
 Id = Annotated[str, Path(json_schema_extra={"pattern": "^[0-9a-f]{16}$"})]
 PageNumber = Annotated[int, Path(description="From 1.", json_schema_extra={"minimum": 1})]
+Folder = Annotated[
+    str,
+    Query(max_length=1000, description="A subfolder of the input folder, whose settings apply."),
+    AfterValidator(subfolder),
+]
 Wait = Annotated[
     float,
     Query(

@@ -1,9 +1,9 @@
 """The ways in. Each ends as a file in the input folder."""
 
 import contextlib
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Header, Request, Response
@@ -17,6 +17,7 @@ from pdfmill.web.refusals import RefusalError, may_refuse
 from pdfmill.web.routes.parameters import (
     BAD_BODY,
     LOCATION,
+    Folder,
     TheBackend,
     Wait,
     location_of,
@@ -24,6 +25,7 @@ from pdfmill.web.routes.parameters import (
     takes,
 )
 from pdfmill.web.routes.results import whole_result
+from pdfmill.web.upload import Drop
 from pdfmill.web.waiting import LONGEST_WAIT, is_pending
 
 router = APIRouter()
@@ -41,19 +43,17 @@ _ANSWERS: dict[int | str, dict[str, Any]] = {
 }
 
 
-class _Receive(Protocol):
-    def __call__(self, *, urgent: bool) -> Awaitable[Document]: ...
-
-
 @router.post(
     "/v1/documents",
     responses=_ANSWERS | may_refuse(*_REFUSALS, "not_multipart"),
     openapi_extra=takes("multipart/form-data", _FORM),
 )
-async def upload(backend: TheBackend, request: Request, wait: Wait = 0) -> Response:
+async def upload(
+    backend: TheBackend, request: Request, wait: Wait = 0, folder: Folder = ""
+) -> Response:
     """Upload a file."""
     receive = partial(backend.uploads.from_form, request)
-    return await _answer(backend, await _take(backend, receive, wait, request))
+    return await _answer(backend, await _take(backend, receive, folder, wait, request))
 
 
 @router.post(
@@ -61,13 +61,15 @@ async def upload(backend: TheBackend, request: Request, wait: Wait = 0) -> Respo
     responses=_ANSWERS | may_refuse(*_REFUSALS, "fetch_failed", "fetch_stalled"),
     openapi_extra=takes("application/json", schemas.Fetch.model_json_schema()),
 )
-async def fetch(backend: TheBackend, request: Request, wait: Wait = 0) -> Response:
+async def fetch(
+    backend: TheBackend, request: Request, wait: Wait = 0, folder: Folder = ""
+) -> Response:
     """Have pdfmill download a file. It answers as an upload does."""
     if not backend.settings.fetch_from:
         raise RefusalError("forbidden", "Fetching is off. Name the hosts with --fetch-from.")
     body = await read_json(backend, request, schemas.Fetch)
     receive = partial(backend.uploads.from_url, body.url)
-    return await _answer(backend, await _take(backend, receive, wait, request))
+    return await _answer(backend, await _take(backend, receive, folder, wait, request))
 
 
 @router.put(
@@ -80,10 +82,11 @@ async def process(
     backend: TheBackend,
     request: Request,
     x_filename: Annotated[str, Header(description="The file's name, percent-encoded.")] = "",
+    folder: Folder = "",
 ) -> Response:
     """Open WebUI's external document loader. It waits, and keeps the file like any upload."""
     receive = partial(backend.uploads.from_body, request, unquote(x_filename))
-    document = await _take(backend, receive, LONGEST_WAIT, request)
+    document = await _take(backend, receive, folder, LONGEST_WAIT, request)
     if is_pending(document):  # The loader would take a 202 for the pages.
         message = "The file is kept, but it is not converted yet. Send it again later."
         raise RefusalError("unavailable", message, id=document.id)
@@ -91,12 +94,18 @@ async def process(
     return Response(pages, headers=location_of(document), media_type="application/json")
 
 
-async def _take(backend: Backend, receive: _Receive, secs: float, request: Request) -> Document:
+async def _take(
+    backend: Backend,
+    receive: Callable[[Drop], Awaitable[Document]],
+    folder: str,
+    secs: float,
+    request: Request,
+) -> Document:
     if backend.guest:
-        await backend.call(backend.guest.require_drop)
+        await backend.call(backend.guest.require_drop, folder)
     # The wait is counted first, so that a client which is refused has left nothing behind.
     with backend.waiting.limit.counted() if secs else contextlib.nullcontext():
-        document = await receive(urgent=bool(secs))
+        document = await receive(Drop(folder, urgent=bool(secs)))
         return await backend.waiting.until_finished(document, secs, request) if secs else document
 
 
