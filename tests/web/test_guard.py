@@ -4,7 +4,7 @@ import pytest
 from pydantic import SecretStr
 
 from pdfmill.errors import ConfigError
-from pdfmill.web.guard import key_of
+from pdfmill.web.visitors import keys_of
 from tests.support.pdfs import make_pdf
 from tests.support.site import refusal, serve
 
@@ -80,7 +80,7 @@ def test_every_answer_carries_the_strict_policy(mill):
 
 
 def test_a_blank_key_is_none_and_one_that_no_header_can_hold_is_refused(mill):
-    assert key_of(mill.settings(http_key=SecretStr(" \n"))) == ""
-    assert key_of(mill.settings(http_key=f"{KEY}\n")) == KEY
+    assert keys_of(mill.settings(http_key=SecretStr(" \n"))) == ()
+    assert keys_of(mill.settings(http_key=f"{KEY}\n"))[0].value == SecretStr(KEY)
     with pytest.raises(ConfigError, match="ASCII"):
-        key_of(mill.settings(http_key="clé"))
+        keys_of(mill.settings(http_key="clé"))

@@ -127,7 +127,7 @@ class Service:
             intake=self.intake,
             dispatcher=self.dispatcher,
             health=self.health,
-            snapshot=self.snapshot,
+            status=self.live,
             memory=lambda: self.engines.usual.main.gate.memory(),
             loops=self.loops,
         )
@@ -179,6 +179,8 @@ def open_service(settings: Settings, *, once: bool, takes_input: bool = True) ->
         remember_folders(settings)
         with contextlib.suppress(StorageError):  # A full disk has its own warning.
             queue.facts.set("settings", digests_of(settings))
+        if settings.keys:
+            queue.feed.note_key_folders(settings.key_folders)
         rebuild(queue, settings)
         queue.chunks.interrupt(crashed=True)
         queue.documents.resume(settings.max_failures if takes_input else 0)

@@ -24,6 +24,7 @@ from pdfmill.errors import (
 )
 from pdfmill.model import PdfInfo, Stamp, shown
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import deepest
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.system.children.sandbox import Sandbox
@@ -119,7 +120,11 @@ class Preparer:
             raise
         is_plain = kind == "pdf" and len(parts) == 1
         taken = [(each.sha256, each.info.pages) for each in parts[0].info.attached]
-        return Prepared(copy, sha256, parts, "" if is_plain else fingerprint(taken))
+        variant = "" if is_plain else fingerprint(taken)
+        # A hit in the cache would tell a key that another folder has the same file.
+        if folder := deepest(settings.key_folders, document.path):
+            variant += fingerprint(folder)
+        return Prepared(copy, sha256, parts, variant)
 
     def _copy(
         self, document: Document, settings: Settings, copy: Path, cancel: threading.Event

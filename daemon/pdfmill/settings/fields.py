@@ -46,6 +46,23 @@ def setting(group: str, default: Any, value: str, description: str) -> Any:
     return Field(default, description=description, json_schema_extra=extra)
 
 
+class Key(BaseModel, frozen=True):
+    """One that `--listen` accepts."""
+
+    name: str
+    value: SecretStr
+    folders: tuple[str, ...]
+    """Under the input folder, which itself is "". Uploads go to the first."""
+    write: bool
+
+    @property
+    def sees_all(self) -> bool:
+        return "" in self.folders
+
+    def sees(self, path: str) -> bool:
+        return self.sees_all or bool(deepest(self.folders, path))
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", validate_default=True, allow_inf_nan=False
@@ -186,6 +203,11 @@ class Settings(BaseModel):
 
     folders: dict[str, dict[str, Any]] = {}
     """By subfolder, the settings that differ there, with those of the subfolders above it."""
+    keys: tuple[Key, ...] = ()
+
+    @property
+    def key_folders(self) -> set[str]:
+        return {folder for key in self.keys for folder in key.folders if folder}
 
     def of(self, path: str) -> "Settings":
         """Return the settings of the file at this path under the input folder."""
@@ -212,7 +234,7 @@ class Settings(BaseModel):
 
 SECRETS = ("api_key", "headers", "http_key", "describe_key")
 """Never flags, since any user of the machine can read a command line."""
-TABLES = ("folders",)
+TABLES = ("folders", "keys")
 """Only the config file can hold these."""
 FLAGS = tuple(name for name in Settings.model_fields if name not in (*SECRETS, *TABLES))
 PER_DOCUMENT = (

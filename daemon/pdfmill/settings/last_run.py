@@ -20,7 +20,7 @@ def remember_folders(settings: Settings) -> None:
 
 def digests_of(settings: Settings) -> dict[str, str]:
     """Return enough of each setting to tell whether another is the same. A URL may hold a key."""
-    values = {**dict(settings), "engine": settings.engine_name, "url": settings.server_url}
+    values = {**vars(settings), "engine": settings.engine_name, "url": settings.server_url}
     values = {n: v.absolute() if isinstance(v, Path) else v for n, v in values.items()}
     return {
         name: hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()

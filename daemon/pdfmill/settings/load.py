@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import ByteSize, ValidationError
+from pydantic import ByteSize, SecretStr, ValidationError
 
 from pdfmill.errors import ConfigError
 from pdfmill.model import printable
@@ -21,6 +21,7 @@ from pdfmill.settings.fields import (
     SECRETS,
     TABLES,
     Count,
+    Key,
     Positive,
     Settings,
     deepest,
@@ -184,7 +185,8 @@ def _from_toml(path: Path) -> Iterator[_Given]:
             "Write each setting as name = value, with text and paths in 'straight quotes'."
         ) from None
     for given in _from_table(table, path, str(path)):
-        yield given._replace(value=_folders(given, path)) if given.name == "folders" else given
+        read = {"folders": _folders, "keys": _keys}.get(given.name)
+        yield given._replace(value=read(given, path)) if read else given
 
 
 def _from_table(table: Mapping[str, Any], path: Path, where: str) -> Iterator[_Given]:
@@ -212,10 +214,7 @@ def _tables(given: _Given, path: Path) -> Iterator[tuple[_Given, list[_Given]]]:
 def _folders(tables: _Given, path: Path) -> dict[str, dict[str, Any]]:
     own: dict[str, dict[str, Any]] = {}
     for name, table in _tables(tables, path):
-        try:
-            folder = subfolder(name.value)
-        except ValueError as error:
-            raise ConfigError(_explain(name, str(error))) from None
+        folder = _subfolder(name, name.value)
         if not folder or folder in own:
             raise ConfigError(_explain(name, "name a subfolder that no other table names"))
         own[folder] = _folder_settings(folder, table)
@@ -245,6 +244,40 @@ def _folder_settings(folder: str, table: list[_Given]) -> dict[str, Any]:
             for each in settings.priority
         )
     return values
+
+
+def _keys(tables: _Given, path: Path) -> tuple[Key, ...]:
+    keys: dict[SecretStr, Key] = {}
+    for name, table in _tables(tables, path):
+        key = _key(name, {given.name: given for given in table}, path)
+        if (twin := keys.setdefault(key.value, key)) is not key:
+            raise ConfigError(_explain(name, f"[keys.{printable(twin.name)}] has the same key"))
+    return tuple(keys.values())
+
+
+def _key(name: _Given, table: dict[str, _Given], path: Path) -> Key:
+    if not {"key_file", "folders"} <= table.keys() <= {"key_file", "folders", "write"}:
+        raise ConfigError(_explain(name, "it takes key_file and folders, and write if need be"))
+    value = read_text(path.parent / _path(table["key_file"])).strip()
+    if not re.fullmatch("[ -~]+", value):
+        why = "the file must hold one line of plain ASCII, as from `openssl rand -hex 24`"
+        raise ConfigError(_explain(table["key_file"], why))
+    given = table["folders"]
+    names = given.value if isinstance(given.value, list) else [given.value]
+    if not names or not all(isinstance(each, str) and each.strip() for each in names):
+        raise ConfigError(_explain(given, 'name some, as in ["hr"], or ["/"] for all'))
+    write = table["write"].value if "write" in table else False
+    if not isinstance(write, bool):
+        raise ConfigError(_explain(table["write"], "write true or false, with no quotes"))
+    folders = tuple(_subfolder(given, each) for each in names)
+    return Key(name=name.value, value=SecretStr(value), folders=folders, write=write)
+
+
+def _subfolder(given: _Given, name: str) -> str:
+    try:
+        return subfolder(name)
+    except ValueError as error:
+        raise ConfigError(_explain(given, str(error))) from None
 
 
 def _from_credentials(config: Path | None) -> Iterator[_Given]:

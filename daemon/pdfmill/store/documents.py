@@ -18,6 +18,9 @@ _PATHS = ("path", "output", "completed", "set_aside")
 _FRESH_START: dict[str, Any] = {"started_at": None, "pages_done": 0, "code": None, "reason": None}
 
 FAILED_REDO = "state = 'done' AND code IS NOT NULL"
+AMONG_FAILED_REDOS = (
+    f"seq IN (SELECT seq FROM main.documents INDEXED BY failed_redos WHERE {FAILED_REDO})"
+)
 
 
 class InputFile(NamedTuple):
@@ -120,8 +123,7 @@ class Documents:
     def failed_redos(self, limit: int = -1) -> list[Document]:
         """Newest first."""
         return self.where(
-            f"seq IN (SELECT seq FROM documents INDEXED BY failed_redos WHERE {FAILED_REDO}"
-            " ORDER BY redone_at DESC LIMIT ?) ORDER BY redone_at DESC",
+            f"{AMONG_FAILED_REDOS} ORDER BY redone_at DESC LIMIT ?",
             [limit],
         )
 

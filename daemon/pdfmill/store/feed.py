@@ -106,10 +106,20 @@ class Feed:
             for entry in entries:
                 self._start_epoch()
                 self._database.write(
-                    "REPLACE INTO feed (key, changed_at) SELECT key, ? FROM feed WHERE seq = ?",
+                    "REPLACE INTO feed (key, changed_at, folder) SELECT key, ?, ("
+                    "  SELECT max(prefix) FROM key_folders"
+                    "  WHERE prefix = substr(path, 1, length(prefix))"
+                    ") FROM feed WHERE seq = ?",
                     [now, entry.seq],
                 )
             self._expire_deletes(now - DELETES_KEPT_DAYS * 86400)
+
+    def note_key_folders(self, folders: Iterable[str]) -> None:
+        """Call it before any key reads these, so that their deletes reach that key too."""
+        with self._database.transaction():
+            for folder in folders:
+                sql = "INSERT OR IGNORE INTO key_folders VALUES (?)"
+                self._database.write(sql, [os.fsencode(f"{folder}/")])
 
     def at(self, output: str) -> list[Entry]:
         """Newest first. There are several if the user took a result away and its name was free."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pdfmill.store.database import Database
 from pdfmill.store.document import UNFINISHED, Document
-from pdfmill.store.documents import FAILED_REDO, Documents, one_of
+from pdfmill.store.documents import AMONG_FAILED_REDOS, Documents, one_of
 
 
 class Unfinished(NamedTuple):
@@ -47,7 +47,7 @@ class Overview:
         return sorted(found, key=lambda d: d.redone_at or d.finished_at or 0, reverse=True)[:limit]
 
     def failures(self) -> int:
-        sql = f"SELECT count(*) FROM documents INDEXED BY failed_redos WHERE {FAILED_REDO}"
+        sql = f"SELECT count(*) FROM documents WHERE {AMONG_FAILED_REDOS}"
         return self._documents.count("failed") + int(self._database.value(sql))
 
     def last_finish(self) -> float | None:

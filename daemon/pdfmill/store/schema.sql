@@ -121,12 +121,18 @@ CREATE TABLE feed (
     path        BLOB,
     output      BLOB,
     completed   BLOB,
+    folder      BLOB,                               -- of a delete: its deepest of `key_folders`
 
     CHECK (output IS NULL AND sha256 IS NULL AND path IS NULL AND completed IS NULL
            OR output IS NOT NULL AND sha256 IS NOT NULL AND path IS NOT NULL AND completed IS NOT NULL)
 );
 CREATE INDEX feed_by_output ON feed (output);
 CREATE INDEX feed_by_content ON feed (sha256);
+
+-- Each folder that a key has ever had. A delete keeps one of these, and none of the erased name.
+CREATE TABLE key_folders (
+    prefix      BLOB PRIMARY KEY                    -- with a slash at its end
+);
 
 -- Each process that writes to the feed starts an epoch with a random id, which cursors hold. A queue
 -- that was lost or restored uses the same numbers again, but in other epochs.

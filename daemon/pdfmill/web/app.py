@@ -3,7 +3,7 @@
 import functools
 from typing import Any, NoReturn
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.openapi.utils import get_openapi
 from starlette.exceptions import HTTPException
@@ -11,10 +11,11 @@ from starlette.routing import Route
 
 from pdfmill.web.refusals import RefusalError, may_refuse, wrong_values
 from pdfmill.web.routes import changes, documents, monitoring, page, results, uploads
+from pdfmill.web.routes.parameters import admit
 from pdfmill.web.schemas import Error
 
 _ROUTERS = [module.router for module in (uploads, documents, results, changes, monitoring, page)]
-_KEY = "Needed if PDFMILL_HTTP_KEY is set."
+_KEY = "Needed if PDFMILL_HTTP_KEY or any [keys.NAME] is set."
 _SECURITY = {
     "key": {"type": "apiKey", "in": "header", "name": "X-Api-Key", "description": _KEY},
     "bearer": {"type": "http", "scheme": "bearer", "description": _KEY},
@@ -27,6 +28,7 @@ def application() -> FastAPI:
     app = FastAPI(
         openapi_url=None,
         redirect_slashes=False,
+        dependencies=[Depends(admit)],
         responses=may_refuse("unauthorized", "forbidden", "unavailable"),
         generate_unique_id_function=lambda route: _camel_case(route.name),
         exception_handlers=dict.fromkeys(

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pdfmill.service.report.health import Health
-from pdfmill.service.report.metrics import Metrics
 from pdfmill.service.report.status import Status
 from pdfmill.settings import Settings
+from pdfmill.settings.fields import Key
 from pdfmill.settings.live import LiveSettings
-from pdfmill.store.feed import Feed
+from pdfmill.store import Queue
 from pdfmill.web.documents import Documents
 from pdfmill.web.readers import Readers
 from pdfmill.web.refusals import RequestLimit
@@ -33,13 +33,15 @@ class Backend:
     live: LiveSettings
     health: Health
     snapshot: Callable[[], Status]
-    metrics: Metrics
+    metrics: Callable[[], bytes]
     documents: Documents
-    feed: Feed
+    queue: Queue
+    """To read from. For a key it holds only that key's folders, as do `snapshot` and `metrics`."""
     uploads: Uploads
     waiting: Waiting
     readers: Readers
     trends: Trends
+    key: Key | None = None
     guest: Guest | None = None
     """Set in the copy for a request by a user who may not do everything."""
     json_bodies: RequestLimit = field(

@@ -13,7 +13,7 @@ from pdfmill.store.document import URGENT, Document
 from pdfmill.store.history import History, stage_of
 from pdfmill.web import schemas
 from pdfmill.web.refusals import RefusalError
-from pdfmill.web.visitors import Guest
+from pdfmill.web.visitors import Guest, no_such_document
 
 _SEARCHED_FOR_A_GUEST = 2000
 
@@ -37,11 +37,13 @@ class Documents:
             return document
         if self._queue.documents.was_erased(document_id):
             raise RefusalError("gone", "The document was erased.", id=document_id)
-        raise RefusalError("not_found", "No document has this id, or it has left the history.")
+        raise no_such_document()
 
-    def search(self, query: schemas.Search, guest: Guest | None) -> schemas.Documents:
-        """On a connection of its own, as reading a long history would hold up all other work."""
-        with contextlib.closing(Queue(self._settings.state)) as queue:
+    def search(self, query: schemas.Search, queue: Queue, guest: Guest | None) -> schemas.Documents:
+        """Not on the daemon's own connection, where a long history would hold up all other work."""
+        with contextlib.ExitStack() as stack:
+            if queue is self._queue:
+                queue = stack.enter_context(contextlib.closing(Queue(self._settings.state)))
             found = History(queue.database).search(
                 query.q.replace("\0", " "),  # SQLite would end the pattern there.
                 query.state,

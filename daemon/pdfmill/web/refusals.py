@@ -23,7 +23,7 @@ _RETRY_LATER = {"Retry-After": "5"}
 REFUSALS = {
     "bad_request": Refusal(400, "A parameter or the body is wrong."),
     "unauthorized": Refusal(401, "The key is missing or wrong.", {"WWW-Authenticate": "Bearer"}),
-    "forbidden": Refusal(403, "The request comes from, or names, a host that is not allowed."),
+    "forbidden": Refusal(403, "The key or user may not do this, or a host is not allowed."),
     "not_found": Refusal(404, "There is no such document or page."),
     "method_not_allowed": Refusal(405, "The route takes another method."),
     "stalled": Refusal(408, "The body stopped coming.", {"Connection": "close"}),
@@ -50,6 +50,8 @@ class RefusalError(Exception):
         status, _, headers = REFUSALS[kind]
         body = {"code": kind, "message": shown(message), **fields}
         self.response = JSONResponse(body, status, headers)
+        if "id" in fields:
+            self.response.headers["Location"] = f"/v1/documents/{fields['id']}"
 
 
 def failure(document_id: str, code: str, reason: str) -> RefusalError:

@@ -18,8 +18,7 @@ _MINUTES_KEPT = 24 * 60
 class Trends:
     """A loop of its own samples the memory. Requests read the samples from their threads."""
 
-    def __init__(self, queue: Queue, memory: Callable[[], Memory | None], mem_high: float) -> None:
-        self._history = History(queue.database)
+    def __init__(self, memory: Callable[[], Memory | None], mem_high: float) -> None:
         self._memory = memory
         self._mem_high = mem_high
         self._peaks: dict[int, int] = {}
@@ -33,14 +32,14 @@ class Trends:
                 del self._peaks[next(iter(self._peaks))]
         return _SAMPLE_EVERY
 
-    def over(self, span: str, now: float) -> dict[str, Any]:
+    def over(self, queue: Queue, span: str, now: float) -> dict[str, Any]:
         width, count = SPANS[span]
         start = (int(now) // width - count + 1) * width
         peaks: list[int | None] = [None] * count
         for minute, used in self._peaks.copy().items():
             if 0 <= (index := (minute - start) // width) < count:
                 peaks[index] = max(used, peaks[index] or 0)
-        pages = self._history.pages_converted(start, width, now)
+        pages = History(queue.database).pages_converted(start, width, now)
         if memory := self._memory():
             peaks[-1] = max(memory.used, peaks[-1] or 0)
         return {

@@ -109,10 +109,7 @@ class Uploads:
                 draft.file.flush()
                 self._check_size(os.fstat(draft.file.fileno()).st_size, drop)
                 os.fsync(draft.file.fileno())  # The slow part, so not while the scan is held up.
-                # What is cached needs no slot, so it delays nobody by going first.
-                urgent = drop.urgent or History(self._queue.database).is_cached(
-                    sha256_of(draft.path)
-                )
+                urgent = drop.urgent or self._is_cached(draft)
                 return self._admit(draft, name, drop._replace(urgent=urgent))
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -130,6 +127,14 @@ class Uploads:
                 sweep(file.parent)
             with Draft(file.parent) as draft:
                 yield draft
+
+    def _is_cached(self, draft: Draft) -> bool:
+        """What is cached needs no slot, so it delays nobody by going first.
+
+        Where keys have folders, going first would tell that another folder has the same file.
+        """
+        history = History(self._queue.database)
+        return not self._live.now.key_folders and history.is_cached(sha256_of(draft.path))
 
     def _within_limits(self, body: Iterable[bytes], drop: Drop, overhead: int) -> Iterator[bytes]:
         """A body need not state its length, and other uploads fill the disk too."""

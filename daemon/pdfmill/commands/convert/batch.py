@@ -166,7 +166,7 @@ def _write(output: Path, rendered: Rendered, original: Path) -> None:
 def open_batch(items: Sequence[Item], settings: Settings) -> Iterator[Batch]:
     with contextlib.ExitStack() as stack:
         state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pdfmill-")))
-        settings = settings.model_copy(update={"state": state, "folders": {}})
+        settings = settings.model_copy(update={"state": state, "folders": {}, "keys": ()})
         pauses = Pauses()
         engines = stack.enter_context(contextlib.closing(EnginePool(settings, pauses)))
         engines.require_ready()

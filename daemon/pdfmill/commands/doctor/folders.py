@@ -40,7 +40,7 @@ def check_folders(settings: Settings) -> Iterator[Finding]:
             text = f"Cannot write to {folder}: {error.strerror}."
             yield Finding("fault", name, text, _cure(name, error))
     yield from _check_subfolders(settings.input)
-    for name in settings.folders:
+    for name in sorted({*settings.folders, *settings.key_folders}):
         if not os.path.isdir(folder := settings.input / name):
             cure = "Create it, or spell the name as the folder does. Letter case counts."
             yield Finding("warning", "folders", f"There is no folder {folder}.", cure)

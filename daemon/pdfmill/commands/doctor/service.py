@@ -14,6 +14,7 @@ from pathlib import Path
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.commands.doctor.folders import folders_of
 from pdfmill.errors import ConfigError, PdfmillError
+from pdfmill.service.report.figures import counted
 from pdfmill.service.report.status_socket import read_status
 from pdfmill.settings import Settings
 from pdfmill.settings.load import SYSTEM_CONFIG
@@ -83,18 +84,18 @@ def check_sandbox(settings: Settings, unit: Unit) -> Iterator[Finding]:
 def check_listen(settings: Settings) -> Iterator[Finding]:
     if not settings.listen:
         return
-    from pdfmill.web.guard import key_of  # Only now, as they are slow to load.
-    from pdfmill.web.server import bind
+    from pdfmill.web.server import bind  # Only now, as they are slow to load.
+    from pdfmill.web.visitors import keys_of
 
     try:
-        bind(settings.listen, loopback_only=not key_of(settings)).close()
+        bind(settings.listen, loopback_only=not keys_of(settings)).close()
     except ConfigError as error:
         is_taken = getattr(error.__cause__, "errno", None) == errno.EADDRINUSE
         if not (is_taken and is_in_use(settings.state)):  # Then by the daemon itself.
             yield Finding("fault", "listen", str(error))
             return
     yield Finding(
-        "ok", "listen", f"{settings.listen}, with {'a' if settings.http_key else 'no'} key"
+        "ok", "listen", f"{settings.listen}, with {counted(len(keys_of(settings)), 'key')}"
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pdfmill.model import shown
@@ -32,17 +32,22 @@ class LiveStatus:
 
     def snapshot(self) -> Status:
         """Raises StorageError if the queue cannot be read."""
+        return self.snapshot_of(self.queue, lambda _: True)
+
+    def snapshot_of(self, queue: Queue, has: Callable[[str], bool]) -> Status:
+        """The same for a queue that is narrowed to the paths that `has` accepts."""
+        runs = [run for run in self.dispatcher.runs if has(run.document.path)]
         now, engines = time.monotonic(), self.health.engines
         uptime = round(now - self.started, 1)
         stuck = self.health.stuck(now)
         status = recorded(
-            self.queue,
+            queue,
             self.settings,
             Daemon("stalled" if stuck else "running", __version__, os.getpid(), uptime, (*stuck,)),
             time.time(),
             ready=self.health.is_ready(now),
-            converting=_converting(self.dispatcher.runs, self.dispatcher.running, now),
-            waiting=self.intake.waiting,
+            converting=_converting(runs, self.dispatcher.running, now),
+            waiting={path: why for path, why in self.intake.waiting.items() if has(path)},
         )
         # One line for each name, which tells of the one that is not ready if there is such.
         named = {each.name: each for each in sorted(engines.slots, key=lambda it: not it.ready)}

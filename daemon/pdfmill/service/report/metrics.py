@@ -79,6 +79,11 @@ class Metrics:
         return generate_latest(self._registry)
 
 
+def gauges_text(snapshot: Callable[[], Status]) -> bytes:
+    """Return the metrics without the counters, which are of every folder together."""
+    return generate_latest(_Gauges(snapshot))
+
+
 class _Gauges(Collector):
     def __init__(self, snapshot: Callable[[], Status]) -> None:
         self._snapshot = snapshot

@@ -28,3 +28,9 @@ CREATE INDEX s3_downloaded ON s3_taken (path) WHERE path IS NOT NULL;
 
 -- The settings that applied to a document.
 ALTER TABLE documents ADD COLUMN settings TEXT;
+
+-- Which keys are told of a delete.
+ALTER TABLE feed ADD COLUMN folder BLOB;
+CREATE TABLE key_folders (
+    prefix      BLOB PRIMARY KEY
+);

@@ -39,7 +39,7 @@ async def changes(
     ] = 0,
 ) -> Response:
     """The JSON lines that `pdfmill changes` prints: a `put` or a `delete` for each result."""
-    begin = partial(_begin, backend.feed, after or None, backend.guest)
+    begin = partial(_begin, backend.queue.feed, after or None, backend.guest)
     if wait:
         with backend.waiting.limit.counted():
             first, rest = await backend.waiting.until(begin, lambda it: bool(it[0]), wait, request)

@@ -25,7 +25,7 @@ async def list_documents(
     backend: TheBackend, query: Annotated[schemas.Search, Query()]
 ) -> schemas.Documents:
     """Search the documents."""
-    return await backend.call(backend.documents.search, query, backend.guest)
+    return await backend.call(backend.documents.search, query, backend.queue, backend.guest)
 
 
 @router.get("/{id}", responses=may_refuse("not_found", "gone"))

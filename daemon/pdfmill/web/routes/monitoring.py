@@ -45,4 +45,4 @@ async def readiness(backend: TheBackend) -> Health:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def metrics(backend: TheBackend) -> Response:
     """Metrics for Prometheus."""
-    return Response(await backend.call(backend.metrics.text), media_type=CONTENT_TYPE)
+    return Response(await backend.call(backend.metrics), media_type=CONTENT_TYPE)

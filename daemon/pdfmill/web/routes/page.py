@@ -7,8 +7,10 @@ from typing import Any, Literal
 from fastapi import APIRouter, HTTPException, Response
 from starlette.responses import JSONResponse
 
+from pdfmill.model import shown
 from pdfmill.system.names import NEVER_READ, SUFFIXES, why_not_taken
 from pdfmill.web.routes.parameters import PageNumber, TheBackend, TheDocument
+from pdfmill.web.visitors import folder_for
 
 router = APIRouter(include_in_schema=False)
 
@@ -41,10 +43,13 @@ async def static(name: str) -> Response:
 
 @router.get("/page/kinds")
 async def kinds(backend: TheBackend) -> dict[str, Any]:
-    accept = backend.settings.accept
+    folder = folder_for(backend.key, "")
+    accept = backend.settings.of(f"{folder}/").accept
     suffixes = [suffix for each in SUFFIXES.values() for suffix in each]
     reasons = {suffix: why_not_taken(f"a{suffix}", accept) for suffix in suffixes}
     return {
+        "folder": shown(folder),
+        "may_write": not backend.key or backend.key.write,
         "accepted": [suffix for suffix in suffixes if not reasons[suffix]],
         "refused": reasons | NEVER_READ,
         "otherwise": why_not_taken("a", accept),
@@ -53,7 +58,7 @@ async def kinds(backend: TheBackend) -> dict[str, Any]:
 
 @router.get("/page/trends")
 async def trends(backend: TheBackend, span: Literal["hour", "day"] = "hour") -> dict[str, Any]:
-    return await backend.call(backend.trends.over, span, time.time())
+    return await backend.call(backend.trends.over, backend.queue, span, time.time())
 
 
 @router.get("/page/reviews/{id}/{n}")

@@ -10,6 +10,7 @@ from pdfmill.settings.values import subfolder
 from pdfmill.store.document import Document
 from pdfmill.web.backend import Backend
 from pdfmill.web.refusals import RefusalError, wrong_values
+from pdfmill.web.visitors import require_allowed
 from pdfmill.web.waiting import LONGEST_WAIT
 
 M = TypeVar("M", bound=BaseModel)
@@ -42,6 +43,13 @@ Wait = Annotated[
         description="Seconds to wait for the result. The document goes ahead of the backlog.",
     ),
 ]
+
+
+async def admit(backend: TheBackend, request: Request) -> None:
+    """The whole application depends on it. A route names its document `id`."""
+    if backend.key:
+        asked = request.method, request.path_params.get("id")
+        await backend.call(require_allowed, backend.key, backend.queue, *asked)
 
 
 async def _document(backend: TheBackend, id: Id) -> Document:

@@ -37,7 +37,8 @@ async def get_result(
     """The JSON in the output folder, byte for byte."""
     if wait and is_pending(document):
         with backend.waiting.limit.counted():
-            await backend.call(backend.documents.hurry, document)
+            if not backend.key or backend.key.write:
+                await backend.call(backend.documents.hurry, document)
             document = await backend.waiting.until_finished(document, wait, request)
     return await whole_result(backend, document)
 

@@ -26,6 +26,7 @@ from pdfmill.web.routes.parameters import (
 )
 from pdfmill.web.routes.results import whole_result
 from pdfmill.web.upload import Drop
+from pdfmill.web.visitors import folder_for
 from pdfmill.web.waiting import LONGEST_WAIT, is_pending
 
 router = APIRouter()
@@ -101,6 +102,7 @@ async def _take(
     secs: float,
     request: Request,
 ) -> Document:
+    folder = folder_for(backend.key, folder)
     if backend.guest:
         await backend.call(backend.guest.require_drop, folder)
     # The wait is counted first, so that a client which is refused has left nothing behind.

@@ -75,6 +75,10 @@ function showOffline(error) {
 }
 
 function askForKey() {
+  if (heardAt) {
+    key.clear();
+    return location.reload(); // So that nothing stays of what a revoked key has shown.
+  }
   showOnly("unlock");
   showState("Locked", "plain");
   hideViewer();

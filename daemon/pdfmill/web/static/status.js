@@ -3,6 +3,7 @@
 import { $, h, show } from "./dom.js";
 import { cureOf, failureActions } from "./failures.js";
 import { setTitle } from "./title.js";
+import { ownFolder } from "./uploads.js";
 import { bytes, count, duration, facts, link, moment, name, number, printable } from "./words.js";
 
 const ROWS = 6;
@@ -100,12 +101,12 @@ function work({ converting, queued, not_taken: untaken, engines, disks }, unfini
 }
 
 function directions(disks, noun) {
-  const folder = (setting) => h("code", printable(disks.find((disk) => disk.folder === setting).path));
+  const folder = (setting) => h("code", printable([disks.find((disk) => disk.folder === setting).path, ownFolder()].filter(Boolean).join("/")));
   return h(
     "div.empty",
     { "data-key": "idle" },
     h("strong", "All caught up"),
-    h("p", `Drop ${noun} on this page, or put them in `, folder("input")),
+    h("p", document.body.matches(".read-only") ? `Put ${noun} in ` : `Drop ${noun} on this page, or put them in `, folder("input")),
     h("p", "Results appear in ", folder("output")),
     h("p", "Originals move to ", folder("completed")),
   );

@@ -11,10 +11,14 @@ let kinds;
 
 const askBeforeLeaving = (event) => event.preventDefault();
 
+/** The subfolder that this key's uploads go to, or "". */
+export const ownFolder = () => kinds?.folder ?? "";
+
 /** Returns the word for what the daemon takes. */
 export async function learnKinds() {
   kinds = await get("page/kinds");
   const noun = kinds.accepted.join() === ".pdf" ? "PDFs" : "files";
+  document.body.classList.toggle("read-only", !kinds.may_write);
   $("files").accept = kinds.accepted.join();
   $("choose-what").textContent = ` ${noun}`;
   $("drop").firstChild.textContent = `Drop ${noun} to convert them`;
@@ -30,7 +34,7 @@ export function watchUploads(refresh) {
     await mine;
     if (mine === sending) removeEventListener("beforeunload", askBeforeLeaving);
   };
-  const hasFiles = (event) => event.dataTransfer.types.includes("Files") && !$("choose").hidden;
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files") && $("choose").checkVisibility();
 
   $("choose").onclick = () => $("files").click();
   $("files").onchange = () => {
