@@ -27,6 +27,8 @@ from pdfmill.model.geometry import area, around, grown, overlap
 
 _WIDE_GAP = 1.5
 """Ems. No sentence has a wider space."""
+_WIDEST_VALUE = 10
+"""Ems. Two longer phrases are the lines of two columns."""
 _NEAR_ROWS = 2
 """Lines that may stand between two rows of one table."""
 
@@ -130,14 +132,16 @@ def _torn_rows(page: Area, verdict: Verdict) -> Iterator[Box]:
             if before[-1] in homes and after[0] in homes and _is_torn(before, after, page)
         ]
     for _, same in groupby(torn, lambda pair: pair[:2]):
-        pairs = [(a, b) for _, _, a, b in same]
-        if len(pairs) > 1:
-            yield bounds(span for pair in pairs for span in pair)
+        for above, below in pairwise([a, b] for _, _, a, b in same):
+            if gap_between(above, below) < ROW_GAP:
+                yield bounds(above + below)
 
 
 def _is_torn(before: Row, after: Row, page: Area) -> bool:
     label, value = before[-1], after[0]
-    if not (abreast(label, value) and is_label_of(before, after)) or label in page.page.flow:
+    if not (abreast(label, value) and is_label_of(before, after)):
+        return False
+    if label in page.page.flow or min(label.width, value.width) > _WIDEST_VALUE * value.size:
         return False
     walls = [rule for rule in page.page.drawing.verticals if label.right < rule.at < value.left]
     is_walled = any(rule.start < value.middle < rule.end for rule in walls)

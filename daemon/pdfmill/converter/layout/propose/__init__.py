@@ -13,6 +13,7 @@ from pdfmill.converter.layout.propose import (
     figures,
     items,
     ruled,
+    sparse,
     tagged,
 )
 from pdfmill.converter.layout.region import Area, Region
@@ -26,6 +27,7 @@ FROM_ALIGNMENT: tuple[Proposer, ...] = (
     columns.propose,
     aligned.propose,
     items.propose,
+    sparse.propose,
     beside.propose,
 )
 """These go by white space, which changes as regions are settled, so they are asked of each area."""

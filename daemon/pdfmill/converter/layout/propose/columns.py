@@ -6,11 +6,21 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
 
-from pdfmill.converter.layout.alignment import BLANK_LINE, INDENT, LARGER, MOST, WIDE, Flow, mostly
+from pdfmill.converter.layout.alignment import (
+    BLANK_LINE,
+    INDENT,
+    LARGER,
+    MOST,
+    WIDE,
+    Flow,
+    abreast,
+    mostly,
+)
 from pdfmill.converter.layout.painting import cards, overfull, painted_apart
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
 from pdfmill.converter.page.spans import Span, bounds, is_figure, rows_of, slabs, usual_size
 from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.sentences import ends_sentence
 
 _PARAGRAPH_GAP = 0.45
 """Ems of white space at which it may have."""
@@ -135,7 +145,9 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return None
     if _is_sidebar(left, right, page.flow):
-        return Region.of_parts("sidebar", SURE, _interleaved(slabs(left, page.em), right, page.em))
+        return Region.of_parts(
+            "sidebar", SURE, _interleaved(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em)
+        )
     if not _are_columns(left, right, page):
         return None
     labels = slabs(left, _PARAGRAPH_GAP * page.em)
@@ -186,7 +198,9 @@ def _is_term(text: str) -> bool:
 
 def _interleaved(notes: list[list[Span]], main: list[Span], em: float) -> list[list[Span]]:
     """Each note in the margin comes before the paragraph that it stands beside."""
-    paragraphs = slabs(main, _PARAGRAPH_GAP * em)
+    paragraphs = [
+        part for slab in slabs(main, _PARAGRAPH_GAP * em) for part in _items_beside(slab, notes)
+    ]
     parts: list[list[Span]] = [[]]
     for note in notes:
         while paragraphs and bounds(paragraphs[0])[3] < note[0].middle:
@@ -194,6 +208,16 @@ def _interleaved(notes: list[list[Span]], main: list[Span], em: float) -> list[l
         parts += [note, []]
     parts[-1] += [span for paragraph in paragraphs for span in paragraph]
     return parts
+
+
+def _items_beside(lines: list[Span], notes: list[list[Span]]) -> list[list[Span]]:
+    """Part the lines at each one that has a note beside it, and follows the end of a sentence."""
+    items = [lines[:1]]
+    for above, line in pairwise(lines):
+        if ends_sentence(above.text.strip()) and any(abreast(note[0], line) for note in notes):
+            items.append([])
+        items[-1].append(line)
+    return items
 
 
 def _is_prose(side: list[Span], flow: Flow) -> bool:
