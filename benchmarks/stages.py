@@ -11,6 +11,7 @@ from pathlib import Path
 from PIL import ImageDraw
 
 from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.layout import judged
 from pdfmill.converter.page.imposition import pages_on
 from pdfmill.converter.page.spans import bounds
 from pdfmill.converter.page.visible.hidden import visibility_of
@@ -34,6 +35,11 @@ def main() -> None:
     for view in views(arguments.pdf, [arguments.page], arguments.password):
         write_stages(view, arguments.folder)
     print(*sorted(arguments.folder.iterdir()), sep="\n")
+
+
+def scored(region):
+    faults = region.table.faults if region.table else []
+    return region.box, ", ".join([f"{region.proposer} {region.kind} {region.score:.2f}", *faults])
 
 
 def write_stages(view, folder: Path) -> None:
@@ -69,10 +75,14 @@ def write_stages(view, folder: Path) -> None:
     spans = [(bounds([span]), "") for span in layer.sheet.spans]
     outlines = [(bounds(sheet.spans), f"page {at}") for at, sheet in enumerate(sheets, 1)]
     draw("3-sheets", layer.turns, blue=spans, red=outlines)
+    verdicts = [judged(sheet)[0] for sheet in sheets]
+    chosen = [region for verdict in verdicts for region in verdict.chosen]
+    rejected = [region for verdict in verdicts for region in verdict.rejected]
+    draw("4-regions", layer.turns, grey=map(scored, rejected), red=map(scored, chosen))
     blocks = [(b.box, f"{at} {b.kind}") for at, b in enumerate(page.blocks, 1) if b.box]
-    draw("4-blocks", layer.turns, red=blocks)
-    draw("5-changes", layer.turns, red=[(c.box, c.reason.name.lower()) for c in changes])
-    (folder / "6-page.md").write_text(assemble([page], PdfInfo(1)).markdown + "\n")
+    draw("5-blocks", layer.turns, red=blocks)
+    draw("6-changes", layer.turns, red=[(c.box, c.reason.name.lower()) for c in changes])
+    (folder / "7-page.md").write_text(assemble([page], PdfInfo(1)).markdown + "\n")
     with (folder / "changes.jsonl").open("w") as file:
         for reason, before, after, box in changes:
             change = {"rule": reason.name.lower(), "before": before, "after": after, "box": box}

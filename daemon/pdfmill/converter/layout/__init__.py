@@ -12,7 +12,7 @@ Only the page itself is looked at, so it reads the same whichever chunk it was i
 from dataclasses import replace
 
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.judge import judge
+from pdfmill.converter.layout.judge import Verdict, judge
 from pdfmill.converter.layout.phrases import phrases_of
 from pdfmill.converter.layout.prose import Prose
 from pdfmill.converter.layout.prose.typeface import body_size, without_typewriting
@@ -32,6 +32,12 @@ def lay_out(sheet: Sheet) -> list[Block]:
 
 
 def _blocks(sheet: Sheet) -> list[Block]:
+    verdict, prose = judged(sheet)
+    return prose.blocks(verdict.columns, verdict.apart)
+
+
+def judged(sheet: Sheet) -> tuple[Verdict, Prose]:
+    """Return the page's regions in order, and the reader for the lines between them."""
     spans = without_typewriting(sheet.spans)
     drawing, body = Drawing.of(sheet), body_size(spans)
     rows, cited = phrases_of(spans, drawing, body)
@@ -39,4 +45,4 @@ def _blocks(sheet: Sheet) -> list[Block]:
     verdict = judge(page)
     if as_printed := misread(page, verdict):
         verdict = judge(page, as_printed)
-    return Prose(sheet, body, cited).blocks(verdict.columns)
+    return verdict, Prose(sheet, body, cited)

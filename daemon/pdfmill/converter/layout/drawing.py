@@ -9,7 +9,6 @@ from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span
 from pdfmill.model import Box
 from pdfmill.model.facts import WHITE, Colour, Rule, Shape
-from pdfmill.model.geometry import centre, holds
 
 NEAR = 3.0
 """Points. Rules this close are one rule, or touch."""
@@ -29,8 +28,6 @@ class Drawing:
     """The horizontal ones, from the top."""
     verticals: Sequence[Rule] = ()
     fills: Sequence[Shape] = ()
-    curves: Sequence[Box] = ()
-    """The lines of charts and diagrams."""
     shapes: Sequence[Shape] = ()
     bars: Sequence[Rule] = ()
     """The horizontal rules as they were drawn, short ones too."""
@@ -40,22 +37,16 @@ class Drawing:
     def of(cls, sheet: Sheet) -> "Drawing":
         fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != WHITE]
         rules, verticals = map(mended, sheet.rules)
-        curves = [s.box for s in sheet.shapes if s.stroked and s.segments > FRAME_SEGMENTS]
         fills = fills if len(fills) <= MOST_DRAWN else []
         return cls(
             sheet.height,
             rules,
             verticals,
             fills,
-            curves[:MOST_DRAWN],
             sheet.shapes,
             sheet.rules.horizontal,
             sheet.width,
         )
-
-    def is_plotted(self, box: Box) -> bool:
-        """Whether a curve runs through the box, whose text is then likely to label it."""
-        return any(holds(curve, *centre(box)) for curve in self.curves)
 
     def across(self, box: Box) -> list[Rule]:
         """The rules that pass through the box."""

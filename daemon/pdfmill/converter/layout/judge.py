@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pdfmill.converter.layout.printed import as_figure, as_printed
 from pdfmill.converter.layout.propose import FROM_ALIGNMENT, FROM_DRAWING
 from pdfmill.converter.layout.region import SURE, WEAK, Area, Region
-from pdfmill.converter.page.spans import Span, placed
-from pdfmill.model import Block
+from pdfmill.converter.page.spans import Span, bounds, placed
+from pdfmill.model import Block, Box
 
 _CLOSE_CALL = 0.015
 """A table and a cut through it whose scores differ by less than this leave a place undecided."""
@@ -28,6 +28,11 @@ class Verdict:
     """In reading order."""
     chosen: list[Region] = field(default_factory=list)
     rejected: list[Region] = field(default_factory=list)
+
+    @property
+    def apart(self) -> list[Box]:
+        """Return the cards, boxes and panels, whose texts stand on their own."""
+        return [bounds(part) for r in self.chosen if not r.runs_on for part in r.parts]
 
 
 def judge(page: Area, imposed: Sequence[Region] = ()) -> Verdict:

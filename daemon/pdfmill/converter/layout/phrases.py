@@ -43,6 +43,9 @@ def phrases_of(spans: list[Span], drawing: Drawing, body: float) -> tuple[list[R
 def _between_walls(row: Row, drawing: Drawing) -> Iterator[Row]:
     """Part the row where a rule passes between two spans, or their tags name different cells."""
     start = 0
+    if not (drawing.verticals or (row[-1].look and row[-1].look.tag)):
+        yield row
+        return
     for at, (before, span) in enumerate(pairwise(row), 1):
         if _is_ruled_off(before, span, drawing) or _is_in_other_cell(before, span):
             yield row[start:at]

@@ -36,6 +36,8 @@ class Region:
     parts: Sequence[list[Span]] = ()
     """The columns, cards or boxes in reading order. The judge reads each as an area of its own."""
     table: Table | None = None
+    runs_on: bool = False
+    """Whether a sentence may go on from one part to the next, as in a newspaper's columns."""
 
     @classmethod
     def of_parts(cls, proposer: str, score: float, parts: Sequence[list[Span]]) -> Self:
@@ -47,7 +49,7 @@ class Region:
         """`score` is what the proposer's evidence is worth. A grid with faults stays as printed."""
         if table.is_headed_list_of_amounts:
             score = max(score, LIKELY + 0.07)
-        score -= table.scraps / 10 + _FAULTY * bool(table.faults)
+        score -= table.untidiness / 10 + _FAULTY * bool(table.faults)
         return cls("printed" if table.faults else "table", proposer, score, spans, table=table)
 
     @cached_property

@@ -10,6 +10,7 @@ from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.propose.halves import halves
 from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
 from pdfmill.converter.page.spans import Row, Span, bounds, rows_of, slabs, usual_size
+from pdfmill.converter.text.scripts import has_word
 
 _GUTTER = 0.9
 """Ems between two things that stand side by side, at least."""
@@ -51,6 +52,8 @@ def propose(area: Area) -> Iterator[Region]:
     gaps = [_gaps(band) for band in bands]
     seen: set[tuple[int, int, int]] = set()
     for at, own in enumerate(gaps):
+        if len(own) < 3:
+            continue
         has_solid = any(span.block for span in bands[at])
         inner = [gap for gap in own[1:-1] if gap[1] - gap[0] > _GUTTER * em * (not has_solid)]
         for gap in sorted(inner, key=lambda gap: gap[0] - gap[1])[:_MOST_GUTTERS]:
@@ -63,8 +66,9 @@ def propose(area: Area) -> Iterator[Region]:
                     if -inf < a <= x <= b < inf
                 )
                 spans = [span for band in bands[first:last] for span in band]
-                yield from halves(spans, x, area.page)
-                yield from _along(spans, x, area.page)
+                if any(s.left > x and (s.block or has_word(s.text)) for s in spans):
+                    yield from halves(spans, x, area.page)
+                    yield from _along(spans, x, area.page)
 
 
 def _has_neighbours(rows: list[Row]) -> bool:

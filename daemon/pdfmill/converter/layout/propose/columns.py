@@ -145,15 +145,12 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return None
     if _is_sidebar(left, right, page.flow):
-        return Region.of_parts(
-            "sidebar", SURE, _interleaved(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em)
-        )
-    if not _are_columns(left, right, page):
+        return Region.of_parts("sidebar", SURE, _interleaved(left, right, page.em))
+    if mostly(map(is_figure, left)) or not _are_columns(left, right, page):
         return None
-    labels = slabs(left, _PARAGRAPH_GAP * page.em)
-    if _are_labels(labels, right, page.em):
-        return Region.of_parts("terms", SURE, _interleaved(labels, right, page.em))
-    return Region.of_parts("columns", SURE, [left, right])
+    if _are_labels(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em):
+        return Region.of_parts("terms", SURE, _interleaved(left, right, page.em))
+    return Region("parts", "columns", SURE, left + right, [left, right], runs_on=True)
 
 
 def _are_columns(left: list[Span], right: list[Span], page: Evidence) -> bool:
@@ -196,8 +193,9 @@ def _is_term(text: str) -> bool:
     return has_word(text) and len(text.split()) <= 3 and not text[0].islower()
 
 
-def _interleaved(notes: list[list[Span]], main: list[Span], em: float) -> list[list[Span]]:
+def _interleaved(margin: list[Span], main: list[Span], em: float) -> list[list[Span]]:
     """Each note in the margin comes before the paragraph that it stands beside."""
+    notes = slabs(margin, _PARAGRAPH_GAP * em)
     paragraphs = [
         part for slab in slabs(main, _PARAGRAPH_GAP * em) for part in _items_beside(slab, notes)
     ]

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, is_label_of
@@ -20,8 +21,8 @@ from pdfmill.model.geometry import around, grown, holds, overlap
 
 _CHART, _DIAGRAM, _PICTURE = 0.96, LIKELY + 0.06, WEAK + 0.05
 """The scores for an axis or bars, for curves and arrows, and for a picture with words on it."""
-_SQUARE = 10
-"""Points. Marks that lie in neighbouring squares of this size belong to one drawing."""
+_APART = 12
+"""Points of white space between two drawings, at least."""
 _SMALLEST = 40
 """Points, each way. A smaller drawing is an icon."""
 _BACKGROUND = 0.55
@@ -44,7 +45,8 @@ class _Seed(NamedTuple):
 
 def propose(area: Area) -> Iterator[Region]:
     page = area.page
-    seeds = [*_axes(page), *_bars(page), *_drawings(page)]
+    seeds = _merged([*_axes(page), *_bars(page), *_drawings(page)])
+    seeds = [seed for seed in seeds if _may_have_labels(seed, page)]
     taken: set[Span] = set()
     for box, score in _merged([_Seed(_with_furniture(s.box, page), s.score) for s in seeds]):
         frame = _frame_around(box, page)
@@ -57,6 +59,11 @@ def propose(area: Area) -> Iterator[Region]:
         if len(labels := [span for span in labels if span not in taken]) >= _FEWEST_LABELS:
             taken.update(labels)
             yield Region("figure", "figures", score, labels)
+
+
+def _may_have_labels(seed: _Seed, page: Evidence) -> bool:
+    near = page.places.meeting(grown(seed.box, 10 * page.em, 3 * page.em))
+    return sum(_is_label(span, page) for span in near) >= _FEWEST_LABELS
 
 
 def _are_labels(labels: list[Span], inside: list[Span], page: Evidence) -> bool:
@@ -193,35 +200,41 @@ def _is_mark(shape: Shape, page: Evidence) -> bool:
     return _length(inside) < (_LONGEST_LABEL if shape.segments <= 2 * FRAME_SEGMENTS else 200)
 
 
-def _clusters(shapes: Sequence[Shape]) -> Iterator[list[Shape]]:
-    """Group the shapes by a flood fill over the squares that they cover."""
-    squares: dict[tuple[int, int], list[Shape]] = {}
-    for shape in shapes:
-        left, top, right, bottom = (int(edge // _SQUARE) for edge in shape.box)
-        for square in product(range(left, right + 1), range(top, bottom + 1)):
-            squares.setdefault(square, [])
-        squares[left, top].append(shape)
-    while squares:
-        square, cluster = squares.popitem()
-        todo = [square]
-        while todo:
-            x, y = todo.pop()
-            for near in product((x - 1, x, x + 1), (y - 1, y, y + 1)):
-                if near in squares:
-                    cluster += squares.pop(near)
-                    todo.append(near)
-        yield cluster
+def _clusters(shapes: Sequence[Shape]) -> list[list[Shape]]:
+    """Group the shapes by cutting wherever a band of white space runs between them."""
+    clusters, todo = [], [(list(shapes), 0)] if shapes else []
+    while todo:
+        group, axis = todo.pop()
+        for each in (axis, 1 - axis):
+            if len(parts := _cut(group, each)) > 1:
+                todo += [(part, 1 - each) for part in parts]
+                break
+        else:
+            clusters.append(group)
+    return clusters
+
+
+def _cut(shapes: list[Shape], axis: int) -> list[list[Shape]]:
+    parts: list[list[Shape]] = []
+    end = -inf
+    for shape in sorted(shapes, key=lambda shape: shape.box[axis]):
+        if shape.box[axis] > end + _APART:
+            parts.append([])
+        parts[-1].append(shape)
+        end = max(end, shape.box[axis + 2])
+    return parts
 
 
 def _with_furniture(box: Box, page: Evidence) -> Box:
     """Add the axes, grid lines and small boxes that touch the drawing, and its frame."""
     drawing, (left, top, right, bottom) = page.drawing, box
     limit = grown(box, max(right - left, 100), max(bottom - top, 60))
-    near = grown(box, _SQUARE, _SQUARE)
+    near = grown(box, _APART, _APART)
     found = [(r.start, r.at - 1, r.end, r.at + 1) for r in drawing.across(near)]
     found += [(r.at - 1, r.start, r.at + 1, r.end) for r in drawing.verticals]
     found += [shape.box for shape in drawing.shapes if not shape.picture]
-    touching = [b for b in found if area_of(overlap(b, near)) and overlap(b, limit) == b]
+    outer = [b for b in found if b[0] < left or b[1] < top or b[2] > right or b[3] > bottom]
+    touching = [b for b in outer if area_of(overlap(b, near)) and overlap(b, limit) == b]
     return around([box, *(b for b in touching if _has_only_labels(b, page))])
 
 

@@ -25,8 +25,9 @@ from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, rows_of, usual_size
 from pdfmill.converter.text.hyphens import continued
-from pdfmill.model import Block
+from pdfmill.model import Block, Box
 from pdfmill.model.changes import Reason, record
+from pdfmill.model.geometry import centre, holds
 
 
 class Prose:
@@ -36,8 +37,11 @@ class Prose:
         self._sheet, self._body, self._cited = sheet, body, cited
         self._is_tagged = any(span.look.tag for span in sheet.spans if span.look)
 
-    def blocks(self, pieces: Sequence[list[Span]]) -> list[Block]:
-        """`pieces` are the page's columns, or parts of them, in reading order."""
+    def blocks(self, pieces: Sequence[list[Span]], apart: Sequence[Box] = ()) -> list[Block]:
+        """`pieces` are the page's columns, or parts of them, in reading order.
+
+        No full line runs on into one of the boxes `apart`, or out of it.
+        """
         parts = tagged_parts(pieces) if self._is_tagged else map(rows_of, pieces)
         groups = [
             (quoted, group)
@@ -49,7 +53,7 @@ class Prose:
         blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
         blocks = _nested(blocks)
         blocks = with_footnotes(blocks, self._cited, self._sheet.height, self._body)
-        return without_false_headings(across_columns(blocks), self._body)
+        return without_false_headings(across_columns(_ended_at(apart, blocks)), self._body)
 
     def _block(self, lines: list[Line], quoted: int) -> Block:
         first, spans = lines[0], [line.span for line in lines]
@@ -94,6 +98,17 @@ class Prose:
         if size <= self._body and not first.bold:
             return 0
         return level_by_look(lines, unwrapped(line.text for line in lines), size, self._body)
+
+
+def _ended_at(apart: Sequence[Box], blocks: list[Block]) -> list[Block]:
+    def homes(block: Block) -> list[Box]:
+        return [box for box in apart if block.box and holds(box, *centre(block.box))]
+
+    ended = [
+        replace(block, runs_on=False) if block.runs_on and homes(block) != homes(after) else block
+        for block, after in pairwise(blocks)
+    ]
+    return ended + blocks[-1:]
 
 
 def _nested(blocks: list[Block]) -> list[Block]:

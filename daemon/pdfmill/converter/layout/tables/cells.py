@@ -83,14 +83,13 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     # Half of the cells, and more of them the fewer rows there are.
     is_filled = sum(bool(cell) for row in full for cell in row) >= width * (len(full) + 1) / 2
     is_named = len(set(texts[0]) - {""}) >= width - 1
-    is_chart = drawing.is_plotted(box) and not ((neat and headed) or labelled)
     is_listing = all(span.mono for span in spans) and not ruled and figures < len(full)
     is_worded = sum(map(has_word, cells)) > 1 or labelled
     return (
         is_enough
         and (is_filled or (neat and is_named))
         and (is_worded or (figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))))
-        and not (is_chart or is_listing)
+        and not is_listing
     )
 
 

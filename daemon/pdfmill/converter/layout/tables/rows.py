@@ -90,7 +90,9 @@ def _carries_on(row: _Row, above: Line, line: Line, below: Line | None, habits: 
             return False
         if below and not line.figures and below.gap < _WIDER < line.gap - below.gap - _WIDER:
             return False  # It begins a cell that is taller than the label centred beside it.
-        return len(shared) < 2 or all(_may_wrap(c, above, line, habits) for c in shared)
+        return len(shared) < 2 or all(
+            _may_wrap(c, above, line, habits) and not _had_room(c, above, line) for c in shared
+        )
     if line.gap > habits.wrap_gap:
         return False
     if 0 not in row.cells:
@@ -119,6 +121,13 @@ def _is_second_line(above: Line, line: Line, habits: _Habits) -> bool:
 
 def _may_wrap(column: int, above: Line, line: Line, habits: _Habits) -> bool:
     return column in above.cells and (column in habits.worded or _is_lower(line.cells[column][0]))
+
+
+def _had_room(column: int, above: Line, line: Line) -> bool:
+    """Tell whether all of this line would have fitted after the one above, before the next cell."""
+    last, span = above.cells[column][-1], line.cells[column][0]
+    after = [other.left for other in above.spans if other.left > last.right]
+    return bool(after) and not _is_lower(span) and after[0] - last.right > span.width + span.size
 
 
 def _label_wraps(row: _Row, line: Line) -> bool:

@@ -49,9 +49,11 @@ class Table:
         return [fault for fault, is_found in found.items() if is_found]
 
     @property
-    def scraps(self) -> float:
-        """Return the share of its rows that are a lone cell, perhaps torn from another row."""
-        return sum(not row[0] and sum(map(bool, row)) == 1 for row in self.body) / len(self.grid)
+    def untidiness(self) -> float:
+        """Return the share of rows that are a lone cell, plus that of columns with no head."""
+        scraps = sum(not row[0] and sum(map(bool, row)) == 1 for row in self.body)
+        heads = list(zip(*self.grid[: self.header_rows], strict=True))[1:]
+        return scraps / len(self.grid) + sum(not any(own) for own in heads) / len(self.columns)
 
     @property
     def is_headed_list_of_amounts(self) -> bool:
