@@ -155,3 +155,43 @@ def test_a_row_of_amounts_with_no_head_is_kept_as_printed():
     page = Placed().table(["Wall bracket|122.50|2|245.00"], COLUMNS)
     assert kinds(page) == ["printed"]
     assert kinds(Placed().table(["Go to page|1|2|3"], COLUMNS)) == ["paragraph"]
+
+
+def test_a_drawn_cell_that_spans_rows_holds_in_each_of_them():
+    page = Placed().table(["Test|Homes", "Weight|2,400", "Diet|", "Sight|1,200"], (100, 200), gap=6)
+    page.grid((95, 195, 295), (188, 204, 236, 252)).rule(220, right=195)
+    assert page.tables() == [["Test|Homes", "Weight|2,400", "Diet|2,400", "Sight|1,200"]]
+
+
+def test_labels_outside_the_frame_stay_with_their_amounts():
+    rows = ["Ward|Yes|No", "North|120|80", "South|95|101", "East|77|64"]
+    page = Placed().table(rows, (100, 200, 260), gap=6, head=True)
+    assert page.grid((195, 255, 315), (188, 204, 220, 236, 252)).read() == [rows]
+
+
+def test_a_label_that_wraps_above_its_amount_is_one_label():
+    page = Placed().table(["Subtotal|759.00", "Discount|20.00"], (300, 420), gap=8)
+    page.put(300, 236, "Subtotal\nLess Discount").put(420, 248, "739.00")
+    page.table(["Tax|22.17"], (300, 420), y=266)
+    assert "Subtotal Less Discount|739.00" in page.tables()[0]
+
+
+def test_the_boxes_of_two_questions_stay_on_their_lines():
+    page = Placed().table(["[x] Yes|[ ] No|Was it reported?", "[ ] Yes|[x] No|Was it paid?"])
+    text = " ".join(map(str, page.read()))
+    assert text.index("reported") < text.index("[ ] Yes")
+
+
+def test_an_opening_quote_in_the_gutter_does_not_break_the_columns():
+    page = Placed().put(50, 100, lines(9, "the ebb is what this long line is about"))
+    page.put(320, 100, lines(4, "the pear is what this long line is about"))
+    page.put(316, 148, "\u201cthe pear is what this long line is about")
+    page.put(320, 160, lines(4, "the pear is what this long line is about"))
+    words = [word for word in " ".join(page.read()).split() if word in ("ebb", "pear")]
+    assert words == ["ebb"] * 9 + ["pear"] * 9
+
+
+def test_prose_that_runs_down_beside_labels_and_values_takes_none_of_them():
+    page = Placed().put(50, 100, lines(12, "the ebb is what this long line is about"))
+    page.table(["Born|943", "Died|975", "Reign|16"], (330, 400), y=136)
+    assert page.read()[1:] == [["|", "Born|943", "Died|975", "Reign|16"]]

@@ -101,7 +101,7 @@ def flow_of(phrases: list[Span]) -> Flow:
 def is_label_of(before: Row, after: Row) -> bool:
     """Tell whether the first of two stretches of a row ends in the label of the second's value."""
     label, value = before[-1].text.strip(), after[0].text.strip()
-    if value.startswith(":") or _AMOUNT.fullmatch(value):
+    if value.startswith(":") or _AMOUNT.fullmatch(value.strip("[]")):
         return True
     return label.endswith(":") and ": " not in f"{value} "
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from pdfmill.converter.layout.alignment import (
+    FLUSH,
     ROW_GAP,
     abreast,
     gap_between,
-    in_line,
     is_amount,
     is_label_of,
 )
@@ -101,8 +101,8 @@ def _has_amounts(row: Row) -> bool:
 
 
 def _is_row_of_sums(row: Row) -> bool:
-    """Numbers that only count upwards are pages or steps."""
-    texts = [span.text.strip() for span in row if is_amount(span)]
+    """Numbers that only count upwards are pages or steps. Dates and times explain themselves."""
+    texts = [s.text.strip() for s in row if is_amount(s) and not {"/", ":"} & set(s.text)]
     counts = [str(n) for n in range(1, len(texts) + 1)]
     return len(texts) > 2 and texts != counts and _has_amounts(row)
 
@@ -115,7 +115,9 @@ def _are_mixed(rows: list[Row], at: int) -> bool:
     if gap_between(row, below) > 1 or (len(row) == 2 and is_label_of(row[:1], row[1:])):
         return False
     return any(
-        has_word(a.text) and has_word(b.text) and in_line(a, b) for a in row[1:] for b in below[1:]
+        has_word(a.text) and has_word(b.text) and abs(a.left - b.left) < FLUSH * a.size
+        for a in row[1:]
+        for b in below[1:]
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import (
+    BLANK_LINE,
     NEW_GAP,
     ROW_GAP,
-    WRAP_GAP,
     gap_between,
 )
 from pdfmill.converter.layout.propose.panels import panels
@@ -71,7 +71,7 @@ def _with_tails(
         met = [
             side for side, box in zip(sides, boxes, strict=True) if left < box[2] and box[0] < right
         ]
-        if gap > WRAP_GAP or len(met) != 1 or row[0].block:
+        if gap > BLANK_LINE or len(met) != 1 or row[0].block:
             return False
         met[0] += row
         return True

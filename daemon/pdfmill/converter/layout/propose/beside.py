@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 
-from pdfmill.converter.layout.alignment import LARGER, NEW_GAP, WIDE, abreast, is_label_of
+from pdfmill.converter.layout.alignment import LARGER, NEW_GAP, WIDE, Flow, abreast, is_label_of
 from pdfmill.converter.layout.drawing import MOST_DRAWN
+from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.propose.halves import halves
 from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
@@ -129,7 +130,7 @@ def _along(spans: list[Span], x: float, page: Evidence) -> Iterator[Region]:
             whole, first = grown, first - 1
         around = [(bands[n], bands[n + 1]) for n in (first - 1, end - 1) if 0 <= n < len(bands) - 1]
         is_a_row = any(_are_rows(above, below, page.em) for above, below in around)
-        if score := _score(whole, is_a_row=is_a_row):
+        if score := _score(whole, page.flow, is_a_row=is_a_row):
             yield Region.of_parts("beside", score, [whole.left, whole.right])
         at = done = end
 
@@ -187,12 +188,16 @@ def _is_bold_label(before: Row, after: Row) -> bool:
     return is_near and label.bold and not value.bold and label.width < 2 * WIDE * label.size
 
 
-def _score(band: _Band, *, is_a_row: bool) -> float:
+def _score(band: _Band, flow: Flow, *, is_a_row: bool) -> float:
     left, right = band.left, band.right
     if any(span.block for span in left + right):
         return LIKELY + 0.09 if len(_neighbours(band)) < 2 else WEAK
+    if all((marker := marker_of(span.text)) and marker["tick"] for span in left):
+        return 0
     lines = len(rows_of(left)), len(rows_of(right))
     sizes = usual_size(left), usual_size(right)
+    if max(lines) == 1 and left[-1].text.rstrip().endswith(":") and not _neighbours(band):
+        return WEAK  # A label that stands a little lower than its value still comes first.
     # Bullets and numbers belong to what stands beside them.
     if max(lines) == 1 or all(span.width < _WIDEST_MARKER * span.size for span in left):
         return 0
@@ -206,5 +211,6 @@ def _score(band: _Band, *, is_a_row: bool) -> float:
         return LIKELY + 0.03 if is_loose or is_unlike else LIKELY - 0.1
     if is_unlike and is_loose:
         return LIKELY - 0.05
+    has_prose = any(sum(span in flow for span in side) > 1 for side in (left, right))
     has_body = all(sum(s.width > WIDE * s.size for s in side) > 1 for side in (left, right))
-    return WEAK if is_apart or is_loose or has_body else 0
+    return WEAK if is_apart or is_loose or has_body or has_prose else 0

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from pdfmill.converter.layout.alignment import abreast
+from pdfmill.converter.layout.alignment import abreast, in_line
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, MOST_DRAWN, NEAR
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
-from pdfmill.converter.page.spans import Span, rows_of
+from pdfmill.converter.page.spans import Span, bounds, rows_of
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, WHITE
-from pdfmill.model.geometry import around
+from pdfmill.model.geometry import around, grown
 
 _SMALLEST = 5, 1.5
 """Ems across and down."""
@@ -25,10 +25,21 @@ def propose(area: Area) -> Iterator[Region]:
         inside = page.places.meeting(box)
         if any(s.left < left - 2 * s.size or s.right > right + 2 * s.size for s in inside):
             continue
+        if any(_goes_on_outside(span, box, page) for span in inside[:1] + inside[-1:]):
+            continue
         level = page.places.meeting((0, top, page.drawing.width, bottom))
         beside = [span for span in level if span not in inside]
         if beside and len(rows_of(inside)) > 1 and not _is_in_table(box, inside, beside, boxes):
             yield Region.of_parts("cards", SURE + 0.02, [inside])
+
+
+def _goes_on_outside(span: Span, box: Box, page: Evidence) -> bool:
+    """Tell whether a like line stands close above or below, so that the box is only a backdrop."""
+    near = page.places.meeting(grown(bounds([span]), 0, 0.9 * span.size))
+    return any(
+        other.size == span.size and in_line(other, span) and not box[1] < other.middle < box[3]
+        for other in near
+    )
 
 
 def _boxes(page: Evidence) -> list[Box]:

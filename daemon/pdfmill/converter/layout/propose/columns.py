@@ -43,7 +43,7 @@ _GUTTERS = 6
 def propose(area: Area) -> Iterator[Region]:
     """Find the longest gutter between columns of prose, but never one between those of a table."""
     page, best = area.page, None
-    for x in _gutters(area.spans, page.em):
+    for x in _gutters(area.spans, page):
         for stretch, boxed in _clear_stretches(area.spans, x, page):
             if not best or len(stretch) > len(best.spans):
                 found = _parts(_trimmed(stretch, x, page), x, page, boxed)
@@ -53,14 +53,17 @@ def propose(area: Area) -> Iterator[Region]:
         yield best
 
 
-def _gutters(spans: list[Span], em: float) -> list[float]:
-    """Just before the places where several lines begin, well in from the left edge."""
-    edge = min([s.left for s in spans]) + INDENT * em
-    lefts = [s.left // 2 for s in spans if s.left > edge and s.right - s.left > WIDE * s.size]
-    if len(set(lefts)) == len(lefts):
-        return []
-    starts = Counter(lefts)
-    return sorted(2 * at - em / 4 for at, count in starts.most_common(_GUTTERS) if count > 1)
+def _gutters(spans: list[Span], page: Evidence) -> list[float]:
+    """Return places just before several lines begin, or just after several lines of prose end."""
+    em, lefts = page.em, [span.left for span in spans]
+    edge, last = min(lefts) + INDENT * em, max(lefts)
+    wide = [span for span in spans if span.right - span.left > WIDE * span.size]
+    starts = Counter(span.left // 2 for span in wide if span.left > edge)
+    gutters = [2 * at - em / 2 for at, count in starts.most_common(_GUTTERS) if count > 1]
+    ends = [s.right for s in wide if s.right < last - em and s in page.flow]
+    if len(ends) >= _LIST_LINES and not any(0 < x - max(ends) < INDENT * em for x in gutters):
+        gutters.append(max(ends) + em / 2)
+    return sorted(gutters)
 
 
 def _clear_stretches(
@@ -146,7 +149,8 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
         return None
     if _is_sidebar(left, right, page.flow):
         return Region.of_parts("sidebar", SURE, _interleaved(left, right, page.em))
-    if mostly(map(is_figure, left)) or not _are_columns(left, right, page):
+    is_numbers = any(mostly(map(is_figure, side)) for side in (left, right))
+    if is_numbers or not _are_columns(left, right, page):
         return None
     if _are_labels(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em):
         return Region.of_parts("terms", SURE, _interleaved(left, right, page.em))

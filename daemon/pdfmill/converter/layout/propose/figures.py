@@ -155,16 +155,23 @@ def _plot_beside(ticks: list[Span], page: Evidence) -> Box | None:
 
 
 def _bars(page: Evidence) -> Iterator[_Seed]:
-    """Find upright bars of one width that rise from one line to different heights."""
-    groups: dict[tuple[int, int], set[Box]] = defaultdict(set)
+    """Find bars of one thickness that grow from one line to different lengths."""
+    upright: dict[tuple[int, int], set[Box]] = defaultdict(set)
+    level: dict[tuple[int, int], set[Box]] = defaultdict(set)
     for shape in page.drawing.fills:
         if shape.segments <= RECTANGLE and NEAR < shape.width < 8 * page.em:
-            groups[round(shape.box[3]), round(shape.width)].add(shape.box)
-    for boxes in groups.values():
+            upright[round(shape.box[3]), round(shape.width)].add(shape.box)
+        if shape.segments <= RECTANGLE and NEAR < shape.height < 3 * page.em:
+            level[round(shape.box[0]), round(shape.height)].add(shape.box)
+    for boxes in upright.values():
         if len({round(box[1]) for box in boxes}) > 2 and len({box[0] for box in boxes}) > 2:
             _, top, _, bottom = box = around(boxes)
             if bottom - top > _SMALLEST:
                 yield _Seed(box, _CHART)
+    for boxes in level.values():
+        # The highlights of ragged lines look the same, but have words on them.
+        if len({round(box[2]) for box in boxes}) > 4 and not any(map(page.places.within, boxes)):
+            yield _Seed(around(boxes), _DIAGRAM)
 
 
 def _drawings(page: Evidence) -> Iterator[_Seed]:

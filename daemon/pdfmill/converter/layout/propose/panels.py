@@ -76,10 +76,13 @@ def _cards(rows: list[Row], grid: Grid) -> list[list[Span]]:
 
 
 def _are_lists(left: Grid, right: Grid) -> bool:
-    """Whether both sides are lists with bullets."""
-    return len(left[0]) == 1 and all(
-        sum(bool(marker_of(row[0][0].text)) for row in side if row[0]) > 1 for side in (left, right)
-    )
+    """Tell whether both sides are lists. Boxes to tick in a row answer one question."""
+
+    def items(side: Grid) -> int:
+        markers = [marker_of(row[0][0].text) for row in side if row[0]]
+        return sum(not marker["tick"] for marker in markers if marker)
+
+    return len(left[0]) == 1 and items(left) > 1 and items(right) > 1
 
 
 def _are_sections(left: Grid, right: Grid, drawing: Drawing) -> bool:

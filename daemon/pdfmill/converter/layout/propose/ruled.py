@@ -1,12 +1,13 @@
 """Tables whose cells are drawn."""
 
+from bisect import bisect, bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
 
 from pdfmill.converter.layout.alignment import MOST, is_amount, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
-from pdfmill.converter.layout.region import LIKELY, SURE, Area, Region
+from pdfmill.converter.layout.region import LIKELY, SURE, Area, Evidence, Region
 from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.header import has_header, head_above, head_grid, is_head
 from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
@@ -22,6 +23,10 @@ _EMPTIEST = 0.25
 """The share of a table's cells that hold text, at least. A chart's grid has less."""
 _SHORTEST_TITLE = 40
 """Characters in a first or last row of one cell, from which on it is a title or a note."""
+_LONGEST_SHARED = 60
+"""Characters in a cell that is repeated in each row and column that it spans."""
+_MERGED = 0.25
+"""The share of a regular table's cells that span columns, at most."""
 _NARROWEST = 2.0
 """Ems. An empty column that is narrower is only the space between two others."""
 
@@ -39,6 +44,8 @@ def propose(area: Area) -> Iterator[Region]:
         if len(inside := [span for span in area.page.places.within(grid.box) if not span.block]) > 2
     ]
     for grid, inside in found:
+        if _cuts_prose(inside, area.page):
+            continue
         is_frame = any(len(g.ys) > 2 and set(own) < set(inside) for g, own in found)
         if boxes := _boxes(grid, inside, is_frame=is_frame):
             yield boxes
@@ -47,7 +54,29 @@ def propose(area: Area) -> Iterator[Region]:
             own = [span for span in inside if top <= span.middle <= bottom]
             own += _add_head(table, area)
             is_bare = len(table.grid) <= 2 and all(s.bold and not is_figure(s) for s in own)
-            yield Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
+            region = Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
+            if _has_labels_outside(table, area.page):
+                region.score = min(region.score, LIKELY)
+            yield region
+
+
+def _cuts_prose(inside: list[Span], page: Evidence) -> bool:
+    """Tell whether a sentence runs on into the grid, whose rules are then only ornament."""
+    members = set(inside)
+    return any(
+        below in members and line not in members and not page.drawing.between([line], [below])
+        for line, below in page.flow.items()
+    )
+
+
+def _has_labels_outside(table: Table, page: Evidence) -> bool:
+    """Tell whether the frame holds only the amounts, and their labels stand to the left of it."""
+    firsts = [row[0][0] for row in table.body if row[0]]
+    if not mostly(map(is_amount, firsts)):
+        return False
+    left = table.box[0]
+    beside = (page.places.meeting((left - 10 * s.size, s.top, left, s.bottom)) for s in firsts)
+    return mostly(any(span not in page.flow for span in own) for own in beside)
 
 
 def _boxes(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | None:
@@ -65,10 +94,11 @@ def _boxes(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | None
         lines = [rows_of(part) for part in parts]
         if max(map(len, lines)) == 1 or any(mostly(map(is_amount, part)) for part in parts):
             return None
-        return Region.of_parts("boxes", LIKELY - 0.1, parts)
+        has_values = mostly(own[0][0].size < own[-1][0].size for own in lines)
+        return Region.of_parts("boxes", SURE if has_values else LIKELY - 0.1, parts)
     merged = sum(extent[:2] != extent[2:] for extent in held)
     bare = sum(not _is_field(part) for part in parts)
-    if merged > MOST * len(parts) and bare < _BARE_VALUES * len(parts) and len(parts) > 5:
+    if 2 * merged > len(parts) and bare < _BARE_VALUES * len(parts) and len(parts) > 5:
         return Region.of_parts("form", SURE + 0.02, parts)
     return None
 
@@ -126,16 +156,28 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
         return None
     columns = sorted({*columns, *_blank_columns(grid, cells, spans[0].size)})
     texts: Grid = [[[] for _ in columns] for _ in rows]
-    row_at = {r: at for at, r in enumerate(rows)}
-    for (r, first, _, last), cell in lines.items():
-        # A heading is repeated over the columns that it spans, so that each keeps its meaning.
-        heading = r in rows[:2] and r != rows[-1] and first > columns[0]
+    is_regular = sum(extent[1] != extent[3] for extent in held) < _MERGED * len(held)
+    for extent, cell in lines.items():
         text = [phrase for row in cell for phrase in row]
-        for c in [c for c in columns if first <= c <= last] if heading else [first]:
-            texts[row_at[r]][columns.index(c)] = text
+        is_shared = is_regular and sum(len(span.text) for span in text) < _LONGEST_SHARED
+        for r, c in _squares(extent, rows, columns, is_shared=is_shared):
+            texts[r][c] = text
     box = grid.xs[0], grid.ys[rows[0]], grid.xs[-1], grid.ys[max(a[2] for a in held) + 1]
     edges = [grid.xs[c : c + 2] for c in columns]
     return Table(texts, int(has_header(texts, drawing)), edges, box, is_declared=True)
+
+
+def _squares(
+    extent: Extent, rows: list[int], columns: list[int], *, is_shared: bool
+) -> Iterable[tuple[int, int]]:
+    """Return where a cell is written. A head or a shared value is repeated wherever it holds."""
+    top, first, bottom, last = extent
+    down = range(bisect_left(rows, top), bisect(rows, bottom))
+    across = range(bisect_left(columns, first), bisect(columns, last))
+    is_head = down[0] < min(2, len(rows) - 1)
+    is_across = across[0] and (is_shared or is_head)
+    is_down = is_shared and down[0] and not (is_head and len(down) == 2 and across[0] > 1)
+    return product(down if is_down else down[:1], across if is_across else across[:1])
 
 
 def _blank_columns(grid: Lattice, cells: dict[tuple[int, int], Extent], em: float) -> list[int]:

@@ -104,11 +104,11 @@ def _ended_at(apart: Sequence[Box], blocks: list[Block]) -> list[Block]:
     def homes(block: Block) -> list[Box]:
         return [box for box in apart if block.box and holds(box, *centre(block.box))]
 
-    ended = [
-        replace(block, runs_on=False) if block.runs_on and homes(block) != homes(after) else block
-        for block, after in pairwise(blocks)
-    ]
-    return ended + blocks[-1:]
+    ended = list(blocks)
+    for at, (block, after) in enumerate(pairwise(blocks)):
+        if block.runs_on and after.kind == "paragraph" and homes(block) != homes(after):
+            ended[at] = replace(block, runs_on=False)
+    return ended
 
 
 def _nested(blocks: list[Block]) -> list[Block]:

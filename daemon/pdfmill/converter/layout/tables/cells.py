@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import in_line, mostly
+from pdfmill.converter.layout.alignment import MOST, in_line, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import MATHS, Column, columns_of, in_step
@@ -66,6 +66,8 @@ def table_of(
 def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     texts = [[unwrapped([s.text for s in cell]) if cell else "" for cell in row] for row in grid]
     full = [row for row in texts if sum(map(bool, row)) > 1]
+    if all(row[0].startswith(("[x]", "[ ]")) for row in full) and len(full) < 3:
+        return False  # Each line is a question with its boxes to tick.
     if len(full) < 2 or is_contents(full) or is_list(grid, drawing):
         return False
     cells = [cell for row in texts for cell in row if cell]
@@ -121,9 +123,8 @@ def is_list(grid: Grid, drawing: Drawing) -> bool:
     ]
     if len(numbers) == len(rows) and all(b == a + 1 for a, b in pairwise(numbers)):
         return True
-    return mostly(
-        (is_marker(sign) or _SIGN.fullmatch(sign)) and has_word(item) for sign, item in rows
-    )
+    items = [(is_marker(sign) or _SIGN.fullmatch(sign)) and has_word(item) for sign, item in rows]
+    return any(items) and sum(map(bool, items)) + min(1, len(numbers)) >= MOST * len(rows)
 
 
 def _is_neat(grid: Grid) -> bool:

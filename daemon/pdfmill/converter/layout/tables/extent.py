@@ -117,7 +117,8 @@ def _is_far_row(row: Row, above: Row, reaches: float) -> bool:
 
 def _is_running_head(row: Row, below: Row, drawing: Drawing) -> bool:
     is_in_margin = row[0].bottom < MARGIN * drawing.height
-    if gap_between(row, below) <= NEW_GAP and not (len(row) < 4 and drawing.between(row, below)):
+    is_ruled_off = len(row) < min(4, len(below)) and drawing.between(row, below)
+    if gap_between(row, below) <= NEW_GAP and not is_ruled_off:
         return False
     return is_in_margin and not any(in_line(row[-1], span) for span in below[1:])
 

@@ -44,7 +44,7 @@ def depth(lines: list[Line], columns: list[Column]) -> int:
     for at, line in enumerate(lines[1 : _DEEPEST + 1], 1):
         is_ruled = any(rule.start < left and rule.end > right for rule in line.rules)
         if is_ruled or _ends_type(lines[0], line):
-            is_short = at <= len(lines) / 2 or lines[at - 1].bold
+            is_short = (at <= len(lines) / 2 and len(columns) > 2) or lines[at - 1].bold
             is_section = at > 1 and not is_ruled and _is_section(lines[at - 1])
             return guess if guess and not is_short else at - is_section
         if guess is None and _begins_body(lines[:at], line):
@@ -133,7 +133,7 @@ def _is_title(rows: list[Row], at: int, columns: list[Column], drawing: Drawing)
 def _head_start(rows: list[Row], end: int, columns: list[Column], drawing: Drawing) -> int:
     """Go up from the head's last line, while the lines are close and stand over columns."""
     start = end
-    while start and end - start < _DEEPEST and is_head(row := rows[start - 1]):
+    while start and end - start <= _DEEPEST and is_head(row := rows[start - 1]):
         is_title = len(row) == 1 and row[0].left < columns[0][1] and len(under(row[0], columns)) > 1
         if is_title or CAPTION.match(row[0].text):
             break
@@ -147,8 +147,11 @@ def _head_start(rows: list[Row], end: int, columns: list[Column], drawing: Drawi
 
 def _is_parted(row: Row, below: Row, columns: list[Column], drawing: Drawing) -> bool:
     left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
-    if any(rule.start < left and rule.end > right for rule in drawing.between(row, below)):
+    rules = drawing.between(row, below)
+    if any(rule.start < left and rule.end > right for rule in rules):
         return True
+    if rules and len(row) > 1 and row[0].left > columns[0][1]:
+        return gap_between(row, below) > 2 * WRAP_GAP  # An upper level, with its short rules.
     if len(row) == 1 and row[0].left < columns[0][1] and len(below) > 2:
         return row[0].bold != below[0].bold or gap_between(row, below) > WRAP_GAP
     return gap_between(row, below) > WRAP_GAP or row[0].size > LARGER * below[0].size
@@ -181,8 +184,8 @@ def _headings(span: Span, head: list[Span], columns: list[Column]) -> Row:
         for part, c in zip(parts, hit, strict=False)
     )
     is_wide = all(b.left - a.right > 0.45 * a.size for a, b in pairwise(parts))
-    is_one_each = len(words) == len(hit) and not headed >= set(hit)
-    return parts if is_apart or is_wide or is_flush or is_one_each else [span]
+    is_each = (is_apart or is_flush or len(words) == len(hit)) and not headed >= set(hit)
+    return parts if is_wide or is_each else [span]
 
 
 def _nearest(word: Span, columns: list[Column], among: range) -> int:
@@ -222,8 +225,14 @@ def _reaches(line: Line, columns: list[Column], drawing: Drawing) -> dict[Span, 
 
 
 def _ruled_reach(span: Span, line: Line, columns: list[Column], drawing: Drawing) -> Sequence[int]:
-    """Return the columns over a short rule below the heading, if no other heading is nearer."""
+    """Return the columns between the heading's upright rules, or over a short rule below it."""
     left, right = columns[0][1], columns[-1][1]
+    walls = [rule.at for rule in drawing.verticals if rule.start < span.middle < rule.end]
+    if walls and span.left > left:
+        start = max((x for x in walls if x < span.centre), default=left)
+        end = min((x for x in walls if x > span.centre), default=right)
+        if sum(start < other.centre < end for other in line.spans) == 1:
+            return [c for c, column in enumerate(columns) if start < sum(column) / 2 < end]
     rules = drawing.across((left, span.middle, right, span.bottom + span.size))
     for rule in rules:
         over = [s for s in line.spans if rule.start < s.centre < rule.end]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP
+from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP, in_line
 from pdfmill.converter.layout.tables.lines import Cells, Line
-from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.spans import Span, is_figure
 
 _WIDER = 0.15
 """Ems by which one gap must pass another to be meant as wider."""
@@ -24,6 +24,8 @@ class _Habits:
     ruled: bool
     """Whether a rule or a change of shade parts every row from the next."""
     row_gap: float | None
+    amount_gap: float
+    """The least white space between two lines that both have amounts."""
     wrap_gap: float
     worded: set[int]
     """The columns that have a cell of several words, and so may wrap."""
@@ -60,11 +62,13 @@ def _habits(lines: list[Line]) -> _Habits:
             drawn, undrawn = drawn + is_drawn, undrawn + (not is_drawn)
             sure.append(line.gap)
             figures = set()
+    direct = [line.gap for above, line in pairs if above.figures & line.figures]
     wraps = [line.gap for line in lines if line.tied and line.gap > -_WIDER]
     worded = {c for line in lines for c, own in line.cells.items() if " " in own[0].text.strip()}
     return _Habits(
         ruled=drawn > 1 and not undrawn,
         row_gap=min(sure) if len(sure) > 1 else None,
+        amount_gap=min(direct, default=0),
         wrap_gap=max(wraps) + _WIDER if wraps else WRAP_GAP,
         worded=worded,
     )
@@ -75,35 +79,65 @@ def _is_parted(above: Line, line: Line) -> bool:
 
 
 def _carries_on(row: _Row, above: Line, line: Line, below: Line | None, habits: _Habits) -> bool:
+    if _is_rest_of_number(above, line):
+        return True
     if _is_parted(above, line) or row.figures & line.figures or line.returns:
+        return False
+    if all(0 in cells and _is_field(cells[0][-1]) for cells in (row.cells, line.cells)):
         return False
     if line.tied or line.gap < -2 * _WIDER:
         return True
-    shared = [c for c in line.cells if c in row.cells]
-    is_tight = habits.row_gap is not None and line.gap < habits.row_gap - _WIDER
     if 0 not in line.cells:
-        if habits.ruled and len(shared) < 2:
-            return True
-        if _is_second_line(above, line, habits):
-            return True
-        if line.gap > habits.wrap_gap or (line.figures and row.figures):
-            return False
-        if below and not line.figures and below.gap < _WIDER < line.gap - below.gap - _WIDER:
-            return False  # It begins a cell that is taller than the label centred beside it.
-        return len(shared) < 2 or all(
-            _may_wrap(c, above, line, habits) and not _had_room(c, above, line) for c in shared
-        )
+        return _carries_on_cells(row, above, line, below, habits)
     if line.gap > habits.wrap_gap:
         return False
+    is_tight = habits.row_gap is not None and line.gap < habits.row_gap - _WIDER
     if 0 not in row.cells:
         return (is_tight or line.gap < _WIDER < above.gap) and not row.figures
+    is_label = list(row.cells) == [0] and not _is_title(row, line)
+    if is_label and line.figures and line.gap < habits.amount_gap - _WIDER:
+        return True
     return _label_wraps(row, line) or (
         is_tight
         and not line.figures
         and (len(line.cells) == 1 or any(map(_is_lower, line.spans)))
-        and all(_may_wrap(c, above, line, habits) for c in shared)
+        and all(_may_wrap(c, above, line, habits) for c in line.cells if c in row.cells)
         and line.spans[0].left <= row.cells[0][0].left + line.spans[0].size
     )
+
+
+def _carries_on_cells(
+    row: _Row, above: Line, line: Line, below: Line | None, habits: _Habits
+) -> bool:
+    """Judge a line that has nothing in the first column."""
+    shared = [c for c in line.cells if c in row.cells]
+    if (habits.ruled and len(shared) < 2) or _is_second_line(above, line, habits):
+        return True
+    if line.gap > habits.wrap_gap or (line.figures and row.figures):
+        return False
+    if below and not line.figures and below.gap < _WIDER < line.gap - below.gap - _WIDER:
+        return False  # It begins a cell that is taller than the label centred beside it.
+    return len(shared) < 2 or all(
+        _may_wrap(c, above, line, habits) and not _had_room(c, above, line) for c in shared
+    )
+
+
+def _is_rest_of_number(above: Line, line: Line) -> bool:
+    """Tell whether a narrow cell has wrapped between a minus and its digits."""
+    if len(line.spans) > 1 or line.gap > WRAP_GAP or not is_figure(line.spans[0]):
+        return False
+    [column] = line.cells
+    return [span.text.strip() for span in above.cells.get(column, [])] in (["-"], ["−"])
+
+
+def _is_field(label: Span) -> bool:
+    return label.text.rstrip().endswith(":")
+
+
+def _is_title(row: _Row, line: Line) -> bool:
+    """Tell whether a lone label heads the rows below, rather than begins the label of the next."""
+    title, label = row.cells[0][-1], line.cells[0][0]
+    return _is_field(title) or title.bold != label.bold or not in_line(title, label)
 
 
 def _is_second_line(above: Line, line: Line, habits: _Habits) -> bool:

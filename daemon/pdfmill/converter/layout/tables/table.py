@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 
-from pdfmill.converter.layout.alignment import abreast, is_amount
+from pdfmill.converter.layout.alignment import WIDE, abreast, is_amount
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import Column, under
 from pdfmill.converter.layout.wrapping import inline
@@ -44,6 +44,8 @@ class Table:
             "columns within a cell": _hold_columns(full),
             "rows within a cell": any(map(_holds_rows, self.body)) if full else False,
             "cells astride columns": not self.is_declared and self._has_cells_astride(),
+            "a sentence cut into rows": not self.is_declared and self._cuts_sentences(),
+            "no columns to speak of": self.is_declared and self._is_patchwork(),
             "an amount in no column": self._has_stray_amount(),
         }
         return [fault for fault, is_found in found.items() if is_found]
@@ -77,6 +79,24 @@ class Table:
         astride = sum([len(under(span, columns)) > 1 for span in inner])
         return astride > max(2, _ASTRIDE * len(inner))
 
+    def _cuts_sentences(self) -> bool:
+        """Tell whether a column is really running prose, which has got a row for each line."""
+        if all(is_figure(row[0][0]) for row in self.body if row[0]):
+            return False
+        for column in zip(*self.body, strict=True):
+            pairs = [(a[-1], b[0]) for a, b in pairwise(column) if a and b]
+            cuts = [a for a, b in pairs if b.text[:1].islower() and a.width > 3 * WIDE * a.size]
+            if len(cuts) > 1 and 2 * len(cuts) > len(pairs) and _is_justified(cuts):
+                return True
+        return False
+
+    def _is_patchwork(self) -> bool:
+        """Tell whether the boxes of a form have made many columns, that few rows use."""
+        columns = [sum(map(bool, column)) for column in zip(*self.body, strict=True)]
+        heads = {id(cell) for row in self.grid[:2] for cell in row if cell}
+        is_headless = 2 * len(heads) < len(columns)
+        return len(columns) > 7 and is_headless and 3 * sum(columns) < len(columns) * len(self.body)
+
     def _has_stray_amount(self) -> bool:
         """Tell whether a lone amount makes a column of its own, under its neighbour's head."""
         heads, body = self.grid[self.header_rows - 1], self.body
@@ -108,6 +128,11 @@ def _hold_columns(cells: list[list[Span]]) -> bool:
         if max(edges.values(), default=0) > 1:
             return True
     return False
+
+
+def _is_justified(lines: list[Span]) -> bool:
+    rights = [line.right for line in lines]
+    return max(rights) - min(rights) < lines[0].size
 
 
 def _is_sum(span: Span) -> bool:
