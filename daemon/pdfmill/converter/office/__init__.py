@@ -26,9 +26,8 @@ from pdfmill.converter.office.sources import odf_pieces, ooxml_pieces
 from pdfmill.converter.office.word.doc import doc_pieces, read_doc
 from pdfmill.converter.office.word.docx import read_docx
 from pdfmill.converter.office.word.rtf import read_rtf
-from pdfmill.converter.office.word.rtf_tokens import codec, rtf_pieces
+from pdfmill.converter.office.word.rtf_tokens import rtf_pieces
 from pdfmill.converter.parts import Read
-from pdfmill.converter.text.lines import plain_line
 from pdfmill.errors import DocumentError
 
 _ZIPPED: dict[str, Callable[[Package, Read], None]] = {
@@ -91,20 +90,10 @@ def _read(path: Path, keep_hidden: bool) -> Read:
             sources.append(lambda: rtf_pieces(content))
         else:
             read.format, reader, pieces = _OLDER[_main_stream(path)]
-            read.metadata = _summary(path)
             reader(path, read)
             sources.append(lambda: pieces(path))
     read.pages = read.pages or [()]
     return read
-
-
-def _summary(path: Path) -> dict[str, str]:
-    with olefile.OleFileIO(str(path)) as file:
-        found = file.get_metadata()
-    fields = {name: getattr(found, name) for name in ("title", "subject", "author", "keywords")}
-    charset = codec((getattr(found, "codepage", 0) or 0) % 2**16)
-    texts = {k: v.decode(charset, "replace") for k, v in fields.items() if isinstance(v, bytes)}
-    return {name: plain_line(text) for name, text in texts.items() if plain_line(text)}
 
 
 def _main_stream(path: Path) -> str:
