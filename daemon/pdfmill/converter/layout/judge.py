@@ -37,29 +37,27 @@ class Verdict:
 
 def judge(page: Area, imposed: Sequence[Region] = ()) -> Verdict:
     """Read the page. `imposed` are the regions that the check of an earlier reading asks for."""
-    verdict = Verdict()
     drawn = [*imposed, *(region for propose in FROM_DRAWING for region in propose(page))]
-    columns_of: dict[Span, list[Column]] = {}
-
-    def read(area: Area) -> list[Column]:
-        """Settle the best regions, and judge the rest again with each standing in it as a span."""
-        while winners := _winners(_proposals(area, drawn), verdict):
-            settled = {span for region in winners for span in region.spans}
-            rest = [span for span in area.spans if span not in settled]
-            area = Area(rest + [settle(region) for region in winners], page.page)
-        return _unfolded(area.spans, columns_of)
-
-    def settle(region: Region) -> Span:
-        if region in drawn:
-            drawn.remove(region)
-        stand_in = placed(_block_of(region), region.box)
-        stand_in.order = min([span.order for span in region.spans])
-        if region.parts:
-            columns_of[stand_in] = [c for part in region.parts for c in read(Area(part, page.page))]
-        return stand_in
-
-    verdict.columns = read(page)
+    verdict = Verdict()
+    verdict.columns = _read(page, drawn, verdict)
     return verdict
+
+
+def _read(area: Area, drawn: list[Region], verdict: Verdict) -> list[Column]:
+    """Settle the best regions, and judge the rest again with each standing in it as one span."""
+    columns_of: dict[Span, list[Column]] = {}
+    while winners := _winners(_proposals(area, drawn), verdict):
+        settled = {span for region in winners for span in region.spans}
+        rest = [span for span in area.spans if span not in settled]
+        drawn = [region for region in drawn if region not in winners]
+        for region in winners:
+            rest.append(stand_in := placed(_block_of(region), region.box))
+            stand_in.order = min([span.order for span in region.spans])
+            for part in region.parts:
+                columns = _read(Area(part, area.page), drawn, verdict)
+                columns_of.setdefault(stand_in, []).extend(columns)
+        area = Area(rest, area.page)
+    return _unfolded(area.spans, columns_of)
 
 
 def _proposals(area: Area, drawn: list[Region]) -> list[Region]:
