@@ -34,6 +34,10 @@ def test_one_unsure_digit_casts_doubt_on_a_line_that_is_otherwise_sure():
     assert models.decoded(np.array([*sure, 0.55 * ONE + 0.45 * POINT]), ALPHABET).doubted
 
 
+def test_a_line_of_vietnamese_is_doubted_however_sure_the_model_is():
+    assert models.decoded(np.array([ONE, TWO]), ["", "t", "ư", ".", " "]).doubted
+
+
 def test_no_space_is_guessed_beside_a_decimal_point():
     gap = 0.45 * SPACE + 0.55 * NOTHING
     assert text(ONE, gap, POINT, gap, TWO) == "1.2"

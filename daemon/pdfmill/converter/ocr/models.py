@@ -33,6 +33,8 @@ _SPACE = 0.3
 """The probability of a space between two characters, above which one is written."""
 _SURE_LINE, _SURE_LETTER, _SURE_DIGIT = 0.9, 0.7, 0.6
 """A line is doubted if it scores less both on average and for one letter, or for one digit."""
+_VIETNAMESE = frozenset("ươƯƠ")
+"""These give the language away. The model lacks many of its other letters, and skips them."""
 _NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
 """Two characters of which one is a space already, or which may be within one number."""
 
@@ -75,7 +77,7 @@ def decoded(steps: Picture, alphabet: list[str]) -> Line:
     characters = [alphabet[at] for at in best[starts]]
     confidence = float(steps[starts, best[starts]].mean())
     peaks = np.maximum.reduceat(steps[np.arange(len(best)), best] * (best != 0), starts)
-    doubted = any(
+    doubted = not _VIETNAMESE.isdisjoint(characters) or any(
         (c.isdecimal() and peak < _SURE_DIGIT)
         or (c.isalnum() and peak < _SURE_LETTER and confidence < _SURE_LINE)
         for c, peak in zip(characters, peaks, strict=True)

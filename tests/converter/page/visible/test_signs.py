@@ -185,13 +185,3 @@ def test_round_icons_beside_names_are_not_ticked():
             paper.write(88, y, "Savings account")
 
     assert "[" not in document_of(draw).markdown
-
-
-def test_a_circled_choice_is_ticked_but_a_word_alone_in_an_oval_is_not():
-    def draw(paper):
-        paper.write(72, 100, "Insured? Yes / No")
-        paper.ellipse(112, paper.height - 104, 134, paper.height - 89)
-        paper.write(72, 200, "Start")
-        paper.ellipse(66, paper.height - 205, 100, paper.height - 188)
-
-    assert document_of(draw).markdown.split() == ["Insured?", "[x]", "Yes", "/", "No", "Start"]

@@ -6,7 +6,7 @@
 from functools import partial
 
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.visible.boxes import spell_boxes, with_boxes, with_circled
+from pdfmill.converter.page.visible.boxes import spell_boxes, with_boxes
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.page.visible.lines import spans_of
 from pdfmill.converter.page.visible.marks import marked, parted_at_rules
@@ -32,7 +32,7 @@ def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
     spell_boxes(facts.words)
     hidden = [word for word in seen.hidden if word.look.angle == angle]
     bars = redactions(facts, hidden, partial(greys, with_text=True))
-    facts = with_circled(with_drawn_signs(facts))
+    facts = with_drawn_signs(facts)
     facts = with_bullets(with_boxes(facts, partial(greys, with_text=False)))
     spans = spans_of(facts.with_words(facts.words + bars))
     return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

@@ -37,12 +37,10 @@ _CONTRAST = 80
 """Grey levels, of 255, between a tick and its box."""
 _LABEL = re.compile(r"[^\W\d_]{2}")
 _TICKS = "✓✔✗✘×✕✖xX√•●"
-_WIDEST_RING = 80
-"""Points across a ring around a word."""
+_WIDEST_ICON = 80
+"""Points."""
 _INTRICATE = 50
 """Segments. A tick has fewer and an icon more. A box has fewer than half as many."""
-_MOST_RINGS = 40
-"""A page with more has a drawing on it."""
 _KEY = "a chart's key"
 
 _EMPTY, _FULL = "☐□", "☑☒🗹🗷⊠■"
@@ -77,27 +75,6 @@ def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
     }
     shapes = [shape for shape in facts.shapes if shape not in marks]
     return replace(facts, words=words + [_word(*box) for box in boxes], shapes=shapes)
-
-
-def with_circled(facts: Facts) -> Facts:
-    """Write a choice with a ring drawn around it as ticked. A diagram's node stands alone."""
-    rings = [
-        shape
-        for shape in facts.shapes
-        if shape.stroked and not shape.fill and shape.segments > 2 * RECTANGLE
-        if shape.width < _WIDEST_RING and shape.height < _WIDEST_RING / 2
-    ]
-    for ring in rings if len(rings) < _MOST_RINGS else ():
-        line = facts.places.meeting(grown(ring.box, 2 * ring.height, 0))
-        cut = {word: facts.cut(word, lambda part: " " in part.text) for word in line}
-        words = [
-            p for own in cut.values() for p in own if p.order < ring.order and p.text.isalpha()
-        ]
-        inside = [word for word in words if ring.box[0] < word.centre < ring.box[2]]
-        if len(inside) == 1 < len(words) and len(inside[0].text) > 1:
-            inside[0].respell(f"{TICKED} {inside[0].text}", Reason.CIRCLED)
-            facts = facts.with_words([p for word in facts.words for p in cut.get(word, [word])])
-    return facts
 
 
 def _is_choice(square: Shape, state: str, read: list[tuple[_Box, str]]) -> bool:
@@ -159,7 +136,7 @@ def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
     others += [
         s.box
         for s in facts.shapes
-        if s.segments > _INTRICATE and not _is_in(s, square) and s.width < _WIDEST_RING
+        if s.segments > _INTRICATE and not _is_in(s, square) and s.width < _WIDEST_ICON
     ]
     wider = grown(square.box, _TOUCH, -_TOUCH)
     return not any(area(overlap(wider, other)) for other in others)

@@ -161,7 +161,8 @@ def with_bullets(facts: Facts) -> Facts:
         if _may_be_bullet(word, following) and _stands_before_line(word, facts.places):
             word.respell("•", Reason.BULLET)
             word.look = replace(word.look, mono=False)
-    closed = [dot for dot in small_squares(facts) if dot.segments >= RECTANGLE]  # No arrowheads.
+    # An arrowhead has fewer segments than a square, and a frame's corner fewer than a ring.
+    closed = [s for s in small_squares(facts) if s.segments >= RECTANGLE * (1 if s.fill else 2)]
     dots = {_line_after(dot, facts.places): dot for dot in closed}
     bullets = [sign("•", dot.box, first, Reason.BULLET) for first, dot in dots.items() if first]
     return facts.with_words(facts.words + bullets)
