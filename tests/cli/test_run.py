@@ -101,8 +101,7 @@ def test_help_lists_every_setting_but_the_secrets():
         assert (f"{flag_of(name)} " in text) == (name not in SECRETS), name
 
 
-def test_a_run_loads_no_heavy_library_before_it_is_needed(tmp_path):
-    (tmp_path / "pdfmill.toml").write_text("settle = 0\n")
+def test_a_run_loads_no_heavy_library_before_it_is_needed():
     command = [sys.executable, "-X", "importtime", "-m", "pdfmill", "run", "--once"]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition(" ")[2] for line in run.stderr.splitlines()}

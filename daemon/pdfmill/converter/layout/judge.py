@@ -28,6 +28,8 @@ class Verdict:
     """In reading order."""
     chosen: list[Region] = field(default_factory=list)
     rejected: list[Region] = field(default_factory=list)
+    within: dict[Span, list[Column]] = field(default_factory=dict)
+    """The columns of each region of parts, by the span that stands for it."""
 
     @property
     def apart(self) -> list[Box]:
@@ -45,7 +47,6 @@ def judge(page: Area, imposed: Sequence[Region] = ()) -> Verdict:
 
 def _read(area: Area, drawn: list[Region], verdict: Verdict) -> list[Column]:
     """Settle the best regions, and judge the rest again with each standing in it as one span."""
-    columns_of: dict[Span, list[Column]] = {}
     while winners := _winners(_proposals(area, drawn), verdict):
         settled = {span for region in winners for span in region.spans}
         rest = [span for span in area.spans if span not in settled]
@@ -55,9 +56,9 @@ def _read(area: Area, drawn: list[Region], verdict: Verdict) -> list[Column]:
             stand_in.order = min([span.order for span in region.spans])
             for part in region.parts:
                 columns = _read(Area(part, area.page), drawn, verdict)
-                columns_of.setdefault(stand_in, []).extend(columns)
+                verdict.within.setdefault(stand_in, []).extend(columns)
         area = Area(rest, area.page)
-    return _unfolded(area.spans, columns_of)
+    return _unfolded(area.spans, verdict.within)
 
 
 def _proposals(area: Area, drawn: list[Region]) -> list[Region]:

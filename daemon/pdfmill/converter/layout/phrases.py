@@ -16,6 +16,7 @@ from pdfmill.converter.layout.prose.notes import cited_marks, with_marks_joined
 from pdfmill.converter.layout.prose.typeface import with_code_in_line, with_initials
 from pdfmill.converter.page.spans import Row, Span, joined, phrases, rows_of
 from pdfmill.converter.text.numerals import NUMBER
+from pdfmill.converter.text.scripts import has_word
 
 _RANGE_GAP = 1.0
 """Ems on either side of the dash of a range, at most."""
@@ -36,7 +37,7 @@ def phrases_of(spans: list[Span], drawing: Drawing, body: float) -> tuple[list[R
     cited = cited_marks([phrase for row in rows for phrase in row])
     for at, parts in celled.items():
         if len(rows[at]) > 1:
-            rows[at] = _with_ranges([phrase for part in parts for phrase in _closed(part, cited)])
+            rows[at] = _rejoined([phrase for part in parts for phrase in _closed(part, cited)])
     return with_lines_closed(rows), cited
 
 
@@ -77,13 +78,14 @@ def _closed(row: Row, cited: set[str]) -> Row:
     return with_marks_joined(with_items_joined(with_code_joined(row)), cited)
 
 
-def _with_ranges(row: Row) -> Row:
-    """Join two numbers that have a dash close between them."""
+def _rejoined(row: Row) -> Row:
+    """Join two numbers that have a dash close between them, and a label to its distant colon."""
     whole = row[:1]
     for span in row[1:]:
-        last = whole[-1]
+        last, text = whole[-1], span.text.strip()
         is_close = span.left - last.right < _RANGE_GAP * span.size
-        if is_close and _RANGE.fullmatch(f"{last.text.strip()} {span.text.strip()}"):
+        is_range = is_close and _RANGE.fullmatch(f"{last.text.strip()} {text}")
+        if is_range or (text == ":" and has_word(last.text)):
             whole[-1] = joined([last, span])
         else:
             whole.append(span)

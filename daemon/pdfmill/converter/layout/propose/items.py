@@ -127,7 +127,9 @@ def _end(rows: list[Row], entries: list[int], columns: list[Column], drawing: Dr
     while end < len(rows):
         above, row = rows[end - 1], rows[end]
         gap = gap_between(above, row)
-        if _interrupts(above, row, entry) or gap > widest + 0.2 or row[-1].right > columns[-1][0]:
+        is_taken = entry[-1].right > columns[-1][0] or gap > NEW_GAP / 3
+        is_in_last = is_taken and row[-1].right > columns[-1][0]
+        if _interrupts(above, row, entry) or gap > widest + 0.2 or is_in_last:
             break
         if drawing.between(above, row) or (row[0].left < columns[0][1] and gap > NEW_GAP / 2):
             break
@@ -146,9 +148,10 @@ def _as_detail(row: Row, columns: list[Column], sums: list[Span]) -> Row:
             is_cell |= bool(hit) and not cell and span.left - last.right > 3 * span.size
             is_cell &= not last.text.rstrip().endswith(":") or hit.stop == len(columns)
         else:
-            is_cell = any(abs(span.left - columns[c][0]) < span.size / 2 for c in hit[:1])
-            is_cell &= last.right < span.left - span.size / 2
-            is_cell &= not (cell and has_word(span.text)) and len(groups[-1]) == 1
+            is_cell = any(abs(span.left - columns[c][0]) < span.size / 2 for c in hit)
+            is_cell &= last.right < span.left - span.size / 4 and len(groups[-1]) == 1
+            is_under_sum = any(own.left < span.left + span.size for own in cell)
+            is_cell &= not (is_under_sum and has_word(span.text))
         if is_cell:
             groups.append([])
         groups[-1].append(span)

@@ -29,7 +29,7 @@ def propose(area: Area) -> Iterator[Region]:
         if end > at + 1 and not (is_followed and gap_between(*rows[end - 1 : end + 1]) < ROW_GAP):
             table = table_of([head], rows[at + 1 : end], columns, area.page.drawing)
             spans = [span for row in area.rows[at:end] for span in row]
-            yield Region.of_table("sparse", LIKELY + 0.04, spans, table)
+            yield Region.of_table("sparse", LIKELY + 0.09, spans, table)
 
 
 def _are_heads(row: Row) -> bool:
