@@ -3,7 +3,7 @@
 from pdfmill.api import convert, load
 from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError, UnavailableError
-from pdfmill.model import Passage
+from pdfmill.model import Passage, Table
 from pdfmill.version import __version__ as __version__
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Passage",
     "PdfmillError",
     "Result",
+    "Table",
     "UnavailableError",
     "convert",
     "load",

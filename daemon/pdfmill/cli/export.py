@@ -20,7 +20,7 @@ Format = Literal["md", "text"]
 def export(
     settings: Settings,
     destination: Annotated[
-        Path, typer.Argument(metavar="DEST", help="A .zip, .jsonl or .parquet file.")
+        Path, typer.Argument(metavar="DEST", help="A .zip, .jsonl, .parquet or .csv file.")
     ],
     format: Annotated[Format, typer.Option(help="Markdown, or plain text.")] = "md",
     by: Annotated[By, typer.Option(help="What a row of .jsonl or .parquet holds.")] = "document",
@@ -32,12 +32,12 @@ def export(
         bool, typer.Option("--replace-all", help="Start a zip anew, and do not add to it.")
     ] = False,
 ) -> None:
-    """Bundle the outputs as a zip, JSON Lines or Parquet."""
+    """Bundle the outputs as a zip, JSON Lines or Parquet, or their tables as CSV."""
     unwind_on_sigterm()
     from pdfmill.commands.export.bundle import write_zip
     from pdfmill.commands.export.destination import replacing
     from pdfmill.commands.export.results import Results
-    from pdfmill.commands.export.tables import write_jsonl, write_parquet
+    from pdfmill.commands.export.tables import write_cells, write_jsonl, write_parquet
     from pdfmill.converter.output.plain import to_text
     from pdfmill.service.report.figures import counted
     from pdfmill.system.disk.audience import Crossing
@@ -62,9 +62,11 @@ def export(
         with replacing(destination, results) as file:
             if kind == ".jsonl":
                 count = write_jsonl(rows, file)
+            elif kind == ".csv":
+                count = write_cells(rows, file)
             else:
                 count = write_parquet(rows, COLUMNS[by], file)
-        summary = f"{counted(count, 'row')}, one for each {by}"
+        summary = f"{counted(count, 'row')}, one for each {'cell' if kind == '.csv' else by}"
     for path, why in results.faults.items():
         print(f"Left out {printable(path)}: {why}.", file=sys.stderr)
     print(f"{printable(destination)}: {summary}.")
@@ -73,12 +75,14 @@ def export(
 
 
 def _check(destination: Path, kind: str, by: By, settings: Settings) -> None:
-    if kind not in (".zip", ".jsonl", ".parquet") or destination.is_dir():
+    if kind not in (".zip", ".jsonl", ".parquet", ".csv") or destination.is_dir():
         raise ConfigError(
-            f"Cannot export to {shown(destination)}. Give a .zip, .jsonl or .parquet file."
+            f"Cannot export to {shown(destination)}. Give a .zip, .jsonl, .parquet or .csv file."
         )
     if kind == ".zip" and by != "document":
         raise ConfigError(f"A zip holds whole documents. For --by {by}, use .jsonl or .parquet.")
+    if kind == ".csv" and by != "table":
+        raise ConfigError("CSV is for tables. Add --by table, or use .jsonl or .parquet.")
     if not settings.output.is_dir():
         raise ConfigError(
             f"There is no output folder {shown(settings.output)}. "

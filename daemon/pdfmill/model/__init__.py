@@ -23,6 +23,7 @@ from pdfmill.model.result import (
     PartSpan,
     Passage,
     Section,
+    Table,
 )
 from pdfmill.model.runs import Cell, Style, Text
 from pdfmill.model.text import name_pages, page_ranges, printable, shown, timestamp
@@ -32,5 +33,5 @@ __all__ = [
     "PASSAGE_CHARS", "Attached", "Attachment", "Block", "BlockKind", "BlockSpan", "Bookmark", "Box",
     "Cell", "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr", "Page", "PageBox",
     "PageSpan", "PartSpan", "Passage", "PdfInfo", "Section", "Stamp", "Step", "Style",
-    "Survey", "Text", "name_pages", "page_ranges", "printable", "shown", "timestamp",
+    "Survey", "Table", "Text", "name_pages", "page_ranges", "printable", "shown", "timestamp",
 ]  # fmt: skip

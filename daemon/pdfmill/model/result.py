@@ -91,6 +91,22 @@ class Passage:
     """The name of the attachment that it is from, whose pages it then counts."""
 
 
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A whole table of a result. Its cells are plain text, as printed."""
+
+    header: list[str]
+    """One for each column. They are empty if the table has no header."""
+    rows: list[list[str]]
+    caption: str | None
+    headings: list[str]
+    """The path of headings down to it."""
+    first_page: int
+    last_page: int
+    attachment: str | None = None
+    """The name of the attachment that it is from, whose pages it then counts."""
+
+
 class PartSpan(NamedTuple):
     """`markdown[start:end]` is the file's own text, or that of one attachment."""
 

@@ -28,6 +28,8 @@ _PARTS = {
     "page": dict[str, Any],
     "review": dict[str, Any],
     "passages": bytes,
+    "tables": bytes,
+    "table_csv": bytes,
     "loaded_pages": bytes,
 }
 """What each function of `child.results` returns."""

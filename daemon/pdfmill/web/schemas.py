@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from pdfmill.model import Notice, Passage
+from pdfmill.model import Notice, Passage, Table
 
 Stage = Literal["queued", "converting", "done", "failed", "dismissed", "withdrawn"]
 Timestamp = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
@@ -101,6 +101,10 @@ class Page(_Schema):
 
 class Passages(_Schema):
     passages: list[Passage]
+
+
+class Tables(_Schema):
+    tables: list[Table]
 
 
 class PageMetadata(_Schema):

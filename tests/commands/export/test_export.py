@@ -200,7 +200,7 @@ def test_a_damaged_result_is_named_and_a_strangers_json_is_passed_over(archive):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["all.csv"], "Give a .zip, .jsonl or .parquet file"),
+        (["all.xlsx"], "Give a .zip, .jsonl, .parquet or .csv file"),
         (["all.zip", "--by=page"], "use .jsonl or .parquet"),
         (["all.jsonl", "--max-chars=500"], "Add --by passage"),
         (["all.zip", "--output=nowhere"], "no output folder nowhere"),

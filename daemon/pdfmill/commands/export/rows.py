@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pdfmill.converter.output.result import Result, every_page, parts_of
 from pdfmill.model import PASSAGE_CHARS
 
-By = Literal["document", "page", "section", "passage"]
+By = Literal["document", "page", "section", "passage", "table"]
 Render = Callable[[str], str]
 """From Markdown to the text that is exported."""
 Row = dict[str, Any]
@@ -22,6 +22,10 @@ COLUMNS: dict[By, tuple[str, ...]] = {
     "passage": (
         *_SOURCE, "id", "first_page", "last_page", "headings", "boxes", "text", "attachment"
     ),
+    "table": (
+        *_SOURCE, "table", "first_page", "last_page", "headings", "caption", "header", "rows",
+        "attachment",
+    ),
 }  # fmt: skip
 
 
@@ -34,6 +38,11 @@ def rows_of(
 ) -> Iterator[Row]:
     """The limit is for passages."""
     source = {name: getattr(result, name) for name in _SOURCE}
+    if by == "table":
+        for number, table in enumerate(result.tables(), 1):
+            row = source | {"table": number} | asdict(table)
+            yield {name: row[name] for name in COLUMNS[by]}
+        return
     pieces = (
         map(asdict, result.passages(max_chars, length=length))
         if by == "passage"

@@ -14,6 +14,7 @@ from pdfmill.model import (
     PartSpan,
     Passage,
     Section,
+    Table,
 )
 
 
@@ -51,6 +52,12 @@ class Result:
 
         parts = parts_of(self)
         return list(passages(self.sha256, self.markdown, parts, self.blocks, max_chars, length))
+
+    def tables(self) -> list[Table]:
+        """Each table, whole across its pages, in reading order."""
+        from pdfmill.converter.output.tables import tables
+
+        return list(tables(self.markdown, parts_of(self)))
 
 
 def parts_of(result: Result) -> Iterator[PartSpan]:

@@ -1,5 +1,6 @@
 """The parts of a result that the routes give."""
 
+import io
 import json
 import os
 from collections import defaultdict
@@ -8,8 +9,9 @@ from typing import Any, BinaryIO
 from pydantic import TypeAdapter, ValidationError
 
 from pdfmill.converter.output.result import Result, every_page
-from pdfmill.model import Stamp
-from pdfmill.web.child.errors import ReplacedFileError, check_page
+from pdfmill.converter.output.spreadsheet import write_csv
+from pdfmill.model import Stamp, Table
+from pdfmill.web.child.errors import NoSuchPageError, ReplacedFileError, check_page
 from pdfmill.web.child.review import Json, review_of
 
 _to_json = TypeAdapter[Any](Any).dump_json
@@ -35,7 +37,27 @@ def page(file: BinaryIO, number: int) -> Json:
 
 
 def review(file: BinaryIO, number: int) -> Json:
-    return review_of(_parsed(file), number)
+    answer = review_of(_parsed(file), number)
+    answer["tables"] = [
+        count
+        for count, each in enumerate(_tables(file) if "<table" in answer["html"] else (), 1)
+        if each.attachment == answer["attachment"]
+        and each.first_page <= answer["page"] <= each.last_page
+    ]
+    return answer
+
+
+def tables(file: BinaryIO) -> bytes:
+    return _to_json({"tables": _tables(file)})
+
+
+def table_csv(file: BinaryIO, number: int) -> bytes:
+    found = _tables(file)
+    if not 1 <= number <= len(found):
+        raise NoSuchPageError(f"No such table. The document has {len(found)}.")
+    table = found[number - 1]
+    write_csv([table.header, *table.rows] if any(table.header) else table.rows, csv := io.BytesIO())
+    return csv.getvalue()
 
 
 def passages(file: BinaryIO, max_chars: int) -> bytes:
@@ -65,6 +87,14 @@ def loaded_pages(file: BinaryIO, document_id: str) -> bytes:
         }
         pages.append({"page_content": result.markdown[span.start : span.end], "metadata": metadata})
     return _to_json(pages)
+
+
+def _tables(file: BinaryIO) -> list[Table]:
+    """They are kept with the parsed result."""
+    if "tables" not in (parsed := _parsed(file)):
+        parsed["tables"] = _result(file).tables()
+    found: list[Table] = parsed["tables"]
+    return found
 
 
 def _result(file: BinaryIO) -> Result:

@@ -77,6 +77,20 @@ async def get_passages(
     return Response(passages, media_type="application/json")
 
 
+@router.get("/tables", response_model=schemas.Tables, responses=_NO_RESULT)
+async def get_tables(backend: TheBackend, document: TheDocument) -> Response:
+    """Each table of the result, whole across its pages."""
+    tables = await backend.readers.read("tables", document, backend.guest)
+    return Response(tables, media_type="application/json")
+
+
+@router.get("/tables/{n}", response_class=Response, responses=_bytes_of("text/csv") | _NO_RESULT)
+async def get_table(backend: TheBackend, document: TheDocument, n: PageNumber) -> Response:
+    """One table as CSV, in which no cell can become a formula."""
+    table = await backend.readers.read("table_csv", document, backend.guest, n)
+    return Response(table, media_type="text/csv")
+
+
 @router.get(
     "/source",
     response_class=Response,

@@ -99,6 +99,7 @@ async function loadText(mine) {
     $("page-notices"),
     own.map(({ message }) => h("p.banner.warn", printable(message))),
     isCut && h("p.banner.warn", "Only the start of this long page is shown. The downloads have all of it."),
+    answer.tables.length > 0 && h("p.line", answer.tables.map((table) => h("button", { "data-download": `tables/${table}` }, `↓ Table ${table} as CSV`))),
     !html && h("p.empty", "No text was read on this page."),
   );
   $("viewer-text").innerHTML = policy ? policy.createHTML(html) : html;

@@ -109,10 +109,11 @@ const NOTICES = {
 
 async function download(part) {
   const { id, doc, output } = open.document;
-  const response = await request(`v1/documents/${id}/${part === "source" ? "source" : "result"}`);
+  const response = await request(`v1/documents/${id}/${["md", "json"].includes(part) ? "result" : part}`);
+  const suffix = part.replace(/tables\/(\d+)/, "table-$1.csv");
   const content = part === "md" ? new Blob([(await response.json()).markdown], { type: "text/markdown" }) : await response.blob();
   const href = URL.createObjectURL(content);
-  h("a", { href, download: fileName(part === "source" ? doc : output.replace(/json$/, part)) }).click();
+  h("a", { href, download: fileName(part === "source" ? doc : output.replace(/json$/, suffix)) }).click();
   URL.revokeObjectURL(href);
 }
 

@@ -1,17 +1,14 @@
 """A result as passages for a search index, cut along the document's own structure."""
 
 import hashlib
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, TypeVar
 
 from pdfmill.converter.output.parsing import Unit, units_of
 from pdfmill.converter.output.passages.cuts import Cutter, Length, Piece
 from pdfmill.converter.output.passages.flow import Flow
 from pdfmill.converter.output.passages.outline import stretches
-from pdfmill.model import BlockSpan, PageBox, PageSpan, PartSpan, Passage
-
-_Span = TypeVar("_Span", PageSpan, BlockSpan)
+from pdfmill.converter.output.spans import Spans
+from pdfmill.model import BlockSpan, PageBox, PartSpan, Passage
 
 _TINY = 0.25
 """Of the limit. A section that is no longer than this says too little to be found by itself."""
@@ -30,9 +27,9 @@ def passages(
     """In reading order. None runs from a document into its attachment, or from one to the next."""
     if max_chars < 1:
         raise ValueError(f"max_chars must be at least 1, not {max_chars}.")
-    blocks = _Spans(placed)
+    blocks = Spans(placed)
     for part in parts:
-        pages = _Spans(part.page_map)
+        pages = Spans(part.page_map)
         units = list(units_of(markdown, part.start, part.end))
         for flow, headings, piece in _pieces(units, max_chars, length):
             spans = list(flow.origins(piece.start, piece.end))
@@ -82,19 +79,3 @@ def _pieces(
             if stranded := left.pop(name, None):
                 alone = Flow([stranded])
                 yield alone, list(headings), Piece(0, len(alone.text), alone.text, [])
-
-
-class _Spans(Generic[_Span]):
-    """Pages or blocks, found by where they are in the Markdown."""
-
-    def __init__(self, spans: Sequence[_Span]) -> None:
-        self._spans: list[_Span] = sorted(
-            (span for span in spans if span.start < span.end), key=lambda span: span.start
-        )
-        self._starts = [span.start for span in self._spans]
-
-    def touching(self, ranges: Sequence[tuple[int, int]]) -> Iterator[_Span]:
-        for start, end in ranges:
-            first = max(0, bisect_right(self._starts, start) - 1)
-            candidates = self._spans[first : bisect_left(self._starts, end)]
-            yield from (span for span in candidates if span.end > start)
