@@ -24,6 +24,7 @@ from tokenizers import Tokenizer
 import pdfmill
 
 MODEL, MOST_TOKENS = "Xenova/all-MiniLM-L6-v2", 256
+TEXT_TOKENS = MOST_TOKENS - 56  # The rest is for a passage's context.
 INDEX, OUTPUTS = Path("index"), Path("outputs")
 CURSOR = INDEX / "cursor"
 
@@ -48,12 +49,13 @@ def apply(change: dict, index: QdrantClient) -> None:
     result = pdfmill.load(OUTPUTS / change["output"])
     if result.sha256 != change["sha256"]:
         return  # It has been replaced since, and a later change tells of that.
-    for passage in result.passages(MOST_TOKENS, length=lambda text: len(tokenizer.encode(text))):
+    for passage in result.passages(TEXT_TOKENS, length=lambda text: len(tokenizer.encode(text))):
         file = "/".join(filter(None, (result.source_file, passage.attachment)))
         pages = sorted({passage.first_page, passage.last_page})
         payload = {"key": change["key"], "file": file, "pages": pages, "text": passage.text}
         name = str(uuid.uuid5(uuid.NAMESPACE_OID, change["key"] + passage.id))
-        point = models.PointStruct(id=name, vector=embed(passage.text), payload=payload)
+        vector = embed(f"{passage.context}\n{passage.text}")
+        point = models.PointStruct(id=name, vector=vector, payload=payload)
         index.upsert("passages", [point])
 
 

@@ -15,7 +15,7 @@ try:
 except ImportError:
     raise MissingExtraError("The LlamaIndex reader", "llamaindex") from None
 
-_WORTH_EMBEDDING = {"headings", "attachment"}
+_WORTH_EMBEDDING = {"context", "attachment"}
 """LlamaIndex puts metadata before the text that it embeds, where a hash would only be noise."""
 _WORTH_CITING = _WORTH_EMBEDDING | {"source", "page"}
 

@@ -89,6 +89,8 @@ class Passage:
     boxes: list[PageBox]
     attachment: str | None = None
     """The name of the attachment that it is from, whose pages it then counts."""
+    context: str = ""
+    """One line that places it: the document's title and name, its headings, a table's caption."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,8 @@ COLUMNS: dict[By, tuple[str, ...]] = {
     "page": (*_SOURCE, *_PLACE, "attachment"),
     "section": (*_SOURCE, *_PLACE, "attachment"),
     "passage": (
-        *_SOURCE, "id", "first_page", "last_page", "headings", "boxes", "text", "attachment"
+        *_SOURCE, "id", "first_page", "last_page", "headings", "boxes", "text", "attachment",
+        "context",
     ),
     "table": (
         *_SOURCE, "table", "first_page", "last_page", "headings", "caption", "header", "rows",

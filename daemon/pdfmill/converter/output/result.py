@@ -49,9 +49,12 @@ class Result:
         """The text in pieces of at most `max_chars`, as `length` counts them."""
         # Imported here, since it brings in a parser of Markdown.
         from pdfmill.converter.output.passages import passages
+        from pdfmill.converter.output.passages.context import label_of
 
-        parts = parts_of(self)
-        return list(passages(self.sha256, self.markdown, parts, self.blocks, max_chars, length))
+        label, parts = label_of(self.source_file, self.metadata), parts_of(self)
+        return list(
+            passages(self.sha256, label, self.markdown, parts, self.blocks, max_chars, length)
+        )
 
     def tables(self) -> list[Table]:
         """Each table, whole across its pages, in reading order."""

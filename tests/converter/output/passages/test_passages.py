@@ -207,3 +207,33 @@ def test_a_passage_of_an_attachment_names_it_and_counts_its_pages():
         (None, [], 1, "Cited[^1].\n\n[^1]: Note."),
         ("b.pdf", ["b.pdf", "Fees"], 2, "# b.pdf\n\n## Fees\n\nCited[^1-2].\n\n[^1-2]: Note."),
     ]
+
+
+def test_each_part_of_a_table_says_which_document_and_table_it_is_from():
+    rows = [["Item", "Fee"], *([f"item {n}", "1"] for n in range(20))]
+    result = result_of(
+        [heading("Fees"), paragraph("Table 2: Rates"), make_block("table", rows=rows)]
+    )
+    titled = replace(result, source_file="b/c.pdf", metadata={"title": "Price\nlist"})
+    assert len(titled.passages(100)) > 2
+    assert {p.context for p in titled.passages(100)} == {
+        "Price list (c.pdf) > Fees > Table 2: Rates"
+    }
+    assert [p.id for p in titled.passages(100)] == [p.id for p in result.passages(100)]
+    untitled = replace(result, metadata={"title": "Microsoft Word - draft.doc"})
+    assert untitled.passages()[0].context == "a.pdf > Fees > Table 2: Rates"
+
+
+def test_a_label_stays_with_its_value():
+    blocks = map(paragraph, ["Thank you for the order.", "**Total due:**", "1,240.50 euros"])
+    assert texts(45, *blocks) == ["Thank you for the order.", "**Total due:**\n\n1,240.50 euros"]
+
+
+def test_a_list_stays_with_what_brings_it_in():
+    items = [make_block("list_item", text) for text in ("a valid passport", "two photographs")]
+    passages = result_of([paragraph("Come in the morning. Bring these:"), *items]).passages(40)
+    assert [(each.text, each.context) for each in passages] == [
+        ("Come in the morning.", "a.pdf"),
+        ("Bring these:\n\n- a valid passport", "a.pdf"),
+        ("- two photographs", "a.pdf > Come in the morning. Bring these:"),
+    ]

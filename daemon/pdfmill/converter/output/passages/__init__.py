@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from pdfmill.converter.output.parsing import Unit, units_of
+from pdfmill.converter.output.passages.context import context_of
 from pdfmill.converter.output.passages.cuts import Cutter, Length, Piece
 from pdfmill.converter.output.passages.flow import Flow
 from pdfmill.converter.output.passages.outline import stretches
@@ -18,6 +19,7 @@ _LONGEST_NOTE = 0.9
 
 def passages(
     sha256: str,
+    label: str,
     markdown: str,
     parts: Iterable[PartSpan],
     placed: Sequence[BlockSpan],
@@ -46,6 +48,9 @@ def passages(
                 last_page=last,
                 boxes=list(dict.fromkeys(boxes)),
                 attachment=part.attachment,
+                context=context_of(
+                    (label, part.attachment, *headings), flow, piece.start, piece.end
+                ),
             )
 
 

@@ -68,9 +68,14 @@ class Cutter:
         has_room = 4 * self.length(self.flow.reopening(start)) <= 3 * self.limit
         for bare in (False, True):
             reach = self._reach(start, end, bare=bare)
-            for pattern in patterns + finer * (bare or has_room):
+            tries = patterns + finer * (bare or has_room)
+            # A label is parted from its value only if a sentence would have to be cut instead.
+            for pattern, parts_label in [(p, False) for p in tries[:3]] + [
+                (p, True) for p in tries
+            ]:
                 for at in reversed(self._places(pattern, start, reach)):
-                    allowed = at == end or self._may_end(at, end)
+                    is_whole = parts_label or not self._ends_label(at)
+                    allowed = at == end or (is_whole and self._may_end(at, end))
                     if allowed and self.fits(piece := self.piece(start, at, bare=bare)):
                         return piece
         # Headings, or a table's header, fill the limit by themselves.
@@ -101,6 +106,10 @@ class Cutter:
             return ends[bisect_right(ends, start) : bisect_right(ends, reach)]
         found = pattern.finditer(self.flow.text, start, reach + _LOOKAHEAD)
         return [each.end() for each in found if start < each.end() <= reach]
+
+    def _ends_label(self, at: int) -> bool:
+        index = self.flow.index(at - 1)
+        return at >= self.flow.ends[index] and self.flow.leads_on(index)
 
     def _may_end(self, at: int, end: int) -> bool:
         """Never so that a heading, a header, a bullet or a fence is parted from all its text."""

@@ -5,8 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from pdfmill.converter.output.parsing import NOTE_MARK, Unit
+from pdfmill.converter.output.tables import captions_of
+from pdfmill.converter.text.sentences import ends_sentence
 
 _MARKED = re.compile(r"\\.|(~~)(?:\\.|[^\\\n])+?(~~)|(<ins>).*?(</ins>)")
+_COLON = re.compile(r"[:：][*_]*$")
 
 
 class Flow:
@@ -30,10 +33,23 @@ class Flow:
             if m.lastindex
         ]
         self._citations = [(m.start(), m[1]) for m in self._outside_code(NOTE_MARK)]
+        self.captions = captions_of(self.units)
+        self.lead_ins = dict(self._lead_ins())
+        """For each item of a list, the paragraph that brings the list in."""
 
     def index(self, at: int) -> int:
         """The unit that holds this character, or the last one before it."""
         return bisect_right(self.starts, at) - 1
+
+    def leads_on(self, index: int) -> bool:
+        """Tell whether a unit is the label or caption of the next one, or brings in its list."""
+        if index + 1 == len(self.units):
+            return False
+        unit, following = self.units[index : index + 2]
+        if index + 1 in self.captions and unit.kind == "text":
+            return True
+        is_value = following.kind != "heading" and not _is_label(following)
+        return self.lead_ins.get(index + 1) is unit or (_is_label(unit) and is_value)
 
     def cited(self, start: int, end: int) -> list[str]:
         first, last = (bisect_left(self._citations, (at,)) for at in (start, end))
@@ -64,6 +80,15 @@ class Flow:
             return "\n" + unit.text[unit.text.rindex("\n") + 1 :]
         return self._marks(end)[1]
 
+    def _lead_ins(self) -> Iterator[tuple[int, Unit]]:
+        paragraph = None
+        for index, unit in enumerate(self.units):
+            is_in_list = unit.opening.strip("> ") or unit.opening.endswith("  ")
+            if unit.kind != "text" or not is_in_list:
+                paragraph = unit if unit.kind == "text" and _is_lead_in(unit) else None
+            elif paragraph:
+                yield index, paragraph
+
     def _marks(self, at: int) -> tuple[str, str]:
         """Return what opens and closes the struck or proposed text that `at` lies within."""
         before = bisect_left(self._marked, (at,))
@@ -75,3 +100,12 @@ class Flow:
             if unit.kind != "code" and any(sign in unit.text for sign in ("~~", "[^", "<ins>")):
                 skip = len(unit.opening) if unit.kind == "note" else 0
                 yield from pattern.finditer(self.text, start + skip, end)
+
+
+def _is_label(unit: Unit) -> bool:
+    return unit.kind == "text" and bool(_COLON.search(unit.content[-8:]))
+
+
+def _is_lead_in(unit: Unit) -> bool:
+    """A paragraph that ends in a full stop may be followed by a list that is none of its own."""
+    return not ends_sentence(unit.content.rstrip("*_"))
