@@ -88,13 +88,10 @@ def write_stages(view, folder: Path) -> None:
             change = {"rule": reason.name.lower(), "before": before, "after": after, "box": box}
             print(json.dumps(change | {"evidence": reason.value}, ensure_ascii=False), file=file)
     with (folder / "facts.jsonl").open("w") as file:
-        for word in facts.words:
-            print(json.dumps({"word": asdict(word)}, ensure_ascii=False), file=file)
-        for name, own in (
-            *facts.rules._asdict().items(),
-            ("shape", facts.shapes),
-            ("link", facts.links),
-        ):
+        for name, own in (("word", facts.words), ("shape", facts.shapes)):
+            for fact in own:
+                print(json.dumps({name: asdict(fact)}, ensure_ascii=False), file=file)
+        for name, own in (*facts.rules._asdict().items(), ("link", facts.links)):
             for fact in own:
                 print(json.dumps({name: fact._asdict()}, ensure_ascii=False), file=file)
 

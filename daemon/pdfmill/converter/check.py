@@ -78,12 +78,11 @@ def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[
         due.append(change.after)
         found.append(change.before)
     # Most words come through whole, and are much quicker to count than their characters.
-    words = Counter(due).items(), Counter(found).items()
-    lacking, extra = (
-        Counter(_plain("".join([word * count for word, count in own - other])))
-        for own, other in (words, words[::-1])
-    )
-    return lacking - extra
+    owed, given = Counter(due), Counter(found)
+    balance = {w: owed.get(w, 0) - given.get(w, 0) for w, _ in owed.items() ^ given.items()}
+    lacking = _plain("".join([word * count for word, count in balance.items()]))
+    extra = _plain("".join([word * -count for word, count in balance.items()]))
+    return Counter(lacking) - Counter(extra)
 
 
 def _places(boxes: Sequence[Box]) -> str:

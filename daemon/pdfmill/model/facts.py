@@ -144,7 +144,8 @@ class Rules(NamedTuple):
         )
 
 
-class Shape(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Shape:
     """A path that is more than a rule, a picture, or an annotation that is painted."""
 
     box: Box
@@ -153,14 +154,15 @@ class Shape(NamedTuple):
     stroked: bool = False
     segments: int = 0
     picture: bool = False
+    width: float = field(init=False)
+    height: float = field(init=False)
 
-    @property
-    def width(self) -> float:
-        return self.box[2] - self.box[0]
+    def __post_init__(self) -> None:
+        left, top, right, bottom = self.box
+        self.width, self.height = right - left, bottom - top
 
-    @property
-    def height(self) -> float:
-        return self.box[3] - self.box[1]
+    def at(self, box: Box) -> "Shape":
+        return Shape(box, self.order, self.fill, self.stroked, self.segments, self.picture)
 
 
 class Link(NamedTuple):
@@ -179,6 +181,7 @@ class Facts:
     """Gives several words one by one, or one word letter by letter, which few pages need."""
     rules: Rules = field(default_factory=Rules)
     shapes: Sequence[Shape] = ()
+    """In the order of painting."""
     links: Sequence[Link] = ()
     strikes: Sequence[Box] = ()
     """What annotations strike out."""
@@ -220,7 +223,7 @@ class Facts:
             words,
             self.parts,
             rules,
-            [shape._replace(box=moved(shape.box, turn)) for shape in self.shapes],
+            [shape.at(moved(shape.box, turn)) for shape in self.shapes],
             [link._replace(box=moved(link.box, turn)) for link in self.links],
             [moved(box, turn) for box in self.strikes],
             [moved(box, turn) for box in self.fields],

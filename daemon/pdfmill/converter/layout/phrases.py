@@ -59,10 +59,9 @@ def _is_ruled_off(before: Span, span: Span, drawing: Drawing) -> bool:
         return False
     first = bisect(verticals, before.right - 1, key=_AT)
     last = bisect(verticals, span.left + 1, first, key=_AT)
-    top, bottom = span.top + 1, span.baseline
-    return any(
-        rule.start < top and bottom < rule.end and rule.end - rule.start > 1.8 * span.size
-        for rule in verticals[first:last]
+    return first < last and any(
+        start < span.top + 1 and span.baseline < end and end - start > 1.8 * span.size
+        for _, start, end in verticals[first:last]
     )
 
 

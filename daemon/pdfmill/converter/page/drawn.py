@@ -51,7 +51,7 @@ def is_surely_text(line: Word) -> bool:
 
 def drawn_lines(facts: Facts) -> Iterator[Word]:
     """Yield a word with no text yet for each."""
-    outlines = [s for s in facts.shapes if s.fill and s.box[3] - s.box[1] < _HEIGHT[1]]
+    outlines = [s for s in facts.shapes if s.fill and s.height < _HEIGHT[1]]
     for line in _in_lines(outlines):
         if sum([shape.segments for shape in line]) < _DETAIL * _SHORTEST:
             continue

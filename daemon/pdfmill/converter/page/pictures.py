@@ -103,9 +103,9 @@ def _known(facts: Facts) -> Iterator[Box]:
 
 
 def has_figures(facts: Facts) -> bool:
-    page = facts.width * facts.height
-    pictured = any(s.picture and area(s.box) > _FIGURE * page for s in facts.shapes)
-    return pictured or sum(shape.segments > RECTANGLE for shape in facts.shapes) > _CURVES
+    least = _FIGURE * facts.width * facts.height
+    pictured = any(area(s.box) > least for s in facts.shapes if s.picture)
+    return pictured or sum(1 for shape in facts.shapes if shape.segments > RECTANGLE) > _CURVES
 
 
 def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[Box, ...]]:

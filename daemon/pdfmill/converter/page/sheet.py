@@ -24,7 +24,7 @@ class Sheet:
             Rule(r.at, self.width - r.end, self.width - r.start) for r in self.rules.horizontal
         ]
         vertical = [Rule(self.width - r.at, r.start, r.end) for r in self.rules.vertical]
-        shapes = [shape._replace(box=self.mirror(shape.box)) for shape in self.shapes]
+        shapes = [shape.at(self.mirror(shape.box)) for shape in self.shapes]
         return replace(
             self,
             spans=[self._mirrored(span) for span in self.spans],

@@ -14,7 +14,7 @@ from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.scripts import beyond_ascii
 from pdfmill.model import Survey
-from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape, Word, text_of
+from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Word, text_of
 from pdfmill.model.geometry import Matrix, area, moved, overlap
 
 _STAMP = 25
@@ -48,8 +48,8 @@ def survey_of(reading: Reading, seen: Visibility, upright: Matrix) -> Survey:
         figures=has_figures(facts),
         label=reading.label,
         hidden=seen.hidden_text(),
-        lacks_font=reading.glyphs.has_control_codes
-        and any(_lacks_font(word, reading) for word in facts.words),
+        lacks_font=bool(reading.glyphs.controls)
+        and any(_lacks_font(word, reading) for word in facts.words if not word.look.embedded),
     )
     if not view.width or not view.height:  # Cropped to nothing.
         return found
@@ -86,12 +86,12 @@ def _is_layer_of_scan(facts: Facts) -> bool:
 
 
 def _lacks_font(word: Word, reading: Reading) -> bool:
-    """Tell whether the file has neither the word's glyphs nor their names.
+    """Tell whether a word whose font is not in the file has no names for its glyphs either.
 
     Its picture is then as wrong as its text, and OCR is sure of the wrong letters.
     """
     look = word.look
-    if look.embedded or look.symbols or not look.painted or len(word.text) < 2:
+    if look.symbols or not look.painted or len(word.text) < 2:
         return False
     # A space or a digit then comes as a control code. Without one, the codes may be right.
     codes = reading.glyphs.raw[word.start : word.end + 1].rstrip("\r\n")
@@ -105,11 +105,7 @@ def _has_outlines(facts: Facts, characters: int) -> bool:
     sizes = [
         (round(shape.width, 1), round(shape.height, 1))
         for shape in facts.shapes
-        if _may_be_letter(shape)
+        if _LETTER_HEIGHT[0] < shape.height < _LETTER_HEIGHT[1]
+        if shape.picture or (shape.fill and not shape.stroked and shape.segments > RECTANGLE)
     ]
     return len(sizes) > max(characters / 2, _FEWEST_OUTLINES) and len(set(sizes)) > _FEWEST_LETTERS
-
-
-def _may_be_letter(shape: Shape) -> bool:
-    is_outline = bool(shape.fill) and not shape.stroked and shape.segments > RECTANGLE
-    return (is_outline or shape.picture) and _LETTER_HEIGHT[0] < shape.height < _LETTER_HEIGHT[1]

@@ -30,7 +30,7 @@ def main_turns(facts: Facts) -> int:
 
     A table that is turned among upright sentences does not turn its page, however large it is.
     """
-    if not any(word.look.angle for word in facts.words):
+    if not any(word for word in facts.words if word.look.angle):
         return 0
     lengths: Counter[int] = Counter()
     prose: Counter[int] = Counter()

@@ -4,6 +4,7 @@ import ctypes
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from itertools import chain, starmap
 from string import ascii_lowercase, digits
 from typing import Any
 
@@ -32,6 +33,7 @@ _SPACES = "\t\r\n\xa0\u2000-\u200b\u202f\u3000\ufeff"
 _CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
 _CONTROL = re.compile(f"[{_CONTROLS}]")
 _ODD = re.compile(f"[\t\xa0\u2000-\u200b\u202f\u3000\ufeff\ud800-\udfff{''.join(KEYBOARD_FORMS)}]")
+_HALF_OR_EMOJI = re.compile("[\u2600-\u27bf\ud800-\udfff]")
 _PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _HALF_EMOJI = re.compile("[\ud83c-\ud83e](?![\udc00-\udfff])")
 """Some producers write only the first half of an emoji's code."""
@@ -49,7 +51,7 @@ _ROUNDING = 0.06
 """Points by which a look's size may differ from the true one."""
 _LONGEST_MASK = 12
 """Dots that may stand for the hidden digits of a card's number. More are always a leader."""
-_BROKEN_WORD = re.compile(rf"([A-Za-z]*)([{_CONTROLS}])([a-z]{{2,}})")
+_BROKEN_WORD = re.compile(rf"([A-Za-z]*+)([{_CONTROLS}])([a-z]{{2,}})")
 _LIGATURES = "fi", "fl", "ff", "ffi", "ffl"
 _EXPERT = {chr(0xF700 + ord(c)): c for c in f"${digits}{ascii_lowercase}"} | {"\uf6dc": "1"}
 """Adobe's private codes for old-style digits and small capitals."""
@@ -85,7 +87,8 @@ class Glyphs:
         self.raw = self.text = str(
             self._codes[: 4 * self.native.count], "utf-32-le", "surrogatepass"
         )
-        self.has_control_codes = bool(_CONTROL.search(self.raw))
+        self.controls = [found.start() for found in _CONTROL.finditer(self.raw)]
+        """The indexes of the glyphs that come as control codes."""
         self.letters = list(self.raw)
         """What each glyph spells, which may be nothing or several letters."""
         self._spell_plain_forms()
@@ -112,8 +115,8 @@ class Glyphs:
 
     def unnamed_looks(self) -> set[Look | None]:
         """Return the looks of the glyphs that have a bare code or a control code for a name."""
-        controls = _CONTROL.finditer(self.raw) if self.has_control_codes else ()
-        return {self.look(found.start()) for found in (*_BARE.finditer(self.flags), *controls)}
+        bare = [found.start() for found in _BARE.finditer(self.flags)]
+        return set(map(self.look, bare + self.controls))
 
     def ink(self, at: int) -> Box:
         """Return the box of a glyph's ink, on the page turned so that the glyph is upright."""
@@ -131,12 +134,12 @@ class Glyphs:
         for start, end in stretches:
             self.flags[start:end] = bytes([own | flag for own in self.flags[start:end]])
 
-    def spell_signs(self, start: int, end: int, family: str) -> None:
-        """Spell out a stretch that is set in a font of signs."""
+    def spell_signs(self, stretches: Iterable[Stretch], family: str) -> None:
+        """Spell out the stretches that are set in one family of fonts of signs."""
         signs, unmapped = SPELLINGS[family], UNMAPPED_SPELLINGS.get(family, {})
         reason = Reason.FONT_ENCODING if family == BAKOMA else Reason.FONT_OF_SIGNS
-        for at, code in enumerate(map(ord, self.text[start:end]), start):
-            if code in signs:
+        for at in chain.from_iterable(starmap(range, stretches)):
+            if (code := ord(self.text[at])) in signs:
                 self._respell(at, signs[code], reason)
             elif code in unmapped and self.flags[at] & UNMAPPED:
                 self._respell(at, unmapped[code], reason)
@@ -147,13 +150,10 @@ class Glyphs:
         In the midst of a word one is likely a ligature, and the same word elsewhere on the page
         tells which. Any other becomes U+FFFD, so that its loss shows.
         """
-        if not self.has_control_codes:
-            return
-        known = _ligatures(self.text)
-        for found in _CONTROL.finditer(self.text):
-            at, code = found.start(), found[0]
-            if self.letters[at] != code:
-                continue
+        unnamed = [at for at in self.controls if self.letters[at] == self.raw[at]]
+        known = _ligatures(self.text) if unnamed else {}
+        for at in unnamed:
+            code = self.raw[at]
             if code in known and self.text[at - 1 : at + 2].replace(code, "").strip().isalpha():
                 self._respell(at, known[code], Reason.LIGATURE)
             else:
@@ -178,7 +178,7 @@ class Glyphs:
         for found in _ODD.finditer(text):  # The check takes these forms for the same characters.
             is_half = "\ud800" <= found[0] <= "\udfff"
             letters[found.start()] = UNNAMED if is_half else KEYBOARD_FORMS.get(found[0], " ")
-        if not text.isascii():
+        if _HALF_OR_EMOJI.search(text):
             for found in _PAIR.finditer(text):
                 whole = found[0].encode("utf-16", "surrogatepass").decode("utf-16")
                 letters[found.start() : found.end()] = whole, ""
@@ -190,8 +190,8 @@ class Glyphs:
                 if self.ink(found.start()) == self.ink(end - 1):
                     record(Reason.OVERPRINT, text[start:end], "", self.ink(start))
                     letters[start:end] = [""] * (end - start)
-            for found in _EXPERT_CODE.finditer(text) if _EXPERT_PAIR.search(text) else ():
-                self._respell(found.start(), _EXPERT[found[0]], Reason.EXPERT_FORM)
+        for found in _EXPERT_CODE.finditer(text) if _EXPERT_PAIR.search(text) else ():
+            self._respell(found.start(), _EXPERT[found[0]], Reason.EXPERT_FORM)
         for found in _SOFT_HYPHEN.finditer(text):
             if self._has_ink(found.start()):
                 self._respell(found.start(), "-", Reason.SHOWN_HYPHEN)
@@ -201,9 +201,7 @@ class Glyphs:
     def _blank_gaps(self) -> None:
         """Make spaces of leaders and of inkless codes, before the glyphs are cut into words."""
         gaps = dict.fromkeys(_leaders(self.text), Reason.LEADER)
-        for found in _CONTROL.finditer(self.text) if self.has_control_codes else ():
-            if not self._has_ink(found.start()):
-                gaps[found.span()] = Reason.NO_INK
+        gaps |= {(at, at + 1): Reason.NO_INK for at in self.controls if not self._has_ink(at)}
         pieces, done = [], 0
         for (start, end), reason in sorted(gaps.items()):
             (left, top, _, bottom), right = self.ink(start), self.ink(end - 1)[2]

@@ -21,7 +21,8 @@ class Object(Structure):
     _fields_ = (
         ("box", _BOX),
         ("outer", _MATRIX),
-        *_fields(c_void_p, "handle cluster"),
+        ("handle", raw.FPDF_PAGEOBJECT),
+        ("cluster", c_void_p),
         *_fields(c_int32, "kind style in_form has_letters"),
     )
 

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,6 @@ _SHEAR = 0.12
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 _FILLED = (raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_CLIP)
-_shape = partial(tuple.__new__, Shape)  # A chart has thousands, and `Shape()` takes twice as long.
 _LAYERED_FORM = re.compile(rb"/OC[\s<]")
 
 
@@ -63,9 +62,7 @@ class Objects:
         """By the index of their style. Runs that are set alike share one."""
         self.rules = _rules(rows(lines, page.line_count))
         self.shapes = [
-            _shape(
-                ((x1, y1, x2, y2), order, _fill(fill), stroked > 0, count * (count > 0), count < 0)
-            )
+            Shape((x1, y1, x2, y2), order, _fill(fill), stroked > 0, count * (count > 0), count < 0)
             for x1, y1, x2, y2, order, fill, stroked, count in rows(shapes, page.shape_count)
         ]
 
@@ -88,7 +85,7 @@ class Objects:
     @contextmanager
     def without(self, orders: Iterable[int]) -> Iterator[None]:
         """Leave these objects out of the page's pictures and its text for a while."""
-        handles = [ctypes.cast(self.page.objects[at].handle, raw.FPDF_PAGEOBJECT) for at in orders]
+        handles = [self.page.objects[at].handle for at in orders]
         for handle in handles:
             raw.FPDFPageObj_SetIsActive(handle, False)
         try:

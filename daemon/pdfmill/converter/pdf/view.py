@@ -30,6 +30,7 @@ class View:
         self.page, self.number, self.path = page, number, path
         self.width: float = page.get_width()
         self.height: float = page.get_height()
+        self.box: Box = 0, 0, self.width, self.height
         left, bottom, right, top = page.get_bbox()
         self.matrix: Matrix = {
             0: (1, 0, 0, -1, -left, top),
@@ -38,10 +39,6 @@ class View:
             270: (0, -1, -1, 0, top, right),
         }[page.get_rotation()]
         """From the PDF's own space to the page as it is shown."""
-
-    @property
-    def box(self) -> Box:
-        return 0, 0, self.width, self.height
 
     def render(
         self, scale: float, part: Box | None = None, *, grey: bool = True, annotated: bool = True

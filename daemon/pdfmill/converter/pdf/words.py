@@ -28,7 +28,7 @@ _PHRASES, _WORDS, _LETTERS = range(3)
 _AFTER = None, "", " "
 """These and the units above are numbered as in c/glyphs.c."""
 
-_START, _IS_LOOSE = 5, 8
+_STYLE, _START, _STRETCH, _IS_LOOSE = 3, 5, slice(5, 7), 8
 """Where these fields stand in an unpacked `native.Word`."""
 
 _USUAL = 2, 30
@@ -126,10 +126,10 @@ class Words:
         return list(rows(self._room, count))
 
     def _spell(self, phrases: list[tuple[Any, ...]]) -> None:
-        families = {at: x.symbols for at, x in enumerate(self._objects.looks) if x.symbols}
-        for _, _, _, style, _, start, end, _, _ in phrases if families else ():
-            if style in families:
-                self._glyphs.spell_signs(start, end, families[style])
+        families = [look.symbols for look in self._objects.looks]
+        for family in filter(None, dict.fromkeys(families)):
+            own = [phrase[_STRETCH] for phrase in phrases if families[phrase[_STYLE]] == family]
+            self._glyphs.spell_signs(own, family)
         self._glyphs.spell_unnamed()
 
     def _words(self, cut: list[tuple[Any, ...]]) -> list[Word]:

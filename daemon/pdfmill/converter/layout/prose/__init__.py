@@ -35,7 +35,7 @@ class Prose:
 
     def __init__(self, sheet: Sheet, body: float, cited: set[str]) -> None:
         self._sheet, self._body, self._cited = sheet, body, cited
-        self._is_tagged = any(span.look.tag for span in sheet.spans if span.look)
+        self._is_tagged = any(span for span in sheet.spans if span.look and span.look.tag)
 
     def blocks(self, pieces: Sequence[list[Span]], apart: Sequence[Box] = ()) -> list[Block]:
         """`pieces` are the page's columns, or parts of them, in reading order.

@@ -185,9 +185,12 @@ def _meetings(facts: Facts) -> Iterator[tuple[Shape, Word]]:
     """Yield each fill and picture in the order of painting, with each word that it meets."""
     if not (solid := [shape for shape in facts.shapes if shape.fill or shape.picture]):
         return
+    thinnest = _THINNEST_COVER * min([word.look.size for word in facts.words], default=0)
     turned = [(word, facts.box_of(word)) for word in facts.words if word.look.angle]
     upright = facts.turned(0).places if turned else facts.places
-    for shape in sorted(solid, key=lambda shape: shape.order):
+    for shape in solid:
+        if shape.height <= thinnest:
+            continue
         for word in upright.meeting(shape.box):
             if shape.height > _THINNEST_COVER * word.look.size:
                 yield shape, word

@@ -105,15 +105,16 @@ def _drawn_strikes(rules: Rules, places: Places[Word]) -> list[Box]:
     by_length: dict[tuple[int, int], list[Rule]] = defaultdict(list)
     for line in rules.horizontal:
         by_length[round(line.start), round(line.end)].append(line)
-    corners = {(round(post.at), round(y)) for post in rules.vertical for y in post[1:]}
-    return [
-        (line.start, min(middles), line.end, max(middles))
+    strikes = [
+        (line, (line.start, min(middles), line.end, max(middles)))
         for lines in by_length.values()
         if not _is_ruling(lines, places)
         for line in lines
         if (middles := [word.middle for word in _struck(line, places)])
-        and not _has_corner(line, corners)
     ]
+    posts = rules.vertical if strikes else ()
+    corners = {(round(post.at), round(y)) for post in posts for y in post[1:]}
+    return [box for line, box in strikes if not _has_corner(line, corners)]
 
 
 def _without_typed_strikes(facts: Facts) -> tuple[Facts, list[Box]]:

@@ -93,26 +93,23 @@ def small_squares(facts: Facts) -> list[Shape]:
     return [
         shape
         for shape in facts.shapes
-        if (side := shape.width) < _LARGEST
-        and abs(side - shape.height) < _OBLONG * side
-        and not shape.picture
+        if shape.width < _LARGEST and not shape.picture
+        if abs(shape.width - shape.height) < _OBLONG * shape.width
     ]
 
 
 def redactions(facts: Facts, hidden: list[Word], greys_in: Greys) -> list[Word]:
     """Return a word for each bar that hides words, or stands in a line of them."""
-    if not (boxes := [shape.box for shape in facts.shapes if _may_be_bar(shape)]):
+    across, down = _SMALLEST_BAR
+    large = [shape for shape in facts.shapes if shape.height > down and shape.width > across]
+    boxes = [s.box for s in large if s.picture or (s.fill and lightness(s.fill) < _DARK)]
+    if not boxes:
         return []
     return [
         sign(_REDACTED, box, line, Reason.REDACTION)
         for box, line in _in_lines(boxes, facts.places, Places(hidden))
         if greys_in(inner(box))[1] < 255 * _DARK
     ]
-
-
-def _may_be_bar(shape: Shape) -> bool:
-    is_dark = shape.picture or (shape.fill is not None and lightness(shape.fill) < _DARK)
-    return is_dark and shape.height > _SMALLEST_BAR[1] and shape.width > _SMALLEST_BAR[0]
 
 
 def _in_lines(
