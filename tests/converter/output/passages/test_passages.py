@@ -216,9 +216,8 @@ def test_each_part_of_a_table_says_which_document_and_table_it_is_from():
     )
     titled = replace(result, source_file="b/c.pdf", metadata={"title": "Price\nlist"})
     assert len(titled.passages(100)) > 2
-    assert {p.context for p in titled.passages(100)} == {
-        "Price list (c.pdf) > Fees > Table 2: Rates"
-    }
+    contexts = {each.context for each in titled.passages(100) if "|" in each.text}
+    assert contexts == {"Price list (c.pdf) > Fees > Table 2: Rates"}
     assert [p.id for p in titled.passages(100)] == [p.id for p in result.passages(100)]
     untitled = replace(result, metadata={"title": "Microsoft Word - draft.doc"})
     assert untitled.passages()[0].context == "a.pdf > Fees > Table 2: Rates"

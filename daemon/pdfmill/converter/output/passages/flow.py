@@ -42,12 +42,10 @@ class Flow:
         return bisect_right(self.starts, at) - 1
 
     def leads_on(self, index: int) -> bool:
-        """Tell whether a unit is the label or caption of the next one, or brings in its list."""
+        """Tell whether a unit is the label of the next one, or brings in its list."""
         if index + 1 == len(self.units):
             return False
         unit, following = self.units[index : index + 2]
-        if index + 1 in self.captions and unit.kind == "text":
-            return True
         is_value = following.kind != "heading" and not _is_label(following)
         return self.lead_ins.get(index + 1) is unit or (_is_label(unit) and is_value)
 
