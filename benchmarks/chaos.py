@@ -6,6 +6,7 @@ import json
 import os
 import random
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
@@ -17,12 +18,13 @@ from benchmarks.harness import Bench, row
 from pdfmill.store import Queue
 from pdfmill.store.database import NoQueueError
 from pdfmill.store.document import UNFINISHED
+from pdfmill.store.search import delete_index
 from tests.support.box import Box
 from tests.support.feed import Index, results
 
 FAULTS = (
     "lost", "doubled", "mismatched", "wrongly failed", "converted twice", "left over",
-    "kept though erased", "wrong in the index",
+    "kept though erased", "wrong in the index", "wrong in search",
 )  # fmt: skip
 EVERY_KIND = (".pdf", ".pdf", ".pdf", ".PDF", ".docx", ".eml", ".tif")
 
@@ -45,13 +47,22 @@ def chaos(bench: Bench) -> None:
 class Trial:
     """A box under random kills, with an index that follows its feed, and what it should hold."""
 
-    def __init__(self, box: Box, seed: int, on_collision: str, suffixes: Sequence[str]) -> None:
+    def __init__(
+        self,
+        box: Box,
+        seed: int,
+        on_collision: str,
+        suffixes: Sequence[str],
+        *,
+        search: bool = True,
+    ) -> None:
         self.dropped: list[Drop] = []
         self.counts = Counter[str]()
         self._box = box
         self._rng = random.Random(seed)
         self._overwrites = on_collision == "overwrite"
         self._suffixes = suffixes
+        self._search = search
         self._index = Index()
         self._indexed: list[tuple[str, str]] = []
         self._redone: set[str] = set()
@@ -60,6 +71,7 @@ class Trial:
             "PDFMILL_ACCEPT": "pdf,images,office,mail",
             "PDFMILL_CHUNK_PAGES": "10",  # So that kills fall between a document's chunks.
             "PDFMILL_OCR": "off",
+            "PDFMILL_SEARCH": str(search),
             "PDFMILL_ON_COLLISION": on_collision,
         }
 
@@ -171,7 +183,25 @@ class Trial:
         ]
         faults["left over"] = [*temporary, *box.files("input"), *box.files(".pdfmill/copies")]
         faults["wrong in the index"] = list(self._wrong_in_the_index())
+        faults["wrong in search"] = self._wrong_in_search() if self._search else []
         return faults
+
+    def _wrong_in_search(self) -> list[str]:
+        """The keys for which the built-in index differs from a fresh one."""
+        followed = self._searchable()
+        delete_index(self._box.root / ".pdfmill")
+        self._box.run("run", "--once", timeout=3600)
+        fresh = self._searchable()
+        self.counts["passages and terms compared"] = fresh.total()
+        return [key for key, *_ in (followed - fresh) + (fresh - followed)]
+
+    def _searchable(self) -> Counter[tuple]:
+        """Each passage of the built-in index, and each place of each term."""
+        with contextlib.closing(sqlite3.connect(self._box.root / ".pdfmill/search.db")) as index:
+            index.execute("CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, words, instance)")
+            terms = "SELECT key, term, col, offset FROM terms LEFT JOIN passages ON number = doc"
+            passages = "SELECT key, sha256, passage FROM passages"
+            return Counter([*index.execute(terms), *index.execute(passages)])
 
     def _converted_twice(self) -> Iterator[str]:
         done = set()

@@ -11,6 +11,7 @@ from unittest import mock
 
 from pdfmill.commands.run import open_service
 from pdfmill.scheduler import prepare
+from pdfmill.service import indexer
 from pdfmill.settings import Settings
 from pdfmill.settings.load import load_settings
 from tests.support.box import Folders
@@ -68,6 +69,8 @@ class Mill(Folders):
         importlib.import_module("stub").Stub.script = self.engine
         with (
             mock.patch.object(prepare, "ChildPool", _NoChildren),
+            mock.patch.object(indexer, "ChildPool", _NoChildren),
+            mock.patch.object(indexer, "_CHECK_SECS", 0.01),
             open_service(self.settings(**overrides), once=once) as self.service,
         ):
             yield self.service

@@ -13,6 +13,7 @@ from pdfmill.web.routes import page
 from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf
 from tests.support.site import refusal, serve
+from tests.support.waiting import wait_for
 
 KEYS = """
 [keys.reader]
@@ -46,8 +47,9 @@ def site(mill):
         mill.drop(f"{folder}/a.pdf", make_pdf(label=folder))
         mill.drop(f"{folder}/bad.pdf", b"No PDF.\n%%EOF\n")
         mill.drop(f"{folder}/skipped.txt", b"")
-    site = serve(mill, http_key="master-0123")
+    site = serve(mill, http_key="master-0123", search=True)
     events = mill.wait_for("DOC_DONE", 2) + mill.wait_for("DOC_FAILED", 2)
+    wait_for(lambda: site.get("/v1/search", key("master")).ok)
     site.ids = {event["doc"]: event["id"] for event in events}
     return site
 
@@ -156,3 +158,12 @@ def test_a_wrong_key_is_refused(mill, table, why):
     mill.configure(f"[keys.a]\n{table}")
     with pytest.raises(ConfigError, match=why):
         mill.settings()
+
+
+def test_a_key_finds_only_its_own_folders(site):
+    def found(name):
+        hits = site.get("/v1/search", key(name), q="sales secret").json()["hits"]
+        return [(hit["source_file"], hit["document"]) for hit in hits]
+
+    wait_for(lambda: len(found("auditor")) == 2)
+    assert found("reader") == [("sales/a.pdf", site.ids["sales/a.pdf"])]

@@ -17,7 +17,7 @@ from pdfmill.version import __version__
 
 COMMANDS = (
     "run", "convert", "status", "retry", "dismiss", "redo", "forget", "doctor", "fetch", "export",
-    "changes",
+    "changes", "search",
 )  # fmt: skip
 
 
@@ -48,7 +48,9 @@ def application(*commands: str) -> typer.Typer:
     )
     for name in commands:
         command = getattr(import_module(f"pdfmill.cli.{name}"), name)
-        app.command(name, cls=GroupedCommand)(command)
+        # In a question, `-5` is a word.
+        context = {"ignore_unknown_options": name == "search"}
+        app.command(name, cls=GroupedCommand, context_settings=context)(command)
     return app
 
 

@@ -17,6 +17,7 @@ from pdfmill.scheduler.dispatcher import Dispatcher
 from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service.hooks import Hooks
+from pdfmill.service.indexer import Indexer
 from pdfmill.service.intake.intake import Intake
 from pdfmill.service.lifecycle import running
 from pdfmill.service.publish.publisher import Publisher
@@ -83,6 +84,7 @@ class Service:
         self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
         self.outage_limit = OutageLimit(loops, pauses, self._events.progress)
         self._hooks = Hooks(live, queue, pauses, loops)
+        self._indexer = Indexer(settings, queue) if settings.search else None
         self._state_files = StateFiles(queue.database.path)
         self._once = once
         self._takes_input = takes_input
@@ -103,6 +105,8 @@ class Service:
                 loops.start("intake", self.intake.step, self.intake.wake)
             self._s3.start(loops)
             loops.start("upkeep", self.upkeep.step)
+            if self._indexer:
+                loops.start("search", self._indexer.step, finish=self._indexer.close)
             self._hooks.start()
             reports += [self._events.heartbeat, self._hooks.watch_pauses]
             loops.start("report", together(*reports))
@@ -154,7 +158,7 @@ class Service:
                 if self._takes_input:
                     self.intake.look(now)
                 if is_idle() and all(pause.cause != "input" for pause in self.pauses.current()):
-                    return self._s3.is_done(now)
+                    return self._s3.is_done(now) and (not self._indexer or self._indexer.is_done())
         except StorageError as error:
             self.pauses.begin("state", error, "intake")
         self.outage_limit.check(now)

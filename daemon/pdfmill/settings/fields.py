@@ -139,6 +139,7 @@ class Settings(BaseModel):
     hidden_text: Literal["drop", "keep"] = setting(
         OUTPUT, "drop", "drop|keep", "Text that a reader cannot see. Dropping it gives a warning."
     )
+    search: bool = setting(OUTPUT, False, "", "Keep a full-text index of the passages.")
     s3_output: OptionalText = setting(
         OUTPUT, None, "s3://BUCKET/PREFIX", "Keep a copy of the results and their originals here."
     )

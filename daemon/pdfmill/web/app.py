@@ -10,11 +10,13 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from pdfmill.web.refusals import RefusalError, may_refuse, wrong_values
-from pdfmill.web.routes import changes, documents, monitoring, page, results, uploads
+from pdfmill.web.routes import changes, documents, monitoring, page, results, search, uploads
 from pdfmill.web.routes.parameters import admit
 from pdfmill.web.schemas import Error
 
-_ROUTERS = [module.router for module in (uploads, documents, results, changes, monitoring, page)]
+_ROUTERS = [
+    module.router for module in (uploads, documents, results, search, changes, monitoring, page)
+]
 _KEY = "Needed if PDFMILL_HTTP_KEY or any [keys.NAME] is set."
 _SECURITY = {
     "key": {"type": "apiKey", "in": "header", "name": "X-Api-Key", "description": _KEY},

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, Field
 
 from pdfmill.model import Notice, Passage, Table
+from pdfmill.store.search import Hit
 
 Stage = Literal["queued", "converting", "done", "failed", "dismissed", "withdrawn"]
 Timestamp = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
@@ -101,6 +102,10 @@ class Page(_Schema):
 
 class Passages(_Schema):
     passages: list[Passage]
+
+
+class Hits(_Schema):
+    hits: list[Hit]
 
 
 class Tables(_Schema):

@@ -20,6 +20,7 @@ from pdfmill.store.document import IN_TRANSIT, Document
 from pdfmill.store.erase import erase, scrub, with_content
 from pdfmill.store.feed import Entry
 from pdfmill.store.s3 import Taken
+from pdfmill.store.search import scrub_index
 from pdfmill.system.disk.files import sweep, sync_folder
 from pdfmill.system.disk.locks import is_in_use
 from pdfmill.system.disk.share import stamp_of
@@ -61,11 +62,14 @@ def forget(
         raise StorageError("\n".join([*refusals, "Fix that, and run this again."]))
     log.info("DOC_FORGOTTEN", ids=sorted(traces.documents), files=len(traces.files))
     try:
-        scrub(queue.database)
+        try:
+            scrub_index(settings.state, queue.feed)
+        finally:
+            scrub(queue.database)
     except StorageError as error:
         fix = f" Then run `pdfmill forget {min(traces.documents)}`." if traces.documents else ""
         places = "".join(f"\nIt also remains in {place}: {why}." for place, why in remains.items())
-        message = f"Scraps of it may be left in the queue. {error}{fix}{places}"
+        message = f"Scraps of it may be left in the state folder. {error}{fix}{places}"
         raise StorageError(message) from error
     return remains
 

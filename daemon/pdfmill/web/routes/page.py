@@ -50,6 +50,7 @@ async def kinds(backend: TheBackend) -> dict[str, Any]:
     return {
         "folder": shown(folder),
         "may_write": not backend.key or backend.key.write,
+        "search": backend.settings.search,
         "accepted": [suffix for suffix in suffixes if not reasons[suffix]],
         "refused": reasons | NEVER_READ,
         "otherwise": why_not_taken("a", accept),

@@ -6,6 +6,7 @@ import { watchFailures } from "./failures.js";
 import { refreshHistory, watchHistory } from "./history.js";
 import { dropOutdatedNews, refreshOutcomes } from "./outcomes.js";
 import { refreshPlots } from "./plots.js";
+import { watchSearch } from "./search.js";
 import { showState, showStatus } from "./status.js";
 import { learnKinds, watchUploads } from "./uploads.js";
 import { hideViewer, refreshViewer } from "./viewer.js";
@@ -98,5 +99,6 @@ document.addEventListener("visibilitychange", () => document.hidden || refresh()
 ignoreStrayClicks();
 watchFailures(refresh);
 watchHistory(refresh);
+watchSearch();
 watchUploads(refresh);
 poll();

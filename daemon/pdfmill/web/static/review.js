@@ -21,6 +21,13 @@ let shown = null;
 /** Of the whole document. `pages` counts those of its attachments too. */
 let [pages, notices] = [0, []];
 
+/** The search hit that was opened, until the viewer closes. */
+let hit = null;
+
+export function markPassage(chosen) {
+  hit = chosen;
+}
+
 /** It may be called again for the same page, and then loads only what is still missing. */
 export function review(document, page) {
   const isSame = ["id", "finished_at", "redone_at"].every((field) => shown?.document[field] === document[field]);
@@ -105,6 +112,15 @@ async function loadText(mine) {
   $("viewer-text").innerHTML = policy ? policy.createHTML(html) : html;
   for (const block of $("viewer-text").querySelectorAll("[data-block], table, pre > code")) block.tabIndex = 0;
   $("paper").append(boxes(answer));
+  if (hit?.document === mine.document.id && !hit.attachment) markHit(answer);
+}
+
+function markHit({ page, boxes }) {
+  const wanted = hit.boxes.filter((each) => each.page === page).map(({ box }) => `${box}`);
+  for (const each of $("panes").querySelectorAll("[data-block]")) {
+    each.classList.toggle("marked", wanted.includes(`${boxes[each.dataset.block]}`));
+  }
+  $("viewer-text").querySelector(".marked")?.scrollIntoView({ block: "nearest" });
 }
 
 async function loadPicture(mine) {
@@ -120,6 +136,7 @@ async function loadPicture(mine) {
   show($("original-notice"));
   removePicture();
   $("paper").prepend(picture);
+  if (hit) $("paper").querySelector(".marked")?.scrollIntoView({ block: "nearest" });
 }
 
 /** Small boxes lie over large ones, so that each can be chosen. */

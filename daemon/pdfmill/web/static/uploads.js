@@ -19,6 +19,7 @@ export async function learnKinds() {
   kinds = await get("page/kinds");
   const noun = kinds.accepted.join() === ".pdf" ? "PDFs" : "files";
   document.body.classList.toggle("read-only", !kinds.may_write);
+  $("finder").hidden = !kinds.search;
   $("files").accept = kinds.accepted.join();
   $("choose-what").textContent = ` ${noun}`;
   $("drop").firstChild.textContent = `Drop ${noun} to convert them`;

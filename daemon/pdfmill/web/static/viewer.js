@@ -4,7 +4,7 @@
 import { get, request } from "./api.js";
 import { $, h, keepingFocus, onClick, show } from "./dom.js";
 import { cureOf, failureActions } from "./failures.js";
-import { endReview, review } from "./review.js";
+import { endReview, markPassage, review } from "./review.js";
 import { setTitle } from "./title.js";
 import { showToastsIn, toast } from "./toasts.js";
 import { addressOf, bytes, count, duration, facts, fileName, moment, name, number, printable } from "./words.js";
@@ -39,6 +39,7 @@ export function hideViewer() {
   const { id } = open;
   open = null;
   endReview();
+  markPassage(null);
   setTitle({ document: "" });
   $("viewer").close();
   showToastsIn(document.body);
