@@ -216,7 +216,7 @@ class Preparer:
 
 def passwords_for(document: Document, settings: Settings) -> list[str]:
     """The one that came with a retry, and then those of the password file."""
-    given = [document.password or "", *_listed(settings)]
+    given = [document.password or "", *listed_passwords(settings)]
     # Stray spaces and an editor's own spelling of accents may or may not be meant. Try each.
     tidied = (normalize(form, each).strip() for form in ("NFC", "NFKC") for each in given)
     return list(dict.fromkeys(filter(None, (*given, *tidied))))
@@ -225,10 +225,10 @@ def passwords_for(document: Document, settings: Settings) -> list[str]:
 def check_password_files(settings: Settings) -> None:
     """So that a wrong path is refused before any document meets it."""
     for each in {each.password_file: each for each in settings.by_folder().values()}.values():
-        _listed(each)
+        listed_passwords(each)
 
 
-def _listed(settings: Settings) -> list[str]:
+def listed_passwords(settings: Settings) -> list[str]:
     """Read each time, so that adding one needs no restart."""
     try:
         return read_text(settings.password_file).split("\n") if settings.password_file else []

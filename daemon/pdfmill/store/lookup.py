@@ -51,6 +51,12 @@ def results_named(feed: Feed, name: str, settings: Settings) -> list[Entry]:
     return sorted({e for each in _spellings(name, settings) for e in feed.where(clause, [each])})
 
 
+def results_like(feed: Feed, part: str, offset: int, limit: int) -> list[Entry]:
+    """Newest first, those whose path as dropped holds `part`, whatever its ASCII letters' case."""
+    clause = "instr(lower(CAST(path AS TEXT)), lower(?)) ORDER BY seq DESC LIMIT ? OFFSET ?"
+    return feed.where(clause, [part, limit, offset])
+
+
 def _spellings(name: str, settings: Settings) -> set[bytes]:
     spellings = {os.path.normpath(name)}
     for root in filter(

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
+from PIL import Image
 
 from pdfmill.converter.opening.envelope import pdf_extent
 from pdfmill.converter.opening.kinds import kind_to_read
@@ -19,6 +20,7 @@ from pdfmill.web.child.errors import NoSuchPageError, check_page
 
 _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 16_000
+_SMALL_SIDE = 1400
 
 
 def draw(original: BinaryIO, name: str, number: int, width: int, passwords: Sequence[str]) -> bytes:
@@ -29,6 +31,14 @@ def draw(original: BinaryIO, name: str, number: int, width: int, passwords: Sequ
         case "images":  # As the engines saw it, so that their boxes fit.
             return _png(_open(_wrapped(original, number), ()), 1, width)
     raise NoSuchPageError("Only PDFs and pictures have pages that can be drawn.")
+
+
+def draw_small(original: BinaryIO, name: str, number: int, passwords: Sequence[str]) -> bytes:
+    """The same as a JPEG that is small enough to send to a model."""
+    picture = Image.open(io.BytesIO(draw(original, name, number, _SMALL_SIDE, passwords)))
+    picture.thumbnail((_SMALL_SIDE, _SMALL_SIDE))
+    picture.convert("RGB").save(jpeg := io.BytesIO(), "JPEG")
+    return jpeg.getvalue()
 
 
 def _wrapped(picture: BinaryIO, number: int) -> BinaryIO:

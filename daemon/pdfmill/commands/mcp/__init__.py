@@ -1,0 +1,1 @@
+"""`pdfmill mcp`: the tools, and the server that offers them."""
