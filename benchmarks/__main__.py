@@ -7,7 +7,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import chaos, resting, scale, servers, soak, speed
+from benchmarks import chaos, firm, resting, scale, servers, soak, speed
 from benchmarks.documents import generated_corpus
 from benchmarks.harness import Bench
 
@@ -22,6 +22,7 @@ QUICK = {
     "crowded": scale.crowded,
     "latency": resting.latency,
     "idle": resting.idle,
+    "keys": firm.keys,
 }
 ON_REQUEST = {"docling": servers.docling, "chaos": chaos.chaos, "soak": soak.soak}
 

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from pdfmill.cli import application
 from pdfmill.settings import Settings
-from pdfmill.settings.fields import SECRETS
+from pdfmill.settings.fields import FLAGS
 from pdfmill.settings.load import flag_of
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.waiting import free_port, wait_for
@@ -98,7 +98,7 @@ def test_help_shows_arguments_as_the_docs_write_them(command, takes):
 def test_help_lists_every_setting_but_the_secrets():
     text = CliRunner().invoke(application("run"), ["run", "--help"]).stdout
     for name in Settings.model_fields:
-        assert (f"{flag_of(name)} " in text) == (name not in SECRETS), name
+        assert (f"{flag_of(name)} " in text) == (name in FLAGS), name
 
 
 def test_a_run_loads_no_heavy_library_before_it_is_needed():

@@ -17,6 +17,7 @@ class Machine:
 
     def __init__(self, folder):
         tools = ["systemd", "dbus", "sudo", "make", "jq", "samba", "smbclient", "procps"]
+        tools += ["curl", "openssl"]
         self.root = fresh.unpack(fresh.debian(tools, ["python3-venv", "acl"]), folder / "root")
         fresh.copy_source(self.path("/src"))
         self.write("/etc/pip.conf", "[global]\nno-index = yes\nfind-links = /wheels\n")

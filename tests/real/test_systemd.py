@@ -331,3 +331,55 @@ def test_uninstalling_keeps_the_data_and_installing_again_takes_it_up(box):
     assert box.run(listing) == files
     box.run(INSTALL)
     assert json.loads(box.run("pdfmill status last.pdf --json"))[0]["state"] == "done"
+
+
+def test_the_walk_through_for_an_office_keeps_each_department_to_itself(box):
+    def http(key, path):
+        asked = f"-H 'X-Api-Key: {key}' http://127.0.0.1:8080{path}"
+        return box.run(f"curl -sS -o /var/tmp/answer -w '%{{http_code}}' {asked}")
+
+    def key(name):
+        return box.run(f"cat /etc/pdfmill/keys/{name}")
+
+    page = box.path("/src/docs/office.md").read_text()
+    page = page.replace("sudo smbpasswd -a", r"printf 'secret\nsecret\n' | sudo smbpasswd -sa")
+    *set_up, change_key, back_up, restore = re.findall(r"```sh\n(.*?)```", page, re.S)
+    for step in set_up:
+        box.run(step)
+    people = {"hr": "hana", "accounts": "arno", "sales": "sam", "scans": "scanner"}
+    for team, user in people.items():
+        box.write("/var/tmp/upload", make_pdf(label=team))
+        assert not box.smb(user, f"{team}-input", "put /var/tmp/upload a.pdf").returncode
+    assert http(key("hr"), "/v1/documents?wait=60 -F file=@/var/tmp/upload") == "200"
+    for team in people:
+        box.await_file(f"/srv/pdfmill/completed/{team}/a.pdf")
+    assert 'ocr_lang = ["de"]' in box.run("pdfmill status accounts/a.pdf")
+
+    old = key("chatbot")
+    box.run(change_key)
+    assert [http(each, "/v1/status") for each in (old, key("chatbot"))] == ["401", "200"]
+    box.run(back_up)
+    box.run("rm -r /srv/pdfmill/{outputs,completed}/hr")
+    box.run(restore)
+
+    files = {"outputs": "a.json", "completed": "a.pdf"}
+    for team in people:
+        for user in people.values():
+            for folder, name in files.items():
+                by_smb = not box.smb(user, f"{team}-{folder}", f"get {name} /dev/null").returncode
+                on_disk = box.succeeds(
+                    f"sudo -u {user} head -c4 /srv/pdfmill/{folder}/{team}/{name}"
+                )
+                assert by_smb == on_disk == (user == people[team]), (user, team, folder)
+        [arrival] = json.loads(box.run(f"pdfmill status --json {team}/a.pdf"))
+        for name, own in {"hr": "hr", "accounts": "accounts", "chatbot": "sales"}.items():
+            for part in ("result", "source"):
+                status = http(key(name), f"/v1/documents/{arrival['id']}/{part}")
+                assert status == ("200" if team == own else "404"), (name, team)
+    assert not box.smb("hana", "hr-outputs", "get upload.json /dev/null").returncode
+
+    box.run(f"echo 'ocr = ' >>{CONFIG}")
+    assert not box.succeeds("systemctl reload pdfmill")
+    box.run(f"kill -HUP {box.unit('MainPID')}")
+    wait_for(lambda: "RELOAD_FAILED" in box.run("cat /var/log/pdfmill/extract.log"), "the refusal")
+    assert http(key("hr"), "/v1/status") == "200"

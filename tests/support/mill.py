@@ -9,6 +9,7 @@ import pkgutil
 import threading
 from unittest import mock
 
+from pdfmill.commands.reload import Reloads
 from pdfmill.commands.run import open_service
 from pdfmill.scheduler import prepare
 from pdfmill.service import indexer
@@ -85,11 +86,19 @@ class Mill(Folders):
         """Run the daemon until `stop`, or the end of the test."""
         service = self._running.enter_context(self.open(**overrides))
         stop = threading.Event()
-        thread = threading.Thread(target=service.run, args=(stop,), daemon=True)
+        self.reloads = Reloads(lambda: self.settings(**overrides))
+        thread = threading.Thread(target=service.run, args=(stop, self.reloads), daemon=True)
         self._running.callback(thread.join)
         self._running.callback(stop.set)
         thread.start()
         return service
+
+    def reload(self, toml):
+        """As SIGHUP, with this config file. Returns the event that tells how it went."""
+        self.configure(toml)
+        earlier = len(self.events)
+        self.reloads.ask()
+        return wait_for(lambda: [e for e in self.events[earlier:] if "RELOAD" in e["event"]])[0]
 
     def stop(self):
         self._running.close()

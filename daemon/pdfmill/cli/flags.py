@@ -33,19 +33,24 @@ def with_settings(
     Only those `listed` show in its help. The others are accepted, so that a script can pass one
     set of flags to every command. A parameter of the command's own takes the place of a setting.
 
-    `find_service` is for commands that work on a daemon's queue and folders.
+    `find_service` is for commands that work on a daemon's queue and folders. A parameter
+    called `read_again` is given the function that has read the settings.
     """
 
     def decorate(command: Command) -> Command:
         _, *own = inspect.signature(command).parameters.values()
         own_names = {parameter.name for parameter in own}
+        own = [parameter for parameter in own if parameter.name != "read_again"]
         names = [name for name in FLAGS if name not in own_names]
 
         @functools.wraps(command)
         def configured(config: Path | None, **arguments: Any) -> None:
             flags = {name: arguments.pop(name) for name in names}
             given = {name: value for name, value in flags.items() if value not in (None, [])}
-            settings = load_settings(given, config, find_service=find_service)
+            read = functools.partial(load_settings, given, config, find_service=find_service)
+            if "read_again" in own_names:
+                arguments["read_again"] = read
+            settings = read()
             if find_service and as_last_run:
                 settings = with_last_folders(settings)
             command(settings, **arguments)

@@ -6,7 +6,7 @@ import pwd
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from pdfmill.settings import Settings
@@ -38,6 +38,11 @@ def stop_signal() -> threading.Event:
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
         signal.signal(signal.SIGHUP, handle)
     return stop
+
+
+def on_hangup(act: Callable[[], None]) -> None:
+    """Have SIGHUP call `act`, on a thread of its own, and no longer stop the process."""
+    signal.signal(signal.SIGHUP, lambda *_: threading.Thread(target=act, daemon=True).start())
 
 
 def unwind_on_sigterm() -> None:

@@ -87,7 +87,7 @@ def _hand_to_daemon(
         choices = queue_again(queue, settings, names, given=given, unless_made_by=current)
         left, skipped = _report(choices)
         if outdated and not left:
-            print("That is by the running daemon's settings. To change them, restart it.")
+            print("That is by the running daemon's settings. To change them, reload it.")
         failed = 0
         if wait or (names and wait is None):
             left, failed = _follow(left, queue, settings, math.inf if wait else _PATIENCE)
@@ -109,7 +109,7 @@ def _require_daemon_to_follow(
         why = "--outdated goes by its settings" if outdated else "it cannot change that for a redo"
         raise ConfigError(
             f"The running daemon has another {', '.join(map(flag_of, refused))}, and {why}. "
-            "Restart it with the new settings, or stop it and run this again."
+            "Give it the new settings first, or stop it and run this again."
         )
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from pdfmill.commands.reload import Reloader, Reloads
 from pdfmill.errors import ConfigError, StorageError
 from pdfmill.events import log
 from pdfmill.model import shown
@@ -72,7 +73,7 @@ class Service:
         self.health = Health(loops, pauses, engines)
         self.upkeep = Upkeep(settings, queue, pauses)
         preparer = Preparer(settings, self._open_source)
-        assembler = Assembler(settings, queue, preparer.children)
+        assembler = Assembler(queue, preparer.children)
         self.publisher = Publisher(live, queue, pauses, assembler, wake_dispatcher.set)
         self.tally = self.publisher.tally
         self._s3 = S3(live, queue, pauses, intake if takes_input else None, once=once)
@@ -89,7 +90,7 @@ class Service:
         self._once = once
         self._takes_input = takes_input
 
-    def run(self, stop: threading.Event) -> None:
+    def run(self, stop: threading.Event, reloads: Reloads | None = None) -> None:
         """Until `stop` is set or, with `once`, until the input folder is drained."""
         settings, loops, publisher = self.settings, self.loops, self.publisher
         folders = {n: getattr(settings, n).absolute() for n in ("input", "output", "completed")}
@@ -110,6 +111,10 @@ class Service:
             self._hooks.start()
             reports += [self._events.heartbeat, self._hooks.watch_pauses]
             loops.start("report", together(*reports))
+            if reloads:
+                parts = self.live_settings, self.queue, self.engines
+                reloader = Reloader(reloads, *parts, self._follow_settings)
+                loops.start("reload", reloader.step, reloads.wake)
             rest = _DRAIN_CHECK_SECS if self._once else _CHECK_SECS
             while not stop.wait(rest) and not loops.stopping.is_set():
                 self._state_files.check()
@@ -119,6 +124,12 @@ class Service:
                     self.upkeep.trim()
                     self._hooks.drain(stop)
                     return
+
+    def _follow_settings(self) -> None:
+        self._hooks.start()
+        self.dispatcher.record_fingerprint()
+        self.dispatcher.wake.set()
+        self.intake.wake.set()
 
     def _serving(self) -> contextlib.AbstractContextManager[None]:
         if not self.settings.listen:

@@ -7,9 +7,8 @@ from functools import partial
 
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import PdfInfo, shown
-from pdfmill.scheduler.assembly import Bodies, Rendered, ResultDetails, StoredPages, render
+from pdfmill.scheduler.assembly import Bodies, Rendered, ResultDetails, render
 from pdfmill.scheduler.outcome import Converted
-from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.system.background_calls import in_background
@@ -27,7 +26,6 @@ _PAGES_PER_TIMEOUT = 1000
 class Assembler:
     """Called on the thread that publishes."""
 
-    settings: Settings
     queue: Queue
     children: ChildPool
 
@@ -64,19 +62,20 @@ class Assembler:
             if step in used
         }
         if _size(bodies, stored.info) > _SMALL:
-            return in_background("assembly", partial(self._in_child, stored, bodies, details))
+            return in_background("assembly", partial(self._in_child, converted, bodies, details))
         finished: Future[Rendered] = Future()
         finished.set_result(render(stored, bodies, details))
         return finished
 
-    def _in_child(self, stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rendered:
+    def _in_child(self, converted: Converted, bodies: Bodies, details: ResultDetails) -> Rendered:
+        stored = converted.stored
         timeouts = max(1, len(stored.steps) / _PAGES_PER_TIMEOUT)
         try:
             rendered = self.children.call(
                 "pdfmill.scheduler.assembly:render",
                 *(stored, bodies, details),
                 returns=Rendered,
-                timeout=max(_LEAST_SECS, self.settings.chunk_timeout * timeouts),
+                timeout=max(_LEAST_SECS, converted.settings.chunk_timeout * timeouts),
             )
         except AttemptError as error:
             detail = f"while its pages were being put together ({error.detail or error.code})"

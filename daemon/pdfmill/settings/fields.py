@@ -245,6 +245,8 @@ PER_DOCUMENT = (
     "hidden_text", "on_done", "on_failed",
 )  # fmt: skip
 """The settings that a subfolder may have its own of. The others are about the box."""
+RELOADED = (*PER_DOCUMENT, *TABLES, "http_key", "fetch_from", "ignore")
+"""The settings that a reload takes up. The others need a restart."""
 MAY_HOLD_SECRETS = (*SECRETS, *TABLES, "on_done", "on_failed", "docling_option")
 
 

@@ -15,7 +15,9 @@ def narrowed(state: Path, folders: Collection[str]) -> Queue:
     queue = Queue(state)
     queue.database.read("PRAGMA temp_store = MEMORY")
     for table, path in {"documents": "path", "feed": "ifnull(path, folder)"}.items():
-        rows = f"SELECT * FROM main.{table} WHERE {_starts_with(path, prefixes)}"
+        # The range is for an index to use. Its end has "0", which comes right after "/".
+        span = f"{path} BETWEEN x'{prefixes[0].hex()}' AND x'{prefixes[-1][:-1].hex()}30'"
+        rows = f"SELECT * FROM main.{table} WHERE {span} AND {_starts_with(path, prefixes)}"
         queue.database.read(f"CREATE TEMP VIEW {table} AS {rows}")
     queue.database.read("CREATE TEMP VIEW erased AS SELECT * FROM main.erased WHERE FALSE")
     return queue

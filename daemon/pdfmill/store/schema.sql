@@ -60,6 +60,7 @@ CREATE UNIQUE INDEX a_file_is_queued_once ON documents (path) WHERE in_input;
 CREATE UNIQUE INDEX a_name_is_reserved_once ON documents (output)
     WHERE state IN ('publishing', 'written', 'moving');
 CREATE INDEX documents_in_order ON documents (state, priority DESC, seq);
+CREATE INDEX documents_by_folder ON documents (state, path);
 CREATE INDEX documents_by_content ON documents (sha256);
 CREATE INDEX documents_by_finish ON documents (finished_at, state, pages);
 CREATE INDEX failed_redos ON documents (redone_at) WHERE state = 'done' AND code IS NOT NULL;

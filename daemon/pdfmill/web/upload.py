@@ -163,7 +163,7 @@ class Uploads:
 
     def _land(self, draft: Draft, name: str, drop: Drop) -> str:
         def is_scanned(candidate: str) -> bool:
-            return not matches(drop.path(candidate), self._settings.ignore)
+            return not matches(drop.path(candidate), self._live.now.ignore)
 
         for wished in (name, f"upload-{name}", f"upload{os.path.splitext(name)[1]}"):
             for candidate in takewhile(is_scanned, free_names(wished)):

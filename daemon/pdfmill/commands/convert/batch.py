@@ -67,7 +67,7 @@ class Batch:
         self._loops = Loops(pauses)
         self.tally = Tally()
         preparer, wake = Preparer(settings, self._open), threading.Event()
-        self._assembler = Assembler(settings, queue, preparer.children)
+        self._assembler = Assembler(queue, preparer.children)
         self.dispatcher = Dispatcher(queue, engines, pauses, self._loops, preparer, self, wake)
         self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
         self._outage_limit = OutageLimit(self._loops, pauses, self._events.progress)

@@ -94,7 +94,7 @@ class Intake:
                 self.take_possession()
                 listing = scan(
                     self._share.root,
-                    self._settings.ignore,
+                    self.live.now.ignore,
                     accept=lambda folder: self.live.of(folder).accept,
                     other_documents=bool(self._settings.failed),
                 )
@@ -202,6 +202,8 @@ class Intake:
             if state not in ("queued", "converting", *FAILED):
                 continue  # The publisher has it, and checks for itself.
             now = listing.files.get(path)
+            if not now and state == "converting" and self._is_still_there(path, was):
+                continue  # A reload has ruled its name out, but it finishes as it began.
             # For a failed file even new permissions count, as they may be the cure.
             changed = now and (now != was if state == "failed" else not now.same_content(was))
             if (changed or listing.lacks(path)) and self._documents.withdraw(seq, state):
@@ -210,6 +212,11 @@ class Intake:
                     reason = "it changed" if changed else "it left the input folder"
                     log.info("DOC_WITHDRAWN", doc=path, reason=reason)
                 self._on_change()
+
+    def _is_still_there(self, path: str, was: Stamp) -> bool:
+        with contextlib.suppress(OSError, StorageError):
+            return bool((now := self._share.stamp(path)) and now.same_content(was))
+        return False
 
     def _put_back_claims(self, listing: Listing) -> bool:
         """A claimed file that the queue knows nothing of any more goes back to its own name."""

@@ -151,7 +151,7 @@ class Source(BucketLoop):
         if not version.name or version.name.endswith("/"):
             return True
         path = path_of(version.name)
-        return any(map(is_clutter, path.split("/"))) or matches(path, self._settings.ignore)
+        return any(map(is_clutter, path.split("/"))) or matches(path, self._intake.live.now.ignore)
 
     def _skip(self, version: Version, why: str, level: int, skipped: dict[str, str]) -> None:
         self.left_behind += level == logging.WARNING

@@ -34,3 +34,6 @@ ALTER TABLE feed ADD COLUMN folder BLOB;
 CREATE TABLE key_folders (
     prefix      BLOB PRIMARY KEY
 );
+
+-- For the documents of a key's folders.
+CREATE INDEX documents_by_folder ON documents (state, path);
