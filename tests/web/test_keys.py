@@ -2,11 +2,12 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from pdfmill.errors import ConfigError
-from pdfmill.model import Stamp
+from pdfmill.model import Notice, Stamp
 from pdfmill.store.narrowed import narrowed
 from pdfmill.web.app import description
 from pdfmill.web.routes import page
@@ -27,6 +28,7 @@ write = true
 key_file = "auditor.key"
 folders = ["/"]
 """
+DOUBT = Notice(1, "garbled", "It is garbled.")
 OPEN = ("/", "/static/{name}", "/healthz", "/readyz")
 ROUTES = [
     *((method.upper(), path) for path, each in description()["paths"].items() for method in each),
@@ -43,6 +45,7 @@ def site(mill):
     for name in ("reader", "writer", "auditor"):
         (mill.root / f"{name}.key").write_text(f"{name}-0123\r\n", encoding="utf-16")
     mill.configure(KEYS)
+    mill.engine.on_convert = lambda job, pages: [replace(pages[0], warnings=(DOUBT,))]
     for folder in ("sales", "sales-secret"):
         mill.drop(f"{folder}/a.pdf", make_pdf(label=folder))
         mill.drop(f"{folder}/bad.pdf", b"No PDF.\n%%EOF\n")
@@ -89,8 +92,8 @@ def test_a_keys_counts_are_of_its_own_folders(site):
         return site.get(route, key("reader"), **parameters)
 
     status = get("/v1/status").json()
-    totals = [status[part]["total"] for part in ("failed", "not_taken", "queued")]
-    assert (status["done"], totals) == (1, [1, 1, 0])
+    totals = [status[part]["total"] for part in ("failed", "not_taken", "doubtful", "queued")]
+    assert (status["done"], totals) == (1, [1, 1, 1, 0])
     assert status["throughput"]["last_hour"] == {"documents": 1, "pages": 1}
     assert [get("/v1/documents", q=q).json()["total"] for q in ("", "secret")] == [2, 0]
     assert sum(get("/page/trends").json()["pages"]) == 1

@@ -1,6 +1,6 @@
 """`pdfmill dismiss`"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,10 @@ from pdfmill.model import printable
 from pdfmill.settings import Settings
 from pdfmill.settings.fields import FOLDERS
 
+if TYPE_CHECKING:
+    from pdfmill.store import Queue
+    from pdfmill.store.document import Document
+
 
 @with_settings(*FOLDERS, find_service=True)
 def dismiss(
@@ -21,17 +25,28 @@ def dismiss(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="All that failed.")] = False,
 ) -> None:
-    """Take failures off the list. Their files are kept.
+    """Take failures off the list, or accept doubtful results. Their files are kept.
 
-    One is tried again only if its file changes, or if it is named to `pdfmill retry`.
+    A failure is tried again only if its file changes, or if it is named to `pdfmill retry`.
     """
 
     if bool(names) == everything:
-        raise ConfigError("Give either the names of failed documents, or --all.")
+        raise ConfigError("Give either the names of failed or doubtful documents, or --all.")
     with daemons_queue(settings) as queue:
-        failed = failures_called(names, queue, settings)
-        for document in failed:
+        chosen = [each for name in names or () for each in _called(name, queue, settings)]
+        if everything:
+            chosen = failures_called(None, queue, settings)
+        for document in chosen:
             if document.state == "dismissed" or queue.documents.dismiss(document):
-                print(f"Dismissed {printable(document.name)}")
-    if not failed:
+                verb = "Dismissed" if document.has_failed else "Accepted"
+                print(f"{verb} {printable(document.name)}")
+    if not chosen:
         print("Nothing has failed.")
+
+
+def _called(name: str, queue: "Queue", settings: Settings) -> list["Document"]:
+    """Return the failures of this name or, if none is on the list, its doubtful results."""
+    found = queue.named(name, settings)
+    if any(each.state == "failed" or each.redo_failed for each in found):
+        return failures_called([name], queue, settings)
+    return [each for each in found if each.open_doubts] or failures_called([name], queue, settings)

@@ -1,5 +1,6 @@
 """From a document's stored pages to the contents of its files. Pure, and runs in a child."""
 
+import hashlib
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
@@ -73,6 +74,7 @@ class Rendered:
     images: Mapping[_Name, bytes]
     head: Result
     """The result without its text, or anything else that grows with the text."""
+    digest: str
 
     def result(self) -> Result:
         return _RESULT.validate_json(self.json)
@@ -120,7 +122,12 @@ def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rende
         if name in details.formats
     }
     head = replace(result, markdown="", page_map=(), sections=(), blocks=(), attachments=())
-    return Rendered(to_json(result), texts, whole.images, head)
+    return Rendered(to_json(result), texts, whole.images, head, digest_of(result))
+
+
+def digest_of(result: Result) -> str:
+    """Return what tells whether its text has changed."""
+    return hashlib.sha256(result.markdown.encode(errors="replace")).hexdigest()[:32]
 
 
 def to_json(result: Result) -> bytes:

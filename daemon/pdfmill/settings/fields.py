@@ -229,6 +229,12 @@ class Settings(BaseModel):
         return self.engine or ("docling-serve" if self.url else "builtin")
 
     @property
+    def engine_for_doubts(self) -> str | None:
+        """The hard engine, if one has been set up and is not the engine already."""
+        is_set_up = self.url or self.engine == "hybrid" or "hard_engine" in self.model_fields_set
+        return self.hard_engine if is_set_up and self.hard_engine != self.engine_name else None
+
+    @property
     def server_url(self) -> str:
         return self.url or DEFAULT_URL
 

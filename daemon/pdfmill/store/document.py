@@ -68,6 +68,9 @@ class Document:
     redo_flags: str | None
     redone_at: float | None
     settings: str | None
+    doubts: str | None
+    digest: str | None
+    accepted: bool
     password: str | None = field(default=None, repr=False, compare=False)
     """One that was given for a retry. It is no column: only the daemon's memory holds it."""
 
@@ -87,6 +90,12 @@ class Document:
     def has_result(self) -> bool:
         """One that is being redone has its earlier result meanwhile."""
         return self.state == "done" or self.redo
+
+    @property
+    def open_doubts(self) -> tuple[str, ...]:
+        """The codes of its result's warnings, unless someone has accepted that result."""
+        is_open = self.has_result and not self.accepted
+        return tuple(self.doubts.split()) if self.doubts and is_open else ()
 
     @property
     def redo_failed(self) -> bool:

@@ -21,6 +21,7 @@ FAILED_REDO = "state = 'done' AND code IS NOT NULL"
 AMONG_FAILED_REDOS = (
     f"seq IN (SELECT seq FROM main.documents INDEXED BY failed_redos WHERE {FAILED_REDO})"
 )
+DOUBTFUL = "doubts IS NOT NULL AND NOT accepted AND (state = 'done' OR redo)"
 
 
 class InputFile(NamedTuple):
@@ -187,8 +188,12 @@ class Documents:
                 fresh=fresh,
             )
 
-    def written(self, document: Document, result: Result) -> Document | None:
-        return self._change(document, ("publishing",), state="written", **summary_of(result))
+    def written(self, document: Document, result: Result, digest: str) -> Document | None:
+        """`digest` is that of the result's Markdown."""
+        text = {"digest": digest, "accepted": document.accepted and digest == document.digest}
+        return self._change(
+            document, ("publishing",), state="written", **text, **summary_of(result)
+        )
 
     def mark(
         self, document: Document, state: Literal["converting", "written", "moving"]
@@ -200,9 +205,17 @@ class Documents:
     def finish(self, document: Document) -> Document | None:
         now = time.time()
         redone_at = now if document.redo else None
-        return self._close(
-            document, UNFINISHED, state="done", redo=False, finished_at=now, redone_at=redone_at
-        )
+        with self._database.transaction():
+            # An earlier arrival under this name has lost its JSON, and hands on its acceptance.
+            accepted = document.accepted
+            for earlier in self.where(
+                "output = ? AND doubts IS NOT NULL AND seq != ?",
+                [os.fsencode(str(document.output)), document.seq],
+            ):
+                accepted |= earlier.accepted and earlier.digest == document.digest
+                self._change(earlier, (earlier.state,), doubts=None, accepted=False)
+            end = {"finished_at": now, "redone_at": redone_at, "accepted": accepted}
+            return self._close(document, UNFINISHED, state="done", redo=False, **end)
 
     def begin_failing(
         self, document: Document, error: DocumentError, set_aside: str | None = None
@@ -233,9 +246,12 @@ class Documents:
         )
 
     def dismiss(self, document: Document) -> Document | None:
+        """Take its failure off the list or, if it has none, accept its result."""
         with self._database.transaction(durable=True):
             if document.redo_failed:
                 return self._change(document, ("done",), code=None, reason=None, redone_at=None)
+            if document.doubts and document.has_result:
+                return self._change(document, ("done",), accepted=True)
             return self._change(document, ("failed",), state="dismissed")
 
     def withdraw(self, seq: int, *states: State) -> bool:
@@ -320,12 +336,12 @@ class Documents:
                 )
 
     def trim(self, keep: int) -> None:
-        """Forget the oldest history, but for failed redos and failures in the input folder."""
+        """Forget the oldest history, but for acceptances, failed redos and failures in input."""
         self._database.write(
             "DELETE FROM documents WHERE NOT unfinished AND NOT in_input AND finished_at <= ("
             "  SELECT finished_at FROM documents ORDER BY finished_at DESC LIMIT 1 OFFSET ?"
             ") AND NOT EXISTS (SELECT 1 FROM outbox WHERE document = documents.id)"
-            f" AND NOT ({FAILED_REDO})",
+            f" AND NOT ({FAILED_REDO}) AND NOT accepted",
             [keep],
         )
 
@@ -355,6 +371,7 @@ class Documents:
 
 def summary_of(result: Result) -> dict[str, Any]:
     """The columns that a result fills."""
+    codes = {each.code for each in result.warnings} | {"missing_pages" for _ in result.errors}
     return {
         "fingerprint": result.engine.fingerprint,
         "pages": result.pages,
@@ -364,4 +381,5 @@ def summary_of(result: Result) -> dict[str, Any]:
         "cached": result.cached,
         "partial": result.status == "partial",
         "warnings": len(result.warnings),
+        "doubts": " ".join(sorted(codes)) or None,
     }

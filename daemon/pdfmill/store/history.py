@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import filterfalse
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from pdfmill.model import shown
 from pdfmill.store.database import Database
 from pdfmill.store.document import IN_TRANSIT, Document
-from pdfmill.store.documents import FAILED_REDO, Documents, one_of
+from pdfmill.store.documents import DOUBTFUL, FAILED_REDO, Documents, one_of
 
 STAGES = {
     "queued": "state = 'queued' OR state = 'converting' AND started_at IS NULL",
@@ -23,6 +24,8 @@ STAGES = {
 """The states as a user sees them: converting runs from the first chunk to the last move."""
 
 _JOINED = "path || ifnull(' ' || output || ' ' || completed, '')"
+_FOLDER = "rtrim(CAST(path AS TEXT), replace(CAST(path AS TEXT), '/', ''))"
+"""The path up to its last slash, and with it."""
 _IS_ASCII = "length(CAST(path AS TEXT)) = length(path)"
 _STROKED = str.maketrans("øłđħı", "oldhi")
 """Letters whose accents Unicode does not take apart."""
@@ -65,12 +68,15 @@ class History:
         warned: bool = False,
         failing: bool = False,
         in_turn: bool = False,
+        doubt: str | None = None,
+        folder: str | None = None,
     ) -> Found:
         """Newest first or, `in_turn`, in the queue's order. It goes on after the `seq` `before`.
 
         Each word of `text` is in the document's name or its result's, whatever the letter case and
         accents, or `text` is the id. No `stages` means all. `warned` means done, but with a doubt,
-        and `failing` means on the list of failures, where a failed redo is too.
+        and `failing` means on the list of failures, where a failed redo is too. `doubt` is the code
+        of a warning that nobody has accepted, or "" for any. `folder` leaves out its subfolders.
         """
         words = {f"word{n}": _folded(word) for n, word in enumerate(shown(text).split())}
         tests = ["1"]
@@ -85,9 +91,16 @@ class History:
             tests.append("state = 'done' AND (warnings OR partial)")
         if failing:
             tests.append(f"(state = 'failed' OR {FAILED_REDO})")
+        if doubt is not None:
+            tests.append(DOUBTFUL)
+        if doubt:
+            tests.append("instr(' ' || doubts || ' ', ' ' || :doubt || ' ')")
+        if folder is not None:
+            tests.append(f"rtrim({_FOLDER}, '/') = :folder")
         clause = " AND ".join(tests)
         order, later = _IN_TURN if in_turn else _NEWEST_FIRST
         values = {"id": shown(text).strip(), "before": before, "limit": limit + 1, **words}
+        values |= {"doubt": doubt, "folder": folder and folder.strip("/")}
         # The inner query picks the numbers, so that no more than a screenful of rows is sorted.
         documents = Documents(self._database).where(
             f"seq IN (SELECT seq FROM documents WHERE {clause} AND {later if before else 1}"
@@ -96,6 +109,16 @@ class History:
         )
         total = self._database.value(f"SELECT count(*) FROM documents WHERE {clause}", values)
         return Found(documents[:limit], total, len(documents) > limit)
+
+    def doubts_by_folder(self) -> dict[str, Counter[str]]:
+        """How many results of each folder have each kind of warning that nobody has accepted."""
+        folders: dict[str, Counter[str]] = defaultdict(Counter)
+        for folder, doubts, results in self._database.read(
+            f"SELECT CAST({_FOLDER} AS BLOB), doubts, count(*) FROM documents WHERE {DOUBTFUL}"
+            " GROUP BY 1, 2"
+        ):
+            folders[os.fsdecode(folder).rstrip("/")].update(dict.fromkeys(doubts.split(), results))
+        return folders
 
     def is_cached(self, sha256: str) -> bool:
         """Whether this content was converted to its end, and its pages are still kept."""

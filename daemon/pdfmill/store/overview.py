@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pdfmill.store.database import Database
 from pdfmill.store.document import UNFINISHED, Document
-from pdfmill.store.documents import AMONG_FAILED_REDOS, Documents, one_of
+from pdfmill.store.documents import AMONG_FAILED_REDOS, DOUBTFUL, Documents, one_of
 
 
 class Unfinished(NamedTuple):
@@ -49,6 +49,13 @@ class Overview:
     def failures(self) -> int:
         sql = f"SELECT count(*) FROM documents WHERE {AMONG_FAILED_REDOS}"
         return self._documents.count("failed") + int(self._database.value(sql))
+
+    def latest_doubtful(self, limit: int) -> list[Document]:
+        numbers = f"SELECT seq FROM documents WHERE {DOUBTFUL} ORDER BY +seq DESC LIMIT ?"
+        return self._documents.where(f"seq IN ({numbers}) ORDER BY seq DESC", [limit])
+
+    def doubtful(self) -> int:
+        return int(self._database.value(f"SELECT count(*) FROM documents WHERE {DOUBTFUL}"))
 
     def last_finish(self) -> float | None:
         last: float | None = self._database.value("SELECT max(finished_at) FROM documents")

@@ -51,6 +51,9 @@ CREATE TABLE documents (
     redo_flags  TEXT,                               -- a JSON object: the settings of the last redo
     redone_at   REAL,                               -- when that ended; with a code, it failed
     settings    TEXT,                               -- a JSON object: what it was last taken up with
+    doubts      TEXT,                               -- its warnings' codes, until its JSON is replaced
+    digest      TEXT,                               -- of its Markdown
+    accepted    INTEGER NOT NULL DEFAULT 0,         -- a person has dismissed the doubts of that text
 
     CHECK (state NOT IN ('publishing', 'written', 'moving', 'done')
            OR sha256 IS NOT NULL AND output IS NOT NULL AND completed IS NOT NULL),
@@ -64,6 +67,9 @@ CREATE INDEX documents_by_folder ON documents (state, path);
 CREATE INDEX documents_by_content ON documents (sha256);
 CREATE INDEX documents_by_finish ON documents (finished_at, state, pages);
 CREATE INDEX failed_redos ON documents (redone_at) WHERE state = 'done' AND code IS NOT NULL;
+CREATE INDEX doubts_by_output ON documents (output) WHERE doubts IS NOT NULL;
+CREATE INDEX doubtful ON documents (path)
+    WHERE doubts IS NOT NULL AND NOT accepted AND (state = 'done' OR redo);
 
 -- Chunks that have started and not yet succeeded. See `model.Chunk`.
 CREATE TABLE chunks (

@@ -29,6 +29,7 @@ REFUSALS = {
     "stalled": Refusal(408, "The body stopped coming.", {"Connection": "close"}),
     "not_ready": Refusal(409, "The document is not converted yet.", _RETRY_LATER),
     "not_failed": Refusal(409, "The document has not failed."),
+    "not_redoable": Refusal(409, "The document is not done, or has no such engine."),
     "gone": Refusal(410, "It was erased, withdrawn, deleted or replaced."),
     "too_large": Refusal(413, "The file is over `--max-size`, or a JSON body over 64 KiB."),
     "not_multipart": Refusal(415, "The body is not a form."),

@@ -55,6 +55,8 @@ class Document(_Schema):
     partial: bool
     """Whether some pages failed."""
     warnings: int
+    doubts: list[str]
+    """The codes of its result's warnings, unless someone has accepted that result."""
     output: str | None
     """The result's path under the output folder. During a redo, that of the earlier result."""
     error: Failure | None
@@ -75,6 +77,12 @@ class Search(_Schema):
     """Only results that have warnings, or lack pages."""
     failures: bool = False
     """Only those on the list of failures: the failed documents, and those whose redo failed."""
+    doubtful: bool = False
+    """Only results with a warning that nobody has accepted."""
+    doubt: Annotated[str, Field(pattern="^[a-z_]{0,40}$")] = ""
+    """The same, for the warnings with this code."""
+    folder: Annotated[str, Field(max_length=4096)] = ""
+    """Only those right in this subfolder. `/` is the input folder itself."""
     order: Literal["newest", "queue"] = "newest"
     """With `queue`, the document that is converted next comes first."""
     limit: Annotated[int, Field(ge=1, le=1000)] = 50
@@ -142,3 +150,8 @@ class Fetch(_Schema):
 class Retry(_Schema):
     password: Annotated[str, Field(max_length=1000)] | None = None
     """For a locked PDF. It is kept in memory only."""
+
+
+class Redo(_Schema):
+    using: Literal["ocr", "hard_engine"]
+    """OCR for every page, or the engine of `--hard-engine`."""

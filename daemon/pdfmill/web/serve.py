@@ -52,7 +52,7 @@ def serve(
     settings = live.now
     assert settings.listen
     keyring, metrics = Keyring(live), Metrics(status.snapshot)
-    documents = Documents(settings, queue, intake, dispatcher)
+    documents = Documents(live, queue, intake, dispatcher)
     backend = Backend(
         live=live,
         health=health,

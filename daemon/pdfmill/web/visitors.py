@@ -164,6 +164,7 @@ def status_for(guest: Guest, status: Status, find: Callable[[str], Document | No
         converting=seen(status.converting),
         queued=replace(status.queued, documents=seen(status.queued.documents)),
         not_taken=replace(status.not_taken, files=waiting),
+        doubtful=replace(status.doubtful, documents=seen(status.doubtful.documents)),
         failed=replace(status.failed, documents=seen(status.failed.documents)),
     )
 

@@ -20,7 +20,7 @@ from pdfmill.errors import DocumentError
 from pdfmill.events import log
 from pdfmill.model import Stamp
 from pdfmill.scheduler.assembler import Assembler
-from pdfmill.scheduler.assembly import Rendered
+from pdfmill.scheduler.assembly import Rendered, digest_of
 from pdfmill.scheduler.outcome import Converted
 from pdfmill.service.publish.announce import Announcer
 from pdfmill.service.publish.earlier_result import fuller_result
@@ -101,13 +101,13 @@ class Completion:
             if document.redo:
                 return self.announcer.redo_failed(document, error)
             # The same file has come again. Its result is there already, so it only has to move.
-            return self.queue.documents.written(document, earlier)
+            return self.queue.documents.written(document, earlier, digest_of(earlier))
         try:
             may_replace = not document.fresh or describes(output, document.sha256)
             write_rendered(output, rendered, self._audience(document), replace=may_replace)
         except FileExistsError:  # Someone else has taken the name.
             return self.queue.documents.requeue(document)
-        return self.queue.documents.written(document, rendered.head)
+        return self.queue.documents.written(document, rendered.head, rendered.digest)
 
     def claim(self, document: Document) -> Unrecorded | Document | None:
         """Rename the PDF out of any writer's way, and check that it is what was converted."""

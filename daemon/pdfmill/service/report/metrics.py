@@ -99,6 +99,7 @@ class _Gauges(Collector):
         yield _gauge("queued_documents", "Documents waiting their turn.", status.queued.total)
         yield _gauge("converting_documents", "Documents being read.", len(status.converting))
         yield _gauge("failed_documents", "Failed, and not retried.", status.failed.total)
+        yield _gauge("doubtful_documents", "With a warning, not accepted.", status.doubtful.total)
         yield _gauge("untaken_files", "In the input folder, not queued.", status.not_taken.total)
         yield _gauge("running_chunks", "Chunks in flight.", chunks)
         yield _gauge(

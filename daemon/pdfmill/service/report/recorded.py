@@ -15,6 +15,8 @@ from pdfmill.service.report.status import (
     Backlog,
     Converting,
     Daemon,
+    Doubtful,
+    Doubts,
     Failed,
     Failures,
     NotTaken,
@@ -49,6 +51,7 @@ def recorded(
     latest = overview.latest_conversions(_PACE_FROM)
     pace = pace_of([each for each in latest if not each.started_at < started < each.finished_at])
     failures = tuple(failure_of(each, settings) for each in overview.latest_failures(LISTED))
+    doubtful = (Doubtful(d.id, d.name, d.open_doubts) for d in overview.latest_doubtful(LISTED))
     files = (WaitingFile(shown(path), waiting[path]) for path in heapq.nsmallest(LISTED, waiting))
     return Status(
         timestamp=timestamp(now),
@@ -60,6 +63,7 @@ def recorded(
         queued=_backlog(overview, converting, pace if ready else None, now),
         not_taken=NotTaken(len(waiting), tuple(files)),
         failed=Failures(overview.failures(), failures),
+        doubtful=Doubts(overview.doubtful(), tuple(doubtful)),
         done=queue.documents.count("done"),
         throughput=_throughput(overview, pace, now),
         disks=disks(settings),

@@ -124,6 +124,23 @@ class Failures:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubtful:
+    id: str
+    doc: str
+    doubts: tuple[str, ...]
+    """The codes of its warnings, and `missing_pages` for a partial result."""
+
+
+@dataclass(frozen=True, slots=True)
+class Doubts:
+    """The results with a warning that nobody has dismissed."""
+
+    total: int
+    documents: tuple[Doubtful, ...]
+    """Newest first."""
+
+
+@dataclass(frozen=True, slots=True)
 class Amount:
     documents: int
     pages: int
@@ -159,6 +176,7 @@ class Status:
     queued: Backlog
     not_taken: NotTaken
     failed: Failures
+    doubtful: Doubts
     done: int
     """Completed documents that the history still holds."""
     throughput: Throughput

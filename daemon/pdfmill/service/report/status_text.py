@@ -10,7 +10,7 @@ import typer
 from pdfmill.model import printable
 from pdfmill.service.report.figures import counted, duration, share_of, size
 from pdfmill.service.report.history import Arrival
-from pdfmill.service.report.status import Backlog, Converting, Failures, NotTaken, Status
+from pdfmill.service.report.status import Backlog, Converting, Doubts, Failures, NotTaken, Status
 
 _MOST_SHOWN = 10
 _COLOURS = {"running": "green", "done": "green", "failed": "red", "withdrawn": "yellow"}
@@ -36,7 +36,7 @@ def status_lines(status: Status) -> list[Line]:
     sections = (
         [*_daemon(status), *_engines(status), *_pauses(status)],
         [*_converting(status.converting), *_queued(status.queued), *_not_taken(status.not_taken)],
-        [*_failed(status.failed)],
+        [*_failed(status.failed), *_doubtful(status.doubtful)],
         [*_done(status), *_disks(status)],
     )
     return [line for section in sections if section for line in (Line("", ""), *section)][1:]
@@ -123,6 +123,14 @@ def _failed(failures: Failures) -> Iterator[Line]:
         yield Line("", f"  {failure.doc}  ({_local(failure.failed_at)}{kept})")
         yield Line("", f"    {failure.reason} {failure.cure}")
     yield from _more(failures.total - len(listed))
+
+
+def _doubtful(doubts: Doubts) -> Iterator[Line]:
+    if doubts.total:
+        yield Line("Doubtful", f"{doubts.total:,} · `pdfmill dismiss NAME` accepts one", "yellow")
+    for each in (listed := doubts.documents[:_MOST_SHOWN]):
+        yield Line("", f"  {each.doc}  ({', '.join(each.doubts)})")
+    yield from _more(doubts.total - len(listed))
 
 
 def _more(count: int) -> Iterator[Line]:

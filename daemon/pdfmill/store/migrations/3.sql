@@ -37,3 +37,14 @@ CREATE TABLE key_folders (
 
 -- For the documents of a key's folders.
 CREATE INDEX documents_by_folder ON documents (state, path);
+
+-- What needs a look. Of earlier results, only the number of warnings is known.
+ALTER TABLE documents ADD COLUMN doubts TEXT;
+ALTER TABLE documents ADD COLUMN digest TEXT;
+ALTER TABLE documents ADD COLUMN accepted INTEGER NOT NULL DEFAULT 0;
+UPDATE documents SET doubts = 'unsorted' WHERE (warnings OR partial) AND seq IN (
+    SELECT max(seq) FROM documents WHERE state IN ('written', 'moving', 'done') OR redo GROUP BY output
+);
+CREATE INDEX doubts_by_output ON documents (output) WHERE doubts IS NOT NULL;
+CREATE INDEX doubtful ON documents (path)
+    WHERE doubts IS NOT NULL AND NOT accepted AND (state = 'done' OR redo);

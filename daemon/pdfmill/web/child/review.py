@@ -17,6 +17,14 @@ _MOST_CHARACTERS = 200_000
 """A sheet is one page, however many rows it has."""
 _MARGIN = re.compile(r"((?:> )*)( *)")
 _FENCE = re.compile(r"[> ]*```+\w*(\n|$)")
+_POINT = re.compile(r"\((\d+), (\d+)\)(?=.* points from the top left)")
+_LINE_WIDTH, _LINE_HEIGHT = 100, 14
+"""In points. A warning names only where a line starts."""
+_KINDS_IN_DOUBT = {
+    "doubtful_layout": ("printed",),
+    "unresolved_columns": ("printed", "table"),
+    "unread_picture": ("image", "figure"),
+}
 _ABOUT_ATTACHMENT = (
     re.compile(r"In the attachment (.+?), page (\d+): "),
     re.compile(r"The attachment (.+?) lacks pages? (\d+)"),
@@ -38,6 +46,10 @@ def review_of(result: Json, number: int) -> Json:
     # Each piece starts with the line breaks before its block, so it ends on its last line.
     last_lines = list(accumulate(piece.count("\n") for piece in pieces))
     cut = text.rfind("\n", 0, _MOST_CHARACTERS) if len(text) > _MOST_CHARACTERS else len(text)
+    notices = _placed(result["errors"] + result["warnings"], pages)
+    for notice in notices:
+        if notice["page"] == number and not attachment:
+            notice["boxes"] = _boxes_in_doubt(notice, blocks)
     return {
         "pages": len(pages),
         "attachment": attachment and attachment["name"],
@@ -48,7 +60,7 @@ def review_of(result: Json, number: int) -> Json:
         ),
         "is_cut": len(text) > _MOST_CHARACTERS,
         "boxes": [] if attachment else [block["box"] for block in blocks],
-        "notices": _placed(result["errors"] + result["warnings"], pages),
+        "notices": notices,
     }
 
 
@@ -65,6 +77,14 @@ def _placed(notices: list[Json], pages: Sequence[tuple[Json | None, Json]]) -> l
         return next((numbers[place] for place in places if place in numbers), None)
 
     return [{**notice, "page": notice["page"] or page_of(notice)} for notice in notices]
+
+
+def _boxes_in_doubt(notice: Json, blocks: list[Json]) -> list[list[float]]:
+    """Return the places on its page that a warning is about. With none, it is the whole page."""
+    if points := [(int(x), int(y)) for x, y in _POINT.findall(notice["message"])]:
+        return [[x, y, x + _LINE_WIDTH, y + _LINE_HEIGHT] for x, y in points]
+    kinds = _KINDS_IN_DOUBT.get(notice["code"], ())
+    return [block["box"] for block in blocks if block.get("kind") in kinds and block["box"]]
 
 
 def _blocks_of(blocks: list[Json], span: Json, stop: int) -> list[Json]:

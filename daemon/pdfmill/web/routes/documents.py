@@ -55,5 +55,21 @@ async def retry(
 
 @router.post("/{id}/dismiss", responses=may_refuse("not_found", "not_failed", "gone"))
 async def dismiss(backend: TheBackend, id: Id) -> schemas.Document:
-    """Take a failure off the list. Its file stays where it is, and it can still be retried."""
+    """Take a failure off the list, or accept a doubtful result until its text changes.
+
+    A failed file stays where it is, and can still be retried.
+    """
     return backend.documents.view(await backend.call(backend.documents.dismiss, id, backend.guest))
+
+
+@router.post(
+    "/{id}/redo",
+    status_code=202,
+    responses=may_refuse(*BAD_BODY, "not_found", "not_redoable", "gone"),
+    openapi_extra=takes("application/json", schemas.Redo.model_json_schema()),
+)
+async def redo(backend: TheBackend, id: Id, request: Request) -> schemas.Document:
+    """Convert a completed document again in another way. If that fails, it keeps its result."""
+    body = await read_json(backend, request, schemas.Redo)
+    document = await backend.call(backend.documents.redo, id, body.using, backend.guest)
+    return backend.documents.view(document)

@@ -64,4 +64,10 @@ async def trends(backend: TheBackend, span: Literal["hour", "day"] = "hour") -> 
 
 @router.get("/page/reviews/{id}/{n}")
 async def review(backend: TheBackend, document: TheDocument, n: PageNumber) -> Response:
-    return JSONResponse(await backend.readers.read("review", document, backend.guest, n))
+    page = await backend.readers.read("review", document, backend.guest, n)
+    return JSONResponse(page | {"hard_engine": backend.live.of(document.path).engine_for_doubts})
+
+
+@router.get("/page/doubts")
+async def doubts(backend: TheBackend) -> list[dict[str, object]]:
+    return await backend.call(backend.documents.doubts, backend.queue, backend.guest)

@@ -12,6 +12,7 @@ const FILTERS = {
   finished: { state: "done,failed" },
   all: {},
   warnings: { warnings: true },
+  doubtful: { doubtful: true },
   failed: { failures: true },
   queued: { state: "queued", order: "queue" },
 };

@@ -2,6 +2,7 @@
 
 import { get, key } from "./api.js";
 import { $, h, ignoreStrayClicks, keepingFocus, show } from "./dom.js";
+import { refreshDoubts, watchDoubts } from "./doubts.js";
 import { watchFailures } from "./failures.js";
 import { refreshHistory, watchHistory } from "./history.js";
 import { dropOutdatedNews, refreshOutcomes } from "./outcomes.js";
@@ -42,12 +43,12 @@ async function poll() {
 }
 
 /** The list and the plots cost the daemon more, so they are asked for only when there is news. */
-async function refreshParts({ done, failed, queued, converting, last_finished_at: last }, mine) {
-  const work = [done, last, failed.total, failed.documents[0]?.failed_at, queued.total, ...converting.map((each) => each.id)].join();
+async function refreshParts({ done, failed, doubtful, queued, converting, last_finished_at: last }, mine) {
+  const work = [done, last, doubtful.total, failed.total, failed.documents[0]?.failed_at, queued.total, ...converting.map((each) => each.id)].join();
   const age = Date.now() - slowAt;
   const hasNews = work !== lastWork;
   const plotsAreDue = age > SLOW_PARTS || (hasNews && age > IDLE);
-  const lists = [...(hasNews || plotsAreDue ? [refreshHistory(), dropOutdatedNews()] : []), plotsAreDue && refreshPlots()];
+  const lists = [...(hasNews || plotsAreDue ? [refreshHistory(), refreshDoubts(doubtful.total), dropOutdatedNews()] : []), plotsAreDue && refreshPlots()];
   await Promise.all([refreshViewer(), refreshOutcomes(), ...lists]);
   if (mine !== turn) return; // A later poll may have been asked to refresh them all.
   lastWork = work;
@@ -97,6 +98,7 @@ $("unlock").onsubmit = (event) => {
 $("span").onchange = refresh;
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 ignoreStrayClicks();
+watchDoubts(refresh);
 watchFailures(refresh);
 watchHistory(refresh);
 watchSearch();

@@ -28,6 +28,11 @@ export function markPassage(chosen) {
   hit = chosen;
 }
 
+let tellOfPage = () => {};
+
+/** `listener` gets what the daemon says of each page that is shown, and its number. */
+export const onPageShown = (listener) => (tellOfPage = listener);
+
 /** It may be called again for the same page, and then loads only what is still missing. */
 export function review(document, page) {
   const isSame = ["id", "finished_at", "redone_at"].every((field) => shown?.document[field] === document[field]);
@@ -113,6 +118,8 @@ async function loadText(mine) {
   for (const block of $("viewer-text").querySelectorAll("[data-block], table, pre > code")) block.tabIndex = 0;
   $("paper").append(boxes(answer));
   if (hit?.document === mine.document.id && !hit.attachment) markHit(answer);
+  await mine.picture; // So that a mark on it can be scrolled to.
+  if (mine === shown) tellOfPage(answer, mine.page);
 }
 
 function markHit({ page, boxes }) {
@@ -159,7 +166,7 @@ function showWarnings() {
 }
 
 /** Turning pages takes no step in the browser's history, so that Back still closes the document. */
-function goTo(page) {
+export function goTo(page) {
   if (!shown) return;
   const within = Math.min(Math.max(1, Math.round(page) || shown.page), pages);
   $("page-number").value = within;

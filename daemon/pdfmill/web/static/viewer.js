@@ -3,6 +3,7 @@
 
 import { get, request } from "./api.js";
 import { $, h, keepingFocus, onClick, show } from "./dom.js";
+import { offerVerdicts } from "./doubts.js";
 import { cureOf, failureActions } from "./failures.js";
 import { endReview, markPassage, review } from "./review.js";
 import { setTitle } from "./title.js";
@@ -38,6 +39,7 @@ export function hideViewer() {
   if (!open) return;
   const { id } = open;
   open = null;
+  offerVerdicts(null);
   endReview();
   markPassage(null);
   setTitle({ document: "" });
@@ -59,6 +61,7 @@ function begin(id) {
 /** Before it is known, and once it is gone: nothing of an erased document stays on the screen. */
 function showNoDocument() {
   open.document = null;
+  offerVerdicts(null);
   keepingFocus(() => {
     endReview();
     $("downloads").hidden = true;
@@ -77,6 +80,7 @@ function describe(document) {
   keepingFocus(() => show($("viewer-notices"), output ? redoNotice(document) : NOTICES[state](document)));
   $("downloads").hidden = state === "withdrawn";
   for (const button of $("downloads").children) button.hidden = !output && button.dataset.download !== "source";
+  offerVerdicts(document);
   if (output) review(document, addressed().page);
   else endReview();
 }
