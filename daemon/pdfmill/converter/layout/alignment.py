@@ -103,7 +103,8 @@ def is_label_of(before: Row, after: Row) -> bool:
     label, value = before[-1].text.strip(), after[0].text.strip()
     if value.startswith(":") or _AMOUNT.fullmatch(value.strip("[]")):
         return True
-    return label.endswith(":") and ": " not in f"{value} "
+    is_next_label = ": " in f"{value} " or any(span.text.startswith(":") for span in after[1:2])
+    return label.endswith(":") and not is_next_label
 
 
 def is_amount(span: Span) -> bool:

@@ -74,7 +74,7 @@ def _proposals(area: Area, drawn: list[Region]) -> list[Region]:
 def _winners(regions: list[Region], verdict: Verdict) -> list[Region]:
     """Return the best regions that agree with each other, but for those that lie in another."""
     winners: list[Region] = []
-    for region in sorted(_with_fullest_tables(regions), key=_rank, reverse=True):
+    for region in sorted(_without_scraps(_with_fullest_tables(regions)), key=_rank, reverse=True):
         rivals = [winner for winner in winners if _conflict(region, winner)]
         if all(_extends(region, rival) for rival in rivals):
             region.score = max([region.score, *(rival.score for rival in rivals)])
@@ -119,6 +119,16 @@ def _is_better(table: Region, rivals: list[Region]) -> bool:
         return sound < _WHOLE
     worth = sum((rival.score - _WORTHLESS) * share for rival, share in shares.items())
     return not sound or table.score - _WORTHLESS > worth
+
+
+def _without_scraps(regions: list[Region]) -> list[Region]:
+    """Drop the cuts that part only a few lines of a list of amounts, such as those of its head."""
+    lists = [r for r in regions if r.table and r.table.is_headed_list_of_amounts]
+
+    def is_scrap(cut: Region) -> bool:
+        return any(cut.members < r.members and 2 * len(cut.spans) < len(r.spans) for r in lists)
+
+    return [r for r in regions if not (r.parts and r.score < SURE and is_scrap(r))]
 
 
 def _is_close_call(winner: Region, loser: Region) -> bool:

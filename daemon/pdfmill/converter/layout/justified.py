@@ -57,4 +57,5 @@ def _goes_on(words: Row, word: Span, line: Span) -> bool:
     if gap > _LOOSEST * word.size or not abreast(words[-1], word):
         return False
     is_even = len(words) > 1 and abs(words[1].left - words[0].right - gap) < FLUSH * word.size
-    return (is_even and " " not in word.text.strip()) or line.right > word.left
+    is_word = " " not in word.text.strip() and word.bold == words[-1].bold
+    return (is_even and is_word) or line.right > word.left

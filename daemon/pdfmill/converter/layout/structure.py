@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from pdfmill.converter.layout.alignment import (
     FLUSH,
     ROW_GAP,
+    WRAP_GAP,
     abreast,
     gap_between,
     is_amount,
@@ -68,7 +69,10 @@ def _unread_rows(column: Column) -> Iterator[Box]:
     for group in groups:
         own = [rows[at] for at in group]
         if len(own) == 1:
-            is_unread = _is_row_of_sums(own[0])
+            after = rows[group[0] + 1 : group[0] + 2]
+            is_wrapped = any(gap_between(own[0], row) < WRAP_GAP / 2 for row in after)
+            is_item = is_wrapped and len(own[0]) > 3 and sum(map(is_amount, own[0])) > 1
+            is_unread = is_item or _is_row_of_sums(own[0])
         elif is_contents([[span.text.strip() for span in row] for row in own]):
             is_unread = False
         else:

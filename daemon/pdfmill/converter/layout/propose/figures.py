@@ -35,7 +35,8 @@ _LONGEST_LABEL = 45
 _LABEL_REACH = 1.6
 """Ems from a drawing, or from another of its labels, to a label."""
 
-_TICK = re.compile(r"[$€£]? ?([-−–]?\d[\d,]*(?:\.\d+)?) ?[%kKMB]?")
+_TICK = re.compile(r"[$€£]? ?([-−–]?\d[\d,]*(?:\.\d+)?) ?[%kKMB]?-?")
+"""OCR may read the mark beside a number as a dash."""
 
 
 class _Seed(NamedTuple):
@@ -70,6 +71,8 @@ def _are_labels(labels: list[Span], inside: list[Span], page: Evidence) -> bool:
     """Tell the words of a drawing from prose or a table that is printed over one."""
     if len(labels) < _FEWEST_LABELS or _length(labels) <= MOST * _length(inside):
         return False
+    if any(span.look and not span.look.painted for span in labels):
+        return False  # The picture is a scan, and these are its words.
     is_prose = sum(span in page.flow for span in labels) > len(labels) / 3
     rows = rows_of(labels)
     valued = [row for row in rows if len(row) > 1 and _has_value(row)]
@@ -151,7 +154,21 @@ def _plot_beside(ticks: list[Span], page: Evidence) -> Box | None:
         )
         for tick in ticks
     )
-    return plot if in_rows <= len(ticks) / 2 else None
+    if in_rows > len(ticks) / 2:
+        return None
+    return plot if rules else around([plot, *_level_axis(box, em, page)])
+
+
+def _level_axis(ticks: Box, em: float, page: Evidence) -> list[Box]:
+    """Return the numbers that run to the right from the foot of an upright axis, at even steps."""
+    _, _, right, bottom = ticks
+    below = page.places.meeting((right, bottom - em, page.drawing.width, bottom + 4 * em))
+    for row in rows_of(filter(is_figure, below)):
+        steps = [b.centre - a.centre for a, b in pairwise(row)]
+        uneven = (at for at, step in enumerate(steps) if abs(step - steps[0]) > em)
+        if (count := next(uneven, len(steps)) + 1) >= _FEWEST_TICKS:
+            return [bounds(row[:count])]
+    return []
 
 
 def _bars(page: Evidence) -> Iterator[_Seed]:

@@ -1,7 +1,7 @@
 """Tables whose cells are drawn."""
 
 from bisect import bisect, bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
@@ -98,9 +98,22 @@ def _boxes(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | None
         return Region.of_parts("boxes", SURE if has_values else LIKELY - 0.1, parts)
     merged = sum(extent[:2] != extent[2:] for extent in held)
     bare = sum(not _is_field(part) for part in parts)
-    if 2 * merged > len(parts) and bare < _BARE_VALUES * len(parts) and len(parts) > 5:
+    is_form = 2 * merged > len(parts) > 5 and bare < _BARE_VALUES * len(parts)
+    if is_form and not _has_row_of_heads(held):
         return Region.of_parts("form", SURE + 0.02, parts)
     return None
+
+
+def _has_row_of_heads(held: _Held) -> bool:
+    """Tell whether four boxes in a row have words alone, and boxes under them of their width."""
+    under = {(top, first, last) for top, first, _, last in held}
+    heads = Counter(
+        top
+        for (top, first, bottom, last), spans in held.items()
+        if (bottom + 1, first, last) in under
+        and not any(c.isdigit() for s in spans for c in s.text)
+    )
+    return max(heads.values(), default=0) > 3
 
 
 def _is_field(box: list[Span]) -> bool:
@@ -176,7 +189,7 @@ def _squares(
     across = range(bisect_left(columns, first), bisect(columns, last))
     is_head = down[0] < min(2, len(rows) - 1)
     is_across = across[0] and (is_shared or is_head)
-    is_down = is_shared and down[0] and not (is_head and len(down) == 2 and across[0] > 1)
+    is_down = is_shared and down[0]
     return product(down if is_down else down[:1], across if is_across else across[:1])
 
 

@@ -57,7 +57,7 @@ class Table:
         heads = list(zip(*self.grid[: self.header_rows], strict=True))[1:]
         return scraps / len(self.grid) + sum(not any(own) for own in heads) / len(self.columns)
 
-    @property
+    @cached_property
     def is_headed_list_of_amounts(self) -> bool:
         """Tell whether it has a head over several rows of amounts, as few lookalikes have."""
         body = self.body if self.header_rows else []
