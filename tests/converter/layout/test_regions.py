@@ -195,3 +195,21 @@ def test_prose_that_runs_down_beside_labels_and_values_takes_none_of_them():
     page = Placed().put(50, 100, lines(12, "the ebb is what this long line is about"))
     page.table(["Born|943", "Died|975", "Reign|16"], (330, 400), y=136)
     assert page.read()[1:] == [["|", "Born|943", "Died|975", "Reign|16"]]
+
+
+def test_amounts_with_the_currency_after_them_each_keep_their_row():
+    rows = ["Liability cover|80,00 €", "quarterly premium|220,00 €", "tax in this|(35,13 €)"]
+    assert Placed().table(rows, (70, 400), gap=1).tables() == [["|", *rows]]
+
+
+def test_labels_beside_values_are_no_head():
+    rows = [f"{a}:|{n}0|{b}:|{n}5" for n, (a, b) in enumerate(["AB", "CD", "EF", "GH"], 1)]
+    text = " ".join(map(str, Placed().table(rows, (60, 120, 300, 360)).rule(218).read()))
+    assert all(pair in text for pair in ("A:|10", "C:|20", "D:|25"))
+
+
+def test_a_chart_with_no_lines_is_known_by_its_two_axes():
+    page = Placed().table(["200|400|600|800"], (120, 200, 280, 360), y=296).put(220, 230, "Trial")
+    for at, tick in enumerate(["2.4", "2.3", "2.2", "2.1", "2.0"]):
+        page.put(100, 200 + 20 * at, tick, right=True)
+    assert kinds(page) == ["figure"]

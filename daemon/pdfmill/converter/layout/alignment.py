@@ -100,13 +100,18 @@ def flow_of(phrases: list[Span]) -> Flow:
 
 def is_label_of(before: Row, after: Row) -> bool:
     """Tell whether the first of two stretches of a row ends in the label of the second's value."""
-    label, value = before[-1].text.strip(), after[0].text.strip()
+    value = after[0].text.strip()
     if value.startswith(":") or _AMOUNT.fullmatch(value.strip("[]")):
         return True
     is_next_label = ": " in f"{value} " or any(span.text.startswith(":") for span in after[1:2])
-    return label.endswith(":") and not is_next_label
+    return is_field(before[-1]) and not is_next_label
 
 
 def is_amount(span: Span) -> bool:
     """Tell whether it is a number, alone or with its currency or unit."""
     return bool(_AMOUNT.fullmatch(span.text.strip()))
+
+
+def is_field(span: Span) -> bool:
+    """Tell whether it is a label that ends in a colon."""
+    return span.text.rstrip().endswith((":", "："))

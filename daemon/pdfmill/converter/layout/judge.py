@@ -66,7 +66,7 @@ def _proposals(area: Area, drawn: list[Region]) -> list[Region]:
     regions = [region for region in drawn if region.members <= present]
     for propose in FROM_ALIGNMENT if len(area.spans) > 1 else ():
         if sure := [region for region in regions if region.score >= SURE]:
-            return sure + [r for r in regions if r.score < SURE and _holds_any(r, sure)]
+            return sure + [r for r in regions if r.score < SURE and _surrounds_any(r, sure)]
         regions += propose(area)
     return regions
 
@@ -150,8 +150,10 @@ def _holds(outer: Region, inner: Region) -> bool:
     return any(inner.members.issubset(part) for part in outer.parts if inner.spans[0] in part)
 
 
-def _holds_any(outer: Region, regions: list[Region]) -> bool:
-    return any(_holds(outer, inner) for inner in regions)
+def _surrounds_any(outer: Region, regions: list[Region]) -> bool:
+    """A drawn table may have another in one of its cells."""
+    is_drawn = outer.table and outer.table.is_declared
+    return any(_holds(outer, r) or (is_drawn and r.members < outer.members) for r in regions)
 
 
 def _block_of(region: Region) -> Block:

@@ -7,7 +7,8 @@ NUMBER = r"\d+(?:[.,]\d+)*"
 """A pattern for the digits of one number, with its separators."""
 _WHOLE_NUMBER = re.compile(r"\W*+\d[\d\W]*+\w{0,3}")
 FIGURE = re.compile(
-    r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻⁰¹²³⁴-⁹]*[a-zA-Z]?|[-–—]+"
+    r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻⁰¹²³⁴-⁹]*"
+    r"(?:[a-zA-Z]|[$€£¥]\)?)?|[-–—]+"
 )
 """What a cell of numbers holds, where a unit in words would make it text."""
 THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[,.]\d+)?")

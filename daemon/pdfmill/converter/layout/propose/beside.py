@@ -170,9 +170,14 @@ def _neighbours(band: _Band) -> list[tuple[Row, Row]]:
     pairs = []
     for row in rows_of(band.left + band.right):
         before, after = [s for s in row if s in left], [s for s in row if s not in left]
-        if before and after and abreast(before[-1], after[0]):
+        if before and after and _are_level(before[-1], after[0]):
             pairs.append((before, after))
     return pairs
+
+
+def _are_level(a: Span, b: Span) -> bool:
+    """A small label may be set against the top of its larger value."""
+    return abreast(a, b) or (a.size < b.size and b.top - 1 < a.top and a.bottom < b.bottom)
 
 
 def _reads_across(band: _Band) -> bool:

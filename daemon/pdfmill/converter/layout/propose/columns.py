@@ -14,6 +14,7 @@ from pdfmill.converter.layout.alignment import (
     WIDE,
     Flow,
     abreast,
+    is_field,
     mostly,
 )
 from pdfmill.converter.layout.painting import cards, overfull, painted_apart
@@ -150,7 +151,7 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
     if _is_sidebar(left, right, page.flow):
         return Region.of_parts("sidebar", SURE, _interleaved(left, right, page.em))
     is_numbers = any(mostly(map(is_figure, side)) for side in (left, right))
-    if is_numbers or not _are_columns(left, right, page):
+    if is_numbers or mostly(map(is_field, left)) or not _are_columns(left, right, page):
         return None
     if _are_labels(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em):
         return Region.of_parts("terms", SURE, _interleaved(left, right, page.em))

@@ -30,6 +30,10 @@ def _are_halves(sides: tuple[list[Span], list[Span]], x: float, page: Evidence) 
     top, bottom = max(own[0][0].bottom for own in rows), min(own[-1][0].top for own in rows)
     if bottom - top < page.em or len(page.drawing.across((x - 1, top, x + 1, bottom))) > 1:
         return False
+    start, end = bounds(sides[0])[2], bounds(sides[1])[0]
+    walls = (r for r in page.drawing.verticals if start < r.at < end)
+    if any(r.start < top and bottom < r.end for r in walls) and _has_labels(rows[1]):
+        return True
     return painted_apart(*sides) or _are_out_of_step(*rows)
 
 
@@ -45,5 +49,8 @@ def _are_entries(lines: list[Row]) -> bool:
 def _are_out_of_step(left: list[Row], right: list[Row]) -> bool:
     """Tell whether the right half has labels of its own, and many rows that the left lacks."""
     level = sum(any(abreast(a[-1], b[0]) for a in left) for b in right)
-    is_labelled = not any(is_amount(row[0]) for row in right[1:])
-    return is_labelled and len(right) > _FEWEST_ROWS and level < MOST * min(len(left), len(right))
+    return _has_labels(right) and level < MOST * min(len(left), len(right))
+
+
+def _has_labels(rows: list[Row]) -> bool:
+    return len(rows) > _FEWEST_ROWS and not any(is_amount(row[0]) for row in rows[1:])

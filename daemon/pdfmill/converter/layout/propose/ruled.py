@@ -247,7 +247,7 @@ def _parted(area: Extent, spans: list[Span], grid: Lattice) -> _Held:
     astride = any(grid.is_astride(s) or grid.is_struck(s) for s in parts)
     run_on = any(group[0].text[:1].islower() for group in squares.values())
     figures = all(map(is_figure, parts))
-    listed = len(rows) > (1 if figures else 2) and not run_on
+    listed = len(rows) > max(1 if figures else 2, (area[2] - area[0]) / 2) and not run_on
     return squares if (len(columns) > 1 or listed) and not astride else {area: spans}
 
 

@@ -10,6 +10,7 @@ from pdfmill.converter.layout.alignment import (
     gap_between,
     in_line,
     is_amount,
+    is_field,
     mostly,
 )
 from pdfmill.converter.layout.drawing import Drawing
@@ -40,6 +41,8 @@ def depth(lines: list[Line], columns: list[Column]) -> int:
     left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
     if len(lines[0].spans) == 1 and lines[0].spans[0].text[:1].islower() and not lines[0].bold:
         return 0  # The rest of a row that began on the page before.
+    if sum(is_field(line.spans[c]) for line in lines[:2] for c in range(len(line.spans) - 1)) > 2:
+        return 0  # Labels, each with its value beside it.
     guess = None
     for at, line in enumerate(lines[1 : _DEEPEST + 1], 1):
         is_ruled = any(rule.start < left and rule.end > right for rule in line.rules)
@@ -139,7 +142,7 @@ def _head_start(rows: list[Row], end: int, columns: list[Column], drawing: Drawi
             break
         if start < end and _is_parted(row, rows[start], columns, drawing):
             break
-        if start < end and len(row) == len(rows[start]) and _is_bold(row) > _is_bold(rows[start]):
+        if start < end and _is_bold(row) and _is_plain_row(rows[start], row):
             return end  # The lines below this head are rows that happen to have no amount.
         start -= 1
     return start
@@ -155,6 +158,11 @@ def _is_parted(row: Row, below: Row, columns: list[Column], drawing: Drawing) ->
     if len(row) == 1 and row[0].left < columns[0][1] and len(below) > 2:
         return row[0].bold != below[0].bold or gap_between(row, below) > WRAP_GAP
     return gap_between(row, below) > WRAP_GAP or row[0].size > LARGER * below[0].size
+
+
+def _is_plain_row(row: Row, head: Row) -> bool:
+    """A head's units may be in plain type too, but have nothing in the first column."""
+    return len(head) >= len(row) > 1 and row[0].left < head[0].right and not _is_bold(row)
 
 
 def _is_bold(row: Row) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP, in_line
+from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP, in_line, is_field
 from pdfmill.converter.layout.tables.lines import Cells, Line
 from pdfmill.converter.page.spans import Span, is_figure
 
@@ -83,7 +83,7 @@ def _carries_on(row: _Row, above: Line, line: Line, below: Line | None, habits: 
         return True
     if _is_parted(above, line) or row.figures & line.figures or line.returns:
         return False
-    if all(0 in cells and _is_field(cells[0][-1]) for cells in (row.cells, line.cells)):
+    if all(0 in cells and is_field(cells[0][-1]) for cells in (row.cells, line.cells)):
         return False
     if line.tied or line.gap < -2 * _WIDER:
         return True
@@ -130,14 +130,10 @@ def _is_rest_of_number(above: Line, line: Line) -> bool:
     return [span.text.strip() for span in above.cells.get(column, [])] in (["-"], ["−"])
 
 
-def _is_field(label: Span) -> bool:
-    return label.text.rstrip().endswith(":")
-
-
 def _is_title(row: _Row, line: Line) -> bool:
     """Tell whether a lone label heads the rows below, rather than begins the label of the next."""
     title, label = row.cells[0][-1], line.cells[0][0]
-    return _is_field(title) or title.bold != label.bold or not in_line(title, label)
+    return is_field(title) or title.bold != label.bold or not in_line(title, label)
 
 
 def _is_second_line(above: Line, line: Line, habits: _Habits) -> bool:

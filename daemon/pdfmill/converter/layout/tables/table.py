@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 
-from pdfmill.converter.layout.alignment import WIDE, abreast, is_amount
+from pdfmill.converter.layout.alignment import WIDE, abreast, is_amount, is_field
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import Column, under
 from pdfmill.converter.layout.wrapping import inline
@@ -43,6 +43,7 @@ class Table:
         found = {
             "columns within a cell": _hold_columns(full),
             "rows within a cell": any(map(_holds_rows, self.body)) if full else False,
+            "labels within a cell": not self.is_declared and self._has_stacked_fields(),
             "cells astride columns": not self.is_declared and self._has_cells_astride(),
             "a sentence cut into rows": not self.is_declared and self._cuts_sentences(),
             "no columns to speak of": self.is_declared and self._is_patchwork(),
@@ -53,7 +54,7 @@ class Table:
     @property
     def untidiness(self) -> float:
         """Return the share of rows that are a lone cell, plus that of columns with no head."""
-        scraps = sum(not row[0] and sum(map(bool, row)) == 1 for row in self.body)
+        scraps = sum(not row[0] and sum(map(bool, row)) == 1 for row in self.body[1:])
         heads = list(zip(*self.grid[: self.header_rows], strict=True))[1:]
         return scraps / len(self.grid) + sum(not any(own) for own in heads) / len(self.columns)
 
@@ -70,6 +71,10 @@ class Table:
         # Markdown has room for one row of heads. The lower levels follow it, each as a row.
         head = min(1, self.header_rows)
         return Block("table", rows=rows, header_rows=head, box=self.box, columns=edges)
+
+    def _has_stacked_fields(self) -> bool:
+        cells = (cell for row in self.grid for cell in row[:-1] if len(cell) > 1)
+        return any(sum(map(is_field, cell)) > 1 for cell in cells)
 
     def _has_cells_astride(self) -> bool:
         """The title of a section and the label of a total may be as wide as they like."""
