@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pdfmill.converter.page.spans import Span, bounds
-from pdfmill.converter.text.scripts import KEYBOARD_FORMS, RTL, UNNAMED, beyond_ascii
+from pdfmill.converter.text.scripts import CLUSTERED, KEYBOARD_FORMS, RTL, UNNAMED, beyond_ascii
 from pdfmill.model import Block, Box, Notice
 from pdfmill.model.changes import Change
 
@@ -24,6 +24,14 @@ _MOST_ALONE = 10
 """So many Arabic letters may stand alone on a sound page, or one word in so many."""
 _SHATTERED = (
     "The font misnames its Arabic letters. OCR by Tesseract with --ocr force can read them."
+)
+_INDIC_WORD = re.compile("[\u0900-\u0dff]+")
+_INTRUDER = re.compile("[\u0900-\u0dff][A-Za-z!#$%&*+<=>@^_{}~]+(?=[\u0900-\u0dff])")
+_MOST_INTRUDERS = 5, 0.03
+"""So many Latin letters or signs may stand within Indian words, or so many to a word."""
+_MISNAMED = (
+    "The font misnames the letters of an Indian script. "
+    "OCR by Tesseract with --ocr force can read them."
 )
 _MOST_PLACES = 3
 _FIX = "Convert the document with --ocr force to read it."
@@ -51,7 +59,17 @@ def missing_text(
         where = _places([bounds([span]) for span in spans if UNNAMED in span.text])
         messages.append(f"Text that its font does not name is written as {UNNAMED}{where}. {_FIX}")
     notices = tuple(Notice(number, "missing_text", message) for message in messages)
-    return (*notices, Notice(number, "garbled", _SHATTERED)) if _is_shattered(written) else notices
+    if _is_shattered(written):
+        return *notices, Notice(number, "garbled", _SHATTERED)
+    return (*notices, Notice(number, "garbled", _MISNAMED)) if _has_intruders(written) else notices
+
+
+def _has_intruders(text: str) -> bool:
+    """A font that names only some of its Indian glyphs gives the others the codes of ASCII."""
+    if not CLUSTERED.search(beyond_ascii(text)):
+        return False
+    count, share = _MOST_INTRUDERS
+    return len(_INTRUDER.findall(text)) > max(count, share * len(_INDIC_WORD.findall(text)))
 
 
 def _is_shattered(text: str) -> bool:

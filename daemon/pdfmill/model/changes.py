@@ -24,6 +24,7 @@ class Reason(Enum):
     SHOWN_HYPHEN = "Its font calls it a soft hyphen, but it has ink in the midst of a line."
     LEADER = "A long row of dots or underscores leads the eye, or waits to be filled in."
     LIGATURE = "The font does not name the glyph, and the page has the same word spelled out."
+    TEX_LIGATURE = "The font is one of TeX's for text, which have a ligature under this code."
     MINUS = "The glyph before a number has a minus sign's ink, whatever its font calls it."
     OPERATOR = "Its font calls a flat sign ¼, as the maths fonts of some journals do."
     UNNAMED = "The glyph has ink, and its font gives it no name or an impossible one."
@@ -33,6 +34,7 @@ class Reason(Enum):
     DEGREE = "A raised ring touches the number."
     ROOT = "A bar runs from the root's sign over what it covers."
     DRAWN_SIGN = "A dash or a dot is drawn where a number has a gap for its minus or its point."
+    UNDERSCORE = "A rule of a letter's width lies on the line, and touches a word."
     # What a reader sees
     CLIPPED = "It lies outside the page or its clip, or is smaller than a point."
     UNSEEN = "The page's picture shows nothing of it."

@@ -78,6 +78,7 @@ def test_numbers_that_only_seem_to_count_pages_are_all_kept():
     ("block", "place"),
     [
         (line("Smith et al.: Water mills", 25, 8), "headers"),
+        (line("2 A. Smith et al.", 93, 9), "headers"),
         (make_block("paragraph", "400 BRITISH MILLS", box=(72, 70, 520, 80)), "headers"),
         (line("Downloaded from www.example.org", 770), "footers"),
         (line("Revision 2.4, June 2019", 710, 12, "heading"), "footers"),

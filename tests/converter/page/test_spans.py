@@ -1,6 +1,6 @@
 """Rows, phrases and raised figures, from a little within each limit and a little beyond."""
 
-from pdfmill.converter.page.spans import joined, phrases, rows_of
+from pdfmill.converter.page.spans import Span, joined, phrases, rows_of
 from tests.support.typeset import at, limit
 
 
@@ -89,3 +89,9 @@ def test_a_stack_with_no_bar_is_neither_a_fraction_nor_one_number():
 
 def test_a_power_of_a_power_is_not_one_exponent():
     assert joined([at(100, "2"), at(98, "2", 105, 7), at(97, "3", 108.5, 5)]).text == "2²^³"
+
+
+def test_a_subscript_stays_in_its_row_beside_a_higher_line_of_another_column():
+    other = Span("a long line of the other column", 313, 666, 473, 674.5, 8.5)
+    host, script = Span("d", 208, 668, 213, 677, 9), Span("0", 213, 672, 216, 678, 6)
+    assert rows_of([other, host, script]) == [[host, script, other]]

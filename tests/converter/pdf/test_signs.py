@@ -1,6 +1,10 @@
 """Signs that change a number, each beside a lookalike that must stay as it is printed."""
 
+import io
+
 import pytest
+from pypdf import PdfWriter
+from pypdf.generic import ArrayObject, NameObject, NumberObject
 
 from tests.support.drawn import document_of, drawn, read_page, remapped, texts
 
@@ -229,3 +233,41 @@ def test_an_icon_is_no_letter(font, text):
 def test_a_letter_of_maths_that_word_names_twice_comes_once():
     assert read("Top-", ("K", OTHER_FONT), meanings={"K": "𝐾𝐾"}) == "Top-𝐾"
     assert read("Top-", ("KK", OTHER_FONT), meanings={"K": "𝐾"}) == "Top-𝐾𝐾"
+
+
+@pytest.mark.parametrize(
+    ("font", "text"),
+    [
+        ("CMR10", "An efficient effort, off and baffled"),
+        ("Other", "An e�cient e↵ort, o↵ and ba✏ed"),
+    ],
+)
+@pytest.mark.parametrize("ffi", ["\x0e", "\x00"])
+def test_ligatures_are_known_by_their_codes_in_the_fonts_of_tex(font, text, ffi):
+    pdf = drawn(lambda paper: paper.write(72, 100, "An eWcient eXort, oX and baYed"))
+    writer = PdfWriter(io.BytesIO(remapped(pdf, {"W": ffi, "X": "↵", "Y": "✏"})))
+    for each in writer.pages[0]["/Resources"]["/Font"].values():
+        each.get_object()[NameObject("/BaseFont")] = NameObject(f"/{font}")
+        each.get_object()[NameObject("/FirstChar")] = NumberObject(0)
+        each.get_object()[NameObject("/Widths")] = ArrayObject([NumberObject(550)] * 128)
+    writer.write(buffer := io.BytesIO())
+    assert texts(read_page(buffer.getvalue(), ocr="off")) == [text]
+
+
+@pytest.mark.parametrize(
+    ("starts", "gap", "text"),
+    [
+        ([0.6], 3.6, "Ask ann_lee now"),
+        ([0.6, 4.2], 7.2, "Ask ann__lee now"),
+        ([0.6], 7, "Ask ann_ lee now"),
+        ([-4], 3.6, "Ask ann lee now"),
+        ([-9.4, -4.4, 0.6], 3.6, "Ask ann lee now"),
+    ],
+)
+def test_a_short_rule_in_a_gap_of_the_line_is_an_underscore(starts, gap, text):
+    def rules(paper, edges):
+        paper.setLineWidth(0.4)
+        for start in starts:
+            paper.rule(edges[0][1] + start, 99.8, edges[0][1] + start + 3)
+
+    assert read("Ask ann", ("lee now", {"shift": gap}), over=rules) == text

@@ -142,3 +142,23 @@ def test_arabic_whose_font_calls_a_letter_a_space_is_warned_of(second, codes):
     pdf = drawn(lambda paper: paper.write(72, 100, "abc cba " * 8))
     page = read_page(remapped(pdf, {"a": "ب", "b": second, "c": "ر"}))
     assert [warning.code for warning in page.warnings] == codes
+
+
+@pytest.mark.parametrize(("step", "is_word"), [(3.5, True), (5, False)])
+def test_letters_that_are_stacked_closer_than_lines_are_one_word(step, is_word):
+    def draw(paper):
+        paper.write(72, 80, "The amount that was paid stands below.")
+        paper.setFont("Helvetica", 4)
+        for at, letter in enumerate("Code"):
+            paper.drawCentredString(74, paper.height - 100 - step * at, letter)
+        paper.write(80, 108, "D 120.50")
+
+    found = texts(read_page(drawn(draw), ocr="off"))
+    assert ({"Code", "D 120.50"} <= set(found)) == is_word
+
+
+@pytest.mark.parametrize(("word", "codes"), [("abXca", ["garbled"]), ("abc(a)", [])])
+def test_hindi_with_latin_letters_in_its_words_is_garbled(word, codes):
+    pdf = drawn(lambda paper: paper.write(72, 100, f"{word} cab " * 7))
+    page = read_page(remapped(pdf, dict(zip("abc", "कमल", strict=True))), ocr="off")
+    assert [warning.code for warning in page.warnings] == codes

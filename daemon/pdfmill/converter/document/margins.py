@@ -248,12 +248,13 @@ class _Finder:
     def _is_imprint(self, strip: _Strip) -> bool:
         """Tell whether it is a journal's or a book's line, with no other page to go by."""
         text = strip.text
-        if strip.depth > 1.5 * _MARGIN or len(text) > min(_LONGEST_LINE, strip.rest / _BODY_SHARE):
+        if strip.depth > 1.6 * _MARGIN or len(text) > min(_LONGEST_LINE, strip.rest / _BODY_SHARE):
             return False
         if strip.edge == "header" and any(block.kind == "heading" for block in strip.blocks):
             return False
         if _IMPRINT.search(text):
-            return not (ends_sentence(text) or text[0] in "*†‡¹²³")
+            is_authors = strip.edge == "header" and text.endswith("et al.") and text[0].isdecimal()
+            return is_authors or not (ends_sentence(text) or text[0] in "*†‡¹²³")
         if strip.edge == "footer" or not _FOLIO.fullmatch(text) or _FACT.search(text):
             return False
         first, last = strip.blocks[0].box, strip.blocks[-1].box

@@ -36,6 +36,11 @@ _SYMBOLS = re.compile(
 )
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 _BAKOMA = re.compile(r"(?:\w{6}\+)?Dc[a-z]+\d+")
+_TEX_TEXT = re.compile(r"(?i)(?:\w{6}\+)?cm(?:r|b|bx|ti|sl|ss|ssi|ssbx|bxti|bxsl)\d+")
+
+TEX_LIGATURES = {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x0f": "ffl"}
+TEX_LIGATURES |= {"↵": "ff", "\x00": "ffi", "✏": "ffl"}
+"""Their bare codes in TeX's text fonts, and then the names that macOS gives them."""
 
 BAKOMA = "bakoma"
 """TeX's text fonts as TrueType, which Scientific Word embeds with no encoding."""
@@ -111,6 +116,13 @@ def read_font(address: int) -> Font:
     if _BAKOMA.fullmatch(name) and 0 < _width(handle, "Ö") < _width(handle, "O"):
         return font._replace(symbols=BAKOMA)
     return font
+
+
+def is_tex_text(address: int) -> bool:
+    handle = ctypes.cast(address, raw.FPDF_FONT)
+    return bool(
+        _TEX_TEXT.fullmatch(string(raw.FPDFFont_GetBaseFontName, handle, encoding="latin-1"))
+    )
 
 
 def _width(font: Any, letter: str) -> float:

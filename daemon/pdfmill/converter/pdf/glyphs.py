@@ -11,7 +11,13 @@ from typing import Any
 from pypdfium2 import raw
 
 from pdfmill.converter.pdf import native
-from pdfmill.converter.pdf.fonts import BAKOMA, SPELLINGS, UNMAPPED_SPELLINGS
+from pdfmill.converter.pdf.fonts import (
+    BAKOMA,
+    SPELLINGS,
+    TEX_LIGATURES,
+    UNMAPPED_SPELLINGS,
+    is_tex_text,
+)
 from pdfmill.converter.pdf.native import array, library
 from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.view import View
@@ -52,6 +58,7 @@ _ROUNDING = 0.06
 _LONGEST_MASK = 12
 """Dots that may stand for the hidden digits of a card's number. More are always a leader."""
 _BROKEN_WORD = re.compile(rf"([A-Za-z]*+)([{_CONTROLS}])([a-z]{{2,}})")
+_TEX_LIGATURE = re.compile(f"[{''.join(TEX_LIGATURES)}]")
 _LIGATURES = "fi", "fl", "ff", "ffi", "ffl"
 _EXPERT = {chr(0xF700 + ord(c)): c for c in f"${digits}{ascii_lowercase}"} | {"\uf6dc": "1"}
 """Adobe's private codes for old-style digits and small capitals."""
@@ -143,6 +150,20 @@ class Glyphs:
                 self._respell(at, signs[code], reason)
             elif code in unmapped and self.flags[at] & UNMAPPED:
                 self._respell(at, unmapped[code], reason)
+
+    def spell_tex_ligatures(self) -> None:
+        """macOS gives no name to ffi, nor to Γ. But no small letter of a text font follows that."""
+        text = self.text
+        if not (self.controls or "↵" in text or "✏" in text):
+            return
+        for at in map(re.Match.start, _TEX_LIGATURE.finditer(text)):
+            is_sure = text[at] != "\x00" or (text[at + 1].islower() and self._is_tex_text(at + 1))
+            if is_sure and self._is_tex_text(at):
+                self._respell(at, TEX_LIGATURES[text[at]], Reason.TEX_LIGATURE)
+
+    def _is_tex_text(self, at: int) -> bool:
+        look = self.look(at)
+        return look is not None and is_tex_text(look.font)
 
     def spell_unnamed(self) -> None:
         """Spell the glyphs that come as control codes, since their font gives them no name.

@@ -12,7 +12,7 @@ from pdfmill.converter.pdf.glyphs import Glyphs
 from pdfmill.converter.pdf.native import string
 from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.roots import with_roots
-from pdfmill.converter.pdf.spacing import close_up, turn_columns
+from pdfmill.converter.pdf.spacing import close_up, turn_columns, turn_stacks
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.pdf.words import Words
 from pdfmill.converter.text.scripts import ACCENT, UNSPACED, beyond_ascii
@@ -116,6 +116,7 @@ def _with_signs_read(facts: Facts, words: Words) -> Facts:
     if "√" in foreign:
         facts = with_roots(facts, words.ink)
     close_up(facts.words, words.ends_in_space)
+    turn_stacks(facts.words, facts.width, facts.height)
     if UNSPACED.search(foreign):
         turn_columns(facts.words, facts.width, facts.height)
     return facts

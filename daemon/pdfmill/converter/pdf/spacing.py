@@ -1,10 +1,10 @@
-"""Letters that are spaced out for effect, and Chinese or Japanese that runs down the page."""
+"""Letters that are spaced out for effect, and upright glyphs that run down the page."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from pdfmill.converter.text.scripts import UNSPACED
@@ -30,6 +30,8 @@ _ASIDE = 0.7
 """Ems by which it may stand aside from the one above, as a comma does."""
 _STEP = 0.4, 1.35
 """Ems down from one to the next, at least and at most."""
+_TIGHT_STEP = 0.6, 0.95
+"""The same for the Latin letters of a stacked word."""
 _UPRIGHT_FORMS = re.compile("[\ufe10-\ufe4f]")
 
 
@@ -120,6 +122,26 @@ def turn_columns(words: list[Word], width: float, height: float) -> None:
         return
     chosen = {word for pair in stacked for word in pair}
     chosen.update(b for a, b in pairwise(words) if a in chosen and _is_glyph(b))
+    _turn(chosen, width, height)
+
+
+def turn_stacks(words: list[Word], width: float, height: float) -> None:
+    """Turn each word whose upright letters stand one above another, closer than lines ever do."""
+    for found in re.finditer(b"\x01{3,}", bytes([len(word.text) == 1 for word in words])):
+        for is_stack, pairs in groupby(pairwise(words[slice(*found.span())]), _is_tight_stack):
+            letters = {word for pair in pairs for word in pair} if is_stack else set()
+            if len(letters) >= _FEWEST and len({word.text for word in letters}) > 2:  # Not Y and N.
+                _turn(letters, width, height)
+
+
+def _is_tight_stack(pair: tuple[Word, Word]) -> bool:
+    a, b = pair
+    across, down = abs(a.centre - b.centre) / a.look.size, (b.baseline - a.baseline) / a.look.size
+    is_below = a.look is b.look and across < TOUCH and _TIGHT_STEP[0] < down < _TIGHT_STEP[1]
+    return is_below and not a.look.angle and (a.text + b.text).isalpha() and a.text.isascii()
+
+
+def _turn(chosen: set[Word], width: float, height: float) -> None:
     turned = {
         look: replace(look, angle=(look.angle + 90) % 360)
         for look in {word.look for word in chosen}

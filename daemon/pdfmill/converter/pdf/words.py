@@ -130,6 +130,7 @@ class Words:
         for family in filter(None, dict.fromkeys(families)):
             own = [phrase[_STRETCH] for phrase in phrases if families[phrase[_STYLE]] == family]
             self._glyphs.spell_signs(own, family)
+        self._glyphs.spell_tex_ligatures()
         self._glyphs.spell_unnamed()
 
     def _words(self, cut: list[tuple[Any, ...]]) -> list[Word]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from pdfmill.converter.page.spans.span import Row, Span
+from pdfmill.model.facts import TOUCH
 
 _GIANT = 2.5
 """Times its neighbour's size, from which a span stands beside several lines."""
@@ -20,6 +21,8 @@ def rows_of(spans: Iterable[Span]) -> list[Row]:
             wider = span.right - span.left > widest.right - widest.left
             if widest.size > _GIANT * span.size or (wider and span.size < _GIANT * widest.size):
                 widest = span
+        elif widest and span.size < widest.size and _hangs_from(rows[-1], span):
+            rows[-1].append(span)
         else:
             rows.append([span])
             widest = span
@@ -27,6 +30,15 @@ def rows_of(spans: Iterable[Span]) -> list[Row]:
         if len(row) > 1:
             row.sort(key=_LEFT)
     return rows
+
+
+def _hangs_from(row: Row, span: Span) -> bool:
+    """A subscript may lie below the row's widest span, if that is in another column."""
+    reach = 2 * TOUCH * span.size
+    return any(
+        abs(span.left - host.right) < reach and span.size < host.size and level(span, host)
+        for host in row
+    )
 
 
 def level(a: Span, b: Span) -> bool:

@@ -48,6 +48,12 @@ _BOX = re.compile(f"([{_EMPTY}{_FULL}]) ?")
 _SURE = re.compile("([☐☑☒🗹🗷]) ?")
 """The other three are also bullets, operators, and the ends of proofs."""
 _ANSWER = re.compile(rf"[{_EMPTY}{_FULL}] ?[^\W\d_]{{2}}|[^\W\d_]{{2}} [{_EMPTY}{_FULL}]")
+_SHADED = "pqr\uf070\uf071\uf072"
+"""The codes of Wingdings's boxes with a shadow, which are more often bullets."""
+_LARGEST_TICK = 30
+"""Points."""
+_TICK_SIDE = 0.5, 2.5
+"""Ems of a tick that is painted over a typed box, at least and at most."""
 
 
 class _Box(NamedTuple):
@@ -177,6 +183,39 @@ def _is_in_line(a: Shape, b: Shape) -> bool:
     """Tell whether they are of one size, and in one row or one column."""
     across, down = abs(a.box[0] - b.box[0]), abs(a.box[1] - b.box[1])
     return abs(a.width - b.width) < _TOUCH and min(across, down) < _TOUCH
+
+
+def with_typed_boxes_ticked(facts: Facts, codes: str) -> Facts:
+    """Tick the typed boxes that have a mark painted over them. `codes` are the raw glyphs."""
+
+    def is_box(word: Word) -> bool:
+        is_shaded = word.look.symbols == "wingdings" and codes[word.start] in _SHADED
+        return word.text in "☐□❏❐❑❒" or (is_shaded and word.text == "•")
+
+    marks = [
+        s
+        for s in facts.shapes
+        if s.picture or (s.segments > 2 and s.segments != RECTANGLE)
+        if s.width < _LARGEST_TICK and s.height < _LARGEST_TICK
+    ]
+    boxes = [w for w in facts.words if len(w.text) == 1 and is_box(w)] if marks else []
+    places = Places(boxes)
+    ticks = {
+        mark: box
+        for mark in (marks if boxes else ())
+        for box in places.meeting(mark.box)
+        if box.order < mark.order and holds(mark.box, box.centre, box.middle)
+        if fits(mark.width, box, _TICK_SIDE) and fits(mark.height, box, _TICK_SIDE)
+        if not any(holds(field, box.centre, box.middle) for field in facts.fields)
+    }
+    ticked = set(ticks.values())
+    if not ticked:
+        return facts
+    kinds = {codes[box.start] for box in ticked}
+    for box in boxes:
+        if codes[box.start] in kinds:
+            box.respell("☑" if box in ticked else "☐", Reason.TICK_BOX)
+    return replace(facts, shapes=[shape for shape in facts.shapes if shape not in ticks])
 
 
 def spell_boxes(words: list[Word]) -> None:

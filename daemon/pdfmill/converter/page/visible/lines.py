@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 
 from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.page.visible.rtl import rtl_spans
 from pdfmill.converter.text.scripts import RTL, UNSPACED, beyond_ascii
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.facts import ASCENT, DESCENT, TIGHT_GAP, TOUCH, Facts, Word
+from pdfmill.model.facts import ASCENT, DESCENT, TIGHT_GAP, TOUCH, Facts, Word, text_of
 from pdfmill.model.runs import Run, Style
 
 _LOOSE = 0.3
@@ -32,7 +32,10 @@ def spans_of(facts: Facts) -> list[Span]:
     rtl: list[Span] = []
     if RTL.search(beyond_ascii("".join([word.text for word in words]))):
         words, rtl = rtl_spans(words)
-    spans = [_span(group, facts) for group in _groups(words)]
+    groups = _groups(words)
+    if shared := _lines_painted_twice(groups):
+        groups = _groups(_without_copied_letters(groups, shared, facts))
+    spans = [_span(group, facts) for group in groups]
     for before, span in pairwise(spans):
         # One tall sign does not move its line, nor reach into the line above.
         is_tall = span.size > _TALL * before.size and len(span.text) < 3
@@ -112,6 +115,41 @@ def _words(words: list[Word], facts: Facts) -> list[Span]:
 def _is_overprint(first: Word, second: Word) -> bool:
     shift = abs(first.left - second.left)
     return first.text == second.text and shift < _SHIFT_ALONG * (first.right - first.left)
+
+
+def _lines_painted_twice(groups: list[list[Word]]) -> set[float]:
+    """Return the baselines on which a copy begins with its twin, but is cut at another place."""
+    firsts: dict[tuple[float, float], list[Word]] = {}
+    lines = set()
+    for group in groups:
+        twin = firsts.setdefault((group[0].left // 1, group[0].baseline // 1), group)
+        if twin is not group:
+            short, long = sorted((text_of(twin), text_of(group)), key=len)
+            if short != long and long.startswith(short):
+                lines.add(group[0].baseline)
+    return lines
+
+
+def _without_copied_letters(
+    groups: list[list[Word]], lines: set[float], facts: Facts
+) -> list[Word]:
+    """Drop each letter on those lines that has been painted in its place already."""
+    words: list[Word] = []
+    painted: dict[tuple[float, str], list[Word]] = defaultdict(list)
+    for word in chain.from_iterable(groups):
+        line = next((y for y in lines if abs(y - word.baseline) < TOUCH * word.look.size), None)
+        if line is None:
+            words.append(word)
+            continue
+        letters = facts.cut(word, lambda part: len(part.text) > 1)
+        new = [a for a in letters if not any(_is_overprint(a, b) for b in painted[line, a.text])]
+        for letter in letters:
+            if letter in new:
+                painted[line, letter.text].append(letter)
+            else:
+                letter.drop(Reason.OVERPRINT)
+        words += [word] if new == letters else new
+    return words
 
 
 def _without_overprints(spans: list[Span]) -> list[Span]:
