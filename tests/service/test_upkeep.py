@@ -30,9 +30,9 @@ def test_content_seen_before_is_published_without_converting(mill):
 def test_two_copies_dropped_together_are_converted_once(mill, monkeypatch, quick):
     prepare, plan, planned = Preparer.prepare, DocumentRun.plan, set()
 
-    def prepare_in_turn(self, document, cancel):
+    def prepare_in_turn(self, document, *rest):
         wait_for(lambda: document.name == quick or quick in planned)
-        return prepare(self, document, cancel)
+        return prepare(self, document, *rest)
 
     def plan_and_tell(self, attempts):
         planned.add(self.document.name)
