@@ -71,6 +71,7 @@ def test_a_framework_loads_a_pdf_and_the_outputs(box, python, script):
     assert document[1] == "\n\n".join(texts)
     assert [text for _, text, _ in passages] == texts * 2
     assert [data["source"] for *_, data in passages] == ["a.pdf"] * 2 + ["copy.pdf"] * 2
+    assert [data["context"] for *_, data in passages[:2]] == ["a.pdf"] * 2
     assert len({name for name, *_ in passages}) == 4
     values = (value for *_, data in (*pages, document, *passages) for value in data.values())
     assert {type(value) for value in values} == {str, int}

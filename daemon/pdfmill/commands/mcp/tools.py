@@ -98,7 +98,8 @@ class Tools:
                 rest = {"first_page": span.page, "offset": offset + len(text)}
                 break
             room, offset = room - len(json.dumps(pages[-1], ensure_ascii=False)), 0
-        return {"pages": pages, "total_pages": len(spans), "next": rest}
+        names = [each.name for each in result.attachments if each.page_map][:_MOST_DOCUMENTS]
+        return {"pages": pages, "total_pages": len(spans), "attachments": names, "next": rest}
 
     def read_table(self, document: Words, table: Number = 1, offset: Offset = 0) -> Json:
         """Give a table's cells as printed. Tables count from 1. Go on at the row `next_offset`."""
