@@ -213,3 +213,11 @@ def test_a_chart_with_no_lines_is_known_by_its_two_axes():
     for at, tick in enumerate(["2.4", "2.3", "2.2", "2.1", "2.0"]):
         page.put(100, 200 + 20 * at, tick, right=True)
     assert kinds(page) == ["figure"]
+
+
+def test_a_form_whose_boxes_make_a_grid_is_kept_as_printed():
+    page = Placed().grid((50, 170, 290, 410, 530), (100, 140, 180, 220))
+    for at in range(12):
+        x, y = 55 + 120 * (at % 4), 100 + 40 * (at // 4)
+        page.put(x, y + 9, f"Box {at}\nsee the notes", size=7).put(x, y + 33, f"{at}4.50")
+    assert kinds(page) == ["printed"]

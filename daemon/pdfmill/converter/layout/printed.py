@@ -1,10 +1,11 @@
 """Regions that are written line by line, with no claim to sentences or cells."""
 
 from heapq import heappop, heappush
+from itertools import pairwise
 from statistics import median
 
 from pdfmill.converter.layout.alignment import is_amount
-from pdfmill.converter.page.spans import Span, bounds, is_figure, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, rows_of
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
 from pdfmill.model.runs import runs_of
@@ -23,7 +24,8 @@ _LOOK_BACK = 40
 
 def as_printed(spans: list[Span]) -> Block:
     """Keep the rows as they stand, so that what was in line on the page is in line in the text."""
-    rows, starts, lines = rows_of(spans), _starts(spans), []
+    rows = [line for row in rows_of(spans) for line in _unstacked(row)]
+    starts, lines = _starts(spans), []
     bottom = None
     for row in rows:
         if bottom is not None and row[0].top - bottom > _BLANK_LINE * row[0].size:
@@ -35,6 +37,16 @@ def as_printed(spans: list[Span]) -> Block:
         bottom = max(span.bottom for span in row)
     is_table = sum(any(map(is_amount, row[1:])) for row in rows) > 1
     return Block("printed", "\n".join(lines), box=bounds(spans), unresolved=is_table)
+
+
+def _unstacked(row: Row) -> list[Row]:
+    """Beside larger type, one row may hold two lines. Each must keep its own place."""
+    for a, b in pairwise(row):
+        if b.left < a.right - a.size and abs(a.middle - b.middle) > min(a.size, b.size) / 2:
+            y = (a.middle + b.middle) / 2
+            above, below = [s for s in row if s.middle < y], [s for s in row if s.middle >= y]
+            return _unstacked(above) + _unstacked(below)
+    return [row]
 
 
 def _starts(spans: list[Span]) -> dict[Span, int]:

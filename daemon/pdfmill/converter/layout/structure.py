@@ -5,7 +5,7 @@ is torn apart or loses its head, or that a sentence takes in the words which sta
 """
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from pdfmill.converter.layout.alignment import (
     FLUSH,
@@ -18,7 +18,7 @@ from pdfmill.converter.layout.alignment import (
 )
 from pdfmill.converter.layout.judge import Column, Verdict
 from pdfmill.converter.layout.markers import is_marker
-from pdfmill.converter.layout.region import Area, Region
+from pdfmill.converter.layout.region import LIKELY, Area, Region
 from pdfmill.converter.layout.tables.cells import is_contents
 from pdfmill.converter.layout.tables.columns import MATHS
 from pdfmill.converter.page.spans import Row, Span, bounds, rows_of
@@ -30,6 +30,8 @@ _WIDE_GAP = 1.5
 """Ems. No sentence has a wider space."""
 _WIDEST_VALUE = 10
 """Ems. Two longer phrases are the lines of two columns."""
+_UNSURE = LIKELY + 0.06
+_MOST_CUTS = 3
 _NEAR_ROWS = 2
 """Lines that may stand between two rows of one table."""
 
@@ -39,7 +41,7 @@ def misread(page: Area, verdict: Verdict) -> list[Region]:
     if len(page.rows) == len(page.spans):
         return []
     faults = [box for column in verdict.columns for box in _unread_rows(column)]
-    faults += _torn_rows(page, verdict)
+    faults += [*_torn_rows(page, verdict), *_tangles(page, verdict)]
     tables = [region for region in verdict.chosen if region.table]
     return [
         Region("figure" if _is_axis(spans) else "printed", "structure", 1.0, spans)
@@ -152,6 +154,16 @@ def _is_torn(before: Row, after: Row, page: Area) -> bool:
     walls = [rule for rule in page.page.drawing.verticals if label.right < rule.at < value.left]
     is_walled = any(rule.start < value.middle < rule.end for rule in walls)
     return not is_walled and (len(after) == 1 or all(map(is_amount, after)))
+
+
+def _tangles(page: Area, verdict: Verdict) -> Iterator[Box]:
+    """Find places that took many cuts, none of them sure. One of them is then likely wrong."""
+    tangles: list[list[Box]] = []
+    for box in [r.box for r in verdict.chosen if r.parts and r.score < _UNSURE]:
+        near = grown(box, 0, ROW_GAP * page.page.em)
+        met = [own for own in tangles if area(overlap(near, around(own)))]
+        tangles = [own for own in tangles if own not in met] + [[box, *chain(*met)]]
+    return (around(own) for own in tangles if len(own) > _MOST_CUTS)
 
 
 def _whole(faults: list[Box], tables: list[Region], page: Area) -> list[Box]:

@@ -47,6 +47,7 @@ class Table:
             "cells astride columns": not self.is_declared and self._has_cells_astride(),
             "a sentence cut into rows": not self.is_declared and self._cuts_sentences(),
             "no columns to speak of": self.is_declared and self._is_patchwork(),
+            "the boxes of a form": self.is_declared and len(self.columns) > 3 and _are_boxes(full),
             "an amount in no column": self._has_stray_amount(),
         }
         return [fault for fault, is_found in found.items() if is_found]
@@ -154,6 +155,11 @@ def _side_by_side(cell: list[Span]) -> Iterator[tuple[Span, Span]]:
     for a, b in pairwise(cell):
         if a.right <= b.left and abreast(a, b) and not (is_marker(a.text) and not is_figure(b)):
             yield a, b
+
+
+def _are_boxes(cells: list[list[Span]]) -> bool:
+    """Tell whether several cells have small labels of their own, and values in other type."""
+    return sum(len(cell) > 2 and len({round(s.size) for s in cell}) > 1 for cell in cells) > 2
 
 
 def _holds_rows(row: list[list[Span]]) -> bool:
