@@ -19,7 +19,7 @@ def test_a_pdf_1100_folders_deep_is_converted_redone_and_forgotten(mill):
         mill.wait_for("DOC_DONE", 2)
         assert [each["output"] for each in changes()] == [f"{deep}a.json"]
         assert pdfmill("forget", f"{deep}a.pdf", "--yes").returncode == 0
-        assert os.listdir(f"outputs/{deep}") == os.listdir(f"completed/{deep}") == []
+        assert "d" not in os.listdir("outputs") + os.listdir("completed")
         assert "ok" in pdfmill("doctor", "--engine=stub").stdout
         assert not mill.events.named("WATCH_LIMITED")
     finally:  # pytest's own tidying up recurses.

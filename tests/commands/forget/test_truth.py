@@ -55,7 +55,9 @@ def test_no_byte_under_the_box_tells_of_it_but_in_the_places_that_are_named(mill
     convert(mill, {"hr/Núñez/2026/payslip.pdf": SECRET, "hr/other.pdf": OTHER}, **settings)
     convert(mill, {"bundle.pdf": holding({"enclosed.pdf": SECRET})}, **settings)
     words = "zanzibar", "payslip", "Núñez", json.dumps("Núñez")[1:-1], SHA256
-    assert {"logs/extract.log.1", "outputs/hr/Núñez"} < places_with(mill, *words)
+    before = places_with(mill, *words)
+    assert "outputs/hr/Núñez" in before
+    assert any(place.startswith("logs/extract.log.") for place in before)
 
     done = pdfmill("forget", "hr/Núñez/2026/payslip.pdf", "--yes")
 

@@ -21,6 +21,11 @@ def test_running_text_leaves_the_body_and_one_copy_is_kept():
     assert assembled.metadata == {"headers": ["Mill report"], "footers": ["Page 1 of 5"]}
 
 
+def test_two_letters_keep_the_date_and_the_greeting_that_they_share():
+    letter = [line("5 May 2026", 73), line("To whom it may concern:", 97), body()]
+    assert all(text.startswith("5 May 2026") for text in page_texts(document(letter, letter)))
+
+
 def test_a_date_in_a_footer_is_not_taken_for_its_page_number():
     assembled = document(*([body(), line(f"2 May 2024, page {n} of 5", 760)] for n in FIVE))
     assert assembled.metadata == {"footers": ["2 May 2024, page 1 of 5"]}

@@ -44,8 +44,7 @@ def forget(
     emptied = _remove_empty_folders(traces, settings)
     remains |= {
         shown(folder): "it holds no file now, and stays in case a scanner or a program writes to it"
-        for folder in sorted(traces.folders(settings.input))
-        if os.path.isdir(folder) and not any(names for *_, names in walk(folder))
+        for folder in sorted(_without_files(traces.folders(settings.input)))
     }
     mentions = _mentions(subjects, traces, emptied, queue, settings)
     remains |= {shown(path): why for path, why in mentions.blank_in(settings.log).items()}
@@ -123,6 +122,19 @@ def _delete(path: Path, recognised: Stamp) -> str | None:
     except OSError as error:
         return f"Cannot delete {shown(path)}: {error.strerror}."
     return None
+
+
+def _without_files(folders: set[Path]) -> set[Path]:
+    """Return those with no file at any depth. The deepest go first, so that none is read twice."""
+    empty: set[str] = set()
+    for folder in sorted(filter(os.path.isdir, folders), reverse=True):
+        for place, below, names in walk(folder):
+            if names:
+                break
+            below[:] = [name for name in below if os.path.join(place, name) not in empty]
+        else:
+            empty.add(str(folder))
+    return set(map(Path, empty))
 
 
 def _remove_empty_folders(traces: Traces, settings: Settings) -> list[str]:

@@ -77,8 +77,6 @@ class Mentions:
 
     def _blanked(self, lines: Iterator[_Line]) -> Iterator[tuple[_Line, bytes]]:
         """An event that has a name and no id is about the last document to have had that name."""
-        names = "|".join(map(re.escape, self.names | self.hashes))
-        mention = re.compile(rf"(?<![^\s/'\"(])(?:{names})(?![\w.-]*\w)")
         last_ids: dict[str, str] = {}
 
         def is_forgotten(event: dict[str, Any]) -> bool:
@@ -99,11 +97,8 @@ class Mentions:
                     return {key: blank(each, key) for key, each in value.items()}
                 case list():
                     return [blank(each) for each in value]
-            return (
-                ""
-                if key in _REVEALING and isinstance(value, str) and mention.search(value)
-                else value
-            )
+            is_text = key in _REVEALING and isinstance(value, str)
+            return "" if is_text and _mentions_any(value, self.names | self.hashes) else value
 
         for line in lines:
             if not line.event:
@@ -111,6 +106,12 @@ class Mentions:
             elif (event := blank(line.event)) != line.event:
                 blanked = json.dumps(event).encode()
                 yield line, blanked if len(blanked) <= len(line.text) else b"{}"
+
+
+def _mentions_any(text: str, names: Collection[str]) -> bool:
+    """Tell whether one of the names stands in the text, and is no part of a longer name."""
+    patterns = (rf"(?<![^\s/'\"(]){re.escape(name)}(?![\w.-]*\w)" for name in names if name in text)
+    return any(re.search(pattern, text) for pattern in patterns)
 
 
 def _open_all(log: Path, stack: contextlib.ExitStack) -> tuple[list[BinaryIO], dict[Path, str]]:

@@ -45,7 +45,8 @@ class Traces:
         paths = [each.path for each in self.documents.values()]
         paths += [name for each in self.results for name in (each.path, each.output)]
         files = [*self.files, *(root / path for path in paths)]
-        return {folder for file in files for folder in file.parents if root in folder.parents}
+        below = {file.relative_to(root) for file in files if file.is_relative_to(root)}
+        return {root / folder for file in below for folder in file.parents[:-1]}
 
 
 def find_traces(subjects: Sequence[Subject], queue: Queue, settings: Settings) -> Traces:

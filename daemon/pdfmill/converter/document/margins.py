@@ -242,6 +242,8 @@ class _Finder:
             return True
         if offset is None and (share < 1 / 4 or strip.gap < 2 * _APART):
             return False  # This far in, it may be a column head or a note under a long table.
+        if offset is None and self._pages < _FEW_PAGES and not self._is_smaller(strip):
+            return False  # Two letters may well begin with the same date and greeting.
         is_note = words is None and strip.edge == "footer" and len(strip.places) == 1
         return strip.depth < _REACH and strip.rest > _BODY_SHARE * len(strip.text) and not is_note
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP, abreast, gap_between, mostly
-from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
 
 _LOOSEST = 3.0
 """Ems between the words of a justified line, at most."""
@@ -42,7 +42,7 @@ def _reads_on(phrases: Row) -> bool:
     """Every space of a loose line is wide, so its phrases are single words."""
     return (
         _has_lower_case_start(phrases[1:])
-        and not any(map(is_figure, phrases))
+        and not any(map(is_numeric, phrases))
         and mostly(" " not in span.text.strip() for span in phrases)
     )
 

@@ -2,7 +2,7 @@
 
 import re
 
-from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
 from pdfmill.converter.text.numerals import ROMAN
 
 _REACH = 3.5
@@ -63,8 +63,8 @@ def _marks(before: Row, item: Span, phrases: int) -> bool:
         return False
     if item.left - last.right > _REACH * max(last.size, item.size):
         return False
-    if is_figure(item) or item.text.strip() in "$€£":
+    if is_numeric(item) or item.text.strip() in ("$", "€", "£"):
         return False
     if marker["clause"] or marker["initial"]:
         return phrases == 2 and item.text[0].isupper()
-    return not (before[1:] and is_figure(last) and is_figure(before[-2]))
+    return not (before[1:] and is_numeric(last) and is_numeric(before[-2]))

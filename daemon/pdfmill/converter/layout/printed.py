@@ -5,14 +5,14 @@ from itertools import pairwise
 from statistics import median
 
 from pdfmill.converter.layout.alignment import is_amount
-from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, rows_of
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block
 from pdfmill.model.runs import runs_of
 
 _GAP = 2
 """Spaces between two phrases of a row, at least."""
-_BLANK_LINE = 0.9
+_SPACED = 0.9
 """Ems of white space above a row, from which on it gets a blank line."""
 _LABEL_GAP = 0.45
 """Ems of white space between the lines of one label, at most."""
@@ -28,7 +28,7 @@ def as_printed(spans: list[Span]) -> Block:
     starts, lines = _starts(spans), []
     bottom = None
     for row in rows:
-        if bottom is not None and row[0].top - bottom > _BLANK_LINE * row[0].size:
+        if bottom is not None and row[0].top - bottom > _SPACED * row[0].size:
             lines.append("")
         line = ""
         for span in row:
@@ -89,11 +89,12 @@ def _lines(labels: list[list[Span]]) -> list[str]:
     """Numbers that stand under one another are an axis, and so are short words in a row."""
     lines: list[tuple[Span, list[str]]] = []
     for label in labels:
-        first, text = label[0], (_GAP * " " if is_figure(label[0]) else " ").join(map(_text, label))
+        first = label[0]
+        text = (_GAP * " " if is_numeric(first) else " ").join(map(_text, label))
         for last, texts in reversed(lines[-_LOOK_BACK:]) if len(label) == 1 else ():
             is_level = abs(last.top - first.top) < 1 and last.size == first.size
-            is_under = abs(last.right - first.right) < 1 and is_figure(first)
-            if (is_level or is_under) and is_figure(last) == is_figure(first):
+            is_under = abs(last.right - first.right) < 1 and is_numeric(first)
+            if (is_level or is_under) and is_numeric(last) == is_numeric(first):
                 texts.append(text)
                 break
         else:

@@ -4,6 +4,7 @@ The words of a misread page are nearly always all there. What goes wrong is that
 is torn apart or loses its head, or that a sentence takes in the words which stand beside it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
 
@@ -37,7 +38,7 @@ _NEAR_ROWS = 2
 
 
 def misread(page: Area, verdict: Verdict) -> list[Region]:
-    """Return the regions that must be kept as printed."""
+    """Return the regions that must be kept as printed, or as a figure if they are only an axis."""
     if len(page.rows) == len(page.spans):
         return []
     faults = [box for column in verdict.columns for box in _unread_rows(column)]
@@ -131,16 +132,14 @@ def _torn_rows(page: Area, verdict: Verdict) -> Iterator[Box]:
     """Find values that were parted from the labels at their left, and have no others."""
     homes: dict[Span, object] = {span: id(column) for column in verdict.columns for span in column}
     homes |= {span: region for region in verdict.chosen if region.table for span in region.spans}
-    torn = []
+    torn: dict[object, list[Row]] = defaultdict(list)
     for row in page.rows:
         groups = [list(group) for _, group in groupby(row, homes.get)] if len(row) > 1 else []
-        torn += [
-            (homes[before[-1]], homes[after[0]], before[-1], after[-1])
-            for before, after in pairwise(groups)
-            if before[-1] in homes and after[0] in homes and _is_torn(before, after, page)
-        ]
-    for _, same in groupby(torn, lambda pair: pair[:2]):
-        for above, below in pairwise([a, b] for _, _, a, b in same):
+        for before, after in pairwise(groups):
+            if before[-1] in homes and after[0] in homes and _is_torn(before, after, page):
+                torn[homes[before[-1]], homes[after[0]]].append([before[-1], after[-1]])
+    for same in torn.values():
+        for above, below in pairwise(same):
             if gap_between(above, below) < ROW_GAP:
                 yield bounds(above + below)
 

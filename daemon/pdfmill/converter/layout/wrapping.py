@@ -42,7 +42,7 @@ def inline(lines: Sequence[Span], skip: int = 0) -> Text:
     for at, (text, style) in enumerate(runs):
         if not text.isascii():
             # A footnote's mark may be in a type of its own.
-            is_mark = _RAISED.fullmatch(text) and style != runs[at - 1][1]
+            is_mark = at and _RAISED.fullmatch(text) and style != runs[at - 1][1]
             runs[at] = text, PLAIN if is_mark else style
     return styled_line(without_start(runs, skip) if skip else runs)
 

@@ -13,7 +13,7 @@ from pdfmill.converter.page.spans import (
     Row,
     Span,
     bounds,
-    is_figure,
+    is_numeric,
     joined,
     phrases,
     rows_of,
@@ -166,7 +166,7 @@ def _is_one_table(left: list[Span], right: list[Span]) -> bool:
 
 
 def _has_cell(row: Row) -> bool:
-    return any(is_figure(span) or span.width < _WIDEST_CELL * span.size for span in row)
+    return any(is_numeric(span) or span.width < _WIDEST_CELL * span.size for span in row)
 
 
 def _margin(page: _Page) -> Block:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
-from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, level, usual_size
+from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, level, usual_size
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.model.facts import WHITE, Rules, lightness
 from pdfmill.model.places import Places
@@ -149,7 +149,7 @@ def _is_in_margin(column: list[Span], others: list[Span], rules: Rules) -> bool:
     return (
         sum(top < rule.at < bottom and rule.start < x < rule.end for rule in rules.horizontal) < 2
         and not any(span.left < right and left < span.right for span in others)
-        and sum(is_figure(span) and span.text.strip("- ") != "" for span in others)
+        and sum(is_numeric(span) and span.text.strip("- ") != "" for span in others)
         <= len(column) / 2
     )
 

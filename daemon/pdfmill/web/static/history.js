@@ -56,7 +56,9 @@ function returnToPlace() {
 }
 
 export function watchHistory(refresh) {
+  let typing;
   const go = (newTrail) => {
+    clearTimeout(typing); // A search that is still to start would go back to the first page.
     [trail, next] = [newTrail, null];
     writePlace({ q: $("search").value.trim(), show: !isUnfiltered() && $("filter").value, trail });
     refresh();
@@ -66,7 +68,6 @@ export function watchHistory(refresh) {
     returnToPlace();
     refresh();
   });
-  let typing;
   $("search").oninput = () => {
     if (isUnfiltered()) $("filter").value = "all"; // What is sought may be still in the queue.
     clearTimeout(typing);

@@ -1,6 +1,9 @@
 """The proposers. Each looks at an area, returns regions with scores, and removes nothing.
 
-To add one, write a function from an `Area` to `Region`s, and list it here.
+To add one, write a function from an `Area` to `Region`s, and list it below. A region holds the
+area's own spans, at least two of them. Only a region of parts may hold a span that stands for a
+block, and no part may be the whole area, or the judge would never finish. `region.py` has the scale
+of scores. `halves.py` and `panels.py` serve `beside` and `aligned`.
 """
 
 from collections.abc import Callable, Iterable
@@ -30,4 +33,7 @@ FROM_ALIGNMENT: tuple[Proposer, ...] = (
     sparse.propose,
     beside.propose,
 )
-"""These go by white space, which changes as regions are settled, so they are asked of each area."""
+"""These go by white space, which changes as regions are settled, so they are asked of each area.
+
+They are asked in this order, until one is sure.
+"""

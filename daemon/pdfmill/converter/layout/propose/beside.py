@@ -1,10 +1,18 @@
-"""Things that stand side by side and share no rows: addresses, cards, a table and a note."""
+"""Things on either side of a gutter, whose lines need not be level: a table and a note, say."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 
-from pdfmill.converter.layout.alignment import LARGER, NEW_GAP, WIDE, Flow, abreast, is_label_of
+from pdfmill.converter.layout.alignment import (
+    LARGER,
+    NEW_GAP,
+    ROW_GAP,
+    WIDE,
+    Flow,
+    abreast,
+    is_label_of,
+)
 from pdfmill.converter.layout.drawing import MOST_DRAWN
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import painted_apart
@@ -17,8 +25,6 @@ _GUTTER = 0.9
 """Ems between two things that stand side by side, at least."""
 _FAR_BELOW = 4.0
 """Ems of white space that one block may hold, if the order of painting shows that it goes on."""
-_CLOSE_BELOW = 2.6
-"""The same if nothing does."""
 _WIDEST_SPACE = 3.5
 """Ems between two words of a justified line, at most."""
 _WIDEST_MARKER = 2.0
@@ -151,7 +157,7 @@ def _joined(above: _Band, below: _Band, x: float, page: Evidence) -> _Band | Non
     is_afresh = len(paired) == 2 and below.left[0].bold and below.right[0].bold
     if is_afresh and any(painted_apart(band.left, band.right) for band in paired):
         return None
-    return both if gap < _CLOSE_BELOW else None
+    return both if gap < ROW_GAP else None
 
 
 def _are_cards(band: _Band) -> bool:
@@ -161,7 +167,7 @@ def _are_cards(band: _Band) -> bool:
 
 def _are_rows(above: _Band, below: _Band, em: float) -> bool:
     """Tell whether the two may be rows of one table."""
-    return above.has_both and below.has_both and below.top - above.bottom < 2.6 * em
+    return above.has_both and below.has_both and below.top - above.bottom < ROW_GAP * em
 
 
 def _neighbours(band: _Band) -> list[tuple[Row, Row]]:

@@ -19,12 +19,12 @@ from pdfmill.converter.layout.alignment import (
 )
 from pdfmill.converter.layout.painting import cards, overfull, painted_apart
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
-from pdfmill.converter.page.spans import Span, bounds, is_figure, rows_of, slabs, usual_size
+from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of, slabs, usual_size
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import ends_sentence
 
 _PARAGRAPH_GAP = 0.45
-"""Ems of white space at which it may have."""
+"""Ems of white space at which a paragraph may have ended."""
 _STORY_GAP = 1.8
 """Ems of white space across all the columns, at which another article may begin."""
 _PROSE = 0.3
@@ -145,12 +145,12 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
     if not left or not right:
         return None
     if found := cards(spans, x, page.em):
-        return Region.of_parts("cards", SURE, found)
+        return Region.of_parts("titled cells", SURE, found)
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return None
     if _is_sidebar(left, right, page.flow):
         return Region.of_parts("sidebar", SURE, _interleaved(left, right, page.em))
-    is_numbers = any(mostly(map(is_figure, side)) for side in (left, right))
+    is_numbers = any(mostly(map(is_numeric, side)) for side in (left, right))
     if is_numbers or mostly(map(is_field, left)) or not _are_columns(left, right, page):
         return None
     if _are_labels(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em):
@@ -182,7 +182,7 @@ def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
     size = usual_size(running)
     return mostly(
         (s.bold or abs(s.size - size) > _UNLIKE * size) and has_word(s.text) for s in side
-    ) and mostly(not is_figure(s) for s in main)
+    ) and mostly(not is_numeric(s) for s in main)
 
 
 def _are_labels(notes: list[list[Span]], main: list[Span], em: float) -> bool:
@@ -242,5 +242,5 @@ def _is_half(side: list[Span], other: list[Span], em: float) -> bool:
         return False
     rows = rows_of(side)
     return len(rows) >= _LIST_LINES and mostly(
-        len(row) == 1 and not is_figure(row[0]) for row in rows
+        len(row) == 1 and not is_numeric(row[0]) for row in rows
     )

@@ -11,7 +11,7 @@ from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, is_label_o
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
-from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, rows_of
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION
 from pdfmill.model import Box
@@ -94,11 +94,11 @@ def _frame_around(box: Box, page: Evidence) -> Box | None:
         if overlap(inner, shape.box) == inner and area_of(shape.box) < most
     ]
     frame = max(frames, key=area_of, default=None)
-    if not frame or not any(map(is_figure, page.places.within(frame))):
+    if not frame or not any(map(is_numeric, page.places.within(frame))):
         return None
     near = page.places.meeting(grown(frame, page.em / 2, page.em))
     outside = [span for span in near if not holds(frame, span.centre, span.middle)]
-    return None if any(is_figure(span) and span.size < page.em for span in outside) else frame
+    return None if any(is_numeric(span) and span.size < page.em for span in outside) else frame
 
 
 def _length(spans: list[Span]) -> int:
@@ -163,7 +163,7 @@ def _level_axis(ticks: Box, em: float, page: Evidence) -> list[Box]:
     """Return the numbers that run to the right from the foot of an upright axis, at even steps."""
     _, _, right, bottom = ticks
     below = page.places.meeting((right, bottom - em, page.drawing.width, bottom + 4 * em))
-    for row in rows_of(filter(is_figure, below)):
+    for row in rows_of(filter(is_numeric, below)):
         steps = [b.centre - a.centre for a, b in pairwise(row)]
         uneven = (at for at, step in enumerate(steps) if abs(step - steps[0]) > em)
         if (count := next(uneven, len(steps)) + 1) >= _FEWEST_TICKS:

@@ -1,4 +1,4 @@
-"""Things that stand side by side and share no rows: addresses, cards, a payslip's sections."""
+"""Rows that line up as a table's do, but belong to separate things, such as two addresses."""
 
 import re
 from itertools import chain, pairwise
@@ -10,7 +10,7 @@ from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.tables.columns import Column, column_of
 from pdfmill.converter.layout.tables.header import are_labelled, are_pairs, stands_out
 from pdfmill.converter.layout.tables.table import Grid
-from pdfmill.converter.page.spans import Row, Span, bounds, is_figure
+from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric
 from pdfmill.converter.text.scripts import has_word
 
 _CARD = 1.5
@@ -36,7 +36,7 @@ def panels(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[lis
     for c in sorted(gutters, key=gutters.__getitem__, reverse=True):
         if max(ends[:c]) > columns[c][0]:
             continue
-        if mostly(is_figure(row[c][0]) for row in grid if row[c]):
+        if mostly(is_numeric(row[c][0]) for row in grid if row[c]):
             continue  # Figures belong to what stands at their left.
         left, right = [row[:c] for row in grid], [row[c:] for row in grid]
         sides = [_spans(left), _spans(right)]
@@ -89,7 +89,7 @@ def _are_sections(left: Grid, right: Grid, drawing: Drawing) -> bool:
     """Whether each side has its own labels and figures, and its own rules or its own length."""
     for side in (left, right):
         labels, sums = ([row[c][0] for row in side[1:] if row[c]] for c in (0, -1))
-        if not (mostly(has_word(s.text) for s in labels) and mostly(map(is_figure, sums))):
+        if not (mostly(has_word(s.text) for s in labels) and mostly(map(is_numeric, sums))):
             return False
     (start, top, before, _), (after, _, end, bottom) = bounds(_spans(left)), bounds(_spans(right))
     rules = drawing.across((start, top, end, bottom))
@@ -127,7 +127,7 @@ def _are_blocks(grid: Grid, c: int, is_widest: bool, drawing: Drawing) -> bool:
     has_value = any(map(str.isdigit, "".join(span.text for span in _spans(grid[:1]))))
     if len(blocks) > 1:
         return is_labelled or has_value
-    is_sums = mostly(is_figure(row[1][0]) for row in blocks[0] if row[1])
+    is_sums = mostly(is_numeric(row[1][0]) for row in blocks[0] if row[1])
     beside = [span.text for row in grid for span in row[2 * (c == 2)]]
     is_address = 0 < sum(any(map(str.isdigit, line)) for line in beside) < len(beside)
     return width == 3 and (is_labelled or (is_widest and has_value and (is_address or not is_sums)))

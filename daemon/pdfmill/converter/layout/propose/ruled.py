@@ -12,7 +12,7 @@ from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.header import has_header, head_above, head_grid, is_head
 from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table
-from pdfmill.converter.page.spans import Row, Span, bounds, is_figure, phrases, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, phrases, rows_of
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.model.facts import Rule
 
@@ -53,7 +53,7 @@ def propose(area: Area) -> Iterator[Region]:
             _, top, _, bottom = table.box
             own = [span for span in inside if top <= span.middle <= bottom]
             own += _add_head(table, area)
-            is_bare = len(table.grid) <= 2 and all(s.bold and not is_figure(s) for s in own)
+            is_bare = len(table.grid) <= 2 and all(s.bold and not is_numeric(s) for s in own)
             region = Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
             if _has_labels_outside(table, area.page):
                 region.score = min(region.score, LIKELY)
@@ -148,13 +148,13 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
     for span in spans:
         for part in span.words() if span.words and grid.is_astride(span) else [span]:
             held[cells[grid.square(part)]].append(part)
-    for area in [area for area in held if area[:2] != area[2:]]:
-        held.update(_parted(area, held.pop(area), grid))
+    for extent in [extent for extent in held if extent[:2] != extent[2:]]:
+        held.update(_parted(extent, held.pop(extent), grid))
     _drop_titles_and_notes(held, len(grid.xs) - 2)
     rows, columns = sorted({a[0] for a in held}), sorted({a[1] for a in held})
     if len(rows) < 2 or len(columns) < 2 or len(held) < _EMPTIEST * len(set(cells.values())):
         return None
-    lines = {area: [phrases(row) for row in rows_of(parts)] for area, parts in held.items()}
+    lines = {extent: [phrases(row) for row in rows_of(parts)] for extent, parts in held.items()}
     if _under_ruled(lines, rows):
         parts = [phrase for cell in lines.values() for line in cell for phrase in line]
         if table := tabulate(rows_of(parts), drawing):
@@ -164,7 +164,7 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
     if verticals := _undrawn_verticals(lines, grid):
         return _table(Lattice(grid.horizontal, [*grid.vertical, *verticals]), spans, drawing)
     # The grid of a diagram has a few letters or figures here and there.
-    is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_figure, spans))
+    is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_numeric, spans))
     if not (is_full or any(has_word(span.text) for span in spans)):
         return None
     columns = sorted({*columns, *_blank_columns(grid, cells, spans[0].size)})
@@ -188,8 +188,8 @@ def _squares(
     down = range(bisect_left(rows, top), bisect(rows, bottom))
     across = range(bisect_left(columns, first), bisect(columns, last))
     is_head = down[0] < min(2, len(rows) - 1)
-    is_across = across[0] and (is_shared or is_head)
-    is_down = is_shared and down[0]
+    is_across = across.start > 0 and (is_shared or is_head)
+    is_down = is_shared and down.start > 0
     return product(down if is_down else down[:1], across if is_across else across[:1])
 
 
@@ -237,34 +237,34 @@ def _gap_in(cell: list[Row]) -> tuple[float, float] | None:
     return None
 
 
-def _parted(area: Extent, spans: list[Span], grid: Lattice) -> _Held:
+def _parted(extent: Extent, spans: list[Span], grid: Lattice) -> _Held:
     """A merged cell, or its squares if their rules are only left undrawn."""
     parts = [phrase for row in rows_of(spans) for phrase in phrases(row)]
     squares: _Held = defaultdict(list)
     for part in parts:
         squares[grid.square(part) * 2].append(part)
     rows, columns = {a[0] for a in squares}, {a[1] for a in squares}
-    astride = any(grid.is_astride(s) or grid.is_struck(s) for s in parts)
+    astride = any(grid.is_astride(s) or grid.is_on_edge(s) for s in parts)
     run_on = any(group[0].text[:1].islower() for group in squares.values())
-    figures = all(map(is_figure, parts))
-    listed = len(rows) > max(1 if figures else 2, (area[2] - area[0]) / 2) and not run_on
-    return squares if (len(columns) > 1 or listed) and not astride else {area: spans}
+    figures = all(map(is_numeric, parts))
+    listed = len(rows) > max(1 if figures else 2, (extent[2] - extent[0]) / 2) and not run_on
+    return squares if (len(columns) > 1 or listed) and not astride else {extent: spans}
 
 
 def _drop_titles_and_notes(held: _Held, last_column: int) -> None:
     """Take out the long first and last rows that run the whole width."""
     for end in (min, max):
-        while held and (area := end(held))[1::2] == (0, last_column):
-            if sum(len(s.text) for s in held[area]) < _SHORTEST_TITLE:
+        while held and (extent := end(held))[1::2] == (0, last_column):
+            if sum(len(s.text) for s in held[extent]) < _SHORTEST_TITLE:
                 break
-            del held[area]
+            del held[extent]
 
 
 def _under_ruled(lines: _Lines, rows: list[int]) -> bool:
     """Whether the drawn cells hold whole rows or columns, as the body of an invoice does."""
-    stacks = [own for area, own in lines.items() if area[0] == rows[1] and len(own) > 1]
-    sums = [own for own in stacks if all(is_figure(line[-1]) for line in own)]
-    others = [own for area, own in lines.items() if area[0] > rows[1]]
+    stacks = [own for extent, own in lines.items() if extent[0] == rows[1] and len(own) > 1]
+    sums = [own for own in stacks if all(is_numeric(line[-1]) for line in own)]
+    others = [own for extent, own in lines.items() if extent[0] > rows[1]]
     is_body = len(sums) > 1 and all(len(own) == 1 for own in others) if others else len(stacks) > 1
     return is_body or _is_crowded(lines)
 
@@ -272,7 +272,7 @@ def _under_ruled(lines: _Lines, rows: list[int]) -> bool:
 def _is_crowded(cells: _Lines) -> bool:
     crowded = alone = 0
     for lines in cells.values():
-        figures = sum(is_figure(phrase) for line in lines for phrase in line)
+        figures = sum(is_numeric(phrase) for line in lines for phrase in line)
         if figures > 2 or (figures == 2 and len(lines) == 1):
             crowded += figures
         else:

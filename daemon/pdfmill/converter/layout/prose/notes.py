@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfmill.converter.document.notes.marks import NOTE_MARK, NOTE_SIGNS, as_printed
-from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
 from pdfmill.model import Block
 from pdfmill.model.changes import NOWHERE, Reason, record
 from pdfmill.model.runs import concatenated, sliced
@@ -33,7 +33,7 @@ def with_marks_joined(row: Row, cited: set[str]) -> Row:
     """A note's number as one phrase with its text, lest the two be taken for cells of a table."""
     if len(row) == 2 and as_printed(row[0].text.strip(" .")) in cited:
         mark, text = row
-        if text.left - mark.right < _NEAR * text.size and not is_figure(text):
+        if text.left - mark.right < _NEAR * text.size and not is_numeric(text):
             return [replace(joined(row), words=None)]
     return row
 

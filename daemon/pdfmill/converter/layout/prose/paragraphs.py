@@ -9,7 +9,7 @@ from pdfmill.converter.layout.markers import is_marker, marker_of
 from pdfmill.converter.layout.prose import listings
 from pdfmill.converter.layout.prose.elements import PARAGRAPHS, element_of, heading_level, lineage
 from pdfmill.converter.layout.prose.typeface import is_code
-from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
 from pdfmill.converter.text.hyphens import HYPHENS
 from pdfmill.converter.text.numerals import NUMERALS
 from pdfmill.converter.text.scripts import UNSPACED, is_caseless
@@ -199,7 +199,7 @@ def _is_entry(row: Row) -> bool:
     if row[-1].mono or (len(row) == 2 and is_marker(row[0].text)):
         return False
     is_far = row[-1].left - row[-2].right > _FAR_RIGHT * row[-1].size
-    return is_far or (len(row) > 2 and is_figure(row[-1]) and is_figure(row[-2]))
+    return is_far or (len(row) > 2 and is_numeric(row[-1]) and is_numeric(row[-2]))
 
 
 def _drop_doubtful_markers(lines: Sequence[Line]) -> None:

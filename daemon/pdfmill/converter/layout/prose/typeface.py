@@ -132,7 +132,6 @@ def with_initials(spans: list[Span], body: float) -> list[Span]:
         if len(rows := rows_of(beside)) > 1:
             first = rows[0][0]
             right = first.left if len(letters) == 1 else initial.right
-            raised[initial] = Span(
-                initial.text, initial.left, first.top, right, first.bottom, first.size
-            )
+            box = initial.left, first.top, right, first.bottom
+            raised[initial] = Span(initial.text, *box, first.size, order=first.order)
     return [raised.get(span, span) for span in spans] if raised else spans

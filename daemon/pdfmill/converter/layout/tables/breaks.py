@@ -23,7 +23,7 @@ def first_break(rows: list[Row], drawing: Drawing) -> int:
     amounts: list[Span] = []
     widest, ruled = 0.0, 0
     for at, (above, row) in enumerate(pairwise(rows), 1):
-        if len(own := [span for span in above[1:] if _is_sum(span)]) >= max(2, len(amounts)):
+        if len(own := list(filter(_is_plain_amount, above[1:]))) >= max(2, len(amounts)):
             amounts = own
         gap, is_ruled = gap_between(above, row), bool(drawing.between(above, row))
         is_apart = gap > widest + _WIDER or (is_ruled and 2 * ruled < at - 1)
@@ -35,7 +35,7 @@ def first_break(rows: list[Row], drawing: Drawing) -> int:
     return 0
 
 
-def _is_sum(span: Span) -> bool:
+def _is_plain_amount(span: Span) -> bool:
     return is_amount(span) and not (span.text[:1].isalpha() or YEAR.fullmatch(span.text))
 
 

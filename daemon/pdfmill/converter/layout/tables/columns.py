@@ -6,7 +6,7 @@ from itertools import pairwise
 from operator import itemgetter
 
 from pdfmill.converter.layout.alignment import FLUSH, abreast, mostly, staggered
-from pdfmill.converter.page.spans import Row, Span, is_figure
+from pdfmill.converter.page.spans import Row, Span, is_numeric
 
 MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 YEAR = re.compile(r"\W*(?:19|20)\d\d(?:[-–—/]\d\d(?:\d\d)?)?\W*")
@@ -61,7 +61,7 @@ def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
     used += [
         a | b for (a, b), is_shared in zip(pairwise(used[1:]), overlaps, strict=True) if is_shared
     ]
-    head, *body = ([(s, hit) for s, hit in row if hit and is_figure(s)] for row in hits)
+    head, *body = ([(s, hit) for s, hit in row if hit and is_numeric(s)] for row in hits)
     figures = [hit for row in body for _, hit in row]
     # A table's later page may have no header, and then begins with figures over figures.
     if any(hit in figures and not YEAR.fullmatch(span.text) for span, hit in head):

@@ -17,7 +17,7 @@ from pdfmill.converter.layout.alignment import (
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.cells import MARGIN
-from pdfmill.converter.page.spans import Row, Span, is_figure
+from pdfmill.converter.page.spans import Row, Span, is_numeric
 from pdfmill.converter.text.sentences import CAPTION, ends_sentence
 from pdfmill.model.facts import PHRASE_GAP
 
@@ -38,7 +38,7 @@ def has_cells(rows: list[Row], at: int) -> bool:
     if CAPTION.match(row[0].text) or (is_even and mostly(map(_is_word, row))):
         return False
     # Phrases that nearly touch were parted on other evidence.
-    if any(not PHRASE_GAP < gap < _CELL_GAP for gap in gaps) or any(map(is_figure, row[1:])):
+    if any(not PHRASE_GAP < gap < _CELL_GAP for gap in gaps) or any(map(is_numeric, row[1:])):
         return True
     near = [*rows[max(0, at - 1) : at], *rows[at + 1 : at + 2]]
     cells = [span for other in near for span in other if span.left > row[0].right]
@@ -112,7 +112,7 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
 def _is_far_row(row: Row, above: Row, reaches: float) -> bool:
     """Tell whether a row far below is another like the last, or a total at the frame's foot."""
     is_alike = len(row) == len(above) > 1 and all(map(in_line, row, above))
-    return is_alike and reaches < (3 if row[0].bold else 2) and is_figure(row[-1])
+    return is_alike and reaches < (3 if row[0].bold else 2) and is_numeric(row[-1])
 
 
 def _is_running_head(row: Row, below: Row, drawing: Drawing) -> bool:
@@ -132,7 +132,7 @@ def _is_footer(row: Row, above: Row, table: _Table, drawing: Drawing) -> bool:
 
 def _starts_afresh(row: Row, above: Row, table: _Table, *, is_second: bool) -> bool:
     """Whether the row, which has space above it, begins another table."""
-    is_heading = len(row) > 1 and all(s.bold and not is_figure(s) for s in row)
+    is_heading = len(row) > 1 and all(s.bold and not is_numeric(s) for s in row)
     if (
         is_heading
         and not all(s.bold for s in above)
@@ -178,7 +178,7 @@ def _is_sparse_row(rows: list[Row], at: int, table: _Table, drawing: Drawing) ->
     above, span, fullest = rows[at - 1], rows[at][0], table.fullest
     if not any(in_line(span, cell) and span.size == cell.size for cell in (*fullest, *above)):
         return False
-    if is_figure(span):
+    if is_numeric(span):
         return gap_between(above, [span]) < _CELL_GAP
     step = span.top - above[0].top
     is_in_step = at > 1 and abs(above[0].top - rows[at - 2][0].top - step) < FLUSH * span.size

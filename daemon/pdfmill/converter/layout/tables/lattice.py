@@ -32,7 +32,7 @@ class Lattice:
     def is_astride(self, span: Span) -> bool:
         return bisect(self.xs, span.left + 1) != bisect(self.xs, span.right - 1)
 
-    def is_struck(self, span: Span) -> bool:
+    def is_on_edge(self, span: Span) -> bool:
         """Whether the edge of a row passes through it."""
         return bisect(self.ys, span.top + NEAR) != bisect(self.ys, span.baseline)
 

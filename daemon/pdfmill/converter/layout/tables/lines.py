@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import Column, column_of
-from pdfmill.converter.page.spans import Row, Span, bounds, is_figure
+from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric
 from pdfmill.model.facts import Colour, Rule
 
 Cells = dict[int, list[Span]]
@@ -52,7 +52,7 @@ def lines_of(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[L
         line.rules = drawing.between(above.spans, line.spans)
     for c in range(1, len(columns)):
         own = [line for line in lines if c in line.cells]
-        figures = [line for line in own if any(map(is_figure, line.cells[c]))]
+        figures = [line for line in own if any(map(is_numeric, line.cells[c]))]
         words = sum(line.cells[c][0].text.strip().count(" ") > 0 for line in own[1:])
         for line in figures if len(figures) >= words / 2 else ():
             line.figures.add(c)

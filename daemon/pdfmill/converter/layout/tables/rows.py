@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP, in_line, is_field
 from pdfmill.converter.layout.tables.lines import Cells, Line
-from pdfmill.converter.page.spans import Span, is_figure
+from pdfmill.converter.page.spans import Span, is_numeric
 
 _WIDER = 0.15
 """Ems by which one gap must pass another to be meant as wider."""
@@ -124,7 +124,7 @@ def _carries_on_cells(
 
 def _is_rest_of_number(above: Line, line: Line) -> bool:
     """Tell whether a narrow cell has wrapped between a minus and its digits."""
-    if len(line.spans) > 1 or line.gap > WRAP_GAP or not is_figure(line.spans[0]):
+    if len(line.spans) > 1 or line.gap > WRAP_GAP or not is_numeric(line.spans[0]):
         return False
     [column] = line.cells
     return [span.text.strip() for span in above.cells.get(column, [])] in (["-"], ["−"])

@@ -10,7 +10,7 @@ from pdfmill.converter.layout.alignment import WIDE, abreast, is_amount, is_fiel
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import Column, under
 from pdfmill.converter.layout.wrapping import inline
-from pdfmill.converter.page.spans import Span, is_figure, joined, rows_of
+from pdfmill.converter.page.spans import Span, is_numeric, joined, rows_of
 from pdfmill.model import Block, Box
 from pdfmill.model.runs import EMPTY_CELL, Cell
 
@@ -87,12 +87,12 @@ class Table:
 
     def _cuts_sentences(self) -> bool:
         """Tell whether a column is really running prose, which has got a row for each line."""
-        if all(is_figure(row[0][0]) for row in self.body if row[0]):
+        if all(is_numeric(row[0][0]) for row in self.body if row[0]):
             return False
         for column in zip(*self.body, strict=True):
             pairs = [(a[-1], b[0]) for a, b in pairwise(column) if a and b]
             cuts = [a for a, b in pairs if b.text[:1].islower() and a.width > 3 * WIDE * a.size]
-            if len(cuts) > 1 and 2 * len(cuts) > len(pairs) and _is_justified(cuts):
+            if len(cuts) > 1 and 2 * len(cuts) > len(pairs) and _end_alike(cuts):
                 return True
         return False
 
@@ -130,20 +130,20 @@ def _hold_columns(cells: list[list[Span]]) -> bool:
         if any(_is_sum(a) and _is_sum(b) and b.text[0] not in "([" for a, b in pairs):
             return True
         apart = [b for a, b in pairs if b.left - a.right > _COLUMN_GAP * b.size]
-        edges = Counter(round(s.right if is_figure(s) else -s.left) for s in apart if _is_entry(s))
+        edges = Counter(round(s.right if is_numeric(s) else -s.left) for s in apart if _is_entry(s))
         if max(edges.values(), default=0) > 1:
             return True
     return False
 
 
-def _is_justified(lines: list[Span]) -> bool:
+def _end_alike(lines: list[Span]) -> bool:
     rights = [line.right for line in lines]
     return max(rights) - min(rights) < lines[0].size
 
 
 def _is_sum(span: Span) -> bool:
     """A timetable may well have several times in one cell."""
-    return is_figure(span) and ":" not in span.text
+    return is_numeric(span) and ":" not in span.text
 
 
 def _is_entry(span: Span) -> bool:
@@ -153,7 +153,7 @@ def _is_entry(span: Span) -> bool:
 
 def _side_by_side(cell: list[Span]) -> Iterator[tuple[Span, Span]]:
     for a, b in pairwise(cell):
-        if a.right <= b.left and abreast(a, b) and not (is_marker(a.text) and not is_figure(b)):
+        if a.right <= b.left and abreast(a, b) and not (is_marker(a.text) and not is_numeric(b)):
             yield a, b
 
 

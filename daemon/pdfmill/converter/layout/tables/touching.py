@@ -13,7 +13,7 @@ from itertools import pairwise
 from pdfmill.converter.layout.alignment import MOST, NEW_GAP, ROW_GAP, gap_between
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.columns import MATHS, under
-from pdfmill.converter.page.spans import Row, Span, is_figure, joined
+from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
 from pdfmill.converter.text.numerals import THOUSANDS
 from pdfmill.converter.text.scripts import has_word
 
@@ -58,7 +58,7 @@ def with_cells_parted(rows: list[Row]) -> list[Row]:
 
 def _parted_off_grid(row: Row) -> Row:
     """In typewriter type a space is as wide as a letter, so any other gap lies between cells."""
-    if not all(span.mono for span in row) or not (row[0].bold or is_figure(row[-1])):
+    if not all(span.mono for span in row) or not (row[0].bold or is_numeric(row[-1])):
         return row
 
     def is_edge(before: Span, word: Span) -> bool:
@@ -123,7 +123,7 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
         is_level = (
             _is_among(word.left, lefts)
             or _is_among(before.right, rights)
-            or (_is_among(word.right, rights) and is_figure(word))
+            or (_is_among(word.right, rights) and is_numeric(word))
         )
         return is_level and _may_part(before, word)
 
@@ -136,7 +136,7 @@ def _is_among(x: float, edges: list[float]) -> bool:
 
 def _is_cell(span: Span) -> bool:
     """The scraps of a formula or a diagram are not worth asking the words of a line for."""
-    return (has_word(span.text) or is_figure(span)) and not MATHS.search(span.text)
+    return (has_word(span.text) or is_numeric(span)) and not MATHS.search(span.text)
 
 
 def parted_by_figures(rows: list[Row]) -> list[Row]:
@@ -153,7 +153,7 @@ def parted_by_figures(rows: list[Row]) -> list[Row]:
         return rows
     starts = Counter(round(s.left) for row in rows for s in row[1:])
     starts.update(round(b.left) for _, b in loose)
-    figures = {s for each in (*rows, *loose) for s in each if is_figure(s)}
+    figures = {s for each in (*rows, *loose) for s in each if is_numeric(s)}
     ends = Counter(round(s.right) for s in figures)
     spans = [span for row in rows for span in row]
     lefts, rights = sorted(s.left for s in spans), sorted(s.right for s in spans)
@@ -200,7 +200,7 @@ def _may_part(before: Span, word: Span) -> bool:
         return False  # A bullet, or the sign of a currency.
     if _is_untyped(before, word):
         return True
-    figures = is_figure(before) and is_figure(word)
+    figures = is_numeric(before) and is_numeric(word)
     return figures and not THOUSANDS.fullmatch(before.text + word.text.strip())
 
 

@@ -6,7 +6,7 @@ from pdfmill.converter.page.spans.span import (
     Row,
     Span,
     bounds,
-    is_figure,
+    is_numeric,
     placed,
     usual_size,
 )
@@ -15,7 +15,7 @@ __all__ = [
     "Row",
     "Span",
     "bounds",
-    "is_figure",
+    "is_numeric",
     "joined",
     "level",
     "phrases",

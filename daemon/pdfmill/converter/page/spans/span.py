@@ -61,7 +61,7 @@ def placed(block: Block, box: Box) -> Span:
     return Span("", *box, size=10, block=block)
 
 
-def is_figure(span: Span) -> bool:
+def is_numeric(span: Span) -> bool:
     return bool(FIGURE.fullmatch(span.text.strip()))
 
 
