@@ -1,7 +1,5 @@
 """Charts, diagrams and pictures, with the words that label them."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import inf
@@ -10,6 +8,7 @@ from typing import NamedTuple
 from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, is_label_of
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
 from pdfmill.converter.layout.markers import marker_of
+from pdfmill.converter.layout.propose.charts import axes, level_bars, upright_bars
 from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, rows_of
 from pdfmill.converter.text.scripts import has_word
@@ -28,15 +27,11 @@ _SMALLEST = 40
 _BACKGROUND = 0.55
 """The share of the page from which on a shape is its background."""
 _MANY_MARKS = 6
-_FEWEST_TICKS = 4
 _FEWEST_LABELS = 3
 _LONGEST_LABEL = 45
 """Characters."""
 _LABEL_REACH = 1.6
 """Ems from a drawing, or from another of its labels, to a label."""
-
-_TICK = re.compile(r"[$€£]? ?([-−–]?\d[\d,]*(?:\.\d+)?) ?[%kKMB]?-?")
-"""OCR may read the mark beside a number as a dash."""
 
 
 class _Seed(NamedTuple):
@@ -46,8 +41,9 @@ class _Seed(NamedTuple):
 
 def propose(area: Area) -> Iterator[Region]:
     page = area.page
-    seeds = _merged([*_axes(page), *_bars(page), *_drawings(page)])
-    seeds = [seed for seed in seeds if _may_have_labels(seed, page)]
+    seeds = [_Seed(box, _CHART) for box in (*axes(page), *upright_bars(page))]
+    seeds += [*(_Seed(box, _DIAGRAM) for box in level_bars(page)), *_drawings(page)]
+    seeds = [seed for seed in _merged(seeds) if _may_have_labels(seed, page)]
     taken: set[Span] = set()
     for box, score in _merged([_Seed(_with_furniture(s.box, page), s.score) for s in seeds]):
         frame = _frame_around(box, page)
@@ -103,92 +99,6 @@ def _frame_around(box: Box, page: Evidence) -> Box | None:
 
 def _length(spans: list[Span]) -> int:
     return sum(len(span.text) for span in spans)
-
-
-def _axes(page: Evidence) -> Iterator[_Seed]:
-    """Find numbers that fall by equal steps at equal distances, with no row beside most of them."""
-    stacks: dict[int, list[tuple[Span, float]]] = defaultdict(list)
-    for span in page.phrases:
-        if len(span.text) < 12 and (tick := _TICK.fullmatch(span.text.strip())):
-            value = float(re.sub("[−–]", "-", tick[1]).replace(",", ""))
-            for edge in {round(span.right / 3), -round(span.left / 3)}:
-                stacks[edge].append((span, value))
-    for stack in stacks.values():
-        for ticks in _even_runs(stack) if len(stack) >= _FEWEST_TICKS else ():
-            if plot := _plot_beside(ticks, page):
-                yield _Seed(plot, _CHART)
-
-
-def _even_runs(stack: list[tuple[Span, float]]) -> Iterator[list[Span]]:
-    run: list[Span] = []
-    fall = step = 0.0
-    for (above, high), (below, low) in pairwise(sorted(stack, key=lambda tick: tick[0].top)):
-        down = below.middle - above.middle
-        if run and abs(high - low - fall) < fall / 50 and abs(down - step) < step / 8:
-            run.append(below)
-            continue
-        if len(run) >= _FEWEST_TICKS:
-            yield run
-        fall, step = high - low, down
-        run = [above, below] if fall > 0 else []
-    if len(run) >= _FEWEST_TICKS:
-        yield run
-
-
-def _plot_beside(ticks: list[Span], page: Evidence) -> Box | None:
-    """Return the plot that the numbers measure. Those of a table, such as years, have cells."""
-    left, top, right, bottom = box = bounds(ticks)
-    em = ticks[0].size
-    rules = [
-        rule
-        for rule in page.drawing.across((left - 3 * em, top - em, right + 3 * em, bottom + em))
-        if rule.start > right - NEAR or rule.end < left + NEAR
-    ]
-    plot = around([box, *((r.start, r.at, r.end, r.at) for r in rules)])
-    start, end = (plot[0], plot[2]) if rules else (left - 15 * em, right + 15 * em)
-    in_rows = sum(
-        any(
-            other is not tick and abs(other.baseline - tick.baseline) < em / 10
-            for other in page.places.meeting((start, tick.top, end, tick.bottom))
-            if other.text.strip() != tick.text.strip()
-        )
-        for tick in ticks
-    )
-    if in_rows > len(ticks) / 2:
-        return None
-    return plot if rules else around([plot, *_level_axis(box, em, page)])
-
-
-def _level_axis(ticks: Box, em: float, page: Evidence) -> list[Box]:
-    """Return the numbers that run to the right from the foot of an upright axis, at even steps."""
-    _, _, right, bottom = ticks
-    below = page.places.meeting((right, bottom - em, page.drawing.width, bottom + 4 * em))
-    for row in rows_of(filter(is_numeric, below)):
-        steps = [b.centre - a.centre for a, b in pairwise(row)]
-        uneven = (at for at, step in enumerate(steps) if abs(step - steps[0]) > em)
-        if (count := next(uneven, len(steps)) + 1) >= _FEWEST_TICKS:
-            return [bounds(row[:count])]
-    return []
-
-
-def _bars(page: Evidence) -> Iterator[_Seed]:
-    """Find bars of one thickness that grow from one line to different lengths."""
-    upright: dict[tuple[int, int], set[Box]] = defaultdict(set)
-    level: dict[tuple[int, int], set[Box]] = defaultdict(set)
-    for shape in page.drawing.fills:
-        if shape.segments <= RECTANGLE and NEAR < shape.width < 8 * page.em:
-            upright[round(shape.box[3]), round(shape.width)].add(shape.box)
-        if shape.segments <= RECTANGLE and NEAR < shape.height < 3 * page.em:
-            level[round(shape.box[0]), round(shape.height)].add(shape.box)
-    for boxes in upright.values():
-        if len({round(box[1]) for box in boxes}) > 2 and len({box[0] for box in boxes}) > 2:
-            _, top, _, bottom = box = around(boxes)
-            if bottom - top > _SMALLEST:
-                yield _Seed(box, _CHART)
-    for boxes in level.values():
-        # The highlights of ragged lines look the same, but have words on them.
-        if len({round(box[2]) for box in boxes}) > 4 and not any(map(page.places.within, boxes)):
-            yield _Seed(around(boxes), _DIAGRAM)
 
 
 def _drawings(page: Evidence) -> Iterator[_Seed]:

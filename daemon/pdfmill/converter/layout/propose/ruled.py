@@ -9,7 +9,8 @@ from pdfmill.converter.layout.alignment import MOST, is_amount, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.region import LIKELY, SURE, Area, Evidence, Region
 from pdfmill.converter.layout.tables.cells import tabulate
-from pdfmill.converter.layout.tables.header import has_header, head_above, head_grid, is_head
+from pdfmill.converter.layout.tables.header import has_header, head_above, is_head
+from pdfmill.converter.layout.tables.headings import head_grid
 from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, phrases, rows_of

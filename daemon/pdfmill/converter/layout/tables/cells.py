@@ -12,9 +12,9 @@ from pdfmill.converter.layout.tables.header import (
     are_pairs,
     depth,
     has_header,
-    head_grid,
     stands_out,
 )
+from pdfmill.converter.layout.tables.headings import head_grid
 from pdfmill.converter.layout.tables.lines import Line, lines_of
 from pdfmill.converter.layout.tables.rows import rows_in
 from pdfmill.converter.layout.tables.table import Grid, Table

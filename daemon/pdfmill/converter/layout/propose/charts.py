@@ -1,0 +1,109 @@
+"""Where a page has a chart, as its axes and bars show."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pdfmill.converter.layout.drawing import NEAR
+from pdfmill.converter.layout.region import Evidence
+from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of
+from pdfmill.model import Box
+from pdfmill.model.facts import RECTANGLE
+from pdfmill.model.geometry import around
+
+_LOWEST = 40
+"""Points. The tallest bar of a chart is higher."""
+_FEWEST_TICKS = 4
+_TICK = re.compile(r"[$€£]? ?([-−–]?\d[\d,]*(?:\.\d+)?) ?[%kKMB]?-?")
+"""OCR may read the mark beside a number as a dash."""
+
+
+def axes(page: Evidence) -> Iterator[Box]:
+    """Find numbers that fall by equal steps at equal distances, with no row beside most of them."""
+    stacks: dict[int, list[tuple[Span, float]]] = defaultdict(list)
+    for span in page.phrases:
+        if len(span.text) < 12 and (tick := _TICK.fullmatch(span.text.strip())):
+            value = float(re.sub("[−–]", "-", tick[1]).replace(",", ""))
+            for edge in {round(span.right / 3), -round(span.left / 3)}:
+                stacks[edge].append((span, value))
+    for stack in stacks.values():
+        for ticks in _even_runs(stack) if len(stack) >= _FEWEST_TICKS else ():
+            if plot := _plot_beside(ticks, page):
+                yield plot
+
+
+def _even_runs(stack: list[tuple[Span, float]]) -> Iterator[list[Span]]:
+    run: list[Span] = []
+    fall = step = 0.0
+    for (above, high), (below, low) in pairwise(sorted(stack, key=lambda tick: tick[0].top)):
+        down = below.middle - above.middle
+        if run and abs(high - low - fall) < fall / 50 and abs(down - step) < step / 8:
+            run.append(below)
+            continue
+        if len(run) >= _FEWEST_TICKS:
+            yield run
+        fall, step = high - low, down
+        run = [above, below] if fall > 0 else []
+    if len(run) >= _FEWEST_TICKS:
+        yield run
+
+
+def _plot_beside(ticks: list[Span], page: Evidence) -> Box | None:
+    """Return the plot that the numbers measure. Those of a table, such as years, have cells."""
+    left, top, right, bottom = box = bounds(ticks)
+    em = ticks[0].size
+    rules = [
+        rule
+        for rule in page.drawing.across((left - 3 * em, top - em, right + 3 * em, bottom + em))
+        if rule.start > right - NEAR or rule.end < left + NEAR
+    ]
+    plot = around([box, *((r.start, r.at, r.end, r.at) for r in rules)])
+    start, end = (plot[0], plot[2]) if rules else (left - 15 * em, right + 15 * em)
+    in_rows = sum(
+        any(
+            other is not tick and abs(other.baseline - tick.baseline) < em / 10
+            for other in page.places.meeting((start, tick.top, end, tick.bottom))
+            if other.text.strip() != tick.text.strip()
+        )
+        for tick in ticks
+    )
+    if in_rows > len(ticks) / 2:
+        return None
+    return plot if rules else around([plot, *_level_axis(box, em, page)])
+
+
+def _level_axis(ticks: Box, em: float, page: Evidence) -> list[Box]:
+    """Return the numbers that run to the right from the foot of an upright axis, at even steps."""
+    _, _, right, bottom = ticks
+    below = page.places.meeting((right, bottom - em, page.drawing.width, bottom + 4 * em))
+    for row in rows_of(filter(is_numeric, below)):
+        steps = [b.centre - a.centre for a, b in pairwise(row)]
+        uneven = (at for at, step in enumerate(steps) if abs(step - steps[0]) > em)
+        if (count := next(uneven, len(steps)) + 1) >= _FEWEST_TICKS:
+            return [bounds(row[:count])]
+    return []
+
+
+def upright_bars(page: Evidence) -> Iterator[Box]:
+    """Find bars of one width that rise from one line to different heights."""
+    groups: dict[tuple[int, int], set[Box]] = defaultdict(set)
+    for shape in page.drawing.fills:
+        if shape.segments <= RECTANGLE and NEAR < shape.width < 8 * page.em:
+            groups[round(shape.box[3]), round(shape.width)].add(shape.box)
+    for boxes in groups.values():
+        if len({round(box[1]) for box in boxes}) > 2 and len({box[0] for box in boxes}) > 2:
+            _, top, _, bottom = box = around(boxes)
+            if bottom - top > _LOWEST:
+                yield box
+
+
+def level_bars(page: Evidence) -> Iterator[Box]:
+    """Find bars that run right from one line. Highlighted lines look alike, but hold words."""
+    groups: dict[tuple[int, int], set[Box]] = defaultdict(set)
+    for shape in page.drawing.fills:
+        if shape.segments <= RECTANGLE and NEAR < shape.height < 3 * page.em:
+            groups[round(shape.box[0]), round(shape.height)].add(shape.box)
+    for boxes in groups.values():
+        if len({round(box[2]) for box in boxes}) > 4 and not any(map(page.places.within, boxes)):
+            yield around(boxes)
