@@ -214,15 +214,15 @@ def test_a_secret_reaches_the_service_and_the_doctor_as_a_credential(box):
 
 def test_another_user_reads_no_private_result_on_disk_or_over_http(box):
     box.run(f"echo 'listen = \"127.0.0.1:8080\"' >>{CONFIG}")
-    box.run("useradd otto; groupadd hr; usermod -aG hr pdfmill; systemctl restart pdfmill")
-    box.run("useradd -G hr,pdfmill-read hanna")
+    box.run("useradd otto; groupadd it; usermod -aG it pdfmill; systemctl restart pdfmill")
+    box.run("useradd -G it,pdfmill-read hanna")
     for stem in ("shared", "own", "salary"):
         box.write(f"/var/tmp/{stem}.pdf", make_pdf(label=stem))
     box.run(
         """cd /srv/pdfmill/input
         install -o dora -g pdfmill-drop -m 660 /var/tmp/shared.pdf .
         install -o pdfmill -m 600 /var/tmp/own.pdf .
-        install -d -o dora -g hr -m 2770 hr; install -o dora -g hr -m 664 /var/tmp/salary.pdf hr"""
+        install -d -o dora -g it -m 2770 it; install -o dora -g it -m 664 /var/tmp/salary.pdf it"""
     )
 
     def ask(user, path, body=None):
@@ -232,7 +232,7 @@ def test_another_user_reads_no_private_result_on_disk_or_over_http(box):
         assert not done.returncode or "HTTP Error" in done.stderr, done.stderr
         return done.stdout or int(re.search(r"HTTP Error (\d+)", done.stderr)[1])
 
-    readers = {"shared": {"rita", "hanna"}, "own": set(), "hr/salary": {"hanna"}}
+    readers = {"shared": {"rita", "hanna"}, "own": set(), "it/salary": {"hanna"}}
     for stem, allowed in readers.items():
         box.await_file(f"/srv/pdfmill/completed/{stem}.pdf")
         [document] = json.loads(box.run(f"pdfmill status {stem}.pdf --json"))
@@ -246,9 +246,9 @@ def test_another_user_reads_no_private_result_on_disk_or_over_http(box):
                 f"{stem}." in str(ask(user, each)) for each in ("/v1/documents", "/v1/changes")
             ]
             assert reads == [user in allowed] * 6, (stem, user)
-    box.run("cd /srv/pdfmill/input; chown pdfmill hr; chmod 700 hr; cp /var/tmp/own.pdf hr")
-    box.await_file("/srv/pdfmill/completed/hr/own.pdf")
-    assert not box.succeeds("sudo -u hanna ls /srv/pdfmill/outputs/hr")
+    box.run("cd /srv/pdfmill/input; chown pdfmill it; chmod 700 it; cp /var/tmp/own.pdf it")
+    box.await_file("/srv/pdfmill/completed/it/own.pdf")
+    assert not box.succeeds("sudo -u hanna ls /srv/pdfmill/outputs/it")
     uploads = {user: ask(user, "/v1/documents", b"") for user in ("otto", "rita", "dora")}
     assert uploads == {"otto": 403, "rita": 403, "dora": 415}  # Only hers is read, as no form.
 

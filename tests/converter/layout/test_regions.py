@@ -221,3 +221,23 @@ def test_a_form_whose_boxes_make_a_grid_is_kept_as_printed():
         x, y = 55 + 120 * (at % 4), 100 + 40 * (at // 4)
         page.put(x, y + 9, f"Box {at}\nsee the notes", size=7).put(x, y + 33, f"{at}4.50")
     assert kinds(page) == ["printed"]
+
+
+def test_tables_whose_rules_stop_at_the_gutter_are_two_tables():
+    left = ["Cover|Limit", "Blanket|$1,000", "Bikes|$500", "Phones|$300", "Tools|$200"]
+    right = ["Extra|Chosen", "Pets|Yes", "Flood|No", "Travel|Yes", "Legal|No"]
+    page = Placed().table(map("|".join, zip(left, right, strict=True)), (60, 200, 320, 480), gap=8)
+    ys = 205, 223, 241, 259
+    assert len(page.rule(*ys, left=58, right=240).rule(*ys, left=318, right=520).tables()) == 2
+
+
+def test_labels_that_were_painted_before_their_values_keep_them():
+    page = Placed().put(60, 200, "Online\nBy phone\nBy post\n\nIn person")
+    page.put(200, 200, "example.org/pay\n555 0100\nBox 12\nEldersby\nexample.org/shops")
+    assert "By phone|555 0100" in page.tables()[0]
+
+
+def test_an_amount_before_a_larger_star_is_not_raised():
+    assert Placed().put(100, 200, "60,111.08", size=8).put(137, 204, "*", size=12).read() == [
+        "60,111.08*"
+    ]

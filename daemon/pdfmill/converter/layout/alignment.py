@@ -28,6 +28,7 @@ _PROSE_LINE = 9.0
 """Ems. A shorter line is not taken to run on."""
 _LOOK_AHEAD = 16
 """Phrases among which to seek the line below."""
+_FEWEST_LABELS = 4
 _OFF_LINE = 0.3
 """Ems by which the baselines of a row's cells may differ."""
 
@@ -115,3 +116,12 @@ def is_amount(span: Span) -> bool:
 def is_field(span: Span) -> bool:
     """Tell whether it is a label that ends in a colon."""
     return span.text.rstrip().endswith((":", "："))
+
+
+def are_labels(lines: list[Span], values: list[Span]) -> bool:
+    """Tell whether these are several lines without a digit, each level with one of the values."""
+    plain = [line for line in lines if not line.bold]
+    if len(plain) < _FEWEST_LABELS or any(c.isdigit() for line in plain for c in line.text):
+        return False
+    is_level = all(any(abreast(line, value) for value in values) for line in plain)
+    return is_level and sum(line.text[:1].isupper() for line in plain) == len(plain)

@@ -11,6 +11,7 @@ from pdfmill.converter.layout.alignment import (
     WIDE,
     Flow,
     abreast,
+    are_labels,
     is_label_of,
 )
 from pdfmill.converter.layout.drawing import MOST_DRAWN
@@ -188,6 +189,8 @@ def _are_level(a: Span, b: Span) -> bool:
 
 def _reads_across(band: _Band) -> bool:
     """Tell whether the right side holds the values of the labels on the left."""
+    if are_labels(band.left, band.right):
+        return True
     tied = sum(is_label_of(*pair) or _is_bold_label(*pair) for pair in _neighbours(band))
     lines = len(rows_of([span for span in band.right if not span.block]))
     return tied > 0 and 2 * tied >= lines

@@ -23,6 +23,8 @@ def halves(spans: list[Span], x: float, page: Evidence) -> Iterator[Region]:
 
 
 def _are_halves(sides: tuple[list[Span], list[Span]], x: float, page: Evidence) -> bool:
+    if all(_has_own_rules(side, x, page) for side in sides):
+        return True
     narrow, wide = sorted(right - left for left, _, right, _ in map(bounds, sides))
     if narrow < _ALIKE * wide or not all(_are_entries(rows_of(side)) for side in sides):
         return False
@@ -35,6 +37,16 @@ def _are_halves(sides: tuple[list[Span], list[Span]], x: float, page: Evidence) 
     if any(r.start < top and bottom < r.end for r in walls) and _has_labels(rows[1]):
         return True
     return painted_apart(*sides) or _are_out_of_step(*rows)
+
+
+def _has_own_rules(side: list[Span], x: float, page: Evidence) -> bool:
+    """Tell whether rules run under its labelled rows from end to end, and stop at the gutter."""
+    left, _, right, _ = box = bounds(side)
+    rules = [r for r in page.drawing.across(box) if r.start < left + page.em]
+    own = [r for r in rules if r.end > right - page.em and not r.start < x < r.end]
+    if len(own) < max(_FEWEST_ROWS, MOST * len(rules)):
+        return False
+    return _has_labels([row for row in rows_of(side) if len(row) > 1])
 
 
 def _are_entries(lines: list[Row]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from itertools import chain, pairwise
 
-from pdfmill.converter.layout.alignment import LARGER, abreast, mostly
+from pdfmill.converter.layout.alignment import LARGER, abreast, are_labels, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import painted_apart
@@ -40,7 +40,7 @@ def panels(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[lis
             continue  # Figures belong to what stands at their left.
         left, right = [row[:c] for row in grid], [row[c:] for row in grid]
         sides = [_spans(left), _spans(right)]
-        if not all(sides):
+        if not all(sides) or (len(columns) == 2 and are_labels(*sides)):
             continue
         is_widest = all(gutters[c] > gap for other, gap in gutters.items() if other != c)
         if (

@@ -53,7 +53,7 @@ def _spelling(span: Span, host: Span) -> _Spelling | None:
     if (
         len(span.text) >= _LONGEST
         or not (span.look and span.look.painted)
-        or host.text.strip() == "•"
+        or host.text.strip() in ("•", "*")
     ):
         return None
     rise = (host.baseline - span.baseline) / host.size
