@@ -5,9 +5,9 @@ python -m benchmarks.stages FILE.pdf PAGE FOLDER
 
 import argparse
 import json
-from dataclasses import asdict
 from pathlib import Path
 
+from msgspec import to_builtins
 from PIL import ImageDraw
 
 from pdfmill.converter.document.assemble import assemble
@@ -90,7 +90,7 @@ def write_stages(view, folder: Path) -> None:
     with (folder / "facts.jsonl").open("w") as file:
         for name, own in (("word", facts.words), ("shape", facts.shapes)):
             for fact in own:
-                print(json.dumps({name: asdict(fact)}, ensure_ascii=False), file=file)
+                print(json.dumps({name: to_builtins(fact)}, ensure_ascii=False), file=file)
         for name, own in (*facts.rules._asdict().items(), ("link", facts.links)):
             for fact in own:
                 print(json.dumps({name: fact._asdict()}, ensure_ascii=False), file=file)

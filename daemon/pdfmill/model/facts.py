@@ -1,12 +1,16 @@
 """What one reading finds on a page. Every later stage works from these facts alone.
 
-Distances are in points from the top left corner of the page as a viewer shows it.
+Distances are in points from the top left corner of the page as a viewer shows it. Words and
+shapes come by the thousand, so they are msgspec's structs, which are made far sooner than
+dataclasses. `msgspec.structs.replace` copies one.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
@@ -74,8 +78,7 @@ class Look:
     """Stands for its font."""
 
 
-@dataclass(slots=True, eq=False)
-class Word:
+class Word(Struct, eq=False, gc=False):
     """A word, a part of one, or several that read on from one another with no wide gap.
 
     It is placed on the page turned so that it reads from the left.
@@ -144,8 +147,7 @@ class Rules(NamedTuple):
         )
 
 
-@dataclass(slots=True, eq=False)
-class Shape:
+class Shape(Struct, eq=False, gc=False):
     """A path that is more than a rule, a picture, or an annotation that is painted."""
 
     box: Box
@@ -154,8 +156,9 @@ class Shape:
     stroked: bool = False
     segments: int = 0
     picture: bool = False
-    width: float = field(init=False)
-    height: float = field(init=False)
+    width: float = 0
+    height: float = 0
+    """These two follow from the box."""
 
     def __post_init__(self) -> None:
         left, top, right, bottom = self.box

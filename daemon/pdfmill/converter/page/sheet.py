@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
 from pdfmill.converter.page.spans import Span
 from pdfmill.model import Box
 from pdfmill.model.facts import Rule, Rules, Shape
@@ -36,4 +38,6 @@ class Sheet:
         return self.width - box[2], box[1], self.width - box[0], box[3]
 
     def _mirrored(self, span: Span) -> Span:
-        return replace(span, left=self.width - span.right, right=self.width - span.left, words=None)
+        return structs.replace(
+            span, left=self.width - span.right, right=self.width - span.left, words=None
+        )

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import Facts, Rules
@@ -76,7 +78,9 @@ def _foot(span: Span, move: Callable[[Box], Box]) -> Span:
     )
     end = max(ends, key=lambda end: end[3])
     x, bottom = centre(end)[0], end[3]
-    return replace(span, left=x - 1, top=bottom - span.size, right=x + 1, bottom=bottom, words=None)
+    return structs.replace(
+        span, left=x - 1, top=bottom - span.size, right=x + 1, bottom=bottom, words=None
+    )
 
 
 def _is_in_cell(foot: Span, upright: Places[Span], rules: Rules) -> bool:

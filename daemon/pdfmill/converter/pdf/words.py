@@ -8,9 +8,10 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
+
+from msgspec import structs
 
 from pdfmill.converter.pdf import native
 from pdfmill.converter.pdf.fonts import BAKOMA, LARGE
@@ -180,7 +181,7 @@ class Words:
                 word.text, word.right = word.text + glyph.text, max(word.right, glyph.right)
                 words[word].append(glyph)
             else:
-                words[word := replace(glyph)] = [glyph]
+                words[word := structs.replace(glyph)] = [glyph]
             word.after = " " if self.ends_in_space(glyph) else None
         return words
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from pdfmill.converter.document.notes.marks import NOTE_MARK, NOTE_SIGNS, as_printed
 from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
 from pdfmill.model import Block
@@ -34,7 +36,7 @@ def with_marks_joined(row: Row, cited: set[str]) -> Row:
     if len(row) == 2 and as_printed(row[0].text.strip(" .")) in cited:
         mark, text = row
         if text.left - mark.right < _NEAR * text.size and not is_numeric(text):
-            return [replace(joined(row), words=None)]
+            return [structs.replace(joined(row), words=None)]
     return row
 
 

@@ -1,8 +1,9 @@
 """The earlier messages of a printed mail, whose lines stand behind `>`."""
 
 import re
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec import structs
 
 from pdfmill.converter.layout.wrapping import without_start
 from pdfmill.converter.page.spans import Row, bounds, joined
@@ -44,4 +45,4 @@ def _without_prefix(row: Row) -> Row:
     record(Reason.QUOTE_PREFIX, line.text.removesuffix(text), "", bounds([line]))
     rest = without_start(line.runs, len(line.text) - len(text))
     runs = tuple((part, style._replace(code=False)) for part, style in rest)
-    return [replace(line, text=text, runs=runs, words=None)] if text else []
+    return [structs.replace(line, text=text, runs=runs, words=None)] if text else []

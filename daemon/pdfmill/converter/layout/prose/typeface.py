@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
+
+from msgspec import structs
 
 from pdfmill.converter.page.spans import Row, Span, rows_of, usual_size
 from pdfmill.model.facts import DESCENT
@@ -90,7 +91,7 @@ def _is_typewritten(typed: str, spans: list[Span]) -> bool:
 
 def _as_prose(span: Span) -> Span:
     words = span.words
-    return replace(
+    return structs.replace(
         span,
         runs=tuple((text, style._replace(code=False)) for text, style in span.runs),
         words=words and (lambda: [_as_prose(word) for word in words()]),
@@ -109,7 +110,7 @@ def with_code_in_line(row: Row) -> Row:
         if span.mono and is_prose and span.size < word.size:
             gap = max(word.left - span.right, span.left - word.right)
             if gap < word.size and abs(word.baseline - span.baseline) < DESCENT * span.size:
-                sized[at] = replace(span, size=word.size, top=word.top, bottom=word.bottom)
+                sized[at] = structs.replace(span, size=word.size, top=word.top, bottom=word.bottom)
     return sized
 
 

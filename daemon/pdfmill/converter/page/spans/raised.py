@@ -1,8 +1,9 @@
 """Raised and lowered figures as such, lest 10³ become 103."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec import structs
 
 from pdfmill.converter.page.spans.span import WORD_GAP, Row, Span
 from pdfmill.converter.text.raised import lowered, raised
@@ -76,7 +77,7 @@ def _written(scripts: list[tuple[Span, _Spelling]]) -> Row:
         are_figures = one is other and host.text[-1].isdecimal() and span.text[0].isdecimal()
         # There are no twice raised figures, and 2²³ is another number than 2²^³.
         if are_figures and (sign := _SIGNS.get(_spelling(span, host))):
-            parts[-1] = replace(parts[-1], text=sign + parts[-1].text, runs=())
+            parts[-1] = structs.replace(parts[-1], text=sign + parts[-1].text, runs=())
     return parts
 
 

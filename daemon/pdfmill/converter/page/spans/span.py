@@ -1,8 +1,9 @@
 """A piece of text with its place, and what can be told of one or of several."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from math import inf
+
+from msgspec import Struct
 
 from pdfmill.converter.text.numerals import FIGURE
 from pdfmill.model import Block, Box
@@ -13,8 +14,7 @@ WORD_GAP = 0.13
 """Ems. A narrower gap between two spans lies within a word."""
 
 
-@dataclass(slots=True, eq=False)
-class Span:
+class Span(Struct, eq=False, gc=False):
     """Text on one line, in one style. Distances are in points, and `size` is the font's em."""
 
     text: str

@@ -8,9 +8,10 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median_low
+
+from msgspec import structs
 
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.text.raised import RAISE
@@ -109,7 +110,7 @@ def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]
             yield phrase
             phrase = []
         elif meet or gap > (in_word if (last.text + glyph.text).isalpha() else _SPACE[1]):
-            phrase.append(replace(glyph, text=" "))
+            phrase.append(structs.replace(glyph, text=" "))
         phrase.append(glyph)
         right = max(right, glyph.right)
     if phrase:

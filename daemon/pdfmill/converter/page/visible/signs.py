@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from msgspec import structs
+
 from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Box
@@ -133,7 +135,12 @@ def _in_lines(
             if not _is_in_chart(box, beside, lefts[round(box[0])]):
                 yield (last := (box, beside[0]))
         elif last and _is_next_line(box, *last):
-            yield (last := (box, replace(last[1], baseline=last[1].baseline + box[1] - last[0][1])))
+            yield (
+                last := (
+                    box,
+                    structs.replace(last[1], baseline=last[1].baseline + box[1] - last[0][1]),
+                )
+            )
 
 
 def _is_in_chart(bar: Box, beside: list[Word], on_axis: int) -> bool:

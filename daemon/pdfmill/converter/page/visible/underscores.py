@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from pdfmill.converter.page.visible.signs import fits
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import TOUCH, Facts, Rule, Word
@@ -65,7 +67,7 @@ def _read(row: list[Rule], facts: Facts, parts: dict[Word, list[Word]]) -> bool:
     if any(word not in line and word.baseline > at - 2 * length for word in over):
         return False  # It underlines a raised mark.
     word, own = (before or after)[0]
-    mark = replace(word, text="_" * len(row), left=start, right=right, end=word.start)
+    mark = structs.replace(word, text="_" * len(row), left=start, right=right, end=word.start)
     mark.after = "" if after else " "
     if after:
         mark.right = after[0][0].left
