@@ -1,6 +1,6 @@
 """Drop a PDF into a folder, get its Markdown as JSON. The names here are the public ones."""
 
-from pdfmill.api import convert, load
+from pdfmill.api import convert, convert_parts, load
 from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError, DocumentError, PdfmillError, UnavailableError
 from pdfmill.model import Passage, Table
@@ -15,5 +15,6 @@ __all__ = [
     "Table",
     "UnavailableError",
     "convert",
+    "convert_parts",
     "load",
 ]

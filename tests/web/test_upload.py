@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pdfmill.errors import StorageError
 from pdfmill.web import guard, server, upload
 from pdfmill.web.schemas import LoadedPage
+from tests.support.batches import SEPARATOR, make_batch
 from tests.support.pdfs import make_pdf, page_text
 from tests.support.site import FORM, FORM_END, form_start, refusal, serve
 from tests.support.waiting import wait_for
@@ -199,3 +200,13 @@ def test_open_webui_gets_an_error_and_no_202_if_pdfmill_stops_first(mill, monkey
         mill.stop()
         assert connection.getresponse().status == 503
     assert mill.files("input") == ["upload.pdf"]
+
+
+def test_a_batch_leads_to_its_parts_and_open_webui_gets_their_pages(mill):
+    site = serve(mill, split="PATCHT")
+    answer = site.request("PUT", "/process", data=make_batch("a", SEPARATOR, "b"))
+    assert [page["page_content"] for page in answer.json()] == [page_text(1, n) for n in "ab"]
+    batch = answer.headers["Location"]
+    assert site.get(batch).json()["batch"]
+    parts = site.get(f"{batch}/parts").json()["parts"]
+    assert [part["doc"] for part in parts] == ["upload-part1.pdf", "upload-part2.pdf"]

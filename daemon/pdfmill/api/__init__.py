@@ -1,6 +1,8 @@
 """pdfmill from Python: converting a file, and reading a result back."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,20 +18,44 @@ def convert(path: str | os.PathLike[str], **settings: Any) -> Result:
     The keywords are the settings, as named in `pdfmill.toml`: `engine="hybrid"`, `ocr="off"`…
     No file or variable is read for them. Raises DocumentError if it cannot be converted,
     UnavailableError if its server is away, and ConfigError for a wrong setting or path.
+    A batch's own result only lists its parts: `convert_parts` gives their text.
     """
+    with _converting(path, settings) as results:
+        result = next(results)
+    if isinstance(result, DocumentError):
+        raise result
+    return result
+
+
+def convert_parts(path: str | os.PathLike[str], **settings: Any) -> list[Result]:
+    """As `convert`, but return a result for each document that `split="PATCHT"` cuts from it.
+
+    A file with no separator is one document.
+    """
+    from pdfmill.commands.convert.batch import documents_among
+
+    with _converting(path, settings) as results:
+        return documents_among(results)
+
+
+@contextlib.contextmanager
+def _converting(
+    path: str | os.PathLike[str], settings: dict[str, Any]
+) -> Iterator[Iterator[Result | DocumentError]]:
     # Here, so that `import pdfmill` stays quick for the command line and the child processes.
-    from pdfmill.commands.convert.batch import Item, open_batch, require_file
+    from pdfmill.commands.convert.batch import open_batch
+    from pdfmill.commands.convert.selection import Item, require_file
     from pdfmill.settings.load import settings_of
 
     file = Path(path)
     require_file(file)
     chosen = settings_of(settings)
     chosen = chosen.model_copy(update={"accept": with_kinds_of([file.name], chosen.accept)})
-    with open_batch([Item(file, file.name)], chosen) as batch:
-        [result] = batch.results()
-    if isinstance(result, DocumentError):
-        raise result
-    return result
+    with (
+        open_batch([Item(file, file.name)], chosen) as batch,
+        contextlib.closing(batch.results()) as results,
+    ):
+        yield results
 
 
 def load(path: str | os.PathLike[str]) -> Result:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
-from pdfmill.api import convert, load
+from pdfmill.api import convert_parts, load
 from pdfmill.commands.export.results import Results
 from pdfmill.commands.export.rows import rows_of
 from pdfmill.converter.output.result import Result
@@ -63,8 +63,8 @@ class Records:
     def _results(self, path: Path, address: str | None) -> Iterator[tuple[str, Result]]:
         if not path.is_dir():
             is_result = path.suffix.lower() == ".json"
-            result = load(path) if is_result else convert(path, **self.settings)
-            yield address or os.path.abspath(path), result
+            for result in [load(path)] if is_result else convert_parts(path, **self.settings):
+                yield address or os.path.abspath(path), result
             return
         results = Results(path)
         for each in results.paths():

@@ -36,11 +36,12 @@ def convert(
 ) -> None:
     """Convert the given files, and move nothing.
 
-    One file is printed. Several, or a folder, are written to --output.
+    One file is printed, or with --split each of its parts. Several, or a folder, are written to
+    --output.
     """
     unwind_on_sigterm()
-    from pdfmill.commands.convert.batch import Item, open_batch, require_file
-    from pdfmill.commands.convert.selection import select
+    from pdfmill.commands.convert.batch import documents_among, open_batch
+    from pdfmill.commands.convert.selection import Item, require_file, select
 
     with events_on_stderr() as show_bars, failure_as_event():
         if output and output.suffix in (".md", ".json", ".txt") and not output.is_dir():
@@ -60,9 +61,9 @@ def convert(
             printed = [result for result in batch.results() if not output]
     if batch.tally.failed:
         raise typer.Exit(1)
-    for result in printed:
-        assert isinstance(result, Result)
-        sys.stdout.buffer.write(_render(result, format or "md"))
+    for number, result in enumerate(documents_among(printed)):
+        rule = b"\n---\n\n" if number and format != "json" else b""
+        sys.stdout.buffer.write(rule + _render(result, format or "md"))
 
 
 def _render(result: Result, format: Format) -> bytes:

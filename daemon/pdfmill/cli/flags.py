@@ -19,6 +19,7 @@ CONVERTING = (
     "join_pages", "images", "ca_bundle", "docling_option", "rate_limit", "queue_timeout",
     "container", "mem_high", "max_size", "max_pages", "chunk_timeout", "chunk_memory", "heartbeat",
     "describe_pictures", "describe_url", "describe_model", "accept", "styles", "hidden_text",
+    "split",
 )  # fmt: skip
 EVERYTHING = tuple(Settings.model_fields)
 

@@ -18,7 +18,7 @@ from pdfmill.system.names import result_stem
 
 OWN_FLAGS = (
     "ocr", "accept", "allow_partial", "formats", "hidden_text", "images", "join_pages",
-    "page_markers", "styles",
+    "page_markers", "split", "styles",
 )  # fmt: skip
 """The flags in which a redo may differ from a running daemon."""
 _ENGINE_FLAGS = ("engine", "hard_engine", "ocr_lang", "ocr_engine")
@@ -97,7 +97,8 @@ def _named(
     for name in names:
         found = {d.seq: completed[d.seq] for d in queue.named(name, settings) if d.seq in completed}
         if found:
-            chosen |= found
+            parts = (part for each in found.values() for part in queue.batches.documents_of(each))
+            chosen |= found | {part.seq: part for part in parts if part.seq in completed}
         elif output := _output_of(name, settings):
             older.add(output)
         else:

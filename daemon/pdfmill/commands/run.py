@@ -72,7 +72,7 @@ class Service:
         self.loops = loops = Loops(pauses)
         self.health = Health(loops, pauses, engines)
         self.upkeep = Upkeep(settings, queue, pauses)
-        preparer = Preparer(settings, self._open_source)
+        preparer = Preparer(settings, self._open_source, queue.batches)
         assembler = Assembler(queue, preparer.children)
         self.publisher = Publisher(live, queue, pauses, assembler, wake_dispatcher.set)
         self.tally = self.publisher.tally

@@ -16,6 +16,7 @@ from pdfmill.model.page import (
 from pdfmill.model.result import (
     PASSAGE_CHARS,
     Attachment,
+    BatchPart,
     BlockSpan,
     EngineInfo,
     PageBox,
@@ -23,6 +24,7 @@ from pdfmill.model.result import (
     PartSpan,
     Passage,
     Section,
+    SplitFrom,
     Table,
 )
 from pdfmill.model.runs import Cell, Style, Text
@@ -30,8 +32,9 @@ from pdfmill.model.text import name_pages, page_ranges, printable, shown, timest
 from pdfmill.model.work import Chunk, Memory, Stamp, Step
 
 __all__ = [
-    "PASSAGE_CHARS", "Attached", "Attachment", "Block", "BlockKind", "BlockSpan", "Bookmark", "Box",
-    "Cell", "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr", "Page", "PageBox",
-    "PageSpan", "PartSpan", "Passage", "PdfInfo", "Section", "Stamp", "Step", "Style",
-    "Survey", "Table", "Text", "name_pages", "page_ranges", "printable", "shown", "timestamp",
+    "PASSAGE_CHARS", "Attached", "Attachment", "BatchPart", "Block", "BlockKind", "BlockSpan",
+    "Bookmark", "Box", "Cell", "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr",
+    "Page", "PageBox", "PageSpan", "PartSpan", "Passage", "PdfInfo", "Section", "SplitFrom",
+    "Stamp", "Step", "Style", "Survey", "Table", "Text", "name_pages", "page_ranges", "printable",
+    "shown", "timestamp",
 ]  # fmt: skip

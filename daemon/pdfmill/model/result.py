@@ -59,6 +59,27 @@ class Attachment:
 
 
 @dataclass(frozen=True, slots=True)
+class BatchPart:
+    """A document that was cut from a batch, and the batch's pages that it has."""
+
+    name: str
+    """Its `source_file`."""
+    sha256: str
+    first_page: int
+    last_page: int
+
+
+@dataclass(frozen=True, slots=True)
+class SplitFrom:
+    """The batch that a document was cut from, and its pages there."""
+
+    sha256: str
+    source_file: str
+    first_page: int
+    last_page: int
+
+
+@dataclass(frozen=True, slots=True)
 class Section:
     """`markdown[start:end]` runs from this heading to the next one of any level."""
 

@@ -183,6 +183,8 @@ class ActiveDocuments:
         self._release(run)
 
     def _hand_on(self, run: DocumentRun, outcome: Converted | DocumentError) -> None:
+        if isinstance(outcome, Converted) and outcome.files:
+            run.prepared = None
         self._release(run)
         self.sink.deliver(
             Failed(run.document, outcome) if isinstance(outcome, DocumentError) else outcome

@@ -1,12 +1,12 @@
 """Having a converted document put together, under a child's limits on time and memory."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pdfmill.errors import AttemptError, DocumentError
-from pdfmill.model import PdfInfo, shown
+from pdfmill.model import BatchPart, PdfInfo, SplitFrom, shown
 from pdfmill.scheduler.assembly import Bodies, Rendered, ResultDetails, render
 from pdfmill.scheduler.outcome import Converted
 from pdfmill.store import Queue
@@ -35,6 +35,9 @@ class Assembler:
         converted: Converted,
         image_folder: str | None = None,
         formats: Collection[str] = (),
+        *,
+        split_from: SplitFrom | None = None,
+        parts: Iterable[BatchPart] = (),
     ) -> Future[Rendered]:
         """A small document is finished on return, and a large one is left with a child.
 
@@ -54,6 +57,8 @@ class Assembler:
             styles=settings.styles,
             image_folder=image_folder,
             formats=tuple(formats),
+            split_from=split_from,
+            parts=tuple(replace(part, name=shown(part.name)) for part in parts),
         )
         used = {step for steps in stored.steps.values() for step in steps}
         bodies = {

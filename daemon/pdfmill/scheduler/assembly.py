@@ -16,7 +16,7 @@ from pdfmill.converter.output.plain import to_text
 from pdfmill.converter.output.result import Result
 from pdfmill.converter.page_json import decode_page
 from pdfmill.errors import DocumentError, PdfmillError
-from pdfmill.model import EngineInfo, Notice, Page, PdfInfo, Step, timestamp
+from pdfmill.model import BatchPart, EngineInfo, Notice, Page, PdfInfo, SplitFrom, Step, timestamp
 
 _RESULT = TypeAdapter(Result)
 
@@ -47,6 +47,10 @@ class StoredPages:
     """What each step's pages are stored under."""
     lost: Mapping[int, DocumentError]
 
+    @property
+    def is_batch(self) -> bool:
+        return not self.steps
+
 
 @dataclass(frozen=True, slots=True)
 class ResultDetails:
@@ -62,6 +66,8 @@ class ResultDetails:
     styles: bool
     image_folder: str | None
     formats: Collection[str]
+    split_from: SplitFrom | None = None
+    parts: tuple[BatchPart, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +88,10 @@ class Rendered:
 
 def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rendered:
     pages, repaired = _final_pages(stored, bodies)
+    info = replace(stored.info, attached=(), form=()) if stored.is_batch else stored.info
     whole = assemble(
         pages,
-        stored.info,
+        info,
         page_markers=details.page_markers,
         join=details.join_pages,
         styles=details.styles,
@@ -97,13 +104,15 @@ def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rende
         completed_file=details.completed_file,
         sha256=details.sha256,
         status="partial" if stored.lost else "success",
-        pages=len(pages),
+        pages=len(pages) or info.pages,
         chunks=stored.chunks,
         processing_time=round(max(0, now - (details.started_at or now)), 3),
         received_at=timestamp(details.received_at),
         converted_at=timestamp(now),
         engine=stored.engine,
-        cached=details.started_at is None,
+        cached=details.started_at is None and not stored.is_batch,
+        split_from=details.split_from,
+        parts=details.parts,
         metadata=whole.metadata,
         errors=tuple(Notice(n, e.code, e.reason) for n, e in sorted(stored.lost.items())),
         warnings=(*stored.info.warnings, *filter(None, doubts), *whole.warnings),
@@ -115,7 +124,7 @@ def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rende
         blocks=whole.blocks,
         attachments=whole.attachments,
     )
-    result = with_attachments_noted(result, stored.info)
+    result = with_attachments_noted(result, info)
     texts = {
         name: write(result.markdown).encode()
         for name, write in TEXTS.items()

@@ -91,6 +91,8 @@ class DocumentRun:
         assert self.prepared
         if not self.stale:
             return None
+        if self.prepared.cuts is not None:
+            return self._batch()
         lost = self._lost_pages(self.plan(attempts))
         if error := _failure(lost, self.prepared.info.pages, self.engines.settings.allow_partial):
             return error
@@ -162,6 +164,12 @@ class DocumentRun:
         self.cancel.set()
         if self.prepared:
             self.prepared.discard()
+
+    def _batch(self) -> Converted:
+        """No engine reads a batch: its parts are converted as documents of their own."""
+        assert self.prepared
+        stored = StoredPages(self.prepared.info, self.engines.describe(), 0, {}, {}, {})
+        return Converted(self.document, stored, self.engines.settings, self.prepared)
 
     def _record_progress(self, pages_done: int) -> None:
         self.document = self.queue.documents.advance(self.document, pages_done)

@@ -8,6 +8,8 @@ from typing import Protocol
 from pdfmill.errors import DocumentError, PdfmillError
 from pdfmill.events import log
 from pdfmill.scheduler.assembly import StoredPages
+from pdfmill.scheduler.prepare import Prepared
+from pdfmill.scheduler.splitter import Cut
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 
@@ -20,6 +22,16 @@ class Converted:
     stored: StoredPages
     settings: Settings
     """Those that its work began with."""
+    files: Prepared | None = None
+    """Its working files, if publishing needs them. Whoever takes the outcome discards them."""
+
+    @property
+    def cuts(self) -> tuple[Cut, ...]:
+        return (self.files and self.files.cuts) or ()
+
+    def discard(self) -> None:
+        if self.files:
+            self.files.discard()
 
 
 @dataclass(frozen=True, slots=True)

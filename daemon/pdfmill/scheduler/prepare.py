@@ -5,7 +5,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
@@ -22,9 +22,11 @@ from pdfmill.errors import (
     ShareError,
     StorageError,
 )
-from pdfmill.model import PdfInfo, Stamp, shown
+from pdfmill.model import Notice, PdfInfo, Stamp, shown
+from pdfmill.scheduler.splitter import Cut, Splitter
 from pdfmill.settings import Settings
 from pdfmill.settings.fields import deepest
+from pdfmill.store.batches import Batches
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.system.children.sandbox import Sandbox
@@ -52,6 +54,8 @@ class Prepared:
     parts: tuple[Part, ...]
     variant: str = ""
     """Added to each cache key: the same bytes give other pages when other parts are taken."""
+    cuts: tuple[Cut, ...] | None = None
+    """None unless it is a batch. One that is redone has none, since it was cut before."""
 
     @property
     def info(self) -> PdfInfo:
@@ -90,7 +94,8 @@ def _remove_working_files(copy: Path) -> None:
 class Preparer:
     """Has children of its own, so that inspecting never waits behind a slow conversion."""
 
-    def __init__(self, settings: Settings, open_source: Opener) -> None:
+    def __init__(self, settings: Settings, open_source: Opener, batches: Batches) -> None:
+        self._batches = batches
         self._settings = settings
         self._open_source = open_source
         self._folder = settings.state.absolute() / "copies"
@@ -110,6 +115,9 @@ class Preparer:
                 if document.redo and sha256 != document.sha256:
                     raise ChangedError
                 parts = self._unpack(document, settings, copy, kind, cancel)
+            whole = Prepared(copy, sha256, parts)
+            if batch := self._as_batch(whole, document, settings, cancel):
+                return batch
         except BaseException as error:
             _remove_working_files(copy)
             if type(error) is StorageError and self._has_room_for_others():
@@ -124,7 +132,32 @@ class Preparer:
         # A hit in the cache would tell a key that another folder has the same file.
         if folder := deepest(settings.key_folders, document.path):
             variant += fingerprint(folder)
-        return Prepared(copy, sha256, parts, variant)
+        return replace(whole, variant=variant)
+
+    def _as_batch(
+        self, whole: Prepared, document: Document, settings: Settings, cancel: threading.Event
+    ) -> Prepared | None:
+        """Return it cut at its separators, or None if it has none."""
+        own, info = whole.parts[0], whole.info
+        if document.redo and self._batches.parts_of(document):  # A forgotten part must stay away.
+            return replace(whole, parts=(own,), cuts=())
+        is_part = settings.split and self._batches.origin_of(document.path, whole.sha256)
+        if not settings.split or own.is_read or is_part:
+            return None
+        splitter = Splitter(own, self.children, settings.chunk_timeout, cancel)
+        with self._own_disk():
+            try:
+                found = splitter.split(settings.split)
+            finally:
+                whole.copy.stat()
+        if not found:
+            return None
+        cuts, warnings = found
+        for each in info.attached:
+            message = f"The attachment {each.name} was left out. No part of a batch has it."
+            warnings += (Notice(None, "attachment_skipped", message),)
+        own = replace(own, info=replace(info, warnings=info.warnings + warnings))
+        return replace(whole, parts=(own,), cuts=cuts)
 
     def _copy(
         self, document: Document, settings: Settings, copy: Path, cancel: threading.Event
@@ -156,7 +189,7 @@ class Preparer:
     def _check(self, source: BinaryIO, document: Document, settings: Settings, size: int) -> Kind:
         if size > (limit := settings.max_size):
             raise DocumentError("too_large", f"{size:,} bytes, where the limit is {int(limit):,}")
-        accept = settings.accept
+        accept = settings.kinds
         if document.redo:  # It was accepted once.
             accept = with_kinds_of([document.path], accept)
         kind = kind_to_read(source, document.path, accept)

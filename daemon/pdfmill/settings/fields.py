@@ -40,6 +40,10 @@ Positive = Annotated[int, Field(gt=0)]
 OptionalText = Annotated[str | None, AfterValidator(lambda text: text or None)]
 
 
+def _stripped(text: str | None) -> str | None:
+    return (text or "").strip() or None
+
+
 def setting(group: str, default: Any, value: str, description: str) -> Any:
     """`group` is its place in `--help`, and `value` what stands after the flag there."""
     extra: dict[str, Any] = {"group": group, "value": value}
@@ -102,6 +106,9 @@ class Settings(BaseModel):
         ARRIVAL, (), "HOST[:PORT]", "A host that POST /v1/fetch may ask. *.example.com and * work."
     )
 
+    split: Annotated[str | None, AfterValidator(_stripped)] = setting(
+        CONVERSION, None, "TEXT", "Cut a PDF or TIFF at each sheet with this barcode, as PATCHT."
+    )
     hard_engine: str = setting(
         CONVERSION, "docling-serve", "NAME", "With --engine hybrid, the engine for hard pages."
     )
@@ -225,6 +232,11 @@ class Settings(BaseModel):
         return {name: folder for name in FOLDERS if (folder := getattr(self, name))}
 
     @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """The kinds of file that are taken. The parts of any batch are PDFs."""
+        return ("pdf", *self.accept) if self.split and "pdf" not in self.accept else self.accept
+
+    @property
     def engine_name(self) -> str:
         return self.engine or ("docling-serve" if self.url else "builtin")
 
@@ -248,7 +260,7 @@ PER_DOCUMENT = (
     "engine", "hard_engine", "ocr", "ocr_lang", "ocr_engine", "docling_option", "describe_pictures",
     "accept", "priority", "password_file", "chunk_pages", "chunk_timeout", "retries", "max_size",
     "max_pages", "allow_partial", "formats", "page_markers", "join_pages", "images", "styles",
-    "hidden_text", "on_done", "on_failed",
+    "hidden_text", "split", "on_done", "on_failed",
 )  # fmt: skip
 """The settings that a subfolder may have its own of. The others are about the box."""
 RELOADED = (*PER_DOCUMENT, *TABLES, "http_key", "fetch_from", "ignore")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pdfmill.settings import Settings
+from pdfmill.store.batches import Batches
 from pdfmill.store.chunks import Chunks
 from pdfmill.store.database import Database
 from pdfmill.store.document import Document
@@ -21,6 +22,7 @@ class Queue:
         """Only the `owner`, who holds the state folder's lock, creates or repairs it."""
         self.database = Database(state, owner=owner)
         self.documents = Documents(self.database)
+        self.batches = Batches(self.database)
         self.chunks = Chunks(self.database)
         self.pages = Pages(self.database)
         self.outbox = Outbox(self.database)

@@ -92,6 +92,11 @@ class Document:
         return self.state == "done" or self.redo
 
     @property
+    def is_batch(self) -> bool:
+        """Whether it was split, so that no engine read it and its result has no text."""
+        return self.has_result and self.chunks == 0
+
+    @property
     def open_doubts(self) -> tuple[str, ...]:
         """The codes of its result's warnings, unless someone has accepted that result."""
         is_open = self.has_result and not self.accepted

@@ -148,6 +148,8 @@ class Documents:
         """Queue a file, unless it is queued already."""
         row = {"id": new_id(), "path": path, "received_at": time.time(), **stamp._asdict()}
         row = _stored(row | columns)
+        if password := row.pop("password", None):
+            self._passwords[row["id"]] = password
         added = self._database.write(
             f"INSERT INTO documents ({', '.join(row)}) VALUES (:{', :'.join(row)})"
             " ON CONFLICT DO NOTHING",
@@ -336,12 +338,17 @@ class Documents:
                 )
 
     def trim(self, keep: int) -> None:
-        """Forget the oldest history, but for acceptances, failed redos and failures in input."""
+        """Forget the oldest history, but for acceptances, failed redos and failures in input.
+
+        A batch stays while one of its parts is in the input folder.
+        """
         self._database.write(
             "DELETE FROM documents WHERE NOT unfinished AND NOT in_input AND finished_at <= ("
             "  SELECT finished_at FROM documents ORDER BY finished_at DESC LIMIT 1 OFFSET ?"
             ") AND NOT EXISTS (SELECT 1 FROM outbox WHERE document = documents.id)"
-            f" AND NOT ({FAILED_REDO}) AND NOT accepted",
+            f" AND NOT ({FAILED_REDO}) AND NOT accepted"
+            " AND NOT EXISTS (SELECT 1 FROM parts JOIN documents AS part USING (path)"
+            "  WHERE batch = documents.seq AND part.in_input)",
             [keep],
         )
 

@@ -88,6 +88,17 @@ CREATE TABLE chunks (
     PRIMARY KEY (document, number)
 );
 
+-- The documents that --split has cut from a batch.
+CREATE TABLE parts (
+    batch       INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    path        BLOB NOT NULL,                      -- under the input folder
+    sha256      TEXT NOT NULL,
+    first_page  INTEGER NOT NULL,
+    last_page   INTEGER NOT NULL,
+    PRIMARY KEY (batch, first_page)
+);
+CREATE INDEX parts_by_content ON parts (sha256);
+
 -- One PDF as one engine read it under one set of options: the checkpoint, and the cache.
 CREATE TABLE readings (
     id          INTEGER PRIMARY KEY,

@@ -75,6 +75,10 @@ class Documents:
             if not guest or guest.sees_result(folder)
         ]
 
+    def parts_of(self, batch: Document, guest: Guest | None) -> list[Document]:
+        parts = self._queue.batches.documents_of(batch)
+        return [part for part in parts if not guest or guest.sees(part)]
+
     def hurry(self, document: Document) -> None:
         if not document.redo and self._queue.documents.hurry(document):
             self._dispatcher.wake.set()
@@ -135,6 +139,7 @@ class Documents:
             warnings=document.warnings,
             doubts=list(document.open_doubts),
             output=shown(document.output) if document.has_result else None,
+            batch=document.is_batch,
             error=_failure(document) if document.has_failed else None,
             redone_at=timestamp(document.redone_at) if document.redone_at else None,
         )

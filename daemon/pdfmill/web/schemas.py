@@ -59,6 +59,8 @@ class Document(_Schema):
     """The codes of its result's warnings, unless someone has accepted that result."""
     output: str | None
     """The result's path under the output folder. During a redo, that of the earlier result."""
+    batch: bool
+    """Whether it was split. If so, its parts have its text."""
     error: Failure | None
     """Why it failed. Beside an `output`, a redo failed and the earlier result was kept."""
     redone_at: Timestamp | None
@@ -88,6 +90,10 @@ class Search(_Schema):
     limit: Annotated[int, Field(ge=1, le=1000)] = 50
     before: Annotated[int, Field(ge=1, le=10**15)] | None = None
     """The `next` of the answer before."""
+
+
+class Parts(_Schema):
+    parts: list[Document]
 
 
 class Documents(_Schema):

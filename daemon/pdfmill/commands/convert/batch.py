@@ -2,20 +2,21 @@
 
 import contextlib
 import os
-import stat
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
+from pdfmill.commands.convert.selection import Item, output_for
 from pdfmill.converter.output.result import Result
 from pdfmill.errors import ConfigError, DocumentError
 from pdfmill.events import log
-from pdfmill.model import Stamp, shown
+from pdfmill.model import BatchPart, SplitFrom, Stamp, shown
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Rendered
 from pdfmill.scheduler.dispatcher import Dispatcher
@@ -25,6 +26,7 @@ from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service.lifecycle import running
 from pdfmill.service.publish.announce import Tally, done_fields, failed_fields
 from pdfmill.service.publish.outputs import formats_for, image_folder, write_rendered
+from pdfmill.service.publish.parts import part_names
 from pdfmill.service.report.health import OutageLimit
 from pdfmill.service.report.run_events import RunEvents
 from pdfmill.settings import Settings
@@ -32,21 +34,11 @@ from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.store.documents import summary_of
 from pdfmill.system.disk.audience import Crossing
+from pdfmill.system.disk.files import free_names
 from pdfmill.system.loops import Loops
 from pdfmill.system.pauses import Pauses
 
 _MOST_WAITING = 16
-
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    """One file to convert."""
-
-    file: Path
-    name: str
-    """Its `source_file`. No two items of a batch have the same."""
-    output: Path | None = None
-    """Where to write its JSON, if anywhere."""
 
 
 class Batch:
@@ -61,12 +53,13 @@ class Batch:
         pauses: Pauses,
     ) -> None:
         self._items = {item.name: item for item in items}
+        self._left: set[str] = set()
         self._outcomes: SimpleQueue[Converted | Failed] = SimpleQueue()
         self._settings = settings
         self._queue = queue
         self._loops = Loops(pauses)
         self.tally = Tally()
-        preparer, wake = Preparer(settings, self._open), threading.Event()
+        preparer, wake = Preparer(settings, self._open, queue.batches), threading.Event()
         self._assembler = Assembler(queue, preparer.children)
         self.dispatcher = Dispatcher(queue, engines, pauses, self._loops, preparer, self, wake)
         self._events = RunEvents(settings, queue.documents, engines, self.dispatcher, self.tally)
@@ -78,12 +71,16 @@ class Batch:
     def has_room(self) -> bool:
         return self._outcomes.qsize() < _MOST_WAITING
 
-    def results(self) -> Iterator[Result | DocumentError]:
-        """One for each item, as they finish. One that went to a file comes without its text."""
+    def results(self) -> Generator[Result | DocumentError, None, None]:
+        """One for each item and each part of a batch, as they finish.
+
+        One that went to a file comes without its text.
+        """
         with running(self._loops, self.dispatcher, self._events):
             self._loops.start("report", self._events.heartbeat)
-            left = {self._enqueue(item).id for item in self._items.values()}
-            while left and not self._loops.stopping.is_set():
+            for item in list(self._items.values()):
+                self._enqueue(item)
+            while self._left and not self._loops.stopping.is_set():
                 self.dispatcher.wake.set()
                 try:
                     outcome = self._outcomes.get(timeout=0.5)
@@ -91,7 +88,7 @@ class Batch:
                     self._outage_limit.check(time.monotonic())
                     self._fail_withdrawn()
                     continue
-                left.remove(outcome.document.id)
+                self._left.remove(outcome.document.id)
                 yield (
                     self._succeed(outcome)
                     if isinstance(outcome, Converted)
@@ -101,7 +98,8 @@ class Batch:
     def _open(self, document: Document) -> BinaryIO:
         return self._items[document.path].file.open("rb")
 
-    def _enqueue(self, item: Item) -> Document:
+    def _enqueue(self, item: Item) -> None:
+        self._items[item.name] = item
         try:
             stamp = Stamp.of(item.file.stat())
         except OSError:
@@ -109,7 +107,7 @@ class Batch:
         document = self._queue.documents.add(item.name, stamp)
         assert document
         log.info("DOC_QUEUED", doc=document.name, id=document.id)
-        return document
+        self._left.add(document.id)
 
     def _fail_withdrawn(self) -> None:
         documents = self._queue.documents
@@ -123,7 +121,7 @@ class Batch:
         document, error = failed.document, failed.error
         self._queue.documents.remove(document)
         self.tally.failed += 1
-        file = self._items[document.path].file
+        file = self._items[document.path].original
         log.error("DOC_FAILED", **failed_fields(document, error.code, error.reason, file))
         return error
 
@@ -133,17 +131,21 @@ class Batch:
                 return self._publish(outcome)
         except DocumentError as error:
             return self._fail(Failed(outcome.document, error))
+        finally:
+            outcome.discard()
 
     def _publish(self, outcome: Converted) -> Result:
         document = self._queue.documents.get(outcome.document.id)  # For when its work began.
         assert document
         item = self._items[document.path]
+        parts = list(self._queue_parts(item, outcome))
+        begin = partial(self._assembler.begin, split_from=item.split_from, parts=parts)
         if output := item.output:
             folder, formats = image_folder(output).name, formats_for(output, self._settings.formats)
-            rendered = self._assembler.begin(document, outcome, folder, formats).result()
-            _write(output, rendered, item.file.resolve())
+            rendered = begin(document, outcome, folder, formats).result()
+            _write(output, rendered, item.original.resolve())
         else:
-            rendered = self._assembler.begin(document, outcome).result()
+            rendered = begin(document, outcome).result()
         result = rendered.head if item.output else rendered.result()
         self._queue.documents.remove(document)
         self._queue.pages.evict(self._settings.cache_size)
@@ -152,6 +154,32 @@ class Batch:
         done = replace(document, **summary_of(result))
         log.info("DOC_DONE", **done_fields(done, item.output, None))
         return result
+
+    def _queue_parts(self, batch: Item, outcome: Converted) -> Iterator[BatchPart]:
+        """Their PDFs are thrown away with the queue. Their results go beside the batch's."""
+        names = part_names(batch.name, len(outcome.cuts))
+        for name, (file, sha256, *pages) in zip(names, outcome.cuts, strict=True):
+            file = file.rename(self._settings.state / file.name)
+            paths = (os.path.join(os.path.dirname(batch.name), each) for each in free_names(name))
+            path = next(each for each in paths if each not in self._items)
+            taken = {each.output for each in self._items.values()}
+            output = batch.output and output_for(
+                file, name, batch.output.parent, taken, self._settings
+            )
+            origin = SplitFrom(str(outcome.document.sha256), outcome.document.name, *pages)
+            self._enqueue(Item(file, path, output, origin, batch.file))
+            yield BatchPart(path, sha256, *pages)
+
+
+def documents_among(results: Iterable[Result | DocumentError]) -> list[Result]:
+    """Return one file's result or, of a batch, those of its parts in order. A failure is raised."""
+    documents = []
+    for result in results:
+        if isinstance(result, DocumentError):
+            raise result
+        if not result.parts:
+            documents.append(result)
+    return sorted(documents, key=lambda each: each.split_from.first_page if each.split_from else 0)
 
 
 def _write(output: Path, rendered: Rendered, original: Path) -> None:
@@ -172,12 +200,3 @@ def open_batch(items: Sequence[Item], settings: Settings) -> Iterator[Batch]:
         engines.require_ready()
         queue = stack.enter_context(contextlib.closing(Queue(state, owner=True)))
         yield Batch(items, settings, queue, engines, pauses)
-
-
-def require_file(path: Path) -> None:
-    try:
-        is_regular = stat.S_ISREG(os.stat(path).st_mode)
-    except OSError as error:
-        raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
-    if not is_regular:
-        raise ConfigError(f"{shown(path)} is not a file. Give the path of a PDF.")

@@ -1,20 +1,39 @@
 """Which files `convert --output` takes, and what their results are called."""
 
 import os
-from collections.abc import Iterator, Sequence
+import stat
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from pdfmill.commands.convert.batch import Item, require_file
 from pdfmill.errors import ConfigError
 from pdfmill.events import log
-from pdfmill.model import shown
+from pdfmill.model import SplitFrom, shown
 from pdfmill.service.intake.scan import scan
 from pdfmill.service.publish.outputs import describes, files_of
 from pdfmill.service.publish.result_names import names_for
 from pdfmill.settings import Settings
 from pdfmill.system.disk.files import free_names, sha256_of
 from pdfmill.system.names import with_kinds_of
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One file to convert."""
+
+    file: Path
+    name: str
+    """Its `source_file`. No two items of a run have the same."""
+    output: Path | None = None
+    """Where to write its JSON, if anywhere."""
+    split_from: SplitFrom | None = None
+    batch: Path | None = None
+    """The file that it was cut from."""
+
+    @property
+    def original(self) -> Path:
+        return self.batch or self.file
 
 
 def select(paths: Sequence[Path], folder: Path, settings: Settings) -> list[Item]:
@@ -24,13 +43,16 @@ def select(paths: Sequence[Path], folder: Path, settings: Settings) -> list[Item
     for file, name in found.items():
         above, base = os.path.split(name)
         name = next(n for each in free_names(base) if (n := os.path.join(above, each)) not in items)
-        for number in count(1):
-            output = folder / names_for(above, base, number).output
-            if output not in outputs and _may_write(output, file, settings):
-                break
-        outputs.add(output)
+        outputs.add(output := output_for(file, base, folder / above, outputs, settings))
         items[name] = Item(file, name, output)
     return list(items.values())
+
+
+def output_for(
+    file: Path, name: str, folder: Path, taken: Container[Path | None], settings: Settings
+) -> Path:
+    outputs = (folder / names_for("", name, number).output for number in count(1))
+    return next(each for each in outputs if each not in taken and _may_write(each, file, settings))
 
 
 def _files(path: Path, settings: Settings, is_only_path: bool) -> Iterator[tuple[Path, str]]:
@@ -60,3 +82,12 @@ def _may_write(output: Path, file: Path, settings: Settings) -> bool:
         return describes(output, sha256_of(file.resolve()))
     except OSError:
         return False
+
+
+def require_file(path: Path) -> None:
+    try:
+        is_regular = stat.S_ISREG(os.stat(path).st_mode)
+    except OSError as error:
+        raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
+    if not is_regular:
+        raise ConfigError(f"{shown(path)} is not a file. Give the path of a PDF.")

@@ -84,7 +84,7 @@ def _new_entries(
             continue
         version = f"{stamp.size} {stamp.mtime_ns} ".encode()
         is_known = name in old and old[name].comment.startswith(version)
-        if is_known or not (result := results.load(path)):
+        if is_known or not (result := results.load(path)) or result.parts:
             continue
         when = time.localtime(stamp.mtime_ns / 1e9)[:6]
         entry = ZipInfo(name, min(max(when, _EARLIEST), _LATEST))

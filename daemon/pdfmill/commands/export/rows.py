@@ -38,6 +38,8 @@ def rows_of(
     length: Callable[[str], int] = len,
 ) -> Iterator[Row]:
     """The limit is for passages."""
+    if result.parts:  # A batch's text is in the results of its parts.
+        return
     source = {name: getattr(result, name) for name in _SOURCE}
     if by == "table":
         for number, table in enumerate(result.tables(), 1):

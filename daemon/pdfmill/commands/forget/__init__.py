@@ -39,8 +39,9 @@ def forget(
     It is safe beside a running daemon, however long ago the `traces` were found. What turns up
     meanwhile is added to them.
     """
-    remains = find_remains(subjects, traces, queue, settings)
+    remains = find_remains([*subjects, *traces.parts], traces, queue, settings)
     refusals = _delete_files(subjects, traces, queue, settings)
+    subjects = [*subjects, *traces.parts]
     emptied = _remove_empty_folders(traces, settings)
     remains |= {
         shown(folder): "it holds no file now, and stays in case a scanner or a program writes to it"
@@ -81,7 +82,8 @@ def _delete_files(
     for _ in range(_ROUNDS):  # The daemon may have published one, or taken a copy, meanwhile.
         refusals = [why for file in found.files.items() if (why := _delete(*file))]
         _stop_work_on(list(traces.documents.values()), queue, settings)
-        found = find_traces(subjects, queue, settings)
+        found = find_traces([*subjects, *traces.parts], queue, settings)
+        traces.parts |= found.parts
         traces.documents |= found.documents
         traces.files |= found.files
         traces.doubts |= found.doubts

@@ -29,6 +29,7 @@ def find_remains(
     return dict(
         [
             *_as_attachments(subjects, traces, queue, settings),
+            *_in_batches(traces, queue),
             *_other_copies(subjects, traces, queue, settings),
             *_in_buckets(subjects, traces, queue, settings),
         ]
@@ -75,6 +76,15 @@ def _attachments(output: Path) -> list[tuple[str, str]]:
             return [(each["name"], each["sha256"]) for each in json.load(file)["attachments"]]
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return []
+
+
+def _in_batches(traces: Traces, queue: Queue) -> Iterator[Remain]:
+    for path in sorted(filter(os.path.lexists, traces.batches.difference(traces.files))):
+        if path.suffix == ".json":
+            yield shown(path), "it is the result of its batch, and lists its name and hash"
+        else:
+            yield shown(path), "it is the batch that it was cut from, which you can forget too"
+            yield f"{shown(queue.database.path)}, until that batch goes", "its name and hash"
 
 
 def _other_copies(

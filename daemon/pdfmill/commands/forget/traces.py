@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pdfmill.commands.forget.batches import holders_of, parts_of, split_results
 from pdfmill.commands.forget.subject import NamedCopy, Subject, copy_of, waiting_file
 from pdfmill.errors import ConfigError
 from pdfmill.model import Stamp
@@ -14,11 +15,11 @@ from pdfmill.service.publish.outputs import describes, files_of, image_folder, r
 from pdfmill.service.publish.reject import note_of
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
-from pdfmill.store.document import FAILED, Document
+from pdfmill.store.document import FAILED, UNFINISHED, Document
 from pdfmill.store.erase import never_read, old_copies, with_content
 from pdfmill.store.feed import Entry
 from pdfmill.system.disk.files import sha256_of
-from pdfmill.system.disk.share import stamp_of
+from pdfmill.system.disk.share import claims_in, stamp_of
 from pdfmill.system.disk.tree import walk
 from pdfmill.system.names import is_clutter
 
@@ -36,6 +37,10 @@ class Traces:
     """Each as it was when it was recognised."""
     doubts: dict[Path, str] = field(default_factory=dict)
     """What may be a subject's and cannot be checked, and why."""
+    parts: set[Subject] = field(default_factory=set)
+    """What was cut from the subjects, and is erased with them."""
+    batches: set[Path] = field(default_factory=set)
+    """The originals and results of the batches that the subjects were cut from."""
 
     def add(self, *paths: Path) -> None:
         self.files.update({path: stamp for path in paths if (stamp := stamp_of(path))})
@@ -52,6 +57,10 @@ class Traces:
 def find_traces(subjects: Sequence[Subject], queue: Queue, settings: Settings) -> Traces:
     """The folders are searched too, since the history is bounded and users move files about."""
     traces = Traces()
+    split = split_results(files_under(settings.output, traces))
+    traces.parts = {part for one in subjects for part in parts_of(one, split, queue, settings)}
+    subjects = [*subjects, *traces.parts.difference(subjects)]
+    traces.batches = {path for one in subjects for path in holders_of(one, split, queue, settings)}
     # The queue comes first, so that a result which is published meanwhile is found with its files.
     documents = [each for one in subjects for each in _search_queue(one, traces, queue, settings)]
     _search_folders([one for one in subjects if not one.only], traces, settings)
@@ -65,8 +74,10 @@ def find_traces(subjects: Sequence[Subject], queue: Queue, settings: Settings) -
         traces.add(*(note_of(file) for file in traces.files if file.is_relative_to(failed)))
     traces.documents = {each.id: each for each in documents}
     _add_leftover_outputs({one.sha256 for one in subjects}, traces, queue, settings)
-    for document_id in traces.documents:
-        traces.add(*(settings.state / "copies").glob(f"{document_id}-*"))
+    for each in traces.documents.values():
+        traces.add(*(settings.state / "copies").glob(f"{each.id}-*"))
+        if each.state in UNFINISHED:  # A batch's parts may be waiting under hidden names.
+            traces.add(*claims_in((settings.input / each.path).parent, each.id))
     traces.add(*old_copies(queue.database), *settings.state.glob(TRANSCRIPTS))
     return traces
 

@@ -13,11 +13,23 @@ from pypdf.generic import ArrayObject, DictionaryObject, NameObject
 # Only what shapes a page's looks. Its other keys, and an annotation's, lead on to other pages.
 _PAGE_KEYS = ("/Type", "/MediaBox", "/CropBox", "/Rotate", "/UserUnit", "/Group", "/Contents")
 _ANNOTATION_KEYS = ("/Type", "/Subtype", "/Rect", "/QuadPoints", "/F", "/AP", "/AS", "/OC")
+_VALUE_KEYS = ("/Contents", "/C", "/InkList", "/DA", "/FT", "/Ff", "/T", "/TU", "/V", "/Opt")
+_DEEPEST_FIELD = 8
 _NAME = re.compile(rb"/[^\s\x00/\[\]<>(){}%]+")
 
 
-def cut(source: Path, pages: Sequence[int], password: str | None, target: BinaryIO) -> None:
-    """Write those pages, unencrypted, to `target`."""
+def cut(
+    source: Path,
+    pages: Sequence[int],
+    password: str | None,
+    target: BinaryIO,
+    *,
+    to_keep: bool = False,
+) -> None:
+    """Write those pages to `target`.
+
+    Only a file `to_keep` has the password, the values of form fields and the text of notes.
+    """
     with source.open("rb") as file:
         status = os.fstat(file.fileno())
         reader = _reader(source, password, (status.st_ino, status.st_size, status.st_mtime_ns))
@@ -26,9 +38,13 @@ def cut(source: Path, pages: Sequence[int], password: str | None, target: Binary
             writer = PdfWriter()
             writer.pdf_header = "%PDF-1.7"
             for number in pages:
-                writer.add_page(_alone(reader.pages[number - 1]))
+                writer.add_page(_alone(reader.pages[number - 1], to_keep))
             if layers := reader.root_object.get("/OCProperties"):  # Or hidden ones would show.
                 writer.root_object[NameObject("/OCProperties")] = layers.clone(writer)
+            if to_keep:
+                _list_fields(writer)
+                if password:
+                    writer.encrypt(password, algorithm="AES-256")
             writer.write(target)
         finally:
             reader.resolved_objects.clear()  # Or a long scan would pile up here, image by image.
@@ -48,24 +64,39 @@ def _reader(source: Path, password: str | None, version: object) -> PdfReader:
         return reader
 
 
-def _alone(page: PageObject) -> PageObject:
+def _alone(page: PageObject, with_values: bool) -> PageObject:
     copy = PageObject(page.pdf)
     copy.update(_only(page, _PAGE_KEYS))
     copy[NameObject("/Resources")] = _resources(page)
     annotations = _resolved(page, "/Annots")
     if isinstance(annotations, ArrayObject):
-        kept = (_annotation(annotation.get_object()) for annotation in annotations)
+        kept = (_annotation(each.get_object(), with_values) for each in annotations)
         copy[NameObject("/Annots")] = ArrayObject(filter(None, kept))
     return copy
 
 
-def _annotation(annotation: object) -> DictionaryObject | None:
+def _annotation(annotation: object, with_values: bool) -> DictionaryObject | None:
     if not isinstance(annotation, DictionaryObject):
         return None
     copy = _only(annotation, _ANNOTATION_KEYS)
     if "/URI" in (action := _dictionary(annotation, "/A")):
         copy[NameObject("/A")] = _only(action, ("/S", "/URI"))
-    return copy if "/A" in copy or "/AP" in copy else None
+    if not with_values:
+        return copy if "/A" in copy or "/AP" in copy else None
+    field = annotation
+    for _ in range(_DEEPEST_FIELD):  # A field inherits from its parents, which lead to other pages.
+        copy = DictionaryObject(_only(field, _VALUE_KEYS) | copy)
+        field = _dictionary(field, "/Parent")
+    if copy.get("/FT") == "/Sig":  # It signs the whole file, and would be broken in a part of it.
+        copy.pop("/V", None)
+    return None if copy.get("/Subtype") == "/Popup" else copy
+
+
+def _list_fields(writer: PdfWriter) -> None:
+    annotations = (each for page in writer.pages for each in page.get("/Annots", ()))
+    if fields := ArrayObject(each for each in annotations if "/FT" in each.get_object()):
+        form = DictionaryObject({NameObject("/Fields"): fields})
+        writer.root_object[NameObject("/AcroForm")] = form
 
 
 def _resources(page: PageObject) -> DictionaryObject:

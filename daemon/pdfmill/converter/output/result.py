@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pdfmill.model import (
     PASSAGE_CHARS,
     Attachment,
+    BatchPart,
     BlockSpan,
     EngineInfo,
     Notice,
@@ -14,6 +15,7 @@ from pdfmill.model import (
     PartSpan,
     Passage,
     Section,
+    SplitFrom,
     Table,
 )
 
@@ -34,6 +36,9 @@ class Result:
     converted_at: str
     engine: EngineInfo
     cached: bool
+    split_from: SplitFrom | None = None
+    parts: tuple[BatchPart, ...] = ()
+    """The documents that were cut from it. They have its text, and it has none."""
     metadata: dict[str, Any]
     errors: tuple[Notice, ...]
     warnings: tuple[Notice, ...]

@@ -95,7 +95,7 @@ class Intake:
                 listing = scan(
                     self._share.root,
                     self.live.now.ignore,
-                    accept=lambda folder: self.live.of(folder).accept,
+                    accept=lambda folder: self.live.of(folder).kinds,
                     other_documents=bool(self._settings.failed),
                 )
             except (OSError, ConfigError) as error:
@@ -183,7 +183,7 @@ class Intake:
                 in_grace = not self._once and now < arrival.quiet_since + self._settings.grace
                 if (
                     in_grace
-                    and not why_not_taken(path, self.live.of(path).accept)
+                    and not why_not_taken(path, self.live.of(path).kinds)
                     and looks_unfinished(file)
                 ):
                     return NO_END_YET
@@ -226,7 +226,7 @@ class Intake:
                 found = CLAIM.fullmatch(claim.name)
                 assert found
                 document = self._documents.get(found["id"])
-                if not document or document.state not in IN_TRANSIT:
+                if not document or document.state not in ("publishing", *IN_TRANSIT):
                     put_back(claim, found["name"])
                     returned = True
         return returned

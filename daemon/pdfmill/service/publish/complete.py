@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from pdfmill.errors import DocumentError
 from pdfmill.events import log
-from pdfmill.model import Stamp
+from pdfmill.model import BatchPart, SplitFrom, Stamp
 from pdfmill.scheduler.assembler import Assembler
 from pdfmill.scheduler.assembly import Rendered, digest_of
 from pdfmill.scheduler.outcome import Converted
@@ -28,9 +28,11 @@ from pdfmill.service.publish.outputs import (
     describes,
     formats_for,
     image_folder,
+    read_summary,
     remove_outputs,
     write_rendered,
 )
+from pdfmill.service.publish.parts import Parts
 from pdfmill.service.publish.result_names import choose_names, is_copy_of, require_short
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
@@ -71,6 +73,7 @@ class Completion:
     ) -> None:
         self.settings, self.queue, self.share = settings, queue, share
         self.announcer, self.assembler = announcer, assembler
+        self._parts = Parts(queue, share)
         self._outputs = Destination(settings.output, queue.facts)
         self._completed = Destination(settings.completed, queue.facts)
 
@@ -91,9 +94,18 @@ class Completion:
         assert document.output
         output = self._outputs.prepare(document.output, *self._original(document))
         formats = formats_for(output, converted.settings.formats)
-        return self.assembler.begin(document, converted, image_folder(output).name, formats)
+        return self.assembler.begin(
+            document,
+            converted,
+            image_folder(output).name,
+            formats,
+            split_from=self._origin(document, output),
+            parts=self._parts_of(document, converted),
+        )
 
-    def write(self, document: Document, rendered: Rendered) -> Document | None:
+    def write(
+        self, document: Document, converted: Converted, rendered: Rendered
+    ) -> Document | None:
         assert document.output
         output = self.settings.output / document.output
         if not document.fresh and (fuller := fuller_result(output, rendered)):
@@ -102,16 +114,29 @@ class Completion:
                 return self.announcer.redo_failed(document, error)
             # The same file has come again. Its result is there already, so it only has to move.
             return self.queue.documents.written(document, earlier, digest_of(earlier))
+        if parts := self._parts_of(document, converted) if converted.cuts else []:
+            audiences = self._audiences(document, self.settings.input)
+            self._parts.stage(document, converted.cuts, parts, audiences)
         try:
             may_replace = not document.fresh or describes(output, document.sha256)
-            write_rendered(output, rendered, self._audience(document), replace=may_replace)
+            audience = self._audiences(document, self.settings.output)[-1]
+            write_rendered(output, rendered, audience, replace=may_replace)
         except FileExistsError:  # Someone else has taken the name.
-            return self.queue.documents.requeue(document)
-        return self.queue.documents.written(document, rendered.head, rendered.digest)
+            return self.take_back(document)
+        with self.queue.database.transaction(durable=bool(parts)):
+            if parts:
+                self.queue.batches.record(document, parts)
+            return self.queue.documents.written(document, rendered.head, rendered.digest)
+
+    def take_back(self, document: Document) -> Document | None:
+        """Queue a document again whose JSON could not be written."""
+        self._parts.discard(document)
+        return self.queue.documents.requeue(document)
 
     def claim(self, document: Document) -> Unrecorded | Document | None:
         """Rename the PDF out of any writer's way, and check that it is what was converted."""
         if document.redo:
+            self._parts.release(document)
             return Unrecorded(document)
         try:
             with self.share.reach(document.path) as file:
@@ -144,6 +169,7 @@ class Completion:
                 except OSError:
                     self._unclaim(document, claim, file)
                     raise
+        self._parts.release(document)
         return Unrecorded(document)
 
     def record(self, documents: Sequence[Document]) -> list[Document | None]:
@@ -186,6 +212,8 @@ class Completion:
     def retract(self, document: Document) -> None:
         """Take back what was written for a PDF that is not going to reach the completed folder."""
         assert document.output
+        if self._parts.discard(document):
+            self.queue.batches.record(document, ())
         output = self.settings.output / document.output
         is_ours = not os.path.lexists(output) or describes(output, document.sha256)
         pdf = self.settings.completed / str(document.completed)
@@ -224,12 +252,28 @@ class Completion:
             return self.settings.completed, str(document.completed)
         return self.settings.input, document.path
 
-    def _audience(self, document: Document) -> Audience:
+    def _origin(self, document: Document, output: Path) -> SplitFrom | None:
+        """A part's result outlasts its batch's place in the history."""
+        if origin := self.queue.batches.origin_of(document.path, str(document.sha256)):
+            return origin
+        earlier = {} if document.fresh else read_summary(output) or {}
+        with contextlib.suppress(KeyError, TypeError):
+            if earlier["sha256"] == document.sha256:
+                return SplitFrom(**earlier["split_from"])
+        return None
+
+    def _parts_of(self, document: Document, converted: Converted) -> list[BatchPart]:
+        if converted.cuts:
+            return self._parts.named(document, converted.cuts)
+        return self.queue.batches.parts_of(document) if converted.stored.is_batch else []
+
+    def _audiences(self, document: Document, target: Path) -> list[Audience]:
+        """For each folder of its path under `target`, and then for what is made from its file."""
         root, path = self._original(document)
-        audience = Crossing(root, self.settings.output).audience(path)
+        *folders, audience = Crossing(root, target).audiences(path)
         # Another file with the same size and time must not lend its mode to this one's text.
         is_own = stamp_of(root / path) == document.stamp or is_copy_of(document, root / path)
-        return audience if is_own else NOBODY
+        return [*folders, audience if is_own else NOBODY]
 
     def _sync_folders(self, moved: Sequence[Document]) -> None:
         """Each once. One that the user has taken away since holds nothing to keep."""

@@ -51,6 +51,12 @@ class _Task:
     assembly: Future[Rendered] | None = None
     refused: Cause | None = None
 
+    def end_with(self, outcome: Failed | None = None) -> None:
+        """Let go of the conversion, and of its working files."""
+        if isinstance(self.outcome, Converted):
+            self.outcome.discard()
+        self.outcome = outcome
+
     @property
     def is_small(self) -> bool:
         if not isinstance(self.outcome, Converted) or (document := self.outcome.document).redo:
@@ -110,6 +116,8 @@ class Publisher:
         for task in self._slow:
             if document := self._documents.get(task.document_id):
                 self._documents.requeue(document)
+        for task in (*self._slow, *self._waiting, *self._stalled):
+            task.end_with()
 
     def _enqueue(self, task: _Task) -> None:
         self._waiting.append(task)
@@ -156,6 +164,8 @@ class Publisher:
         except (OSError, UnavailableError, ConfigError) as error:
             self._stall(task, document, error, now)
         else:
+            if task not in self._slow:
+                task.end_with()
             if task.refused:
                 self._pauses.end(task.refused, task)
         return None
@@ -186,7 +196,7 @@ class Publisher:
             case "publishing", Converted() as converted:
                 return self._write(document, converted, task)
             case "written", _:
-                task.outcome = None  # A long wait need not hold it.
+                task.end_with()  # A long wait need not hold it.
                 return self._completion.claim(document)
             case "moving", _:
                 return self._completion.move(document)
@@ -202,9 +212,9 @@ class Publisher:
                     if len(self._slow) < _MOST_SLOW:
                         self._come_back_to(task, assembly)
                         return None
-                return self._completion.write(document, assembly.result())
+                return self._completion.write(document, converted, assembly.result())
         except (PagesGoneError, CancelledError):
-            return self._documents.requeue(document)
+            return self._completion.take_back(document)
 
     def _come_back_to(self, task: _Task, assembly: Future[Rendered]) -> None:
         task.assembly = assembly
@@ -217,7 +227,7 @@ class Publisher:
         if document and document.state in ("publishing", "written"):
             self._completion.retract(document)
             document = self._documents.mark(document, "converting")
-        task.outcome = Failed(document, error) if document else None
+        task.end_with(Failed(document, error) if document else None)
         task.needs_recovery = False
         return document
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pdfmill.errors import FAILURES
 from pdfmill.events import log
-from pdfmill.model import Stamp, shown, timestamp
+from pdfmill.model import BatchPart, Stamp, shown, timestamp
 from pdfmill.service.publish.outputs import read_summary
 from pdfmill.service.publish.reject import note_of
 from pdfmill.settings import Settings
@@ -121,7 +121,8 @@ def restore(output: Path, queue: Queue, settings: Settings) -> Document | None:
         return None
     summary = found.summary
     with contextlib.suppress(KeyError, TypeError, ValueError, OSError):
-        return queue.documents.add(
+        parts = [BatchPart(**part) for part in summary.get("parts", ())]
+        document = queue.documents.add(
             found.path,
             stamp_of(settings.completed / found.completed) or Stamp(0, 0, 0),
             state="done",
@@ -137,6 +138,9 @@ def restore(output: Path, queue: Queue, settings: Settings) -> Document | None:
             received_at=datetime.fromisoformat(summary["received_at"]).timestamp(),
             finished_at=datetime.fromisoformat(summary["converted_at"]).timestamp(),
         )
+        if document and parts:
+            queue.batches.record(document, parts)
+        return document
     return None
 
 

@@ -48,3 +48,14 @@ UPDATE documents SET doubts = 'unsorted' WHERE (warnings OR partial) AND seq IN 
 CREATE INDEX doubts_by_output ON documents (output) WHERE doubts IS NOT NULL;
 CREATE INDEX doubtful ON documents (path)
     WHERE doubts IS NOT NULL AND NOT accepted AND (state = 'done' OR redo);
+
+-- The documents that --split has cut from a batch.
+CREATE TABLE parts (
+    batch       INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    path        BLOB NOT NULL,
+    sha256      TEXT NOT NULL,
+    first_page  INTEGER NOT NULL,
+    last_page   INTEGER NOT NULL,
+    PRIMARY KEY (batch, first_page)
+);
+CREATE INDEX parts_by_content ON parts (sha256);

@@ -84,6 +84,12 @@ def write_file(
         draft.commit(target, replace=replace)
 
 
+def copy_file(source: Path, target: Path, audience: Audience) -> None:
+    with open_regular(source) as original, Draft(target.parent, audience) as draft:
+        draft.file.writelines(_blocks(original))
+        draft.commit(target, replace=True)
+
+
 def sweep(folder: Path) -> None:
     """Remove the drafts in `folder` whose writers have died."""
     with contextlib.suppress(OSError):

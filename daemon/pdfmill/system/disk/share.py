@@ -129,6 +129,11 @@ def claim_of(file: Path, document_id: str) -> Path:
     return file.with_name(prefix + next(free_names(file.name, reserve=len(prefix))))
 
 
+def claims_in(folder: Path, document_id: str) -> list[Path]:
+    """Return a document's claims: on its own file and, if it is a batch, on its parts."""
+    return list(folder.glob(f".pdfmill-claim-{document_id}-*"))
+
+
 def put_back(claim: Path, name: str) -> None:
     """Give a claimed file its name again, or the next free one if a newer file has taken that."""
     for candidate in free_names(name):

@@ -43,6 +43,13 @@ async def get_result(
     return await whole_result(backend, document)
 
 
+@router.get("/parts", responses=may_refuse("not_found", "gone"))
+async def get_parts(backend: TheBackend, document: TheDocument) -> schemas.Parts:
+    """The documents that were cut from a batch, in order."""
+    parts = await backend.call(backend.documents.parts_of, document, backend.guest)
+    return schemas.Parts(parts=list(map(backend.documents.view, parts)))
+
+
 @router.get("/pages/{n}", responses=_NO_RESULT)
 async def get_page(backend: TheBackend, document: TheDocument, n: PageNumber) -> schemas.Page:
     """One page of the result."""

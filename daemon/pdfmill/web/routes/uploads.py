@@ -88,11 +88,22 @@ async def process(
     """Open WebUI's external document loader. It waits, and keeps the file like any upload."""
     receive = partial(backend.uploads.from_body, request, unquote(x_filename))
     document = await _take(backend, receive, folder, LONGEST_WAIT, request)
+    lists = [await _loaded_pages(backend, document)]
+    for part in await backend.call(backend.documents.parts_of, document, backend.guest):
+        with backend.waiting.limit.counted():
+            part = await backend.waiting.until_finished(part, LONGEST_WAIT, request)
+        lists.append(await _loaded_pages(backend, part))
+    pages = b"[%b]" % b",".join(filter(None, (each[1:-1] for each in lists)))
+    return Response(pages, headers=location_of(document), media_type="application/json")
+
+
+async def _loaded_pages(backend: Backend, document: Document) -> bytes:
+    """Return a JSON array."""
     if is_pending(document):  # The loader would take a 202 for the pages.
         message = "The file is kept, but it is not converted yet. Send it again later."
         raise RefusalError("unavailable", message, id=document.id)
-    pages = await backend.readers.read("loaded_pages", document, backend.guest, document.id)
-    return Response(pages, headers=location_of(document), media_type="application/json")
+    pages: bytes = await backend.readers.read("loaded_pages", document, backend.guest, document.id)
+    return pages
 
 
 async def _take(

@@ -27,6 +27,7 @@ export async function refreshViewer() {
   if (mine.document) describe(mine.document);
   try {
     const document = await get(`v1/documents/${id}`);
+    if (document.batch) mine.parts = (await get(`v1/documents/${id}/parts`)).parts;
     if (mine === open) describe((mine.document = document));
   } catch (error) {
     if (mine !== open || (error.isTemporary && mine.document)) return;
@@ -72,18 +73,25 @@ function showNoDocument() {
 }
 
 function describe(document) {
-  const { doc, state, pages, size, secs, cached, output, error, redone_at: redoneAt } = document;
+  const { doc, state, pages, size, secs, cached, output, batch, error, redone_at: redoneAt } = document;
   const time = cached ? "from the cache" : secs >= 0.1 && `converted in ${duration(secs)}`;
   show($("viewer-title"), name(doc));
   show($("viewer-facts"), facts(pages && count(pages, "page"), bytes(size), time, output && printable(output)), redoneAt && !error && [" · redone ", moment(redoneAt)]);
   setTitle({ document: printable(fileName(doc)) });
-  keepingFocus(() => show($("viewer-notices"), output ? redoNotice(document) : NOTICES[state](document)));
+  keepingFocus(() => show($("viewer-notices"), output ? [redoNotice(document), batch && partsOf(open.parts ?? [])] : NOTICES[state](document)));
   $("downloads").hidden = state === "withdrawn";
   for (const button of $("downloads").children) button.hidden = !output && button.dataset.download !== "source";
   offerVerdicts(document);
-  if (output) review(document, addressed().page);
+  if (output && !batch) review(document, addressed().page);
   else endReview();
 }
+
+const partsOf = (parts) =>
+  h(
+    "div.empty",
+    h("p", "This batch was split at its separator sheets. Each part is a document of its own."),
+    parts.map(({ id, doc }) => h("p", h("a", { href: addressOf(id) }, name(doc)))),
+  );
 
 const failure = (document, ...more) =>
   h(

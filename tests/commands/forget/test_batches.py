@@ -1,0 +1,52 @@
+"""Forgetting a batch, and a part of one."""
+
+import shutil
+
+import pytest
+
+from tests.support.batches import SEPARATOR, make_batch
+from tests.support.command import pdfmill
+from tests.support.crashes import run_until_step
+
+BATCH = make_batch("a", SEPARATOR, "b")
+
+
+def everything(mill):
+    return [name for folder in ("input", "outputs", "completed") for name in mill.files(folder)]
+
+
+@pytest.mark.parametrize("queue_lost", [False, True])
+def test_a_part_names_its_batch_and_a_batch_takes_its_parts(mill, queue_lost):
+    mill.drop("scan.pdf", BATCH)
+    mill.once(split="PATCHT")
+    if queue_lost:
+        shutil.rmtree(mill.root / ".pdfmill")
+        mill.once()
+    told = pdfmill("forget", "scan-part1.pdf", "--yes").stdout.partition("What remains")[2]
+    assert "completed/scan.pdf: it is the batch that it was cut from" in told
+    assert mill.files("completed") == ["scan-part2.pdf", "scan.pdf"]
+    assert "batch" not in pdfmill("forget", "scan.pdf", "--yes").stdout
+    assert everything(mill) == []
+    assert b"scan-part" not in (mill.root / ".pdfmill/queue.db").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("other", "flags"),
+    [(BATCH, ["--this-copy"]), (make_batch("a", SEPARATOR, "c"), [])],
+    ids=["same", "another"],
+)
+def test_another_batch_keeps_its_parts_though_they_are_the_same(mill, other, flags):
+    mill.drop("scan.pdf", BATCH)
+    mill.drop("other.pdf", other)
+    mill.once(split="PATCHT")
+    kept = [name for name in everything(mill) if name.startswith("other")]
+    assert pdfmill("forget", "scan.pdf", "--yes", *flags).returncode == 0
+    assert (everything(mill), len(kept)) == (kept, 6)
+
+
+def test_parts_that_a_crash_left_under_hidden_names_go_too(mill):
+    mill.drop("scan.pdf", BATCH)
+    assert run_until_step(mill, 7, split="PATCHT")
+    assert any(name.endswith("-part1.pdf") for name in mill.files("input"))
+    assert pdfmill("forget", "scan.pdf", "--yes").returncode == 0
+    assert everything(mill) == []
