@@ -23,6 +23,7 @@ READ = """
 import sys
 from pathlib import Path
 from pdfmill.converter.pdf import native
+from pdfmill.converter.pdf.characters import without_common
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import views
 from pdfmill.errors import AttemptError, DocumentError
@@ -31,7 +32,9 @@ assert native.__file__.startswith(sys.argv[1])
 for path in sys.argv[2:]:
     try:
         for view in views(Path(path), [1], None):
-            facts = Reading(view).facts
+            reading = Reading(view)
+            with reading.only((facts := reading.facts).words[:1]):
+                without_common("".join(word.text for word in facts.words), "a\\U0010ffff")
             print(sum(len(facts.cut(word, lambda part: True)) for word in facts.words))
     except (AttemptError, DocumentError):
         print(0)

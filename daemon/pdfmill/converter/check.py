@@ -12,12 +12,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pdfmill.converter.page.spans import Span, bounds
+from pdfmill.converter.pdf.characters import without_common
 from pdfmill.converter.text.scripts import CLUSTERED, KEYBOARD_FORMS, RTL, UNNAMED, beyond_ascii
 from pdfmill.model import Block, Box, Notice
 from pdfmill.model.changes import Change
 
 _SAME = str.maketrans(KEYBOARD_FORMS | {"–": "-"} | dict.fromkeys("\xad\u200b\ufeff", ""))
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FOREIGN = re.compile("[^\x00-\x7f]+")
 _ARABIC_WORD = re.compile("[\u0621-\u065f\u066e-\u06d3]+")
 _MOST_ALONE = 10
@@ -59,22 +59,23 @@ def missing_text(
         where = _places([bounds([span]) for span in spans if UNNAMED in span.text])
         messages.append(f"Text that its font does not name is written as {UNNAMED}{where}. {_FIX}")
     notices = tuple(Notice(number, "missing_text", message) for message in messages)
-    if _is_shattered(written):
+    foreign = beyond_ascii(written)
+    if RTL.search(foreign) and _is_shattered(written):
         return *notices, Notice(number, "garbled", _SHATTERED)
-    return (*notices, Notice(number, "garbled", _MISNAMED)) if _has_intruders(written) else notices
+    if CLUSTERED.search(foreign) and _has_intruders(written):
+        return *notices, Notice(number, "garbled", _MISNAMED)
+    return notices
 
 
 def _has_intruders(text: str) -> bool:
     """A font that names only some of its Indian glyphs gives the others the codes of ASCII."""
-    if not CLUSTERED.search(beyond_ascii(text)):
-        return False
     count, share = _MOST_INTRUDERS
     return len(_INTRUDER.findall(text)) > max(count, share * len(_INDIC_WORD.findall(text)))
 
 
 def _is_shattered(text: str) -> bool:
     """A font that misnames its Arabic glyphs calls some of them spaces, which breaks words up."""
-    words = _ARABIC_WORD.findall(text) if RTL.search(beyond_ascii(text)) else []
+    words = _ARABIC_WORD.findall(text)
     alone = sum(len(word) == 1 and word != "و" for word in words)  # That one means "and".
     return alone > max(_MOST_ALONE, len(words) / _MOST_ALONE)
 
@@ -91,16 +92,13 @@ def unsure_lines(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
 
 def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[str]:
     """Count the characters that are in the glyphs, and in neither the text nor a change."""
-    due, found = glyphs.replace("\r\n", " ").split(" "), written.split(" ")
+    due, found = [glyphs], [written]
     for change in changes:
         due.append(change.after)
         found.append(change.before)
-    # Most words come through whole, and are much quicker to count than their characters.
-    owed, given = Counter(due), Counter(found)
-    balance = {w: owed.get(w, 0) - given.get(w, 0) for w, _ in owed.items() ^ given.items()}
-    lacking = _plain("".join([word * count for word, count in balance.items()]))
-    extra = _plain("".join([word * -count for word, count in balance.items()]))
-    return Counter(lacking) - Counter(extra)
+    # Most characters come through as they are, and need not be reduced to their plain forms.
+    lacking, extra = without_common(_paired(" ".join(due)), _paired(" ".join(found)))
+    return Counter(_plain(lacking)) - Counter(_plain(extra))
 
 
 def _places(boxes: Sequence[Box]) -> str:
@@ -113,10 +111,13 @@ def _places(boxes: Sequence[Box]) -> str:
 def _plain(text: str) -> str:
     """Reduce the text to one form of each character, with no white space."""
     if not text.isascii():
-        if _SURROGATE.search(text):
-            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = _FOREIGN.sub(lambda found: _plain_form(found[0]), text)
     return "".join(text.split())
+
+
+def _paired(text: str) -> str:
+    """Make one character of each pair of UTF-16 surrogates, as which PDFium gives it."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @lru_cache(maxsize=4096)

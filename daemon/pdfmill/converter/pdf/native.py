@@ -59,7 +59,7 @@ class Page(Structure):
         ("shapes", ctypes.POINTER(Shape)),
         ("lines", ctypes.POINTER(Line)),
         *_fields(ctypes.POINTER(c_int32), "by_handle by_style"),
-        *_fields(c_int32, "slots tagged has_layered_forms segments_left"),
+        *_fields(c_int32, "slots tagged has_layered_forms segments_left last_style"),
         *_fields(c_int32, "object_count style_count shape_count line_count"),
     )
 
@@ -91,17 +91,23 @@ class Text(Structure):
     )
 
 
+class Codes(Structure):
+    _fields_ = (("codes", ctypes.POINTER(c_uint32)), ("count", c_int32))
+
+
 def _load() -> ctypes.PyDLL:
     """Load the library, and hand it the functions of the PDFium that pypdfium2 has loaded."""
     loaded = ctypes.PyDLL(str(Path(__file__).with_name("libfacts.so")))
-    text = ctypes.POINTER(Text)
+    page, text, codes = ctypes.POINTER(Page), ctypes.POINTER(Text), ctypes.POINTER(Codes)
     for name, result, arguments in (
         ("function_names", ctypes.c_char_p, ()),
         ("bind_function", None, (c_int, c_void_p)),
-        ("count_objects", None, (raw.FPDF_PAGE, c_int, ctypes.POINTER(c_int32))),
-        ("read_objects", None, (raw.FPDF_PAGE, ctypes.POINTER(Page))),
+        ("count_objects", None, (raw.FPDF_PAGE, c_int, ctypes.POINTER(ctypes.c_int64))),
+        ("read_objects", None, (raw.FPDF_PAGE, page)),
+        ("set_active", None, (page, ctypes.c_char_p, c_int)),
         ("read_glyphs", None, (raw.FPDF_TEXTPAGE, c_int, text, c_int)),
         ("cut_words", c_int, (text, c_int, c_int, c_int, ctypes.POINTER(Word))),
+        ("cancel_common", None, (codes, codes, ctypes.POINTER(c_int32))),
     ):
         function = getattr(loaded, name)
         function.restype, function.argtypes = result, arguments

@@ -22,6 +22,8 @@ from pdfmill.model import Box
 from pdfmill.model.facts import BLACK, Colour, Look, Rule, Rules, Shape, Tag
 from pdfmill.model.geometry import FAR
 
+_COUNTS = 7
+"""The figures that `count_objects` gives."""
 _MOST_SEGMENTS = 8000
 """So many are searched for rules on one page. More are a map or a chart."""
 _THIN = 3.0
@@ -41,21 +43,22 @@ class Objects:
 
     def __init__(self, view: View) -> None:
         tags = read_tags(view)
-        counts = array(ctypes.c_int32, raw.FPDF_PAGEOBJ_FORM + 1)
+        counts = array(ctypes.c_int64, _COUNTS)
         library.count_objects(view.page.raw, 0, counts)
-        _, runs, paths, images, gradients, forms = each = counts[: raw.FPDF_PAGEOBJ_FORM + 1]
+        others, runs, paths, images, gradients, forms, segments = counts[:_COUNTS]
+        segments = min(segments, _MOST_SEGMENTS)
         self.page = page = native.Page(
             view=view.matrix,
-            objects=array(native.Object, sum(each)),
+            objects=array(native.Object, others + runs + paths + images + gradients + forms),
             styles=(styles := array(native.Style, runs)),
             shapes=(shapes := array(native.Shape, paths + images + gradients)),
-            lines=(lines := array(native.Line, paths and paths + _MOST_SEGMENTS)),
+            lines=(lines := array(native.Line, paths + segments)),
             slots=(slots := 2 * runs + 1),
             by_handle=array(ctypes.c_int32, slots),
             by_style=array(ctypes.c_int32, slots),
             tagged=bool(tags),
             has_layered_forms=bool(forms and view.path and _names_layer(view.path)),
-            segments_left=_MOST_SEGMENTS,
+            segments_left=segments,
         )
         library.read_objects(view.page.raw, page)
         self.looks = _looks(list(rows(styles, page.style_count)), tags)
@@ -82,23 +85,24 @@ class Objects:
     def font_of(self, run: int) -> int:
         return int(self.page.styles[self.runs[run].style].font or 0)
 
-    @contextmanager
-    def without(self, orders: Iterable[int]) -> Iterator[None]:
+    def without(self, orders: Iterable[int]) -> AbstractContextManager[None]:
         """Leave these objects out of the page's pictures and its text for a while."""
-        handles = [self.page.objects[at].handle for at in orders]
-        for handle in handles:
-            raw.FPDFPageObj_SetIsActive(handle, False)
-        try:
-            yield
-        finally:
-            for handle in handles:
-                raw.FPDFPageObj_SetIsActive(handle, True)
+        return self._leaving_out(orders, others=False)
 
     def only(self, orders: Iterable[int]) -> AbstractContextManager[None]:
         """Leave out all other objects, but for the forms that may hold these."""
-        others = set(range(len(self))).difference(orders)
-        objects = self.page.objects
-        return self.without(at for at in others if objects[at].kind != raw.FPDF_PAGEOBJ_FORM)
+        return self._leaving_out(orders, others=True)
+
+    @contextmanager
+    def _leaving_out(self, orders: Iterable[int], *, others: bool) -> Iterator[None]:
+        chosen = bytearray([others]) * len(self)
+        for at in orders:
+            chosen[at] = not others
+        library.set_active(self.page, bytes(chosen), False)
+        try:
+            yield
+        finally:
+            library.set_active(self.page, bytes(chosen), True)
 
 
 def _names_layer(path: Path) -> bool:

@@ -62,14 +62,20 @@ def _close(letters: list[Word], usual: float, is_typed: Callable[[Word], bool]) 
 
 def _short_words_in_line(words: list[Word]) -> Iterator[tuple[int, int]]:
     """Yield where each stretch of three or more short words starts and ends."""
-    for found in re.finditer(b"\x01{3,}", bytes([len(word.text) < 3 for word in words])):
-        first, last = found.span()
+    for first, last in _alike_and_short(words, 2):
         breaks = [
             at
             for at in range(first + 1, last)
             if not _is_next(words[at - 1], words[at], _WIDEST_GAP)
         ]
         yield from ((a, b) for a, b in pairwise([first, *breaks, last]) if b - a > 2)
+
+
+def _alike_and_short(words: list[Word], letters: int) -> Iterator[tuple[int, int]]:
+    """Yield each stretch of three or more words of one look, with so many letters at most."""
+    go_on = [a.look is b.look and len(a.text) <= letters >= len(b.text) for a, b in pairwise(words)]
+    for found in re.finditer(b"\x01{2,}", bytes(go_on)):
+        yield found.start(), found.end() + 1
 
 
 def _gap(a: Word, b: Word) -> float:
@@ -127,8 +133,8 @@ def turn_columns(words: list[Word], width: float, height: float) -> None:
 
 def turn_stacks(words: list[Word], width: float, height: float) -> None:
     """Turn each word whose upright letters stand one above another, closer than lines ever do."""
-    for found in re.finditer(b"\x01{3,}", bytes([len(word.text) == 1 for word in words])):
-        for is_stack, pairs in groupby(pairwise(words[slice(*found.span())]), _is_tight_stack):
+    for start, end in _alike_and_short(words, 1):
+        for is_stack, pairs in groupby(pairwise(words[start:end]), _is_tight_stack):
             letters = {word for pair in pairs for word in pair} if is_stack else set()
             if len(letters) >= _FEWEST and len({word.text for word in letters}) > 2:  # Not Y and N.
                 _turn(letters, width, height)

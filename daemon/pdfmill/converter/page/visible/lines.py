@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache, partial
 from itertools import chain, pairwise
+from math import floor
 from operator import attrgetter
 
 from pdfmill.converter.page.spans import Span, bounds
@@ -119,10 +120,10 @@ def _is_overprint(first: Word, second: Word) -> bool:
 
 def _lines_painted_twice(groups: list[list[Word]]) -> set[float]:
     """Return the baselines on which a copy begins with its twin, but is cut at another place."""
-    firsts: dict[tuple[float, float], list[Word]] = {}
+    firsts: dict[tuple[int, int], list[Word]] = {}
     lines = set()
     for group in groups:
-        twin = firsts.setdefault((group[0].left // 1, group[0].baseline // 1), group)
+        twin = firsts.setdefault((floor(group[0].left), floor(group[0].baseline)), group)
         if twin is not group:
             short, long = sorted((text_of(twin), text_of(group)), key=len)
             if short != long and long.startswith(short):

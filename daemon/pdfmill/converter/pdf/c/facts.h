@@ -1,4 +1,4 @@
-/* What objects.c and glyphs.c share. native.py mirrors each struct, field for field.
+/* What the files of the library share. native.py mirrors each struct, field for field.
  *
  * The library uses neither Python's headers nor the C library, so one build serves every Python.
  * It allocates nothing: the caller counts first, and hands in zeroed arrays of that size.
@@ -22,6 +22,7 @@ enum { TEXT = 1, PATH, IMAGE, SHADING, FORM }; /* FPDF_PAGEOBJ_* */
     F(int, FPDFFormObj_CountObjects, Handle) \
     F(Handle, FPDFFormObj_GetObject, Handle, unsigned long) \
     F(int, FPDFPageObj_GetType, Handle) \
+    F(int, FPDFPageObj_SetIsActive, Handle, int) \
     F(int, FPDFPageObj_GetBounds, Handle, float *, float *, float *, float *) \
     F(int, FPDFPageObj_GetMatrix, Handle, FS_MATRIX *) \
     F(int, FPDFPageObj_GetFillColor, Handle, unsigned *, unsigned *, unsigned *, unsigned *) \
@@ -92,7 +93,7 @@ typedef struct {
     Shape *shapes;
     Line *lines;
     int32_t *by_handle, *by_style; /* Hash tables of indexes plus one, never over half full. */
-    int32_t slots, tagged, has_layered_forms, segments_left;
+    int32_t slots, tagged, has_layered_forms, segments_left, last_style;
     int32_t object_count, style_count, shape_count, line_count;
 } Page;
 

@@ -9,6 +9,7 @@
 #define SMALLEST_FRAME 12 /* Points. Anything smaller is a letter or an icon, and has no rules. */
 #define CACHED_CLIPS 64
 enum { SEGMENT_LINETO = 0, OBJECT_STRING = 3 };
+enum { SEGMENTS = FORM + 1 }; /* Their place among the counts. */
 
 #define DEFINE(result, name, ...) result (*name)(__VA_ARGS__);
 #define NAME(result, name, ...) #name " "
@@ -39,12 +40,14 @@ static int kind_of(Handle object) {
     return kind < TEXT || kind > FORM ? 0 : kind;
 }
 
-/* Add up the objects of each kind in `counts`, so that the caller can make room for them. */
-EXPORT void count_objects(Handle parent, int depth, int32_t counts[FORM + 1]) {
+/* Add up the objects of each kind in `counts`, and after them the segments of all paths, so that
+ * the caller can make room. */
+EXPORT void count_objects(Handle parent, int depth, int64_t counts[SEGMENTS + 1]) {
     for (int at = 0, count = child_count(parent, depth); at < count; at++) {
         Handle object = child(parent, depth, at);
         int kind = kind_of(object);
         counts[kind]++;
+        if (kind == PATH) counts[SEGMENTS] += greater(0, FPDFPath_CountSegments(object));
         if (kind == FORM) count_objects(object, depth + 1, counts);
     }
 }
@@ -114,14 +117,17 @@ static int32_t *handle_slot(const Page *page, Handle handle) {
 /* Return the index of a run of text, or -1 if it is none of the page's. */
 int object_of(const Page *page, Handle handle) { return *handle_slot(page, handle) - 1; }
 
+static int is_same(const Style *a, const Style *b) { return !__builtin_memcmp(a, b, sizeof *a); }
+
 static int shared_style(Page *page, const Style *style) {
+    if (page->style_count && is_same(&page->styles[page->last_style], style)) return page->last_style;
     for (uint32_t at = hashed(2166136261u, style, sizeof *style);; at++) {
         int32_t *slot = &page->by_style[at % page->slots];
         if (!*slot) {
             page->styles[page->style_count++] = *style;
             *slot = page->style_count;
         }
-        if (!__builtin_memcmp(&page->styles[*slot - 1], style, sizeof *style)) return *slot - 1;
+        if (is_same(&page->styles[*slot - 1], style)) return page->last_style = *slot - 1;
     }
 }
 
@@ -267,4 +273,12 @@ EXPORT void read_objects(Handle handle, Page *page) {
     CachedClip cache[CACHED_CLIPS] = {0};
     Context top = {page->view, {-FAR, -FAR, FAR, FAR}, {.content = -1}, 0, 0};
     add_children(page, handle, &top, cache);
+}
+
+/* Have PDFium pass over each object that has a flag in `chosen`, or take it in again. A form always
+ * stays, since it may hold others. */
+EXPORT void set_active(const Page *page, const uint8_t *chosen, int is_active) {
+    for (int at = 0; at < page->object_count; at++)
+        if (chosen[at] && page->objects[at].kind != FORM)
+            FPDFPageObj_SetIsActive(page->objects[at].handle, is_active);
 }
