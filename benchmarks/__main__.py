@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import tempfile
+import time
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from benchmarks.harness import Bench
 
 QUICK = {
     "backlog": speed.backlog,
+    "markitdown": speed.markitdown,
+    "deciding": speed.deciding,
     "scans": speed.scans,
     "splitting": speed.splitting,
     "slots": servers.slots,
@@ -24,17 +27,25 @@ QUICK = {
     "idle": resting.idle,
     "keys": firm.keys,
 }
-ON_REQUEST = {"docling": servers.docling, "chaos": chaos.chaos, "soak": soak.soak}
+ON_REQUEST = {
+    "docling": servers.docling,
+    "chunks": servers.chunks,
+    "chaos": chaos.chaos,
+    "soak": soak.soak,
+}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(QUICK | ON_REQUEST))
 parser.add_argument("--corpus", type=Path, help="a folder of digital PDFs; default: generated")
 parser.add_argument("--rounds", type=int, default=3, help="timed runs to take the median of")
+parser.add_argument(
+    "--against", metavar="PYTHON", type=os.path.abspath, help="the interpreter of another checkout"
+)
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - {*QUICK, *ON_REQUEST}:
     parser.error(f"no such benchmark: {', '.join(unknown)}")
 
-packages = ("pdfmill", "pypdfium2", "liteparse", "pymupdf4llm", "rapidocr")
+packages = ("pdfmill", "pypdfium2", "liteparse", "pdf-inspector", "pymupdf4llm", "rapidocr")
 versions = ", ".join(f"{name} {version(name)}" for name in packages)
 cores = len(os.sched_getaffinity(0))
 print(f"{cores} cores ({platform.machine()}), Python {platform.python_version()}, {versions}")
@@ -42,4 +53,7 @@ for name in arguments.names or QUICK:
     with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
         corpus = arguments.corpus or generated_corpus(Path(scratch, "corpus"))
         print(f"\n{name}", flush=True)
-        (QUICK | ON_REQUEST)[name](Bench(Path(scratch), corpus.absolute(), arguments.rounds))
+        bench = Bench(Path(scratch), corpus.absolute(), arguments.rounds, arguments.against)
+        started = time.monotonic()
+        (QUICK | ON_REQUEST)[name](bench)
+        print(f"    ({time.monotonic() - started:.0f} s)")

@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -17,6 +18,7 @@ import psutil
 from tests.support.box import Box
 
 MIB = 2**20
+OURS, OTHER = "pdfmill", "the other checkout"
 
 
 @dataclass(frozen=True)
@@ -32,23 +34,38 @@ class Bench:
     scratch: Path
     corpus: Path
     rounds: int
+    other: str | None = None
+    """The interpreter of another checkout, to measure side by side."""
+
+    @property
+    def checkouts(self) -> dict[str, str]:
+        """The interpreter of each, by its name in the report."""
+        return {OURS: sys.executable} | ({OTHER: self.other} if self.other else {})
 
     def folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
     @contextlib.contextmanager
-    def box(self) -> Iterator[Box]:
+    def box(self, python: str = sys.executable) -> Iterator[Box]:
         with contextlib.closing(Box(self.folder())) as box:
+            box.python = python
             yield box
 
-    def once(self, pdfs: Path, *flags: object) -> Run:
+    def once(self, pdfs: Path, *flags: object, python: str = sys.executable) -> Run:
         """`pdfmill run --once` on a copy of `pdfs`, from a cold start with an empty cache."""
         folder = self.folder()
         shutil.copytree(pdfs, folder / "input", copy_function=os.link)
-        run = timed(folder, sys.executable, "-m", "pdfmill", "run", "--once", "--settle=0", *flags)
+        run = timed(folder, python, "-m", "pdfmill", "run", "--once", "--settle=0", *flags)
         results, files = list((folder / "outputs").iterdir()), list(pdfs.iterdir())
         assert len(results) == len(files), f"{len(results)} results for {len(files)} files"
         return run
+
+    def sides(self, pdfs: Path, *flags: object) -> dict[str, Callable[[], Run]]:
+        """`once` for each checkout, to enter in a race."""
+        return {
+            name: partial(self.once, pdfs, *flags, python=python)
+            for name, python in self.checkouts.items()
+        }
 
     def peer(self, script: str, *arguments: object, python: object = sys.executable) -> Run:
         """One of the plain scripts in `peers/`, which write Markdown where they are run."""
@@ -85,6 +102,13 @@ def timed(folder: Path, *command: object) -> Run:
 
 def cpu_seconds(process: psutil.Process) -> float:
     return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children()))
+
+
+def against_other(what: str, runs: Mapping[str, Run], most: float = 1) -> None:
+    """Print our time and memory as shares of the other checkout's, if one ran."""
+    if other := runs.get(OTHER):
+        row(f"{what}: time against {OTHER}", runs[OURS].secs / other.secs, most=most)
+        row(f"{what}: the daemon's peak against it", runs[OURS].peak / other.peak)
 
 
 def row(what: str, value: float, *, most: float | None = None, least: float | None = None) -> None:

@@ -2,9 +2,10 @@
 
 import random
 import time
+from pathlib import Path
 
 from benchmarks.documents import report, write_large_scan
-from benchmarks.harness import MIB, Bench, row
+from benchmarks.harness import MIB, OURS, Bench, against_other, row
 from pdfmill.engines.builtin.reader import read
 from pdfmill.engines.protocol import Request
 from tests.support.drawn import drawn
@@ -12,20 +13,21 @@ from tests.support.pdfs import make_pdf
 
 
 def many(bench: Bench) -> None:
-    runs = {}
-    for count in (1000, 10_000):
-        pdfs = bench.folder()
-        for number in range(count):
-            (pdfs / f"{number}.pdf").write_bytes(make_pdf(1, f"n{number}"))
-        run = runs[count] = bench.once(pdfs)
+    race = bench.race(bench.sides(_one_pagers(bench, 1000)))
+    against_other("1000 documents", race, most=0.8)
+    few, lots = race[OURS], bench.once(_one_pagers(bench, 10_000))
+    for count, run in ((1000, few), (10_000, lots)):
         row(f"{count} documents: ms each", run.secs / count * 1000)
         row(f"{count} documents: the daemon's peak, MiB", run.peak / MIB)
-    row(
-        "time per document, 10,000 against 1,000",
-        runs[10_000].secs / 10 / runs[1000].secs,
-        most=1.2,
-    )
-    row("memory, 10,000 against 1,000", runs[10_000].peak / runs[1000].peak, most=1.3)
+    row("time per document, 10,000 against 1,000", lots.secs / 10 / few.secs, most=1.2)
+    row("memory, 10,000 against 1,000", lots.peak / few.peak, most=1.3)
+
+
+def _one_pagers(bench: Bench, count: int) -> Path:
+    pdfs = bench.folder()
+    for number in range(count):
+        (pdfs / f"{number}.pdf").write_bytes(make_pdf(1, f"n{number}"))
+    return pdfs
 
 
 def long(bench: Bench) -> None:
@@ -33,10 +35,11 @@ def long(bench: Bench) -> None:
     for pages in (500, 5000):
         pdfs = bench.folder()
         (pdfs / "long.pdf").write_bytes(report(pages, "long"))
-        run = bench.once(pdfs)
-        per_page[pages] = run.secs / pages
+        runs = bench.race(bench.sides(pdfs))
+        per_page[pages] = runs[OURS].secs / pages
         row(f"{pages} pages: ms each", per_page[pages] * 1000)
-        row(f"{pages} pages: the daemon's peak, MiB", run.peak / MIB)
+        row(f"{pages} pages: the daemon's peak, MiB", runs[OURS].peak / MIB)
+        against_other(f"{pages} pages", runs)
     row("time per page, 5,000 against 500", per_page[5000] / per_page[500], most=1.5)
 
 

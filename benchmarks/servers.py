@@ -1,10 +1,12 @@
 """Through docling-serve: a real one, and simulated ones with many slots."""
 
+import contextlib
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
-from benchmarks.documents import distinct_copies
-from benchmarks.harness import Bench, Run, row
+from benchmarks.documents import distinct_copies, report
+from benchmarks.harness import OURS, Bench, Run, row
 from benchmarks.speed import compare_splitting, longest_pdf
 from tests.real import rig
 from tests.support.box import Box
@@ -38,27 +40,41 @@ def slots(bench: Bench) -> None:
 def docling(bench: Bench) -> None:
     """Needs `.ci/services`. That server has no layout or table models: see `tests/real/rig.py`."""
     pdfs = distinct_copies(bench.corpus, bench.folder(), 1)
+    with _warm_server(bench) as (url, flags):
+        script = partial(bench.peer, "docling_script.py", pdfs, url)
+        runs = bench.race({"script": script, OURS: partial(bench.once, pdfs, *flags)})
+    row("time against the plain script", runs[OURS].secs / runs["script"].secs, most=1)
+    # With three slots, the nth chunk to end makes room for chunk n + 3.
+    ends, starts = (_moments(runs[OURS], name) for name in ("CHUNK_DONE", "SUBMIT"))
+    free = sum(start - end for end, start in zip(ends, starts[3:], strict=False))
+    row("share of slot time spent cutting and uploading", free / 3 / (ends[-1] - starts[0]))
+
+
+def chunks(bench: Bench) -> None:
+    """What sending chunks to docling-serve costs, and what `hybrid` saves by sending few."""
+    pdfs = distinct_copies(bench.corpus, bench.folder(), 1)
     with FakeDocling() as counter:
         bench.once(pdfs, f"--url={counter.url}", "--ocr=off", NO_CONTAINER)
     uploaded = sum(call.size for call in counter.calls if call.path == SUBMIT)
     size = sum(pdf.stat().st_size for pdf in pdfs.iterdir())
     row("bytes uploaded against the files' size", uploaded / size, most=2)
 
+    with _warm_server(bench) as (url, flags):
+        script = partial(bench.peer, "docling_script.py", pdfs, url)
+        hybrid = partial(bench.once, pdfs, *flags, "--engine=hybrid")
+        runs = bench.race({"script": script, "hybrid": hybrid})
+        row(
+            "hybrid: speed against the script", runs["script"].secs / runs["hybrid"].secs, least=2.5
+        )
+        compare_splitting(bench, "docling-serve", longest_pdf(bench), *flags)
+
+
+@contextlib.contextmanager
+def _warm_server(bench: Bench) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield a real server's address, and the flags that use it."""
     with rig.docling_serve() as server:
         flags = f"--url={server.url}", "--ocr=off", NO_CONTAINER
-        longest = longest_pdf(bench)
-        bench.once(longest, *flags)  # The server loads its pipeline on the first request.
-        runs = bench.race(
-            {
-                "script": partial(bench.peer, "docling_script.py", pdfs, server.url),
-                "pdfmill": partial(bench.once, pdfs, *flags),
-                "hybrid": partial(bench.once, pdfs, *flags, "--engine=hybrid"),
-            }
-        )
-        row("time against the plain script", runs["pdfmill"].secs / runs["script"].secs, most=1)
-        row("hybrid: speed against it", runs["script"].secs / runs["hybrid"].secs, least=2.5)
-        # With three slots, the nth chunk to end makes room for chunk n + 3.
-        ends, starts = (_moments(runs["pdfmill"], name) for name in ("CHUNK_DONE", "SUBMIT"))
-        free = sum(start - end for end, start in zip(ends, starts[3:], strict=False))
-        row("share of slot time spent cutting and uploading", free / 3 / (ends[-1] - starts[0]))
-        compare_splitting(bench, "docling-serve", longest, *flags)
+        pdfs = bench.folder()
+        (pdfs / "first.pdf").write_bytes(report(30, "first"))
+        bench.once(pdfs, *flags)  # Each of its workers loads a pipeline on its first request.
+        yield server.url, flags

@@ -11,11 +11,12 @@ import pypdfium2
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.documents import distinct_copies, scan
-from benchmarks.harness import Bench, Run, row
+from benchmarks.harness import OURS, Bench, Run, against_other, row
 from tests.support.box import Box
 
 MARKITDOWN = Path(__file__).parents[1] / ".venv/peers/bin/python"
 COPIES = 10
+QUICK_PEERS = "liteparse", "pdf_inspector"
 
 
 def results(run: Run) -> list[dict]:
@@ -24,19 +25,21 @@ def results(run: Run) -> list[dict]:
 
 def backlog(bench: Bench) -> None:
     pdfs = distinct_copies(bench.corpus, bench.folder(), COPIES)
-    runs = bench.race(
-        {
-            "loop": partial(bench.peer, "liteparse_loop.py", pdfs),
-            "off": partial(bench.once, pdfs, "--ocr=off"),
-        }
-    )
-    row("pages", sum(result["pages"] for result in results(runs["off"])))
-    row("time against a liteparse loop", runs["off"].secs / runs["loop"].secs, most=0.90)
-    markitdown = _scaled_up(bench, "markitdown", MARKITDOWN)
-    row("speed against markitdown", markitdown / runs["off"].secs, least=15)
+    loops = {name: partial(bench.peer, f"{name}_loop.py", pdfs) for name in QUICK_PEERS}
+    runs = bench.race(loops | bench.sides(pdfs, "--ocr=off"))
+    secs = runs[OURS].secs
+    row("pages", sum(result["pages"] for result in results(runs[OURS])))
+    row("time against a liteparse loop", secs / runs["liteparse"].secs, most=0.90)
+    row("time against a pdf-inspector loop", secs / runs["pdf_inspector"].secs)
+    against_other("backlog", runs)
     pymupdf4llm = _scaled_up(bench, "pymupdf4llm", sys.executable)
-    row("speed against pymupdf4llm", pymupdf4llm / runs["off"].secs, least=30)
-    _deciding(bench)
+    row("speed against pymupdf4llm", pymupdf4llm / secs, least=35)
+
+
+def markitdown(bench: Bench) -> None:
+    pdfs = distinct_copies(bench.corpus, bench.folder(), COPIES)
+    secs = bench.race({OURS: partial(bench.once, pdfs, "--ocr=off")})[OURS].secs
+    row("speed against markitdown", _scaled_up(bench, "markitdown", MARKITDOWN) / secs, least=15)
 
 
 def _scaled_up(bench: Bench, peer: str, python: object) -> float:
@@ -47,7 +50,7 @@ def _scaled_up(bench: Bench, peer: str, python: object) -> float:
     return start_up + (one - start_up) * COPIES
 
 
-def _deciding(bench: Bench) -> None:
+def deciding(bench: Bench) -> None:
     """The cost of `--ocr auto` on the documents in which it then finds nothing to read."""
     surveyed = bench.once(distinct_copies(bench.corpus, bench.folder(), 1))
     sound, ocr_pages = bench.folder(), 0
