@@ -165,7 +165,7 @@ class Service:
             return not self.queue.documents.any_unfinished() and not self.intake.awaits_more(now)
 
         try:
-            if is_idle():
+            if not self.dispatcher.runs and is_idle():
                 if self._takes_input:
                     self.intake.look(now)
                 if is_idle() and all(pause.cause != "input" for pause in self.pauses.current()):

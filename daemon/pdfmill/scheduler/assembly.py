@@ -14,7 +14,7 @@ from pdfmill.converter.document.attachments import with_attachments_noted
 from pdfmill.converter.document.quality import better, doubt
 from pdfmill.converter.output.plain import to_text
 from pdfmill.converter.output.result import Result
-from pdfmill.converter.page_json import decode_page
+from pdfmill.converter.stored_page import decode_page
 from pdfmill.errors import DocumentError, PdfmillError
 from pdfmill.model import BatchPart, EngineInfo, Notice, Page, PdfInfo, SplitFrom, Step, timestamp
 
@@ -27,7 +27,7 @@ _Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")]
 """It becomes part of a file's name, so a child must not be able to put a path there."""
 
 Bodies = dict[Step, dict[int, bytes]]
-"""Stored pages as JSON, by the step that read them and their number."""
+"""Pages as they are stored, by the step that read them and their number."""
 
 
 class PagesGoneError(PdfmillError):

@@ -4,7 +4,7 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 
-from pdfmill.converter.page_json import decode_page, encode_page
+from pdfmill.converter.stored_page import decode_page, encode_page
 from pdfmill.model import Page
 from pdfmill.store.database import Database
 
@@ -34,7 +34,7 @@ class Pages:
                 yield page, chunk
 
     def bodies(self, sha256: str, fingerprint: str) -> dict[int, bytes]:
-        """Each stored page's JSON, by its number."""
+        """Each page as it is stored, by its number."""
         return {number: body for number, _, body in self._rows(sha256, fingerprint)}
 
     def touch(self, sha256: str) -> None:

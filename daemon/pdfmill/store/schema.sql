@@ -114,7 +114,7 @@ CREATE TABLE pages (
     reading     INTEGER NOT NULL REFERENCES readings ON DELETE CASCADE,
     number      INTEGER NOT NULL,
     chunk       INTEGER NOT NULL,
-    body        BLOB NOT NULL,                      -- a `model.Page` as JSON
+    body        BLOB NOT NULL,                      -- a `model.Page` as MessagePack
     PRIMARY KEY (reading, number)
 );
 

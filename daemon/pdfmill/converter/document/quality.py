@@ -1,10 +1,11 @@
 """Judging a page's text against what the page holds, whichever engine read it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pdfmill.converter.document.lookup import is_in
 from pdfmill.converter.text.garbled import GLYPH_CODE, is_garbled
-from pdfmill.model import Notice, Page, Survey
+from pdfmill.model import Block, Notice, Page, Survey
 
 _SURE = 0.9
 """Below this confidence, OCR has misread a good part of the words."""
@@ -13,7 +14,7 @@ _SURE = 0.9
 def doubt(page: Page) -> Notice | None:
     """Why this reading cannot be trusted. None if it is sound, or the page is blank."""
     survey = page.survey or Survey()
-    text = _text(page)
+    text = _text(page.blocks)
     length = len(text) - text.count(" ")
     if not length:
         # An engine may rightly drop a page number that stands alone.
@@ -39,7 +40,7 @@ def _falls_short(page: Page, survey: Survey, length: int) -> bool:
     # Engines drop headers and footers, which may be most of a sparse page, and figures' labels.
     figures = [block.box for block in page.blocks if block.kind == "image" and block.box]
     labels = [b for b in survey.blocks if b.box and any(is_in(b.box, box) for box in figures)]
-    in_figures = len(_text(replace(page, blocks=tuple(labels))).replace(" ", ""))
+    in_figures = len(_text(labels).replace(" ", ""))
     return length < 0.4 * (survey.characters - in_figures) - 60
 
 
@@ -53,7 +54,7 @@ def better(first: Page, second: Page) -> Page:
 
 def _worth(page: Page) -> float:
     """About how many letters and digits were read right."""
-    text = _text(page)
+    text = _text(page.blocks)
     sure = 1 if page.confidence is None else page.confidence
     return sum(map(str.isalnum, GLYPH_CODE.sub("", text))) * (0.1 if is_garbled(text) else sure)
 
@@ -70,6 +71,6 @@ def is_hard(page: Page, *, formulas: bool) -> bool:
     return is_beyond_us or is_doubtful(page) or bool(doubt(page))
 
 
-def _text(page: Page) -> str:
-    own = (block for block in page.blocks if block.kind not in ("image", "description"))
+def _text(blocks: Iterable[Block]) -> str:
+    own = (block for block in blocks if block.kind not in ("image", "description"))
     return " ".join(filter(None, [block.all_text for block in own])).replace("\n", " ")

@@ -8,6 +8,7 @@ import pickle
 import socket
 import struct
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from pdfmill.errors import AttemptError, PdfmillError
@@ -15,6 +16,8 @@ from pdfmill.errors import AttemptError, PdfmillError
 HEADER = struct.Struct("!?Q")
 """Whether the message is a `Raised`, and its length."""
 _MOST_FILES = 4
+_passed: ContextVar[tuple[list[int], Callable[[Any], Any]]] = ContextVar("passed")
+"""The descriptors of the request that is being unpickled, and what will close their files."""
 
 
 class Raised(NamedTuple):
@@ -38,20 +41,24 @@ class Raised(NamedTuple):
         return error
 
 
+class _Pickler(pickle.Pickler):
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.descriptors: list[int] = []
+
+    def reducer_override(self, value: object) -> Any:
+        if not isinstance(value, io.IOBase):
+            return NotImplemented
+        self.descriptors.append(value.fileno())
+        return _passed_file, (len(self.descriptors) - 1, "r+b" if value.writable() else "rb")
+
+
 def send_request(line: socket.socket, request: object) -> None:
     """An open file in it goes as a descriptor, so the child needs no right to its path."""
-    descriptors: list[int] = []
-
-    class Pickler(pickle.Pickler):
-        def persistent_id(self, value: object) -> object:
-            if not isinstance(value, io.IOBase):
-                return None
-            descriptors.append(value.fileno())
-            return len(descriptors) - 1, "r+b" if value.writable() else "rb"
-
-    Pickler(body := io.BytesIO()).dump(request)
-    socket.send_fds(line, [HEADER.pack(False, body.tell())], descriptors)
-    line.sendall(body.getbuffer())
+    (pickler := _Pickler(body := io.BytesIO())).dump(request)
+    message = memoryview(HEADER.pack(False, body.tell()) + body.getbuffer())
+    if rest := message[socket.send_fds(line, [message], pickler.descriptors) :]:
+        line.sendall(rest)
 
 
 def receive_request(line: socket.socket, close_later: Callable[[Any], Any]) -> Any:
@@ -59,15 +66,15 @@ def receive_request(line: socket.socket, close_later: Callable[[Any], Any]) -> A
     header, descriptors, *_ = socket.recv_fds(line, HEADER.size, _MOST_FILES)
     if not header:
         raise EOFError
+    _passed.set((descriptors, close_later))
+    return pickle.loads(receive(line, HEADER.unpack(header)[1]))
 
-    class Unpickler(pickle.Unpickler):
-        def persistent_load(self, reference: tuple[int, str]) -> object:
-            index, mode = reference
-            file = close_later(open(descriptors[index], mode))  # noqa: SIM115
-            file.seek(0)  # A child that was killed may have moved the offset.
-            return file
 
-    return Unpickler(io.BytesIO(receive(line, HEADER.unpack(header)[1]))).load()
+def _passed_file(index: int, mode: str) -> Any:
+    descriptors, close_later = _passed.get()
+    file = close_later(open(descriptors[index], mode))  # noqa: SIM115
+    file.seek(0)  # A child that was killed may have moved the offset.
+    return file
 
 
 def send_reply(line: socket.socket, body: bytes, *, raised: bool) -> None:

@@ -126,10 +126,10 @@ def _set_mode(path: Path, mode: int) -> None:
 
 def _way_to(root: Path, other: Path) -> Audience:
     audience = EVERYONE
-    for folder in (root, *root.parents):
-        if other.is_relative_to(folder):
-            break
-        audience &= Audience.of(folder, READ | SEARCH if folder == root else SEARCH)
+    folder, wanted = root, READ | SEARCH
+    while folder.parts != other.parts[: len(folder.parts)]:
+        audience &= Audience.of(folder, wanted)
+        folder, wanted = folder.parent, SEARCH
     return audience
 
 

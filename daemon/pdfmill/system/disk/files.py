@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import errno
 import fcntl
+import functools
 import hashlib
 import io
 import itertools
@@ -162,6 +163,7 @@ def open_regular(path: Path) -> io.BufferedReader:
         return open(os.open(pinned(fd), os.O_RDONLY | os.O_NONBLOCK), "rb")
 
 
+@functools.lru_cache(maxsize=64)  # Making a Path takes longer than most calls on it.
 def pinned(fd: int) -> Path:
     """A path to what `fd` has open, whatever is renamed or swapped in meanwhile."""
     return Path(f"/proc/self/fd/{fd}")
