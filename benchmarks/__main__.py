@@ -8,7 +8,7 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import chaos, firm, resting, scale, servers, soak, speed
+from benchmarks import chaos, firm, resting, scale, servers, soak, speed, workers
 from benchmarks.documents import generated_corpus
 from benchmarks.harness import Bench
 
@@ -32,6 +32,7 @@ ON_REQUEST = {
     "chunks": servers.chunks,
     "chaos": chaos.chaos,
     "soak": soak.soak,
+    "workers": workers.workers,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

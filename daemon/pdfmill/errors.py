@@ -120,6 +120,10 @@ class EngineCrashError(UnavailableError):
     """The engine went down with this chunk in hand. The chunk may or may not be the cause."""
 
 
+class WorkerLostError(UnavailableError):
+    """A chunk was lost on its way to a worker or back. It is sent again, at no cost to it."""
+
+
 class ConfigError(PdfmillError):
     """The configuration is wrong. No document is to blame."""
 

@@ -5,7 +5,7 @@ namespace: pdfmill
 resources:
   - pdfmill
   - docling.yaml
-  - redis.yaml
+  - redis
   - worker.yaml
 patches:
   - path: use-docling.yaml

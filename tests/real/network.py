@@ -32,16 +32,30 @@ class Network:
 
     def start(self, command, env=None, cwd=None):
         """The program runs until it is killed, or the namespace is closed."""
-        return self._stack.enter_context(rig.Process(self._inside(command, cwd or "."), env))
+        return self._stack.enter_context(rig.Process(self.inside(command, cwd or "."), env))
 
     def run(self, command, env=None, cwd="."):
         return subprocess.run(
-            self._inside(command, cwd),
+            self.inside(command, cwd),
             env=os.environ | (env or {}),
             capture_output=True,
             text=True,
             timeout=rig.PATIENCE,
         )
+
+    def join(self, other, number):
+        """Wire the other namespace's `uplink` to this one, and return this one's address there."""
+        near, subnet = f"link{number}", f"10.99.{number}"
+        for network, command in (
+            (self, f"link add {near} type veth peer name uplink netns {other._pid}"),
+            (self, f"address add {subnet}.1/24 dev {near}"),
+            (self, f"link set {near} up"),
+            (other, f"address add {subnet}.2/24 dev uplink"),
+            (other, "link set uplink up"),
+        ):
+            done = network.run(["ip", *command.split()])
+            assert not done.returncode, done.stderr
+        return f"{subnet}.1"
 
     def answers(self, url):
         return not self.run(["curl", "--silent", "--fail", "--noproxy", "*", url]).returncode
@@ -58,7 +72,7 @@ class Network:
         )
         return sum(int(counts.get(name, 0)) for name in wanted)
 
-    def _inside(self, command, cwd):
+    def inside(self, command, cwd):
         enter = ["nsenter", f"--target={self._pid}", "--net", "--mount", f"--wd={cwd}"]
         return [*enter, *map(str, command)]
 

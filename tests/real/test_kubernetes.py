@@ -16,7 +16,7 @@ from tests.real.network import DOCLING_IMAGE, PDFMILL, Network
 from tests.support.pdfs import make_pdf, page_text
 
 BIN = rig.CACHE / "kubernetes/bin"
-OVERLAYS = [".", "overlays/builtin", "overlays/s3"]
+OVERLAYS = [".", "overlays/builtin", "overlays/s3", "overlays/workers"]
 SECRETS = {
     "pdfmill-keys": {"http-key": "front", "docling-key": "back", "redis-password": "c0ffee"},
     "pdfmill-s3": {

@@ -19,7 +19,7 @@ from tests.support.waiting import wait_for
 
 PROJECT = HERE.parents[1]
 SAMPLE = PROJECT / "examples/sample.pdf"
-EXTRAS = "parquet,pdfplumber,pymupdf,pymupdf4llm,s3"
+EXTRAS = "parquet,pdfplumber,pymupdf,pymupdf4llm,s3,workers"
 
 
 @pytest.fixture(scope="module")

@@ -55,8 +55,8 @@ class Box(Folders):
         options = {"capture_output": True, "text": True, **options}
         return subprocess.run(**self._command(arguments), timeout=timeout, check=False, **options)
 
-    def spawn(self, *flags, **options):
-        self._started.append(subprocess.Popen(**self._command(("run", *flags)), **options))
+    def spawn(self, *flags, command="run", **options):
+        self._started.append(subprocess.Popen(**self._command((command, *flags)), **options))
         return self._started[-1]
 
     def start(self, *flags):

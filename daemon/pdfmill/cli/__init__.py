@@ -17,7 +17,7 @@ from pdfmill.version import __version__
 
 COMMANDS = (
     "run", "convert", "status", "retry", "dismiss", "redo", "forget", "doctor", "fetch", "export",
-    "changes", "search", "mcp", "reload",
+    "changes", "search", "mcp", "reload", "worker",
 )  # fmt: skip
 
 

@@ -50,11 +50,11 @@ def failure_as_event() -> Iterator[None]:
 
 
 def complain(error: PdfmillError) -> None:
-    """`run` and `convert` keep to JSON to the last, so that every line of a journal parses."""
+    """The commands that log keep to JSON to the last, so that every line of a journal parses."""
     from pdfmill.service.report.output import stamped
     from pdfmill.service.report.stderr import Stderr
 
-    if sys.stderr.isatty() or sys.argv[1:2] not in (["run"], ["convert"]):
+    if sys.stderr.isatty() or sys.argv[1:2] not in (["run"], ["convert"], ["worker"]):
         for line in str(error).split("\n"):
             print(f"pdfmill: {printable(line)}", file=sys.stderr)
         return

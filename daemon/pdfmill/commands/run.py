@@ -194,6 +194,8 @@ def open_service(settings: Settings, *, once: bool, takes_input: bool = True) ->
         remember_folders(settings)
         with contextlib.suppress(StorageError):  # A full disk has its own warning.
             queue.facts.set("settings", digests_of(settings))
+            if settings.workers:
+                queue.facts.set("workers", settings.workers_place)
         if settings.keys:
             queue.feed.note_key_folders(settings.key_folders)
         rebuild(queue, settings)

@@ -6,8 +6,8 @@ import os
 import pkgutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from pathlib import Path, PosixPath
+from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Self
 from urllib.parse import urlsplit
 
 from pdfmill.converter.markdown_pages import parsed_page
@@ -80,6 +80,20 @@ class LocalEngine:
             reads=request.path.parent,
         )
 
+    def convert_bytes(self, job: Job, pdf: bytes) -> Sequence[Page]:
+        """Read this PDF in place of the request's. It touches no disk, so no crash can leave it."""
+        request = replace(job.request, options=self.options())
+        with open(os.memfd_create("chunk"), "w+b") as file:
+            file.write(pdf)
+            file.flush()
+            return self._children.call(
+                f"{__name__}:read_open_file",
+                *(self.reader, request, file),
+                returns=list[Page],
+                timeout=job.timeout,
+                cancel=job.cancel,
+            )
+
     def close(self) -> None:
         self._children.close()
 
@@ -105,8 +119,10 @@ def _caches() -> list[Path]:
 
 
 def _trusting_ports(settings: "Settings") -> tuple[int, ...]:
-    """Those of servers that would take a child for the daemon: our own, and Docker's."""
+    """Those of servers that would take a child for the daemon: our own, Redis and Docker."""
     ports = [int(settings.listen.rpartition(":")[2])] if settings.listen else []
+    if settings.workers:
+        ports.append(urlsplit(settings.workers.get_secret_value()).port or 6379)
     with contextlib.suppress(ValueError):
         if (docker := urlsplit(os.getenv("DOCKER_HOST", ""))).scheme in ("tcp", "http", "https"):
             ports.append(docker.port or 2375)
@@ -120,6 +136,17 @@ def read_pages(reader: str, request: Request) -> list[Page]:
     except (AttributeError, ValueError) as error:
         raise ImportError(str(error)) from None
     return [parsed_page(page) for page in read(request)]
+
+
+def read_open_file(reader: str, request: Request, file: BinaryIO) -> list[Page]:
+    return read_pages(reader, replace(request, path=_Descriptor(f"/proc/self/fd/{file.fileno()}")))
+
+
+class _Descriptor(PosixPath):
+    """The path of an open file that has no name. pypdfium2 would resolve it to one that is gone."""
+
+    def resolve(self, strict: bool = False) -> Self:
+        return self
 
 
 def usable_cores() -> int:

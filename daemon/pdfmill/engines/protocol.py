@@ -43,6 +43,21 @@ class Job:
     """What an interrupted attempt passed to `submitted`, to carry on from."""
     submitted: Callable[[str], None] = lambda token: None
     """A remote engine calls this with its task's id, when it submits or picks one up."""
+    read_by: Callable[[str], None] = lambda worker: None
+    """An engine with workers calls this with the name of the one that has read the pages."""
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    """A `pdfmill worker`, as the daemon sees it."""
+
+    name: str
+    version: str
+    slots: int
+    """How many chunks it may read at once, just now."""
+    busy: int
+    refused: str | None
+    """Why it gets no chunk, if it gets none."""
 
 
 class Engine(Protocol):

@@ -3,6 +3,7 @@
 from importlib.metadata import entry_points
 
 from pdfmill.engines.protocol import Engine
+from pdfmill.engines.workers import open_workers
 from pdfmill.errors import ConfigError, UnknownEngineError
 from pdfmill.settings import Settings
 
@@ -11,6 +12,8 @@ HYBRID = "hybrid"
 
 
 def load_engine(name: str, settings: Settings) -> Engine:
+    if name == "builtin" and settings.workers:
+        return open_workers(settings)
     known = entry_points(group="pdfmill.engines")
     if name not in known.names:
         names = ", ".join(sorted({*known.names, HYBRID} - {name}))

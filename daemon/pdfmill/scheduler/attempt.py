@@ -59,6 +59,8 @@ class Attempt:
     after: threading.Event | None
     """Set once the attempt before this one is announced, so that SUBMIT events keep their order."""
     announced: threading.Event = field(default_factory=threading.Event)
+    read_by: str | None = None
+    """The `pdfmill worker` that has read it, if one has."""
 
     @property
     def part(self) -> Part:
@@ -95,6 +97,7 @@ class Attempt:
             secs=round(secs, 3),
             sec_per_page=round(secs / pages, 3),
             **({"peak_mem": peak} if peak else {}),
+            **({"worker": self.read_by} if self.read_by else {}),
         )
 
     def report_failure(self, reason: str) -> None:
@@ -167,7 +170,8 @@ class Worker:
             early = early or in_background("survey", partial(self.surveyor.survey, job))
 
         chunk, numbers = attempt.chunk, request.pages
-        job = Job(request, attempt.engines.timeout(chunk), attempt.cancel, chunk.token, submitted)
+        timeout, read_by = attempt.engines.timeout(chunk), partial(setattr, attempt, "read_by")
+        job = Job(request, timeout, attempt.cancel, chunk.token, submitted, read_by)
         by_number = {page.number: page for page in attempt.slots.engine.convert(job)}
         if missing := [number for number in numbers if number not in by_number]:
             raise AttemptError("engine_error", f"it left out {name_pages(missing)}")

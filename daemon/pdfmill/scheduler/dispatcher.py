@@ -16,6 +16,7 @@ from pdfmill.errors import (
     PdfmillError,
     StorageError,
     UnavailableError,
+    WorkerLostError,
 )
 from pdfmill.events import log
 from pdfmill.model import Chunk, EngineInfo
@@ -107,6 +108,8 @@ class Dispatcher:
             [run.engines for run in self.runs] + [each.engines for each in self.running]
         )
         for slots in self._engines.slots:
+            if slots.machines is not None and not slots.engine.slots:
+                slots.ready = False  # Its last worker has gone, and asking it gives the reason.
             if not slots.ready and now >= slots.probe_at:
                 slots.probe_at = math.inf
                 self._calls.start(slots.engine.identify, partial(self._probed, slots))
@@ -220,6 +223,9 @@ class Dispatcher:
                 if attempt.started >= slots.up_since:  # If not, this is news of an outage now over.
                     slots.mark_down(error, now)
                 return [replace(chunk, crashes=chunk.crashes + 1, token=None)]
+            case WorkerLostError():
+                attempt.report_failure(str(error))
+                return [chunk]
             case UnavailableError() | ConfigError():
                 slots.mark_down(error, now)
                 return [chunk]

@@ -2,10 +2,10 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pdfmill.engines.protocol import Engine, fingerprint
+from pdfmill.engines.protocol import Engine, Machine, fingerprint
 from pdfmill.engines.registry import HYBRID
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Chunk, EngineInfo, Step
@@ -43,6 +43,11 @@ class EngineSlots:
     @property
     def slots(self) -> int:
         return self.gate.slots(slots) if self.ready and (slots := self.engine.slots) > 0 else 0
+
+    @property
+    def machines(self) -> Sequence[Machine] | None:
+        """Its workers, or None if it is not an engine that has any."""
+        return getattr(self.engine, "machines", None)
 
     def mark_up(self, info: EngineInfo, now: float) -> None:
         self.up_since = now

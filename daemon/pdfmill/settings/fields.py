@@ -3,6 +3,7 @@
 from collections.abc import Container
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, SecretStr
 
@@ -17,6 +18,7 @@ from pdfmill.settings.values import (
     NotEmpty,
     Options,
     Patterns,
+    RedisUrl,
     Url,
     Words,
 )
@@ -121,6 +123,9 @@ class Settings(BaseModel):
     )
     engine_folder: Folders = setting(
         CONVERSION, (), "DIR", "A folder that docling or a plug-in may use, as for its models."
+    )
+    workers: RedisUrl | None = setting(
+        CONVERSION, None, "", "The Redis through which `pdfmill worker`s get the built-in chunks."
     )
     max_inflight: Positive | None = setting(
         CONVERSION, None, "N", "Chunks at once. Default: 3 for a server, else the usable cores."
@@ -247,11 +252,17 @@ class Settings(BaseModel):
         return self.hard_engine if is_set_up and self.hard_engine != self.engine_name else None
 
     @property
+    def workers_place(self) -> str | None:
+        """The workers' Redis, named with no password."""
+        url = self.workers and urlsplit(self.workers.get_secret_value())
+        return f"Redis at {url.netloc.rpartition('@')[2]}" if url else None
+
+    @property
     def server_url(self) -> str:
         return self.url or DEFAULT_URL
 
 
-SECRETS = ("api_key", "headers", "http_key", "describe_key")
+SECRETS = ("api_key", "headers", "http_key", "describe_key", "workers")
 """Never flags, since any user of the machine can read a command line."""
 TABLES = ("folders", "keys")
 """Only the config file can hold these."""

@@ -6,12 +6,20 @@ import re
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, SecretStr
 
 from pdfmill.system.disk.textfile import as_file_name
 from pdfmill.system.names import is_clutter
+
+_TLS_OPTIONS = (
+    "ssl_ca_certs",
+    "ssl_certfile",
+    "ssl_keyfile",
+    "ssl_cert_reqs",
+    "ssl_check_hostname",
+)
 
 
 def _listed(separators: str) -> BeforeValidator:
@@ -52,6 +60,24 @@ def _url(value: str) -> str:
     if parts.username or parts.query:
         raise ValueError("put credentials in a secret, such as PDFMILL_API_KEY, not in the URL")
     return parts.geturl().rstrip("/")
+
+
+def _redis_url(secret: SecretStr) -> SecretStr:
+    """No message may quote it. A password with a stray `/` or `#` would pass for the host."""
+    try:
+        parts = urlsplit(secret.get_secret_value())
+        is_whole = parts.hostname and parts.port != 0 and re.fullmatch(r"(/\d*)?", parts.path)
+    except ValueError:
+        is_whole = None
+    if not is_whole or parts.fragment or not re.match("rediss?://", secret.get_secret_value()):
+        raise ValueError(
+            "write it as redis://:PASSWORD@HOST:PORT or rediss://…, "
+            "with the password's punctuation percent-encoded, as %2F for /"
+        )
+    allowed = _TLS_OPTIONS if parts.scheme == "rediss" else ()
+    if any(name not in allowed for name, _ in parse_qsl(parts.query, keep_blank_values=True)):
+        raise ValueError(f"only rediss:// takes options, and only {', '.join(_TLS_OPTIONS)}")
+    return secret
 
 
 def host_and_port(address: str) -> tuple[str, int]:
@@ -137,3 +163,4 @@ Address = Annotated[str, AfterValidator(_address)]
 Hosts = Annotated[tuple[str, ...], Names, AfterValidator(_hosts)]
 Headers = Annotated[SecretStr, AfterValidator(_headers)]
 Hook = Annotated[str, AfterValidator(_hook)]
+RedisUrl = Annotated[SecretStr, AfterValidator(_redis_url)]

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.converter.opening.sample import SAMPLE_TEXT, sample_pdf
-from pdfmill.engines.protocol import Job, Request
+from pdfmill.engines.protocol import Job, Machine, Request
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Ocr
 from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.engine_slots import EngineSlots
 from pdfmill.scheduler.monitor.host import Host
 from pdfmill.scheduler.prepare import check_password_files
-from pdfmill.service.report.figures import share_of, size
+from pdfmill.service.report.figures import counted, share_of, size
 from pdfmill.settings import Settings
 from pdfmill.system.pauses import Pauses
 
@@ -36,6 +36,8 @@ def check_engines(settings: Settings) -> Iterator[Finding]:
     except PdfmillError as error:
         yield Finding("fault", "engine", str(error))
         return
+    if settings.workers:
+        yield from _check_redis(settings)
     with contextlib.closing(pool), tempfile.TemporaryDirectory(prefix="pdfmill-") as scratch:
         sample = Path(scratch, "sample.pdf")
         sample.write_bytes(sample_pdf())
@@ -57,11 +59,12 @@ def check_engines(settings: Settings) -> Iterator[Finding]:
 def _check_engine(
     slots: EngineSlots, sample: Path, with_ocr: bool, settings: Settings
 ) -> Iterator[Finding]:
-    topic = "server" if slots.engine.remote else "engine"
+    topic = "server" if slots.engine.remote else "engine" if slots.machines is None else "workers"
     try:
         version = slots.engine.identify().version
         if slots.name == "docling-serve":
             yield _check_version(version, settings)
+        yield from map(_check_worker, slots.machines or ())
         topic = "engine"
         yield _convert(slots, sample, "off", settings)
         if with_ocr:
@@ -69,6 +72,22 @@ def _check_engine(
             yield _convert(slots, sample, "force", settings)
     except PdfmillError as error:
         yield Finding("fault", topic, f"{slots.name}: {error}")
+
+
+def _check_redis(settings: Settings) -> Iterator[Finding]:
+    from pdfmill.engines.workers.broker import Broker
+
+    with contextlib.closing(Broker(settings)) as broker:
+        if broker.saves_to_disk():
+            text = f"{broker.place} saves to disk, where pages may outlast `forget`."
+            yield Finding("warning", "workers", text, 'Start it with --save "" --appendonly no.')
+
+
+def _check_worker(worker: Machine) -> Finding:
+    if worker.refused:
+        cure = "Install there what the daemon has, and restart that worker."
+        return Finding("warning", "workers", f"{worker.name} is refused. {worker.refused}", cure)
+    return Finding("ok", "workers", f"{worker.name} has {counted(worker.slots, 'slot')}")
 
 
 def _check_version(version: str, settings: Settings) -> Finding:

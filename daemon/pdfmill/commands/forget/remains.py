@@ -32,6 +32,7 @@ def find_remains(
             *_in_batches(traces, queue),
             *_other_copies(subjects, traces, queue, settings),
             *_in_buckets(subjects, traces, queue, settings),
+            *_in_redis(queue),
         ]
     )
 
@@ -117,3 +118,8 @@ def _in_buckets(
         for address in copies_anywhere(queue.database, result.key):
             yield address, why
             yield f"{shown(queue.database.path)}, until those are deleted", "their names and hash"
+
+
+def _in_redis(queue: Queue) -> Iterator[Remain]:
+    if place := queue.facts.get("workers"):
+        yield place, "any pages in flight, for up to a minute, and whatever it has saved to disk"

@@ -57,7 +57,7 @@ class Objects:
             by_handle=array(ctypes.c_int32, slots),
             by_style=array(ctypes.c_int32, slots),
             tagged=bool(tags),
-            has_layered_forms=bool(forms and view.path and _names_layer(view.path)),
+            has_layered_forms=bool(forms and view.path and names_layer(view.path)),
             segments_left=segments,
         )
         library.read_objects(view.page.raw, page)
@@ -105,7 +105,7 @@ class Objects:
             library.set_active(self.page, bytes(chosen), True)
 
 
-def _names_layer(path: Path) -> bool:
+def names_layer(path: Path) -> bool:
     """PDFium does not tell which forms are on a layer, but the file shows whether any is."""
     status = path.stat()
     return _search_for_layer(path, (status.st_ino, status.st_size, status.st_mtime_ns))

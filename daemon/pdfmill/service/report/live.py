@@ -13,7 +13,16 @@ from pdfmill.scheduler.engine_slots import EngineSlots
 from pdfmill.service.intake.intake import Intake
 from pdfmill.service.report.health import Health
 from pdfmill.service.report.recorded import recorded
-from pdfmill.service.report.status import Converting, Daemon, Engine, Paused, RunningChunk, Status
+from pdfmill.service.report.status import (
+    LISTED,
+    Converting,
+    Daemon,
+    Engine,
+    Paused,
+    RunningChunk,
+    Status,
+    Workers,
+)
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.version import __version__
@@ -56,7 +65,12 @@ class LiveStatus:
             Paused(each.cause, shown(each.error), round(max(0, now - each.since), 1), each.blocks)
             for each in self.health.pauses.current()
         )
-        return replace(status, engines=tuple(map(_engine, in_order)), pauses=tuple(pauses))
+        return replace(
+            status,
+            engines=tuple(map(_engine, in_order)),
+            pauses=tuple(pauses),
+            workers=next(filter(None, map(_workers, in_order)), None),
+        )
 
     def idle_state(self, now: float) -> object | None:
         """None while converting. Otherwise a value that changes when the snapshot would."""
@@ -79,6 +93,18 @@ def _engine(slots: EngineSlots) -> Engine:
         throttled=slots.gate.slots(2) < 2,
         remote=slots.engine.remote,
         memory=slots.gate.memory(),
+    )
+
+
+def _workers(slots: EngineSlots) -> Workers | None:
+    if (machines := slots.machines) is None:
+        return None
+    return Workers(
+        total=len(machines),
+        refused=sum(bool(each.refused) for each in machines),
+        slots=sum(each.slots for each in machines),
+        busy=sum(each.busy for each in machines),
+        machines=tuple(sorted(machines, key=lambda each: not each.refused)[:LISTED]),
     )
 
 

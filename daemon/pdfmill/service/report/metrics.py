@@ -107,6 +107,10 @@ class _Gauges(Collector):
             "Age of the oldest unfinished document.",
             status.queued.oldest_secs or 0,
         )
+        if workers := status.workers:
+            counts = {"ready": workers.total - workers.refused, "refused": workers.refused}
+            yield _gauges("workers", "Workers that are present.", "state", counts)
+            yield _gauge("worker_slots", "Chunks that they may read at once.", workers.slots)
         yield _gauges(
             "paused", "1 while it lasts.", "cause", {c: c in causes for c in get_args(Cause)}
         )

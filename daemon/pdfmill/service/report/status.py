@@ -7,6 +7,7 @@ Names are valid Unicode, and untrusted: each view escapes them in its own way.
 from dataclasses import dataclass
 from typing import Literal
 
+from pdfmill.engines.protocol import Machine
 from pdfmill.model import Memory
 
 LISTED = 50
@@ -35,6 +36,16 @@ class Engine:
     remote: bool
     memory: Memory | None
     """Of its server's container if it is remote, else of this machine."""
+
+
+@dataclass(frozen=True, slots=True)
+class Workers:
+    total: int
+    refused: int
+    slots: int
+    busy: int
+    machines: tuple[Machine, ...]
+    """Those that are refused first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,3 +194,5 @@ class Status:
     disks: tuple[Disk, ...]
     last_finished_at: str | None = None
     """When a document last finished. It moves after a redo too, which changes no count."""
+    workers: Workers | None = None
+    """None unless the daemon runs with `PDFMILL_WORKERS`."""

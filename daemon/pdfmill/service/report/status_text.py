@@ -34,7 +34,7 @@ def render(lines: Sequence[Line]) -> str:
 
 def status_lines(status: Status) -> list[Line]:
     sections = (
-        [*_daemon(status), *_engines(status), *_pauses(status)],
+        [*_daemon(status), *_engines(status), *_workers(status), *_pauses(status)],
         [*_converting(status.converting), *_queued(status.queued), *_not_taken(status.not_taken)],
         [*_failed(status.failed), *_doubtful(status.doubtful)],
         [*_done(status), *_disks(status)],
@@ -68,6 +68,19 @@ def _engines(status: Status) -> Iterator[Line]:
             parts.append("memory not watched")
         parts += ["throttled for memory"] * engine.throttled
         yield Line("Engine", " · ".join(parts), None if engine.ready else "red")
+
+
+def _workers(status: Status) -> Iterator[Line]:
+    if not (workers := status.workers):
+        return
+    ready = workers.total - workers.refused
+    parts = [f"{ready:,} ready", f"{workers.busy} of {counted(workers.slots, 'slot')} busy"]
+    parts += [f"{workers.refused:,} refused"] * bool(workers.refused)
+    yield Line("Workers", " · ".join(parts), "yellow" if workers.refused else None)
+    for each in (listed := workers.machines[:_MOST_SHOWN]):
+        state = f"refused. {each.refused}" if each.refused else f"{each.busy} of {each.slots} busy"
+        yield Line("", f"  {each.name}: {state}")
+    yield from _more(workers.total - len(listed))
 
 
 def _pauses(status: Status) -> Iterator[Line]:

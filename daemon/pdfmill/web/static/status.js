@@ -28,6 +28,8 @@ export function showStatus(status, noun) {
   show($("figures"), figures(status, unfinished));
   show($("work"), work(status, unfinished, noun));
   show($("memory"), memory(engines[0]));
+  show($("workers"), status.workers ? workers(status.workers) : []);
+  $("workers").hidden = !status.workers;
   show($("failures"), failures(failed));
   $("failures").hidden = !failed.total;
 }
@@ -96,6 +98,27 @@ function work({ converting, queued, not_taken: untaken, engines, disks }, unfini
           untaken.files.map(({ file, reason }) => h("li", h("span.name", name(file)), h("span.quiet", reason))),
           untaken.total > untaken.files.length && h("li.quiet", `and ${number(untaken.total - untaken.files.length)} more`),
         ),
+      ),
+  ];
+}
+
+function workers({ total, refused, slots, busy, machines }) {
+  const listed = machines.slice(0, ROWS);
+  const state = (each) =>
+    each.refused
+      ? h("span.warn-text", `Refused. ${printable(each.refused)}`)
+      : h("span.quiet", `${each.busy} of ${count(each.slots, "slot")} busy`);
+  return [
+    h(
+      "header",
+      h("h2", "Workers"),
+      h("p.quiet", facts(`${number(total - refused)} ready`, `${busy} of ${count(slots, "slot")} busy`, refused && `${number(refused)} refused`)),
+    ),
+    total > 0 &&
+      h(
+        "ul.rows",
+        listed.map((each) => h("li", h("span.name", printable(each.name)), state(each))),
+        total > listed.length && h("li.quiet", `and ${number(total - listed.length)} more`),
       ),
   ];
 }
