@@ -42,6 +42,9 @@ parser.add_argument("--rounds", type=int, default=3, help="timed runs to take th
 parser.add_argument(
     "--against", metavar="PYTHON", type=os.path.abspath, help="the interpreter of another checkout"
 )
+parser.add_argument("--kills", type=int, default=1000, help="of the daemon, in chaos")
+parser.add_argument("--workers", action="store_true", help="chaos with Redis and two workers")
+parser.add_argument("--no-search", action="store_true", help="chaos without the search index")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - {*QUICK, *ON_REQUEST}:
     parser.error(f"no such benchmark: {', '.join(unknown)}")
@@ -54,7 +57,10 @@ for name in arguments.names or QUICK:
     with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
         corpus = arguments.corpus or generated_corpus(Path(scratch, "corpus"))
         print(f"\n{name}", flush=True)
-        bench = Bench(Path(scratch), corpus.absolute(), arguments.rounds, arguments.against)
+        for_chaos = arguments.kills, not arguments.no_search, arguments.workers
+        bench = Bench(
+            Path(scratch), corpus.absolute(), arguments.rounds, arguments.against, *for_chaos
+        )
         started = time.monotonic()
         (QUICK | ON_REQUEST)[name](bench)
         print(f"    ({time.monotonic() - started:.0f} s)")

@@ -12,8 +12,10 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.drops import Drop, make_drop
+from benchmarks.fleet import Fleet, fleet_for
 from benchmarks.harness import Bench, row
 from pdfmill.store import Queue
 from pdfmill.store.database import NoQueueError
@@ -33,15 +35,26 @@ _COMMANDS_PER_KILL = 0.4
 
 
 def chaos(bench: Bench) -> None:
-    for seed, on_collision in enumerate(("keep", "overwrite"), 1):
-        with bench.box() as box:
-            trial = Trial(box, seed, on_collision, EVERY_KIND)
-            trial.run(documents=1000, kills=500)
+    """Half of the kills go to each of two boxes, which run side by side."""
+
+    def suffer(seed: int, on_collision: str) -> tuple["Trial", dict[str, list[str]]]:
+        with (
+            bench.box() as box,
+            fleet_for(box) if bench.workers else contextlib.nullcontext() as fleet,
+        ):
+            trial = Trial(box, seed, on_collision, EVERY_KIND, search=bench.search, fleet=fleet)
+            trial.run(documents=bench.kills, kills=bench.kills // 2)
+            return trial, trial.audit()
+
+    choices = ("keep", "overwrite")
+    with ThreadPoolExecutor() as threads:
+        outcomes = threads.map(suffer, (1, 2), choices)
+        for on_collision, (trial, faults) in zip(choices, outcomes, strict=True):
             row(f"documents, with --on-collision {on_collision}", len(trial.dropped))
             for what, count in sorted(trial.counts.items()):
                 row(what, count)
-            for fault, names in trial.audit().items():
-                row(fault, len(names), most=0)
+            for fault, names in faults.items():
+                row(f"{fault} {' '.join(names[:3])}", len(names), most=0)
 
 
 class Trial:
@@ -55,6 +68,7 @@ class Trial:
         suffixes: Sequence[str],
         *,
         search: bool = True,
+        fleet: Fleet | None = None,
     ) -> None:
         self.dropped: list[Drop] = []
         self.counts = Counter[str]()
@@ -63,6 +77,7 @@ class Trial:
         self._overwrites = on_collision == "overwrite"
         self._suffixes = suffixes
         self._search = search
+        self._fleet = fleet
         self._index = Index()
         self._indexed: list[tuple[str, str]] = []
         self._redone: set[str] = set()
@@ -83,6 +98,8 @@ class Trial:
                 self._kill_at_random(daemon)
             self.counts["kills"] += 1
             self._read_queue()
+        if self._fleet:
+            self._fleet.await_workers()
         self._box.run("run", "--once", timeout=3600)
 
     def _drop(self, number: int) -> None:
@@ -110,6 +127,8 @@ class Trial:
         _await(daemon, b"RUN_START", 1)
         with self._command():
             wanted = rng.choice((b"CHUNK_DONE", b"CHUNK_DONE", b"DOC_DONE", b'"event"'))
+            if self._fleet and (done := self._fleet.meddle(rng)):
+                self.counts.update(done)
             _await(daemon, wanted, rng.randint(1, 8))
             time.sleep(rng.uniform(0, 0.012))
             daemon.kill()
@@ -182,6 +201,10 @@ class Trial:
             n for n in (*box.files("outputs"), *box.files("completed")) if ".pdfmill-" in n
         ]
         faults["left over"] = [*temporary, *box.files("input"), *box.files(".pdfmill/copies")]
+        if self._fleet:
+            faults["left over"] += self._fleet.lasting_chunks()
+            chunks = box.events().named("CHUNK_DONE")
+            self.counts["chunks that a worker read"] = sum("worker" in each for each in chunks)
         faults["wrong in the index"] = list(self._wrong_in_the_index())
         faults["wrong in search"] = self._wrong_in_search() if self._search else []
         return faults

@@ -36,6 +36,10 @@ class Bench:
     rounds: int
     other: str | None = None
     """The interpreter of another checkout, to measure side by side."""
+    kills: int = 1000
+    search: bool = True
+    workers: bool = False
+    """These three are for `chaos`."""
 
     @property
     def checkouts(self) -> dict[str, str]:

@@ -2,7 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - base # Or overlays/builtin, or overlays/s3.
+  - base # Or overlays/builtin, overlays/workers or overlays/s3.
 images:
   - name: registry.example.com/pdfmill
     newName: registry.example.com/pdfmill # Where you pushed it. No image is published.

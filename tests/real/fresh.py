@@ -33,6 +33,7 @@ def wheels():
     """A folder of all that pip needs to build and install pdfmill on that system."""
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())
     wanted = project["project"]["dependencies"] + project["build-system"]["requires"]
+    wanted += project["project"]["optional-dependencies"]["workers"]
 
     def build(target):
         _output(

@@ -71,6 +71,10 @@ class Machine:
             timeout=PATIENCE,
         )
 
+    def on_its_network(self):
+        """Return the words that run a command of the host's on this machine's loopback."""
+        return [installed("nsenter"), f"--target={self._init.pid}", "--net"]
+
     def succeeds(self, script):
         return not self.attempt(script).returncode
 

@@ -178,3 +178,13 @@ def test_the_s3_overlay_converts_from_a_bucket_into_it(network, box, start_pdfmi
     daemon.wait_until(lambda: box.events().named("DOC_DONE"), "the conversion")
     result = json.loads(daemon.wait_until(lambda: s3(f"{read}.decode()"), "the upload"))
     assert (result["engine"]["name"], result["pages"]) == ("docling-serve", 2)
+
+
+def test_the_workers_overlay_has_a_worker_read_a_file(box):
+    parts = containers("overlays/workers")
+    box.drop("a.pdf", make_pdf())
+    with Network() as network:
+        Pod(network, parts["redis"]).wait_until_ready()
+        Pod(network, parts["pdfmill-worker"])
+        Pod(network, parts["pdfmill"], box.root)
+        assert "worker" in box.wait_for("CHUNK_DONE")[0]

@@ -9,6 +9,7 @@ import pytest
 
 from tests.real.machine import Machine
 from tests.support.pdfs import make_pdf, page_text
+from tests.support.redis_server import RedisServer
 from tests.support.waiting import wait_for
 
 CONFIG = "/etc/pdfmill/pdfmill.toml"
@@ -251,6 +252,21 @@ def test_another_user_reads_no_private_result_on_disk_or_over_http(box):
     assert not box.succeeds("sudo -u hanna ls /srv/pdfmill/outputs/it")
     uploads = {user: ask(user, "/v1/documents", b"") for user in ("otto", "rita", "dora")}
     assert uploads == {"otto": 403, "rita": 403, "dora": 415}  # Only hers is read, as no form.
+
+
+def test_an_installed_worker_reads_a_scan_for_the_service(box):
+    assert "credentials/workers" in box.attempt("make -C /src install-worker").stderr
+    with RedisServer(prefix=box.on_its_network()) as redis:
+        box.write("/etc/pdfmill/credentials/workers", redis.url())
+        box.run("make -C /src install-worker")
+        box.drop("remote.pdf", scan_of(make_pdf(label="remote")))
+        box.await_file("/srv/pdfmill/completed/remote.pdf")
+        journal = box.run("journalctl -t pdfmill-worker -o cat")
+        box.run("systemctl disable --now pdfmill-worker; rm /etc/systemd/system/pdfmill-worker.*")
+        box.run("truncate -s0 /etc/pdfmill/credentials/workers; systemctl restart pdfmill")
+    assert page_text(1, "remote") in box.path("/srv/pdfmill/outputs/remote.json").read_text()
+    events = [json.loads(line)["event"] for line in journal.splitlines()]
+    assert events == ["WORKER_START", "JOB_DONE", "JOB_DONE"]
 
 
 def test_a_hostile_parser_reads_no_credential_and_opens_no_docker_socket(box):

@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import subprocess
 from pathlib import Path
 
 import msgspec
@@ -10,6 +12,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.real import rig
+from tests.real.fresh import PROJECT
 from tests.real.network import PDFMILL, Network
 from tests.support.box import Box
 from tests.support.certificates import self_signed
@@ -18,7 +21,7 @@ from tests.support.redis_server import PASSWORD, RedisServer
 from tests.support.waiting import free_port, wait_for
 
 PAGES = 4
-OF_THE_RUN = ("timestamp", "processing_time")
+OF_THE_RUN = ("received_at", "converted_at")
 
 
 def scan(label, pages=PAGES):
@@ -154,7 +157,7 @@ def test_forget_takes_a_document_out_of_redis_and_a_greedy_page_fails_as_on_one_
         box.environment["PDFMILL_WORKERS"] = redis.url()
         with rig.Process([*PDFMILL, "worker"], box.environment) as worker:
             daemon = box.start()
-            box.drop("long.pdf", scan("long", 60))
+            box.drop("long.pdf", scan("long", 30))
             box.wait_for("CHUNK_DONE", 3)
             assert chunks_in(redis)
             forgotten = box.run("forget", "long.pdf", "--yes")
@@ -166,3 +169,16 @@ def test_forget_takes_a_document_out_of_redis_and_a_greedy_page_fails_as_on_one_
             box.drop("greedy.pdf", scan("greedy", 1))
             box.run("run", "--once", "--chunk-memory=100MiB", "--retries=0")
             assert [each["code"] for each in box.events().named("DOC_FAILED")] == ["out_of_memory"]
+
+
+def test_the_compose_files_commands_have_a_worker_read_a_file(box):
+    compose = [rig.installed(rig.CACHE / "kubernetes/bin/docker-compose"), "--env-file=/dev/null"]
+    compose += [f"--file={PROJECT}/docker-compose.workers.yml", "config", "--format=json"]
+    said = subprocess.check_output(compose, env=os.environ | {"REDIS_PASSWORD": PASSWORD})
+    box.drop("a.pdf", make_pdf())
+    with Network() as network:
+        for name, service in json.loads(said)["services"].items():
+            command = [*PDFMILL * (name != "redis"), *(service["command"] or ["run"])]
+            network.start(command, box.environment | service["environment"], box.root)
+        assert "worker" in box.wait_for("CHUNK_DONE")[0]
+        assert "NOAUTH" in network.run(["redis-cli", "ping"]).stdout

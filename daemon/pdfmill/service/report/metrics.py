@@ -17,7 +17,7 @@ from prometheus_client.registry import Collector
 
 from pdfmill.errors import FAILURES
 from pdfmill.service.report.output import Event
-from pdfmill.service.report.status import Status
+from pdfmill.service.report.status import Status, Workers
 from pdfmill.system.pauses import Cause
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -107,10 +107,10 @@ class _Gauges(Collector):
             "Age of the oldest unfinished document.",
             status.queued.oldest_secs or 0,
         )
-        if workers := status.workers:
-            counts = {"ready": workers.total - workers.refused, "refused": workers.refused}
-            yield _gauges("workers", "Workers that are present.", "state", counts)
-            yield _gauge("worker_slots", "Chunks that they may read at once.", workers.slots)
+        workers = status.workers or Workers(total=0, refused=0, slots=0, busy=0, machines=())
+        counts = {"ready": workers.total - workers.refused, "refused": workers.refused}
+        yield _gauges("workers", "Workers that are present.", "state", counts)
+        yield _gauge("worker_slots", "Chunks that they may read at once.", workers.slots)
         yield _gauges(
             "paused", "1 while it lasts.", "cause", {c: c in causes for c in get_args(Cause)}
         )
