@@ -259,13 +259,19 @@ def test_a_file_with_no_room_for_its_copy_waits_and_lets_smaller_ones_pass(mill,
     assert mill.wait_for("DOC_DONE", 2)[1]["doc"] == "a.pdf"
 
 
-@pytest.mark.parametrize(
-    "block", [Block("heading", "x", level=None), Block("code", "\udc80"), Block("paragraph", None)]
-)
+@pytest.mark.parametrize("block", [Block("heading", "x", level=None), Block("paragraph", None)])
 def test_a_malformed_page_fails_its_document_and_is_not_converted_for_ever(mill, block):
     mill.engine.on_convert = lambda job, pages: [replace(pages[0], blocks=(block,))]
     mill.drop("a.pdf", make_pdf())
     assert mill.once(retries=0).failed == len(mill.engine.requests) == 1
+
+
+def test_half_a_surrogate_pair_in_a_page_costs_only_that_character(mill):
+    block = Block("paragraph", "Due \udc80 today")
+    mill.engine.on_convert = lambda job, pages: [replace(pages[0], blocks=(block,))]
+    mill.drop("a.pdf", make_pdf())
+    assert mill.once().ok == 1
+    assert mill.result("a")["markdown"] == "Due \ufffd today"
 
 
 def test_an_error_that_quotes_undecodable_bytes_is_recorded(mill):
