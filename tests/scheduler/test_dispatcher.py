@@ -271,7 +271,7 @@ def test_half_a_surrogate_pair_in_a_page_costs_only_that_character(mill):
     mill.engine.on_convert = lambda job, pages: [replace(pages[0], blocks=(block,))]
     mill.drop("a.pdf", make_pdf())
     assert mill.once().ok == 1
-    assert mill.result("a")["markdown"] == "Due \ufffd today"
+    assert mill.result("a")["markdown"] == "Due today"
 
 
 def test_an_error_that_quotes_undecodable_bytes_is_recorded(mill):
