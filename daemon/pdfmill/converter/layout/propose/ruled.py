@@ -1,13 +1,14 @@
 """Tables whose cells are drawn."""
 
 from bisect import bisect, bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
 from pdfmill.converter.layout.alignment import MOST, is_amount, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
-from pdfmill.converter.layout.region import LIKELY, SURE, Area, Evidence, Region
+from pdfmill.converter.layout.propose.forms import boxes_of
+from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
 from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.header import has_header, head_above, is_head
 from pdfmill.converter.layout.tables.headings import head_grid
@@ -18,8 +19,6 @@ from pdfmill.converter.text.scripts import has_word
 from pdfmill.model.facts import Rule
 
 _SCORE = 0.95
-_BARE_VALUES = 0.25
-"""The share of a form's boxes that hold values and no label of their own, at most."""
 _EMPTIEST = 0.25
 """The share of a table's cells that hold text, at least. A chart's grid has less."""
 _SHORTEST_TITLE = 40
@@ -48,7 +47,7 @@ def propose(area: Area) -> Iterator[Region]:
         if _cuts_prose(inside, area.page):
             continue
         is_frame = any(len(g.ys) > 2 and set(own) < set(inside) for g, own in found)
-        if boxes := _boxes(grid, inside, is_frame=is_frame):
+        if boxes := boxes_of(grid, inside, is_frame=is_frame):
             yield boxes
         elif len(grid.ys) > 2 and (table := _table(grid, inside, drawing)):
             _, top, _, bottom = table.box
@@ -78,49 +77,6 @@ def _has_labels_outside(table: Table, page: Evidence) -> bool:
     left = table.box[0]
     beside = (page.places.meeting((left - 10 * s.size, s.top, left, s.bottom)) for s in firsts)
     return mostly(any(span not in page.flow for span in own) for own in beside)
-
-
-def _boxes(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | None:
-    """Read a form, or a single row of boxes, box by box. Each holds its own label and value."""
-    cells = grid.cells()
-    held: _Held = defaultdict(list)
-    for span in spans:
-        held[cells[grid.square(span)]].append(span)
-    parts = [held[extent] for extent in sorted(held)]
-    if len(parts) < 2:
-        return None
-    if is_frame and len(grid.xs) < 5:
-        return Region.of_parts("frame", _SCORE + 0.01, parts)
-    if len(grid.ys) == 2:
-        lines = [rows_of(part) for part in parts]
-        if max(map(len, lines)) == 1 or any(mostly(map(is_amount, part)) for part in parts):
-            return None
-        has_values = mostly(own[0][0].size < own[-1][0].size for own in lines)
-        return Region.of_parts("boxes", SURE if has_values else LIKELY - 0.1, parts)
-    merged = sum(extent[:2] != extent[2:] for extent in held)
-    bare = sum(not _is_field(part) for part in parts)
-    is_form = 2 * merged > len(parts) > 5 and bare < _BARE_VALUES * len(parts)
-    if is_form and not _has_row_of_heads(held):
-        return Region.of_parts("form", SURE + 0.02, parts)
-    return None
-
-
-def _has_row_of_heads(held: _Held) -> bool:
-    """Tell whether four boxes in a row have words alone, and boxes under them of their width."""
-    under = {(top, first, last) for top, first, _, last in held}
-    heads = Counter(
-        top
-        for (top, first, bottom, last), spans in held.items()
-        if (bottom + 1, first, last) in under
-        and not any(c.isdigit() for s in spans for c in s.text)
-    )
-    return max(heads.values(), default=0) > 3
-
-
-def _is_field(box: list[Span]) -> bool:
-    """Tell whether it has a label, and is no row of a table whose inner rules are left out."""
-    is_row = any(sum(map(is_amount, row[1:])) > 1 for row in rows_of(box))
-    return not is_row and any(has_word(span.text) for span in box)
 
 
 def _add_head(table: Table, area: Area) -> list[Span]:

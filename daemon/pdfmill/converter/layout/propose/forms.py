@@ -1,0 +1,59 @@
+"""The boxes of a form, each of which holds its own label and value. This serves `ruled`."""
+
+from collections import Counter, defaultdict
+
+from pdfmill.converter.layout.alignment import is_amount, mostly
+from pdfmill.converter.layout.region import LIKELY, SURE, Region
+from pdfmill.converter.layout.tables.lattice import Extent, Lattice
+from pdfmill.converter.page.spans import Span, rows_of
+from pdfmill.converter.text.scripts import has_word
+
+_FRAME = 0.96
+"""The score of a frame around a table, which is just above that of the table."""
+_BARE_VALUES = 0.25
+"""The share of a form's boxes that hold values and no label of their own, at most."""
+
+_Held = dict[Extent, list[Span]]
+
+
+def boxes_of(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | None:
+    """Read a form, or a single row of boxes, box by box. Each holds its own label and value."""
+    cells = grid.cells()
+    held: _Held = defaultdict(list)
+    for span in spans:
+        held[cells[grid.square(span)]].append(span)
+    parts = [held[extent] for extent in sorted(held)]
+    if len(parts) < 2:
+        return None
+    if is_frame and len(grid.xs) < 5:
+        return Region.of_parts("frame", _FRAME, parts)
+    if len(grid.ys) == 2:
+        lines = [rows_of(part) for part in parts]
+        if max(map(len, lines)) == 1 or any(mostly(map(is_amount, part)) for part in parts):
+            return None
+        has_values = mostly(own[0][0].size < own[-1][0].size for own in lines)
+        return Region.of_parts("boxes", SURE if has_values else LIKELY - 0.1, parts)
+    merged = sum(extent[:2] != extent[2:] for extent in held)
+    bare = sum(not _is_field(part) for part in parts)
+    is_form = 2 * merged > len(parts) > 5 and bare < _BARE_VALUES * len(parts)
+    if is_form and not _has_row_of_heads(held):
+        return Region.of_parts("form", SURE + 0.02, parts)
+    return None
+
+
+def _has_row_of_heads(held: _Held) -> bool:
+    """Tell whether four boxes in a row have words alone, and boxes under them of their width."""
+    under = {(top, first, last) for top, first, _, last in held}
+    heads = Counter(
+        top
+        for (top, first, bottom, last), spans in held.items()
+        if (bottom + 1, first, last) in under
+        and not any(c.isdigit() for s in spans for c in s.text)
+    )
+    return max(heads.values(), default=0) > 3
+
+
+def _is_field(box: list[Span]) -> bool:
+    """Tell whether it has a label, and is no row of a table whose inner rules are left out."""
+    is_row = any(sum(map(is_amount, row[1:])) > 1 for row in rows_of(box))
+    return not is_row and any(has_word(span.text) for span in box)
