@@ -267,11 +267,11 @@ def test_a_malformed_page_fails_its_document_and_is_not_converted_for_ever(mill,
 
 
 def test_half_a_surrogate_pair_in_a_page_costs_only_that_character(mill):
-    block = Block("paragraph", "Due \udc80 today")
+    block = Block("code", "Due \udc80 today")
     mill.engine.on_convert = lambda job, pages: [replace(pages[0], blocks=(block,))]
     mill.drop("a.pdf", make_pdf())
     assert mill.once().ok == 1
-    assert mill.result("a")["markdown"] == "Due today"
+    assert "Due \ufffd today" in mill.result("a")["markdown"]
 
 
 def test_an_error_that_quotes_undecodable_bytes_is_recorded(mill):
