@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
 C_SOURCES := $(wildcard daemon/pdfmill/converter/pdf/c/*)
 PEERS := .venv/peers/bin/markitdown
-TESTED_EXTRAS := mcp parquet pdfplumber pymupdf pymupdf4llm s3 workers
+TESTED_EXTRAS := heic mcp parquet pdfplumber pymupdf pymupdf4llm s3 workers
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 
 # The tests start many interpreters, and each would compile the package again.

@@ -30,6 +30,10 @@ FAILURES = {
     "encrypted": Failure(
         "The file is encrypted", "Save a copy with no password or encryption, and drop that."
     ),
+    "needs_heic": Failure(
+        "HEIC pictures need the heic extra, which is not installed",
+        "From pdfmill's source folder run pip install '.[heic]' and retry, or save it as a JPEG.",
+    ),
     "over_limit": Failure(
         "The file holds more than pdfmill will unpack", "Split it, or save a smaller copy."
     ),

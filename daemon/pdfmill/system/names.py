@@ -12,7 +12,7 @@ Kind = Literal["pdf", "images", "office", "mail"]
 
 SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "pdf": (".pdf",),
-    "images": (".jpeg", ".jpg", ".png", ".tif", ".tiff"),
+    "images": (".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff"),
     "office": (
         ".doc", ".docm", ".docx", ".odt", ".rtf",
         ".ods", ".xls", ".xlsm", ".xlsx",
@@ -28,14 +28,13 @@ _CLUTTER = {
 }  # fmt: skip
 _KINDS = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes}
 _UNSUPPORTED = {
-    ".bmp", ".epub", ".gif", ".heic", ".htm", ".html", ".oxps", ".ps", ".webp", ".xps",
-    ".zip",
+    ".bmp", ".epub", ".gif", ".htm", ".html", ".oxps", ".ps", ".webp", ".xps", ".zip",
 }  # fmt: skip
 """The kinds of `NEVER_READ` that --failed takes out of the input folder. It leaves the others."""
 _AS_PDF = "save or print it as a PDF"
 _NEVER_READ = (
     (".7z .gz .rar .tar .tgz .zip", "archives", "unpack it, and drop the files in it"),
-    (".avif .bmp .gif .heic .heif .svg .webp", "such pictures", "save it as a PDF, PNG or JPEG"),
+    (".avif .bmp .gif .svg .webp", "such pictures", "save it as a PDF, PNG or JPEG"),
     (".mbox .pst", "mailboxes", "save each mail as a PDF or an .eml file"),
     (".csv .numbers .tsv .xlsb", "such tables", "save it as a PDF or an .xlsx file"),
     (".pages .wpd .wps", "such texts", "save it as a PDF or a .docx file"),

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from pdfmill.converter.ocr.picture import ink, lettering, rules, straightened
+from pdfmill.converter.ocr.flatten import as_it_lies, levelled
+from pdfmill.converter.ocr.picture import ink, rules
 from tests.support.typeset import limit
 
 
@@ -19,20 +20,21 @@ def page(degrees=0, side=12, letters=200):
 @pytest.mark.parametrize("degrees", [0, 0.6, -3.1, 14])
 @pytest.mark.parametrize("sideways", [False, True])
 def test_the_lean_of_the_lines_is_measured(degrees, sideways):
-    found = lettering(np.ascontiguousarray(np.rot90(page(degrees), int(sideways))))
+    found = as_it_lies(np.ascontiguousarray(np.rot90(page(degrees), int(sideways)))).letters
     assert found == (12, pytest.approx(degrees, abs=0.11), sideways)
 
 
 @limit(holds=[(8, 200), (12, 25)], fails=[(5, 200), (12, 15)])
 def test_specks_or_a_few_letters_tell_no_size(value, expected):
     side, letters = value
-    assert lettering(page(0, side, letters)).height == (side if expected else 30)
+    assert as_it_lies(page(0, side, letters)).letters.height == (side if expected else 30)
 
 
 @limit(holds=[0.3], fails=[0.15])
 def test_a_slight_lean_is_left(value, expected):
-    picture = page()
-    assert (straightened(picture, value) is not picture) == expected
+    lying = as_it_lies(page())
+    leaning = lying._replace(letters=lying.letters._replace(skew=value))
+    assert bool(levelled(leaning).steps) == expected
 
 
 @limit(holds=[215], fails=[240])

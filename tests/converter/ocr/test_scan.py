@@ -10,16 +10,18 @@ from tests.support.typeset import at, limit
 WORDS = "The ferry leaves at noon"
 
 
-class BlankView:
-    """It has a pixel to the point at any scale."""
+class BareView:
+    """It has one mark, and a pixel to the point at any scale."""
 
     def __init__(self, side=800):
         self.width = self.height = side
         self.box = 0, 0, side, side
 
-    def render(self, scale, part):
+    def render(self, scale, part, grey):
         self.scale = scale
-        return Image.new("L", (self.width, self.height), 255)
+        picture = Image.new("RGB", (self.width, self.height), "white")
+        picture.paste("black", (self.width // 2, 40, self.width // 2 + 12, 52))
+        return picture
 
 
 @pytest.fixture
@@ -27,13 +29,13 @@ def scanned(monkeypatch):
     def scanned(text, confidence=1, width=120, known=(), view=None):
         found = [Phrase(text, (100, 100, 100 + width, 110), confidence)]
         monkeypatch.setattr(rapid, "read", lambda picture, letters: (0, found))
-        return scan(view or BlankView(), "rapidocr", (), list(known))
+        return scan(view or BareView(), "rapidocr", (), list(known))
 
     return scanned
 
 
 def test_a_small_page_gets_as_many_pixels_as_a_full_one(scanned):
-    scanned(WORDS, view=(view := BlankView(100)))
+    scanned(WORDS, view=(view := BareView(100)))
     assert view.scale * view.width == pytest.approx(2000)
 
 

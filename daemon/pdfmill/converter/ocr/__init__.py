@@ -2,28 +2,33 @@
 
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import islice
+from functools import partial
+from itertools import compress, islice
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from pdfmill.converter.ocr.bands import drawn, read_in_bands
+from pdfmill.converter.ocr.blank import is_blank, without_show_through
 from pdfmill.converter.ocr.figures import picture_blocks
+from pdfmill.converter.ocr.flatten import Flat, Move, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.lines import read_crop
 from pdfmill.converter.ocr.marks import is_on_paper, missed_lines, other_ink, pictures_on
 from pdfmill.converter.ocr.measures import ems, spans_of
+from pdfmill.converter.ocr.outlines import inside
 from pdfmill.converter.ocr.picture import (
     Lettering,
     Phrase,
     Picture,
-    ink,
-    lettering,
+    Read,
     patch,
     right_margin,
     rules,
-    straightened,
-    turned,
 )
+from pdfmill.converter.ocr.receipts import receipts_in
+from pdfmill.converter.ocr.stamps import Stamp, stuck_stamps, without_stamps
+from pdfmill.converter.ocr.ticks import with_ticks, without_ticks
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, level
 from pdfmill.converter.pdf.view import View
@@ -31,7 +36,7 @@ from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Box
-from pdfmill.model.geometry import centre, holds, moved
+from pdfmill.model.geometry import centre, frame, holds, moved, then
 from pdfmill.model.places import Places
 
 _DPI = {"rapidocr": 200, "tesseract": 300}
@@ -45,6 +50,8 @@ _FILLED, _SHORT = 0.6, 3
 """The share of its box that a line's text should fill, if it is more than so many heights long."""
 _SPARSE = 0.6
 """A line with less sureness has lost some of its words."""
+_FEW_MARKS = 40
+"""A page with more marks like letters is not blank."""
 _MOST_MISSED = 50
 """So many lines that were missed at first are read, which bounds a page's time."""
 _DRAWN = 0.15
@@ -65,13 +72,17 @@ class Scan(NamedTuple):
     turns: int
     confidence: float | None
     pictures: list[Block]
-    """The words in the photographs and screenshots on a page, and the notes in its margin."""
+    """The words in the photographs and screenshots on a page, its stamps and margin notes."""
     unsure: list[Box]
     """The lines that may be misread."""
     unread: list[Box]
     """The writing that was not read at all."""
     is_drawing: bool
     """Whether much of its ink is neither words nor rules."""
+    pieces: list[list[Span]]
+    """The sheet's spans, by the receipt or other piece of paper that they are on."""
+    to_page: Move
+    """From points on the sheet to where they lie on the page, as it is shown."""
 
 
 def scan(
@@ -80,12 +91,19 @@ def scan(
     """Read the page, or the picture that is a `part` of it. The text layer has what is `known`."""
     left, top, right, bottom = part or view.box
     enlarge = max(1, (_SMALLEST_PART if part else _SMALLEST_PAGE) / max(right - left, bottom - top))
-    shown = np.asarray(view.render(_DPI[engine] / 72 * enlarge, part))
-    scale, letters = shown.shape[1] / (right - left), lettering(shown)
-    straight = straightened(shown, letters.skew)
-    turns, phrases = _recognise(straight, letters, engine, languages)
-    page = turned(straight, turns)
-    inked, boxes = ink(page), [phrase.box for phrase in phrases]
+    colours = drawn(view, _DPI[engine] / 72 * enlarge, part)
+    shown, scale = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), colours.shape[1] / (right - left)
+    read = partial(_recognise, engine=engine, languages=languages)
+    flat, stamps = (
+        (levelled(as_it_lies(shown)), []) if part else _paper(colours, shown, scale, read)
+    )
+    letters = flat.letters
+    flat, ticks = without_ticks(flat)
+    is_empty = not part and len(flat.marks) < _FEW_MARKS and is_blank(flat.picture, scale)
+    turns, phrases = (0, []) if is_empty else read_in_bands(flat.picture, letters, read)
+    upright = frame(90 * turns, *flat.picture.shape[::-1])
+    flat = flat.turned(turns)
+    page, inked, boxes = flat.picture, flat.inked, [phrase.box for phrase in phrases]
     ruled = rules(inked, letters.height, scale)
     pictures = [] if part else list(pictures_on(page, scale, boxes))
     rest = other_ink(inked, boxes, ruled, scale)
@@ -96,30 +114,57 @@ def scan(
 
     found = spans_of([phrase for phrase in phrases if _is_legible(phrase)], page, scale)
     spans = list(found.values())
-    if np.array_equal(page, shown) and not _is_unsound(" ".join(s.text for s in known)):
+    if not flat.steps and not _is_unsound(" ".join(s.text for s in known)):
         spans = _with_known(found, known)
     to_points = 1 / scale, 0, 0, 1 / scale, 0, 0
+    spans = with_ticks(spans, ticks, then(upright, to_points))
     places = Places([span for span in spans if span.look])
     doubts = {p: moved(p.box, to_points) for p in phrases if p.doubted or _sureness(p) < _SPARSE}
     doubts = {phrase: box for phrase, box in doubts.items() if not places.meeting(box)}
     sheet, blocks = Sheet(page.shape[1] / scale, page.shape[0] / scale, spans, ruled), []
     for picture in pictures:
-        inside = Places(sheet.spans).within(box := moved(picture, to_points))
+        within = Places(sheet.spans).within(box := moved(picture, to_points))
         is_drawing = _is_drawing(patch(rest, picture), patch(inked, picture))
-        blocks += picture_blocks(replace(sheet, spans=inside), box, is_drawing=is_drawing)
-        sheet = sheet.without(set(inside))
+        blocks += picture_blocks(replace(sheet, spans=within), box, is_drawing=is_drawing)
+        sheet = sheet.without(set(within))
     margin = right_margin([phrase.box for phrase in found]) / scale
     notes = [span for span in sheet.spans if _is_note(span, margin, sheet.spans)]
     blocks += [Block("figure", note.text, box=(0, *bounds([note])[1:])) for note in notes]
+    blocks += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]
+    sheet = sheet.without(notes)
+
+    def to_page(points: Picture) -> Picture:
+        return np.asarray(flat.back(points * scale) / scale + (left, top))
+
     return Scan(
-        sheet.without(notes),
+        sheet,
         turns,
         _confidence(phrases),
         blocks,
-        unsure=[box for phrase, box in doubts.items() if _is_legible(phrase)],
-        unread=[box for phrase, box in doubts.items() if not _is_legible(phrase)],
+        unsure=[box for phrase, box in doubts.items() if _is_legible(phrase)]
+        + [moved(box, to_points) for box in stuck_stamps(inked, letters.height)],
+        unread=[box for phrase, box in doubts.items() if not _is_legible(phrase)]
+        + [moved(stamp.box, to_points) for stamp in stamps if not stamp.text],
         is_drawing=_is_drawing(rest, inked),
+        pieces=_pieces(sheet.spans, flat, scale),
+        to_page=to_page,
     )
+
+
+def _paper(colours: Picture, grey: Picture, scale: float, read: Read) -> tuple[Flat, list[Stamp]]:
+    """Return the page flat and with only its own text, and the stamps that were lifted off it."""
+    page = as_it_lies(without_show_through(grey, scale))
+    clean, stamps = without_stamps(colours, page.picture, page.letters, read)
+    return flattened(as_it_lies(clean) if stamps else page), stamps
+
+
+def _pieces(spans: list[Span], flat: Flat, scale: float) -> list[list[Span]]:
+    """Sort the words by the piece of paper that they are on."""
+    if len(flat.outlines) < 2 or not spans:
+        return receipts_in(spans, flat.inked, scale)
+    centres = flat.back(np.array([(span.centre, span.middle) for span in spans]) * scale)
+    own = np.argmax([inside(corners, centres) for corners in flat.outlines], axis=0)
+    return [list(compress(spans, own == at)) for at in np.unique(own)]
 
 
 def _recognise(

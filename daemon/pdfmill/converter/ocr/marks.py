@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.picture import Picture, patch, plain_share
+from pdfmill.converter.ocr.picture import Picture, blobs_in, patch, plain_share
 from pdfmill.model import Box
 from pdfmill.model.facts import Rules
 from pdfmill.model.geometry import area, grown, overlap
@@ -84,10 +84,12 @@ def missed_lines(page: Picture, rest: Picture, letter: float) -> Iterator[Box]:
     """Find rows of marks that are like letters in the `rest` of the ink, on plain paper."""
     if not _is_paper(page[::4, ::4]):
         return
-    blobs = cv2.connectedComponentsWithStats(rest)[2][1:]
+    blobs = blobs_in(rest)
     letters = blobs[(_LETTER[0] * letter < blobs[:, 3]) & (blobs[:, 3] < _LETTER[1] * letter)]
     _, _, wide, tall, inked = letters.T
     is_shapely = (wide > tall / 4) & (inked < _FILLED * wide * tall)
+    if is_shapely.sum() < _FEWEST_LETTERS:
+        return
     cores = np.zeros_like(rest)
     for x, y, width, height, _ in letters.tolist():
         patch(cores, (x - letter, y + height / 3, x + width + letter, y + height * 2 / 3))[:] = 1

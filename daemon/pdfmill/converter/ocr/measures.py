@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -87,6 +88,7 @@ def spans_of(phrases: list[Phrase], picture: Picture, scale: float) -> dict[Phra
     return spans
 
 
+@cache
 def ems(character: str) -> float:
     """About how wide it is."""
     if unicodedata.east_asian_width(character) in "WF":

@@ -18,6 +18,7 @@ from pdfmill.model import Notice, PdfInfo
 from pdfmill.system.names import Kind, kind_of
 
 _SUFFIXES = {
+    "heif": (".heic", ".heif"),
     "jpeg": (".jpg", ".jpeg"),
     "tiff": (".tif", ".tiff"),
     "docx": (".docx", ".docm"),

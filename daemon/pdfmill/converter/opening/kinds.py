@@ -29,6 +29,7 @@ class Signature(NamedTuple):
 _FIELD = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
 _MAIL_FIELD = rb"(?i:From|Subject|Received|Message-ID|MIME-Version):"
 _TIFF = Signature(rb"II[*+]\0|MM\0[*+]", "a TIFF image", "images")
+_HEIC = Signature(rb"(?s:....ftyp(?:hei|mif))", "a HEIC image", "images")
 _COMPOUND = Signature(rb"\xd0\xcf\x11\xe0", "an Office document", "office")
 _SIGNATURES = (
     _TIFF,
@@ -39,7 +40,7 @@ _SIGNATURES = (
     Signature(rb"\{\\rtf", "an RTF document", "office"),
     Signature(rb"GIF8[79]a", "a GIF image", None),
     Signature(rb"(?s:RIFF....WEBP)", "a WebP image", None),
-    Signature(rb"(?s:....ftyp(?:hei|mif))", "a HEIC image", None),
+    _HEIC,
 )
 _MAIL = Signature(
     rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:%b)*?%b" % (_FIELD, _MAIL_FIELD), "a mail", "mail"
@@ -108,7 +109,8 @@ def _whole(file: BinaryIO, accept: Collection[Kind], *, is_named_mail: bool = Fa
     if found.kind in accept:
         tails = (os.pread(fd, length, max(0, size - length)) for length in (_HEAD, _TAIL))
         has_end = any(found.end in tail for tail in tails)
-        if not has_end or (found is _TIFF and _lacks_a_directory(fd, head)):
+        is_cut = _lacks_a_directory(fd, head) if found is _TIFF else not has_end
+        if is_cut or (found is _HEIC and _ends_within_a_box(fd, size)):
             raise DocumentError("truncated", f"it is only the start of {found.description}")
     return found
 
@@ -118,6 +120,17 @@ def _is_outlooks(fd: int, head: bytes) -> bool:
     size = 4096 if head[30:31] == b"\x0c" else 512
     names = os.pread(fd, size, size * (1 + int.from_bytes(head[48:52], "little")))
     return "_version1.0".encode("utf-16-le") in names or "__substg1.0_".encode("utf-16-le") in names
+
+
+def _ends_within_a_box(fd: int, size: int) -> bool:
+    """A HEIC file is a row of boxes, each of which starts with its length. One holds the pixels."""
+    at = 0
+    for _ in range(_MOST_DIRECTORIES):
+        length, name, long = struct.unpack(">I4sQ", os.pread(fd, 16, at).ljust(16, b"\0"))
+        at += long if length == 1 else length
+        if name == b"mdat" or not length or at >= size:
+            return bool(at > size or name != b"mdat")
+    return False
 
 
 def _lacks_a_directory(fd: int, head: bytes) -> bool:

@@ -1,12 +1,12 @@
-"""A TIFF, JPEG or PNG as a PDF that shows the same pixels, a page at a time. Runs in a child."""
+"""A TIFF, JPEG, PNG or HEIC as a PDF that shows the same pixels, page by page. Runs in a child."""
 
 import zlib
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageChops, ImageMath, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 
 from pdfmill.errors import DocumentError
@@ -20,6 +20,8 @@ _LEAST_SCAN_DPI = 100
 _NARROWEST_SCAN = 1.5
 _A4_WIDTH = 8.27
 """Both in inches."""
+_LIGHT, _CLEAR_EDGE = 190, 64
+"""Of 255: the darkest tone that is lost on white, and the step in opacity at a stroke's edge."""
 _COLOURS = {"1": "Gray", "L": "Gray", "I;16B": "Gray", "RGB": "RGB", "CMYK": "CMYK"}
 _BITS = {"1": 1, "I;16B": 16}
 _UPRIGHT = {
@@ -61,9 +63,9 @@ def as_pdf(
 def _pictures(source: Path, only: int | None, max_pages: int) -> Iterator[tuple[str, _Picture]]:
     try:
         # Given a path, Pillow maps the file, and then turns some TIFFs wrongly.
-        with source.open("rb") as file, Image.open(file, formats=("TIFF", "JPEG", "PNG")) as image:
+        with source.open("rb") as file, Image.open(file, formats=_formats(file)) as image:
             is_jpeg = image.format in ("JPEG", "MPO")
-            frames = _frames(image, max_pages) if image.format == "TIFF" else [0]
+            frames = _frames(image, max_pages) if image.format == "TIFF" else [image.tell()]
             for frame in frames[only - 1 : only] if only else frames:
                 image.seek(frame)
                 if image.width * image.height > _LARGEST_PAGE:
@@ -74,9 +76,21 @@ def _pictures(source: Path, only: int | None, max_pages: int) -> Iterator[tuple[
         raise DocumentError("over_limit", f"a page has over {_LARGEST_PAGE:,} pixels") from None
     except UnidentifiedImageError:
         raise DocumentError("damaged", "its header cannot be read") from None
-    except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:
+    except (OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeError) as error:
         code = "truncated" if "truncated" in str(error).lower() else "damaged"
         raise DocumentError(code, f"the picture cannot be decoded ({error})") from None
+
+
+def _formats(file: BinaryIO) -> tuple[str, ...]:
+    """HEIC's decoder is under the LGPL, so it is an extra."""
+    if file.read(8)[4:] != b"ftyp":
+        return "TIFF", "JPEG", "PNG"
+    try:
+        from pi_heif import register_heif_opener
+    except ImportError:
+        raise DocumentError("needs_heic") from None
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    return ("HEIF",)
 
 
 def _frames(tiff: Image.Image, max_pages: int) -> list[int]:
@@ -114,9 +128,10 @@ def _deflated(image: Image.Image) -> _Picture:
         across, down = down, across
     image.load()
     image = ImageOps.exif_transpose(image)
+    if image.mode[0] in "IF":
+        image = _visible(image)
     if image.has_transparency_data:
-        paper = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(paper, image.convert("RGBA"))
+        image = _on_paper(image.convert("RGBA"))
     if image.mode.startswith("I;16"):
         image = Image.frombytes("I;16B", image.size, image.tobytes("raw", "I;16B"))
     elif image.mode not in _COLOURS:
@@ -125,6 +140,32 @@ def _deflated(image: Image.Image) -> _Picture:
     return _Picture(
         f"{_entries(image)} /Filter /FlateDecode", data, _page_size(image.size, (across, down))
     )
+
+
+def _visible(deep: Image.Image) -> Image.Image:
+    """Grey of over 8 bits may use any part of its range, as a 12-bit scanner's does."""
+    grey = deep.convert("F")
+    darkest, lightest = cast("tuple[float, float]", grey.getextrema())
+    clear = deep.info.get("transparency")
+    if deep.mode.startswith("I;16") and lightest > 2**15 and clear is None:
+        return deep
+    black = min(0, darkest)
+    shown = grey.point(lambda level: (level - black) * (255 / (lightest - black or 1))).convert("L")
+    shown.info.clear()
+    if clear is not None:
+        opaque = ImageMath.lambda_eval(lambda own: (own["grey"] != clear) * 255, grey=grey)
+        shown.putalpha(opaque.convert("L"))
+    return shown
+
+
+def _on_paper(image: Image.Image) -> Image.Image:
+    """Lay it on a ground against which the strokes show that border on its clear parts."""
+    alpha = image.getchannel("A")
+    strokes = ImageChops.subtract(alpha, ImageChops.offset(alpha, 1, 1))
+    tones = image.convert("L").histogram(strokes.point(lambda step: step > _CLEAR_EDGE))
+    light, dark = sum(tones[_LIGHT:]), sum(tones[:_LIGHT])
+    ground = "white" if light <= dark / 10 else "black" if dark < light / 10 else "grey"
+    return Image.alpha_composite(Image.new("RGBA", image.size, ground), image)
 
 
 def _entries(image: Image.Image) -> str:

@@ -52,7 +52,7 @@ def _barcodes(view: View, picture: Picture) -> Iterator[str]:
     """zxing reads bars along rows and columns only, so those that lean are set straight for it."""
     yield from _read(picture)
     for box, angle in _bars(picture, picture.shape[1] / view.width):
-        yield from _read(straightened(np.asarray(view.render(_CLOSE_SCALE, box)), angle))
+        yield from _read(straightened(np.asarray(view.render(_CLOSE_SCALE, box)), angle)[0])
 
 
 def _read(picture: Picture) -> list[str]:

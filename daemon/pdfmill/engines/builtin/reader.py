@@ -70,7 +70,8 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
         found = scan(layer.view, request.options["ocr_engine"], request.languages, known)
     sheet, number = replace(found.sheet, spans=found.sheet.spans + kept), layer.view.number
     with recording() as changes:
-        blocks = lay_out(sheet)
+        pieces = [found.pieces[0] + kept, *found.pieces[1:]]
+        blocks = [block for spans in pieces for block in lay_out(replace(sheet, spans=spans))]
     words = " ".join([span.text for span in sheet.spans])
     lost = missing_text(number, words, changes, sheet.spans, blocks)
     blocks = among(blocks, found.pictures)
@@ -120,7 +121,8 @@ def _with_backdrop_read(layer: Layer, request: Request) -> Page:
     typed = Places(sheet.spans)
     # A lone letter is likelier a bullet or an ornament of the picture.
     added = [s for s in page.spans if len(s.text) > 1 and not typed.meeting(bounds([s]))]
-    if found.turns != layer.turns or abs(page.width - sheet.width) > _ASKEW * sheet.width:
+    growth = max(abs(page.width - sheet.width), abs(page.height - sheet.height))
+    if found.turns != layer.turns or growth > _ASKEW * max(sheet.width, sheet.height):
         return _by_ocr(layer, request, known=[])
     both = replace(sheet, spans=sheet.spans + added, rules=page.rules)
     whole = page_of(replace(layer, sheet=both))

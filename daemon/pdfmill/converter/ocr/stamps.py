@@ -1,0 +1,225 @@
+"""Stamps and watermarks on a scan, which are lifted off the text by their colour or their tone.
+
+Coloured or pale ink is taken for one only on two of three signs: it has a frame, it is askew or
+large, and it lies across the text. It is read by itself, so that its words fall into no row.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pdfmill.converter.ocr.picture import (
+    Lettering,
+    Picture,
+    Read,
+    blobs_in,
+    closed,
+    cut_level,
+    ground,
+    ink,
+    large_blobs,
+    letters_in,
+    paper_tone,
+    runs,
+    shrunk,
+    spread,
+)
+from pdfmill.model import Box
+
+_TIMES = 2
+"""They are looked for in a picture so many times smaller."""
+_VIVID = 28
+"""Levels, of 255, between the strongest and the weakest primary of coloured ink."""
+_PALE = 102, 235
+"""The lightness of pale ink on paper of 255, at least and at most."""
+_LARGE, _SHORTEST, _BAND = 2.2, 5, 24
+"""In letters' heights: a pale mark's sides, a stamp's length, and a shaded row's, at least."""
+_LARGE_LETTER, _WATERMARK = 1.5, 3.5
+"""The size of a stamp's letters and of a watermark's against the text's, at least."""
+_SOLID = 0.55
+"""The share of its outline that writing fills, at most. A picture or a shaded box fills more."""
+_FRAMING = 0.8
+"""The share of a stamp's outline that its frame runs along, at least."""
+_FEWEST_CROSSED = 4
+"""Letters of the text that lie under it."""
+_ASKEW = 4
+"""Degrees from the page's own lines."""
+_EVEN = 30
+"""Grey levels between the lighter and the darker quarter of one ink, at most."""
+_LETTER = 40
+"""Pixels. Larger letters are shrunk to this for OCR."""
+_SURE = 0.85
+_MOST = 6
+"""So many are tried on a page, which bounds its time."""
+
+
+class Stamp(NamedTuple):
+    text: str
+    """Empty if it cannot be read."""
+    box: Box
+    is_watermark: bool
+
+
+class _Patch(NamedTuple):
+    """Marks in one ink that stand together."""
+
+    window: tuple[slice, slice]
+    mask: Picture
+    is_coloured: bool
+
+
+def without_stamps(
+    colours: Picture, grey: Picture, letters: Lettering, read: Read
+) -> tuple[Picture, list[Stamp]]:
+    """Return the grey page without them."""
+    letter, skew, _ = letters
+    stamps: list[Stamp] = []
+    for window, mask, is_coloured in list(_patches(colours, grey, letter))[:_MOST]:
+        # In the primary that is most like its own colour, the stamp hides least of the text.
+        primary = np.argmax(np.median(colours[window][mask > 0], axis=0))
+        under = colours[window][..., primary] if is_coloured else grey[window]
+        if np.ptp(np.percentile(under[mask > 0], (40, 75))) > _EVEN:
+            continue
+        lifted = _lifted(under, mask, paper := paper_tone(grey[window]))
+        if not is_coloured:
+            mask = _in_same_tone(under, lifted, mask, paper)
+        is_framed, writing = _frame_and_writing(mask, letter)
+        sizes = blobs_in(writing)[:, 2:4].min(axis=1)
+        if len(sizes := sizes[sizes > letter / 3]) < 2:
+            continue
+        size, outline = float(np.percentile(sizes, 75)), _hull(writing)
+        is_askew = _is_askew(cv2.minAreaRect(outline)[2] - skew)
+        is_across = _crossed(lifted, writing, letter) >= max(_FEWEST_CROSSED, len(sizes) / 2)
+        is_large = size > _LARGE_LETTER * letter
+        if sum((is_framed, is_askew or (is_large and is_across), is_across)) < 2:
+            continue
+        text = _words(writing, outline, size, read)
+        if text or (is_framed and is_across and is_coloured):
+            grey = grey.copy()
+            grey[window] = np.where(spread(mask, 3), lifted, grey[window])
+            box = window[1].start, window[0].start, window[1].stop, window[0].stop
+            stamps.append(Stamp(text, box, not is_framed and size > _WATERMARK * letter))
+    return grey, stamps
+
+
+def stuck_stamps(inked: Picture, letter: float) -> Iterator[Box]:
+    """Find the frames that lie askew across a level page's text, and could not be lifted off it."""
+    small = shrunk(inked, _TIMES)
+    for outline in cv2.findContours(small, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = (_TIMES * at for at in cv2.boundingRect(outline))
+        if min(width, height) > _SHORTEST * letter and width < len(inked.T) / 2:
+            _, sides, angle = cv2.minAreaRect(outline)
+            is_frame = cv2.contourArea(outline) > _FRAMING**2 * sides[0] * sides[1]
+            if is_frame and _is_askew(angle) and max(sides) > 1.3 * min(sides):
+                yield x, y, x + width, y + height
+
+
+def _is_askew(degrees: float) -> bool:
+    return _ASKEW < degrees % 90 < 90 - _ASKEW
+
+
+def _patches(colours: Picture, grey: Picture, letter: float) -> Iterator[_Patch]:
+    pale = _pale(shrunk(grey, _TIMES), letter / _TIMES)
+    inks = [(pale, False)]
+    if colours.ndim > 2 and _coloured(np.ascontiguousarray(colours[::8, ::8])).any():
+        coloured = _coloured(shrunk(colours, _TIMES))
+        inks = [(coloured, True), (pale & (1 - spread(coloured, 2)), False)]
+    for marks, is_coloured in inks:
+        for group in _groups(marks, letter / _TIMES):
+            own = cv2.fillConvexPoly(np.zeros_like(marks), group, 255) * marks
+            if cv2.countNonZero(own) > _SOLID * cv2.contourArea(_hull(own)):
+                continue
+            x, y, width, height = cv2.boundingRect(group)
+            mask = cv2.resize(own[y : y + height, x : x + width], None, fx=_TIMES, fy=_TIMES) // 128
+            window = np.s_[y * _TIMES : (y + height) * _TIMES, x * _TIMES : (x + width) * _TIMES]
+            if mask.any():
+                yield _Patch(window, mask, is_coloured)
+
+
+def _coloured(colours: Picture) -> Picture:
+    """Return the ink whose colour is not the paper's."""
+    paper = np.maximum(1, np.median(colours[::8, ::8], axis=(0, 1)))
+    red, green, blue = cv2.split(cv2.transform(colours, np.diag(255 / paper)))
+    vividness = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
+    is_vivid = (vividness > _VIVID) & (vividness > spread(vividness, 2) // 2)
+    return np.asarray(is_vivid.astype(np.uint8))
+
+
+def _pale(grey: Picture, letter: float) -> Picture:
+    """Return the large marks that are paler than the text, with the gaps where it crosses them."""
+    lightness = cv2.divide(grey, ground(grey, 5 * letter), scale=255)
+    tinted = (lightness < _PALE[1]).view(np.uint8)
+    pale = tinted & (1 - spread(lightness < _PALE[0], 1))
+    if cv2.countNonZero(runs(pale, 3, 3)) < _SHORTEST * letter**2:
+        return np.zeros_like(pale)
+    pale = closed(cv2.morphologyEx(pale, cv2.MORPH_OPEN, np.ones((2, 2))), letter) & tinted
+    return large_blobs(pale & ~runs(pale, _BAND * letter, 1), _LARGE * letter)
+
+
+def _groups(marks: Picture, letter: float) -> list[Picture]:
+    """Return the outline of each group of marks, largest first. Large marks stand further apart."""
+    if not marks.any():
+        return []
+    reaches = np.zeros_like(marks)
+    for outline in cv2.findContours(marks, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        side, length = sorted(cv2.minAreaRect(outline)[1])
+        if length > letter / 2:
+            reach = round(min(max(letter, 1.5 * side), 6 * letter))
+            cv2.drawContours(reaches, [cv2.convexHull(outline)], 0, 1, reach)
+    outlines = cv2.findContours(reaches, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    hulls = [
+        cv2.convexHull(outline)
+        for outline in outlines
+        if max(sides := cv2.minAreaRect(outline)[1]) > _SHORTEST * letter
+        if min(sides) > _LARGE * letter
+    ]
+    return sorted(hulls, key=cv2.contourArea, reverse=True)[:_MOST]
+
+
+def _hull(mask: Picture) -> Picture:
+    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return np.asarray(cv2.convexHull(np.vstack(outlines)))
+
+
+def _lifted(picture: Picture, mask: Picture, paper: int) -> Picture:
+    """Make the mask's own ink as light as paper, and the text that shows through it black."""
+    core = picture[mask > 0]
+    darkest, own = np.percentile(core, (1, 35))
+    own -= _EVEN / 4
+    levels = np.interp(range(256), (min(darkest, own - 2 * _EVEN), own), (0, paper))
+    return np.asarray(levels.astype(np.uint8)[picture])
+
+
+def _frame_and_writing(mask: Picture, letter: float) -> tuple[bool, Picture]:
+    """Return whether a line runs around the marks, and the marks without it."""
+    hull = _hull(mask)
+    rim = cv2.drawContours(np.zeros_like(mask), [hull], 0, 1)
+    if np.mean(spread(mask, letter / 6)[rim > 0]) < _FRAMING:
+        return False, mask
+    return True, np.asarray(mask & (1 - spread(rim, letter / 2)))
+
+
+def _crossed(text: Picture, mask: Picture, letter: float) -> int:
+    """Count the letters that stick out from under the mask."""
+    x, y, _, _ = letters_in(ink(text) * (1 - spread(mask, 1))).astype(int).T
+    return int(np.count_nonzero(spread(mask, letter / 2)[y, x]))
+
+
+def _in_same_tone(grey: Picture, text: Picture, mask: Picture, paper: int) -> Picture:
+    """Add the thin strokes of the mask's ink, which were too like the text's edges to be found."""
+    is_inked = grey < (np.median(grey[mask > 0]) + paper) / 2
+    thin = runs((is_inked & (spread(text < paper / 2, 1) == 0)).astype(np.uint8), 3, 3)
+    hull = cv2.fillConvexPoly(np.zeros_like(mask), _hull(mask), 1)
+    return np.asarray(mask | closed(thin, 7) & hull & is_inked)
+
+
+def _words(mask: Picture, outline: Picture, size: float, read: Read) -> str:
+    alone = np.pad(255 - 255 * mask, 1, constant_values=255)
+    level = cut_level(alone, outline, size)
+    scale = min(1, _LETTER / size)
+    small = cv2.resize(level, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    _, phrases = read(small, Lettering(size * scale, 0, sideways=False))
+    sure = [p.text for p in phrases if p.confidence > _SURE and len(p.text) > 2]
+    return " ".join(sure) if 2 * len(sure) >= len(phrases) else ""
