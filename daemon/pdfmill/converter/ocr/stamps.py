@@ -38,6 +38,8 @@ _LARGE, _SHORTEST, _BAND = 2.2, 5, 24
 """In letters' heights: a pale mark's sides, a stamp's length, and a shaded row's, at least."""
 _LARGE_LETTER, _WATERMARK = 1.5, 3.5
 """The size of a stamp's letters and of a watermark's against the text's, at least."""
+_WIDEST_SEAL = 30
+"""In letters' heights. A seal is lifted even if its words, set in a ring, cannot be read."""
 _SOLID = 0.55
 """The share of its outline that writing fills, at most. A picture or a shaded box fills more."""
 _FRAMING = 0.8
@@ -96,7 +98,8 @@ def without_stamps(
         if sum((is_framed, is_askew or (is_large and is_across), is_across)) < 2:
             continue
         text = _words(writing, outline, size, read)
-        if text or (is_framed and is_across and is_coloured):
+        is_seal = is_framed and is_coloured and max(mask.shape) < _WIDEST_SEAL * letter
+        if text or (is_seal and is_across and mask.mean() < _SOLID / 2):
             grey = grey.copy()
             grey[window] = np.where(spread(mask, 3), lifted, grey[window])
             box = window[1].start, window[0].start, window[1].stop, window[0].stop
@@ -153,7 +156,7 @@ def _pale(grey: Picture, letter: float) -> Picture:
     tinted = (lightness < _PALE[1]).view(np.uint8)
     pale = tinted & (1 - spread(lightness < _PALE[0], 1))
     if cv2.countNonZero(runs(pale, 3, 3)) < _SHORTEST * letter**2:
-        return np.zeros_like(pale)
+        return np.zeros_like(grey)
     pale = closed(cv2.morphologyEx(pale, cv2.MORPH_OPEN, np.ones((2, 2))), letter) & tinted
     return large_blobs(pale & ~runs(pale, _BAND * letter, 1), _LARGE * letter)
 

@@ -18,7 +18,7 @@ from pdfmill.converter.page.visible.boxes import TICKED, UNTICKED
 from pdfmill.model import Box
 from pdfmill.model.geometry import Matrix, area, centre, grown, holds, moved, overlap
 
-_SIDE = 0.9, 3.6
+_SIDE = 0.8, 4.5
 """In letters' heights, at least and at most."""
 _SMALLEST = 13
 _OBLONG = 1.3
@@ -126,7 +126,8 @@ def _squares(page: _Ink, least: float, most: float) -> Iterator[Tick]:
             is_ticked = bool(np.mean(patch(inked, grown(hole, inset, inset)) > 0) > _MARKED)
             if all(_clear_sides(box, page, _CLEAR, is_ticked=is_ticked)):
                 yield Tick(box, is_ticked)
-        elif _is_crossed(within := grown(hole, -3, -3), inked):  # A form's rules make the box.
+        elif short > 1.5 * least and _is_crossed(within := grown(hole, -3, -3), inked):
+            # A form's rules make the box.
             yield Tick(within, True)
 
 
@@ -134,13 +135,15 @@ def _is_crossed(box: Box, inked: Picture) -> bool:
     own = patch(inked, box)
     near = cv2.resize(spread(own, 2), (len(own), len(own))) > 0
     is_drawn = all(np.diagonal(view).mean() > _DRAWN for view in (near, near[::-1]))
-    return is_drawn and bool(np.mean(own > 0) < _HOLLOW)
+    third = len(own) // 3
+    sides = (np.rot90(own, turns)[1 : third // 2 + 1, third + 1 : -third - 1] for turns in range(4))
+    return is_drawn and all(side.size and not side[-1].any() for side in sides)
 
 
 def _is_surely_ticked(tick: Tick, squares: list[Tick], inked: Picture) -> bool:
     """A Chinese character may be a box with strokes in it. It has no cross, and no empty twin."""
     has_twin = any(not other.is_ticked and _is_as_large(tick, other) for other in squares)
-    return has_twin or _is_crossed(tick.box, inked)
+    return has_twin or _is_crossed(grown(tick.box, -2, -2), inked)
 
 
 def _outer(hole: Box, inked: Picture) -> Box:
