@@ -25,8 +25,8 @@ _SCATTER = 0.06
 """How far from level two letters of a straight line usually are."""
 _STIFFNESS = 0.002
 """What keeps the surface plain where no letters hold it."""
-_BEYOND_CHANCE = 1.02
-"""How much better than a flat page the surface must fit the pairs."""
+_CHANCE = 40
+"""Even on a flat page, the surface fits about so many more pairs, by chance."""
 _LEAST_REACH, _MOST_STRETCH = 15, 0.5
 """Squashing the lines would also bring their letters level. These two rule that out."""
 _LEAST_BEND = 0.6
@@ -81,7 +81,9 @@ def bend_of(centres: Picture, heights: Picture) -> Bend | None:
         rises = y[first] - y[second]
         weights = _fitted(terms[second] - terms[first], rises, level[first] - level[second])
         level = y + terms @ weights
-        is_closer = _misfit(rises) > _BEYOND_CHANCE * _misfit(level[first] - level[second])
+        is_closer = _misfit(rises) > (1 + _CHANCE / len(first)) * _misfit(
+            level[first] - level[second]
+        )
         if not is_closer or np.ptp(level - y) < _LEAST_BEND:
             return None
     if pile(level) < CLEARLY * pile(y):

@@ -154,9 +154,9 @@ def _pale(grey: Picture, letter: float) -> Picture:
     """Return the large marks that are paler than the text, with the gaps where it crosses them."""
     lightness = cv2.divide(grey, ground(grey, 5 * letter), scale=255)
     tinted = (lightness < _PALE[1]).view(np.uint8)
-    pale = tinted & (1 - spread(lightness < _PALE[0], 1))
+    pale: Picture = tinted & (1 - spread(lightness < _PALE[0], 1))
     if cv2.countNonZero(runs(pale, 3, 3)) < _SHORTEST * letter**2:
-        return np.zeros_like(grey)
+        return np.zeros(grey.shape, np.uint8)
     pale = closed(cv2.morphologyEx(pale, cv2.MORPH_OPEN, np.ones((2, 2))), letter) & tinted
     return large_blobs(pale & ~runs(pale, _BAND * letter, 1), _LARGE * letter)
 
