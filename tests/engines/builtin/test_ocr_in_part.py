@@ -28,6 +28,11 @@ def picture(draw, size=SMALL):
     return photographed(drawn(draw, size=size))
 
 
+def a_word(paper):
+    """A page with nothing on it is not handed to OCR."""
+    paper.write(140, 112, "on", size=5)
+
+
 def kinds(page):
     return [block.kind for block in page.blocks]
 
@@ -100,14 +105,14 @@ def test_a_line_that_ocr_did_not_find_is_read_after_all(ocr_gives):
 )
 def test_one_bad_line_on_a_sound_scan_is_warned_of_at_its_place(ocr_gives, phrase, code):
     ocr_gives(*(Phrase(DUES, (20, y, 230, y + 12), 1) for y in (10, 25, 40)), phrase)
-    page = read_page(scanned(picture(lambda paper: None)), ocr="force")
+    page = read_page(scanned(picture(a_word)), ocr="force")
     assert codes(page) == [code]
     assert "(20, 70)" in page.warnings[0].message
 
 
 def test_an_icon_is_no_character(ocr_gives):
     ocr_gives(Phrase("品", (20, 10, 40, 30), 0.95), Phrase(DUES, (50, 14, 260, 26), 1))
-    page = read_page(scanned(picture(lambda paper: None)), ocr="force")
+    page = read_page(scanned(picture(a_word)), ocr="force")
     assert (texts(page), codes(page)) == ([DUES], [])
 
 
@@ -133,7 +138,7 @@ def test_a_note_in_the_margin_of_a_scan_stays_out_of_the_sentence(ocr_gives):
         *(Phrase(DUES, (20, 5 + 12 * at, 230, 17 + 12 * at), 1) for at in range(9)),
         Phrase("14a", (236, 41, 256, 53), 1),
     )
-    page = read_page(scanned(picture(lambda paper: None)), ocr="force")
+    page = read_page(scanned(picture(a_word)), ocr="force")
     assert texts(page) == [" ".join([DUES] * 9), "14a"]
 
 
