@@ -13,6 +13,7 @@ from functools import lru_cache
 
 from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.pdf.characters import without_common
+from pdfmill.converter.text.languages import how_to_install
 from pdfmill.converter.text.scripts import CLUSTERED, KEYBOARD_FORMS, RTL, UNNAMED, beyond_ascii
 from pdfmill.model import Block, Box, Notice
 from pdfmill.model.changes import Change
@@ -83,6 +84,26 @@ def _is_shattered(text: str) -> bool:
 def unread_words(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
     message = f"The page shows writing that could not be read{_places(boxes)}."
     return (Notice(number, "missing_text", message),) if boxes else ()
+
+
+def foreign_lines(number: int, lines: Sequence[tuple[Box, str]]) -> tuple[Notice, ...]:
+    """Say which lines no installed model reads. Each comes with its script, if that is known."""
+    if not lines:
+        return ()
+    scripts = Counter(script for _, script in lines if script)
+    where = _places([box for box, _ in lines])
+    count = f"{len(lines)} lines" if lines[1:] else "one line"
+    if 4 * scripts.total() >= len(lines):
+        [(script, _)] = scripts.most_common(1)
+        what, fix = f"They seem to be {script}.", f"Install its data ({how_to_install(script)})"
+    else:
+        what = "They are in another script, or handwritten."
+        fix = f"Install the language's data (for Russian, {how_to_install('rus')})"
+    message = (
+        f"OCR could not read words in {count}{where}, and left them out. {what} "
+        f"{fix}, restart pdfmill, and redo the document."
+    )
+    return (Notice(number, "missing_text", message),)
 
 
 def unsure_lines(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.converter.opening.sample import SAMPLE_TEXT, sample_pdf
+from pdfmill.converter.text.languages import SCRIPTS, how_to_install, other_scripts
 from pdfmill.engines.protocol import Job, Machine, Request
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.model import Ocr
 from pdfmill.scheduler.engine_pool import EnginePool
-from pdfmill.scheduler.engine_slots import EngineSlots
+from pdfmill.scheduler.engine_slots import BUILTIN, EngineSlots
 from pdfmill.scheduler.monitor.host import Host
 from pdfmill.scheduler.prepare import check_password_files
 from pdfmill.service.report.figures import counted, share_of, size
@@ -70,6 +71,8 @@ def _check_engine(
         if with_ocr:
             topic = "OCR"
             yield _convert(slots, sample, "force", settings)
+            if slots.name == BUILTIN and settings.ocr_engine == "rapidocr":
+                yield _list_scripts(settings)
     except PdfmillError as error:
         yield Finding("fault", topic, f"{slots.name}: {error}")
 
@@ -88,6 +91,14 @@ def _check_worker(worker: Machine) -> Finding:
         cure = "Install there what the daemon has, and restart that worker."
         return Finding("warning", "workers", f"{worker.name} is refused. {worker.refused}", cure)
     return Finding("ok", "workers", f"{worker.name} has {counted(worker.slots, 'slot')}")
+
+
+def _list_scripts(settings: Settings) -> Finding:
+    text = "It reads Latin, Chinese and Japanese script"
+    if languages := other_scripts(settings.ocr_lang):
+        named = ", ".join(f"{name} ({SCRIPTS[name]})" for name in languages)
+        return Finding("ok", "OCR", f"{text}, and with Tesseract {named}")
+    return Finding("ok", "OCR", f"{text}. To add one such as Russian: {how_to_install('rus')}")
 
 
 def _check_version(version: str, settings: Settings) -> Finding:

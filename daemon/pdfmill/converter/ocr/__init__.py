@@ -83,6 +83,8 @@ class Scan(NamedTuple):
     """The sheet's spans, by the receipt or other piece of paper that they are on."""
     to_page: Move
     """From points on the sheet to where they lie on the page, as it is shown."""
+    foreign: list[tuple[Box, str]]
+    """The lines with words that no installed model reads, and their script where it shows."""
 
 
 def scan(
@@ -120,7 +122,8 @@ def scan(
     spans = with_ticks(spans, ticks, then(upright, to_points))
     places = Places([span for span in spans if span.look])
     doubts = {p: moved(p.box, to_points) for p in phrases if p.doubted or _sureness(p) < _SPARSE}
-    doubts = {phrase: box for phrase, box in doubts.items() if not places.meeting(box)}
+    doubts = {p: box for p, box in doubts.items() if p.unknown is None and not places.meeting(box)}
+    foreign = [(moved(p.box, to_points), p.unknown) for p in phrases if p.unknown is not None]
     sheet, blocks = Sheet(page.shape[1] / scale, page.shape[0] / scale, spans, ruled), []
     for picture in pictures:
         within = Places(sheet.spans).within(box := moved(picture, to_points))
@@ -148,6 +151,7 @@ def scan(
         is_drawing=_is_drawing(rest, inked),
         pieces=_pieces(sheet.spans, flat, scale),
         to_page=to_page,
+        foreign=[(box, script) for box, script in foreign if not places.meeting(box)],
     )
 
 
@@ -176,7 +180,7 @@ def _recognise(
         return tesseract.read(picture, letters, "+".join(tesseract_languages(languages)))
     from pdfmill.converter.ocr import rapid
 
-    return rapid.read(picture, letters)
+    return rapid.read(picture, letters, languages)
 
 
 def _is_note(span: Span, margin: float, spans: list[Span]) -> bool:
@@ -223,6 +227,8 @@ def _is_unsound(layer: str) -> bool:
 
 
 def _confidence(phrases: list[Phrase]) -> float | None:
+    # The lines that no model reads have a warning of their own.
+    phrases = [phrase for phrase in phrases if phrase.unknown is None]
     if not any(phrase.text.strip() for phrase in phrases):
         return None
     weights = list(map(_length, phrases))

@@ -56,9 +56,10 @@ def read_crop(crop: Picture, engine: str, languages: tuple[str, ...]) -> str | N
         text, confidence = tesseract.read_line(crop, "+".join(tesseract_languages(languages)))
     else:
         from pdfmill.converter.ocr.models import read_line
+        from pdfmill.converter.ocr.second_reading import settle
 
-        text, confidence, doubted = read_line(crop)
-        confidence *= not doubted
+        [(text, confidence, doubted, unknown)] = settle([read_line(crop)], [crop], languages)
+        confidence *= not doubted and unknown is None
     return text if confidence >= _SURE else None
 
 

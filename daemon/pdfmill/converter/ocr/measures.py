@@ -38,7 +38,7 @@ _BULLET = 0.15, 0.69
 _BULLET_REACH = 2.5
 """Ems from a bullet to its text, at most."""
 
-_TALL_LETTER = re.compile(r"[A-ZÀ-ÞА-Яbdfhkl\d]")
+_TALL_LETTER = re.compile(r"[A-ZÀ-ÞЀ-ЯΆ-ίβδζθλξό-ώбйфёіїbdfhkl\dל\u0600-\u10ff]")
 _RINGS = frozenset("oO0。°·•●○")
 """What OCR may make of a bullet."""
 _READ_BULLET = re.compile(r"(?:(?P<letter>[oO0])|[。°·]) ?(?=[^\W\d])")
@@ -119,7 +119,7 @@ def _measure(phrase: Phrase, picture: Picture) -> _Measure:
     baseline = float(np.median(np.sort(y + tall)[: len(x) // 2 + 1]))
     rises = baseline - y
     size = float(np.mean(rises[rises >= (1 - _SAME_SIZE) * rises.max()]))
-    if ems(phrase.text[len(phrase.text) // 2]) == 1:
+    if median(map(ems, filter(str.isalnum, phrase.text))) == 1:
         size = float((y + tall).max() - y.min()) / _IDEOGRAPH
     else:
         size /= _TALL if _TALL_LETTER.search(phrase.text) else _SHORT

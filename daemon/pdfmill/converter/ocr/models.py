@@ -9,6 +9,7 @@ import os
 import re
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import cv2
@@ -16,13 +17,20 @@ import numpy as np
 import onnxruntime as ort
 import rapidocr
 
+from pdfmill.converter.ocr.letters import LINE_HEIGHT, Character, Word, letters_of, words_of
 from pdfmill.converter.ocr.picture import Picture
 from pdfmill.errors import ConfigError
 
 GRID = 32
 """The sides of a picture in which lines are found are multiples of so many pixels."""
-_LINE_HEIGHT, _SHORTEST_LINE = 48, 320
+_SHORTEST_LINE = 320
 """Pixels of the lines that the model was trained on."""
+_STEP = 8
+"""Pixels along a line from one of the model's answers to the next."""
+_PITCH, _NARROWEST = 16, 0.7
+"""Reading costs by the pixel, so a line is narrowed to this pitch, or at most to this share."""
+_SURE_NARROWED = 0.9
+"""A narrowed line is read again at its own width if a digit scores less."""
 _MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
 """The model's score for each pixel of a line's core, and for the core on average, at least."""
 _THINNEST_CORE = 3
@@ -33,8 +41,6 @@ _SPACE = 0.3
 """The probability of a space between two characters, above which one is written."""
 _SURE_LINE, _SURE_LETTER, _SURE_DIGIT = 0.9, 0.7, 0.6
 """A line is doubted if it scores less both on average and for one letter, or for one digit."""
-_VIETNAMESE = frozenset("ươƯƠ")
-"""These give the language away. The model lacks many of its other letters, and skips them."""
 _NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
 """Two characters of which one is a space already, or which may be within one number."""
 
@@ -43,6 +49,18 @@ class Line(NamedTuple):
     text: str
     confidence: float
     doubted: bool = False
+    words: tuple[Word, ...] = ()
+    letters: int = 0
+    """How many its ink seems to have."""
+
+    @property
+    def skipped(self) -> int:
+        return sum(word.skipped for word in self.words)
+
+    @property
+    def sureness(self) -> float:
+        """Its confidence, less the share of its letters that were skipped."""
+        return self.confidence * (1 - self.skipped / max(1, self.letters))
 
 
 def find_lines(picture: Picture) -> list[Picture]:
@@ -60,32 +78,57 @@ def find_lines(picture: Picture) -> list[Picture]:
 
 
 def read_line(crop: Picture) -> Line:
-    width = math.ceil(_LINE_HEIGHT * crop.shape[1] / crop.shape[0])
-    line = _centred(cv2.resize(crop, (width, _LINE_HEIGHT)))
-    [steps] = _run("rec", np.pad(line, ((0, 0), (0, max(0, _SHORTEST_LINE - width)))))
-    return decoded(steps, _alphabet())
+    width = math.ceil(LINE_HEIGHT * crop.shape[1] / crop.shape[0])
+    letters = letters_of(cv2.resize(crop, (width, LINE_HEIGHT)))
+    count = len(letters.middles)
+
+    def read(length: int) -> Line:
+        line = _centred(cv2.resize(crop, (length, LINE_HEIGHT)))
+        [steps] = _run("rec", np.pad(line, ((0, 0), (0, max(0, _SHORTEST_LINE - length)))))
+        characters = decoded(steps, _alphabet(), _STEP * width / length)
+        return line_of(characters)._replace(
+            words=words_of(characters, letters, width), letters=count
+        )
+
+    narrow = max(_PITCH * count, round(_NARROWEST * width), _SHORTEST_LINE)
+    if narrow < width and _is_good_enough(line := read(narrow)):
+        return line
+    return read(width)
 
 
-def decoded(steps: Picture, alphabet: list[str]) -> Line:
+def _is_good_enough(line: Line) -> bool:
+    """Tell whether more room would change nothing. It does not help with another script."""
+    numbers = [word for word in line.words if any(map(str.isdecimal, word.text))]
+    is_sure = not line.doubted and all(word.confidence >= _SURE_NARROWED for word in numbers)
+    return 2 * line.skipped > line.letters or (is_sure and not line.skipped)
+
+
+def decoded(steps: Picture, alphabet: list[str], step: float = _STEP) -> list[Character]:
     """Each step along a line scores every character. The first is none, the last a space."""
     best = steps.argmax(axis=1)
     [starts] = np.nonzero((best != 0) & (np.diff(best, prepend=0) != 0))
     if not len(starts):
-        return Line("", 0)
+        return []
     # A space may spread its score over the steps of its gap, and so win at none of them.
     is_spaced = 1 - np.multiply.reduceat(1 - steps[:, -1], starts) > _SPACE
-    characters = [alphabet[at] for at in best[starts]]
-    confidence = float(steps[starts, best[starts]].mean())
     peaks = np.maximum.reduceat(steps[np.arange(len(best)), best] * (best != 0), starts)
-    doubted = not _VIETNAMESE.isdisjoint(characters) or any(
-        (c.isdecimal() and peak < _SURE_DIGIT)
-        or (c.isalnum() and peak < _SURE_LETTER and confidence < _SURE_LINE)
-        for c, peak in zip(characters, peaks, strict=True)
+    places = (starts + np.add.reduceat(best != 0, starts) / 2) * step
+    texts = [alphabet[at] for at in best[starts]]
+    characters = list(map(Character, texts, places.tolist(), peaks.tolist()))
+    for at in np.flatnonzero(is_spaced[:-1])[::-1]:
+        if not _NEEDS_NO_SPACE.search(texts[at] + texts[at + 1]):
+            characters.insert(at + 1, Character(" ", float(places[at : at + 2].mean()), 1))
+    return characters
+
+
+def line_of(characters: list[Character]) -> Line:
+    confidence = fmean(c.confidence for c in characters) if characters else 0
+    doubted = any(
+        (text.isdecimal() and peak < _SURE_DIGIT)
+        or (text.isalnum() and peak < _SURE_LETTER and confidence < _SURE_LINE)
+        for text, _, peak in characters
     )
-    for at in np.flatnonzero(is_spaced[:-1]):
-        if not _NEEDS_NO_SPACE.search(characters[at] + characters[at + 1]):
-            characters[at] += " "
-    return Line("".join(characters).strip(), confidence, doubted)
+    return Line("".join(c.text for c in characters).strip(), confidence, doubted)
 
 
 def _mean_in(scores: Picture, rectangle: cv2.typing.RotatedRect) -> float:

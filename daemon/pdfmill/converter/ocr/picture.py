@@ -46,6 +46,8 @@ class Phrase(NamedTuple):
     confidence: float
     doubted: bool = False
     """Whether it is likely to be misread in part."""
+    unknown: str | None = None
+    """The script of its words that no installed model reads. It is empty if that cannot be told."""
 
 
 class Lettering(NamedTuple):

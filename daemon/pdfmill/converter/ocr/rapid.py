@@ -1,11 +1,13 @@
 """OCR by RapidOCR's models: find the lines, tell which way is up, and read each line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.models import GRID, find_lines, read_line
+from pdfmill.converter.ocr.foreign import is_foreign, is_mostly_foreign
+from pdfmill.converter.ocr.models import GRID, Line, find_lines, read_line
 from pdfmill.converter.ocr.picture import (
     Lettering,
     Phrase,
@@ -15,6 +17,7 @@ from pdfmill.converter.ocr.picture import (
     right_margin,
     turned,
 )
+from pdfmill.converter.ocr.second_reading import legibility, settle
 from pdfmill.model import Box
 from pdfmill.model.facts import Rule
 
@@ -30,26 +33,45 @@ _SAMPLES, _SAMPLE_LENGTH = 5, 10
 """How many lines are read to tell which end is up, and how many times their height of each."""
 _SURE, _SURER = 0.97, 0.05
 """The confidence that settles it, and by how much the other way up must otherwise beat it."""
+_RIGHT_WAY_UP = 0.93
+"""A single line is turned over if it then reads so well."""
+_LEGIBLE = 0.75
+"""Lines that read less well either way up are no reason to turn a page of another script."""
 _WIDE_GAP, _POST = 1.1, 1.1
 """In a line's heights, at least: a gap between two cells, and the length of a rule between them."""
 _TALL = 1.5
 """A line that is so many times as tall as it is wide runs down the page."""
 
 
-def read(picture: Picture, letters: Lettering) -> tuple[int, list[Phrase]]:
-    """The quarter turns anticlockwise that set the picture upright, and what it then says."""
+def read(
+    picture: Picture, letters: Lettering, languages: Sequence[str] = ()
+) -> tuple[int, list[Phrase]]:
+    """The quarter turns anticlockwise that set the picture upright, and what it then says.
+
+    `languages` are Tesseract's, for the lines in other scripts.
+    """
     boxes = _find(picture, letters)
     sideways = _run_down(boxes)
     boxes.sort(key=lambda box: -np.ptp(box[:, int(sideways)]))
-    longest, turns = boxes[:_SAMPLES], int(sideways)
+    longest, turns = [_crop(picture, box) for box in boxes[:_SAMPLES]], int(sideways)
     # Most pages are upright, and show it by their longest lines, which have to be read anyway.
-    phrases = [] if sideways else list(_until_unsure(picture, longest))
-    if sideways or any(phrase.confidence < _SURE for phrase in phrases):
-        turns += 2 * _are_upside_down([_crop(picture, box) for box in longest])
+    lines = [] if sideways else list(_until_unsure(longest))
+    if sideways or any(line.sureness < _SURE for line in lines):
+        turns += 2 * _are_upside_down(longest, languages)
     if turns:
         picture = turned(picture, turns)
-        boxes, phrases = _find(picture, letters), []
-    phrases += [_phrase(picture, box) for box in boxes[len(phrases) :]]
+        boxes, lines = _find(picture, letters), []
+    crops = [_crop(picture, box) for box in boxes]
+    lines += map(read_line, crops[len(lines) :])
+    # A line that runs up a margin is cut out upside down, and would pass for another script.
+    for at in [at for at, line in enumerate(lines) if is_foreign(line) and line.text][:_SAMPLES]:
+        other = read_line(turned(crops[at], 2))
+        if other.sureness > _RIGHT_WAY_UP and not is_mostly_foreign(other):
+            lines[at] = other
+    phrases = [
+        Phrase(read.text, _level_box(box), read.confidence, read.doubted, unknown=read.unknown)
+        for box, read in zip(boxes, settle(lines, crops, languages), strict=True)
+    ]
     return turns, sorted(phrases, key=lambda phrase: phrase.box[1])
 
 
@@ -118,25 +140,24 @@ def _run_down(boxes: list[Picture]) -> bool:
     return bool(down > sum(width for width, height in extents if width > 2 * height))
 
 
-def _until_unsure(picture: Picture, boxes: list[Picture]) -> Iterator[Phrase]:
-    for box in boxes:
-        yield (phrase := _phrase(picture, box))
-        if phrase.confidence < _SURE:
+def _until_unsure(crops: list[Picture]) -> Iterator[Line]:
+    for crop in crops:
+        yield (line := read_line(crop))
+        if line.sureness < _SURE:
             return
 
 
-def _are_upside_down(crops: list[Picture]) -> bool:
-    samples = [crop[:, : _SAMPLE_LENGTH * len(crop)] for crop in crops]
-    as_is = sum(read_line(sample).confidence for sample in samples)
-    if as_is >= _SURE * len(samples):
+def _are_upside_down(crops: list[Picture], languages: Sequence[str]) -> bool:
+    upright = [crop[:, : _SAMPLE_LENGTH * len(crop)] for crop in crops]
+    lines = list(map(read_line, upright))
+    if (as_is := fmean(line.sureness for line in lines)) >= _SURE:
         return False
-    flipped = sum(read_line(turned(sample, 2)).confidence for sample in samples)
-    return flipped > as_is + _SURER * len(samples)
-
-
-def _phrase(picture: Picture, corners: Picture) -> Phrase:
-    text, confidence, doubted = read_line(_crop(picture, corners))
-    return Phrase(text, _level_box(corners), confidence, doubted)
+    over = [turned(sample, 2) for sample in upright]
+    others = list(map(read_line, over))
+    flipped = fmean(line.sureness for line in others)
+    if max(as_is, flipped) < _LEGIBLE and any(map(is_foreign, lines + others)):
+        as_is, flipped = legibility(lines, upright, languages), legibility(others, over, languages)
+    return flipped > as_is + _SURER
 
 
 def _crop(picture: Picture, corners: Picture) -> Picture:

@@ -24,6 +24,20 @@ _OTHER_SCRIPTS = _table(
     kk:kaz km:khm kn:kan ko:kor mk:mkd ml:mal mr:mar ne:nep pa:pan ru:rus sr:srp ta:tam te:tel
     th:tha uk:ukr ur:urd vi:vie"""
 )
+_BY_SCRIPT = _table(
+    """Cyrillic:rus,ukr,bul,srp,bel,mkd,kaz,kir,mon,tgk,tat,uzb_cyrl,aze_cyrl Greek:ell,grc
+    Arabic:ara,fas,urd,pus,snd,uig Hebrew:heb,yid Hangul:kor Vietnamese:vie Thai:tha
+    Devanagari:hin,mar,nep,san Bengali:ben,asm Gujarati:guj Gurmukhi:pan Kannada:kan Malayalam:mal
+    Oriya:ori Sinhala:sin Tamil:tam Telugu:tel Armenian:hye Georgian:kat Ethiopic:amh,tir Khmer:khm
+    Lao:lao Myanmar:mya Tibetan:bod,dzo Syriac:syr Thaana:div Cherokee:chr
+    Canadian_Aboriginal:iku"""
+)
+SCRIPTS = {
+    name: script
+    for script, names in _BY_SCRIPT.items()
+    for name in (*names.split(","), script, f"script/{script}")
+}
+"""Tesseract's models for the scripts that RapidOCR lacks, with the commonest of each first."""
 _ALIASES = _table(
     "ch:chi_sim zho:chi_sim zh_hant:chi_tra zh_hk:chi_tra ger:deu fre:fra dut:nld nob:nor"
 )
@@ -63,42 +77,56 @@ def _name(code: str) -> str:
     return next((_NAMES[start] for start in starts if start in _NAMES), unknown)
 
 
-def check_rapidocr(codes: Iterable[str]) -> None:
-    for code in codes:
-        for name in set(tesseract_languages([code])) - set(_RAPIDOCR.values()):
-            if name not in _NAMES.values():
-                raise ConfigError(
-                    f"--ocr-lang: RapidOCR knows no language {code!r}. Use a code such as en or "
-                    "eng, or --ocr-engine tesseract for any language that it has data for."
-                )
+def other_scripts(codes: Iterable[str]) -> list[str]:
+    """List the installed languages that Tesseract is to read where RapidOCR cannot.
+
+    Those that `codes` name must be there, and no other language of their script is used.
+    """
+    named = [name for name in tesseract_languages(codes) if name not in _RAPIDOCR.values()]
+    installed = _ask_tesseract("--list-langs")[1:]
+    for name in named:
+        if name not in SCRIPTS:
             raise ConfigError(
-                f"--ocr-lang: RapidOCR cannot read {code!r}, only Chinese, Japanese and most of "
-                f"Latin script. {_install(name)}, and set --ocr-engine tesseract."
+                f"--ocr-lang: RapidOCR knows no language {name!r}. Use a code such as en or "
+                "eng, or --ocr-engine tesseract for any language that it has data for."
             )
+        if name not in installed:
+            raise ConfigError(
+                f"--ocr-lang: RapidOCR cannot read {name!r}, only Chinese, Japanese and most of "
+                f"Latin script. Install Tesseract's data for it: {how_to_install(name)}."
+            )
+    settled = {SCRIPTS[name] for name in named}
+    return named + [name for name in SCRIPTS if name in installed and SCRIPTS[name] not in settled]
 
 
 def check_tesseract(codes: Iterable[str]) -> str:
     """Tesseract's version, if it is there and has these languages."""
-    try:
-        version, listed = (
-            subprocess.run(
-                ["tesseract", flag], capture_output=True, text=True, check=True, timeout=30
-            ).stdout.splitlines()
-            for flag in ("--version", "--list-langs")
-        )
-    except (OSError, subprocess.SubprocessError) as error:
+    if not (version := _ask_tesseract("--version")):
         raise ConfigError(
-            f"--ocr-engine: Tesseract cannot be run ({error}). "
+            "--ocr-engine: Tesseract cannot be run. "
             "Install it (apt install tesseract-ocr), or set --ocr-engine rapidocr."
-        ) from error
+        )
+    installed = _ask_tesseract("--list-langs")[1:]
     for name in tesseract_languages(codes):
-        if name not in listed[1:]:
+        if name not in installed:
             raise ConfigError(
                 f"--ocr-lang: Tesseract has no data for {name!r}, only for "
-                f"{', '.join(listed[1:]) or 'no language'}. {_install(name)}."
+                f"{', '.join(installed) or 'no language'}. Install it: {how_to_install(name)}."
             )
-    return "".join(version[:1])
+    return version[0]
 
 
-def _install(name: str) -> str:
-    return f"Install Tesseract's data (apt install tesseract-ocr-{name.replace('_', '-')})"
+def how_to_install(name: str) -> str:
+    """Return the command for a language, or for the commonest language of a script."""
+    language = _BY_SCRIPT.get(name.removeprefix("script/"), name).partition(",")[0]
+    return f"apt install tesseract-ocr tesseract-ocr-{language.replace('_', '-')}"
+
+
+def _ask_tesseract(flag: str) -> list[str]:
+    """Return the lines of its answer, or none if it cannot be run."""
+    try:
+        return subprocess.run(
+            ["tesseract", flag], capture_output=True, text=True, check=True, timeout=30
+        ).stdout.splitlines()
+    except (OSError, subprocess.SubprocessError):
+        return []

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pdfmill.converter.text.languages import check_rapidocr, check_tesseract
+from pdfmill.converter.text.languages import check_tesseract, other_scripts
 from pdfmill.engines.local import LocalEngine
 
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
@@ -29,8 +29,8 @@ class Builtin(LocalEngine):
         }
         if settings.ocr != "off" and settings.ocr_engine == "tesseract":
             self._options["tesseract"] = check_tesseract(settings.ocr_lang)
-        elif settings.ocr != "off":
-            check_rapidocr(settings.ocr_lang)
+        elif settings.ocr != "off" and (scripts := other_scripts(settings.ocr_lang)):
+            self._options["scripts"] = scripts
         super().__init__(settings)
 
     def options(self) -> Mapping[str, Any]:

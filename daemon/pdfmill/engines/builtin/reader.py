@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from pdfmill.converter.check import missing_text, unread_words, unsure_lines
+from pdfmill.converter.check import foreign_lines, missing_text, unread_words, unsure_lines
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.page.sheet import Sheet
@@ -28,6 +28,9 @@ _CONTRADICTED = (
 
 
 def read(request: Request) -> list[Page]:
+    if request.options["ocr_engine"] == "rapidocr":
+        # Its one model needs no language. Those that count are Tesseract's, for other scripts.
+        request = replace(request, languages=tuple(request.options.get("scripts", ())))
     return [_page(view, request) for view in views(request.path, request.pages, request.password)]
 
 
@@ -76,7 +79,7 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
     lost = missing_text(number, words, changes, sheet.spans, blocks)
     blocks = among(blocks, found.pictures)
     # A photograph in which OCR finds no writing has no text to miss.
-    inked = bool(blocks or found.unread or layer.survey.characters)
+    inked = bool(blocks or found.unread or found.foreign or layer.survey.characters)
     page = Page(
         number,
         tuple(blocks),
@@ -85,7 +88,7 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
         ocr=True,
         confidence=found.confidence,
         survey=replace(layer.survey, inked=inked),
-        warnings=lost,
+        warnings=lost + foreign_lines(number, found.foreign),
         turns=found.turns,
     )
     return _with_doubts(page, found.unsure, found.unread)
@@ -127,6 +130,7 @@ def _with_backdrop_read(layer: Layer, request: Request) -> Page:
     both = replace(sheet, spans=sheet.spans + added, rules=page.rules)
     whole = page_of(replace(layer, sheet=both))
     whole = replace(whole, blocks=tuple(among(whole.blocks, found.pictures)), ocr=True)
+    whole = replace(whole, warnings=whole.warnings + foreign_lines(whole.number, found.foreign))
     return _with_doubts(whole, found.unsure, found.unread)
 
 
@@ -136,23 +140,26 @@ def _with_pictures_read(layer: Layer, request: Request) -> Page:
     from pdfmill.converter.ocr.figures import picture_blocks
 
     page, logos = page_of(layer), layer.survey.logos
-    blocks, unsure, unread, confidences = [], [], [], []
+    blocks, unsure, unread, foreign, confidences = [], [], [], [], []
     for box in layer.survey.pictures + logos:
         with layer.reading.without(layer.reading.facts.words):
             found = scan(layer.view, request.options["ocr_engine"], request.languages, [], box)
         sheet, place = found.sheet, layer.onto_sheet(box)
         if box in logos:
-            if (found.confidence or 0) < _SURE_OF_LOGO or not _has_news(sheet, place, page):
+            is_unsure = found.foreign or (found.confidence or 0) < _SURE_OF_LOGO
+            if is_unsure or not _has_news(sheet, place, page):
                 continue
         else:
             unsure += [place] * bool(found.unsure)
             unread += [place] * bool(found.unread)
+            foreign += [(place, script) for _, script in found.foreign]
             confidences += [found.confidence] if found.confidence else []
         blocks += picture_blocks(sheet, place, is_drawing=found.is_drawing or box in logos)
     if not (blocks or layer.survey.pictures):
         return page
     whole, confidence = tuple(among(page.blocks, blocks)), min(confidences, default=None)
-    page = replace(page, blocks=whole, ocr=True, confidence=confidence)
+    warnings = page.warnings + foreign_lines(page.number, foreign)
+    page = replace(page, blocks=whole, ocr=True, confidence=confidence, warnings=warnings)
     return _with_doubts(page, unsure, unread)
 
 

@@ -1,0 +1,97 @@
+"""A line's ink held against its reading, to find the letters that the model passed over.
+
+The model is as sure of a line whose Cyrillic it has skipped as of any other, so its scores cannot
+tell. Distances are in pixels of a line that is `LINE_HEIGHT` tall.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pdfmill.converter.ocr.picture import Picture
+from pdfmill.converter.text.scripts import UNSPACED
+
+LINE_HEIGHT = 48
+"""That of the lines that the model was trained on."""
+_SHORTEST, _NARROWEST = 12, 7
+"""A letter's height and width, at least. Anything less may be a stop, a speck or a rule."""
+_FILLED = 0.15, 0.85
+"""The share of its box that a letter fills. A tick or a box to tick fills less, and a bar more."""
+_WIDE = 26
+"""Letters that touch are counted by this width."""
+_REACH, _REACH_WIDE, _REACH_TOUCHING, _REACH_IDEOGRAPH = 14, 4, 25, 24
+"""How far the model may place a character: from a letter's middle, from a wide letter's side, from
+the middle of one that touches others, and so much further for an ideograph of several parts."""
+_WORD_GAP = 10
+
+
+class Character(NamedTuple):
+    text: str
+    at: float
+    confidence: float
+
+
+class Word(NamedTuple):
+    """What was read between two spaces, which may be nothing."""
+
+    text: str
+    start: float
+    end: float
+    confidence: float
+    skipped: int = 0
+    """How many of its letters have ink and no character."""
+
+
+class Letters(NamedTuple):
+    """What a line's ink shows, whatever its script."""
+
+    middles: Picture
+    reaches: Picture
+    """How far from each middle the letter's character may be placed."""
+    gaps: Picture
+    """Where there is room for a space."""
+
+
+def letters_of(line: Picture) -> Letters:
+    inked = cv2.threshold(line, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    if inked.mean() > 1 / 2:  # The letters are lighter than their ground.
+        inked = 1 - inked
+    blobs = cv2.connectedComponentsWithStats(inked)[2][1:]
+    _, top, width, height, area = blobs.T
+    is_central = np.abs(2 * top + height - LINE_HEIGHT) < height + LINE_HEIGHT / 6
+    is_letter = (height >= _SHORTEST) & (height < LINE_HEIGHT - 2) & (width >= _NARROWEST)
+    is_stroked = (_FILLED[0] * width * height < area) & (area < _FILLED[1] * width * height)
+    left, _, width, _, _ = blobs[is_central & is_letter & is_stroked].T
+    counts = np.maximum(1, np.round(width / _WIDE)).astype(int)
+    widths = np.repeat(width / counts, counts)
+    places = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    [xs] = np.nonzero(inked[LINE_HEIGHT // 4 : -LINE_HEIGHT // 4].any(axis=0))
+    gaps = (xs[1:] + xs[:-1])[np.diff(xs) > _WORD_GAP] / 2
+    reaches = np.maximum(widths / 2 + _REACH_WIDE, _REACH)
+    reaches[np.repeat(counts > 1, counts)] = _REACH_TOUCHING
+    return Letters(np.repeat(left, counts) + (places + 1 / 2) * widths, reaches, gaps)
+
+
+def words_of(characters: Sequence[Character], letters: Letters, length: int) -> tuple[Word, ...]:
+    """Part a line at its spaces, and count what each word lacks."""
+    written = [c for c in characters if c.text != " "]
+    places = np.array([c.at for c in written])
+    further = [_REACH_IDEOGRAPH * bool(UNSPACED.match(c.text)) for c in written]
+    distances = np.abs(np.subtract.outer(letters.middles, places))
+    skipped = letters.middles[~(distances < np.add.outer(letters.reaches, further)).any(axis=1)]
+    cuts = [c.at for c in characters if c.text == " "]
+    if len(skipped):
+        # Beside a word that it skips, the model may skip the space too.
+        cuts += [gap for gap in letters.gaps if np.abs(skipped - gap).min() < _WIDE]
+    edges, words = [0, *sorted(cuts), max([length, *places]) + 1], []
+    for start, end in pairwise(edges):
+        own = written[slice(*np.searchsorted(places, (start, end)))]
+        lost = skipped[(start <= skipped) & (skipped < end)]
+        if xs := [*(c.at for c in own), *lost]:
+            text, least = "".join(c.text for c in own), min((c.confidence for c in own), default=0)
+            extent = max(start, min(xs) - _WIDE / 2), min(end, max(xs) + _WIDE / 2)
+            words.append(Word(text, *extent, least, len(lost)))
+    return tuple(words)

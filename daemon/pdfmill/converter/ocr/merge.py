@@ -1,0 +1,87 @@
+"""Making one line of two readings: the default model's, and Tesseract's in another script.
+
+Tesseract's models for other scripts turn Latin words into nonsense, and are often sure of it. So
+the first reading keeps each word that it has read soundly.
+"""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from pdfmill.converter.ocr import foreign
+from pdfmill.converter.ocr.letters import Word
+from pdfmill.converter.ocr.models import Line
+from pdfmill.converter.text.scripts import is_rtl
+
+_LEGIBLE, _DOUBTED, _LIKELY, _SURE = 0.3, 0.6, 0.8, 0.93
+"""Tesseract's confidence in a word."""
+_SHORT = 2
+"""A word of so many letters may look the same in two scripts by chance."""
+
+
+class Reading(NamedTuple):
+    text: str
+    confidence: float
+    doubted: bool = False
+    unknown: str | None = None
+    """The script of the words that are left out, or an empty string if it cannot be told."""
+
+
+def merged(line: Line, seen: list[Word], script: str) -> Reading:
+    """Its confidence is that of the words taken from `seen`, or 0 if they are not in the script."""
+    if foreign.is_mostly_foreign(line):
+        taken, kept = seen, []
+    else:
+        under = _paired(line, seen)
+        taken = _replacements(under, script)
+        kept = [word for word in line.words if not any(word in under[new] for new in taken)]
+    written = "".join(word.text for word in taken)
+    if not foreign.is_written_in(written, script):
+        return Reading("", 0)
+    runs = []
+    for is_new, run in groupby(sorted(taken + kept, key=_middle), taken.__contains__):
+        if is_new:  # Tesseract gives its words in reading order, which may be from the right.
+            runs.append(" ".join(word.text for word in sorted(run, key=taken.index)))
+        else:
+            runs.append(foreign.with_omissions(list(run)))
+    letters = list(filter(str.isalpha, "".join(runs)))
+    return Reading(
+        " ".join(reversed(runs) if 2 * sum(map(is_rtl, letters)) > len(letters) else runs),
+        sum(word.confidence * len(word.text) for word in taken) / len(written),
+        any(word.confidence < _DOUBTED and any(map(str.isalnum, word.text)) for word in taken),
+        "" if any(map(foreign.is_misread, kept)) else None,
+    )
+
+
+def _paired(line: Line, seen: list[Word]) -> dict[Word, list[Word]]:
+    """Give each word of the second reading those of the first that lie most nearly under it."""
+    under: dict[Word, list[Word]] = {new: [] for new in seen}
+    for word in line.words:
+        shared = {new: min(word.end, new.end) - max(word.start, new.start) for new in seen}
+        if max([0, *shared.values()]):
+            under[max(shared, key=shared.__getitem__)].append(word)
+    return under
+
+
+def _replacements(under: dict[Word, list[Word]], script: str) -> list[Word]:
+    """Choose the words of the second reading that stand in a line that has Latin script too."""
+
+    def is_better(new: Word) -> bool:
+        if any(map(foreign.is_misread, under[new])):
+            return new.confidence >= _LEGIBLE
+        if script == "Vietnamese":  # Its model knows the Latin letters too.
+            return new.confidence >= _LIKELY and not new.text.isascii()
+        is_open = len(new.text) > _SHORT + 1 and not any(map(foreign.is_sound, under[new]))
+        return is_open and new.confidence >= _SURE and foreign.is_written_in(new.text, script)
+
+    def may_be_better(new: Word) -> bool:
+        """A word that could be of either script goes with its neighbours."""
+        first = "".join(word.text for word in under[new])
+        is_twin = len(new.text) > _SHORT and foreign.could_be_read_as(new.text, first)
+        return is_better(new) or (new.confidence >= _LIKELY and (is_twin or not first))
+
+    runs = [list(run) for is_open, run in groupby(under, may_be_better) if is_open]
+    return [new for run in runs if any(map(is_better, run)) for new in run]
+
+
+def _middle(word: Word) -> float:
+    return (word.start + word.end) / 2
