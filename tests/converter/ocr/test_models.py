@@ -10,8 +10,12 @@ ALPHABET = ["", "1", "2", ".", " "]
 NOTHING, ONE, TWO, POINT, SPACE = np.eye(5)
 
 
+def line(*steps):
+    return models.line_of(models.decoded(np.array(steps), ALPHABET))
+
+
 def text(*steps):
-    return models.decoded(np.array(steps), ALPHABET).text
+    return line(*steps).text
 
 
 def test_a_character_counts_once_unless_a_gap_parts_its_steps():
@@ -19,7 +23,7 @@ def test_a_character_counts_once_unless_a_gap_parts_its_steps():
 
 
 def test_a_line_of_no_characters_has_no_confidence():
-    assert models.decoded(np.array([NOTHING] * 3), ALPHABET) == ("", 0, False)
+    assert line(NOTHING, NOTHING) == models.Line("", 0)
 
 
 @limit(holds=[0.2], fails=[0.1])
@@ -30,12 +34,8 @@ def test_two_numbers_are_parted_by_a_space_that_wins_at_no_single_step(value, ex
 
 def test_one_unsure_digit_casts_doubt_on_a_line_that_is_otherwise_sure():
     sure = [ONE, TWO] * 10
-    assert not models.decoded(np.array([*sure, ONE]), ALPHABET).doubted
-    assert models.decoded(np.array([*sure, 0.55 * ONE + 0.45 * POINT]), ALPHABET).doubted
-
-
-def test_a_line_of_vietnamese_is_doubted_however_sure_the_model_is():
-    assert models.decoded(np.array([ONE, TWO]), ["", "t", "ư", ".", " "]).doubted
+    assert not line(*sure, ONE).doubted
+    assert line(*sure, 0.55 * ONE + 0.45 * POINT).doubted
 
 
 def test_no_space_is_guessed_beside_a_decimal_point():
@@ -43,13 +43,17 @@ def test_no_space_is_guessed_beside_a_decimal_point():
     assert text(ONE, gap, POINT, gap, TWO) == "1.2"
 
 
-@pytest.mark.parametrize(("width", "given"), [(400, 800), (40, 320)])
-def test_a_line_goes_to_the_model_in_its_own_proportions_and_padded(monkeypatch, width, given):
-    shapes = []
+@pytest.mark.parametrize(
+    ("width", "sure", "given"),
+    [(40, 1, [320]), (400, 1, [568]), (400, 0.85, [568, 800])],
+    ids=["a short one is padded", "a long one is narrowed", "an unsure digit is read again"],
+)
+def test_a_line_is_read_at_the_least_width_that_leaves_no_doubt(monkeypatch, width, sure, given):
+    shapes, steps = [], sure * ONE[None]
     monkeypatch.setattr(models, "_alphabet", lambda: ALPHABET)
-    monkeypatch.setattr(models, "_run", lambda _, grey: shapes.append(grey.shape) or [ONE[None]])
-    assert models.read_line(np.zeros((24, width), np.uint8)) == ("1", 1, False)
-    assert shapes == [(48, given)]
+    monkeypatch.setattr(models, "_run", lambda _, grey: shapes.append(grey.shape) or [steps])
+    assert models.read_line(np.zeros((24, width), np.uint8)).text == "1"
+    assert shapes == [(48, each) for each in given]
 
 
 @pytest.fixture

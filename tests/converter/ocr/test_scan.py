@@ -28,7 +28,7 @@ class BareView:
 def scanned(monkeypatch):
     def scanned(text, confidence=1, width=120, known=(), view=None):
         found = [Phrase(text, (100, 100, 100 + width, 110), confidence)]
-        monkeypatch.setattr(rapid, "read", lambda picture, letters: (0, found))
+        monkeypatch.setattr(rapid, "read", lambda *_: (0, found))
         return scan(view or BareView(), "rapidocr", (), list(known))
 
     return scanned

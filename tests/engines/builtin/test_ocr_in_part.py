@@ -46,7 +46,7 @@ def ocr_gives(monkeypatch):
     """OCR finds these phrases, in boxes of points, on a page of the SMALL size."""
 
     def gives(*phrases):
-        def read(page, letters):
+        def read(page, letters, languages):
             scale = page.shape[1] / SMALL[0]
             return 0, [p._replace(box=tuple(scale * edge for edge in p.box)) for p in phrases]
 

@@ -29,8 +29,8 @@ _STEP = 8
 """Pixels along a line from one of the model's answers to the next."""
 _PITCH, _NARROWEST = 16, 0.7
 """Reading costs by the pixel, so a line is narrowed to this pitch, or at most to this share."""
-_SURE_NARROWED = 0.9
-"""A narrowed line is read again at its own width if a digit scores less."""
+_SURE_NARROWED = 0.8, 0.9
+"""A narrowed line is read again at its own width if a word, or a number, scores less."""
 _MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
 """The model's score for each pixel of a line's core, and for the core on average, at least."""
 _THINNEST_CORE = 3
@@ -84,23 +84,29 @@ def read_line(crop: Picture) -> Line:
 
     def read(length: int) -> Line:
         line = _centred(cv2.resize(crop, (length, LINE_HEIGHT)))
-        [steps] = _run("rec", np.pad(line, ((0, 0), (0, max(0, _SHORTEST_LINE - length)))))
+        if length < width:  # A full stop at the very end would be lost.
+            line = np.pad(line, ((0, 0), (0, _STEP)), constant_values=np.median(line[:, -_STEP:]))
+        [steps] = _run("rec", np.pad(line, ((0, 0), (0, max(0, _SHORTEST_LINE - len(line.T))))))
         characters = decoded(steps, _alphabet(), _STEP * width / length)
         return line_of(characters)._replace(
             words=words_of(characters, letters, width), letters=count
         )
 
     narrow = max(_PITCH * count, round(_NARROWEST * width), _SHORTEST_LINE)
-    if narrow < width and _is_good_enough(line := read(narrow)):
+    if narrow < width and _is_beyond_doubt(line := read(narrow)):
         return line
     return read(width)
 
 
-def _is_good_enough(line: Line) -> bool:
-    """Tell whether more room would change nothing. It does not help with another script."""
-    numbers = [word for word in line.words if any(map(str.isdecimal, word.text))]
-    is_sure = not line.doubted and all(word.confidence >= _SURE_NARROWED for word in numbers)
-    return 2 * line.skipped > line.letters or (is_sure and not line.skipped)
+def _is_beyond_doubt(line: Line) -> bool:
+    return (
+        line.confidence > 0
+        and not line.skipped
+        and all(
+            word.confidence >= _SURE_NARROWED[any(map(str.isdecimal, word.text))]
+            for word in line.words
+        )
+    )
 
 
 def decoded(steps: Picture, alphabet: list[str], step: float = _STEP) -> list[Character]:
