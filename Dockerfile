@@ -12,6 +12,13 @@ RUN python3 -m venv /opt/pdfmill \
  && install -m 755 docker-entrypoint.sh /usr/local/bin/pdfmill
 
 FROM ${BASE}
+# Tesseract's names of the languages to read in other scripts, such as "rus ell ara".
+ARG LANGUAGES=
+RUN if [ -n "$LANGUAGES" ]; then \
+        apt-get update -qq \
+     && apt-get install -qq --no-install-recommends tesseract-ocr $(printf 'tesseract-ocr-%s ' $LANGUAGES) \
+     && rm -r /var/lib/apt/lists/*; \
+    fi
 COPY --from=build /opt/pdfmill /opt/pdfmill
 COPY --from=build /usr/local/bin/pdfmill /usr/local/bin/
 RUN useradd --uid 1000 --home-dir /tmp --shell /usr/sbin/nologin pdfmill \

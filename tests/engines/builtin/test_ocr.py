@@ -66,13 +66,13 @@ def test_text_that_ocr_misses_is_kept_from_the_layer():
 def test_lines_of_which_only_the_punctuation_was_read_raise_a_doubt(monkeypatch):
     # This is what RapidOCR gives for Cyrillic, for which no font comes with the tests.
     found = [Phrase(". ,", (40, 40, 1500, 100), 0.95)]
-    monkeypatch.setattr(rapid, "read", lambda picture, letters: (0, found))
+    monkeypatch.setattr(rapid, "read", lambda *_: (0, found))
     assert doubt(read_page(scanned(photographed(note())))).code == "low_confidence"
 
 
 def test_what_was_read_and_is_then_in_no_block_is_warned_of(monkeypatch):
     found = [Phrase("Total 500", (40, 40, 400, 100), 0.99)]
-    monkeypatch.setattr(rapid, "read", lambda picture, letters: (0, found))
+    monkeypatch.setattr(rapid, "read", lambda *_: (0, found))
     monkeypatch.setattr(reader, "lay_out", lambda sheet: [])
     assert [w.code for w in read_page(scanned(photographed(note()))).warnings] == ["missing_text"]
 

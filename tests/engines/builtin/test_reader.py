@@ -85,9 +85,27 @@ def test_languages_go_by_two_letters_or_three():
 @pytest.mark.parametrize(
     ("language", "cure"), [("ru", "tesseract-ocr-rus"), ("klingon", "such as en or eng")]
 )
-def test_a_language_that_cannot_be_read_is_refused_with_the_cure(language, cure):
+def test_a_language_that_cannot_be_read_is_refused_with_the_cure(monkeypatch, language, cure):
+    monkeypatch.setenv("PATH", "")
     with pytest.raises(ConfigError, match=cure):
         Builtin(Settings(ocr_lang=("en", "fra", language)))
+
+
+def test_installed_scripts_shape_the_output_and_a_named_language_stands_for_its_script(
+    monkeypatch, tmp_path
+):
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def options(*installed, named=()):
+        (tesseract := tmp_path / "tesseract").write_text(
+            f"#!/bin/sh\nprintf '%s\\n' Languages: {' '.join(installed)}\n"
+        )
+        tesseract.chmod(0o755)
+        return Builtin(Settings(ocr_lang=named)).options()
+
+    assert options("eng", "fra", "osd") == options()
+    assert options("ell", "eng", "rus", "ukr")["scripts"] == ["rus", "ukr", "ell"]
+    assert options("ell", "eng", "rus", "ukr", named=("en", "uk"))["scripts"] == ["ukr", "ell"]
 
 
 def test_a_missing_tesseract_is_refused_with_the_cure(monkeypatch, tmp_path):

@@ -62,13 +62,15 @@ def script_of(line: Line) -> str | None:
     return "Vietnamese" if _VIETNAMESE.search(line.text) else None
 
 
+def has_greek(line: Line) -> bool:
+    return bool(_GREEK.search(line.text))
+
+
 def could_be_in(line: Line, script: str) -> bool:
     """Rule out the models that would read the line confidently and wrongly."""
-    if script == "Greek":
-        return bool(_GREEK.search(line.text)) or not is_foreign(line)
     if script == "Vietnamese":
         return line.confidence > _POOR and 2 * line.skipped < line.letters
-    return script_of(line) is None
+    return script_of(line) in (None, script)
 
 
 def is_written_in(text: str, script: str) -> bool:

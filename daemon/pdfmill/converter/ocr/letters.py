@@ -85,7 +85,9 @@ def words_of(characters: Sequence[Character], letters: Letters, length: int) -> 
     cuts = [c.at for c in characters if c.text == " "]
     if len(skipped):
         # Beside a word that it skips, the model may skip the space too.
-        cuts += [gap for gap in letters.gaps if np.abs(skipped - gap).min() < _WIDE]
+        beside = np.searchsorted(np.sort(letters.middles), letters.gaps)
+        is_lost = np.pad(np.isin(np.sort(letters.middles), skipped), 1)
+        cuts += letters.gaps[is_lost[beside] | is_lost[beside + 1]].tolist()
     edges, words = [0, *sorted(cuts), max([length, *places]) + 1], []
     for start, end in pairwise(edges):
         own = written[slice(*np.searchsorted(places, (start, end)))]

@@ -29,8 +29,10 @@ _STEP = 8
 """Pixels along a line from one of the model's answers to the next."""
 _PITCH, _NARROWEST = 16, 0.7
 """Reading costs by the pixel, so a line is narrowed to this pitch, or at most to this share."""
-_SURE_NARROWED = 0.8, 0.9
-"""A narrowed line is read again at its own width if a word, or a number, scores less."""
+_WORTH_NARROWING, _LONG_LINE = 0.85, 640
+"""A smaller gain, or a line of fewer pixels, does not pay for what has to be read twice."""
+_SURE_NARROWED, _CROWDED = 0.8, 11.5
+"""A narrowed line stands if each word scores so much, and its characters have so many pixels."""
 _MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
 """The model's score for each pixel of a line's core, and for the core on average, at least."""
 _THINNEST_CORE = 3
@@ -78,35 +80,43 @@ def find_lines(picture: Picture) -> list[Picture]:
 
 
 def read_line(crop: Picture) -> Line:
+    """Read the line narrowed, which is quicker, and at its own width if that leaves any doubt."""
     width = math.ceil(LINE_HEIGHT * crop.shape[1] / crop.shape[0])
-    letters = letters_of(cv2.resize(crop, (width, LINE_HEIGHT)))
-    count = len(letters.middles)
+    full = cv2.resize(crop, (width, LINE_HEIGHT))
+    letters = letters_of(full)
 
-    def read(length: int) -> Line:
-        line = _centred(cv2.resize(crop, (length, LINE_HEIGHT)))
-        if length < width:  # A full stop at the very end would be lost.
-            line = np.pad(line, ((0, 0), (0, _STEP)), constant_values=np.median(line[:, -_STEP:]))
-        [steps] = _run("rec", np.pad(line, ((0, 0), (0, max(0, _SHORTEST_LINE - len(line.T))))))
-        characters = decoded(steps, _alphabet(), _STEP * width / length)
-        return line_of(characters)._replace(
-            words=words_of(characters, letters, width), letters=count
-        )
+    def read(picture: Picture, step: float) -> Line:
+        characters = _characters(picture, step)
+        words = words_of(characters, letters, width)
+        return line_of(characters)._replace(words=words, letters=len(letters.middles))
 
-    narrow = max(_PITCH * count, round(_NARROWEST * width), _SHORTEST_LINE)
-    if narrow < width and _is_beyond_doubt(line := read(narrow)):
-        return line
-    return read(width)
+    length = max(_PITCH * len(letters.middles), round(_NARROWEST * width))
+    if _LONG_LINE < length < _WORTH_NARROWING * width:
+        narrow = cv2.resize(crop, (length, LINE_HEIGHT))
+        # A full stop at the very end would be lost.
+        narrow = np.pad(narrow, ((0, 0), (0, _STEP)), constant_values=np.median(narrow[:, -_STEP:]))
+        line = read(narrow, _STEP * width / length)
+        is_sure = line.words and all(word.confidence >= _SURE_NARROWED for word in line.words)
+        is_roomy = length >= _CROWDED * len(line.text)
+        if is_sure and is_roomy and not line.skipped and _numbers_hold(line, full):
+            return line
+    return read(full, _STEP)
 
 
-def _is_beyond_doubt(line: Line) -> bool:
-    return (
-        line.confidence > 0
-        and not line.skipped
-        and all(
-            word.confidence >= _SURE_NARROWED[any(map(str.isdecimal, word.text))]
-            for word in line.words
-        )
-    )
+def _numbers_hold(line: Line, full: Picture) -> bool:
+    """Narrowing can lose one of two like digits with no sign, so numbers are read at full width."""
+    numbers = [word for word in line.words if any(map(str.isdecimal, word.text))]
+    if not numbers:
+        return True
+    cuts = [full[:, max(0, round(w.start) - _STEP) : round(w.end) + _STEP] for w in numbers]
+    again = "".join(character.text for character in _characters(np.hstack(cuts), _STEP))
+    return again.replace(" ", "") == "".join(word.text for word in numbers)
+
+
+def _characters(line: Picture, step: float) -> list[Character]:
+    padding = (0, 0), (0, max(0, _SHORTEST_LINE - line.shape[1]))
+    [steps] = _run("rec", np.pad(_centred(line), padding))
+    return decoded(steps, _alphabet(), step)
 
 
 def decoded(steps: Picture, alphabet: list[str], step: float = _STEP) -> list[Character]:

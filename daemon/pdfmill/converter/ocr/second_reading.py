@@ -15,7 +15,7 @@ from pdfmill.converter.text.languages import SCRIPTS
 
 _SAMPLES, _ROUNDS = 3, 4
 """So many lines are tried in every script, at most so many times on a page."""
-_PROMISING, _RIGHT, _FLAWLESS = 0.5, 0.8, 0.94
+_PROMISING, _RIGHT, _WELL, _FLAWLESS = 0.5, 0.8, 0.9, 0.94
 """Tesseract's confidence in a line. A neighbouring language or poor print gives the first."""
 _WILD = 0.5
 _POOR = 0.9
@@ -35,7 +35,7 @@ def settle(
         # A line of Vietnamese may lack only an accent, which leaves no sign.
         is_any = SCRIPTS[language] == "Vietnamese"
         due = [at for at, line in enumerate(lines) if is_any or foreign.is_suspect(line)]
-        trials.read(trials.unread(due), language)
+        trials.read(trials.below(_FLAWLESS, due), language)
     for language in found:
         # Among so many foreign words the default model skips a Latin one too.
         due = [at for at, line in enumerate(lines) if foreign.is_mostly_foreign(line)]
@@ -92,26 +92,31 @@ class _Trials:
                     self.read([at for at in samples if (winner,) in self._readings[at]], language)
                 # A Latin word may be all that keeps a line from reading well.
                 self.read(
-                    [at for at in self.unread(samples) if self.is_nearly(at, winner)], winner, "eng"
+                    [at for at in self.below(_RIGHT, samples) if self.is_nearly(at, winner)],
+                    winner,
+                    "eng",
                 )
             for language in self.winners(samples, _RIGHT):
                 self.read(suspects, language)
-            suspects = [at for at in self.unread(suspects) if foreign.is_foreign(lines[at])]
+            suspects = [at for at in self.below(_WELL, suspects) if foreign.is_foreign(lines[at])]
 
     def try_scripts(self, places: Sequence[int]) -> None:
-        for script, [language, *_] in self._by_script.items():
-            self.read(
-                [at for at in places if foreign.could_be_in(self._lines[at], script)], language
-            )
+        for language, *_ in self._by_script.values():
+            # Some Greek letters always show, and its model would read Cyrillic capitals too.
+            is_greek = SCRIPTS[language] == "Greek"
+            due = [at for at in places if not is_greek or foreign.has_greek(self._lines[at])]
+            self.read(due, language)
 
     def read(self, places: Sequence[int], *languages: str) -> None:
         """Read the lines in the first language, with the help of any others."""
-        if due := [at for at in places if languages not in self._readings[at]]:
+        script = SCRIPTS[languages[0]]
+        due = [at for at in places if languages not in self._readings[at]]
+        if due := [at for at in due if foreign.could_be_in(self._lines[at], script)]:
             seen = tesseract.read_lines([self._crops[at] for at in due], "+".join(languages))
             for at, words in zip(due, seen, strict=True):
                 # Where there is no Latin word, English only swaps letters for their lookalikes.
                 is_idle = languages[1:] and not any(foreign.is_plainly_latin(w.text) for w in words)
-                reading = merged(self._lines[at], [] if is_idle else words, SCRIPTS[languages[0]])
+                reading = merged(self._lines[at], [] if is_idle else words, script)
                 self._readings[at][languages] = reading
 
     def score(self, at: int) -> float:
@@ -122,8 +127,8 @@ class _Trials:
         reading = self._readings[at].get((language,))
         return reading is not None and 0 < reading.confidence == self.score(at) < _FLAWLESS
 
-    def unread(self, places: Iterable[int]) -> list[int]:
-        return [at for at in places if self.score(at) < _RIGHT]
+    def below(self, score: float, places: Iterable[int]) -> list[int]:
+        return [at for at in places if self.score(at) < score]
 
     def winners(self, places: Iterable[int], least: float) -> list[str]:
         """Return the languages in which one of the lines reads best, and at least so well."""

@@ -28,7 +28,7 @@ _CONTRADICTED = (
 
 
 def read(request: Request) -> list[Page]:
-    if request.options["ocr_engine"] == "rapidocr":
+    if request.options.get("ocr_engine") == "rapidocr":
         # Its one model needs no language. Those that count are Tesseract's, for other scripts.
         request = replace(request, languages=tuple(request.options.get("scripts", ())))
     return [_page(view, request) for view in views(request.path, request.pages, request.password)]
