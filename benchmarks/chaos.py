@@ -1,10 +1,11 @@
-"""`kill -9` at random while documents arrive, are redone and are forgotten. Then an audit."""
+"""`kill -9` at random while documents arrive, are split, redone and forgotten. Then an audit."""
 
 import contextlib
 import hashlib
 import json
 import os
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -14,13 +15,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.drops import Drop, make_drop
+from benchmarks.drops import Drop, make_batch_drop, make_drop
 from benchmarks.fleet import Fleet, fleet_for
 from benchmarks.harness import Bench, row
 from pdfmill.store import Queue
 from pdfmill.store.database import NoQueueError
 from pdfmill.store.document import UNFINISHED
 from pdfmill.store.search import delete_index
+from pdfmill.system.disk.files import sha256_of
 from tests.support.box import Box
 from tests.support.feed import Index, results
 
@@ -28,7 +30,8 @@ FAULTS = (
     "lost", "doubled", "mismatched", "wrongly failed", "converted twice", "left over",
     "kept though erased", "wrong in the index", "wrong in search",
 )  # fmt: skip
-EVERY_KIND = (".pdf", ".pdf", ".pdf", ".PDF", ".docx", ".eml", ".tif")
+BATCH = "-batch.pdf"
+EVERY_KIND = (".pdf", ".pdf", ".pdf", ".PDF", ".docx", ".eml", ".tif", BATCH)
 
 _REUSED_STEM = "scan"
 _COMMANDS_PER_KILL = 0.4
@@ -82,6 +85,7 @@ class Trial:
         self._indexed: list[tuple[str, str]] = []
         self._redone: set[str] = set()
         self._forgotten: set[Drop] = set()
+        (box.root / "pdfmill.toml").write_text('[folders.mail]\nsplit = "PATCHT"')
         box.environment |= {
             "PDFMILL_ACCEPT": "pdf,images,office,mail",
             "PDFMILL_CHUNK_PAGES": "10",  # So that kills fall between a document's chunks.
@@ -110,8 +114,12 @@ class Trial:
         # One that a kill left claimed may yet be put back, and would then get another name.
         if stem == _REUSED_STEM and any(self._box.input.glob(f"*{name}")):
             name = f"{number}{suffix}"
-        drop = make_drop(name, f"n{number}", self._rng.choice((1, 1, 2, 5, 12, 25)))
-        self._box.drop(name, drop.content)
+        if suffix == BATCH:
+            drop = make_batch_drop(f"mail/{number}.pdf", f"n{number}", self._rng.randint(1, 5))
+            self.counts.update({"batches": 1, "parts": len(drop.parts)})
+        else:
+            drop = make_drop(name, f"n{number}", self._rng.choice((1, 1, 2, 5, 12, 25)))
+        self._box.drop(drop.name, drop.content)
         self.dropped.append(drop)
 
     def _kill_at_random(self, daemon: subprocess.Popen[bytes]) -> None:
@@ -195,8 +203,12 @@ class Trial:
                 faults["doubled"].append(drop.name)
             elif not _is_true_to(drop, found[0], box):
                 faults["mismatched"].append(drop.name)
+        for fault, name in self._faults_of_parts(published):
+            faults[fault].append(name)
         faults["wrongly failed"] = [each["doc"] for each in box.events().named("DOC_FAILED")]
-        faults["converted twice"] = [n for n in self._converted_twice() if n not in self._redone]
+        faults["converted twice"] = [
+            name for name in self._converted_twice() if _batch_of(name) not in self._redone
+        ]
         temporary = [
             n for n in (*box.files("outputs"), *box.files("completed")) if ".pdfmill-" in n
         ]
@@ -208,6 +220,22 @@ class Trial:
         faults["wrong in the index"] = list(self._wrong_in_the_index())
         faults["wrong in search"] = self._wrong_in_search() if self._search else []
         return faults
+
+    def _faults_of_parts(self, published: dict[str, list[dict]]) -> Iterator[tuple[str, str]]:
+        """Parts are known by their text. Each is published once, unless it is redone."""
+        everything = [result for results in published.values() for result in results]
+        done = Counter(each["doc"] for each in self._box.events().named("DOC_DONE"))
+        for drop in self.dropped:
+            for number, text in enumerate(drop.parts):
+                found = [result for result in everything if result["markdown"] == text]
+                if drop in self._forgotten:
+                    yield from (("kept though erased", each["source_file"]) for each in found)
+                elif len(found) != 1:
+                    yield "doubled" if found else "lost", f"{text} in {drop.name}"
+                elif done[name := found[0]["source_file"]] > 1 and drop.name not in self._redone:
+                    yield "doubled", name
+                elif not _is_part_of(drop, number, found[0], published, self._box):
+                    yield "mismatched", name
 
     def _wrong_in_search(self) -> list[str]:
         """The keys for which the built-in index differs from a fresh one."""
@@ -259,6 +287,22 @@ def _await(daemon: subprocess.Popen[bytes], wanted: bytes, count: int) -> None:
 
 def _is_reused(name: str) -> bool:
     return name.startswith(_REUSED_STEM)
+
+
+def _batch_of(name: str) -> str:
+    return re.sub(r"-part\d+", "", name)
+
+
+def _is_part_of(
+    batch: Drop, number: int, result: dict, published: dict[str, list[dict]], box: Box
+) -> bool:
+    pages = dict.fromkeys(("first_page", "last_page"), 3 * number + 1)
+    listed = {"name": result["source_file"], "sha256": result["sha256"], **pages}
+    return (
+        result["split_from"] == {"sha256": _sha256(batch), "source_file": batch.name, **pages}
+        and [each["parts"][number] for each in published.get(_sha256(batch), [])] == [listed]
+        and sha256_of(box.completed / result["completed_file"]) == result["sha256"]
+    )
 
 
 def _sha256(drop: Drop) -> str:

@@ -7,6 +7,7 @@ from email.message import EmailMessage
 
 from PIL import Image, ImageDraw
 
+from tests.support.batches import BLANK, SEPARATOR, make_batch
 from tests.support.pdfs import make_pdf, page_text
 
 _OFFICE = "http://schemas.openxmlformats.org"
@@ -19,6 +20,14 @@ class Drop:
     content: bytes
     texts: tuple[str, ...]
     """What each page of its result must hold."""
+    parts: tuple[str, ...] = ()
+    """Of a batch, the text of each document in it."""
+
+
+def make_batch_drop(name: str, label: str, parts: int) -> Drop:
+    labels = [f"{label}-{number}" for number in range(parts)]
+    pages = [page for each in labels for page in (each, SEPARATOR, BLANK)]
+    return Drop(name, make_batch(*pages), (), tuple(page_text(1, each) for each in labels))
 
 
 def make_drop(name: str, label: str, pages: int) -> Drop:

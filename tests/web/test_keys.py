@@ -73,7 +73,8 @@ def test_every_route_holds_every_kind_of_key_to_its_rights(mill, site):
         for name in ("reader", "auditor", "writer", "master"):
             answer = ask(name, method, route, own)
             if method == "GET":
-                assert answer.ok or "No such table" in answer.text, (name, route)
+                lacks = "No such table" in answer.text or "no searchable copy" in answer.text
+                assert answer.ok or lacks, (name, route)
             else:
                 assert ("only read" in answer.text) == (name in ("reader", "auditor")), route
                 assert answer.status_code == 403 or name in ("writer", "master")

@@ -11,6 +11,8 @@ from pdfmill.model.page import (
     Ocr,
     Page,
     PdfInfo,
+    PrintedLine,
+    PrintedWord,
     Survey,
 )
 from pdfmill.model.result import (
@@ -34,7 +36,7 @@ from pdfmill.model.work import Chunk, Memory, Stamp, Step
 __all__ = [
     "PASSAGE_CHARS", "Attached", "Attachment", "BatchPart", "Block", "BlockKind", "BlockSpan",
     "Bookmark", "Box", "Cell", "Chunk", "EngineInfo", "FormValue", "Memory", "Notice", "Ocr",
-    "Page", "PageBox", "PageSpan", "PartSpan", "Passage", "PdfInfo", "Section", "SplitFrom",
-    "Stamp", "Step", "Style", "Survey", "Table", "Text", "name_pages", "page_ranges", "printable",
-    "shown", "timestamp",
+    "Page", "PageBox", "PageSpan", "PartSpan", "Passage", "PdfInfo", "PrintedLine", "PrintedWord",
+    "Section", "SplitFrom", "Stamp", "Step", "Style", "Survey", "Table", "Text", "name_pages",
+    "page_ranges", "printable", "shown", "timestamp",
 ]  # fmt: skip

@@ -39,6 +39,11 @@ def inverse(turn: Matrix) -> Matrix:
     return a, c, b, d, -e * a - f * b, -e * c - f * d
 
 
+def moved_point(point: tuple[float, float], matrix: Matrix) -> tuple[float, float]:
+    (x, y), (a, b, c, d, e, f) = point, matrix
+    return a * x + c * y + e, b * x + d * y + f
+
+
 def moved(box: Sequence[float], matrix: Matrix) -> Box:
     """The upright box around a box that has been moved."""
     (x1, y1, x2, y2), (a, b, c, d, e, f) = box, matrix

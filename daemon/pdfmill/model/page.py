@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pdfmill.model.runs import EMPTY_CELL, Cell, Row, Run, Styled
 
@@ -165,6 +165,21 @@ class Survey:
         return self.needs_ocr or any(in_part)
 
 
+class PrintedWord(NamedTuple):
+    """Its baseline's left and right end are in points on the page as a viewer shows it."""
+
+    text: str
+    start: tuple[float, float]
+    end: tuple[float, float]
+
+
+class PrintedLine(NamedTuple):
+    """The size of its letters in points, and its words from the left."""
+
+    size: float
+    words: tuple[PrintedWord, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """One converted page, with its blocks in reading order."""
@@ -185,6 +200,8 @@ class Page:
     """What the engine itself has to say of the page."""
     turns: int = 0
     """The quarter turns anticlockwise that set the page upright, from how a viewer shows it."""
+    words: tuple[PrintedLine, ...] = ()
+    """Where the words that OCR read are printed, for the searchable copy."""
 
 
 @dataclass(frozen=True, slots=True)

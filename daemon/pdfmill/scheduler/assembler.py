@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from pdfmill.errors import AttemptError, DocumentError
-from pdfmill.model import BatchPart, PdfInfo, SplitFrom, shown
-from pdfmill.scheduler.assembly import Bodies, Rendered, ResultDetails, render
+from pdfmill.model import BatchPart, Notice, PdfInfo, SplitFrom, shown
+from pdfmill.scheduler.assembly import Bodies, PagesGoneError, Rendered, ResultDetails, render
 from pdfmill.scheduler.outcome import Converted
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
@@ -20,6 +21,7 @@ _ENTRY_BYTES = 200
 """What a form's field or a bookmark counts for, besides its text."""
 _LEAST_SECS = 60
 _PAGES_PER_TIMEOUT = 1000
+_NAME_IS_TAKEN = "Another PDF has its name beside the JSON. Move that, and run `pdfmill redo`."
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Assembler:
         *,
         split_from: SplitFrom | None = None,
         parts: Iterable[BatchPart] = (),
+        copy_is_blocked: bool = False,
     ) -> Future[Rendered]:
         """A small document is finished on return, and a large one is left with a child.
 
@@ -66,28 +69,69 @@ class Assembler:
             for step, key in stored.keys.items()
             if step in used
         }
+        if "pdf" in formats and converted.files and not stored.is_batch:
+            work = partial(self._with_copy, converted, bodies, details, copy_is_blocked)
+            return in_background("assembly", work)
         if _size(bodies, stored.info) > _SMALL:
             return in_background("assembly", partial(self._in_child, converted, bodies, details))
         finished: Future[Rendered] = Future()
         finished.set_result(render(stored, bodies, details))
         return finished
 
+    def _with_copy(
+        self, converted: Converted, bodies: Bodies, details: ResultDetails, is_blocked: bool
+    ) -> Rendered:
+        """A searchable copy that cannot be had is a warning, since the text is worth having."""
+        copy, why = None, _NAME_IS_TAKEN if is_blocked else None
+        try:
+            if not (copy := self._copy(converted, bodies, details.sha256)):
+                why = None
+        except (AttemptError, DocumentError) as error:
+            why = f"It could not be made ({error.detail or error.code})."
+        if why:
+            notice = Notice(None, "no_searchable_copy", f"There is no searchable copy. {why}")
+            info = converted.stored.info
+            info = replace(info, warnings=(*info.warnings, notice))
+            converted = replace(converted, stored=replace(converted.stored, info=info))
+        rendered = self._in_child(converted, bodies, details)
+        return replace(rendered, searchable=None if why else copy)
+
+    def _copy(self, converted: Converted, bodies: Bodies, sha256: str) -> Path | None:
+        assert converted.files
+        original, own = converted.files.copy, converted.files.parts[0]
+        target = original.with_name(f"{original.stem}-searchable.pdf")
+        try:
+            is_written = not own.is_read and self.children.call(
+                "pdfmill.scheduler.searchable_copy:write_copy",
+                *(converted.stored, bodies, original, own, sha256, target),
+                returns=bool,
+                timeout=_timeout(converted),
+            )
+        finally:
+            if not original.exists():  # Someone has deleted the working files.
+                raise PagesGoneError
+        return target if is_written else None
+
     def _in_child(self, converted: Converted, bodies: Bodies, details: ResultDetails) -> Rendered:
         stored = converted.stored
-        timeouts = max(1, len(stored.steps) / _PAGES_PER_TIMEOUT)
         try:
             rendered = self.children.call(
                 "pdfmill.scheduler.assembly:render",
                 *(stored, bodies, details),
                 returns=Rendered,
-                timeout=max(_LEAST_SECS, converted.settings.chunk_timeout * timeouts),
+                timeout=_timeout(converted),
             )
         except AttemptError as error:
             detail = f"while its pages were being put together ({error.detail or error.code})"
             if error.code == "engine_error":  # No engine is at work here, so the fault is ours.
                 raise RuntimeError(detail) from None
             raise DocumentError(error.code, detail) from None
-        return rendered
+        return replace(rendered, searchable=None)
+
+
+def _timeout(converted: Converted) -> float:
+    timeouts = max(1, len(converted.stored.steps) / _PAGES_PER_TIMEOUT)
+    return max(_LEAST_SECS, converted.settings.chunk_timeout * timeouts)
 
 
 def _size(bodies: Bodies, info: PdfInfo) -> int:

@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
@@ -81,13 +82,15 @@ class Rendered:
     head: Result
     """The result without its text, or anything else that grows with the text."""
     digest: str
+    searchable: Path | None = None
+    """The working file that is its searchable copy. The daemon sets it, and never a child."""
 
     def result(self) -> Result:
         return _RESULT.validate_json(self.json)
 
 
 def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rendered:
-    pages, repaired = _final_pages(stored, bodies)
+    pages, repaired = final_pages(stored, bodies)
     info = replace(stored.info, attached=(), form=()) if stored.is_batch else stored.info
     whole = assemble(
         pages,
@@ -143,7 +146,7 @@ def to_json(result: Result) -> bytes:
     return _RESULT.dump_json(result, indent=2) + b"\n"
 
 
-def _final_pages(stored: StoredPages, bodies: Bodies) -> tuple[list[Page], set[int]]:
+def final_pages(stored: StoredPages, bodies: Bodies) -> tuple[list[Page], set[int]]:
     """The pages in order, and the numbers of those whose repair was the better reading."""
 
     def take(step: Step, number: int) -> Page | None:

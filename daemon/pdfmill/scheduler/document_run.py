@@ -97,7 +97,10 @@ class DocumentRun:
         if error := _failure(lost, self.prepared.info.pages, self.engines.settings.allow_partial):
             return error
         if not self.waiting and not self.running(attempts):
-            return Converted(self.document, self._stored_pages(lost), self.engines.settings)
+            # A redo renews a searchable copy that is there, whatever its formats.
+            may_copy = "pdf" in self.engines.settings.formats or self.document.redo
+            files = self.prepared if may_copy else None
+            return Converted(self.document, self._stored_pages(lost), self.engines.settings, files)
         self._record_progress(self._count_final(range(1, self.prepared.pages + 1)))
         self.stale = False
         return None

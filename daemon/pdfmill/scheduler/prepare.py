@@ -144,7 +144,7 @@ class Preparer:
         is_part = settings.split and self._batches.origin_of(document.path, whole.sha256)
         if not settings.split or own.is_read or is_part:
             return None
-        splitter = Splitter(own, self.children, settings.chunk_timeout, cancel)
+        splitter = Splitter(whole.copy, own, self.children, settings.chunk_timeout, cancel)
         with self._own_disk():
             try:
                 found = splitter.split(settings.split)

@@ -38,6 +38,7 @@ class Cut(NamedTuple):
 class Splitter:
     """For one document, on a worker's thread. Its files start with the batch's stem."""
 
+    original: Path
     batch: Part
     children: ChildPool
     timeout: float
@@ -70,7 +71,7 @@ class Splitter:
         batch = self.batch.path
         files = [(batch.with_name(f"{batch.stem}-from{run[0]}.pdf"), run) for run in runs]
         for some in _in_groups(files):
-            self._call("batch:write_parts", self.batch, some, returns=NoneType)
+            self._call("keeping:write_parts", self.original, self.batch, some, returns=NoneType)
         return tuple(Cut(path, sha256_of(path), run[0], run[-1]) for path, run in files)
 
     def _are_blank(self, pages: list[int]) -> bool:

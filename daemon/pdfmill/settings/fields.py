@@ -138,8 +138,11 @@ class Settings(BaseModel):
         CONVERSION, False, "", "Publish a document even if some pages fail, and name them."
     )
 
-    formats: Annotated[tuple[Literal["json", "md", "txt"], ...], Names] = setting(
-        OUTPUT, ("json",), "json,md,txt", "The files to write. JSON is always written."
+    formats: Annotated[tuple[Literal["json", "md", "txt", "pdf"], ...], Names] = setting(
+        OUTPUT,
+        ("json",),
+        "json,md,txt,pdf",
+        "Files to write beside the JSON. pdf: a scan, searchable.",
     )
     on_collision: Literal["keep", "overwrite"] = setting(
         OUTPUT, "keep", "keep|overwrite", "When a different document already has the name."

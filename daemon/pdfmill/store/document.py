@@ -71,6 +71,7 @@ class Document:
     doubts: str | None
     digest: str | None
     accepted: bool
+    searchable: bool
     password: str | None = field(default=None, repr=False, compare=False)
     """One that was given for a retry. It is no column: only the daemon's memory holds it."""
 

@@ -190,11 +190,18 @@ class Documents:
                 fresh=fresh,
             )
 
-    def written(self, document: Document, result: Result, digest: str) -> Document | None:
+    def written(
+        self, document: Document, result: Result, digest: str, searchable: bool = False
+    ) -> Document | None:
         """`digest` is that of the result's Markdown."""
         text = {"digest": digest, "accepted": document.accepted and digest == document.digest}
         return self._change(
-            document, ("publishing",), state="written", **text, **summary_of(result)
+            document,
+            ("publishing",),
+            state="written",
+            searchable=searchable,
+            **text,
+            **summary_of(result),
         )
 
     def mark(

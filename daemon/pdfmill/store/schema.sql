@@ -54,6 +54,7 @@ CREATE TABLE documents (
     doubts      TEXT,                               -- its warnings' codes, until its JSON is replaced
     digest      TEXT,                               -- of its Markdown
     accepted    INTEGER NOT NULL DEFAULT 0,         -- a person has dismissed the doubts of that text
+    searchable  INTEGER NOT NULL DEFAULT 0,         -- a searchable copy was written beside its JSON
 
     CHECK (state NOT IN ('publishing', 'written', 'moving', 'done')
            OR sha256 IS NOT NULL AND output IS NOT NULL AND completed IS NOT NULL),

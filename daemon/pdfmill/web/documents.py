@@ -139,6 +139,7 @@ class Documents:
             warnings=document.warnings,
             doubts=list(document.open_doubts),
             output=shown(document.output) if document.has_result else None,
+            searchable=document.searchable and document.has_result,
             batch=document.is_batch,
             error=_failure(document) if document.has_failed else None,
             redone_at=timestamp(document.redone_at) if document.redone_at else None,

@@ -14,6 +14,7 @@ from pdfmill.model import Stamp
 from pdfmill.service.publish.outputs import describes
 from pdfmill.settings import Settings
 from pdfmill.store.document import FAILED, Document
+from pdfmill.system.disk.copy_mark import original_in
 from pdfmill.system.disk.files import hash_of, open_regular
 from pdfmill.system.disk.share import Share
 from pdfmill.web.refusals import RefusalError, failure
@@ -55,6 +56,24 @@ def open_result(document: Document, settings: Settings, guest: Guest | None) -> 
         raise result_gone(document) from None
     except OSError as error:
         raise StorageError(f"Cannot read the result: {error.strerror}.") from error
+
+
+def open_searchable(document: Document, settings: Settings, guest: Guest | None) -> BinaryIO:
+    require_converted(document)
+    if not document.searchable:
+        message = "It has no searchable copy. Only a scan gets one, with --formats json,pdf."
+        raise RefusalError("not_found", message, id=document.id)
+    path = (settings.output / str(document.output)).with_suffix(".pdf")
+    try:
+        file = open_regular(path)
+    except (FileNotFoundError, NotADirectoryError):
+        raise result_gone(document) from None
+    except OSError as error:
+        raise StorageError(f"Cannot read the searchable copy: {error.strerror}.") from error
+    if original_in(file) != document.sha256:
+        file.close()
+        raise result_gone(document)
+    return _if_allowed(file, path, guest)
 
 
 def result_gone(document: Document) -> RefusalError:

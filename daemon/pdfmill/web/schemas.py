@@ -59,6 +59,8 @@ class Document(_Schema):
     """The codes of its result's warnings, unless someone has accepted that result."""
     output: str | None
     """The result's path under the output folder. During a redo, that of the earlier result."""
+    searchable: bool
+    """Whether a searchable copy was written."""
     batch: bool
     """Whether it was split. If so, its parts have its text."""
     error: Failure | None

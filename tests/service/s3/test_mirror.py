@@ -20,12 +20,14 @@ def folders(mill):
 
 def test_the_json_goes_up_last_and_comes_down_first(mill, store):
     picture = make_block("image", png=b"png")
-    mill.engine.on_convert = lambda job, pages: [replace(p, blocks=(picture,)) for p in pages]
+    mill.engine.on_convert = lambda job, pages: [
+        replace(p, blocks=(picture,), ocr=True) for p in pages
+    ]
     mill.drop("sub/a.pdf", A)
-    mill.once(**OUT, formats="md", images=True)
+    mill.once(**OUT, formats="md,pdf", images=True)
     assert store.under("out/") == folders(mill)
     uploads = store.keys_of("upload")
-    assert (len(uploads), uploads[-1]) == (4, "out/outputs/sub/a.json")
+    assert (len(uploads), uploads[-1]) == (5, "out/outputs/sub/a.json")
 
     pdfmill("forget", "sub/a.pdf", "--yes")
     mill.once(**OUT)

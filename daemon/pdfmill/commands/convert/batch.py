@@ -25,7 +25,7 @@ from pdfmill.scheduler.outcome import Converted, Failed, failing_alone
 from pdfmill.scheduler.prepare import Preparer
 from pdfmill.service.lifecycle import running
 from pdfmill.service.publish.announce import Tally, done_fields, failed_fields
-from pdfmill.service.publish.outputs import formats_for, image_folder, write_rendered
+from pdfmill.service.publish.outputs import blocks_copy, formats_for, image_folder, write_rendered
 from pdfmill.service.publish.parts import part_names
 from pdfmill.service.report.health import OutageLimit
 from pdfmill.service.report.run_events import RunEvents
@@ -142,7 +142,10 @@ class Batch:
         begin = partial(self._assembler.begin, split_from=item.split_from, parts=parts)
         if output := item.output:
             folder, formats = image_folder(output).name, formats_for(output, self._settings.formats)
-            rendered = begin(document, outcome, folder, formats).result()
+            is_blocked = blocks_copy(output, document.sha256)
+            rendered = begin(
+                document, outcome, folder, formats, copy_is_blocked=is_blocked
+            ).result()
             _write(output, rendered, item.original.resolve())
         else:
             rendered = begin(document, outcome).result()

@@ -11,7 +11,7 @@ from pdfmill.errors import ConfigError
 from pdfmill.events import log
 from pdfmill.model import SplitFrom, shown
 from pdfmill.service.intake.scan import scan
-from pdfmill.service.publish.outputs import describes, files_of
+from pdfmill.service.publish.outputs import describes, files_of, searchable_copy
 from pdfmill.service.publish.result_names import names_for
 from pdfmill.settings import Settings
 from pdfmill.system.disk.files import free_names, sha256_of
@@ -76,6 +76,11 @@ def _files(path: Path, settings: Settings, is_only_path: bool) -> Iterator[tuple
 
 def _may_write(output: Path, file: Path, settings: Settings) -> bool:
     """As in the daemon: only a document's own result is replaced, unless asked."""
+    pdf = output.with_suffix(".pdf")
+    if "pdf" in settings.formats and os.path.lexists(pdf):
+        is_original = pdf.resolve() == file.resolve()
+        if is_original or not searchable_copy(output):
+            return False
     if settings.on_collision == "overwrite" or not any(map(os.path.lexists, files_of(output))):
         return True
     try:

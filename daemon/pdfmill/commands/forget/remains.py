@@ -30,6 +30,7 @@ def find_remains(
         [
             *_as_attachments(subjects, traces, queue, settings),
             *_in_batches(traces, queue),
+            *_strangers(traces),
             *_other_copies(subjects, traces, queue, settings),
             *_in_buckets(subjects, traces, queue, settings),
             *_in_redis(queue),
@@ -86,6 +87,12 @@ def _in_batches(traces: Traces, queue: Queue) -> Iterator[Remain]:
         else:
             yield shown(path), "it is the batch that it was cut from, which you can forget too"
             yield f"{shown(queue.database.path)}, until that batch goes", "its name and hash"
+
+
+def _strangers(traces: Traces) -> Iterator[Remain]:
+    for output in (file for file in traces.files if file.suffix == ".json"):
+        if os.path.lexists(pdf := output.with_suffix(".pdf")) and pdf not in traces.files:
+            yield shown(pdf), "it may be its searchable copy, saved again by another program"
 
 
 def _other_copies(

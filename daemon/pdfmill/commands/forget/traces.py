@@ -18,6 +18,7 @@ from pdfmill.store import Queue
 from pdfmill.store.document import FAILED, UNFINISHED, Document
 from pdfmill.store.erase import never_read, old_copies, with_content
 from pdfmill.store.feed import Entry
+from pdfmill.system.disk.copy_mark import original_of
 from pdfmill.system.disk.files import sha256_of
 from pdfmill.system.disk.share import claims_in, stamp_of
 from pdfmill.system.disk.tree import walk
@@ -119,6 +120,8 @@ def _search_folders(subjects: list[Subject], traces: Traces, settings: Settings)
     for path in files_under(settings.output, traces):
         if path.suffix == ".json" and (read_summary(path) or {}).get("sha256") in hashes:
             traces.add(*_outputs(path))
+        elif path.suffix == ".pdf" and original_of(path) in hashes:
+            traces.add(path)
 
 
 def _search_copy(

@@ -9,6 +9,7 @@ from typing import BinaryIO, NamedTuple, cast
 from PIL import Image, ImageChops, ImageMath, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 
+from pdfmill.converter.opening.packing import packed
 from pdfmill.errors import DocumentError
 
 _LARGEST_PAGE = 200_000_000
@@ -48,11 +49,16 @@ class _Picture(NamedTuple):
 
 
 def as_pdf(
-    source: Path, out: BinaryIO, only: int | None = None, *, max_pages: int = 2**31
+    source: Path,
+    out: BinaryIO,
+    only: int | None = None,
+    *,
+    max_pages: int = 2**31,
+    compact: bool = False,
 ) -> Wrapped:
-    """Write all its pages, or `only` the one of that number."""
+    """Write all its pages, or `only` the one of that number. A `compact` PDF takes longer."""
     writer = _Writer(out)
-    for format, picture in _pictures(source, only, max_pages):  # noqa: B007
+    for format, picture in _pictures(source, only, max_pages, compact):  # noqa: B007
         writer.add(picture)
     if not writer.pages:
         raise DocumentError("damaged", "no page can be found in it")
@@ -60,7 +66,9 @@ def as_pdf(
     return Wrapped(format, len(writer.pages))
 
 
-def _pictures(source: Path, only: int | None, max_pages: int) -> Iterator[tuple[str, _Picture]]:
+def _pictures(
+    source: Path, only: int | None, max_pages: int, compact: bool
+) -> Iterator[tuple[str, _Picture]]:
     try:
         # Given a path, Pillow maps the file, and then turns some TIFFs wrongly.
         with source.open("rb") as file, Image.open(file, formats=_formats(file)) as image:
@@ -70,7 +78,7 @@ def _pictures(source: Path, only: int | None, max_pages: int) -> Iterator[tuple[
                 image.seek(frame)
                 if image.width * image.height > _LARGEST_PAGE:
                     raise Image.DecompressionBombError
-                picture = _jpeg(image, source) if is_jpeg else _deflated(image)
+                picture = _jpeg(image, source) if is_jpeg else _deflated(image, source, compact)
                 yield "jpeg" if is_jpeg else str(image.format).lower(), picture
     except Image.DecompressionBombError:
         raise DocumentError("over_limit", f"a page has over {_LARGEST_PAGE:,} pixels") from None
@@ -122,8 +130,8 @@ def _jpeg(image: Image.Image, source: Path) -> _Picture:
     return picture._replace(matrix=_UPRIGHT.get(orientation, picture.matrix))
 
 
-def _deflated(image: Image.Image) -> _Picture:
-    across, down = _dpi(image)
+def _deflated(image: Image.Image, source: Path, compact: bool) -> _Picture:
+    opened, (across, down) = image, _dpi(image)
     if image.getexif().get(Tag.Orientation) in _SIDEWAYS:
         across, down = down, across
     image.load()
@@ -136,10 +144,11 @@ def _deflated(image: Image.Image) -> _Picture:
         image = Image.frombytes("I;16B", image.size, image.tobytes("raw", "I;16B"))
     elif image.mode not in _COLOURS:
         image = image.convert("RGB")
+    size = _page_size(image.size, (across, down))
+    if compact and (small := packed(image, opened, source)):
+        return _Picture(*small, size)
     data = zlib.compress(image.tobytes(), 1)
-    return _Picture(
-        f"{_entries(image)} /Filter /FlateDecode", data, _page_size(image.size, (across, down))
-    )
+    return _Picture(f"{_entries(image)} /Filter /FlateDecode", data, size)
 
 
 def _visible(deep: Image.Image) -> Image.Image:

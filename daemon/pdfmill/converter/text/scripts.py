@@ -44,6 +44,22 @@ def is_rtl(text: str) -> bool:
     return letters > 0 and letters > 0.4 * sum(map(str.isalpha, text))
 
 
+def leftmost_first(line: str) -> list[str]:
+    """Return a line's words in the order in which they stand on the page."""
+    if not RTL.search(line):
+        return line.split()
+    runs: list[tuple[bool, list[str]]] = []
+    for word in line.split():
+        # A number or a sign runs the way of the word before it.
+        rtl = bool(RTL.search(word)) or (
+            not any(map(str.isalpha, word)) and (not runs or runs[-1][0])
+        )
+        if not runs or runs[-1][0] != rtl:
+            runs.append((rtl, []))
+        runs[-1][1].insert(0 if rtl else len(runs[-1][1]), word)
+    return [word for _, words in (runs[::-1] if is_rtl(line) else runs) for word in words]
+
+
 def is_caseless(text: str) -> bool:
     """Tell whether it is in a script that has no capitals to show where a sentence begins."""
     letters = [] if text.isascii() else list(filter(str.isalpha, text))

@@ -25,11 +25,13 @@ from pdfmill.scheduler.outcome import Converted
 from pdfmill.service.publish.announce import Announcer
 from pdfmill.service.publish.earlier_result import fuller_result
 from pdfmill.service.publish.outputs import (
+    blocks_copy,
     describes,
     formats_for,
     image_folder,
     read_summary,
     remove_outputs,
+    searchable_copy,
     write_rendered,
 )
 from pdfmill.service.publish.parts import Parts
@@ -101,6 +103,7 @@ class Completion:
             formats,
             split_from=self._origin(document, output),
             parts=self._parts_of(document, converted),
+            copy_is_blocked="pdf" in formats and self._blocks_copy(document, output),
         )
 
     def write(
@@ -113,7 +116,9 @@ class Completion:
             if document.redo:
                 return self.announcer.redo_failed(document, error)
             # The same file has come again. Its result is there already, so it only has to move.
-            return self.queue.documents.written(document, earlier, digest_of(earlier))
+            return self.queue.documents.written(
+                document, earlier, digest_of(earlier), _has_copy(output)
+            )
         if parts := self._parts_of(document, converted) if converted.cuts else []:
             audiences = self._audiences(document, self.settings.input)
             self._parts.stage(document, converted.cuts, parts, audiences)
@@ -126,7 +131,9 @@ class Completion:
         with self.queue.database.transaction(durable=bool(parts)):
             if parts:
                 self.queue.batches.record(document, parts)
-            return self.queue.documents.written(document, rendered.head, rendered.digest)
+            return self.queue.documents.written(
+                document, rendered.head, rendered.digest, _has_copy(output)
+            )
 
     def take_back(self, document: Document) -> Document | None:
         """Queue a document again whose JSON could not be written."""
@@ -252,6 +259,12 @@ class Completion:
             return self.settings.completed, str(document.completed)
         return self.settings.input, document.path
 
+    def _blocks_copy(self, document: Document, output: Path) -> bool:
+        """The output folder may be the completed folder too, where the original gets that name."""
+        original = self.settings.completed.resolve() / str(document.completed)
+        is_originals = original == output.with_suffix(".pdf").resolve()
+        return is_originals or blocks_copy(output, document.sha256)
+
     def _origin(self, document: Document, output: Path) -> SplitFrom | None:
         """A part's result outlasts its batch's place in the history."""
         if origin := self.queue.batches.origin_of(document.path, str(document.sha256)):
@@ -318,6 +331,10 @@ class Completion:
         if self.queue.documents.withdraw(document.seq, "converting", "written"):
             log.info("DOC_WITHDRAWN", doc=document.name, reason="it changed or left")
         return None
+
+
+def _has_copy(output: Path) -> bool:
+    return bool(searchable_copy(output))
 
 
 def _is_same(stamp: Stamp | None, document: Document) -> bool:

@@ -1,4 +1,4 @@
-"""The files that a result becomes: the JSON, and beside it Markdown, text and images."""
+"""The files that a result becomes: the JSON, and beside it Markdown, text, images and a PDF."""
 
 import contextlib
 import json
@@ -8,9 +8,18 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from pdfmill.scheduler.assembly import TEXTS, Rendered
+from pdfmill.scheduler.assembly import TEXTS, PagesGoneError, Rendered
 from pdfmill.system.disk.audience import Audience
-from pdfmill.system.disk.files import make_folder, make_subfolder, open_regular, sweep, write_file
+from pdfmill.system.disk.copy_mark import original_of
+from pdfmill.system.disk.files import (
+    copy_file,
+    make_folder,
+    make_subfolder,
+    open_regular,
+    sha256_of,
+    sweep,
+    write_file,
+)
 from pdfmill.system.loops import still_working
 
 SIDECARS = (".md", ".txt", ".images")
@@ -24,14 +33,28 @@ def image_folder(output: Path) -> Path:
     return output.with_suffix(".images")
 
 
+def searchable_copy(output: Path) -> Path | None:
+    """Return the PDF beside the JSON at `output`, if it is one that pdfmill wrote."""
+    return pdf if original_of(pdf := output.with_suffix(".pdf")) else None
+
+
+def blocks_copy(output: Path, sha256: str | None) -> bool:
+    """Whether a user's PDF has the name of the searchable copy, as the original itself may."""
+    pdf = output.with_suffix(".pdf")
+    if not (original := original_of(pdf)):
+        return os.path.lexists(pdf)
+    return original != sha256 and sha256_of(pdf) == sha256
+
+
 def files_of(output: Path) -> list[Path]:
     """Everything that may belong to the JSON at `output`, itself last."""
-    return [*map(output.with_suffix, SIDECARS), output]
+    return [*map(output.with_suffix, SIDECARS), *filter(None, [searchable_copy(output)]), output]
 
 
 def formats_for(output: Path, formats: Collection[str]) -> list[str]:
-    """The texts to write: those asked for, and those of an earlier result that would go stale."""
-    return [name for name in TEXTS if name in formats or _came_with(output, name)]
+    """Return those asked for, and those of an earlier result that would go stale."""
+    texts = [name for name in TEXTS if name in formats or _came_with(output, name)]
+    return [*texts, "pdf"] if "pdf" in formats or searchable_copy(output) else texts
 
 
 def write_rendered(
@@ -50,7 +73,21 @@ def write_rendered(
             outdated.unlink()
     for name, text in rendered.texts.items():
         write_file(output.with_suffix(f".{name}"), text, audience=audience)
+    _write_copy(output, rendered, audience)
     write_file(output, rendered.json, replace=replace, audience=audience)
+
+
+def _write_copy(output: Path, rendered: Rendered, audience: Audience) -> None:
+    pdf, sha256 = output.with_suffix(".pdf"), rendered.head.sha256
+    if blocks_copy(output, sha256):
+        return
+    if rendered.searchable:
+        if not rendered.searchable.exists():
+            raise PagesGoneError
+        make_folder(output.parent)
+        copy_file(rendered.searchable, pdf, audience)
+    elif original_of(pdf) not in (None, sha256):  # That of the result which is being replaced.
+        pdf.unlink()
 
 
 def _came_with(output: Path, name: str) -> bool:

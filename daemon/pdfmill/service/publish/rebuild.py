@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pdfmill.errors import FAILURES
 from pdfmill.events import log
 from pdfmill.model import BatchPart, Stamp, shown, timestamp
-from pdfmill.service.publish.outputs import read_summary
+from pdfmill.service.publish.outputs import read_summary, searchable_copy
 from pdfmill.service.publish.reject import note_of
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
@@ -134,6 +134,7 @@ def restore(output: Path, queue: Queue, settings: Settings) -> Document | None:
             pages_done=int(summary["pages"]),
             chunks=int(summary["chunks"]),
             secs=float(summary["processing_time"]),
+            searchable=bool(searchable_copy(output)),
             partial=summary["status"] == "partial",
             received_at=datetime.fromisoformat(summary["received_at"]).timestamp(),
             finished_at=datetime.fromisoformat(summary["converted_at"]).timestamp(),

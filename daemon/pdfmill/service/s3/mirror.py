@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 
 from pdfmill.events import log
 from pdfmill.model import shown
-from pdfmill.service.publish.outputs import describes, image_folder
+from pdfmill.service.publish.outputs import describes, image_folder, searchable_copy
 from pdfmill.service.s3.bucket import Bucket, TakenError
 from pdfmill.service.s3.faults import ObjectError
 from pdfmill.service.s3.loop import LOOK_EVERY, BucketLoop
@@ -140,6 +140,7 @@ class Mirror(BucketLoop):
         return [
             *(() if images.is_symlink() else sorted(images.glob("*.png"))),
             *(text for name, text in texts.items() if name in formats or text.exists()),
+            *filter(None, [searchable_copy(output)]),
         ]
 
     def _send(

@@ -59,3 +59,6 @@ CREATE TABLE parts (
     PRIMARY KEY (batch, first_page)
 );
 CREATE INDEX parts_by_content ON parts (sha256);
+
+-- Whether a result has a searchable copy.
+ALTER TABLE documents ADD COLUMN searchable INTEGER NOT NULL DEFAULT 0;

@@ -12,9 +12,10 @@ from starlette.responses import StreamingResponse
 from pdfmill.converter.output.result import Result
 from pdfmill.model import PASSAGE_CHARS
 from pdfmill.store.document import Document
+from pdfmill.system.names import result_stem
 from pdfmill.web import schemas
 from pdfmill.web.backend import Backend
-from pdfmill.web.files import open_original, open_result
+from pdfmill.web.files import open_original, open_result, open_searchable
 from pdfmill.web.refusals import may_refuse
 from pdfmill.web.routes.parameters import PageNumber, TheBackend, TheDocument, Wait
 from pdfmill.web.server import in_thread
@@ -106,7 +107,19 @@ async def get_table(backend: TheBackend, document: TheDocument, n: PageNumber) -
 async def get_source(backend: TheBackend, document: TheDocument) -> Response:
     """The original, whether it is waiting, completed or failed."""
     file = await backend.call(open_original, document, backend.settings, backend.guest)
-    name = os.path.basename(document.name)
+    return _download(file, os.path.basename(document.name))
+
+
+@router.get(
+    "/searchable", response_class=Response, responses=_bytes_of("application/pdf") | _NO_RESULT
+)
+async def get_searchable(backend: TheBackend, document: TheDocument) -> Response:
+    """The searchable copy of a scan."""
+    file = await backend.call(open_searchable, document, backend.settings, backend.guest)
+    return _download(file, f"{result_stem(os.path.basename(document.name))}.pdf")
+
+
+def _download(file: BinaryIO, name: str) -> Response:
     response = _streamed(file, mimetypes.guess_type(name)[0] or "application/octet-stream")
     response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return response

@@ -80,7 +80,8 @@ function describe(document) {
   setTitle({ document: printable(fileName(doc)) });
   keepingFocus(() => show($("viewer-notices"), output ? [redoNotice(document), batch && partsOf(open.parts ?? [])] : NOTICES[state](document)));
   $("downloads").hidden = state === "withdrawn";
-  for (const button of $("downloads").children) button.hidden = !output && button.dataset.download !== "source";
+  const offered = { source: true, searchable: document.searchable, md: output && !batch, json: output };
+  for (const button of $("downloads").children) button.hidden = !offered[button.dataset.download];
   offerVerdicts(document);
   if (output && !batch) review(document, addressed().page);
   else endReview();
@@ -123,7 +124,7 @@ const NOTICES = {
 async function download(part) {
   const { id, doc, output } = open.document;
   const response = await request(`v1/documents/${id}/${["md", "json"].includes(part) ? "result" : part}`);
-  const suffix = part.replace(/tables\/(\d+)/, "table-$1.csv");
+  const suffix = part.replace(/tables\/(\d+)/, "table-$1.csv").replace("searchable", "pdf");
   const content = part === "md" ? new Blob([(await response.json()).markdown], { type: "text/markdown" }) : await response.blob();
   const href = URL.createObjectURL(content);
   h("a", { href, download: fileName(part === "source" ? doc : output.replace(/json$/, suffix)) }).click();
