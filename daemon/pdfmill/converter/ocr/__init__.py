@@ -29,13 +29,14 @@ from pdfmill.converter.ocr.picture import (
 from pdfmill.converter.ocr.receipts import receipts_in
 from pdfmill.converter.ocr.stamps import Stamp, stuck_stamps, without_stamps
 from pdfmill.converter.ocr.ticks import with_ticks, without_ticks
+from pdfmill.converter.ocr.words import printed_lines, spread_over
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, level
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.converter.text.scripts import UNSPACED
-from pdfmill.model import Block, Box
+from pdfmill.model import Block, Box, PrintedLine
 from pdfmill.model.geometry import centre, frame, holds, moved, then
 from pdfmill.model.places import Places
 
@@ -85,6 +86,8 @@ class Scan(NamedTuple):
     """From points on the sheet to where they lie on the page, as it is shown."""
     foreign: list[tuple[Box, str]]
     """The lines with words that no installed model reads, and their script where it shows."""
+    words: tuple[PrintedLine, ...]
+    """All that was read, on the page as it is shown."""
 
 
 def scan(
@@ -152,6 +155,8 @@ def scan(
         pieces=_pieces(sheet.spans, flat, scale),
         to_page=to_page,
         foreign=[(box, script) for box, script in foreign if not places.meeting(box)],
+        words=printed_lines(found.values(), inked, scale, to_page)
+        + tuple(spread_over(moved(s.box, to_points), s.text) for s in stamps if s.text),
     )
 
 

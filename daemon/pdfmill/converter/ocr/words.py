@@ -8,7 +8,7 @@ from pdfmill.converter.ocr.measures import ems
 from pdfmill.converter.ocr.picture import Picture, patch
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.text.scripts import leftmost_first
-from pdfmill.model import PrintedLine, PrintedWord
+from pdfmill.model import Box, PrintedLine, PrintedWord
 
 _BODY = 0.7
 """Ems above the baseline in which letters are looked for."""
@@ -39,6 +39,19 @@ def printed_lines(
         )
         for _, words in lines
     )
+
+
+def spread_over(box: Box, text: str) -> PrintedLine:
+    """Return a level line through the middle of a box, for a stamp whose words have no places."""
+    left, top, right, bottom = box
+    words = leftmost_first(text)
+    pitch = (right - left) / max(1, len(" ".join(words)))
+    size, placed = min(2 * pitch, bottom - top), []
+    baseline = (top + bottom + _BODY * size) / 2
+    for word in words:
+        placed.append(PrintedWord(word, (left, baseline), (left + pitch * len(word), baseline)))
+        left += pitch * (len(word) + 1)
+    return PrintedLine(size, tuple(placed))
 
 
 def _ends(span: Span, words: list[str], inked: Picture, scale: float) -> Iterator[float]:

@@ -13,7 +13,7 @@ from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.reader import Layer, page_of, read_layer
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.engines.protocol import Request
-from pdfmill.model import Box, Notice, Page
+from pdfmill.model import Box, Notice, Page, PrintedLine
 from pdfmill.model.changes import recording
 from pdfmill.model.places import Places, among
 
@@ -90,6 +90,7 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
         survey=replace(layer.survey, inked=inked),
         warnings=lost + foreign_lines(number, found.foreign),
         turns=found.turns,
+        words=found.words,
     )
     return _with_doubts(page, found.unsure, found.unread)
 
@@ -131,7 +132,7 @@ def _with_backdrop_read(layer: Layer, request: Request) -> Page:
     whole = page_of(replace(layer, sheet=both))
     whole = replace(whole, blocks=tuple(among(whole.blocks, found.pictures)), ocr=True)
     whole = replace(whole, warnings=whole.warnings + foreign_lines(whole.number, found.foreign))
-    return _with_doubts(whole, found.unsure, found.unread)
+    return _with_doubts(replace(whole, words=found.words), found.unsure, found.unread)
 
 
 def _with_pictures_read(layer: Layer, request: Request) -> Page:
@@ -141,6 +142,7 @@ def _with_pictures_read(layer: Layer, request: Request) -> Page:
 
     page, logos = page_of(layer), layer.survey.logos
     blocks, unsure, unread, foreign, confidences = [], [], [], [], []
+    words: tuple[PrintedLine, ...] = ()
     for box in layer.survey.pictures + logos:
         with layer.reading.without(layer.reading.facts.words):
             found = scan(layer.view, request.options["ocr_engine"], request.languages, [], box)
@@ -154,13 +156,14 @@ def _with_pictures_read(layer: Layer, request: Request) -> Page:
             unread += [place] * bool(found.unread)
             foreign += [(place, script) for _, script in found.foreign]
             confidences += [found.confidence] if found.confidence else []
+        words += found.words
         blocks += picture_blocks(sheet, place, is_drawing=found.is_drawing or box in logos)
     if not (blocks or layer.survey.pictures):
         return page
     whole, confidence = tuple(among(page.blocks, blocks)), min(confidences, default=None)
     warnings = page.warnings + foreign_lines(page.number, foreign)
     page = replace(page, blocks=whole, ocr=True, confidence=confidence, warnings=warnings)
-    return _with_doubts(page, unsure, unread)
+    return _with_doubts(replace(page, words=words), unsure, unread)
 
 
 def _has_news(logo: Sheet, box: Box, page: Page) -> bool:
