@@ -76,7 +76,6 @@ def test_words_lie_where_they_are_printed_on_a_turned_and_cropped_page(tmp_path,
     copy = copy_of(tmp_path, original.getvalue(), line("Total 9,500"))
     assert box_of(copy, "9,500") == pytest.approx((110, 90.4, 160, 102.4), abs=1.5)
     assert view_of(copy).render(1) == view_of(original.getvalue()).render(1)
-    assert copy.startswith(original.getvalue())
 
 
 @pytest.mark.parametrize("text", ["Счёт (№) λόγος\\", "請求書 합계 𠮷田", "שלום עולם"])

@@ -68,10 +68,12 @@ class Splitter:
         return [run for run in runs if not self._are_blank(run)]
 
     def _cut(self, runs: list[list[int]]) -> tuple[Cut, ...]:
-        batch = self.batch.path
+        batch = self._call("keeping:pdf_to_keep", self.original, self.batch, returns=Path)
         files = [(batch.with_name(f"{batch.stem}-from{run[0]}.pdf"), run) for run in runs]
         for some in _in_groups(files):
-            self._call("keeping:write_parts", self.original, self.batch, some, returns=NoneType)
+            self._call(
+                "keeping:write_parts", batch, self.batch.info.password, some, returns=NoneType
+            )
         return tuple(Cut(path, sha256_of(path), run[0], run[-1]) for path, run in files)
 
     def _are_blank(self, pages: list[int]) -> bool:

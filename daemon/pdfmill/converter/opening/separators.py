@@ -8,12 +8,15 @@ import cv2
 import numpy as np
 import zxingcpp
 
+from pdfmill.converter.ocr.blank import is_blank
 from pdfmill.converter.ocr.picture import Picture, ink, straightened
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.model import Box
 
 _SCALE, _CLOSE_SCALE = 150 / 72, 400 / 72
 """Pixels to the point: for a whole page, and for bars that could not be read at that size."""
+_BLANK_SCALE = 200 / 72
+"""As OCR draws a page, so that both take the same pages for blank."""
 _CELL = 10
 """Pixels on a side of the squares in which bars are looked for."""
 _STRONG, _PARALLEL = 8000, 0.8
@@ -43,9 +46,8 @@ def find_separators(
 
 
 def are_blank(path: Path, password: str | None, pages: Sequence[int]) -> bool:
-    return all(
-        _letters(np.asarray(view.render(_SCALE))) < 2 for view in views(path, pages, password)
-    )
+    pictures = (np.asarray(view.render(_BLANK_SCALE)) for view in views(path, pages, password))
+    return all(is_blank(picture, _BLANK_SCALE) for picture in pictures)
 
 
 def _barcodes(view: View, picture: Picture) -> Iterator[str]:

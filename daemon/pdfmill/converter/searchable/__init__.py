@@ -33,8 +33,8 @@ def write_searchable(
         reader = PdfReader(file)
         if reader.is_encrypted:
             reader.decrypt(password or "")
-        # Appending keeps a file as compact as it was, but would leave old words in its bytes.
-        appends = is_sound and not stale and not reader.is_encrypted
+        # pypdf would unpack streams of objects. Appending spares them, but leaves old words in.
+        appends = bool(reader.xref_objStm) and is_sound and not stale and not reader.is_encrypted
         writer = PdfWriter(reader, incremental=appends, keep_initial_header=True)
         for number, unseen in stale.items():
             remove_text(writer.pages[number - 1], unseen, writer)

@@ -100,6 +100,8 @@ class _Remover:
                 mode = saved.pop()
             elif operator == b"Tr":
                 mode = int(operands[0])
+            elif operator == b"Tf" and self._unseen is Unseen.ALL:
+                continue
             elif operator in _SHOW and self._is_unseen(mode):
                 kept += [([], b"T*")] * (operator in (b"'", b'"'))
                 continue
@@ -112,7 +114,10 @@ class _Remover:
                 drawn[operands[0]] = added(self._writer, data, entries)
             kept.append((operands, operator))
         content.operations = kept
-        return content.get_data(), DictionaryObject({**resources, NameObject("/XObject"): drawn})
+        needed = DictionaryObject({**resources, NameObject("/XObject"): drawn})
+        if self._unseen is Unseen.ALL:
+            needed.pop("/Font", None)
+        return content.get_data(), needed
 
     def _is_unseen(self, mode: int) -> bool:
         return self._unseen is Unseen.ALL or mode == _INVISIBLE or self._pictures_to_come > 0
