@@ -114,3 +114,13 @@ def test_another_engines_words_lie_within_their_block(tmp_path):
     copy = copy_of(tmp_path, scan("picture"), page=page)
     assert text_of(copy) == text.split()
     assert box_of(copy, "year.")[2:] == pytest.approx((250, 130), abs=3)
+
+
+def test_words_on_a_skewed_line_are_level_so_that_poppler_keeps_them_whole(tmp_path):
+    words = (
+        PrintedWord("invoice", (50, 100), (100, 104)),
+        PrintedWord("請求書合計", (110, 105), (260, 117)),
+    )
+    copy = copy_of(tmp_path, scan("picture"), PrintedLine(12, words))
+    assert box_of(copy, "i")[3] == box_of(copy, "e")[3] == pytest.approx(104.4, abs=1)
+    assert [box_of(copy, each)[3] for each in "請計"] == pytest.approx([108.6, 118.2], abs=2)
