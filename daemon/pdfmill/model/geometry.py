@@ -71,6 +71,18 @@ def overlap(a: Box, b: Box) -> Box:
     )
 
 
+def meet(a: Box, b: Box) -> bool:
+    """Tell whether the two have any area in common."""
+    (left, top, right, bottom), (x1, y1, x2, y2) = a, b
+    are_near = left < x2 and x1 < right and top < y2 and y1 < bottom
+    return are_near and left < right and top < bottom and x1 < x2 and y1 < y2
+
+
+def encloses(outer: Box, inner: Box) -> bool:
+    (left, top, right, bottom), (x1, y1, x2, y2) = outer, inner
+    return left <= x1 and top <= y1 and x2 <= right and y2 <= bottom
+
+
 def around(boxes: Iterable[Box]) -> Box:
     """Return the smallest box that holds them all."""
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from math import inf
 
-from pdfmill.converter.page.spans import Row, Span
+from pdfmill.converter.page.spans import TOP, Row, Span
 
 MOST = 0.7
 """The share that counts as most."""
@@ -84,7 +84,7 @@ def abreast(a: Span, b: Span) -> bool:
 
 def flow_of(phrases: list[Span]) -> Flow:
     flow = {}
-    ordered = sorted(phrases, key=lambda s: s.top)
+    ordered = sorted(phrases, key=TOP)
     for at, line in enumerate(ordered):
         if line.right - line.left < _PROSE_LINE * line.size or line.block:
             continue

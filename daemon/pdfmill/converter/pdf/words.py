@@ -128,8 +128,11 @@ class Words:
 
     def _spell(self, phrases: list[tuple[Any, ...]]) -> None:
         families = [look.symbols for look in self._objects.looks]
-        for family in filter(None, dict.fromkeys(families)):
-            own = [phrase[_STRETCH] for phrase in phrases if families[phrase[_STYLE]] == family]
+        stretches: dict[str, list[Stretch]] = {family: [] for family in families if family}
+        for phrase in phrases if stretches else ():
+            if family := families[phrase[_STYLE]]:
+                stretches[family].append(phrase[_STRETCH])
+        for family, own in stretches.items():
             self._glyphs.spell_signs(own, family)
         self._glyphs.spell_tex_ligatures()
         self._glyphs.spell_unnamed()

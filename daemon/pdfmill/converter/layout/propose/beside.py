@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 
 from pdfmill.converter.layout.alignment import (
@@ -19,7 +20,17 @@ from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.propose.halves import halves
 from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
-from pdfmill.converter.page.spans import Row, Span, bounds, rows_of, slabs, usual_size
+from pdfmill.converter.page.spans import (
+    LEFT,
+    TOP,
+    Row,
+    Span,
+    bounds,
+    rows_of,
+    sides_of,
+    slabs,
+    usual_size,
+)
 from pdfmill.converter.text.scripts import has_word
 
 _GUTTER = 0.9
@@ -36,7 +47,7 @@ _MOST_GUTTERS = 8
 """Tried in one band of the page. More are those of a table."""
 
 
-@dataclass(slots=True)
+@dataclass
 class _Band:
     """A slab of the area, in two sides."""
 
@@ -48,6 +59,17 @@ class _Band:
     @property
     def has_both(self) -> bool:
         return bool(self.left and self.right)
+
+    @cached_property
+    def neighbours(self) -> list[tuple[Row, Row]]:
+        """The two sides of each printed row that has a common baseline across the gutter."""
+        left = set(self.left)
+        pairs = []
+        for row in rows_of(self.left + self.right):
+            before, after = [s for s in row if s in left], [s for s in row if s not in left]
+            if before and after and _are_level(before[-1], after[0]):
+                pairs.append((before, after))
+        return pairs
 
 
 def propose(area: Area) -> Iterator[Region]:
@@ -82,7 +104,7 @@ def propose(area: Area) -> Iterator[Region]:
 def _has_neighbours(rows: list[Row]) -> bool:
     """Tell whether any two of these lone spans overlap in height."""
     bottom = -inf
-    for span in sorted([row[0] for row in rows], key=lambda span: span.top):
+    for span in sorted([row[0] for row in rows], key=TOP):
         if span.top + span.size / 4 < bottom:
             return True
         bottom = max(bottom, span.bottom)
@@ -92,10 +114,11 @@ def _has_neighbours(rows: list[Row]) -> bool:
 def _gaps(band: list[Span]) -> list[tuple[float, float]]:
     """Return the stretches that no span of the band covers, the two margins included."""
     gaps, edge = [], -inf
-    for span in sorted(band, key=lambda span: span.left):
+    for span in sorted(band, key=LEFT) if len(band) > 1 else band:
         if span.left > edge:
             gaps.append((edge, span.left))
-        edge = max(edge, span.right)
+        if span.right > edge:
+            edge = span.right
     return [*gaps, (edge, inf)]
 
 
@@ -107,10 +130,10 @@ def _gutter(
     for step in (1, -1):
         n = at + step
         while 0 <= n < len(gaps):
-            open_parts = [(max(start, a), min(end, b)) for a, b in gaps[n]]
-            if not (wide := [(a, b) for a, b in open_parts if b - a >= narrowest]):
+            parts = [(max(start, a), min(end, b)) for a, b in gaps[n] if a <= end and start <= b]
+            if not (wide := [(a, b) for a, b in parts if b - a >= narrowest]):
                 break
-            start, end = max(wide, key=lambda part: part[1] - part[0])
+            start, end = max(wide, key=lambda part: part[1] - part[0]) if wide[1:] else wide[0]
             n += step
         reach.append(n)
     return reach[1] + 1, reach[0], (start + end) / 2
@@ -121,8 +144,7 @@ def _along(spans: list[Span], x: float, page: Evidence) -> Iterator[Region]:
     bands = []
     for slab in slabs(spans, NEW_GAP * page.em):
         _, top, _, bottom = bounds(slab)
-        sides = [s for s in slab if s.centre < x], [s for s in slab if s.centre >= x]
-        bands.append(_Band(*sides, top, bottom))
+        bands.append(_Band(*sides_of(slab, x), top, bottom))
     at = done = 0
     while at < len(bands):
         if not bands[at].has_both or _reads_across(bands[at]):
@@ -171,17 +193,6 @@ def _are_rows(above: _Band, below: _Band, em: float) -> bool:
     return above.has_both and below.has_both and below.top - above.bottom < ROW_GAP * em
 
 
-def _neighbours(band: _Band) -> list[tuple[Row, Row]]:
-    """Return the two sides of each printed row that has a common baseline across the gutter."""
-    left = set(band.left)
-    pairs = []
-    for row in rows_of(band.left + band.right):
-        before, after = [s for s in row if s in left], [s for s in row if s not in left]
-        if before and after and _are_level(before[-1], after[0]):
-            pairs.append((before, after))
-    return pairs
-
-
 def _are_level(a: Span, b: Span) -> bool:
     """A small label may be set against the top of its larger value."""
     return abreast(a, b) or (a.size < b.size and b.top - 1 < a.top and a.bottom < b.bottom)
@@ -191,9 +202,8 @@ def _reads_across(band: _Band) -> bool:
     """Tell whether the right side holds the values of the labels on the left."""
     if are_labels(band.left, band.right):
         return True
-    tied = sum(is_label_of(*pair) or _is_bold_label(*pair) for pair in _neighbours(band))
-    lines = len(rows_of([span for span in band.right if not span.block]))
-    return tied > 0 and 2 * tied >= lines
+    tied = sum(is_label_of(*pair) or _is_bold_label(*pair) for pair in band.neighbours)
+    return tied > 0 and 2 * tied >= len(rows_of([span for span in band.right if not span.block]))
 
 
 def _is_bold_label(before: Row, after: Row) -> bool:
@@ -205,21 +215,21 @@ def _is_bold_label(before: Row, after: Row) -> bool:
 def _score(band: _Band, flow: Flow, *, is_a_row: bool) -> float:
     left, right = band.left, band.right
     if any(span.block for span in left + right):
-        return LIKELY + 0.09 if len(_neighbours(band)) < 2 else WEAK
+        return LIKELY + 0.09 if len(band.neighbours) < 2 else WEAK
     if all((marker := marker_of(span.text)) and marker["tick"] for span in left):
         return 0
     lines = len(rows_of(left)), len(rows_of(right))
     sizes = usual_size(left), usual_size(right)
-    if max(lines) == 1 and left[-1].text.rstrip().endswith(":") and not _neighbours(band):
+    if max(lines) == 1 and left[-1].text.rstrip().endswith(":") and not band.neighbours:
         return WEAK  # A label that stands a little lower than its value still comes first.
     # Bullets and numbers belong to what stands beside them.
     if max(lines) == 1 or all(span.width < _WIDEST_MARKER * span.size for span in left):
         return 0
     is_unlike = max(sizes) > LARGER * min(sizes)
-    is_loose = 2 * len(_neighbours(band)) < min(lines) + 1
+    is_loose = 2 * len(band.neighbours) < min(lines) + 1
     is_apart = painted_apart(left, right)
     is_near = bounds(right)[0] - bounds(left)[2] < _WIDEST_SPACE * max(sizes)
-    if is_near and not (is_unlike or is_loose or (is_apart and len(_neighbours(band)) > 1)):
+    if is_near and not (is_unlike or is_loose or (is_apart and len(band.neighbours) > 1)):
         return 0  # The spaces of a few justified lines may well stand under one another.
     if is_apart and not is_a_row and min(lines) > 1:
         return LIKELY + 0.03 if is_loose or is_unlike else LIKELY - 0.1

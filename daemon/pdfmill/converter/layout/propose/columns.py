@@ -56,10 +56,12 @@ def propose(area: Area) -> Iterator[Region]:
 
 def _gutters(spans: list[Span], page: Evidence) -> list[float]:
     """Return places just before several lines begin, or just after several lines of prose end."""
+    wide = [span for span in spans if span.right - span.left > WIDE * span.size]
+    if len(wide) < 2:
+        return []
     em, lefts = page.em, [span.left for span in spans]
     edge, last = min(lefts) + INDENT * em, max(lefts)
-    wide = [span for span in spans if span.right - span.left > WIDE * span.size]
-    starts = Counter(span.left // 2 for span in wide if span.left > edge)
+    starts = Counter([span.left // 2 for span in wide if span.left > edge])
     gutters = [2 * at - em / 2 for at, count in starts.most_common(_GUTTERS) if count > 1]
     ends = [s.right for s in wide if s.right < last - em and s in page.flow]
     if len(ends) >= _LIST_LINES and not any(0 < x - max(ends) < INDENT * em for x in gutters):

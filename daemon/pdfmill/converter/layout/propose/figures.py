@@ -16,7 +16,7 @@ from pdfmill.converter.text.sentences import CAPTION
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, Shape
 from pdfmill.model.geometry import area as area_of
-from pdfmill.model.geometry import around, grown, holds, overlap
+from pdfmill.model.geometry import around, encloses, grown, holds, meet
 
 _CHART, _DIAGRAM, _PICTURE = 0.96, LIKELY + 0.06, WEAK + 0.05
 """The scores for an axis or bars, for curves and arrows, and for a picture with words on it."""
@@ -87,7 +87,7 @@ def _frame_around(box: Box, page: Evidence) -> Box | None:
         shape.box
         for shape in page.drawing.shapes
         if shape.stroked and shape.segments <= FRAME_SEGMENTS
-        if overlap(inner, shape.box) == inner and area_of(shape.box) < most
+        if encloses(shape.box, inner) and area_of(shape.box) < most
     ]
     frame = max(frames, key=area_of, default=None)
     if not frame or not any(map(is_numeric, page.places.within(frame))):
@@ -106,10 +106,10 @@ def _drawings(page: Evidence) -> Iterator[_Seed]:
     most = _BACKGROUND * page.drawing.width * page.drawing.height
     marks = []
     for shape in page.drawing.shapes:
-        if area_of(shape.box) > most:
+        if shape.width <= NEAR or shape.height <= NEAR or shape.width * shape.height > most:
             continue
         if shape.picture:
-            if min(shape.width, shape.height) > _SMALLEST:
+            if shape.width > _SMALLEST and shape.height > _SMALLEST:
                 yield _Seed(shape.box, _PICTURE)
         elif _is_mark(shape, page):
             marks.append(shape)
@@ -124,9 +124,7 @@ def _drawings(page: Evidence) -> Iterator[_Seed]:
 
 def _is_mark(shape: Shape, page: Evidence) -> bool:
     """Tell a curve or a slanted line from the frames, rules and shading that text has too."""
-    if min(shape.width, shape.height) <= NEAR or shape.segments in (RECTANGLE, 2 * RECTANGLE):
-        return False
-    if not (shape.fill or shape.stroked):
+    if shape.segments in (RECTANGLE, 2 * RECTANGLE) or not (shape.fill or shape.stroked):
         return False
     if max(shape.width, shape.height) < 2 * page.em or shape.segments < RECTANGLE - 1:
         return True
@@ -168,7 +166,7 @@ def _with_furniture(box: Box, page: Evidence) -> Box:
     found += [(r.at - 1, r.start, r.at + 1, r.end) for r in drawing.verticals]
     found += [shape.box for shape in drawing.shapes if not shape.picture]
     outer = [b for b in found if b[0] < left or b[1] < top or b[2] > right or b[3] > bottom]
-    touching = [b for b in outer if area_of(overlap(b, near)) and overlap(b, limit) == b]
+    touching = [b for b in outer if meet(b, near) and encloses(limit, b)]
     return around([box, *(b for b in touching if _has_only_labels(b, page))])
 
 
@@ -179,7 +177,7 @@ def _has_only_labels(box: Box, page: Evidence) -> bool:
 def _merged(seeds: list[_Seed]) -> list[_Seed]:
     merged: list[_Seed] = []
     for seed in seeds:
-        while met := [other for other in merged if area_of(overlap(seed.box, other.box))]:
+        while met := [other for other in merged if meet(seed.box, other.box)]:
             merged = [other for other in merged if other not in met]
             every = [seed, *met]
             seed = _Seed(around([s.box for s in every]), max(s.score for s in every))

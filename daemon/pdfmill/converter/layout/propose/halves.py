@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pdfmill.converter.layout.alignment import MOST, ROW_GAP, abreast, is_amount, mostly
 from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.region import SURE, Evidence, Region
-from pdfmill.converter.page.spans import Row, Span, bounds, rows_of, slabs
+from pdfmill.converter.page.spans import Row, Span, bounds, rows_of, sides_of, slabs
 from pdfmill.converter.text.scripts import has_word
 
 _FEWEST_ROWS = 3
@@ -16,7 +16,7 @@ _ALIKE = 0.55
 def halves(spans: list[Span], x: float, page: Evidence) -> Iterator[Region]:
     """`spans` are all that lie along a gutter at `x`. A wider gutter scores a little more."""
     for slab in slabs(spans, ROW_GAP * page.em) if len(spans) >= 4 * _FEWEST_ROWS else ():
-        sides = [s for s in slab if s.centre < x], [s for s in slab if s.centre >= x]
+        sides = sides_of(slab, x)
         if min(map(len, sides)) >= 2 * _FEWEST_ROWS and _are_halves(sides, x, page):
             is_wide = bounds(sides[1])[0] - bounds(sides[0])[2] > ROW_GAP * page.em
             yield Region.of_parts("halves", SURE - (0.01 if is_wide else 0.02), sides)

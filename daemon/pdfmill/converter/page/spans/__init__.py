@@ -1,7 +1,7 @@
 """Pieces of text with their places, and how they join into phrases and rows."""
 
 from pdfmill.converter.page.spans.joining import joined, phrases
-from pdfmill.converter.page.spans.rows import level, rows_of, slabs
+from pdfmill.converter.page.spans.rows import LEFT, TOP, level, rows_of, sides_of, slabs
 from pdfmill.converter.page.spans.span import (
     Row,
     Span,
@@ -12,6 +12,8 @@ from pdfmill.converter.page.spans.span import (
 )
 
 __all__ = [
+    "LEFT",
+    "TOP",
     "Row",
     "Span",
     "bounds",
@@ -21,6 +23,7 @@ __all__ = [
     "phrases",
     "placed",
     "rows_of",
+    "sides_of",
     "slabs",
     "usual_size",
 ]

@@ -8,37 +8,41 @@ from pdfmill.model.facts import TOUCH
 
 _GIANT = 2.5
 """Times its neighbour's size, from which a span stands beside several lines."""
-_LEFT, _TOP = attrgetter("left"), attrgetter("top")
+LEFT, TOP = attrgetter("left"), attrgetter("top")
+"""Keys to sort spans by."""
 
 
 def rows_of(spans: Iterable[Span]) -> list[Row]:
-    rows: list[Row] = []
-    widest = None
-    for span in sorted(spans, key=lambda s: s.top + s.bottom):
-        if widest and span.top < widest.bottom and level(span, widest):
-            rows[-1].append(span)
+    ordered = list(spans)
+    if len(ordered) < 2:
+        return [ordered] if ordered else []
+    ordered.sort(key=lambda s: s.top + s.bottom)
+    widest = ordered[0]
+    rows = [row := [widest]]
+    for span in ordered[1:]:
+        if span.top < widest.bottom and level(span, widest):
+            row.append(span)
             # The row is known by its widest span, but never by a giant that is lines tall.
             wider = span.right - span.left > widest.right - widest.left
             if widest.size > _GIANT * span.size or (wider and span.size < _GIANT * widest.size):
                 widest = span
-        elif widest and span.size < widest.size and _hangs_from(rows[-1], span):
-            rows[-1].append(span)
+        elif span.size < widest.size and _hangs_from(row, span):
+            row.append(span)
         else:
-            rows.append([span])
-            widest = span
+            rows.append(row := [widest := span])
     for row in rows:
         if len(row) > 1:
-            row.sort(key=_LEFT)
+            row.sort(key=LEFT)
     return rows
 
 
 def _hangs_from(row: Row, span: Span) -> bool:
     """A subscript may lie below the row's widest span, if that is in another column."""
     reach = 2 * TOUCH * span.size
-    return any(
-        abs(span.left - host.right) < reach and span.size < host.size and level(span, host)
-        for host in row
-    )
+    for host in row:
+        if -reach < span.left - host.right < reach and span.size < host.size and level(span, host):
+            return True
+    return False
 
 
 def level(a: Span, b: Span) -> bool:
@@ -52,10 +56,18 @@ def slabs(spans: Iterable[Span], gap: float) -> list[list[Span]]:
     """The spans, parted wherever white space of this height runs right across them."""
     parts: list[list[Span]] = []
     bottom = float("-inf")
-    for span in sorted(spans, key=_TOP):
+    for span in sorted(spans, key=TOP):
         if span.top - bottom >= gap:
             parts.append([])
         parts[-1].append(span)
         if span.bottom > bottom:
             bottom = span.bottom
     return parts
+
+
+def sides_of(spans: Iterable[Span], x: float) -> tuple[list[Span], list[Span]]:
+    """The spans whose centres lie left of `x`, and the others."""
+    sides: tuple[list[Span], list[Span]] = [], []
+    for span in spans:
+        sides[span.left + span.right >= 2 * x].append(span)
+    return sides

@@ -76,6 +76,8 @@ def parted_at_rules(facts: Facts) -> Facts:
     for rule in facts.rules.vertical:
         tracks[rule.at].append(rule)
     xs = sorted(tracks)
+    _, starts, ends = zip(*facts.rules.vertical, strict=True)
+    top, bottom = min(starts), max(ends)
 
     def has_wall(left: float, right: float, y: float) -> bool:
         for x in xs[bisect(xs, left) : bisect(xs, right)]:
@@ -87,7 +89,8 @@ def parted_at_rules(facts: Facts) -> Facts:
     def is_crossed(word: Word) -> bool:
         return has_wall(word.left + _CELL_GAP, word.right - _CELL_GAP, word.middle)
 
-    crossed = {word: facts.cut(word, is_crossed) for word in filter(is_crossed, facts.words)}
+    near = facts.places.meeting((xs[0], top, xs[-1], bottom))
+    crossed = {word: facts.cut(word, is_crossed) for word in filter(is_crossed, near)}
     parts = [part for word in facts.words for part in crossed.get(word) or (word,)]
     for a, b in pairwise(parts):
         gap = b.left - a.right
