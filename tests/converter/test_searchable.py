@@ -2,6 +2,7 @@
 
 import io
 
+import pymupdf
 import pypdfium2
 import pytest
 from PIL import Image
@@ -124,3 +125,11 @@ def test_words_on_a_skewed_line_are_level_so_that_poppler_keeps_them_whole(tmp_p
     copy = copy_of(tmp_path, scan("picture"), PrintedLine(12, words))
     assert box_of(copy, "i")[3] == box_of(copy, "e")[3] == pytest.approx(104.4, abs=1)
     assert [box_of(copy, each)[3] for each in "請計"] == pytest.approx([108.6, 118.2], abs=2)
+
+
+def test_a_file_whose_objects_are_packed_is_appended_to_and_stays_small(tmp_path):
+    document = pymupdf.open(stream=scan("picture", "invisible"))
+    document.set_toc([[1, f"Section {number}", 1] for number in range(200)])
+    original = document.tobytes(use_objstms=True, deflate=True)
+    copy = copy_of(tmp_path, original, line("Total"))
+    assert (text_of(copy), len(copy) < len(original) + 4000) == (["Total"], True)

@@ -1,3 +1,6 @@
+import cmath
+import math
+
 import pypdfium2
 import pytest
 
@@ -36,6 +39,12 @@ def test_a_scan_is_a_paragraph_however_it_is_turned(degrees):
     assert page.ocr
     assert page.width > page.height
     assert doubt(page) is None
+    words = [word for line in page.words for word in line.words]
+    assert [word.text for word in words] == NOTE.split()
+    (x1, y1), (x2, y2) = words[0].start, words[5].end
+    assert cmath.rect(1, math.atan2(y1 - y2, x2 - x1)) == pytest.approx(
+        cmath.rect(1, math.radians(degrees)), abs=0.03
+    )
 
 
 def test_with_ocr_off_a_scan_is_left_empty_and_said_to_need_it():

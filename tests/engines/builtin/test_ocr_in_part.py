@@ -163,6 +163,8 @@ def test_a_pasted_chart_is_one_figure_and_a_pasted_table_is_a_table():
     page = read_page(drawn(draw))
     assert (kinds(page), tables(page)) == (["paragraph", "figure", "table"], [rows])
     assert "Eastport 7,310" in page.blocks[1].text
+    starts = {word.text: word.start for line in page.words for word in line.words}
+    assert starts["Quay"] == pytest.approx((95, 485), abs=8)
 
 
 @pytest.mark.parametrize(("name", "is_news"), [("Quayside Chandlers", True), ("The tide", False)])

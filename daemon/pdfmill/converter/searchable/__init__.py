@@ -17,6 +17,9 @@ from pdfmill.converter.searchable.objects import added, entry
 from pdfmill.converter.searchable.old_text import Unseen, hide_unseen, not_in_layer, remove_text
 from pdfmill.model import Page, PrintedLine
 
+_GROWTH, _FONT = 1.1, 2000
+"""A copy may be so many times as large as its original, and so many bytes more."""
+
 
 def write_searchable(
     source: Path, password: str | None, pages: Sequence[Page], target: Path
@@ -29,23 +32,35 @@ def write_searchable(
         if lines := not_in_layer(_words(page), view):
             layers[page.number] = layer(lines, view.matrix, font)
         is_sound = _is_sound(view)
-    with source.open("rb") as file, target.open("wb") as out:
-        reader = PdfReader(file)
-        if reader.is_encrypted:
-            reader.decrypt(password or "")
-        # pypdf would unpack streams of objects. Appending spares them, but leaves old words in.
-        appends = bool(reader.xref_objStm) and is_sound and not stale and not reader.is_encrypted
-        writer = PdfWriter(reader, incremental=appends, keep_initial_header=True)
-        for number, unseen in stale.items():
-            remove_text(writer.pages[number - 1], unseen, writer)
-        fonts = {NameObject(font.name): font.add_to(writer)}
-        for number, content in layers.items():
-            _put_first(writer.pages[number - 1], added(writer, content), fonts)
-        if stale:
-            writer.compress_identical_objects(remove_duplicates=False)
-        if password:
-            writer.encrypt(password, algorithm="AES-256")
-        writer.write(out)
+
+    def write(*, appending: bool) -> bool:
+        """Return whether the original can be appended to."""
+        with source.open("rb") as file, target.open("wb") as out:
+            reader = PdfReader(file)
+            if reader.is_encrypted:
+                reader.decrypt(password or "")
+            writer = PdfWriter(reader, incremental=appending, keep_initial_header=True)
+            _add_layers(writer, stale, layers, font)
+            if stale and not appending:
+                writer.compress_identical_objects(remove_duplicates=False)
+            if password:
+                writer.encrypt(password, algorithm="AES-256")
+            writer.write(out)
+            return is_sound and not reader.is_encrypted
+
+    # pypdf unpacks streams of objects, of which a typeset file has many. Appending spares them.
+    if write(appending=False) and target.stat().st_size > _GROWTH * source.stat().st_size + _FONT:
+        write(appending=True)
+
+
+def _add_layers(
+    writer: PdfWriter, stale: dict[int, Unseen], layers: dict[int, bytes], font: Font
+) -> None:
+    for number, unseen in stale.items():
+        remove_text(writer.pages[number - 1], unseen, writer)
+    fonts = {NameObject(font.name): font.add_to(writer)}
+    for number, content in layers.items():
+        _put_first(writer.pages[number - 1], added(writer, content), fonts)
 
 
 def _words(page: Page) -> Sequence[PrintedLine]:
