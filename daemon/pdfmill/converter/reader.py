@@ -16,7 +16,13 @@ from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.drawn import drawn_lines, is_surely_text, with_drawn_read
 from pdfmill.converter.page.imposition import pages_on
-from pdfmill.converter.page.misnamed import ReadLine, box_of, suspect_fonts, with_font_read
+from pdfmill.converter.page.misnamed import (
+    ReadLine,
+    box_of,
+    is_unread,
+    suspect_fonts,
+    with_font_read,
+)
 from pdfmill.converter.page.overlays import level_watermarks, line_numbers, slanted_watermarks
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
@@ -27,10 +33,9 @@ from pdfmill.converter.page.visible.hidden import Visibility, visibility_of
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.text.lines import plain_line
-from pdfmill.converter.text.scripts import UNNAMED
 from pdfmill.model import Block, Box, Page, Survey
 from pdfmill.model.changes import Change, Reason, record, recording
-from pdfmill.model.facts import Facts, text_of
+from pdfmill.model.facts import Facts
 from pdfmill.model.geometry import Matrix, frame, inverse, moved, then
 from pdfmill.model.places import among
 
@@ -83,15 +88,14 @@ def _with_gaps_read(
     facts: Facts, reading: Reading, read: ReadLine | None
 ) -> tuple[Facts, bool, list[Box]]:
     """Return the facts with drawn and misnamed words read, whether it has any, and those left."""
-    drawn, fonts = list(drawn_lines(facts)), suspect_fonts(facts, reading)
+    drawn, fonts = list(drawn_lines(facts, reading.view)), suspect_fonts(facts, reading)
     suspected = bool(drawn or fonts)
     if read and drawn:
         facts, drawn = with_drawn_read(facts, drawn, read)
     unread = [line.box for line in drawn if is_surely_text(line)]
     for lines in fonts:
         facts, left = with_font_read(facts, lines, read) if read else (facts, lines)
-        # The check warns of a line that has U+FFFD in it.
-        unread += [box_of(line, facts) for line in left if UNNAMED not in text_of(line)]
+        unread += [box_of(line, facts) for line in left if is_unread(line, reading)]
     return facts, suspected, unread
 
 

@@ -24,6 +24,8 @@ class Reason(Enum):
     SHOWN_HYPHEN = "Its font calls it a soft hyphen, but it has ink in the midst of a line."
     LEADER = "A long row of dots or underscores leads the eye, or waits to be filled in."
     LIGATURE = "The font does not name the glyph, and the page has the same word spelled out."
+    LIGATURE_STROKES = "The glyph's picture is the stems and the crossbar of a ligature."
+    RADICAL = "The font names a Chinese character by the radical that has the same glyph."
     TEX_LIGATURE = "The font is one of TeX's for text, which have a ligature under this code."
     MINUS = "The glyph before a number has a minus sign's ink, whatever its font calls it."
     OPERATOR = "Its font calls a flat sign ¼, as the maths fonts of some journals do."

@@ -74,6 +74,8 @@ class Look:
     """False if the file lacks the font, so that a viewer draws it with another."""
     stand_in: bool = False
     """True if our own pictures of the page show blocks for its letters, for want of the font."""
+    ligatures: bool = False
+    """True if its font is known to join letters, such as ti, for which Unicode has no code."""
     font: int = 0
     """Stands for its font."""
 

@@ -150,6 +150,8 @@ class Survey:
     """Where a document's first page has a logo or a banner that may have words in it."""
     hidden: str = ""
     """The text that a reader cannot see, unless it is to be kept."""
+    hides_only_scraps: bool = False
+    """True if that text is stray letters, copies of what shows or a producer's marks."""
     blocks: tuple[Block, ...] = ()
     """Our own reading of the text layer, to hold another engine's against."""
     lacks_font: bool = False

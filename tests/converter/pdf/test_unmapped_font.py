@@ -61,3 +61,7 @@ def test_a_ligature_of_scientific_word_is_known_by_its_width(width, text):
     font["/Widths"][1] = NumberObject(width)  # The first code that ASCII leaves free.
     writer.write(buffer := io.BytesIO())
     assert texts(read_page(buffer.getvalue(), ocr="off")) == [text]
+
+
+def test_a_letter_under_the_code_of_a_space_is_not_lost_in_silence():
+    assert "\ufffd" in texts(read_page(numbered("a=b", embedded=True), ocr="off"))[-1]

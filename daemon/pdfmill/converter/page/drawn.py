@@ -1,9 +1,11 @@
-"""Lines that a typeset page draws as outlines, and that its text layer therefore lacks."""
+"""Lines that a typeset page draws as outlines or pictures, and that its text layer lacks."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pdfmill.converter.page.misnamed import ReadLine
+from pdfmill.converter.page.pictures import pictured_words
+from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import BLACK, RECTANGLE, Facts, Look, Shape, Word
@@ -49,8 +51,10 @@ def is_surely_text(line: Word) -> bool:
     )
 
 
-def drawn_lines(facts: Facts) -> Iterator[Word]:
+def drawn_lines(facts: Facts, view: View) -> Iterator[Word]:
     """Yield a word with no text yet for each."""
+    for picture in pictured_words(facts, view):
+        yield _blank_word(picture.box, picture)
     outlines = [s for s in facts.shapes if s.fill and s.height < _HEIGHT[1]]
     for line in _in_lines(outlines):
         if sum([shape.segments for shape in line]) < _DETAIL * _SHORTEST:
@@ -66,9 +70,13 @@ def drawn_lines(facts: Facts) -> Iterator[Word]:
             and _has_letters(line, length)
             and not facts.places.meeting(box)
         ):
-            look = Look(round(height / _INK, 1), colour=line[0].fill or BLACK)
-            baseline = bottom - _TAIL * look.size
-            yield Word("", left, right, baseline, look, line[0].order)
+            yield _blank_word(box, line[0])
+
+
+def _blank_word(ink: Box, first: Shape) -> Word:
+    left, top, right, bottom = ink
+    look = Look(round((bottom - top) / _INK, 1), colour=first.fill or BLACK)
+    return Word("", left, right, bottom - _TAIL * look.size, look, first.order)
 
 
 def _with_stems(box: Box, facts: Facts) -> Box:

@@ -5,6 +5,7 @@ layer it reads all of them.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import groupby, pairwise
@@ -27,6 +28,8 @@ _MOST = 300
 """So many are read of one font on one page, which bounds its time."""
 _FEWEST_READ = 0.6
 """The share of a line's glyphs that OCR must find. Of a script that it lacks, it finds fewer."""
+
+_MANY_SCRIPTS = 3
 
 _BY_NUMBER = re.compile(r'!"["#]|"#+\$|#\$+%|\$%+&')
 """A font that numbers its glyphs as they come gives them the first codes of ASCII."""
@@ -51,7 +54,7 @@ def _is_suspect(lines: list[Line], facts: Facts, reading: Reading) -> bool:
     words = [word for line in lines for word in line]
     text = text_of(words)
     is_of_signs = all(len(text_of(line)) < 2 for line in lines)
-    if is_of_signs or len(_OTHER_SCRIPT.findall(text)) > len(text) / 2:
+    if is_of_signs or _is_in_other_script(text):
         return False  # OCR would make Latin letters of it.
     if UNNAMED in text or _BY_NUMBER.search(text) or words[0].look in reading.words.oversized:
         return True
@@ -59,6 +62,13 @@ def _is_suspect(lines: list[Line], facts: Facts, reading: Reading) -> bool:
     return len(words) < len(facts.words) / 2 and any(
         len(word.text.strip("'\"")) > 1 and reading.words.is_unmapped(word) for word in words
     )
+
+
+def _is_in_other_script(text: str) -> bool:
+    """The numbers of a large font's glyphs pass for the letters of several such scripts at once."""
+    letters = _OTHER_SCRIPT.findall(text)
+    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in set(letters)}
+    return len(letters) > len(text) / 2 and len(scripts) < _MANY_SCRIPTS
 
 
 def _lines(words: list[Word]) -> list[Line]:
@@ -74,6 +84,13 @@ def _lines(words: list[Word]) -> list[Line]:
         else:
             lines.append([word])
     return lines
+
+
+def is_unread(line: Line, reading: Reading) -> bool:
+    """Tell whether a line that stays in doubt needs a warning. The check gives one for U+FFFD."""
+    text = text_of(line)
+    is_sign = len(text) == 1 and not text.isalnum() and not reading.words.is_unmapped(line[0])
+    return not is_sign and UNNAMED not in text
 
 
 def box_of(line: Line, facts: Facts) -> Box:
@@ -101,6 +118,9 @@ def with_font_read(facts: Facts, lines: list[Line], read: ReadLine) -> tuple[Fac
             for word in line:
                 word.respell(text if word is line[0] else "", Reason.READ_BY_OCR)
             done.update(line)
+    for line in lines if agree and not any(agree) else ():
+        if line[0] not in done and len(text_of(line)) == 1:
+            line[0].respell(UNNAMED, Reason.UNNAMED)  # It may yet prove to be a bullet.
     words = [word for word in facts.words if word.text]
     for before, word in pairwise(words):
         if word in done and " " in word.text and word.text[0].isalnum():

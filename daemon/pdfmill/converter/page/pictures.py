@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
-from pdfmill.model.facts import RECTANGLE, SCAN, Facts
+from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape
 from pdfmill.model.geometry import area, grown, overlap
 
 _LONG_SIDE = 700
@@ -66,6 +66,10 @@ _TALLEST_STROKE = 8
 """Points. A rule that runs down a table is taller."""
 _MOST_PICTURES = 12
 """Only so many, the largest, are looked at on one page."""
+_FEWEST_WORDS = 3
+"""Small pictures of different widths, on a page that has its words as pictures."""
+_SHORTEST_WORD = 2
+"""The width of such a picture against its height, at least."""
 _CURVES = 20
 """A page with more curved or slanting shapes has a drawing on it."""
 
@@ -125,6 +129,26 @@ def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[B
     ]
     logos = [b for b in _bare(small, facts, _MOST_LOGOS) if _may_be_logo(view.render(_SCALE, b))]
     return tuple(texts), tuple(logos)
+
+
+def pictured_words(facts: Facts, view: View) -> list[Shape]:
+    """Return the pictures that are each a word or a short line, as a mainframe's printouts have."""
+    pictures = [shape for shape in facts.shapes if shape.picture]
+    if len(pictures) < _FEWEST_WORDS:
+        return []
+    whole = set(_merged([shape.box for shape in pictures]))
+    words = [
+        shape
+        for shape in pictures
+        if _LINE_HEIGHT[0] < shape.height < min(_SMALLEST[1], shape.width / _SHORTEST_WORD)
+        if shape.box in whole and area(overlap(shape.box, view.box))
+        if not facts.places.meeting(shape.box)
+    ]
+    if len({round(shape.width) for shape in words}) < _FEWEST_WORDS:
+        return []
+    samples = sorted(words, key=lambda shape: shape.width)[-_FEWEST_WORDS:]
+    strokes = (_strokes(view.render(2 * _SCALE, shape.box), _PAPER / 2) for shape in samples)
+    return words if all(max(own, default=0) >= _STROKES_IN_ROW for own in strokes) else []
 
 
 def has_written_backdrop(facts: Facts, reading: Reading) -> bool:

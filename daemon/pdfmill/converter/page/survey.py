@@ -48,6 +48,7 @@ def survey_of(reading: Reading, seen: Visibility, upright: Matrix) -> Survey:
         figures=has_figures(facts),
         label=reading.label,
         hidden=seen.hidden_text(),
+        hides_only_scraps=bool(seen.hidden) and seen.hides_only_scraps(view.number),
         lacks_font=bool(reading.glyphs.controls)
         and any(_lacks_font(word, reading) for word in facts.words if not word.look.embedded),
     )

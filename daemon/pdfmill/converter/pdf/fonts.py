@@ -6,13 +6,14 @@ Left as they are, 5 µg would read as 5 g, a ticked box as þ, x ⩽ 5 as x 6 5,
 import ctypes
 import re
 from functools import lru_cache
+from string import ascii_letters
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
 from pdfmill.converter.pdf import stand_in
 from pdfmill.converter.pdf.native import string
-from pdfmill.converter.text.signs import WINDOWS_FONTS, by_code
+from pdfmill.converter.text.signs import WINDOWS_FONTS, by_code, spelled
 
 _BOLD = re.compile(
     r"(?i)bold|black|heavy|demi(?!light)|-medi(ital)?$|[-.,]bd?i?t?$|(cm|sf|ec)(ss|s)?bx?(ti|sl)?\d"
@@ -26,7 +27,8 @@ _MONO = re.compile(
 )
 _MATHS = re.compile(r"(?i)math|symbol|cm(mi|sy|ex)|ms[ab]m|(tx|px|mt)(mi|sy)")
 _SYMBOLS = re.compile(
-    r"(?i)(?P<symbol>symbol)|(?P<wingdings>wingdings(?![ -]?[23]))|(?P<msam>msam)"
+    r"(?i)(?P<greek>symbol(mt|ps|psmt|std)?\b)|(?P<symbol>symbol)"
+    r"|(?P<wingdings>wingdings(?![ -]?[23]))|(?P<msam>msam)"
     r"|(?P<cmsy>cmb?sy|lmmathsymbols|[pt]xb?sy\b)|(?P<cmex>cmex|lmmathextension|[pt]xb?ex\b)"
     r"|(?P<cmmi>cmmi|lmmathitalic)|(?P<txsyc>[pt]xb?syc)"
     r"|(?P<wingdings2>wingdings[ -]?2)|(?P<wingdings3>wingdings[ -]?3)|(?P<webdings>webdings)"
@@ -34,6 +36,7 @@ _SYMBOLS = re.compile(
     r"|(?P<map>esri)|(?P<rupee>rupee)|(?P<mathpi>universal-greekwithmathpi|mathematicalpi-one)"
     r"|(?P<pi>universal(std)?-newswithcommpi|adobepistd)"
 )
+_RARE_LIGATURES = re.compile(r"(?i)calibri|carlito|aptos|bierstadt|lato|corbel|candara")
 _FIXED_PITCH, _SLANTED, _FORCE_BOLD = 1, 1 << 6, 1 << 18
 _BAKOMA = re.compile(r"(?:\w{6}\+)?Dc[a-z]+\d+")
 _TEX_TEXT = re.compile(r"(?i)(?:\w{6}\+)?cm(?:r|b|bx|ti|sl|ss|ssi|ssbx|bxti|bxsl)\d+")
@@ -44,6 +47,8 @@ TEX_LIGATURES |= {"↵": "ff", "\x00": "ffi", "✏": "ffl"}
 
 BAKOMA = "bakoma"
 """TeX's text fonts as TrueType, which Scientific Word embeds with no encoding."""
+GREEK = "greek"
+"""Symbol itself, and none of the other fonts whose names begin so."""
 LARGE = "cmex"
 """TeX's font of large signs. They hang from their origins, and are centred on the line's axis."""
 
@@ -53,6 +58,7 @@ _BRACKET_PIECES = 0xF8EB
 
 SPELLINGS = {
     **WINDOWS_FONTS,
+    GREEK: WINDOWS_FONTS["symbol"],
     # Font Awesome's ticks, crosses and boxes, and then those of Material Icons.
     "icons": dict.fromkeys(range(0xE000, 0xF900), "•")
     | by_code("\uf00c\uf00d\uf096\uf046\uf14a\ue5ca\ue876\ue5cd\ue835\ue834", "✓✗☐☑☑✓✓✗☐☑"),
@@ -88,10 +94,14 @@ SPELLINGS = {
 
 UNMAPPED_SPELLINGS = {
     LARGE: by_code("()[\\{|}", "{}⋃⋂   "),
-    "mathpi": by_code("1235689,.#$abgm", "+-×=±°′<>≤≥αβγμ"),
+    "mathpi": by_code("1235689,.#$abgm", "+-×=±°′<>≤≥αβγμ")
+    | by_code("cdefhjklnprstuvxzCDFGLPQSV", "ψδεφηξκλνπρστθωχζΨΔΦΓΛΠΘΣΩ"),
     "pi": dict.fromkeys(range(0x21, 0x100), "•"),
 }
 """Codes that mean themselves in a font that has a map."""
+
+MAPPED_SPELLINGS = {GREEK: {ord(letter): spelled(letter, "Symbol") for letter in ascii_letters}}
+"""Names that a font cannot mean, since it has no such glyphs."""
 
 
 class Font(NamedTuple):
@@ -102,6 +112,7 @@ class Font(NamedTuple):
     """Its key in `SPELLINGS`, if its codes need spelling out."""
     embedded: bool = True
     stand_in: bool = False
+    ligatures: bool = False
 
 
 def read_font(address: int) -> Font:
@@ -142,4 +153,5 @@ def _font_named(name: str, flags: int) -> Font:
         bool(_ITALIC.search(name) or flags & _SLANTED),
         bool(_MONO.search(name) or flags & _FIXED_PITCH),
         symbols,
+        ligatures=bool(_RARE_LIGATURES.match(name)),
     )

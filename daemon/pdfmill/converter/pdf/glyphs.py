@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, starmap
@@ -13,6 +14,7 @@ from pypdfium2 import raw
 from pdfmill.converter.pdf import native
 from pdfmill.converter.pdf.fonts import (
     BAKOMA,
+    MAPPED_SPELLINGS,
     SPELLINGS,
     TEX_LIGATURES,
     UNMAPPED_SPELLINGS,
@@ -65,6 +67,16 @@ _EXPERT = {chr(0xF700 + ord(c)): c for c in f"${digits}{ascii_lowercase}"} | {"\
 _EXPERT_CODE = re.compile(f"[{''.join(_EXPERT)}]")
 _EXPERT_PAIR = re.compile(_EXPERT_CODE.pattern + "{2}")
 """Fonts of icons have those codes too, but an icon stands alone."""
+
+RADICAL = re.compile("[\u2e80-\u2fd5]")
+_RADICALS = dict(
+    zip(
+        "⺠⻁⻄⻅⻆⻉⻋⻑⻒⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻲⻳",
+        "民虎西见角贝车長镸长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙亀龟",
+        strict=True,
+    )
+)
+"""The radicals that are whole characters, and that Unicode does not normalise."""
 
 
 def _classes() -> bytes:
@@ -130,6 +142,11 @@ class Glyphs:
         angle = look.angle if (look := self.look(at)) else 0
         return moved(self._glyphs[at].ink, frame(angle, self._view.width, self._view.height))
 
+    def baseline(self, at: int) -> float:
+        angle = look.angle if (look := self.look(at)) else 0
+        turn = frame(angle, self._view.width, self._view.height)
+        return moved([*self._glyphs[at].origin] * 2, turn)[1]
+
     def runs(self, start: int, end: int) -> set[int]:
         return {self._glyphs[at].run for at in range(start, end)} - {-1}
 
@@ -143,13 +160,14 @@ class Glyphs:
 
     def spell_signs(self, stretches: Iterable[Stretch], family: str) -> None:
         """Spell out the stretches that are set in one family of fonts of signs."""
-        signs, unmapped = SPELLINGS[family], UNMAPPED_SPELLINGS.get(family, {})
+        signs = SPELLINGS[family]
+        mapped, unmapped = MAPPED_SPELLINGS.get(family, {}), UNMAPPED_SPELLINGS.get(family, {})
         reason = Reason.FONT_ENCODING if family == BAKOMA else Reason.FONT_OF_SIGNS
         for at in chain.from_iterable(starmap(range, stretches)):
             if (code := ord(self.text[at])) in signs:
-                self._respell(at, signs[code], reason)
-            elif code in unmapped and self.flags[at] & UNMAPPED:
-                self._respell(at, unmapped[code], reason)
+                self.respell(at, signs[code], reason)
+            elif code in (own := unmapped if self.flags[at] & UNMAPPED else mapped):
+                self.respell(at, own[code], reason)
 
     def spell_tex_ligatures(self) -> None:
         """macOS gives no name to ffi, nor to Γ. But no small letter of a text font follows that."""
@@ -159,7 +177,7 @@ class Glyphs:
         for at in map(re.Match.start, _TEX_LIGATURE.finditer(text)):
             is_sure = text[at] != "\x00" or (text[at + 1].islower() and self._is_tex_text(at + 1))
             if is_sure and self._is_tex_text(at):
-                self._respell(at, TEX_LIGATURES[text[at]], Reason.TEX_LIGATURE)
+                self.respell(at, TEX_LIGATURES[text[at]], Reason.TEX_LIGATURE)
 
     def _is_tex_text(self, at: int) -> bool:
         look = self.look(at)
@@ -176,9 +194,15 @@ class Glyphs:
         for at in unnamed:
             code = self.raw[at]
             if code in known and self.text[at - 1 : at + 2].replace(code, "").strip().isalpha():
-                self._respell(at, known[code], Reason.LIGATURE)
+                self.respell(at, known[code], Reason.LIGATURE)
             else:
-                self._respell(at, UNNAMED, Reason.UNNAMED)
+                self.respell(at, UNNAMED, Reason.UNNAMED)
+
+    def spell_radicals(self) -> None:
+        """A font with one glyph for a Chinese character and its radical may name the radical."""
+        for found in RADICAL.finditer(self.text):
+            whole = _RADICALS.get(found[0]) or unicodedata.normalize("NFKC", found[0])
+            self.respell(found.start(), whole, Reason.RADICAL)
 
     def _has_ink(self, at: int) -> bool:
         """For a glyph with no outline, PDFium makes up a box that is flat or one em tall."""
@@ -186,11 +210,10 @@ class Glyphs:
             return False
         if ink[3] - ink[1] < _THINNEST * look.size:
             return False
-        turn = frame(look.angle, self._view.width, self._view.height)
-        baseline = moved([*self._glyphs[at].origin] * 2, turn)[1]
+        baseline = self.baseline(at)
         return max(abs(ink[3] - baseline), abs(baseline - look.size - ink[1])) > _ROUNDING
 
-    def _respell(self, at: int, letters: str, reason: Reason) -> None:
+    def respell(self, at: int, letters: str, reason: Reason) -> None:
         record(reason, self.letters[at], letters, self.ink(at))
         self.letters[at] = letters
 
@@ -212,12 +235,12 @@ class Glyphs:
                     record(Reason.OVERPRINT, text[start:end], "", self.ink(start))
                     letters[start:end] = [""] * (end - start)
         for found in _EXPERT_CODE.finditer(text) if _EXPERT_PAIR.search(text) else ():
-            self._respell(found.start(), _EXPERT[found[0]], Reason.EXPERT_FORM)
+            self.respell(found.start(), _EXPERT[found[0]], Reason.EXPERT_FORM)
         for found in _SOFT_HYPHEN.finditer(text):
             if self._has_ink(found.start()):
-                self._respell(found.start(), "-", Reason.SHOWN_HYPHEN)
+                self.respell(found.start(), "-", Reason.SHOWN_HYPHEN)
         for at in map(re.Match.start, _LIFTED.finditer(self.flags)):
-            self._respell(at, text[at].translate(RAISE), Reason.RAISED_GLYPH)
+            self.respell(at, text[at].translate(RAISE), Reason.RAISED_GLYPH)
 
     def _blank_gaps(self) -> None:
         """Make spaces of leaders and of inkless codes, before the glyphs are cut into words."""

@@ -145,6 +145,7 @@ def _looks(styles: list[tuple[Any, ...]], tags: Mapping[int, Tag]) -> list[Look]
             symbols=font.symbols,
             embedded=font.embedded,
             stand_in=font.stand_in,
+            ligatures=font.ligatures,
             font=address,
         )
         looks.append(look)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from pdfmill.converter.text.scripts import ACCENTS, UNNAMED, beyond_ascii
+from pdfmill.converter.text.scripts import ACCENTS, KASHIDA, UNNAMED, beyond_ascii
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import TIGHT_GAP, TOUCH, Facts, Word
@@ -56,7 +56,7 @@ def with_signs_named(facts: Facts, text: str, ink_of: Callable[[Word], Box]) -> 
         _name_operators(facts.words, ink_of)
     for word in facts.words if _ARABIC.search(beyond_ascii(text)) else ():
         if word.text in _NO_STROKES and _is_stroke(word, ink_of(word)):
-            word.respell("\u0640", Reason.RTL_FORM)
+            word.respell(KASHIDA, Reason.RTL_FORM)
     for sign, number in pairwise(facts.words):
         if len(sign.text) == 1 and _NUMBER.match(number.text) and _is_doubtful(sign, number):
             _name(sign, ink_of(sign))

@@ -15,11 +15,12 @@ from msgspec import structs
 
 from pdfmill.converter.pdf import native
 from pdfmill.converter.pdf.fonts import BAKOMA, LARGE
-from pdfmill.converter.pdf.glyphs import APART, LOOSE, UNMAPPED, Glyphs, Stretch
+from pdfmill.converter.pdf.glyphs import APART, LOOSE, RADICAL, UNMAPPED, Glyphs, Stretch
+from pdfmill.converter.pdf.ligatures import spell_ligatures
 from pdfmill.converter.pdf.native import array, library, rows
 from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.view import View
-from pdfmill.converter.text.scripts import ACCENT, CLUSTERED, RTL, UNSPACED, beyond_ascii
+from pdfmill.converter.text.scripts import ACCENT, CLUSTERED, KASHIDA, RTL, UNSPACED, beyond_ascii
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import TOUCH, Look, Word
@@ -42,12 +43,14 @@ _CLUSTER_GAP = 0.2
 """Ems between the ink of two clusters, beyond which a space stands between them."""
 _STACK = 0.6
 """Ems above or below the line, within which a glyph is stacked on it."""
+_STROKE = 0.03, 0.2
+"""Ems. The thickness of the stroke that stretches an Arabic word."""
 _SPACED_OUT = 0.25
 """The share of a line that is spaces, beyond which its letters may be spaced out."""
 _VERTICAL = 0.25
 """The share of a page in Chinese or Japanese, beyond which its text may run downwards."""
 
-_AFTER_LIGATURE = re.compile("[ﬁﬂ] |f[il] [a-zà-ÿ]")
+_AFTER_LIGATURE = re.compile("[ﬀ-ﬄ] |f[fil] [a-zà-ÿ]")
 _FROM_ACCENT = re.compile(rf"{ACCENT.pattern}\S*")
 _RTL_LINE = re.compile(rf"^[^\n]*?{RTL.pattern}.*", re.MULTILINE)
 # Four short words or more. It begins at a space, which is much quicker to look for.
@@ -69,7 +72,7 @@ class Words:
         text, foreign = glyphs.text, beyond_ascii(glyphs.text)
         _flag_doubts(glyphs, foreign)
         phrases = self._cut(0, len(text), _PHRASES)
-        self._spell(phrases)
+        self._spell(phrases, foreign)
         if CLUSTERED.search(foreign):
             self._clustered = self._in_clusters(self._words(self._cut(0, len(text), _LETTERS)))
             words = list(self._clustered)
@@ -81,6 +84,8 @@ class Words:
                 _close_ligatures(words)
             if loose := {phrase[_START] for phrase in phrases if phrase[_IS_LOOSE]}:
                 words = [p for w in words for p in (self.parts(w) if w.start in loose else [w])]
+        if RTL.search(foreign):
+            words += self._unnamed_strokes()
         self.all = sorted(words, key=lambda word: bisect(cuts, word.order)) if cuts else words
         """In PDFium's order, which keeps to the order of painting from line to line."""
 
@@ -126,7 +131,7 @@ class Words:
         count = library.cut_words(self._glyphs.native, start, end, unit, self._room)
         return list(rows(self._room, count))
 
-    def _spell(self, phrases: list[tuple[Any, ...]]) -> None:
+    def _spell(self, phrases: list[tuple[Any, ...]], foreign: str) -> None:
         families = [look.symbols for look in self._objects.looks]
         stretches: dict[str, list[Stretch]] = {family: [] for family in families if family}
         for phrase in phrases if stretches else ():
@@ -136,6 +141,9 @@ class Words:
             self._glyphs.spell_signs(own, family)
         self._glyphs.spell_tex_ligatures()
         self._glyphs.spell_unnamed()
+        spell_ligatures(self._glyphs, self._objects, self._view, foreign)
+        if RADICAL.search(foreign):
+            self._glyphs.spell_radicals()
 
     def _words(self, cut: list[tuple[Any, ...]]) -> list[Word]:
         looks, letters, join = self._objects.looks, self._glyphs.letters, "".join
@@ -169,6 +177,14 @@ class Words:
         if is_corrected:
             self._set_frames()
         return is_corrected
+
+    def _unnamed_strokes(self) -> Iterator[Word]:
+        """InDesign marks the strokes that stretch an Arabic word as no text, which leaves a gap."""
+        for order, run in self._objects.runs.items():
+            if run.cluster and not run.has_letters:
+                look, (left, top, right, bottom) = self._objects.looks[run.style], run.box
+                if _STROKE[0] < (bottom - top) / look.size < _STROKE[1] and not look.angle:
+                    yield Word(KASHIDA, left, right, bottom, look, order)
 
     def _in_clusters(self, letters: list[Word]) -> dict[Word, list[Word]]:
         """Return each word with its glyphs, for the scripts of India and South-East Asia.
@@ -209,9 +225,10 @@ class Words:
 def _close_ligatures(words: list[Word]) -> None:
     """A space that takes no room after a ligature comes of its font's name or width for it."""
     for word, following in pairwise(words):
-        if word.text.endswith(("fi", "fl")) and not word.look.italic:
+        if word.text.endswith(("fi", "fl", "ff")) and not word.look.italic:
             gap = (following.left - word.right) / word.look.size
-            if -1 / 2 < gap < TOUCH and following.text[0].islower():
+            most = 0 if word.text.endswith("f") else TOUCH  # An f leans over a real space.
+            if -1 / 2 < gap < most and following.text[0].islower():
                 word.after = ""
 
 

@@ -21,6 +21,8 @@ _WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]{2}")
 
 UNNAMED = "\ufffd"
 """What stands in the text for a glyph that has ink but no name."""
+KASHIDA = "\u0640"
+"""The stroke that lengthens an Arabic word to fill its line."""
 KEYBOARD_FORMS = (
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("‘’‚′", "'")

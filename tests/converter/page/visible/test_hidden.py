@@ -2,6 +2,7 @@ import pytest
 from PIL import Image
 from pypdf.annotations import Rectangle
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
+from reportlab.lib.utils import ImageReader
 
 from tests.support.drawn import TIDES, document_of, drawn, pdf_dict, photographed
 
@@ -94,8 +95,6 @@ def under_a_highlight(paper):
 
 def under_a_clear_picture(paper):
     secret(paper)
-    from reportlab.lib.utils import ImageReader
-
     clear = ImageReader(Image.new("RGBA", (8, 8), (0, 0, 0, 0)))
     paper.drawImage(clear, 60, paper.height - 220, 200, 40, mask="auto")
 
@@ -263,3 +262,70 @@ def test_a_slides_masked_template_does_not_show_through_the_words_over_its_pictu
         paper.write(72, 101, "The dues for May have gone up")
 
     assert document_of(draw).markdown == "The dues for May have gone up"
+
+
+def test_text_shows_through_a_large_picture_that_is_mostly_clear():
+    def draw(paper):
+        secret(paper)
+        clear = ImageReader(Image.new("RGBA", (8, 8), (200, 0, 0, 20)))
+        paper.drawImage(clear, 0, 200, 595, 600, mask="auto")
+
+    document = document_of(with_prose(draw))
+    assert (document.markdown, codes(document)) == (f"{TIDES}\n\n{SECRET}", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "matters"),
+    [
+        *(("comes in twice a day", False), ("x", False), ("Vol.:(0123456789)", False)),
+        *(("comes in once a day", True), ("no", True), ("7", True)),
+    ],
+)
+def test_hidden_text_that_says_nothing_new_gets_no_warning(text, matters):
+    def draw(paper):
+        paper.setFillGray(1)
+        paper.write(72, 200, text)
+
+    document = document_of(with_prose(draw))
+    assert (document.markdown, codes(document)) == (TIDES, ["hidden_text"] * matters)
+
+
+@pytest.mark.parametrize("windows", [[(0, 134)], [(0, 134), (134, 400)]], ids=["box", "tiles"])
+def test_a_number_that_is_a_little_too_long_for_its_clip_is_whole(windows):
+    def draw(paper):
+        for left, width in windows:
+            paper.saveState()
+            window = paper.beginPath()
+            window.rect(left, 0, width, 842)
+            paper.clipPath(window, stroke=0)
+            paper.write(72, 200, "The fee is 9400")
+            paper.restoreState()
+
+    document = document_of(draw)
+    assert (document.markdown, codes(document)) == ("The fee is 9400", [])
+
+
+def test_white_words_inside_a_browsers_frame_are_hidden():
+    def draw(paper):
+        for corners in ([(60, 662), (360, 662), (358, 660)], [(60, 662), (60, 622), (62, 624)]) * 2:
+            paper.saveState()
+            side = paper.beginPath()
+            side.moveTo(*corners[0])
+            for corner in (*corners[1:], (62, 660)):
+                side.lineTo(*corner)
+            paper.clipPath(side, stroke=0)
+            paper.box(60, 180, 300, 40, grey=0.3)
+            paper.restoreState()
+        white(paper)
+
+    assert document_of(with_prose(draw)).markdown == TIDES
+
+
+def test_the_black_patch_of_a_key_is_no_redaction():
+    def draw(paper):
+        for at, colour in enumerate(("black", "red", "blue")):
+            paper.setFillColor(colour)
+            paper.rect(72, 740 - 20 * at, 20, 10, stroke=0, fill=1)
+            paper.write(100, 101 + 20 * at, f"Seats of the {colour} party")
+
+    assert "redacted" not in document_of(draw).markdown

@@ -161,3 +161,14 @@ def test_a_figure_that_is_typed_over_is_struck_but_a_mask_is_text():
         paper.write(182, 100, "XXXX", font="Times-Roman")
 
     assert document_of(draw).markdown == "Pay ~~1,200~~ 1,900 to card XXXX"
+
+
+def test_the_strokes_of_a_letter_that_is_drawn_again_do_not_strike_it():
+    def draw(paper):
+        paper.write(72, 100, "HELD", 12)
+        outline = paper.beginPath()
+        for at in range(6):  # Thin bars, as a Chinese character has.
+            outline.rect(72, paper.height - 101 + 2 * at, 9 - at, 0.8)
+        paper.drawPath(outline, stroke=0, fill=1)
+
+    assert "~~" not in document_of(draw).markdown

@@ -39,7 +39,7 @@ def checked(page: Page) -> Page:
             )
         else:
             page = _accounted(with_raised(page), survey)
-    notices = [("hidden_text", _HIDDEN)] * bool(survey.hidden)
+    notices = [("hidden_text", _HIDDEN)] * bool(survey.hidden and not survey.hides_only_scraps)
     notices += [("unread_picture", _UNREAD)] * _is_unread(page, survey)
     notices += [("garbled", _NO_FONT)] * survey.lacks_font
     notices += [("doubtful_layout", _DOUBTFUL)] * is_doubtful(page)

@@ -4,18 +4,19 @@ What is clipped away is known from the facts. For the rest, the facts only name 
 pictures of the page tell which of them show.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import partial
 from typing import NamedTuple
 
+from pdfmill.converter.page.visible.clips import is_cut, within_clips
 from pdfmill.converter.page.visible.pixels import on_blank_paper, without_effect
 from pdfmill.converter.pdf.page import Reading
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import (
-    ASCENT,
     RECTANGLE,
     SCAN,
     WHITE,
@@ -32,12 +33,8 @@ from pdfmill.model.geometry import area, overlap
 _MOST_LAYERS = 6
 """Each costs a picture of the page, or two. Further layers share theirs."""
 
-_SMALLEST = 1.0
-"""Points. Smaller type is a speck."""
-_WHOLE = 0.98
-"""The share of a word that is as good as all of it."""
-_LEGIBLE = 0.5, 0.33
-"""The shares of a glyph's width and height that are enough to read it by."""
+_PRODUCERS_MARK = re.compile(r"^Vol[.:]{2}\(\d{10}\)$|^Powered by TCPDF \S+$|\.(?:indd|qxd|qxp)\b")
+"""What Springer and TCPDF hide on each page, and the file's name in a printer's trimmed margin."""
 
 _CLEAR = 60
 """A difference in colour, of 255, that shows without any need to look."""
@@ -86,9 +83,35 @@ class Visibility(NamedTuple):
         )
         return text if any(map(str.isalnum, text)) else ""
 
+    def hides_only_scraps(self, page_number: int) -> bool:
+        """Tell whether a reader would learn nothing from the hidden text."""
+        shown = _letters(self.facts.words)
+        lines: dict[tuple[int, int], list[Word]] = defaultdict(list)
+        for word in self.hidden:
+            lines[word.look.angle, round(word.baseline)].append(word)
+        others = (line for line in lines.values() if _letters(line) != str(page_number))
+        return all(_is_scrap(line, shown) for line in others)
+
+
+def _is_scrap(line: list[Word], shown: str) -> bool:
+    """A scrap is a stray letter, a copy of words that show, or a producer's mark.
+
+    A number by itself is none, since the same digits may mean something else in another place.
+    """
+    letters = _letters(line)
+    if has_word(letters):
+        return letters in shown or bool(_PRODUCERS_MARK.search(text_of(line)))
+    return not any(map(str.isdecimal, letters)) and all(
+        len(word) < 2 for word in re.findall(r"\w+", text_of(line))
+    )
+
+
+def _letters(words: list[Word]) -> str:
+    return "".join([word.text for word in words]).replace(" ", "")
+
 
 def visibility_of(reading: Reading) -> Visibility:
-    words, clipped = _within_clips(reading.facts)
+    words, clipped = within_clips(reading.facts)
     for word in clipped:
         word.drop(Reason.CLIPPED)
     facts = reading.facts.with_words(words)
@@ -114,7 +137,7 @@ def _parts(word: Word, suspect: Suspect, facts: Facts) -> list[Word]:
         return [word]
     return facts.cut(
         word,
-        lambda part: " " in part.text or any(_is_cut(facts, box, part) for box in suspect.covers),
+        lambda part: " " in part.text or any(is_cut(facts, box, part) for box in suspect.covers),
     )
 
 
@@ -123,46 +146,14 @@ def _unseen(cause: Cause, words: list[Word], reading: Reading) -> list[Word]:
         case Cause.UNDER_SCAN | Cause.UNPAINTED:
             # They stand for writing that is there in another form, unless that is other text.
             with reading.without(word for word in reading.facts.words if word.look.painted):
-                return on_blank_paper(words, reading)
+                blank = on_blank_paper(words, reading)
+            # A picture over them may also be a watermark or a stamp, which they show through.
+            return without_effect(blank, reading) if blank and cause is Cause.UNDER_SCAN else blank
         case Cause.LAYER | Cause.WHITE_ON_PAPER:  # PDFium calls a gradient white.
             with reading.only(words):
                 return on_blank_paper(words, reading, annotated=False)
         case _:
             return without_effect(words, reading)
-
-
-def _within_clips(facts: Facts) -> tuple[list[Word], list[Word]]:
-    """Return the words inside the page and their clips, and those outside."""
-    shown: list[Word] = []
-    hidden: list[Word] = []
-    page = 0, 0, facts.width, facts.height
-    look = None
-    for word in facts.words:
-        if word.look is not look:
-            look = word.look
-            left, top, right, bottom = clip = overlap(look.clip, page) if look.clip else page
-            highest = top + ASCENT * look.size
-        is_inside = left <= word.left and word.right <= right and highest < word.baseline < bottom
-        if look.size < _SMALLEST:
-            hidden.append(word)
-        elif is_inside and not look.angle:
-            shown.append(word)
-        else:
-            for part in facts.cut(word, partial(_is_cut, facts, clip)):
-                (shown if _is_legible(facts.box_of(part), clip) else hidden).append(part)
-    return shown, hidden
-
-
-def _is_cut(facts: Facts, box: Box, word: Word) -> bool:
-    """Tell whether the edge of the box passes through the word."""
-    own = facts.box_of(word)
-    return 0 < area(overlap(box, own)) < _WHOLE * area(own)
-
-
-def _is_legible(glyph: Box, clip: Box) -> bool:
-    left, top, right, bottom = overlap(clip, glyph)
-    is_wide = right - left >= _LEGIBLE[0] * (glyph[2] - glyph[0])
-    return is_wide and bottom - top >= _LEGIBLE[1] * (glyph[3] - glyph[1])
 
 
 def _suspects_in(facts: Facts) -> dict[Word, Suspect]:
@@ -217,7 +208,9 @@ def _suspect(word: Word, shapes: list[Shape], facts: Facts) -> Suspect | None:
         return Suspect(cause, covers[-_MOST_COVERS:])
     if look.layer and lightness(look.colour) > _DARK:
         return Suspect(Cause.PALE)
-    if not _may_blend_in(look, ground):
+    # A browser draws a frame by filling the whole box for each side, with all else clipped away.
+    is_frame = ground and _is_like(look, WHITE) and sum(s.box == ground.box for s in shapes) > 2
+    if not (is_frame or _may_blend_in(look, ground)):
         return Suspect(Cause.LAYER) if look.layer else None
     is_bare = look.colour == WHITE and not shapes and not _is_on_stroke(word, facts)
     return Suspect(Cause.WHITE_ON_PAPER if is_bare else Cause.PALE)

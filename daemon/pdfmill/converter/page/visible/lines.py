@@ -1,5 +1,6 @@
 """From words to spans: stretches of one line that are set alike and have no wide gap."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache, partial
 from itertools import chain, pairwise
@@ -22,6 +23,8 @@ _SHIFT = 0.2
 """Ems by which a copy may be shifted."""
 _SHIFT_ALONG = 0.33
 """Of its own width. The second l of "all" is shifted by all of its width."""
+
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d\d)?(?: ?[€$£]| [A-Z]{3})?")
 
 _TOP = attrgetter("top")
 _style = lru_cache(maxsize=256)(Style)
@@ -104,13 +107,24 @@ def _is_spaced(before: Word, word: Word) -> bool:
 
 
 def _words(words: list[Word], facts: Facts) -> list[Span]:
-    parts = [part for word in words for part in (facts.parts(word) if " " in word.text else [word])]
+    parts = [part for word in words for part in _single_words(word, facts)]
     groups = [[parts[0]]]
     for part in parts[1:]:
         if _is_spaced(groups[-1][-1], part):
             groups.append([])
         groups[-1].append(part)
     return [_span(group, None) for group in groups]
+
+
+def _single_words(word: Word, facts: Facts) -> list[Word]:
+    """Part the word at its spaces, but for those that group the thousands of an amount."""
+    if " " not in word.text:
+        return [word]
+    parts = facts.parts(word)
+    if not _GROUPED.fullmatch(word.text):
+        return parts
+    is_close = all(b.left - a.right < _LOOSE * word.look.size for a, b in pairwise(parts))
+    return [word] if is_close else parts
 
 
 def _is_overprint(first: Word, second: Word) -> bool:

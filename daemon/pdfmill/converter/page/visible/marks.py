@@ -9,7 +9,7 @@ from itertools import pairwise
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import TOUCH, Facts, Rule, Rules, Shape, Word
-from pdfmill.model.geometry import centre
+from pdfmill.model.geometry import centre, holds
 from pdfmill.model.places import Places
 
 _SLACK = 0.3
@@ -33,6 +33,8 @@ _SLANT_OVERHANG = 0.5
 """Ems by which a slanted line may miss an end of its figure."""
 _SLANT_HEIGHT = 0.3, 1.6
 """Ems, at least and at most."""
+_LETTER = 20
+"""Segments. A box with round corners has fewer than the outline of such a character."""
 _CANCELS = "xX-/="
 _CANCELLED = 0.8
 """The share of a row of those that lies on the words that it cancels, at least."""
@@ -57,6 +59,7 @@ def marked(facts: Facts) -> Facts:
 
     facts, typed = _without_typed_strikes(facts)
     drawn = [box for box in _drawn_strikes(facts.rules, facts.places) if not _is_band(box, facts)]
+    drawn = [box for box in drawn if not _is_in_outline(box, facts)]
     for box in (*facts.strikes, *drawn, *_slanted_strikes(facts), *typed):
         for word in within(box):
             word.struck = True
@@ -147,6 +150,15 @@ def _is_band(strike: Box, facts: Facts) -> bool:
         shape.stroked and shape.segments == 2 and shape.height > _REACH / 2
         for shape in facts.shapes
         if math.dist(centre(shape.box), centre(strike)) < _REACH / 4
+    )
+
+
+def _is_in_outline(strike: Box, facts: Facts) -> bool:
+    """Tell whether it is a stroke of a Chinese character that is drawn again to make it bold."""
+    return any(
+        shape.segments > _LETTER and shape.height < 2 * _REACH and shape.width < 2 * shape.height
+        for shape in facts.shapes
+        if holds(shape.box, *centre(strike))
     )
 
 

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.text.raised import RAISE
-from pdfmill.converter.text.scripts import RTL, is_rtl
+from pdfmill.converter.text.scripts import KASHIDA, RTL, is_rtl
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import ASCENT, DESCENT, PHRASE_GAP, TOUCH, Word
@@ -27,8 +27,7 @@ _LTR_RUN = re.compile(r"L(?:[^R]*[LD])?|D(?:[.,:/\-]?D)*%?")
 _RTL_RUN = re.compile(r"R(?:[^L]*R)?")
 _OPENS = re.compile(r"(?<!\S)[)\]»](?=\w)")
 _CLOSES = re.compile(r"(?<=[\w.%])[(\[«](?!\w)")
-_STRETCH = re.compile(r"(?<=\w)\u0640+(?=\w)")
-"""The stroke that lengthens an Arabic word to fill its line."""
+_STRETCH = re.compile(rf"(?<=[\w\u064b-\u0652]){KASHIDA}+(?=\w)")
 _RUN_INTO = re.compile(rf"(?<=[A-Za-z])(?={RTL.pattern})")
 _MIRROR = str.maketrans("()[]«»", ")(][»«")
 _SAME_LINE = 0.5
@@ -104,7 +103,7 @@ def _phrases(line: list[Word], numbers: dict[Word, int]) -> Iterator[list[Word]]
     for last, glyph in pairwise(line):
         gap = (glyph.left - right) / glyph.look.size
         # In tightly set type, two words may touch.
-        is_next_word = numbers[last] != numbers[glyph]
+        is_next_word = numbers[last] != numbers[glyph] and KASHIDA not in last.text + glyph.text
         meet = is_next_word and (gap > TOUCH or (last.text + glyph.text.rstrip("،؛؟")).isalpha())
         if gap > PHRASE_GAP:
             yield phrase

@@ -110,8 +110,22 @@ def redactions(facts: Facts, hidden: list[Word], greys_in: Greys) -> list[Word]:
     return [
         sign(_REDACTED, box, line, Reason.REDACTION)
         for box, line in _in_lines(boxes, facts.places, Places(hidden))
+        if line in hidden or not _is_swatch(box, large)
         if greys_in(inner(box))[1] < 255 * _DARK
     ]
+
+
+def _is_swatch(box: Box, shapes: list[Shape]) -> bool:
+    """A key has patches of other colours above or below its black one, and all are of one size."""
+    left, top, right, bottom = box
+    colours = {
+        shape.fill
+        for shape in shapes
+        if shape.fill and len(set(shape.fill[:3])) > 1
+        if abs(shape.box[0] - left) + abs(shape.box[2] - right) + abs(shape.height - bottom + top)
+        < 2
+    }
+    return len(colours) > 1
 
 
 def _in_lines(

@@ -11,6 +11,7 @@
 
 #define LIFT 0.45    /* How far above the line a raised digit begins, in its own heights. */
 #define SLIM 0.8 /* A raised digit's width against its height, at most. */
+#define SPECK 1.0 /* Points. A letter is larger both ways. */
 #define BREAK 0xFFFE /* Stands for a hyphen at the end of a line, and for the end of that line. */
 
 enum { GENERATED = 1, UNMAPPED = 2, LIFTED = 4, APART = 8, LOOSE = 16 }; /* A glyph's flags. */
@@ -107,6 +108,14 @@ static int is_among_bare_codes(Handle source, int at) {
     return !FPDFText_IsGenerated(source, at) && (is_bare(source, at - 1) || is_bare(source, at + 1));
 }
 
+/* It may have one under the code of a space too. */
+static int is_inked_and_bare(Handle source, int at) {
+    Box ink = {0};
+    if (FPDFText_HasUnicodeMapError(source, at) != 1) return 0;
+    FPDFText_GetCharBox(source, at, &ink.left, &ink.right, &ink.bottom, &ink.top);
+    return lesser(ink.right - ink.left, ink.top - ink.bottom) > SPECK;
+}
+
 /* Copy the `count` glyphs of one of PDFium's text pages into the text, from `first` on. */
 EXPORT void read_glyphs(Handle source, int count, Text *text, int first) {
     Page *page = text->page;
@@ -114,6 +123,7 @@ EXPORT void read_glyphs(Handle source, int count, Text *text, int first) {
         Glyph *glyph = &text->glyphs[at];
         uint32_t unicode = FPDFText_GetUnicode(source, from);
         if (unicode - '\t' < 5 && is_among_bare_codes(source, from)) unicode += 0x80;
+        if (unicode == ' ' && is_inked_and_bare(source, from)) unicode = 0x80;
         if (unicode == 2 || unicode == BREAK) unicode = FPDFText_IsHyphen(source, from) ? BREAK : 2;
         text->codes[at] = unicode < 0x110000 ? unicode : 0xFFFD;
         glyph->run = object_of(page, FPDFText_GetTextObject(source, from));
@@ -190,12 +200,21 @@ static int has_cents(const Text *text, const Word *word, const Word *next) {
     return !has_point || is(text, point - 1, LETTER) || word->end - point - 1 == 3;
 }
 
+/* Tell whether one run is the other's shadow, of which PDFium keeps no letters. */
+static int is_copy(const Object *run, const Object *other) {
+    Box a = run->box, b = other->box;
+    double width = b.right - b.left, height = b.bottom - b.top;
+    return magnitude(a.right - a.left - width) + magnitude(a.bottom - a.top - height) < LEVEL * height &&
+           magnitude(a.left - b.left) < width / 2;
+}
+
 /* A browser paints each space by itself, as a run with no letters between the two words. */
 static int has_painted_space(const Text *text, const Word *word, const Word *next) {
     int between = next->order - 1;
     if (between < 1 || code(text, word->end) == '\r' || code(text, word->end) == '\n') return 0;
     const Object *run = &text->page->objects[between];
-    return run->kind == TEXT && !run->has_letters && text->glyphs[word->end - 1].run == between - 1;
+    return run->kind == TEXT && !run->has_letters && text->glyphs[word->end - 1].run == between - 1 &&
+           !is_copy(run, run - 1) && !is_copy(run, run + 1);
 }
 
 /* A slanted letter's box reaches over the space after it. */
