@@ -34,6 +34,7 @@ def wheels():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())
     wanted = project["project"]["dependencies"] + project["build-system"]["requires"]
     wanted += project["project"]["optional-dependencies"]["workers"]
+    wanted += ["async-timeout"]  # redis needs it on Debian's Python, and pip goes by our own.
 
     def build(target):
         _output(
