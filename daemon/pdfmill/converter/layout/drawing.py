@@ -9,6 +9,7 @@ from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Row, Span
 from pdfmill.model import Box
 from pdfmill.model.facts import WHITE, Colour, Rule, Shape
+from pdfmill.model.geometry import holds
 
 NEAR = 3.0
 """Points. Rules this close are one rule, or touch."""
@@ -16,6 +17,9 @@ MOST_DRAWN = 1000
 """Rules or fills. More are a map or a chart."""
 FRAME_SEGMENTS = 20
 """In a frame with rounded corners, at most."""
+
+_BANNER = 2.5
+"""Ems. A taller fill holds more than a title."""
 
 _AT, _START = attrgetter("at"), attrgetter("start")
 
@@ -53,6 +57,15 @@ class Drawing:
         left, top, right, bottom = box
         first, last = bisect(self.rules, top, key=_AT), bisect(self.rules, bottom, key=_AT)
         return [rule for rule in self.rules[first:last] if rule.start < right and rule.end > left]
+
+    def is_banner(self, span: Span, x: float) -> bool:
+        """Tell whether it stands on a low band that runs on well past `x`."""
+        reach = 2 * span.size
+        return any(
+            holds(fill.box, span.centre, span.middle)
+            for fill in self.fills
+            if fill.height < _BANNER * span.size and fill.box[0] + reach < x < fill.box[2] - reach
+        )
 
     def touching(self, upright: Rule) -> set[Rule]:
         """The horizontal rules that meet this vertical one."""

@@ -15,6 +15,7 @@ from pdfmill.converter.layout.propose import (
     columns,
     figures,
     items,
+    labelled,
     ruled,
     sparse,
     tagged,
@@ -31,6 +32,7 @@ FROM_ALIGNMENT: tuple[Proposer, ...] = (
     aligned.propose,
     items.propose,
     sparse.propose,
+    labelled.propose,
     beside.propose,
 )
 """These go by white space, which changes as regions are settled, so they are asked of each area.

@@ -105,10 +105,22 @@ def _stories(stretch: list[Span], x: float, em: float) -> list[list[Span]]:
         right = [span.order for span in stories[-1] if span.left >= x]
         left = [span.order for span in stories[-1] if span.left < x]
         is_titled = below and (below[0].bold or below[0].size > LARGER * em)
-        if is_titled and left and len(right) > 2 and _is_painted_first(right, left, below):
-            stories.append([])
+        if is_titled and left and len(right) > 1:
+            beside = [span for other in rest[at:] for span in other if span.left >= x]
+            is_painted_first = len(right) > 2 and _is_painted_first(right, left, below)
+            if is_painted_first or _begin_under_title(below, beside):
+                stories.append([])
         stories[-1] += slab
     return stories
+
+
+def _begin_under_title(left: list[Span], right: list[Span]) -> bool:
+    """Tell whether both columns begin level, below a title that has nothing beside it."""
+    if not right or right[0].bold:
+        return False
+    title = [span for span in left if span.bottom < right[0].middle]
+    is_title = all(span.bold or span.size > LARGER * right[0].size for span in title)
+    return bool(title) and is_title and any(abreast(span, right[0]) for span in left)
 
 
 def _is_painted_first(right: list[int], left: list[int], below: list[Span]) -> bool:
@@ -134,7 +146,14 @@ def _trimmed(stretch: list[Span], x: float, page: Evidence) -> list[Span]:
         brief = len(rows) == 1 or (len(rows) == 2 and all(s.size < em for s in slab))
         return brief and not heads and not any(s.block for s in slab)
 
+    def is_letterhead(slab: list[Span]) -> bool:
+        """Tell whether it stands above both columns, and is in line with neither."""
+        edge = min(span.left for span in stretch if span.left >= x)
+        return all(s.left > edge + INDENT * em and s not in page.flow and not s.block for s in slab)
+
     parts = slabs(stretch, BLANK_LINE * em)
+    if len(parts) > 1 and parts[0][0].left >= x and is_letterhead(parts[0]):
+        parts.pop(0)
     for end in (0, -1):
         while parts and is_stray(parts[end]):
             parts.pop(end)
@@ -151,6 +170,8 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return None
     if _is_sidebar(left, right, page.flow):
+        if _is_menu(left, right, page):
+            return Region.of_parts("sidebar", SURE, [left, right])
         return Region.of_parts("sidebar", SURE, _interleaved(left, right, page.em))
     is_numbers = any(mostly(map(is_numeric, side)) for side in (left, right))
     if is_numbers or mostly(map(is_field, left)) or not _are_columns(left, right, page):
@@ -185,6 +206,14 @@ def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
     return mostly(
         (s.bold or abs(s.size - size) > _UNLIKE * size) and has_word(s.text) for s in side
     ) and mostly(not is_numeric(s) for s in main)
+
+
+def _is_menu(side: list[Span], main: list[Span], page: Evidence) -> bool:
+    """Tell whether the margin is a list of its own, whose entries head no paragraph."""
+    gap = _PARAGRAPH_GAP * page.em
+    entries, starts = ([slab[0] for slab in slabs(own, gap)] for own in (side, main))
+    heads = sum(any(abs(entry.top - start.top) < page.em for start in starts) for entry in entries)
+    return len(entries) >= _LIST_LINES and 2 * heads < len(entries)
 
 
 def _are_labels(notes: list[list[Span]], main: list[Span], em: float) -> bool:

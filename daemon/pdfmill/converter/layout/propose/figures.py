@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, is_label_of
+from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, is_field, is_label_of
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.propose.charts import axes, level_bars, upright_bars
@@ -72,7 +72,8 @@ def _are_labels(labels: list[Span], inside: list[Span], page: Evidence) -> bool:
     is_prose = sum(span in page.flow for span in labels) > len(labels) / 3
     rows = rows_of(labels)
     valued = [row for row in rows if len(row) > 1 and _has_value(row)]
-    return not is_prose and len(valued) < max(2, len(rows) / 3)
+    is_form = sum(map(is_field, labels)) > 1
+    return not (is_prose or is_form) and len(valued) < max(2, len(rows) / 3)
 
 
 def _has_value(row: Row) -> bool:

@@ -40,13 +40,17 @@ def _are_halves(sides: tuple[list[Span], list[Span]], x: float, page: Evidence) 
 
 
 def _has_own_rules(side: list[Span], x: float, page: Evidence) -> bool:
-    """Tell whether rules run under its labelled rows from end to end, and stop at the gutter."""
-    left, _, right, _ = box = bounds(side)
-    rules = [r for r in page.drawing.across(box) if r.start < left + page.em]
-    own = [r for r in rules if r.end > right - page.em and not r.start < x < r.end]
-    if len(own) < max(_FEWEST_ROWS, MOST * len(rules)):
+    """Tell whether rules run along its labelled rows from end to end, and stop at the gutter."""
+    left, top, right, bottom = bounds(side)
+    rules = page.drawing.across((left, top - page.em, right, bottom))
+    long = [r for r in rules if r.start < left + page.em and r.end > (left + right) / 2]
+    if not mostly(r.end > right - page.em and not r.start < x < r.end for r in long):
         return False
-    return _has_labels([row for row in rows_of(side) if len(row) > 1])
+    lines = rows_of(side)
+    rows = [row for row in lines if len(row) > 1]
+    if len(rows) < max(_FEWEST_ROWS, len(lines) / 2):
+        return False
+    return mostly(has_word(row[0].text) and not is_amount(row[0]) for row in rows[1:])
 
 
 def _are_entries(lines: list[Row]) -> bool:
