@@ -6,7 +6,7 @@ is torn apart or loses its head, or that a sentence takes in the words which sta
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 
 from pdfmill.converter.layout.alignment import (
     FLUSH,
@@ -17,9 +17,11 @@ from pdfmill.converter.layout.alignment import (
     is_amount,
     is_label_of,
 )
-from pdfmill.converter.layout.judge import Column, Verdict
+from pdfmill.converter.layout.guesses import tangles
+from pdfmill.converter.layout.judge import Verdict
 from pdfmill.converter.layout.markers import is_marker
-from pdfmill.converter.layout.region import LIKELY, Area, Region
+from pdfmill.converter.layout.propose.figures import is_diagram
+from pdfmill.converter.layout.region import Area, Region
 from pdfmill.converter.layout.tables.cells import is_contents
 from pdfmill.converter.layout.tables.columns import MATHS
 from pdfmill.converter.page.spans import Row, Span, bounds, rows_of
@@ -31,24 +33,29 @@ _WIDE_GAP = 1.5
 """Ems. No sentence has a wider space."""
 _WIDEST_VALUE = 10
 """Ems. Two longer phrases are the lines of two columns."""
-_UNSURE = LIKELY + 0.06
-_MOST_CUTS = 3
 _NEAR_ROWS = 2
 """Lines that may stand between two rows of one table."""
 
 
 def misread(page: Area, verdict: Verdict) -> list[Region]:
-    """Return the regions that must be kept as printed, or as a figure if they are only an axis."""
+    """Return the regions that must be kept as printed, or as a figure if they label a drawing."""
     if len(page.rows) == len(page.spans):
         return []
-    faults = [box for column in verdict.columns for box in _unread_rows(column)]
-    faults += [*_torn_rows(page, verdict), *_tangles(page, verdict)]
+    columns = [rows_of(column) for column in verdict.columns]
+    faults = [box for rows in columns for box in _unread_rows(rows)]
+    faults += _torn_rows(page, verdict)
+    loose = [row for rows in columns for row in rows if len(row) > 1 and _is_loose(row)]
+    faults = tangles(page, verdict, faults, loose)
     tables = [region for region in verdict.chosen if region.table]
     return [
-        Region("figure" if _is_axis(spans) else "printed", "structure", 1.0, spans)
+        Region("figure" if _label_a_drawing(spans, page) else "printed", "structure", 1.0, spans)
         for box in _whole(faults, tables, page)
         if (spans := page.page.places.meeting(box))
     ]
+
+
+def _label_a_drawing(spans: list[Span], page: Area) -> bool:
+    return _is_axis(spans) or is_diagram(spans, page.page)
 
 
 def _is_axis(spans: list[Span]) -> bool:
@@ -59,9 +66,8 @@ def _is_axis(spans: list[Span]) -> bool:
     return is_even and all(is_amount(tick) and abreast(tick, ticks[0]) for tick in ticks)
 
 
-def _unread_rows(column: Column) -> Iterator[Box]:
+def _unread_rows(rows: list[Row]) -> Iterator[Box]:
     """Find rows with cells among the lines that are about to be read as sentences."""
-    rows = rows_of(column)
     open_rows = [at for at, row in enumerate(rows) if len(row) > 1 and _has_cells(row)]
     groups: list[list[int]] = []
     for at in open_rows:
@@ -91,6 +97,12 @@ def _has_cells(row: Row) -> bool:
     if not any(map(is_amount, row)) and all(" " not in span.text.strip() for span in row[1:]):
         return False  # These are the words of a loosely justified line.
     return any(b.left - a.right > _WIDE_GAP * min(a.size, b.size) for a, b in pairwise(row))
+
+
+def _is_loose(row: Row) -> bool:
+    """A title with its page, or a label with its value, reads as well on one line."""
+    gaps = sum(b.left - a.right > _WIDE_GAP * a.size for a, b in pairwise(row[len(row) > 2 :]))
+    return _has_cells(row) and not (gaps < 2 and is_label_of(row[:-1], row[-1:]))
 
 
 def _are_near(rows: list[Row], above: int, below: int) -> bool:
@@ -153,16 +165,6 @@ def _is_torn(before: Row, after: Row, page: Area) -> bool:
     walls = [rule for rule in page.page.drawing.verticals if label.right < rule.at < value.left]
     is_walled = any(rule.start < value.middle < rule.end for rule in walls)
     return not is_walled and (len(after) == 1 or all(map(is_amount, after)))
-
-
-def _tangles(page: Area, verdict: Verdict) -> Iterator[Box]:
-    """Find places that took many cuts, none of them sure. One of them is then likely wrong."""
-    tangles: list[list[Box]] = []
-    for box in [r.box for r in verdict.chosen if r.parts and r.score < _UNSURE]:
-        near = grown(box, 0, ROW_GAP * page.page.em)
-        met = [own for own in tangles if area(overlap(near, around(own)))]
-        tangles = [own for own in tangles if own not in met] + [[box, *chain(*met)]]
-    return (around(own) for own in tangles if len(own) > _MOST_CUTS)
 
 
 def _whole(faults: list[Box], tables: list[Region], page: Area) -> list[Box]:

@@ -29,10 +29,10 @@ FROM_DRAWING: tuple[Proposer, ...] = (tagged.propose, ruled.propose, figures.pro
 
 FROM_ALIGNMENT: tuple[Proposer, ...] = (
     columns.propose,
+    labelled.propose,
     aligned.propose,
     items.propose,
     sparse.propose,
-    labelled.propose,
     beside.propose,
 )
 """These go by white space, which changes as regions are settled, so they are asked of each area.

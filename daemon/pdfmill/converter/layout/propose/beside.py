@@ -172,7 +172,7 @@ def _joined(above: _Band, below: _Band, x: float, page: Evidence) -> _Band | Non
         return None
     if page.drawing.across((x, above.bottom, x, below.top)):
         return None
-    if not below.right and page.drawing.is_banner(below.left[0], x):
+    if not below.right and any(page.drawing.is_banner(span, x) for span in below.left):
         return None
     if above.has_both and below.has_both and _are_cards(above) and _are_cards(below):
         return None

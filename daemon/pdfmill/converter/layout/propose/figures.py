@@ -58,6 +58,15 @@ def propose(area: Area) -> Iterator[Region]:
             yield Region("figure", "figures", score, labels)
 
 
+def is_diagram(spans: list[Span], page: Evidence) -> bool:
+    """Tell whether the words stand among arrows and curves, and are no form or table."""
+    box = bounds(spans)
+    shapes = [s for s in page.drawing.shapes if not s.picture and overlap(s.box, box) == s.box]
+    if sum(_is_mark(shape, page) for shape in shapes) < max(_MANY_MARKS, len(spans) / 5):
+        return False
+    return _are_labels([span for span in spans if _is_label(span, page)], spans, page)
+
+
 def _may_have_labels(seed: _Seed, page: Evidence) -> bool:
     near = page.places.meeting(grown(seed.box, 10 * page.em, 3 * page.em))
     return sum(_is_label(span, page) for span in near) >= _FEWEST_LABELS

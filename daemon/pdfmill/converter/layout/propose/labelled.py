@@ -11,7 +11,7 @@ from pdfmill.converter.layout.alignment import (
     is_amount,
     is_field,
 )
-from pdfmill.converter.layout.region import LIKELY, Area, Region
+from pdfmill.converter.layout.region import LIKELY, SURE, Area, Region
 from pdfmill.converter.layout.tables.table import Table
 from pdfmill.converter.page.spans import Row, Span, bounds
 from pdfmill.converter.text.scripts import has_word
@@ -27,7 +27,7 @@ _SLACK = 0.5
 def propose(area: Area) -> Iterator[Region]:
     rows = area.rows
     for at, labels in enumerate(rows[:-1]):
-        if len(labels) < 2 or not _are_labels(labels):
+        if not _are_labels(labels):
             continue
         if at and _is_headed(labels, rows[at - 1]):
             continue
@@ -40,11 +40,18 @@ def propose(area: Area) -> Iterator[Region]:
         if _are_values(values, labels):
             columns = [list(bounds([a, *own])[::2]) for a, own in zip(labels, values, strict=True)]
             table = Table([[[a] for a in labels], values], 1, columns, bounds(labels + spans))
-            yield Region.of_table("labelled", LIKELY + 0.05, labels + spans, table)
+            # Labels and values that take turns are no table, however well they line up.
+            takes_turns = any(
+                _type_of(r[0]) == _type_of(labels[0]) and _are_labels(r) for r in below
+            )
+            score = SURE if takes_turns else LIKELY + 0.05
+            yield Region.of_table("labelled", score, labels + spans, table)
 
 
 def _are_labels(row: Row) -> bool:
-    return len({_type_of(span) for span in row}) == 1 and all(
+    if len(row) < 2 or len({_type_of(span) for span in row}) > 1:
+        return False
+    return all(
         len(span.text) < _LONGEST_LABEL
         and has_word(span.text)
         and ": " not in span.text.strip()
@@ -68,7 +75,7 @@ def _is_under(span: Span, label: Span) -> bool:
 
 
 def _lines_under(labels: Row, rows: list[Row]) -> list[Row]:
-    """Return the close rows of which every phrase stands under one label, and is no label itself."""
+    """Return the close rows whose every phrase stands under one label, and is no label itself."""
     lines: list[Row] = []
     for row in rows:
         reach = WRAP_GAP if lines else BLANK_LINE

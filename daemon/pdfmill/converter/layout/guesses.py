@@ -1,0 +1,113 @@
+"""Finding the places whose reading rests on too many guesses.
+
+A cut that the page does not quite bear out, or a table with a ragged row, is usually right. Where
+several such guesses touch, as on a payslip or a dense form, one of them is usually wrong.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from pdfmill.converter.layout.alignment import ROW_GAP, abreast, in_line, is_amount
+from pdfmill.converter.layout.judge import Verdict
+from pdfmill.converter.layout.region import LIKELY, SURE, WEAK, Area, Region
+from pdfmill.converter.layout.tables.table import Table
+from pdfmill.converter.page.spans import Row, Span, bounds
+from pdfmill.model import Box
+from pdfmill.model.geometry import area, around, centre, grown, holds, overlap
+
+TOO_MANY = 4.5
+"""The weight from which a place is kept as printed. An unsure cut weighs 1."""
+_UNSURE = LIKELY + 0.06
+_LOOSE_ROW = 0.5
+_PROSE_LINES = 4
+"""Lines that run on. A cut with more beside it parts columns of prose, which is no guess."""
+_UNLIKE = 1.4
+"""The ratio of the largest type in a table to the smallest, from which it holds something else."""
+_OFF_LINE = 0.1
+"""The share of a table's cells that may be in line with none near them."""
+_SHAPES = 2
+"""Patterns of full and empty cells in a regular table, at most."""
+_UNTIDY = 0.3
+_NEIGHBOURS = 6
+"""Cells above and below, among which to seek one that is in line."""
+_SMALL = 4
+"""Rows. So few may be in line by chance."""
+
+
+class Guess(NamedTuple):
+    box: Box
+    weight: float
+
+
+def tangles(page: Area, verdict: Verdict, faults: list[Box], loose: list[Row]) -> list[Box]:
+    """Return the faults and the tangles, each with all the guesses that it touches.
+
+    `loose` are the rows that have cells, and are about to be read as sentences.
+    """
+    guesses = [Guess(box, TOO_MANY) for box in faults]
+    guesses += [Guess(bounds(row), _LOOSE_ROW) for row in loose]
+    guesses += [Guess(r.box, weight) for r in verdict.chosen if (weight := _weight(r, page))]
+    if sum(guess.weight for guess in guesses) < TOO_MANY:
+        return []
+    columns = [bounds(part) for r in verdict.chosen if r.runs_on for part in r.parts]
+    return [
+        place.box
+        for own in _by_column(guesses, columns)
+        for place in _gathered(own, ROW_GAP * page.page.em)
+        if place.weight >= TOO_MANY
+    ]
+
+
+def _by_column(guesses: list[Guess], columns: list[Box]) -> Iterable[list[Guess]]:
+    found: dict[tuple[bool, ...], list[Guess]] = {}
+    for guess in guesses:
+        found.setdefault(tuple(holds(box, *centre(guess.box)) for box in columns), []).append(guess)
+    return found.values()
+
+
+def _gathered(guesses: list[Guess], reach: float) -> list[Guess]:
+    places: list[Guess] = []
+    for guess in guesses:
+        while met := [p for p in places if area(overlap(grown(guess.box, reach, reach), p.box))]:
+            places = [place for place in places if place not in met]
+            every = [guess, *met]
+            guess = Guess(around([own.box for own in every]), sum(own.weight for own in every))
+        places.append(guess)
+    return places
+
+
+def _weight(region: Region, page: Area) -> float:
+    if region.table and region.kind == "table":
+        is_small = len(region.table.grid) <= _SMALL and not region.table.is_declared
+        return sum(_oddities(region.table, region.spans)) + is_small / 2
+    if not region.parts or region.score >= SURE:
+        return 0
+    if sum(span in page.page.flow for span in region.spans) > _PROSE_LINES:
+        return 0
+    return 0.5 if region.score >= _UNSURE else 1 + (region.score <= WEAK) / 2
+
+
+def _oddities(table: Table, spans: list[Span]) -> Iterator[bool]:
+    """Tell each way in which the table is unlike most that are read rightly."""
+    columns = [[cell[0] for cell in column if cell] for column in zip(*table.body, strict=True)]
+    cells = sum(map(len, columns))
+    yield sum(map(_out_of_line, columns)) > _OFF_LINE * cells
+    if table.is_declared:
+        pairs = (pair for row in table.grid for cell in row for pair in pairwise(cell))
+        yield any(a.right < b.left and abreast(a, b) for a, b in pairs)
+        return
+    sizes = [span.size for span in spans]
+    yield max(sizes) > _UNLIKE * min(sizes)
+    yield len({tuple(map(bool, row)) for row in table.body}) > _SHAPES
+    yield table.untidiness > _UNTIDY
+    rows = [list(chain(*row)) for row in table.body]
+    yield any(len(row) > 1 and all(s.bold and not is_amount(s) for s in row) for row in rows)
+
+
+def _out_of_line(column: list[Span]) -> int:
+    def is_in_line(at: int) -> bool:
+        near = column[max(0, at - _NEIGHBOURS) : at] + column[at + 1 : at + 1 + _NEIGHBOURS]
+        return any(in_line(column[at], other) for other in near)
+
+    return sum(not is_in_line(at) for at in range(len(column))) if len(column) > 1 else 0
