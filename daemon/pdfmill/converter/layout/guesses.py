@@ -14,7 +14,7 @@ from pdfmill.converter.layout.region import LIKELY, SURE, WEAK, Area, Region
 from pdfmill.converter.layout.tables.table import Table
 from pdfmill.converter.page.spans import Row, Span, bounds
 from pdfmill.model import Box
-from pdfmill.model.geometry import area, around, centre, grown, holds, overlap
+from pdfmill.model.geometry import around, centre, grown, holds, meet
 
 TOO_MANY = 4.5
 """The weight from which a place is kept as printed. An unsure cut weighs 1."""
@@ -69,7 +69,7 @@ def _by_column(guesses: list[Guess], columns: list[Box]) -> Iterable[list[Guess]
 def _gathered(guesses: list[Guess], reach: float) -> list[Guess]:
     places: list[Guess] = []
     for guess in guesses:
-        while met := [p for p in places if area(overlap(grown(guess.box, reach, reach), p.box))]:
+        while met := [p for p in places if meet(grown(guess.box, reach, reach), p.box)]:
             places = [place for place in places if place not in met]
             every = [guess, *met]
             guess = Guess(around([own.box for own in every]), sum(own.weight for own in every))

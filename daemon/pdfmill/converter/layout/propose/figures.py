@@ -61,7 +61,7 @@ def propose(area: Area) -> Iterator[Region]:
 def is_diagram(spans: list[Span], page: Evidence) -> bool:
     """Tell whether the words stand among arrows and curves, and are no form or table."""
     box = bounds(spans)
-    shapes = [s for s in page.drawing.shapes if not s.picture and overlap(s.box, box) == s.box]
+    shapes = [s for s in page.drawing.shapes if not s.picture and encloses(box, s.box)]
     if sum(_is_mark(shape, page) for shape in shapes) < max(_MANY_MARKS, len(spans) / 5):
         return False
     return _are_labels([span for span in spans if _is_label(span, page)], spans, page)
