@@ -20,7 +20,7 @@ from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.propose.panels import panels
 from pdfmill.converter.layout.region import LIKELY, Area, Region
 from pdfmill.converter.layout.tables.breaks import first_break
-from pdfmill.converter.layout.tables.cells import table_of
+from pdfmill.converter.layout.tables.cells import rejoined, table_of
 from pdfmill.converter.layout.tables.columns import Column, column_of, columns_of, under
 from pdfmill.converter.layout.tables.header import head_above, is_head
 from pdfmill.converter.page.spans import Row, Span, joined
@@ -58,7 +58,7 @@ def propose(area: Area) -> Iterator[Region]:
             for n in range(first, end)
         ]
         if not panels([row for row in rows[start:end] if len(row) > 1], columns, drawing):
-            table = table_of(rows[start:first], body, columns, drawing)
+            table = rejoined(table_of(rows[start:first], body, columns, drawing))
             spans = [span for row in area.rows[start:end] for span in row]
             # Where details had to be joined, a plain grid of the same rows is the better reading.
             is_plain = list(map(len, body)) == list(map(len, rows[first:end]))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
-from pdfmill.converter.layout.alignment import MOST, is_amount, mostly
+from pdfmill.converter.layout.alignment import MOST, ROW_GAP, is_amount, is_field, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.propose.forms import boxes_of
 from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
@@ -19,6 +19,8 @@ from pdfmill.converter.text.scripts import has_word
 from pdfmill.model.facts import Rule
 
 _SCORE = 0.95
+_EDGE = 0.15
+"""Of the page's height. A table that the page's end has cut comes as near to it."""
 _EMPTIEST = 0.25
 """The share of a table's cells that hold text, at least. A chart's grid has less."""
 _SHORTEST_TITLE = 40
@@ -47,7 +49,9 @@ def propose(area: Area) -> Iterator[Region]:
         if _cuts_prose(inside, area.page):
             continue
         is_frame = any(len(g.ys) > 2 and set(own) < set(inside) for g, own in found)
-        if boxes := boxes_of(grid, inside, is_frame=is_frame):
+        if row := _lone_row(grid, inside, area.page):
+            yield Region.of_table("ruled", _SCORE, inside, row)
+        elif boxes := boxes_of(grid, inside, is_frame=is_frame):
             yield boxes
         elif len(grid.ys) > 2 and (table := _table(grid, inside, drawing)):
             _, top, _, bottom = table.box
@@ -58,6 +62,25 @@ def propose(area: Area) -> Iterator[Region]:
             if _has_labels_outside(table, area.page):
                 region.score = min(region.score, LIKELY)
             yield region
+
+
+def _lone_row(grid: Lattice, spans: list[Span], page: Evidence) -> Table | None:
+    """Read the one row that a table has left over at a page's top, or its head at a page's foot."""
+    left, top, right, bottom = grid.box
+    is_bold = all(span.bold for span in spans)
+    margin = page.drawing.height - bottom if is_bold else top
+    if len(grid.ys) > 2 or margin > _EDGE * page.drawing.height:
+        return None
+    below = page.places.meeting((left, bottom + NEAR, right, bottom + ROW_GAP * page.em))
+    if len(below) > 1 or len({round(span.size) for span in spans}) > 1:
+        return None
+    cells: list[list[Span]] = [[] for _ in grid.xs[1:]]
+    for span in (span for row in rows_of(spans) for span in row):
+        cells[grid.square(span)[1]].append(span)
+    if sum(map(bool, cells)) < 3 or any(grid.is_astride(s) or is_field(s) for s in spans):
+        return None
+    edges = [list(pair) for pair in pairwise(grid.xs)]
+    return Table([cells], int(is_bold), edges, grid.box, is_declared=True)
 
 
 def _cuts_prose(inside: list[Span], page: Evidence) -> bool:
@@ -106,8 +129,9 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
         for part in span.words() if span.words and grid.is_astride(span) else [span]:
             held[cells[grid.square(part)]].append(part)
     for extent in [extent for extent in held if extent[:2] != extent[2:]]:
-        held.update(_parted(extent, held.pop(extent), grid))
+        held.update(_parted(extent, held.pop(extent), grid, cells[0, extent[3]]))
     _drop_titles_and_notes(held, len(grid.xs) - 2)
+    _drop_overflowing_titles(held, spans, grid)
     rows, columns = sorted({a[0] for a in held}), sorted({a[1] for a in held})
     if len(rows) < 2 or len(columns) < 2 or len(held) < _EMPTIEST * len(set(cells.values())):
         return None
@@ -194,8 +218,8 @@ def _gap_in(cell: list[Row]) -> tuple[float, float] | None:
     return None
 
 
-def _parted(extent: Extent, spans: list[Span], grid: Lattice) -> _Held:
-    """A merged cell, or its squares if their rules are only left undrawn."""
+def _parted(extent: Extent, spans: list[Span], grid: Lattice, head: Extent) -> _Held:
+    """A merged cell, or its squares if their rules are only left undrawn. `head` is above it."""
     parts = [phrase for row in rows_of(spans) for phrase in phrases(row)]
     squares: _Held = defaultdict(list)
     for part in parts:
@@ -205,7 +229,34 @@ def _parted(extent: Extent, spans: list[Span], grid: Lattice) -> _Held:
     run_on = any(group[0].text[:1].islower() for group in squares.values())
     figures = all(map(is_numeric, parts))
     listed = len(rows) > max(1 if figures else 2, (extent[2] - extent[0]) / 2) and not run_on
-    return squares if (len(columns) > 1 or listed) and not astride else {extent: spans}
+    if (len(columns) > 1 or listed) and not astride:
+        return squares
+    is_headed = head[1::2] == extent[1::2] and head != extent
+    return {extent if is_headed else _narrowed(extent, parts, grid): spans}
+
+
+def _narrowed(extent: Extent, parts: Row, grid: Lattice) -> Extent:
+    """Leave out the columns that a wide cell's text keeps clear of, where it is not theirs."""
+    top, first, bottom, last = extent
+    left, _, right, _ = bounds(parts)
+    is_set_right = grid.xs[last + 1] - right < parts[0].size and left > grid.xs[last]
+    if is_set_right and len(parts) == 1 and is_amount(parts[0]):
+        return top, last, bottom, last
+    is_off_centre = left - grid.xs[first] > 2 * (grid.xs[last + 1] - right) + parts[0].size
+    if top == first == 0 < last < len(grid.xs) - 2 and left > grid.xs[1] and is_off_centre:
+        return top, 1, bottom, last
+    return extent
+
+
+def _drop_overflowing_titles(held: _Held, spans: list[Span], grid: Lattice) -> None:
+    """Take out a first row whose lines run through the rules, as a spreadsheet's title does."""
+    top = min(held, default=(0,))[0]
+    walls = grid.walls(sum(grid.ys[top : top + 2]) / 2)
+    lines = rows_of(span for span in spans if grid.square(span)[0] == top)
+    crossed = max((sum(s.left < x < s.right for x in walls) for s, *_ in lines), default=0)
+    if crossed > 2 and all(line[0].left - grid.xs[0] < 2 * line[0].size for line in lines):
+        for extent in [extent for extent in held if extent[0] == top]:
+            del held[extent]
 
 
 def _drop_titles_and_notes(held: _Held, last_column: int) -> None:

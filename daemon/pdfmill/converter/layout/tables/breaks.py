@@ -5,7 +5,7 @@ An invoice often has its addresses, its items, its totals and its foot close und
 
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import NEW_GAP, gap_between, is_amount
+from pdfmill.converter.layout.alignment import NEW_GAP, gap_between, is_amount, is_field, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import YEAR
 from pdfmill.converter.layout.tables.header import is_head
@@ -23,7 +23,7 @@ def first_break(rows: list[Row], drawing: Drawing) -> int:
     amounts: list[Span] = []
     widest, ruled = 0.0, 0
     for at, (above, row) in enumerate(pairwise(rows), 1):
-        if len(own := list(filter(_is_plain_amount, above[1:]))) >= max(2, len(amounts)):
+        if len(own := _amounts(above)) >= max(2, len(amounts)):
             amounts = own
         gap, is_ruled = gap_between(above, row), bool(drawing.between(above, row))
         is_apart = gap > widest + _WIDER or (is_ruled and 2 * ruled < at - 1)
@@ -31,6 +31,8 @@ def first_break(rows: list[Row], drawing: Drawing) -> int:
             return at
         if (is_apart or gap > NEW_GAP) and at > 2 and _is_new_head(rows, at):
             return at
+        if _heads_amounts_anew(rows, at, drawing):
+            return _with_titles(rows, at)
         widest, ruled = max(widest, gap) if amounts else 0, ruled + is_ruled
     return 0
 
@@ -44,7 +46,7 @@ def _has_words_under(rows: list[Row], amounts: list[Span]) -> bool:
 
     def is_foreign(row: Row) -> bool:
         words = [span for span in row if has_word(span.text) and not is_amount(span)]
-        return any(s.left < a.right and a.left < s.right for s in words for a in amounts)
+        return any(_over(amount, words) for amount in amounts)
 
     celled = [row for row in rows if len(row) > 1]
     if len(celled) < 2 or not is_foreign(celled[0]):
@@ -59,3 +61,43 @@ def _is_new_head(rows: list[Row], at: int) -> bool:
         return False
     is_wider = all(len(other) < len(row) for other in rows[:at])
     return is_wider and not any(span.bold for span in rows[at - 1])
+
+
+def _heads_amounts_anew(rows: list[Row], at: int, drawing: Drawing) -> bool:
+    """Tell whether a row of words is set off as a head, with amounts both above and below it."""
+    row = rows[at]
+    if len(row) < 2 or not is_head(row) or not has_word(row[-1].text) or is_field(row[0]):
+        return False
+    last = next((above for above in rows[at - 1 :: -1][:4] if _amounts(above)), None)
+    first = next((below for below in rows[at + 1 : at + 4] if _amounts(below)), None)
+    if not (first and last) or (is_head(rows[at - 1]) and len(rows[at - 1]) > 2):
+        return False
+    heads = [_over(amount, row[1:]) for amount in _amounts(first)]
+    if not mostly(head and has_word(head.text) for head in heads):
+        return False
+    if row[0].text.strip() == next(own for own in rows if len(own) > 1)[0].text.strip():
+        return True
+    is_bold = all(span.bold for span in row) and not all(span.bold for span in first)
+    is_set_off = is_bold or _looks(row, drawing).isdisjoint(_looks([*last, *first], drawing))
+    is_titled = len(rows[at - 1]) == 1 and not is_field(rows[at - 1][0])
+    return is_set_off and (len(row) > 2 or is_titled)
+
+
+def _amounts(row: Row) -> Row:
+    return list(filter(_is_plain_amount, row[1:]))
+
+
+def _over(amount: Span, row: Row) -> Span | None:
+    return next((s for s in row if s.left < amount.right and amount.left < s.right), None)
+
+
+def _looks(row: Row, drawing: Drawing) -> set[object]:
+    return {(s.look and s.look.colour, s.bold, round(s.size), drawing.shade(s)) for s in row}
+
+
+def _with_titles(rows: list[Row], head: int) -> int:
+    """Return where a table begins: at the widest gap among the lone lines above its head."""
+    first = head
+    while len(rows[first - 1]) == 1:
+        first -= 1
+    return max(range(first, head + 1), key=lambda at: gap_between(rows[at - 1], rows[at]))

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import MOST, in_line, mostly
+from pdfmill.converter.layout.alignment import MOST, in_line, is_amount, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import MATHS, Column, columns_of, in_step
@@ -46,7 +46,7 @@ def tabulate(
     table = table_of(rows[:head], rows[head:], columns, drawing, lines[head:])
     if head and not has_header(table.grid, drawing):
         table = table_of([], rows, columns, drawing, lines)
-    return table if _is_table(table.grid, table.box, drawing) else None
+    return rejoined(table) if _is_table(table.grid, table.box, drawing) else None
 
 
 def table_of(
@@ -61,6 +61,31 @@ def table_of(
     heads = head_grid(head, columns, drawing) if head else []
     grid = heads + [[row.get(c, []) for c in range(len(columns))] for row in rows_in(lines)]
     return Table(grid, len(heads), columns, bounds(span for row in head + body for span in row))
+
+
+def rejoined(table: Table) -> Table:
+    """Join each column that has no head of its own, and only ends the cells before it, to those."""
+    grid, depth, columns = table.grid, table.header_rows, table.columns
+    for c in range(len(columns) - 1, 0, -1) if depth and not table.faults else ():
+        if len(columns) > 2 and _is_rest_of_column(grid, depth, c):
+            grid = [
+                [*row[: c - 1], row[c - 1] + row[c] * (r >= depth), *row[c + 1 :]]
+                for r, row in enumerate(grid)
+            ]
+            columns = [*columns[: c - 1], [columns[c - 1][0], columns[c][1]], *columns[c + 1 :]]
+    return table if grid is table.grid else Table(grid, depth, columns, table.box)
+
+
+def _is_rest_of_column(grid: Grid, depth: int, c: int) -> bool:
+    if any(row[c] and row[c] != row[c - 1] for row in grid[:depth]) or not grid[depth - 1][c - 1]:
+        return False
+    pairs = [(row[c - 1], row[c][0]) for row in grid[depth:] if row[c]]
+    return bool(pairs) and all(
+        before
+        and span.left - before[0].right < span.size
+        and not (is_amount(before[0]) and is_amount(span))
+        for before, span in pairs
+    )
 
 
 def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:

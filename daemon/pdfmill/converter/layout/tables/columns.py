@@ -10,6 +10,7 @@ from pdfmill.converter.page.spans import Row, Span, is_numeric
 
 MATHS = re.compile(r"[=∈∀∃→⇒⇔↦∑∫∂∩∪⊂⊆⊗√{}₀-ₜ]")
 YEAR = re.compile(r"\W*(?:19|20)\d\d(?:[-–—/]\d\d(?:\d\d)?)?\W*")
+_SUM = re.compile(r"\W{0,2}\d")
 
 Column = list[float]
 """Its left and right."""
@@ -84,8 +85,12 @@ def under(span: Span, columns: list[Column]) -> range:
 
 
 def column_of(span: Span, columns: list[Column]) -> int:
-    """The first that it reaches into, or else the nearest."""
+    """The first that it reaches into, or else the nearest. A sum that is set right grows left."""
     hit = under(span, columns)
+    if len(hit) > 1 and hit.start and _SUM.match(span.text):
+        left, right = columns[hit.start][0], columns[hit[-1]][1]
+        if abs(span.right - right) < span.size / 4 < abs(span.left - left):
+            return hit[-1]
     if hit:
         return hit.start
     beside = range(max(0, hit.start - 1), min(len(columns), hit.start + 1))

@@ -17,6 +17,7 @@ from pdfmill.converter.layout.alignment import (
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.cells import MARGIN
+from pdfmill.converter.layout.tables.header import is_rest_of_row
 from pdfmill.converter.page.spans import Row, Span, is_numeric
 from pdfmill.converter.text.sentences import CAPTION, ends_sentence
 from pdfmill.model.facts import PHRASE_GAP
@@ -143,6 +144,8 @@ def _starts_afresh(row: Row, above: Row, table: _Table, *, is_second: bool) -> b
     if is_second or len(row) < 2:
         return False
     if mostly(any(in_line(span, cell) for cell in (*fullest, *above)) for span in row):
+        return False
+    if is_rest_of_row(fullest) and all(any(_begins_with(s, c) for s in row) for c in fullest):
         return False
     hits = [sum(s.left < cell.right and cell.left < s.right for cell in fullest) for s in row]
     return not mostly(hit == 1 for hit in hits) or len(row) > len(fullest)

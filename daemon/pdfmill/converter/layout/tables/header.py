@@ -4,6 +4,7 @@ import re
 
 from pdfmill.converter.layout.alignment import (
     LARGER,
+    NEW_GAP,
     WRAP_GAP,
     gap_between,
     is_amount,
@@ -27,6 +28,9 @@ _MOST_TITLES = 3
 """Lines between a head and the first row."""
 _FAR = 4.5
 """Ems of white space below a head, at most."""
+_TITLE_GAP = 0.4
+"""Ems of white space that part a title from a head, whose own lines are closer."""
+_SUM = re.compile(r"\W{0,2}\d+(?:[.,]\d{3})*[.,]\d\d\d?\W{0,2}")
 _ORDINAL = re.compile(r"\(\d\d?\) ?|\d\d?(?:st|nd|rd|th) ?")
 _DIGITS = re.compile(NUMBER)
 _SERIAL = re.compile(r"\d{3}")
@@ -36,8 +40,8 @@ _LETTERS = re.compile(r"[^\W\d]+")
 def depth(lines: list[Line], columns: list[Column]) -> int:
     """How many lines lie above the first full rule, the first data, or the end of its type."""
     left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
-    if len(lines[0].spans) == 1 and lines[0].spans[0].text[:1].islower() and not lines[0].bold:
-        return 0  # The rest of a row that began on the page before.
+    if is_rest_of_row(lines[0].spans):
+        return 0
     if sum(is_field(line.spans[c]) for line in lines[:2] for c in range(len(line.spans) - 1)) > 2:
         return 0  # Labels, each with its value beside it.
     guess = None
@@ -47,6 +51,8 @@ def depth(lines: list[Line], columns: list[Column]) -> int:
             is_short = (at <= len(lines) / 2 and len(columns) > 2) or lines[at - 1].bold
             is_section = at > 1 and not is_ruled and _is_section(lines[at - 1])
             return guess if guess and not is_short else at - is_section
+        if guess is None and line.gap > NEW_GAP and _heads_all(lines[:at], len(columns)):
+            return at
         if guess is None and _begins_body(lines[:at], line):
             guess = at
             while guess > 1 and lines[guess].tied:
@@ -61,11 +67,21 @@ def depth(lines: list[Line], columns: list[Column]) -> int:
     return guess
 
 
+def is_rest_of_row(row: Row) -> bool:
+    """Tell whether its cells carry on sentences, as those of a row begun on the page before do."""
+    is_worded = len(row) == 1 or all(span.text.strip().count(" ") > 1 for span in row)
+    return is_worded and all(span.text[:1].islower() and not span.bold for span in row)
+
+
 def _is_corner_empty(lines: list[Line], width: int) -> bool:
     """Whether one line heads all but the labels, and the next is a row like the one after it."""
     head, first, second = lines[:3]
     is_alike = first.cells.keys() == second.cells.keys() and first.figures == second.figures
     return is_alike and 0 not in head.cells and len(head.cells) == width - 1
+
+
+def _heads_all(lines: list[Line], width: int) -> bool:
+    return len({c for line in lines for c in line.cells}) == width
 
 
 def _is_section(line: Line) -> bool:
@@ -124,8 +140,10 @@ def head_above(rows: list[Row], first: Row, columns: list[Column], drawing: Draw
 
 def _is_title(rows: list[Row], at: int, columns: list[Column], drawing: Drawing) -> bool:
     span = rows[at][0]
+    if at and _is_bold(rows[at - 1]) and not span.bold and span.left < columns[0][1]:
+        return True
     is_apart = at and (
-        gap_between(rows[at - 1], [span]) > 0.4 or drawing.between(rows[at - 1], [span])
+        gap_between(rows[at - 1], [span]) > _TITLE_GAP or drawing.between(rows[at - 1], [span])
     )
     return span.left < columns[0][1] and bool(is_apart)
 
@@ -153,7 +171,7 @@ def _is_parted(row: Row, below: Row, columns: list[Column], drawing: Drawing) ->
     if rules and len(row) > 1 and row[0].left > columns[0][1]:
         return gap_between(row, below) > 2 * WRAP_GAP  # An upper level, with its short rules.
     if len(row) == 1 and row[0].left < columns[0][1] and len(below) > 2:
-        return row[0].bold != below[0].bold or gap_between(row, below) > WRAP_GAP
+        return row[0].bold != below[0].bold or gap_between(row, below) > _TITLE_GAP
     return gap_between(row, below) > WRAP_GAP or row[0].size > LARGER * below[0].size
 
 
@@ -189,6 +207,8 @@ def _ink(span: Span) -> object:
 def has_header(grid: Grid, drawing: Drawing) -> bool:
     """A first row that is set like the rest is a header unless it reads like the rest."""
     texts = [[" ".join(span.text.strip() for span in cell) for cell in row] for row in grid]
+    if _is_data(grid):
+        return False
     if stands_out(grid, drawing) and not (len(grid[0]) == 2 and _is_value(texts[0][1])):
         return True
     if (len(grid[0]) == 2 and are_pairs(grid)) or max(map(len, texts[0])) > 2 * _LONGEST_LABEL:
@@ -202,6 +222,17 @@ def has_header(grid: Grid, drawing: Drawing) -> bool:
         if text and mostly(map(_is_value, own))
     ]
     return not sums or not all(map(_is_value, sums)) or not texts[0][0]
+
+
+def _is_data(grid: Grid) -> bool:
+    """Tell whether the first row has sums, or a label and its value, however it may be set."""
+    first = [cell for cell in grid[0] if cell]
+    sums = sum(len(cell) == 1 and bool(_SUM.fullmatch(cell[0].text)) for cell in first)
+    if sums and grid[0][0]:
+        return len(first) == 2 or (sums > 1 and not all(cell[0].bold for cell in first))
+    labels = [row[0] for row in grid[:2]]
+    is_labelled = all(label and is_field(label[-1]) for label in labels)
+    return is_labelled and len(first) == 2 and not is_field(first[1][-1])
 
 
 def _opens_with_values(texts: list[list[str]]) -> bool:

@@ -133,7 +133,8 @@ def _is_rest_of_number(above: Line, line: Line) -> bool:
 def _is_title(row: _Row, line: Line) -> bool:
     """Tell whether a lone label heads the rows below, rather than begins the label of the next."""
     title, label = row.cells[0][-1], line.cells[0][0]
-    return is_field(title) or title.bold != label.bold or not in_line(title, label)
+    is_in_line = in_line(title, label) or abs(title.right - label.right) < label.size / 3
+    return is_field(title) or title.bold != label.bold or not is_in_line
 
 
 def _is_second_line(above: Line, line: Line, habits: _Habits) -> bool:

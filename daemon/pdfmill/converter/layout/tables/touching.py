@@ -124,6 +124,7 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
             _is_among(word.left, lefts)
             or _is_among(before.right, rights)
             or (_is_among(word.right, rights) and is_numeric(word))
+            or (word is words[-1] and _is_among(word.centre, [cell.centre for cell in near]))
         )
         return is_level and _may_part(before, word)
 
@@ -199,7 +200,9 @@ def _may_part(before: Span, word: Span) -> bool:
     if not any(map(str.isalnum, before.text)) or not any(map(str.isalnum, word.text)):
         return False  # A bullet, or the sign of a currency.
     if _is_untyped(before, word):
-        return True
+        return not (_is_aside(before, word) and word.left - before.right < _SPACE * word.size)
+    if _is_aside(before, word):
+        return False
     figures = is_numeric(before) and is_numeric(word)
     return figures and not THOUSANDS.fullmatch(before.text + word.text.strip())
 
@@ -211,3 +214,8 @@ def _is_untyped(before: Span, word: Span) -> bool:
 def _is_alike(a: Span, b: Span) -> bool:
     """TeX leaves no trace of a space where the font changes."""
     return (a.bold, a.mono, a.size) == (b.bold, b.mono, b.size)
+
+
+def _is_aside(before: Span, word: Span) -> bool:
+    """Tell whether a number has its share after it in brackets, as in `80 (40)`."""
+    return word.text.startswith("(") and before.text.rstrip()[-1:].isdigit()

@@ -1,0 +1,101 @@
+"""Every value of a table stands under its own head, and in its own row."""
+
+from pdfmill.model.facts import Rule
+from tests.converter.layout.tables.placed import STOCK, Placed
+
+
+def test_a_table_close_under_another_keeps_its_own_head():
+    taxes = ["Tax|Rate|Due", "State|4.5|12.00", "City|1.5|4.00"]
+    page = Placed().table(STOCK, head=True).table(taxes, y=248, head=True)
+    assert page.tables() == [STOCK, taxes]
+
+
+def test_a_bold_row_of_totals_begins_no_table():
+    page = (
+        Placed().table(STOCK, head=True).table(["Sum|245|2.35", "Spare|1|0.20"], y=248, head=True)
+    )
+    assert page.tables() == [[*STOCK, "Sum|245|2.35", "Spare|1|0.20"]]
+
+
+def test_a_long_total_that_is_set_right_stays_in_the_last_column():
+    rows = ["Cover|Limit|Cost", "Fire|$10,000|$12", "Theft|$3,000|$40", "Flood|$1,000|$9"]
+    page = Placed().table(
+        [*rows, "Total||$61 ($5.09/mo)"], (100, 300, 350), head=True, right=(1, 2)
+    )
+    assert page.tables() == [[*rows, "Total||$61 ($5.09/mo)"]]
+
+
+def test_a_count_keeps_its_share_in_one_cell():
+    rows = [
+        "Germ|Swab|Blood",
+        "Rhino|80 (40)|12 (6)",
+        "Adeno|10 (5)|14 (7)",
+        "Corona|16 (8)|18 (9)",
+    ]
+    assert Placed().table(rows, head=True).tables() == [rows]
+
+
+def test_upper_heads_hold_for_the_lower_heads_that_recur_under_them():
+    rows = ["Port|All|Cod|Eel|All|Cod|Eel", "Hull|30|20|10|50|35|15", "Wick|12|10|2|18|11|7"]
+    page = Placed().put(240, 188, "Men", bold=True).put(360, 188, "Boys", bold=True)
+    [table] = page.table(rows, (100, 200, 240, 280, 320, 360, 400), head=True).tables()
+    assert table == ["|Men|Men|Men|Boys|Boys|Boys", *rows]
+
+
+def test_upper_heads_that_are_set_left_hold_until_the_next():
+    rows = ["Port|Boats|Crew|Nets|Days|Hauls", "Hull|30|20|10|50|35", "Wick|12|10|2|18|11"]
+    page = Placed().put(200, 184, "Fleet", bold=True).put(350, 184, "Season", bold=True)
+    page.table(rows, (100, 200, 250, 300, 350, 400), head=True).rule(188, left=200, right=430)
+    assert page.tables() == [["|Fleet|Fleet|Fleet|Season|Season", *rows]]
+
+
+def test_a_tall_first_cell_is_no_part_of_the_head():
+    page = Placed().table(["Date|Payee|Sum"], (100, 200, 400))
+    for y, day, cost in ((230, "5/14", "16.85"), (265, "5/15", "12.00"), (300, "5/16", "13.00")):
+        page.put(200, y - 6, "Transfer to\nHarbour Board").put(100, y, day).put(400, y, cost)
+    assert page.tables()[0][:2] == ["Date|Payee|Sum", "5/14|Transfer to Harbour Board|16.85"]
+
+
+def test_a_label_and_its_value_head_nothing_though_they_are_bold():
+    rows = ["Name:|Ann Reed", "Street:|Mill Lane", "Town:|Hull"]
+    assert Placed().table(rows, head=True).tables() == [["|", *rows]]
+
+
+def test_a_title_that_runs_through_the_rules_is_no_head():
+    rows = ["Item|In|Out|Left|Sum", "Bolts|10|4|6|1.50", "Nuts|20|5|15|0.75"]
+    title = "Stock and sales of the harbour store in April"
+    page = Placed().put(100, 186, title).table(rows, (100, 150, 200, 250, 300), gap=4, head=True)
+    page.grid((95, 145, 195, 245, 295, 345), (175, 190, 204, 218, 232))
+    assert page.read() == [title, rows]
+
+
+def test_a_total_in_a_wider_box_stands_under_the_head_that_it_is_set_under():
+    rows = ["Item|Count|Price|Sum", "Bolts|10|1.50|15.00", "Nuts|20|0.75|15.00"]
+    page = Placed().table([*rows, "Total|||30.00"], (100, 240, 320, 392), gap=4, right=(1, 2, 3))
+    page.grid((95, 175, 245, 325, 395), (190, 204, 218, 232)).rule(246, left=95, right=395)
+    page.rules.vertical.extend(Rule(x, 232, 246) for x in (95, 175, 285, 395))
+    assert page.tables() == [[*rows, "Total|||30.00"]]
+
+
+def test_one_row_left_over_at_the_top_of_a_page_is_a_table():
+    row = "Bread|Wheat flour or\ncorn flour|Side|A dense loaf from\nthe coast"
+    page = (
+        Placed().table([row], (100, 200, 300, 400), y=60).grid((95, 195, 295, 395, 520), (48, 80))
+    )
+    assert page.tables() == [["|||", row.replace("\n", " ")]]
+
+
+def test_the_rest_of_a_row_from_the_page_before_stays_in_its_columns():
+    rows = [
+        "|goat and dried fish||best eaten with rice",
+        *["Stew|Beef and onion|Main|Hot dish"] * 3,
+    ]
+    page = Placed().table(rows, (100, 160, 300, 360), y=100, gap=12)
+    assert page.tables() == [["|||", *rows]]
+
+
+def test_a_unit_that_only_ends_its_cell_makes_no_column():
+    page = Placed().table(["Item|Count|Sum"], head=True)
+    for y, name, count in ((212, "Bolts", "10"), (224, "Nuts", "20"), (236, "Pins", "35")):
+        page.put(100, y, name).put(200, y, count).put(219, y, "Piece").put(300, y, "1.50")
+    assert page.tables()[0][:2] == ["Item|Count|Sum", "Bolts|10 Piece|1.50"]
