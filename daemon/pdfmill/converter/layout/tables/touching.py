@@ -113,6 +113,7 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
         return [span]
     space = min([b.left - a.right for a, b in pairwise(words)])
     lefts, rights = [cell.left for cell in near], [cell.right for cell in near]
+    centres = [cell.centre for cell in near if cell.bold]
 
     def is_edge(before: Span, word: Span) -> bool:
         if not _is_untyped(before, word):
@@ -124,7 +125,7 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
             _is_among(word.left, lefts)
             or _is_among(before.right, rights)
             or (_is_among(word.right, rights) and is_numeric(word))
-            or (word is words[-1] and _is_among(word.centre, [cell.centre for cell in near]))
+            or (word is words[-1] and _is_among(word.centre, centres))
         )
         return is_level and _may_part(before, word)
 
