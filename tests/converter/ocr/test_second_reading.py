@@ -55,6 +55,11 @@ def test_latin_words_stand_however_sure_tesseract_is_of_its_nonsense(settled):
     assert (reading.text, reading.unknown) == ("Signed by ООО Ирина Соколова today", None)
 
 
+def test_a_latin_word_that_lacks_a_letter_does_not_turn_cyrillic(settled):
+    [reading] = settled(first("Entendue dans Mo_"), rus=[second("Ептепдие дапз Моу")])
+    assert reading.text.isascii()
+
+
 def test_each_line_gets_the_language_that_reads_it_best(settled):
     readings = settled(
         first("____ _____"),

@@ -26,6 +26,9 @@ _ALIKE = str.maketrans(
     "АВЕЗКМНОРСТУХІавгезикмнопрстухьіΑΒΕΖΗΙΚΜΝΟΡΤΥΧαικνορτυχ0",
     "ABE3KMHOPCTYXIabre3ukmhonpctyxbiABEZHIKMNOPTYXaikvoptuxO",
 )
+"""Each letter of another script, and the Latin one that the model may take it for."""
+_TWINS = frozenset("ABCEHIKMNOPTXYZaceiopvxyАВСЕНІКМОРТХасеіорхуΑΒΕΖΗΙΚΜΝΟΡΤΥΧνο")
+"""Letters that have the very same shape in another script."""
 _UNLIKE = frozenset("DFGJLQRSWdfgjlqsw")
 """Latin letters that seldom stand for those of another script."""
 _SMALL = re.compile("[a-z]")
@@ -77,12 +80,13 @@ def is_written_in(text: str, script: str) -> bool:
     """Tell whether a second reading has letters that the first could not have given."""
     if script == "Vietnamese":
         return bool(_VIETNAMESE.search(text))
-    return sum(c.isalpha() and not _LATIN.match(c) for c in text) > 1
+    letters = [c for c in text if c.isalpha() and not _LATIN.match(c)]
+    return len(letters) > 1 and not _TWINS.issuperset(letters)
 
 
 def is_plainly_latin(text: str) -> bool:
     """Tell whether the word has Latin letters that no other script's look like."""
-    return len(text) > 2 and bool(set(_LATIN.findall(text)) - set(map(chr, _ALIKE.values())))
+    return len(text) > 2 and not _TWINS.issuperset(_LATIN.findall(text))
 
 
 def is_misread(word: Word) -> bool:

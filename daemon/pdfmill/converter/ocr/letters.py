@@ -55,11 +55,14 @@ class Letters(NamedTuple):
     """Where there is room for a space."""
 
 
-def letters_of(line: Picture) -> Letters:
+def ink_of(line: Picture) -> Picture:
+    """Return 1 where the letters are, be they darker or lighter than their ground."""
     inked = cv2.threshold(line, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
-    if inked.mean() > 1 / 2:  # The letters are lighter than their ground.
-        inked = 1 - inked
-    blobs = cv2.connectedComponentsWithStats(inked)[2][1:]
+    return np.asarray(1 - inked if inked.mean() > 1 / 2 else inked)
+
+
+def letters_of(line: Picture) -> Letters:
+    blobs = cv2.connectedComponentsWithStats(inked := ink_of(line))[2][1:]
     _, top, width, height, area = blobs.T
     is_central = np.abs(2 * top + height - LINE_HEIGHT) < height + LINE_HEIGHT / 6
     is_letter = (height >= _SHORTEST) & (height < LINE_HEIGHT - 2) & (width >= _NARROWEST)

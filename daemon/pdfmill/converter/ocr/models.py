@@ -17,6 +17,7 @@ import numpy as np
 import onnxruntime as ort
 import rapidocr
 
+from pdfmill.converter.ocr.handwriting import has_unsure_handwriting
 from pdfmill.converter.ocr.letters import LINE_HEIGHT, Character, Word, letters_of, words_of
 from pdfmill.converter.ocr.picture import Picture
 from pdfmill.errors import ConfigError
@@ -27,11 +28,11 @@ _SHORTEST_LINE = 320
 """Pixels of the lines that the model was trained on."""
 _STEP = 8
 """Pixels along a line from one of the model's answers to the next."""
-_PITCH, _NARROWEST = 16, 0.7
+_PITCH, _NARROWEST = 18, 0.7
 """Reading costs by the pixel, so a line is narrowed to this pitch, or at most to this share."""
 _WORTH_NARROWING, _LONG_LINE = 0.85, 640
 """A smaller gain, or a line of fewer pixels, does not pay for what has to be read twice."""
-_SURE_NARROWED, _CROWDED = 0.8, 11.5
+_SURE_NARROWED, _CROWDED = 0.8, 12
 """A narrowed line stands if each word scores so much, and its characters have so many pixels."""
 _MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
 """The model's score for each pixel of a line's core, and for the core on average, at least."""
@@ -88,7 +89,9 @@ def read_line(crop: Picture) -> Line:
     def read(picture: Picture, step: float) -> Line:
         characters = _characters(picture, step)
         words = words_of(characters, letters, width)
-        return line_of(characters)._replace(words=words, letters=len(letters.middles))
+        text, confidence, doubted, *_ = line_of(characters)
+        doubted = doubted or has_unsure_handwriting(full, words)
+        return Line(text, confidence, doubted, words, len(letters.middles))
 
     length = max(_PITCH * len(letters.middles), round(_NARROWEST * width))
     if _LONG_LINE < length < _WORTH_NARROWING * width:
