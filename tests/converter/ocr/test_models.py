@@ -43,29 +43,13 @@ def test_no_space_is_guessed_beside_a_decimal_point():
     assert text(ONE, gap, POINT, gap, TWO) == "1.2"
 
 
-@pytest.mark.parametrize(
-    ("width", "answers", "given"),
-    [
-        pytest.param(40, [[ONE]], [320], id="a short line is padded"),
-        pytest.param(800, [[POINT]], [1128], id="a long line is narrowed"),
-        pytest.param(800, [[0.7 * POINT], [ONE]], [1128, 1600], id="an unsure word"),
-        pytest.param(800, [[ONE], [ONE]], [1128, 320], id="a number is read twice"),
-        pytest.param(
-            800, [[TWO], [TWO, NOTHING, TWO], [ONE]], [1128, 320, 1600], id="a lost digit"
-        ),
-    ],
-)
-def test_a_line_is_read_at_the_least_width_that_leaves_no_doubt(monkeypatch, width, answers, given):
-    widths = []
-
-    def run(_, grey):
-        widths.append(grey.shape[1])
-        return [np.array(answers[len(widths) - 1])]
-
+@pytest.mark.parametrize(("width", "given"), [(400, 800), (40, 320)])
+def test_a_line_goes_to_the_model_in_its_own_proportions_and_padded(monkeypatch, width, given):
+    shapes = []
     monkeypatch.setattr(models, "_alphabet", lambda: ALPHABET)
-    monkeypatch.setattr(models, "_run", run)
-    assert models.read_line(np.zeros((24, width), np.uint8)).text == text(*answers[-1])
-    assert widths == given
+    monkeypatch.setattr(models, "_run", lambda _, grey: shapes.append(grey.shape) or [ONE[None]])
+    assert models.read_line(np.zeros((24, width), np.uint8)).text == "1"
+    assert shapes == [(48, given)]
 
 
 @pytest.fixture

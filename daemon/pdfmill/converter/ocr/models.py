@@ -28,12 +28,6 @@ _SHORTEST_LINE = 320
 """Pixels of the lines that the model was trained on."""
 _STEP = 8
 """Pixels along a line from one of the model's answers to the next."""
-_PITCH, _NARROWEST = 18, 0.7
-"""Reading costs by the pixel, so a line is narrowed to this pitch, or at most to this share."""
-_WORTH_NARROWING, _LONG_LINE = 0.85, 640
-"""A smaller gain, or a line of fewer pixels, does not pay for what has to be read twice."""
-_SURE_NARROWED, _CROWDED = 0.8, 12
-"""A narrowed line stands if each word scores so much, and its characters have so many pixels."""
 _MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
 """The model's score for each pixel of a line's core, and for the core on average, at least."""
 _THINNEST_CORE = 3
@@ -81,48 +75,18 @@ def find_lines(picture: Picture) -> list[Picture]:
 
 
 def read_line(crop: Picture) -> Line:
-    """Read the line narrowed, which is quicker, and at its own width if that leaves any doubt."""
+    # Narrowing a line would save up to a fifth of the time, but loses double letters and digits.
     width = math.ceil(LINE_HEIGHT * crop.shape[1] / crop.shape[0])
-    full = cv2.resize(crop, (width, LINE_HEIGHT))
-    letters = letters_of(full)
-
-    def read(picture: Picture, step: float) -> Line:
-        characters = _characters(picture, step)
-        words = words_of(characters, letters, width)
-        text, confidence, doubted, *_ = line_of(characters)
-        doubted = doubted or has_unsure_handwriting(full, words)
-        return Line(text, confidence, doubted, words, len(letters.middles))
-
-    length = max(_PITCH * len(letters.middles), round(_NARROWEST * width))
-    if _LONG_LINE < length < _WORTH_NARROWING * width:
-        narrow = cv2.resize(crop, (length, LINE_HEIGHT))
-        # A full stop at the very end would be lost.
-        narrow = np.pad(narrow, ((0, 0), (0, _STEP)), constant_values=np.median(narrow[:, -_STEP:]))
-        line = read(narrow, _STEP * width / length)
-        is_sure = line.words and all(word.confidence >= _SURE_NARROWED for word in line.words)
-        is_roomy = length >= _CROWDED * len(line.text)
-        if is_sure and is_roomy and not line.skipped and _numbers_hold(line, full):
-            return line
-    return read(full, _STEP)
+    line = cv2.resize(crop, (width, LINE_HEIGHT))
+    [steps] = _run("rec", np.pad(_centred(line), ((0, 0), (0, max(0, _SHORTEST_LINE - width)))))
+    characters, letters = decoded(steps, _alphabet()), letters_of(line)
+    text, confidence, doubted, *_ = line_of(characters)
+    words = words_of(characters, letters, width)
+    doubted = doubted or has_unsure_handwriting(line, words)
+    return Line(text, confidence, doubted, words, len(letters.middles))
 
 
-def _numbers_hold(line: Line, full: Picture) -> bool:
-    """Narrowing can lose one of two like digits with no sign, so numbers are read at full width."""
-    numbers = [word for word in line.words if any(map(str.isdecimal, word.text))]
-    if not numbers:
-        return True
-    cuts = [full[:, max(0, round(w.start) - _STEP) : round(w.end) + _STEP] for w in numbers]
-    again = "".join(character.text for character in _characters(np.hstack(cuts), _STEP))
-    return again.replace(" ", "") == "".join(word.text for word in numbers)
-
-
-def _characters(line: Picture, step: float) -> list[Character]:
-    padding = (0, 0), (0, max(0, _SHORTEST_LINE - line.shape[1]))
-    [steps] = _run("rec", np.pad(_centred(line), padding))
-    return decoded(steps, _alphabet(), step)
-
-
-def decoded(steps: Picture, alphabet: list[str], step: float = _STEP) -> list[Character]:
+def decoded(steps: Picture, alphabet: list[str]) -> list[Character]:
     """Each step along a line scores every character. The first is none, the last a space."""
     best = steps.argmax(axis=1)
     [starts] = np.nonzero((best != 0) & (np.diff(best, prepend=0) != 0))
@@ -131,7 +95,7 @@ def decoded(steps: Picture, alphabet: list[str], step: float = _STEP) -> list[Ch
     # A space may spread its score over the steps of its gap, and so win at none of them.
     is_spaced = 1 - np.multiply.reduceat(1 - steps[:, -1], starts) > _SPACE
     peaks = np.maximum.reduceat(steps[np.arange(len(best)), best] * (best != 0), starts)
-    places = (starts + np.add.reduceat(best != 0, starts) / 2) * step
+    places = (starts + np.add.reduceat(best != 0, starts) / 2) * _STEP
     texts = [alphabet[at] for at in best[starts]]
     characters = list(map(Character, texts, places.tolist(), peaks.tolist()))
     for at in np.flatnonzero(is_spaced[:-1])[::-1]:
