@@ -192,3 +192,30 @@ def test_page_numbers_go_wherever_each_pages_text_ends():
         for n in FIVE
     )
     assert not any(map(str.isdigit, document(*pages).markdown))
+
+
+def test_an_address_at_the_foot_stays_on_the_first_page_where_it_interrupts_nothing():
+    foot = line("4 Weir Lane, Ashby 95110", 770, 8)
+    texts = page_texts(document(*([body(f"Part {n}. {PROSE}"), foot] for n in "abc")))
+    assert [foot.text in text for text in texts] == [True, False, False]
+
+
+def test_the_facts_in_a_header_stay_with_their_labels():
+    first, *rest = page_texts(document(*on_five(line("Amount due", 20, 8), line("61.37", 32, 9))))
+    assert first.startswith("Amount due\n\n61.37")
+    assert not any("Amount" in text for text in rest)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [line("Policy declarations", 30, 10, "heading"), line("Effective date: 16 May 2026", 30)],
+)
+def test_a_title_or_a_labelled_date_that_heads_every_page_stays_once(block):
+    assert document(*on_five(block)).markdown.count(block.text) == 1
+
+
+def test_slides_keep_the_title_and_the_subtitle_that_they_share():
+    shared = line("Milling", 20, 20, "heading"), line("By water", 90)
+    slides = [Page(n, (*shared * (n > 2), body(f"{'x' * n} {PROSE}")), 900, 700) for n in FIVE]
+    markdown = assemble(slides, PdfInfo(5)).markdown
+    assert markdown.count("Milling") == markdown.count("By water") == 3

@@ -8,7 +8,7 @@ from math import inf
 
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, level, usual_size
 from pdfmill.converter.text.scripts import has_word
-from pdfmill.model.facts import WHITE, Rules, lightness
+from pdfmill.model.facts import WHITE, Look, Rules, lightness
 from pdfmill.model.places import Places
 
 _PALE = 0.6
@@ -45,14 +45,19 @@ def slanted_watermarks(spans: Sequence[Span], body: Sequence[Span]) -> list[Span
         for span in spans
         if span.size >= huge
         or counts[span.text.strip()] >= _TILES
-        or (span.look and (span.look.artifact or lightness(span.look.colour) > _PALE))
+        or (span.look and (span.look.artifact or _is_pale(span.look)))
     ]
+
+
+def _is_pale(look: Look) -> bool:
+    """White words stand on a badge or a band of their own."""
+    return look.colour != WHITE and lightness(look.colour) > _PALE
 
 
 def level_watermarks(spans: Sequence[Span]) -> list[Span]:
     looks = {span.look for span in spans}
     named = {look for look in looks if look and look.artifact == "Watermark"}
-    greys = {x for x in looks if x and x.colour != WHITE and lightness(x.colour) > _PALE}
+    greys = {x for x in looks if x and _is_pale(x)}
     if not (named or greys):
         return []
     places, em = Places(spans), usual_size(spans)
