@@ -15,6 +15,7 @@ from pdfmill.converter.check import missing_text, unread_words
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.drawn import drawn_lines, is_surely_text, with_drawn_read
+from pdfmill.converter.page.entered import blanks_in, with_entries
 from pdfmill.converter.page.imposition import pages_on
 from pdfmill.converter.page.misnamed import (
     ReadLine,
@@ -55,6 +56,8 @@ class Layer:
     """Those that were made on the way from the glyphs to the sheets."""
     unread: list[Box]
     """Where it shows words that are still not read."""
+    entered: tuple[int, ...] = ()
+    """The indexes of the annotations whose text is on the sheets."""
 
     @property
     def view(self) -> View:
@@ -68,20 +71,33 @@ class Layer:
         return frame(angle, self.view.width, self.view.height)
 
 
-def read_layer(view: View, *, keep_hidden: bool, read_box: ReadLine | None = None) -> Layer:
-    """`read_box` is OCR, for the words that the page shows and its text layer lacks."""
+def read_layer(
+    view: View, *, keep_hidden: bool, read_box: ReadLine | None = None, filled_in: bool = True
+) -> Layer:
+    """`read_box` is OCR, for the words that the page shows and its text layer lacks.
+
+    Unless `filled_in`, what was entered with a viewer is left out, as other engines leave it out.
+    """
     reading, seen, changes = _visible(view, keep_hidden)
     turns = main_turns(seen.facts)
-    survey = survey_of(reading, seen, frame(90 * turns, view.width, view.height))
+    survey = survey_of(reading, seen)
+    entries, entered = reading.entries(90 * turns), set[int]()
     with recording() as later:
         facts, suspected, unread = seen.facts, False, list[Box]()
         if not survey.needs_ocr:
             facts, suspected, unread = _with_gaps_read(facts, reading, read_box)
+        if entries and filled_in:
+            facts, entered = with_entries(facts, entries, blanks_in(changes), 90 * turns)
         seen = seen._replace(facts=facts)
         angles = sorted({90 * turns} | {word.look.angle for word in facts.words})
         sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
     survey = replace(survey, gaps=True) if suspected else survey
-    return Layer(reading, turns, sheets.pop(90 * turns), sheets, survey, changes + later, unread)
+    if added := [e for e in entries if e.kind in ("note", "stamp") and e.index not in entered]:
+        upright = frame(90 * turns, view.width, view.height)
+        typed = tuple((each.text, moved(each.box, upright)) for each in added if each.text)
+        survey = replace(survey, typed=typed)
+    sheet = sheets.pop(90 * turns)
+    return Layer(reading, turns, sheet, sheets, survey, changes + later, unread, tuple(entered))
 
 
 def _with_gaps_read(
@@ -132,6 +148,7 @@ def page_of(layer: Layer) -> Page:
         survey=layer.survey,
         warnings=warnings,
         turns=layer.turns,
+        entered=layer.entered,
     )
 
 
@@ -157,7 +174,10 @@ def survey(
     path: Path, pages: tuple[int, ...], password: str | None, keep_hidden: bool = False
 ) -> list[Survey]:
     """Survey these pages, with our own reading of them to check another engine's against."""
-    layers = (read_layer(view, keep_hidden=keep_hidden) for view in views(path, pages, password))
+    layers = (
+        read_layer(view, keep_hidden=keep_hidden, filled_in=False)
+        for view in views(path, pages, password)
+    )
     return [
         layer.survey
         if layer.survey.needs_ocr

@@ -45,6 +45,7 @@ class Reason(Enum):
     TYPED_STRIKE = "A row of x's, dashes or slashes is typed over words, which are then struck."
     REDACTION = "A black bar hides words, or takes their place in a sentence."
     TICK_BOX = "A box stands beside a label, and is empty or has a mark in it."
+    ENTERED = "A form's field or a note that is typed on a blank shows it."
     BULLET = "A dot or a lone sign stands before a line."
     READ_BY_OCR = "The page shows words here that its text layer lacks."
     WATERMARK = "Large, pale or tiled words lie across the page, and are kept as its header."

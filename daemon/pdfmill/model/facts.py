@@ -78,6 +78,8 @@ class Look:
     """True if its font is known to join letters, such as ti, for which Unicode has no code."""
     font: int = 0
     """Stands for its font."""
+    entered: bool = False
+    """True for a value that was entered with a viewer, which is in no text layer."""
 
 
 class Word(Struct, eq=False, gc=False):
@@ -175,6 +177,16 @@ class Link(NamedTuple):
     address: str
 
 
+class Field(NamedTuple):
+    """A place in a form that is filled in with a viewer."""
+
+    box: Box
+    kind: str
+    is_filled: bool
+    angle: int
+    """That of the page's text."""
+
+
 @dataclass(frozen=True)
 class Facts:
     """A page's words and drawing. Each stage hands on a copy with what it changed."""
@@ -190,8 +202,7 @@ class Facts:
     links: Sequence[Link] = ()
     strikes: Sequence[Box] = ()
     """What annotations strike out."""
-    fields: Sequence[Box] = ()
-    """Where a form's fields lie."""
+    fields: Sequence[Field] = ()
 
     @cached_property
     def places(self) -> Places[Word]:
@@ -216,7 +227,8 @@ class Facts:
     def turned(self, turns: int) -> "Facts":
         """Turn the page anticlockwise by quarters, with only the words that are then upright."""
         words = [word for word in self.words if word.look.angle == 90 * turns]
-        if not turns:
+        fields = [each for each in self.fields if each.angle == 90 * turns]
+        if not turns and len(fields) == len(self.fields):
             return self.with_words(words)
         turn, rules = frame(90 * turns, self.width, self.height), self.rules
         width, height = self.width, self.height
@@ -231,7 +243,7 @@ class Facts:
             [shape.at(moved(shape.box, turn)) for shape in self.shapes],
             [link._replace(box=moved(link.box, turn)) for link in self.links],
             [moved(box, turn) for box in self.strikes],
-            [moved(box, turn) for box in self.fields],
+            [each._replace(box=moved(each.box, turn)) for each in fields],
         )
 
 

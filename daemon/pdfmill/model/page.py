@@ -204,6 +204,8 @@ class Page:
     """The quarter turns anticlockwise that set the page upright, from how a viewer shows it."""
     words: tuple[PrintedLine, ...] = ()
     """Where the words that OCR read are printed, for the searchable copy."""
+    entered: tuple[int, ...] = ()
+    """The indexes of the form's widgets whose values stand in the blocks already."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,6 +225,8 @@ class FormValue:
     ticked: bool = False
     caption: str = ""
     """The words that are printed beside a box that is ticked."""
+    index: int = -1
+    """Its widget's place among the page's annotations."""
 
 
 @dataclass(frozen=True, slots=True)

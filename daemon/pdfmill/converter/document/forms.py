@@ -1,4 +1,4 @@
-"""Putting a form's values into its pages, each with its label, where it was filled in."""
+"""Adding the values of a form that an engine has not read in place, each with its field's label."""
 
 import re
 from collections import defaultdict
@@ -25,8 +25,10 @@ _BETWEEN_BLOCKS = " _ "
 
 def with_form(pages: Sequence[Page], form: Iterable[FormValue]) -> list[Page]:
     values: dict[int, list[FormValue]] = defaultdict(list)
+    entered = {(page.number, index) for page in pages for index in page.entered}
     for value in form:
-        values[value.page].append(value)
+        if (value.page, value.index) not in entered:
+            values[value.page].append(value)
     for page in pages:
         for text, box in page.survey.typed if page.survey else ():
             values[page.number].append(FormValue(page.number, None, text, box))

@@ -76,13 +76,13 @@ class _Fields:
         """The values, and whether any field is damaged."""
         values, damaged = [], False
         annotations = _entry(page, "/Annots")
-        for reference in annotations if isinstance(annotations, list) else ():
+        for index, reference in enumerate(annotations if isinstance(annotations, list) else ()):
             try:
                 widget = reference.get_object()
                 if _entry(widget, "/Subtype") == "/Widget" and (value := self._value(widget)):
                     ticked = _inherited(widget, "/FT") == "/Btn"
                     label, box = self._label(widget), _box(widget, page)
-                    values.append(FormValue(number, label, value, box, ticked))
+                    values.append(FormValue(number, label, value, box, ticked, index=index))
             except Exception:  # pypdf raises all kinds, and one field must not cost the others.
                 damaged = True
         values.sort(key=lambda value: (value.box[1] // 8, value.box[0]) if value.box else (0, 0))

@@ -15,7 +15,7 @@ from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.scripts import beyond_ascii
 from pdfmill.model import Survey
 from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Word, text_of
-from pdfmill.model.geometry import Matrix, area, moved, overlap
+from pdfmill.model.geometry import area, overlap
 
 _STAMP = 25
 """So few characters are a page number or a stamp, and say nothing of the rest of the page."""
@@ -34,8 +34,8 @@ _FEWEST_SIGNS = 5
 _MATHS = re.compile(r"[∀-⋿⟨⟩⟶-⟿\U0001d400-\U0001d7ff]")
 
 
-def survey_of(reading: Reading, seen: Visibility, upright: Matrix) -> Survey:
-    """Survey what a page shows. `upright` turns the page to suit its text."""
+def survey_of(reading: Reading, seen: Visibility) -> Survey:
+    """Survey what a page shows."""
     facts, view = seen.facts, reading.view
     text = text_of(facts.words)
     characters, foreign = len(text) - text.count(" "), beyond_ascii(text)
@@ -44,7 +44,6 @@ def survey_of(reading: Reading, seen: Visibility, upright: Matrix) -> Survey:
         unreadable=len(UNREADABLE.findall(foreign)),
         inked=characters > 0,
         formulas=len(_MATHS.findall(foreign)) >= _FEWEST_SIGNS,
-        typed=tuple((added, moved(box, upright)) for added, box in reading.added_text()),
         figures=has_figures(facts),
         label=reading.label,
         hidden=seen.hidden_text(),

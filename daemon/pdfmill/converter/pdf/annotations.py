@@ -1,7 +1,7 @@
 """What lies on top of a page: links, strikes, typed notes, stamps, and boxes that may hide text."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,16 +29,17 @@ ON_TOP = sys.maxsize
 class Annotations:
     links: list[Link] = field(default_factory=list)
     strikes: list[Box] = field(default_factory=list)
-    fields: list[Box] = field(default_factory=list)
+    fields: dict[int, Box] = field(default_factory=dict)
+    """A form's widgets, by their index."""
     shapes: list[Shape] = field(default_factory=list)
-    typed: list[tuple[str, Box]] = field(default_factory=list)
+    typed: dict[int, tuple[str, Box]] = field(default_factory=dict)
     stamps: dict[int, Box] = field(default_factory=dict)
     """The stamps and signatures, whose words are only in their appearance, by their index."""
 
 
 def read_annotations(view: View) -> Annotations:
     found = Annotations()
-    for index, note in _annotations(view.page.raw):
+    for index, note in each_annotation(view, range(raw.FPDFPage_GetAnnotCount(view.page.raw))):
         kind = raw.FPDFAnnot_GetSubtype(note)
         if kind != raw.FPDF_ANNOT_LINK:
             _add(index, note, kind, found, view)
@@ -47,9 +48,9 @@ def read_annotations(view: View) -> Annotations:
     return found
 
 
-def _annotations(page: Any) -> Iterator[tuple[int, Any]]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        if note := raw.FPDFPage_GetAnnot(page, index):
+def each_annotation(view: View, indexes: Iterable[int]) -> Iterator[tuple[int, Any]]:
+    for index in indexes:
+        if note := raw.FPDFPage_GetAnnot(view.page.raw, index):
             try:
                 yield index, note
             finally:
@@ -65,22 +66,22 @@ def _add(index: int, note: Any, kind: int, found: Annotations, view: View) -> No
     if kind == raw.FPDF_ANNOT_STRIKEOUT:
         found.strikes += _lines(note, view)
     elif kind == raw.FPDF_ANNOT_WIDGET:
-        found.fields.append(box)
+        found.fields[index] = box
         if _is_signature(note):
             found.stamps[index] = box
     elif kind == raw.FPDF_ANNOT_STAMP:
         found.stamps[index] = box
-    elif kind == raw.FPDF_ANNOT_FREETEXT and (text := _entry(note, b"Contents").strip()):
-        found.typed.append((text, box))
+    elif kind == raw.FPDF_ANNOT_FREETEXT and (text := entry(note, b"Contents").strip()):
+        found.typed[index] = text, box
 
 
 def _is_signature(widget: Any) -> bool:
     """A signature's field is the only kind whose value is a dictionary."""
     is_signed = raw.FPDFAnnot_GetValueType(widget, b"V") == raw.FPDF_OBJECT_DICTIONARY
-    return is_signed or _entry(widget, b"FT") == "Sig"
+    return is_signed or entry(widget, b"FT") == "Sig"
 
 
-def _entry(note: Any, key: bytes) -> str:
+def entry(note: Any, key: bytes) -> str:
     return string(raw.FPDFAnnot_GetStringValue, note, key)
 
 
@@ -106,13 +107,13 @@ def _lines(note: Any, view: View) -> list[Box]:
     return boxes or [_rectangle(note, view)]
 
 
-def stamps_alone(view: View, found: Annotations) -> View:
-    """Return a copy of the page that holds nothing but its stamps, as ordinary content."""
+def appearances_alone(view: View, indexes: Container[int]) -> View:
+    """Return a copy of the page that holds nothing but these annotations, as ordinary content."""
     document = pypdfium2.PdfDocument.new()
     document.import_pages(view.page.pdf, [view.number - 1])
     with closing(document[0]) as page:
         for index in reversed(range(raw.FPDFPage_GetAnnotCount(page))):
-            if index not in found.stamps:
+            if index not in indexes:
                 raw.FPDFPage_RemoveAnnot(page, index)
         for content in list(page.get_objects(max_depth=1)):
             page.remove_obj(content)

@@ -7,7 +7,8 @@ from itertools import pairwise
 from pypdfium2 import raw
 
 from pdfmill.converter.pdf import signs
-from pdfmill.converter.pdf.annotations import read_annotations, stamps_alone
+from pdfmill.converter.pdf.annotations import appearances_alone, read_annotations
+from pdfmill.converter.pdf.entries import Entry, stored_entries, with_words
 from pdfmill.converter.pdf.glyphs import Glyphs
 from pdfmill.converter.pdf.native import string
 from pdfmill.converter.pdf.objects import Objects
@@ -16,10 +17,9 @@ from pdfmill.converter.pdf.spacing import close_up, turn_columns, turn_stacks
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.pdf.words import Words
 from pdfmill.converter.text.scripts import ACCENT, UNSPACED, beyond_ascii
-from pdfmill.model import Box
 from pdfmill.model.changes import recording
-from pdfmill.model.facts import Facts, Word, text_of
-from pdfmill.model.geometry import centre, frame, holds, moved
+from pdfmill.model.facts import Facts, Word
+from pdfmill.model.geometry import frame, moved
 from pdfmill.model.places import Places
 
 _MOST_STAGES = 7
@@ -45,24 +45,20 @@ class Reading:
             objects.shapes + notes.shapes,
             notes.links,
             notes.strikes,
-            notes.fields,
         )
         self.facts = _with_signs_read(facts, words)
         self.label = string(raw.FPDF_GetPageLabel, view.page.pdf, view.number - 1) or None
         self._notes = notes
 
-    def added_text(self) -> list[tuple[str, Box]]:
-        """Return what was typed, stamped or signed on the page with a viewer."""
-        if not self._notes.stamps:
-            return self._notes.typed
-        alone = stamps_alone(self.view, self._notes)
+    def entries(self, angle: int) -> list[Entry]:
+        """Return what was entered with a viewer, on a page whose text runs at this angle."""
+        entries = stored_entries(self.view, self._notes)
+        written = {e.index for e in entries if e.kind == "stamp" or (e.text and e.kind != "tick")}
+        if not written:
+            return entries
+        alone = appearances_alone(self.view, written)
         with closing(alone.page.pdf), recording():  # Its changes are not those of this page.
-            facts = Reading(alone).facts
-        stamps = [
-            (text_of(w for w in facts.words if holds(box, *centre(facts.box_of(w)))), box)
-            for box in self._notes.stamps.values()
-        ]
-        return self._notes.typed + [(text, box) for text, box in stamps if text]
+            return with_words(entries, Reading(alone).facts, angle)
 
     def without(self, words: Iterable[Word]) -> AbstractContextManager[None]:
         """Leave the runs that hold these words out of the page's pictures for a while."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2
 from pypdfium2 import raw
 
+from pdfmill.converter.pdf.form_filler import FormFiller
 from pdfmill.converter.pdf.stand_in import keep_out_system_fonts
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Box
@@ -26,8 +27,10 @@ keep_out_system_fonts()
 class View:
     """One open page, turned and cropped as a viewer shows it."""
 
-    def __init__(self, page: Any, number: int = 1, path: Path | None = None) -> None:
-        self.page, self.number, self.path = page, number, path
+    def __init__(
+        self, page: Any, number: int = 1, path: Path | None = None, form: FormFiller | None = None
+    ) -> None:
+        self.page, self.number, self.path, self.form = page, number, path, form
         self.width: float = page.get_width()
         self.height: float = page.get_height()
         self.box: Box = 0, 0, self.width, self.height
@@ -80,7 +83,7 @@ class View:
 
 def views(path: Path, pages: Iterable[int], password: str | None) -> Iterator[View]:
     """Yield the pages. Each stays open until the next is loaded, so PDFium keeps shared fonts."""
-    with closing(_open(path, password)) as document:
+    with closing(_open(path, password)) as document, closing(FormFiller(document)) as form:
         last = None
         for number in pages:
             try:
@@ -89,7 +92,7 @@ def views(path: Path, pages: Iterable[int], password: str | None) -> Iterator[Vi
                 raise AttemptError("engine_error", f"page {number} cannot be loaded") from error
             if last is not None:
                 last.close()
-            yield View(last := page, number, path)
+            yield View(last := page, number, path, form)
 
 
 def _open(path: Path, password: str | None) -> Any:

@@ -23,7 +23,7 @@ from pdfmill.converter.layout.prose.paragraphs import Line, grouped, lines_of
 from pdfmill.converter.layout.prose.quotes import by_prefix
 from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span, bounds, rows_of, usual_size
+from pdfmill.converter.page.spans import Span, bounds, is_entered, rows_of, usual_size
 from pdfmill.converter.text.hyphens import continued
 from pdfmill.model import Block, Box
 from pdfmill.model.changes import Reason, record
@@ -95,7 +95,7 @@ class Prose:
             return tagged or 1
         if first.entry or (first.marker and not first.marker["number"]):
             return 0
-        if size <= self._body and not first.bold:
+        if (size <= self._body and not first.bold) or any(is_entered(line.span) for line in lines):
             return 0
         return level_by_look(lines, unwrapped(line.text for line in lines), size, self._body)
 

@@ -61,6 +61,10 @@ def placed(block: Block, box: Box) -> Span:
     return Span("", *box, size=10, block=block)
 
 
+def is_entered(span: Span) -> bool:
+    return bool(span.look and span.look.entered)
+
+
 def is_numeric(span: Span) -> bool:
     return bool(FIGURE.fullmatch(span.text.strip()))
 

@@ -7,6 +7,11 @@ from functools import partial
 
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.visible.boxes import spell_boxes, with_boxes, with_typed_boxes_ticked
+from pdfmill.converter.page.visible.fields import (
+    with_field_boxes,
+    with_ruled_boxes,
+    with_ticked_blanks,
+)
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.page.visible.lines import spans_of
 from pdfmill.converter.page.visible.marks import marked, parted_at_rules
@@ -30,11 +35,12 @@ def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
         return greys_in(shown, reading, with_text=with_text)
 
     facts = parted_at_rules(marked(facts.turned(angle // 90)))
-    facts = with_typed_boxes_ticked(facts, reading.glyphs.raw)
+    facts = with_typed_boxes_ticked(with_field_boxes(facts), reading.glyphs.raw)
     spell_boxes(facts.words)
     hidden = [word for word in seen.hidden if word.look.angle == angle]
     bars = redactions(facts, hidden, partial(greys, with_text=True))
     facts = with_underscores(with_drawn_signs(facts))
-    facts = with_bullets(with_boxes(facts, partial(greys, with_text=False)))
+    facts = with_boxes(facts, partial(greys, with_text=False))
+    facts = with_bullets(with_ticked_blanks(with_ruled_boxes(facts)))
     spans = spans_of(facts.with_words(facts.words + bars))
     return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

@@ -36,7 +36,7 @@ _PAPER = 0.9
 _CONTRAST = 80
 """Grey levels, of 255, between a tick and its box."""
 _LABEL = re.compile(r"[^\W\d_]{2}")
-_TICKS = "✓✔✗✘×✕✖xX√•●"
+TICKS = "✓✔✗✘×✕✖xX√•●"
 _WIDEST_ICON = 80
 """Points."""
 _INTRICATE = 50
@@ -114,8 +114,8 @@ def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
         inside = [w for w in places.within(square.box) if not _passes_through(w, square)]
         label = _label(square, squares, places)
         begun = [w for w in places.meeting(inner(square.box)) if w.left > square.box[0]]
-        is_bare = all(w.text in _TICKS for w in inside) and all(
-            w.text[0] in _TICKS or _passes_through(w, square) for w in begun
+        is_bare = all(w.text in TICKS for w in inside) and all(
+            w.text[0] in TICKS or _passes_through(w, square) for w in begun
         )
         if label and is_bare and _is_alone(square, squares, facts):
             found.append(square)
@@ -138,7 +138,10 @@ def _label(square: Shape, squares: list[Shape], places: Places[Word]) -> Word | 
 
 def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
     """Rule out a form's own field, a row of squares for letters, and a part of an icon."""
-    others = [*facts.fields, *(other.box for other in squares if not _is_in(other, square))]
+    others = [
+        *(each.box for each in facts.fields),
+        *(other.box for other in squares if not _is_in(other, square)),
+    ]
     others += [
         s.box
         for s in facts.shapes
@@ -206,7 +209,7 @@ def with_typed_boxes_ticked(facts: Facts, codes: str) -> Facts:
         for box in places.meeting(mark.box)
         if box.order < mark.order and holds(mark.box, box.centre, box.middle)
         if fits(mark.width, box, _TICK_SIDE) and fits(mark.height, box, _TICK_SIDE)
-        if not any(holds(field, box.centre, box.middle) for field in facts.fields)
+        if not any(holds(each.box, box.centre, box.middle) for each in facts.fields)
     }
     ticked = set(ticks.values())
     if not ticked:

@@ -62,7 +62,7 @@ def marked(facts: Facts) -> Facts:
     drawn = [box for box in drawn if not _is_in_outline(box, facts)]
     for box in (*facts.strikes, *drawn, *_slanted_strikes(facts), *typed):
         for word in within(box):
-            word.struck = True
+            word.struck = not word.look.entered  # A field is painted over the page's lines.
     for box, address in facts.links:
         for word in within(box):
             word.link = address

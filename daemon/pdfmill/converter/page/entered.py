@@ -1,0 +1,69 @@
+"""Putting what was entered with a viewer among a page's printed words, where a reader sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pdfmill.converter.pdf.entries import Entry
+from pdfmill.model import Box
+from pdfmill.model.changes import Change, Reason, record
+from pdfmill.model.facts import Facts, Field, Word
+from pdfmill.model.geometry import grown
+
+_REACH = 1.5
+"""Ems from a typed note down to its blank, at most."""
+_LABEL_REACH = 12
+"""Ems from a typed note back to its label, at most."""
+
+
+def blanks_in(changes: Sequence[Change]) -> list[Box]:
+    """Return where the page has rows of underscores or dots, which are no words."""
+    return [change.box for change in changes if change.reason is Reason.LEADER]
+
+
+def with_entries(facts: Facts, entries: list[Entry], blanks: list[Box], angle: int) -> tuple[Facts, set[int]]:
+    """Return the facts with the entries' words, and the indexes of the entries that they hold.
+
+    Typed notes count only if they fill in a form. A remark must not run into the text beside it.
+    """
+    notes = [e for e in entries if e.kind == "note" and e.words and not _covers_text(e, facts)]
+    answers = sum(_is_answer(note.words[0], facts, blanks) for note in notes)
+    fields = [e for e in entries if e.kind not in ("note", "stamp")]
+    placed = [e for e in fields if e.words or e.kind == "tick" or not e.text]
+    placed += notes if 2 * answers >= len(notes) else []
+    words = list(facts.words)
+    for each in placed:
+        order = _order_at(each.box, facts) if each.words else 0
+        for word in each.words:
+            word.order = order
+            record(Reason.ENTERED, "", word.text, word.box)
+        words += each.words
+    boxes = [Field(e.box, e.kind, bool(e.text), angle) for e in fields]
+    return replace(facts, words=words, fields=boxes), {each.index for each in placed}
+
+
+def _covers_text(note: Entry, facts: Facts) -> bool:
+    return any(
+        sum(map(str.isalpha, under.text)) > 1
+        for word in note.words
+        for under in facts.places.meeting(grown(word.box, -word.look.size, -word.look.size / 4))
+    )
+
+
+def _is_answer(word: Word, facts: Facts, blanks: list[Box]) -> bool:
+    """Tell whether it stands on a blank, in a table's cell, or after a label."""
+    (left, top, _, bottom), em = word.box, word.look.size
+    lines = [*facts.rules.horizontal, *((box[3], box[0], box[2]) for box in blanks)]
+    if any(top < y < bottom + _REACH * em and a < word.centre < b for y, a, b in lines):
+        return True
+    walls = {x < left for x, start, end in facts.rules.vertical if start < word.middle < end}
+    before = facts.places.meeting((left - _LABEL_REACH * em, top, left, bottom))
+    return len(walls) == 2 or any(label.text.endswith(":") for label in before)
+
+
+def _order_at(box: Box, facts: Facts) -> int:
+    """Return the place in the order of painting of the words before the box, or above it."""
+    left, top, right, bottom = box
+    near = facts.places.meeting((0, top, left, bottom)) or facts.places.meeting(
+        (0, 2 * top - bottom, right, bottom)
+    )
+    return max(near, key=lambda word: word.left).order if near else 0

@@ -1,0 +1,198 @@
+"""A form's boxes to tick that are no shapes of their own: fields, cells among its rules, blanks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from pdfmill.converter.page.visible.boxes import TICKED, TICKS, UNTICKED
+from pdfmill.converter.page.visible.signs import inner
+from pdfmill.converter.text.scripts import has_word
+from pdfmill.model import Box
+from pdfmill.model.changes import Reason, record
+from pdfmill.model.facts import MIDDLE, Facts, Look, Rule, Rules, Word
+from pdfmill.model.geometry import centre, grown, holds
+
+_WIDTH, _HEIGHT = (6, 36), (6, 19)
+"""Points across and down a box among rules, at least and at most."""
+_NEAR = 2
+"""Points. Rules that are closer touch."""
+_REACH = 1.6
+"""Ems from a box to the label after it."""
+_SPACE = 0.3
+"""Ems."""
+_MOST_BOXES = 400
+_FILLING = re.compile(f"[{TICKS}☐□❏❐❑❒☑☒○◯_ ]+|\\[[x ]\\]")
+_BLANK = re.compile("_{2,}")
+
+
+class _Tracks:
+    """Rules of one direction, to be asked for by place."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._rules: dict[int, list[Rule]] = defaultdict(list)
+        for rule in rules:
+            self._rules[round(rule.at)].append(rule)
+
+    def passes(self, at: float, along: float) -> bool:
+        near = (self._rules.get(round(at) + off, ()) for off in (0, -1, 1))
+        return any(start <= along <= end for rules in near for _, start, end in rules)
+
+
+def with_field_boxes(facts: Facts) -> Facts:
+    """Give an upright page a word for each field to tick, in place of what is drawn for it."""
+    if not facts.fields:
+        return facts
+    boxes = {each.box: each.is_filled for each in facts.fields if each.kind == "tick"}
+    combs = [each.box for each in facts.fields if each.kind == "comb"]
+    return _with_words_for(boxes, replace(facts, rules=_without(combs, facts.rules)))
+
+
+def with_ruled_boxes(facts: Facts) -> Facts:
+    """Do the same for each small cell before a label that is empty, or has only a tick."""
+    if not facts.rules.vertical:
+        return facts
+    cells = [box for box in _small_cells(facts.rules) if _is_choice(box, facts)]
+    return _with_words_for({box: _has_mark(box, facts) for box in cells[:_MOST_BOXES]}, facts)
+
+
+def with_ticked_blanks(facts: Facts) -> Facts:
+    """Do the same for a blank of underscores with a tick on it, and for the others of its length."""
+    ticks = [word for word in facts.words if word.text in TICKS]
+    if not any("__" in under.text for tick in ticks for under in facts.places.meeting(tick.box)):
+        return facts
+    words = [part for word in facts.words for part in facts.cut(word, _has_blank_and_more)]
+    blanks: list[list[Word]] = []
+    for at, word in enumerate(words):
+        if not word.text.strip("_"):
+            is_next = blanks and blanks[-1][-1] is words[at - 1] and words[at - 1].after == ""
+            blanks[-1].append(word) if is_next else blanks.append([word])
+    lengths = {(*own[0].box[:2], *own[-1].box[2:]): sum(len(w.text) for w in own) for own in blanks}
+    ticked = {n for box, n in lengths.items() if any(holds(box, t.centre, t.middle) for t in ticks)}
+    boxes = {box: False for box, n in lengths.items() if n in ticked}
+    return _with_words_for(boxes, facts.with_words(words))
+
+
+def _has_blank_and_more(word: Word) -> bool:
+    return bool(_BLANK.search(word.text) and word.text.strip("_"))
+
+
+def _small_cells(rules: Rules) -> Iterator[Box]:
+    """Yield those with a top or a bottom that ends with them, which a table's cells never have."""
+    short = {r for r in rules.horizontal if _WIDTH[0] < r.end - r.start < _WIDTH[1]}
+    if not short:
+        return
+    horizontal, vertical = map(_Tracks, rules)
+    found: list[Box] = []
+    for y, left, right in sorted(short):
+        if horizontal.passes(y, right + 2 * _NEAR):
+            continue
+        x = (left + right) / 2
+        for way in (-1, 1):
+            if not all(vertical.passes(side, y + way * _HEIGHT[0] / 2) for side in (left, right)):
+                continue
+            ends = (
+                y + way * (step + 1)
+                for step in range(*_HEIGHT)
+                if horizontal.passes(y + way * step, x)
+            )
+            if (end := next(ends, None)) is None or not vertical.passes(
+                right, end - way * 2 * _NEAR
+            ):
+                continue
+            box = left, min(y, end), right, max(y, end)
+            if not any(holds(other, *centre(box)) for other in found[-_MOST_BOXES:]):
+                found.append(box)
+                yield box
+
+
+def _is_choice(box: Box, facts: Facts) -> bool:
+    inside = facts.places.meeting(grown(box, -_NEAR, 0))
+    if any(word.text[0] == "[" or not _FILLING.fullmatch(word.text) for word in inside):
+        return False
+    is_field = any(holds(each.box, *centre(box)) for each in facts.fields if not each.is_filled)
+    label = _label_after(box, facts)
+    return bool(label and has_word(label.text)) and not is_field
+
+
+def _has_mark(box: Box, facts: Facts) -> bool:
+    """Tell whether a stroke or a blot lies in its midst."""
+    least, around, midst = (box[3] - box[1]) / 4, grown(box, _NEAR, _NEAR), inner(box)
+    return any(
+        least < shape.height
+        and least < shape.width < box[2] - box[0] - _NEAR / 2
+        and holds(midst, *centre(shape.box))
+        and holds(around, *shape.box[:2])
+        and (shape.stroked or shape.picture or (shape.fill and min(shape.fill[:3]) < 128))
+        for shape in facts.shapes
+    )
+
+
+def _label_after(box: Box, facts: Facts) -> Word | None:
+    _, top, right, bottom = box
+    after = facts.places.meeting((right, top, right + _REACH * (bottom - top), bottom))
+    near = [
+        word
+        for word in after
+        if -_NEAR < word.left - right < _REACH * word.look.size
+        and not _FILLING.fullmatch(word.text)
+    ]
+    return min(near, key=lambda word: (round(word.left), word.baseline), default=None)
+
+
+def _with_words_for(boxes: dict[Box, bool], facts: Facts) -> Facts:
+    """`boxes` tell whether each is known to be ticked. A tick may also be typed into one."""
+    if not boxes:
+        return facts
+    words, replaced = [], set()
+    for box, is_ticked in boxes.items():
+        inside = [word for word in facts.places.within(box) if _FILLING.fullmatch(word.text)]
+        is_ticked |= any(sign in TICKS + "☑☒" for word in inside for sign in word.text)
+        replaced.update(inside)
+        words.append(_word(TICKED if is_ticked else UNTICKED, box, facts))
+    for word in replaced:
+        word.drop(Reason.TICK_BOX)
+    around = [grown(box, _NEAR, _NEAR) for box in boxes]
+    return replace(
+        facts,
+        words=[word for word in facts.words if word not in replaced] + words,
+        rules=_without(list(boxes), facts.rules),
+        shapes=[s for s in facts.shapes if s.width > _WIDTH[1] or not _lies_in(s.box, around)],
+    )
+
+
+def _word(text: str, box: Box, facts: Facts) -> Word:
+    """Return the box's word, on the line of its label and close enough to be read with it."""
+    left, top, right, bottom = box
+    record(Reason.TICK_BOX, "", text, box)
+    if label := _label_after(box, facts):
+        size = label.look.size
+        look = Look(size, angle=label.look.angle, tag=label.look.tag)
+        return Word(text, left, label.left - _SPACE * size, label.baseline, look, label.order, " ")
+    before = facts.places.meeting((0, top, left, bottom))
+    if label := max(before, key=lambda word: word.right, default=None):
+        return Word(text, left, right, label.baseline, Look(label.look.size), label.order, " ")
+    size = min(bottom - top, _HEIGHT[1] / 2)
+    return Word(text, left, right, (top + bottom) / 2 + MIDDLE * size, Look(size), after=" ")
+
+
+def _lies_in(box: Box, others: Sequence[Box]) -> bool:
+    return any(holds(other, *box[:2]) and holds(other, *box[2:]) for other in others)
+
+
+def _without(boxes: list[Box], rules: Rules) -> Rules:
+    """Return the rules less those that only draw these boxes, or part the letters in them."""
+    if not boxes:
+        return rules
+    around = [grown(box, _NEAR, _NEAR) for box in boxes]
+    horizontal = [r for r in rules.horizontal if not _lies_in((r.start, r.at, r.end, r.at), around)]
+    vertical = []
+    for rule in rules.vertical:
+        start = rule.start
+        for _, top, _, bottom in sorted(
+            (b for b in around if b[0] < rule.at < b[2]), key=lambda b: b[1]
+        ):
+            start = max(start, bottom) if top <= start else start
+        if start < rule.end:
+            vertical.append(rule)
+    return Rules(horizontal, vertical)
