@@ -32,6 +32,9 @@ Colour = tuple[int, int, int, int]
 """Red, green, blue and opacity, from 0 to 255."""
 BLACK, WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
 
+ENTERED = -1
+"""Stands for the font of what was entered with a viewer, which is in no text layer."""
+
 RECTANGLE = 5
 """The segments of its path: a move and four lines."""
 SCAN = 0.3
@@ -78,8 +81,10 @@ class Look:
     """True if its font is known to join letters, such as ti, for which Unicode has no code."""
     font: int = 0
     """Stands for its font."""
-    entered: bool = False
-    """True for a value that was entered with a viewer, which is in no text layer."""
+
+    @property
+    def entered(self) -> bool:
+        return self.font == ENTERED
 
 
 class Word(Struct, eq=False, gc=False):

@@ -55,7 +55,12 @@ def _read(area: Area, drawn: list[Region], verdict: Verdict) -> list[Column]:
             rest.append(stand_in := placed(_block_of(region), region.box))
             stand_in.order = min([span.order for span in region.spans])
             for part in region.parts:
-                columns = _read(Area(part, area.page), drawn, verdict)
+                lines = region.read and region.read(part)
+                columns = (
+                    [[line] for line in lines]
+                    if lines
+                    else _read(Area(part, area.page), drawn, verdict)
+                )
                 verdict.within.setdefault(stand_in, []).extend(columns)
         area = Area(rest, area.page)
     return _unfolded(area.spans, verdict.within)

@@ -1,6 +1,6 @@
 """What a proposer is given, and what it returns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
@@ -38,6 +38,8 @@ class Region:
     table: Table | None = None
     runs_on: bool = False
     """Whether a sentence may go on from one part to the next, as in a newspaper's columns."""
+    read: Callable[[list[Span]], list[Span] | None] | None = None
+    """Gives a part's finished lines in their order, unless it leaves the part to the judge."""
 
     @classmethod
     def of_parts(cls, proposer: str, score: float, parts: Sequence[list[Span]]) -> Self:

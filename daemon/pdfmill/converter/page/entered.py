@@ -20,7 +20,9 @@ def blanks_in(changes: Sequence[Change]) -> list[Box]:
     return [change.box for change in changes if change.reason is Reason.LEADER]
 
 
-def with_entries(facts: Facts, entries: list[Entry], blanks: list[Box], angle: int) -> tuple[Facts, set[int]]:
+def with_entries(
+    facts: Facts, entries: list[Entry], blanks: list[Box], angle: int
+) -> tuple[Facts, set[int]]:
     """Return the facts with the entries' words, and the indexes of the entries that they hold.
 
     Typed notes count only if they fill in a form. A remark must not run into the text beside it.

@@ -14,7 +14,7 @@ from pdfmill.converter.pdf.native import string
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Box
-from pdfmill.model.facts import MIDDLE, Facts, Look, Word, text_of
+from pdfmill.model.facts import ENTERED, MIDDLE, Facts, Look, Word, text_of
 from pdfmill.model.geometry import area, frame, moved, overlap
 from pdfmill.model.places import Places
 
@@ -122,7 +122,7 @@ def _shows(words: list[Word], stored: Entry) -> bool:
 def _as_entered(words: list[Word]) -> list[Word]:
     """Return the words in plain type, with no ties to the reading that they came from."""
     looks = {(w.look.size, w.look.angle): w.look for w in words}
-    looks = {key: Look(look.size, angle=look.angle, entered=True) for key, look in looks.items()}
+    looks = {key: Look(look.size, angle=look.angle, font=ENTERED) for key, look in looks.items()}
     return [
         Word(w.text, w.left, w.right, w.baseline, looks[w.look.size, w.look.angle], after=w.after)
         for w in words
@@ -138,7 +138,7 @@ def _set_in(box: Box, stored: Entry, size: float, angle: int) -> list[Word]:
         size = min(size, (bottom - top) / len(lines) / _LEADING)
     if size < _SMALLEST:
         size, lines = _SMALLEST, [stored.text]
-    look = Look(size, angle=angle, entered=True)
+    look = Look(size, angle=angle, font=ENTERED)
     first = (
         top + size * _LEADING / 2
         if len(lines) > 1 or stored.kind == "lines"

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from pdfmill.converter.layout.alignment import MOST, ROW_GAP, is_amount, is_field, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
-from pdfmill.converter.layout.propose.forms import boxes_of
+from pdfmill.converter.layout.propose.forms import boxes_of, without_tables
 from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
 from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.header import has_header, head_above, is_head
@@ -42,7 +42,8 @@ def propose(area: Area) -> Iterator[Region]:
         return
     found = [
         (grid, inside)
-        for grid in lattices(drawing)
+        for whole in lattices(drawing)
+        for grid in without_tables(whole, area.page)
         if len(inside := [span for span in area.page.places.within(grid.box) if not span.block]) > 2
     ]
     for grid, inside in found:

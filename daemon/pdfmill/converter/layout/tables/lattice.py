@@ -54,6 +54,10 @@ class Lattice:
                 cuts.append(top)
                 above = set()
             above |= walls
+        return self.cut(cuts)
+
+    def cut(self, cuts: list[float]) -> Iterator["Lattice"]:
+        """Yield the parts that begin at these edges, of which the first is the grid's top."""
         if len(cuts) == 1:
             yield self
             return

@@ -59,7 +59,7 @@ def with_ruled_boxes(facts: Facts) -> Facts:
 def with_ticked_blanks(facts: Facts) -> Facts:
     """Do the same for a blank of underscores with a tick on it, and for the others of its length."""
     ticks = [word for word in facts.words if word.text in TICKS]
-    if not any("__" in under.text for tick in ticks for under in facts.places.meeting(tick.box)):
+    if not any("_" in under.text for tick in ticks for under in facts.places.meeting(tick.box)):
         return facts
     words = [part for word in facts.words for part in facts.cut(word, _has_blank_and_more)]
     blanks: list[list[Word]] = []
@@ -112,7 +112,10 @@ def _is_choice(box: Box, facts: Facts) -> bool:
         return False
     is_field = any(holds(each.box, *centre(box)) for each in facts.fields if not each.is_filled)
     label = _label_after(box, facts)
-    return bool(label and has_word(label.text)) and not is_field
+    return (
+        bool(label and (has_word(label.text) or (label.text.isalpha() and label.after == "")))
+        and not is_field
+    )
 
 
 def _has_mark(box: Box, facts: Facts) -> bool:
