@@ -1,128 +1,183 @@
 """Reading one box of a form, as labels that each have their value."""
 
+import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from pdfmill.converter.layout.alignment import is_amount
+from pdfmill.converter.layout.printed import as_printed
 from pdfmill.converter.layout.wrapping import inline
-from pdfmill.converter.page.spans import Span, bounds, is_entered, placed, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, joined, placed, rows_of
 from pdfmill.converter.text.lines import styled_line
 from pdfmill.converter.text.scripts import has_word
-from pdfmill.model import Block
-from pdfmill.model.runs import PLAIN, runs_of
+from pdfmill.model import Block, Box
+from pdfmill.model.runs import PLAIN, Run, runs_of
 
 LARGER = 1.12
 """The size of a typed value against its label's, at least."""
-_TICKS = ("[x]", "[ ]")
+TICKS = ("[x]", "[ ]")
+CURRENCIES = ("$", "€", "£")
+_NUMBER = re.compile(r"\(?(?:\d\d?[a-z]?|[a-z])[.)]?")
+"""That of a box."""
 _LINE_GAP = 0.6
 """Ems between the lines of one label, at most."""
 _BESIDE = 3
 """Ems from a label to a value that is surely its own, at most."""
-_MOST_LINES = 5
-"""Of a label. More are a notice."""
-_MOST_SPANS = 60
-_ENDS = (":", "?", "$", "#", "▶")
+_LONGEST_LINE = 90
+"""Characters. Longer lines are prose."""
+_MOST_SPANS = 16
+"""A box with more is a whole part of the form, whose inner rules are left out."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Item:
     label: list[Span]
     value: list[Span] = field(default_factory=list)
+    choices: list["_Item"] = field(default_factory=list)
+    is_bare: bool = False
+    """Whether it begins with a value, for want of a label."""
 
     @property
     def is_choice(self) -> bool:
-        return self.label[0].text.startswith(_TICKS)
+        return self.label[0].text.startswith(TICKS)
+
+    @property
+    def box(self) -> Box:
+        return bounds(self.label + self.value)
 
 
-def is_typed(span: Span, label: Span) -> bool:
-    """Tell whether it is in the type of a value, where that is the type of the form's labels."""
-    if span.text.startswith(_TICKS):
-        return False
-    is_other_face = span.mono > label.mono and span.size >= label.size
-    return is_entered(span) or span.size > LARGER * label.size or is_other_face
+@dataclass(frozen=True, slots=True)
+class Lettering:
+    """What tells a form's values from its labels."""
+
+    label: Span
+    """One in the usual type of the labels."""
+    fonts: Container[int] | None = None
+    """Those of the values, if they are known."""
+
+    def is_typed(self, span: Span) -> bool:
+        """Tell whether it begins in the type of a value."""
+        if not self._differs(span) or span.text.startswith(TICKS):
+            return False
+        words = (w for w in span.words() if w.text.strip() not in CURRENCIES) if span.words else ()
+        return self._differs(next(iter(words), span))
+
+    def is_value(self, span: Span) -> bool:
+        text = span.text.strip()
+        is_figure = is_amount(span) and not _NUMBER.fullmatch(text)
+        return self.is_typed(span) or is_figure or text in TICKS + CURRENCIES
+
+    def _differs(self, span: Span) -> bool:
+        if not span.look or span.look.entered:
+            return bool(span.look)
+        is_other_face = span.mono > self.label.mono and span.size >= self.label.size
+        is_known = self.fonts is None or span.look.font in self.fonts
+        return is_known and (span.size > LARGER * self.label.size or is_other_face)
 
 
-def read_box(spans: list[Span]) -> list[Span] | None:
-    """Return a finished line for each label, or None if the box holds more than such pairs."""
+def read_box(spans: list[Span], lettering: Lettering) -> list[Span] | None:
+    """Return a finished line for each label, or None if the box holds prose.
+
+    A box that holds more than labels and their values is kept as printed.
+    """
+    if sum(len(span.text) > _LONGEST_LINE for span in spans) > 1:
+        return None
+    spans = [span for row in rows_of(spans) for span in _numbered(row, lettering)]
+    values = [span for span in spans if lettering.is_value(span)]
     if len(spans) > _MOST_SPANS:
-        return None
+        return [placed(as_printed(spans), bounds(spans))]
+    items = _labels([span for span in spans if span not in values])
+    has_choices = any(item.is_choice for item in items)
+    for span in values:
+        if not (has_choices and span.text.strip() in TICKS) and (owner := _owner(span, items)):
+            owner.value.append(span)
+        else:
+            items.append(_Item([span], is_bare=True))
+    if any(_is_table(item.value) for item in items):
+        return [placed(as_printed(spans), bounds(spans))]
+    questions = [item for item in items if not (item.is_choice or item.value or item.is_bare)]
+    for choice in [item for item in items if item.is_choice]:
+        if question := _owner(choice.label[0], questions):
+            question.choices.append(choice)
+            items.remove(choice)
+    return [_line(item) for item in sorted(items, key=lambda item: spans.index(item.label[0]))]
+
+
+def _numbered(row: Row, lettering: Lettering) -> Row:
+    """Join the number of a box to its label."""
+    if len(row) > 1 and _NUMBER.fullmatch(row[0].text.strip()) and has_word(row[1].text):
+        is_near = row[1].left - row[0].right < _BESIDE * row[1].size
+        if is_near and not lettering.is_typed(row[0]):
+            return [joined(row[:2]), *row[2:]]
+    return row
+
+
+def _labels(lines: list[Span]) -> list[_Item]:
     items: list[_Item] = []
-    for row in rows_of(spans):
-        for span in row:
-            owner = _owner(span, items)
-            if owner and _is_value(span, owner):
-                if _is_second_column(span, owner):
-                    return None
-                owner.value.append(span)
-            elif owner and _carries_on(span, owner):
-                owner.label.append(span)
-            else:
-                items.append(_Item([span]))
-    if any(len(item.label) > _MOST_LINES for item in items):
-        return None
-    return [_line(item) for item in items]
+    for line in lines:
+        if item := next((item for item in items if _carries_on(line, item)), None):
+            item.label.append(line)
+        else:
+            items.append(_Item([line]))
+    return items
+
+
+def _carries_on(line: Span, item: _Item) -> bool:
+    last = item.label[-1]
+    is_under = _shared(bounds([last]), line) > 0 and last.middle < line.top
+    is_near = line.top - last.bottom < _LINE_GAP * min(line.size, last.size)
+    is_new = line.text.startswith(TICKS) or ":" in (line if item.is_choice else last).text
+    return is_under and is_near and not is_new
 
 
 def _owner(span: Span, items: list[_Item]) -> _Item | None:
-    """Return the item just before it on its line, or else the nearest above it, or before it."""
-    level = [i for i in items if any(_is_before(own, span) for own in i.label + i.value)]
-    before = max(level, key=lambda item: bounds(item.label + item.value)[2], default=None)
-    higher = [i for i in items if i.label[-1].middle < span.top + span.size / 4]
-    over = [i for i in higher if _shared(bounds(i.label + i.value)[::2], span) > 0]
+    """Return the item just before it on its line, or else the nearest above it, or to its left."""
+    level = [item for item in items if any(_is_before(s, span) for s in item.label + item.value)]
+    before = max(level, key=lambda item: item.box[2], default=None)
+    higher = [item for item in items if item.label[-1].middle < span.top + span.size / 4]
     above = max(
-        over,
-        key=lambda i: (round(i.label[-1].middle / span.size), _shared(bounds(i.label)[::2], span)),
+        (item for item in higher if _shared(item.box, span) > 0),
+        key=lambda item: (round(item.label[-1].middle / span.size), _shared(item.box, span)),
         default=None,
     )
-    if before and _is_value(span, before):
-        gap = span.left - bounds(before.label + before.value)[2]
-        if not above or (gap < _BESIDE * span.size and not (before.value and not above.value)):
-            return before
-    leftwards = [item for item in higher if item.label[0].left < span.right]
-    return above or max(
-        leftwards, key=lambda i: (round(i.label[-1].middle), i.label[0].left), default=None
-    )
+    if before and above:
+        is_near = span.left - before.box[2] < _BESIDE * span.size
+        is_its_turn = before.value and not above.value
+        is_lower = before.label[-1].top > above.label[-1].middle
+        return before if is_lower or (is_near and not is_its_turn) else above
+    leftwards = [item for item in higher if item.box[0] < span.right]
+    nearest = max(leftwards, key=lambda i: (round(i.label[-1].middle), i.box[0]), default=None)
+    return before or above or nearest
 
 
 def _is_before(own: Span, span: Span) -> bool:
     return own.left < span.left and own.top < span.bottom and span.top < own.middle
 
 
-def _shared(across: tuple[float, ...], span: Span) -> float:
-    return min(across[1], span.right) - max(across[0], span.left)
+def _shared(box: Box, span: Span) -> float:
+    return min(box[2], span.right) - max(box[0], span.left)
 
 
-def _is_value(span: Span, item: _Item) -> bool:
-    text, label = span.text.strip(), item.label[0]
-    if text in _TICKS:
-        return not (item.is_choice or item.value)
-    return is_typed(span, label) or is_amount(span) or text in ("$", "€", "£")
-
-
-def _is_second_column(span: Span, item: _Item) -> bool:
-    """Tell whether the values stand in rows and columns, as those of a table do."""
-    rows = rows_of([*item.value, span])
-    return sum(sum(s.text.strip() != "$" for s in row) > 1 for row in rows) > 1
-
-
-def _carries_on(span: Span, item: _Item) -> bool:
-    last = item.label[-1]
-    is_under = _shared((last.left, last.right), span) > 0 and last.middle < span.top
-    is_near = span.top - last.bottom < _LINE_GAP * span.size
-    is_open = not item.value and not last.text.rstrip().endswith(":")
-    return is_under and is_near and is_open and not span.text.startswith(_TICKS)
+def _is_table(values: list[Span]) -> bool:
+    rows = rows_of(span for span in values if span.text.strip() not in CURRENCIES)
+    return sum(len(row) > 1 for row in rows) > 1 or any(sum(map(is_amount, r)) > 2 for r in rows)
 
 
 def _line(item: _Item) -> Span:
-    label, box = inline(item.label), bounds(item.label + item.value)
-    runs = list(runs_of(label))
+    text, size = styled_line(_runs(item)), item.label[0].size
+    return placed(Block("paragraph", *text, box=item.box, font_size=size), item.box)
+
+
+def _runs(item: _Item) -> Iterator[Run]:
+    label = inline(item.label)
+    yield from runs_of(label)
+    is_label = has_word(label.text) and not (item.is_bare or ("[" in label.text and item.choices))
+    if (item.value or item.choices) and is_label and label.text[-1] not in ":?$▶":
+        yield ":", PLAIN
     if item.value:
-        has_colon = has_word(label.text) and not label.text.endswith(_ENDS)
-        runs += [(": " if has_colon else " ", PLAIN), *runs_of(inline(item.value))]
-    is_listed = item.is_choice and label.text not in _TICKS
-    kind = Block(
-        "list_item" if is_listed else "paragraph",
-        *styled_line(runs),
-        box=box,
-        font_size=item.label[0].size,
-    )
-    return placed(kind, box)
+        yield " ", PLAIN
+        for text, style in runs_of(inline(item.value)):
+            yield text, style._replace(code=False, bold=False)
+    for choice in item.choices:
+        yield " ", PLAIN
+        yield from _runs(choice)

@@ -7,7 +7,8 @@ from itertools import pairwise, product
 
 from pdfmill.converter.layout.alignment import MOST, ROW_GAP, is_amount, is_field, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
-from pdfmill.converter.layout.propose.forms import boxes_of, without_tables
+from pdfmill.converter.layout.propose.filled import FilledForm
+from pdfmill.converter.layout.propose.forms import boxes_of
 from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
 from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.header import has_header, head_above, is_head
@@ -40,17 +41,21 @@ def propose(area: Area) -> Iterator[Region]:
     drawing = area.page.drawing
     if not drawing.verticals or len(drawing.rules) + len(drawing.verticals) > MOST_DRAWN:
         return
+    grids = list(lattices(drawing))
+    form = FilledForm.on(area.page, grids)
     found = [
         (grid, inside)
-        for whole in lattices(drawing)
-        for grid in without_tables(whole, area.page)
+        for whole in grids
+        for grid in (form.parted(whole) if form else [whole])
         if len(inside := [span for span in area.page.places.within(grid.box) if not span.block]) > 2
     ]
     for grid, inside in found:
         if _cuts_prose(inside, area.page):
             continue
         is_frame = any(len(g.ys) > 2 and set(own) < set(inside) for g, own in found)
-        if row := _lone_row(grid, inside, area.page):
+        if form and not is_frame and (filled := form.region(grid, inside)):
+            yield filled
+        elif row := _lone_row(grid, inside, area.page):
             yield Region.of_table("ruled", _SCORE, inside, row)
         elif boxes := boxes_of(grid, inside, is_frame=is_frame):
             yield boxes

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from statistics import median
 
 from pdfmill.converter.page.visible.boxes import TICKED, TICKS, UNTICKED
 from pdfmill.converter.page.visible.signs import inner
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.facts import MIDDLE, Facts, Look, Rule, Rules, Word
+from pdfmill.model.facts import MIDDLE, Facts, Look, Rule, Rules, Shape, Word, lightness
 from pdfmill.model.geometry import centre, grown, holds
 
 _WIDTH, _HEIGHT = (6, 36), (6, 19)
@@ -21,6 +22,9 @@ _REACH = 1.6
 """Ems from a box to the label after it."""
 _SPACE = 0.3
 """Ems."""
+_DARK = 0.5
+"""The lightness, from 0 to 1, of the palest blot."""
+_FEWEST_SURE = 3
 _MOST_BOXES = 400
 _FILLING = re.compile(f"[{TICKS}☐□❏❐❑❒☑☒○◯_ ]+|\\[[x ]\\]")
 _BLANK = re.compile("_{2,}")
@@ -38,6 +42,42 @@ class _Tracks:
         near = (self._rules.get(round(at) + off, ()) for off in (0, -1, 1))
         return any(start <= along <= end for rules in near for _, start, end in rules)
 
+    def next(self, at: float, along: float, way: int, reach: float) -> float | None:
+        """Return the place of the first rule that lies in the way from this point."""
+        for track in range(round(at) + way, round(at + way * reach) + way, way):
+            for rule in self._rules.get(track, ()):
+                if rule.start <= along <= rule.end:
+                    return rule.at
+        return None
+
+
+class _Cells:
+    """The small cells between a page's rules."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._horizontal, self._vertical = map(_Tracks, rules)
+
+    def ending_with(self, short: list[Rule]) -> Iterator[Box]:
+        """Yield those whose top or bottom is one of these and ends there, as no table's does."""
+        for y, left, right in short:
+            if not self._horizontal.passes(y, right + 2 * _NEAR):
+                for off in (-_HEIGHT[0] / 2, _HEIGHT[0] / 2):
+                    if box := self.around((left + right) / 2, y + off, right - left):
+                        yield box
+
+    def around(self, x: float, y: float, width: float) -> Box | None:
+        """Return the cell at this point, if it has about this width."""
+        across, down = self._vertical, self._horizontal
+        if (right := across.next(x, y, 1, width)) is None:
+            return None
+        left = across.next(x, y, -1, width)
+        if left is None or abs(right - left - width) > _NEAR:
+            return None
+        top, bottom = (down.next(y, (left + right) / 2, way, _HEIGHT[1]) for way in (-1, 1))
+        if top is None or bottom is None or not _HEIGHT[0] < bottom - top < _HEIGHT[1]:
+            return None
+        return left, top, right, bottom
+
 
 def with_field_boxes(facts: Facts) -> Facts:
     """Give an upright page a word for each field to tick, in place of what is drawn for it."""
@@ -52,8 +92,26 @@ def with_ruled_boxes(facts: Facts) -> Facts:
     """Do the same for each small cell before a label that is empty, or has only a tick."""
     if not facts.rules.vertical:
         return facts
-    cells = [box for box in _small_cells(facts.rules) if _is_choice(box, facts)]
-    return _with_words_for({box: _has_mark(box, facts) for box in cells[:_MOST_BOXES]}, facts)
+    short = sorted({r for r in facts.rules.horizontal if _WIDTH[0] < r.end - r.start < _WIDTH[1]})
+    if not short:
+        return facts
+    rules = _Cells(facts.rules)
+    cells = [box for box in _distinct(rules.ending_with(short)) if _is_choice(box, facts)]
+    if len(cells) >= _FEWEST_SURE:  # Any other cell of their width is then one too.
+        width = median(box[2] - box[0] for box in cells)
+        places = ((word.left - word.look.size / 2 - width / 2, word.middle) for word in facts.words)
+        alike = _distinct([*cells, *filter(None, (rules.around(*at, width) for at in places))])
+        cells += [
+            box
+            for box in alike[len(cells) :]
+            if _is_choice(box, facts) and not _ends_row(box, rules, facts)
+        ]
+    marks = {box: _mark_in(box, facts) for box in cells}
+    boxes = {box: bool(mark) for box, mark in marks.items()}
+    if kinds := {_kind(mark) for mark in marks.values() if mark}:  # The same mark may have no box.
+        others = (s.box for s in facts.shapes if _kind(s) in kinds)
+        boxes |= dict.fromkeys(_distinct([*cells, *others])[len(cells) :], True)
+    return _with_words_for(boxes, facts)
 
 
 def with_ticked_blanks(facts: Facts) -> Facts:
@@ -77,33 +135,24 @@ def _has_blank_and_more(word: Word) -> bool:
     return bool(_BLANK.search(word.text) and word.text.strip("_"))
 
 
-def _small_cells(rules: Rules) -> Iterator[Box]:
-    """Yield those with a top or a bottom that ends with them, which a table's cells never have."""
-    short = {r for r in rules.horizontal if _WIDTH[0] < r.end - r.start < _WIDTH[1]}
-    if not short:
-        return
-    horizontal, vertical = map(_Tracks, rules)
+def _distinct(boxes: Iterable[Box]) -> list[Box]:
+    """Return one box for each place. Rules are often drawn twice."""
     found: list[Box] = []
-    for y, left, right in sorted(short):
-        if horizontal.passes(y, right + 2 * _NEAR):
-            continue
-        x = (left + right) / 2
-        for way in (-1, 1):
-            if not all(vertical.passes(side, y + way * _HEIGHT[0] / 2) for side in (left, right)):
-                continue
-            ends = (
-                y + way * (step + 1)
-                for step in range(*_HEIGHT)
-                if horizontal.passes(y + way * step, x)
-            )
-            if (end := next(ends, None)) is None or not vertical.passes(
-                right, end - way * 2 * _NEAR
-            ):
-                continue
-            box = left, min(y, end), right, max(y, end)
-            if not any(holds(other, *centre(box)) for other in found[-_MOST_BOXES:]):
-                found.append(box)
-                yield box
+    for box in boxes:
+        if len(found) < _MOST_BOXES and not any(holds(other, *centre(box)) for other in found):
+            found.append(box)
+    return found
+
+
+def _ends_row(box: Box, rules: _Cells, facts: Facts) -> bool:
+    """Tell whether it is the last of several to choose among, whose labels stand over them."""
+    (x, y), width = centre(box), box[2] - box[0]
+    before = rules.around(x - width, y, width)
+    return bool(before and not any(has_word(word.text) for word in facts.places.within(before)))
+
+
+def _kind(mark: Shape) -> tuple[int, int, int]:
+    return round(mark.width), round(mark.height), mark.segments
 
 
 def _is_choice(box: Box, facts: Facts) -> bool:
@@ -118,17 +167,17 @@ def _is_choice(box: Box, facts: Facts) -> bool:
     )
 
 
-def _has_mark(box: Box, facts: Facts) -> bool:
-    """Tell whether a stroke or a blot lies in its midst."""
+def _mark_in(box: Box, facts: Facts) -> Shape | None:
+    """Return the stroke or the blot that lies in its midst."""
     least, around, midst = (box[3] - box[1]) / 4, grown(box, _NEAR, _NEAR), inner(box)
-    return any(
-        least < shape.height
-        and least < shape.width < box[2] - box[0] - _NEAR / 2
-        and holds(midst, *centre(shape.box))
-        and holds(around, *shape.box[:2])
-        and (shape.stroked or shape.picture or (shape.fill and min(shape.fill[:3]) < 128))
+    marks = (
+        shape
         for shape in facts.shapes
+        if least < shape.height and least < shape.width < box[2] - box[0] - _NEAR / 2
+        if holds(midst, *centre(shape.box)) and holds(around, *shape.box[:2])
+        if shape.stroked or shape.picture or (shape.fill and lightness(shape.fill) < _DARK)
     )
+    return next(marks, None)
 
 
 def _label_after(box: Box, facts: Facts) -> Word | None:
@@ -190,12 +239,12 @@ def _without(boxes: list[Box], rules: Rules) -> Rules:
     around = [grown(box, _NEAR, _NEAR) for box in boxes]
     horizontal = [r for r in rules.horizontal if not _lies_in((r.start, r.at, r.end, r.at), around)]
     vertical = []
-    for rule in rules.vertical:
-        start = rule.start
-        for _, top, _, bottom in sorted(
-            (b for b in around if b[0] < rule.at < b[2]), key=lambda b: b[1]
-        ):
-            start = max(start, bottom) if top <= start else start
-        if start < rule.end:
-            vertical.append(rule)
+    for x, start, end in rules.vertical:
+        # A box's left side may be the wall before it, but its right side parts it from its label.
+        for left, top, right, bottom in sorted(around, key=lambda box: box[1]):
+            is_its_own = top <= start and end <= bottom and left < x
+            if (is_its_own or left + 2 * _NEAR < x) and x < right and top < end and start < bottom:
+                vertical += [Rule(x, start, top + _NEAR)] * (start < top)
+                start = bottom - _NEAR
+        vertical += [Rule(x, start, end)] * (start + 2 * _NEAR < end)
     return Rules(horizontal, vertical)
