@@ -31,6 +31,7 @@ from pdfmill.converter.page.survey import survey_of
 from pdfmill.converter.page.turned import as_label, column_heads, main_turns
 from pdfmill.converter.page.visible import sheet_of
 from pdfmill.converter.page.visible.hidden import Visibility, visibility_of
+from pdfmill.converter.pdf.entries import Entry
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.text.lines import plain_line
@@ -56,8 +57,8 @@ class Layer:
     """Those that were made on the way from the glyphs to the sheets."""
     unread: list[Box]
     """Where it shows words that are still not read."""
-    entered: tuple[int, ...] = ()
-    """The indexes of the annotations whose text is on the sheets."""
+    entered: Sequence[Entry] = ()
+    """What was entered with a viewer, and stands on the sheets."""
 
     @property
     def view(self) -> View:
@@ -81,7 +82,7 @@ def read_layer(
     reading, seen, changes = _visible(view, keep_hidden)
     turns = main_turns(seen.facts)
     survey = survey_of(reading, seen)
-    entries, entered = reading.entries(90 * turns), set[int]()
+    entries, entered = reading.entries(90 * turns), list[Entry]()
     with recording() as later:
         facts, suspected, unread = seen.facts, False, list[Box]()
         if not survey.needs_ocr:
@@ -92,12 +93,12 @@ def read_layer(
         angles = sorted({90 * turns} | {word.look.angle for word in facts.words})
         sheets = {angle: sheet_of(seen, angle, reading) for angle in angles}
     survey = replace(survey, gaps=True) if suspected else survey
-    if added := [e for e in entries if e.kind in ("note", "stamp") and e.index not in entered]:
+    if added := [e for e in entries if e.kind in ("note", "stamp") and e not in entered]:
         upright = frame(90 * turns, view.width, view.height)
         typed = tuple((each.text, moved(each.box, upright)) for each in added if each.text)
         survey = replace(survey, typed=typed)
     sheet = sheets.pop(90 * turns)
-    return Layer(reading, turns, sheet, sheets, survey, changes + later, unread, tuple(entered))
+    return Layer(reading, turns, sheet, sheets, survey, changes + later, unread, entered)
 
 
 def _with_gaps_read(
@@ -148,7 +149,7 @@ def page_of(layer: Layer) -> Page:
         survey=layer.survey,
         warnings=warnings,
         turns=layer.turns,
-        entered=layer.entered,
+        entered=tuple(each.index for each in layer.entered),
     )
 
 

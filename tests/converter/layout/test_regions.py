@@ -104,7 +104,7 @@ def test_each_box_of_a_form_keeps_its_value():
     fields = [(55, 100), (255, 100), (55, 130), (155, 130), (55, 160), (355, 160), (55, 190)]
     for at, (x, y) in enumerate(fields):
         page.put(x, y + 10, f"Field {'ABCDEFG'[at]}", size=8).put(x, y + 24, f"{at}1.50")
-    text = " ".join(map(str, page.read()))
+    text = " ".join(map(str, page.read())).replace(":", "")
     assert text == " ".join(f"Field {name} {at}1.50" for at, name in enumerate("ABCDEFG"))
 
 
@@ -215,12 +215,12 @@ def test_a_chart_with_no_lines_is_known_by_its_two_axes():
     assert kinds(page) == ["figure"]
 
 
-def test_a_form_whose_boxes_make_a_grid_is_kept_as_printed():
+def test_a_form_whose_boxes_make_a_grid_is_no_table():
     page = Placed().grid((50, 170, 290, 410, 530), (100, 140, 180, 220))
     for at in range(12):
         x, y = 55 + 120 * (at % 4), 100 + 40 * (at // 4)
         page.put(x, y + 9, f"Box {at}\nsee the notes", size=7).put(x, y + 33, f"{at}4.50")
-    assert kinds(page) == ["printed"]
+    assert page.read() == [f"Box {at} see the notes: {at}4.50" for at in range(12)]
 
 
 def test_tables_whose_rules_stop_at_the_gutter_are_two_tables():

@@ -1,4 +1,4 @@
-"""What people add to a page, from the PDF all the way to its Markdown."""
+"""What people add to a page, when the engine leaves it out, as all but the built-in one do."""
 
 import io
 
@@ -9,11 +9,15 @@ from pypdf.constants import AnnotationFlag
 
 from pdfmill.converter.document.assemble import assemble
 from pdfmill.converter.opening.inspect import inspect
-from tests.support.drawn import TIDES, drawn, read_pages, saved
+from pdfmill.converter.pdf.view import views
+from pdfmill.converter.reader import page_of, read_layer
+from tests.support.drawn import TIDES, drawn, saved
 
 
 def lines_of(pdf):
-    document = assemble(read_pages(pdf, ocr="off"), inspect(saved(pdf), [], 1, use_pypdf=True)[0])
+    path = saved(pdf)
+    layers = (read_layer(v, keep_hidden=False, filled_in=False) for v in views(path, [1], None))
+    document = assemble(list(map(page_of, layers)), inspect(path, [], 1, use_pypdf=True)[0])
     return list(filter(None, document.markdown.splitlines()))
 
 

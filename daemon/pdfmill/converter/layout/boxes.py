@@ -15,6 +15,7 @@ from pdfmill.model.runs import PLAIN, Run, runs_of
 
 LARGER = 1.12
 """The size of a typed value against its label's, at least."""
+_MUCH_LARGER = 1.3
 TICKS = ("[x]", "[ ]")
 CURRENCIES = ("$", "€", "£")
 _NUMBER = re.compile(r"\(?(?:\d\d?[a-z]?|[a-z])[.)]?")
@@ -64,8 +65,18 @@ class Lettering:
 
     def is_value(self, span: Span) -> bool:
         text = span.text.strip()
-        is_figure = is_amount(span) and not _NUMBER.fullmatch(text)
+        is_figure = is_amount(span) and not (_NUMBER.fullmatch(text) or has_word(text))
         return self.is_typed(span) or is_figure or text in TICKS + CURRENCIES
+
+    def values_in(self, box: list[Span]) -> list[Span]:
+        """Under a box's label, much larger type is a value in any font."""
+        first = min(box, key=lambda span: span.top)
+        least = _MUCH_LARGER * max(first.size, self.label.size)
+        return [
+            span
+            for span in box
+            if self.is_value(span) or (span.size > least and Lettering(first).is_typed(span))
+        ]
 
     def _differs(self, span: Span) -> bool:
         if not span.look or span.look.entered:
@@ -83,7 +94,7 @@ def read_box(spans: list[Span], lettering: Lettering) -> list[Span] | None:
     if sum(len(span.text) > _LONGEST_LINE for span in spans) > 1:
         return None
     spans = [span for row in rows_of(spans) for span in _numbered(row, lettering)]
-    values = [span for span in spans if lettering.is_value(span)]
+    values = lettering.values_in(spans)
     if len(spans) > _MOST_SPANS:
         return [placed(as_printed(spans), bounds(spans))]
     items = _labels([span for span in spans if span not in values])

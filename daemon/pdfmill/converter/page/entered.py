@@ -7,10 +7,12 @@ from pdfmill.converter.pdf.entries import Entry
 from pdfmill.model import Box
 from pdfmill.model.changes import Change, Reason, record
 from pdfmill.model.facts import Facts, Field, Word
-from pdfmill.model.geometry import grown
+from pdfmill.model.geometry import area, grown, overlap
 
 _REACH = 1.5
 """Ems from a typed note down to its blank, at most."""
+_NEAR = 36
+"""Points from a field to a label that is not on its line, at most."""
 _LABEL_REACH = 12
 """Ems from a typed note back to its label, at most."""
 
@@ -22,14 +24,15 @@ def blanks_in(changes: Sequence[Change]) -> list[Box]:
 
 def with_entries(
     facts: Facts, entries: list[Entry], blanks: list[Box], angle: int
-) -> tuple[Facts, set[int]]:
-    """Return the facts with the entries' words, and the indexes of the entries that they hold.
+) -> tuple[Facts, list[Entry]]:
+    """Return the facts with the entries' words, and the entries that they hold.
 
     Typed notes count only if they fill in a form. A remark must not run into the text beside it.
     """
     notes = [e for e in entries if e.kind == "note" and e.words and not _covers_text(e, facts)]
     answers = sum(_is_answer(note.words[0], facts, blanks) for note in notes)
     fields = [e for e in entries if e.kind not in ("note", "stamp")]
+    fields = [e for e in fields if not e.text or _may_have_label(e.box, facts)]
     placed = [e for e in fields if e.words or e.kind == "tick" or not e.text]
     placed += notes if 2 * answers >= len(notes) else []
     words = list(facts.words)
@@ -40,7 +43,20 @@ def with_entries(
             record(Reason.ENTERED, "", word.text, word.box)
         words += each.words
     boxes = [Field(e.box, e.kind, bool(e.text), angle) for e in fields]
-    return replace(facts, words=words, fields=boxes), {each.index for each in placed}
+    return replace(facts, words=words, fields=boxes), placed
+
+
+def _may_have_label(box: Box, facts: Facts) -> bool:
+    """A field with nothing printed near it, and no scan under it, is better known by its name."""
+    _, top, _, bottom = box
+    left, above, right, below = around = grown(box, _NEAR, _NEAR)
+    return bool(
+        facts.places.meeting((0, top, facts.width, bottom))
+        or facts.places.meeting(around)
+        or any(above < y < below and a < right and left < b for y, a, b in facts.rules.horizontal)
+        or any(word.look.angle for word in facts.words)
+        or any(shape.picture and area(overlap(shape.box, box)) for shape in facts.shapes)
+    )
 
 
 def _covers_text(note: Entry, facts: Facts) -> bool:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Container, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -105,6 +105,19 @@ def _lines(note: Any, view: View) -> list[Box]:
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
         boxes.append(moved((min(xs), min(ys), max(xs), max(ys)), view.matrix))
     return boxes or [_rectangle(note, view)]
+
+
+@contextmanager
+def hidden(view: View, indexes: Iterable[int]) -> Iterator[None]:
+    """Leave these annotations out of the page's pictures for a while."""
+    flags = {at: raw.FPDFAnnot_GetFlags(note) for at, note in each_annotation(view, indexes)}
+    for _, note in each_annotation(view, flags):
+        raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    try:
+        yield
+    finally:
+        for at, note in each_annotation(view, flags):
+            raw.FPDFAnnot_SetFlags(note, flags[at])
 
 
 def appearances_alone(view: View, indexes: Container[int]) -> View:

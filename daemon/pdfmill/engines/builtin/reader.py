@@ -6,8 +6,10 @@ from functools import partial
 from pdfmill.converter.check import foreign_lines, missing_text, unread_words, unsure_lines
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.layout import lay_out
+from pdfmill.converter.layout.boxes import TICKS
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span, bounds
+from pdfmill.converter.page.spans import Span, bounds, is_entered
+from pdfmill.converter.pdf.annotations import hidden
 from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.reader import Layer, page_of, read_layer
@@ -68,9 +70,15 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
 
     # Text that is drawn in the stand-in font means nothing to OCR, so it is kept as it is.
     kept = [s for s in layer.sheet.spans if s.look and s.look.stand_in and s.look.painted]
-    known = [span for span in known if span not in kept]
-    with layer.reading.without(w for w in layer.reading.facts.words if w.look.stand_in):
+    # So is what was entered with a viewer, but for ticks, whose boxes OCR reads.
+    entered = _typed(layer)
+    kept += [span for span in layer.sheet.spans if entered and is_entered(span)]
+    known = [span for span in known if span not in kept and span.text.strip() not in TICKS]
+    stand_ins = (word for word in layer.reading.facts.words if word.look.stand_in)
+    with layer.reading.without(stand_ins), hidden(layer.view, entered):
         found = scan(layer.view, request.options["ocr_engine"], request.languages, known)
+    if entered and found.turns != layer.turns:
+        return _by_ocr(replace(layer, entered=()), request, known)
     sheet, number = replace(found.sheet, spans=found.sheet.spans + kept), layer.view.number
     with recording() as changes:
         pieces = [found.pieces[0] + kept, *found.pieces[1:]]
@@ -91,8 +99,15 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
         warnings=lost + foreign_lines(number, found.foreign),
         turns=found.turns,
         words=found.words,
+        entered=entered,
     )
     return _with_doubts(page, found.unsure, found.unread)
+
+
+def _typed(layer: Layer) -> tuple[int, ...]:
+    """Return the indexes of the annotations whose words are on the main sheet."""
+    angle = 90 * layer.turns
+    return tuple(e.index for e in layer.entered if e.words and e.words[0].look.angle == angle)
 
 
 def _with_doubts(page: Page, unsure: list[Box], unread: list[Box]) -> Page:
@@ -119,7 +134,7 @@ def _with_backdrop_read(layer: Layer, request: Request) -> Page:
     """Lay out the typed words together with those of the picture under them."""
     from pdfmill.converter.ocr import scan
 
-    with layer.reading.without(layer.reading.facts.words):
+    with layer.reading.without(layer.reading.facts.words), hidden(layer.view, _typed(layer)):
         found = scan(layer.view, request.options["ocr_engine"], request.languages, [])
     sheet, page = layer.sheet, found.sheet
     typed = Places(sheet.spans)
@@ -144,7 +159,7 @@ def _with_pictures_read(layer: Layer, request: Request) -> Page:
     blocks, unsure, unread, foreign, confidences = [], [], [], [], []
     words: tuple[PrintedLine, ...] = ()
     for box in layer.survey.pictures + logos:
-        with layer.reading.without(layer.reading.facts.words):
+        with layer.reading.without(layer.reading.facts.words), hidden(layer.view, _typed(layer)):
             found = scan(layer.view, request.options["ocr_engine"], request.languages, [], box)
         sheet, place = found.sheet, layer.onto_sheet(box)
         if box in logos:

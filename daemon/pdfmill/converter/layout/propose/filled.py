@@ -71,7 +71,7 @@ class FilledForm:
         if len(boxes) < 2 or not is_form:
             return None
         bare = [extent for extent, box in boxes.items() if self._is_bare(box)]
-        empty = [e for e, box in boxes.items() if e not in bare and self._lacks_value(box)]
+        empty = {e: box for e, box in boxes.items() if self._lacks_value(box)}
         homes = [_home_of(extent, empty) for extent in bare]
         is_homeless = len({*homes} - {None}) < len(bare) or any(map(_is_column, boxes.values()))
         if is_homeless or len(bare) > _MOST_BARE * len(boxes):
@@ -89,13 +89,11 @@ class FilledForm:
 
     def _lacks_value(self, box: list[Span]) -> bool:
         words = [span for span in box if span.text.strip() not in CURRENCIES]
-        return any(has_word(s.text) for s in words) and not any(
-            map(self._lettering.is_value, words)
-        )
+        return any(has_word(s.text) for s in words) and not self._lettering.values_in(words)
 
     def _read(self, box: list[Span]) -> list[Span] | None:
         """A title is left to be read as any other."""
-        is_large = all(span.size > LARGER * self._lettering.label.size for span in box)
+        is_large = all(map(Lettering(self._lettering.label).is_typed, box))
         is_title = is_large and len(box) <= _TITLE_LINES and self._lacks_value(box)
         return None if is_title else read_box(box, self._lettering)
 
@@ -103,7 +101,7 @@ class FilledForm:
 def _is_column(box: list[Span]) -> bool:
     """Tell whether it has amounts one under another, whose labels must lie outside it."""
     rows = [[s for s in row if s.text.strip() not in CURRENCIES] for row in rows_of(box)]
-    alone = [len(row) == 1 and is_amount(row[0]) for row in rows]
+    alone = [len(row) == 1 and is_amount(row[0]) and not has_word(row[0].text) for row in rows]
     return any(a and b for a, b in pairwise(alone))
 
 
@@ -160,9 +158,11 @@ def _bands(boxes: _Boxes) -> list[list[Extent]]:
     return bands
 
 
-def _home_of(bare: Extent, boxes: list[Extent]) -> Extent | None:
-    """Return the box with the label of a bare value: just above it, or else before it."""
+def _home_of(bare: Extent, labels: _Boxes) -> Extent | None:
+    """Return the box with the label of a bare value, just above it or before it, if it is sure."""
     top, first, bottom, last = bare
-    above = [e for e in boxes if e[2] + 1 == top and e[1] <= first and last <= e[3]]
-    before = [e for e in boxes if e[3] + 1 == first and e[0] <= top and bottom <= e[2]]
-    return next(iter([e for e in above if e[1::2] == (first, last)] + before + above), None)
+    above = [e for e in labels if e[2] + 1 == top and e[1] <= first and last <= e[3]]
+    before = [e for e in labels if e[3] + 1 == first and e[0] <= top and bottom <= e[2]]
+    asking = [e for e in before if labels[e][-1].text.rstrip().endswith((":", "?"))]
+    homes = asking or [e for e in above if e[1::2] == (first, last)] or above + before
+    return homes[0] if len(homes) == 1 else None

@@ -1,17 +1,20 @@
 """The boxes of a form, each of which holds its own label and value. This serves `ruled`."""
 
+import re
 from collections import Counter, defaultdict
 
 from pdfmill.converter.layout.alignment import is_amount, mostly
 from pdfmill.converter.layout.region import LIKELY, SURE, Region
 from pdfmill.converter.layout.tables.lattice import Extent, Lattice
-from pdfmill.converter.page.spans import Span, rows_of
+from pdfmill.converter.page.spans import Span, level, rows_of
 from pdfmill.converter.text.scripts import has_word
 
 _FRAME = 0.96
 """The score of a frame around a table, which is just above that of the table."""
 _BARE_VALUES = 0.25
 """The share of a form's boxes that hold values and no label of their own, at most."""
+_FEWEST_LINES = 3
+_NUMBERED = re.compile(r"(?:\d\d? ?[a-z]?|[a-z])(?:\(\d\))?\.?(?: |$)")
 
 _Held = dict[Extent, list[Span]]
 
@@ -33,12 +36,31 @@ def boxes_of(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | No
             return None
         has_values = mostly(own[0][0].size < own[-1][0].size for own in lines)
         return Region.of_parts("boxes", SURE if has_values else LIKELY - 0.1, parts)
+    if _has_numbered_lines(held):
+        return Region("printed", "form", _FRAME, spans)
     merged = sum(extent[:2] != extent[2:] for extent in held)
     bare = sum(not _is_field(part) for part in parts)
     is_form = 2 * merged > len(parts) > 5 and bare < _BARE_VALUES * len(parts)
     if is_form and not _has_row_of_heads(held):
         return Region.of_parts("form", SURE + 0.02, parts)
     return None
+
+
+def _has_numbered_lines(held: _Held) -> bool:
+    """Tell whether one box has numbered lines, whose amounts each have a box at the right."""
+    for (top, _, bottom, last), spans in held.items():
+        if bottom - top + 1 < _FEWEST_LINES:
+            continue
+        lines = [row[0] for row in rows_of(spans) if _NUMBERED.match(row[0].text)]
+        beside = {
+            extent[0]
+            for extent, own in held.items()
+            if extent[1] > last and top <= extent[0] <= bottom and len(own) == 1
+            if is_amount(own[0]) and any(level(own[0], line) for line in lines)
+        }
+        if len(beside) >= _FEWEST_LINES and sum(has_word(s.text) for s in spans) >= len(lines):
+            return True
+    return False
 
 
 def _has_row_of_heads(held: _Held) -> bool:

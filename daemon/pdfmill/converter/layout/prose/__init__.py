@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pdfmill.converter.document.joins import goes_on, interrupted, is_atop_next_column
 from pdfmill.converter.document.lists import Margins, Outline
+from pdfmill.converter.layout.boxes import TICKS
 from pdfmill.converter.layout.prose import listings
 from pdfmill.converter.layout.prose.elements import (
     heading_level,
@@ -93,7 +94,11 @@ class Prose:
         tagged = heading_level(first.element)
         if tagged is not None and len(lines) <= MOST_LINES:
             return tagged or 1
-        if first.entry or (first.marker and not first.marker["number"]):
+        if (
+            first.entry
+            or first.text.startswith(TICKS)
+            or (first.marker and not first.marker["number"])
+        ):
             return 0
         if (size <= self._body and not first.bold) or any(is_entered(line.span) for line in lines):
             return 0

@@ -115,7 +115,7 @@ def with_ruled_boxes(facts: Facts) -> Facts:
 
 
 def with_ticked_blanks(facts: Facts) -> Facts:
-    """Do the same for a blank of underscores with a tick on it, and for the others of its length."""
+    """Do the same for a blank of underscores with a tick on it, and for others of its length."""
     ticks = [word for word in facts.words if word.text in TICKS]
     if not any("_" in under.text for tick in ticks for under in facts.places.meeting(tick.box)):
         return facts
