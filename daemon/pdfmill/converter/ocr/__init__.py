@@ -164,7 +164,7 @@ def _paper(colours: Picture, grey: Picture, scale: float, read: Read) -> tuple[F
     """Return the page flat and with only its own text, and the stamps that were lifted off it."""
     page = as_it_lies(without_show_through(grey, scale))
     clean, stamps = without_stamps(colours, page.picture, page.letters, read)
-    return flattened(as_it_lies(clean) if stamps else page), stamps
+    return flattened(as_it_lies(clean) if stamps else page, colours), stamps
 
 
 def _pieces(spans: list[Span], flat: Flat, scale: float) -> list[list[Span]]:

@@ -71,8 +71,8 @@ def as_it_lies(picture: Picture) -> Flat:
     return Flat(picture, inked, marks, lettering(marks))
 
 
-def flattened(page: Flat) -> Flat:
-    if outlines := outlines_in(page.picture, page.inked, page.marks):
+def flattened(page: Flat, colours: Picture) -> Flat:
+    if outlines := outlines_in(colours, page.picture, page.inked, page.marks):
         picture, back = _square_on(page.picture, outlines)
         page = as_it_lies(picture)._replace(steps=(back,), outlines=tuple(outlines))
     picture, _, marks, letters, *_ = page
