@@ -153,16 +153,20 @@ def page_of(layer: Layer) -> Page:
     )
 
 
+def laid_out(sheet: Sheet) -> list[Block]:
+    """Lay out each page of a spread or a handout by itself."""
+    pages, margins = pages_on(sheet)
+    blocks = [block for page in pages for block in lay_out(page)]
+    return across_columns(blocks) + margins if len(pages) > 1 else blocks
+
+
 def blocks_of(layer: Layer) -> list[Block]:
     layer, watermarks = _without_overlays(layer)
     sheet = layer.sheet
     heads, turned = _turned_text(layer)
     finished = [block for block in turned if block.rows]
     spans = [*sheet.spans, *heads, *(placed(block, block.box) for block in finished if block.box)]
-    pages, margins = pages_on(replace(sheet, spans=spans))
-    blocks = [block for page in pages for block in lay_out(page)]
-    if len(pages) > 1:
-        blocks = across_columns(blocks) + margins
+    blocks = laid_out(replace(sheet, spans=spans))
     blocks = among(blocks, [as_label(block, sheet.width) for block in turned if not block.rows])
     if watermarks:
         words = " ".join(dict.fromkeys(span.text.strip() for span in watermarks))

@@ -1,5 +1,6 @@
 """Reading a page from its picture. Runs in a child, and is imported only when a page needs it."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
@@ -10,11 +11,17 @@ import cv2
 import numpy as np
 
 from pdfmill.converter.ocr.bands import drawn, read_in_bands
-from pdfmill.converter.ocr.blank import is_blank, without_show_through
+from pdfmill.converter.ocr.blank import is_blank, without_halftone, without_show_through
 from pdfmill.converter.ocr.figures import picture_blocks
 from pdfmill.converter.ocr.flatten import Flat, Move, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.lines import read_crop
-from pdfmill.converter.ocr.marks import is_on_paper, missed_lines, other_ink, pictures_on
+from pdfmill.converter.ocr.marks import (
+    is_on_paper,
+    lone_marks,
+    missed_lines,
+    other_ink,
+    pictures_on,
+)
 from pdfmill.converter.ocr.measures import ems, spans_of
 from pdfmill.converter.ocr.outlines import inside
 from pdfmill.converter.ocr.picture import (
@@ -112,9 +119,8 @@ def scan(
     ruled = rules(inked, letters.height, scale)
     pictures = [] if part else list(pictures_on(page, scale, boxes))
     rest = other_ink(inked, boxes, ruled, scale)
-    for box in islice(missed_lines(page, rest, letters.height), _MOST_MISSED):
-        text = read_crop(patch(page, box), engine, languages) or ""
-        phrases.append(Phrase(text, box, _AGREES * bool(text)))
+    read_again = partial(read_crop, engine=engine, languages=languages)
+    phrases += list(_overlooked(flat, rest, phrases, pictures, read_again))
     phrases = _without_specks(phrases, page, pictures)
 
     found = spans_of([phrase for phrase in phrases if _is_legible(phrase)], page, scale)
@@ -134,7 +140,8 @@ def scan(
         blocks += picture_blocks(replace(sheet, spans=within), box, is_drawing=is_drawing)
         sheet = sheet.without(set(within))
     margin = right_margin([phrase.box for phrase in found]) / scale
-    notes = [span for span in sheet.spans if _is_note(span, margin, sheet.spans)]
+    sideways = {span for phrase, span in found.items() if _runs_down_margin(phrase, boxes)}
+    notes = [s for s in sheet.spans if s in sideways or _is_note(s, margin, sheet.spans)]
     blocks += [Block("figure", note.text, box=(0, *bounds([note])[1:])) for note in notes]
     blocks += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]
     sheet = sheet.without(notes)
@@ -148,7 +155,7 @@ def scan(
         _confidence(phrases),
         blocks,
         unsure=[box for phrase, box in doubts.items() if _is_legible(phrase)]
-        + [moved(box, to_points) for box in stuck_stamps(inked, letters.height)],
+        + [moved(box, to_points) for box in stuck_stamps(inked, letters.height, boxes)],
         unread=[box for phrase, box in doubts.items() if not _is_legible(phrase)]
         + [moved(stamp.box, to_points) for stamp in stamps if not stamp.text],
         is_drawing=_is_drawing(rest, inked),
@@ -162,9 +169,28 @@ def scan(
 
 def _paper(colours: Picture, grey: Picture, scale: float, read: Read) -> tuple[Flat, list[Stamp]]:
     """Return the page flat and with only its own text, and the stamps that were lifted off it."""
-    page = as_it_lies(without_show_through(grey, scale))
+    page = as_it_lies(without_show_through(without_halftone(grey), scale))
     clean, stamps = without_stamps(colours, page.picture, page.letters, read)
     return flattened(as_it_lies(clean) if stamps else page, colours), stamps
+
+
+def _overlooked(
+    page: Flat,
+    rest: Picture,
+    found: list[Phrase],
+    pictures: list[Box],
+    read: Callable[[Picture], str | None],
+) -> Iterator[Phrase]:
+    """Read the lines, and the lone digits, that are still in the `rest` of the ink."""
+    lines = list(islice(missed_lines(page.picture, rest, page.letters.height), _MOST_MISSED))
+    for box in lines:
+        text = read(patch(page.picture, box)) or ""
+        yield Phrase(text, box, _AGREES * bool(text))
+    marks = lone_marks(page.picture, rest, lines + [phrase.box for phrase in found])
+    on_paper = (box for box in marks if not any(holds(own, *centre(box)) for own in pictures))
+    for box in islice(on_paper, _MOST_MISSED):
+        if (text := read(patch(page.picture, box)) or "").isdecimal():
+            yield Phrase(text, box, _AGREES)
 
 
 def _pieces(spans: list[Span], flat: Flat, scale: float) -> list[list[Span]]:
@@ -193,6 +219,16 @@ def _is_note(span: Span, margin: float, spans: list[Span]) -> bool:
     return span.left > margin and any(
         level(span, line) and abs(line.right - margin) < line.size for line in spans
     )
+
+
+def _runs_down_margin(phrase: Phrase, boxes: list[Box]) -> bool:
+    """Tell whether it is set sideways, like a filing number, beside all of the level lines."""
+    left, top, right, bottom = phrase.box
+    if bottom - top < _SHORT * (right - left) or len(phrase.text) <= _SHORT:
+        return False
+    lines = [box for box in boxes if box[2] - box[0] > box[3] - box[1]]
+    x = (left + right) / 2
+    return all(box[2] < x for box in lines) or all(x < box[0] for box in lines)
 
 
 def _is_drawing(rest: Picture, inked: Picture) -> bool:

@@ -41,6 +41,9 @@ _DUST, _STREAK = 5, 60
 """The side of a speck at most, and the length of a streak or a fold at least."""
 _HOLE = 45
 """The side of a punched hole or a staple, at most."""
+_BLACK = 128
+_CELL, _DOTTED = 8, 0.03
+"""In a halftone, such a share of a square of so many of the scan's pixels is lone black dots."""
 _MARGIN, _EDGE = 0.12, 0.03
 """Shares of the page: where holes are punched, and where the paper's edge may show."""
 
@@ -63,7 +66,7 @@ def is_blank(picture: Picture, scale: float) -> bool:
     lines = _faint_lines(depth)
     if all(line.depth < _GHOSTLY for line in lines):
         return True
-    level = _show_through(lines, picture, times)
+    level, _ = _show_through(lines, picture, times)
     return bool(level) and not _in_other_ink(lines, level, picture, times)
 
 
@@ -71,9 +74,13 @@ def without_show_through(picture: Picture, scale: float) -> Picture:
     times = _times(scale)
     depth = _depth(small := shrunk(picture, times))
     lines = _faint_lines(depth)
-    if not (level := _show_through(lines, picture, times)):
+    level, is_mirrored = _show_through(lines, picture, times)
+    if not level:
         return picture
     kept = (depth > max(_SAME_INK**2 * level, _GHOSTLY)).astype(np.uint8)
+    if not is_mirrored:  # A mere blur is no evidence against the page's other faint marks.
+        blurs = cv2.fillPoly(np.zeros_like(kept), [line.outline for line in lines], 1)
+        kept |= 1 - spread(blurs, _WORD_GAP)
     for line in _in_other_ink(lines, level, picture, times):
         cv2.fillConvexPoly(kept, cv2.convexHull(line.outline), 1)
     seen = (depth > _SEEN).astype(np.uint8)
@@ -81,6 +88,17 @@ def without_show_through(picture: Picture, scale: float) -> Picture:
     size = picture.shape[::-1]
     paper = cv2.resize(closed(small, _THICKEST_STROKE), size)
     return np.where(cv2.resize(spread(kept, 2), size), picture, paper)
+
+
+def without_halftone(picture: Picture) -> Picture:
+    """A scan in black and white turns shading and watermarks into dots. Make those grey again."""
+    black = (picture < _BLACK).view(np.uint8)
+    alone = black & (cv2.boxFilter(black, -1, (3, 3), normalize=False) == 1)
+    is_dotted = runs((shrunk(alone * 255, _CELL) > 255 * _DOTTED).view(np.uint8), 3, 3)
+    if not is_dotted.any():
+        return picture
+    dotted = cv2.resize(spread(is_dotted, 2), picture.shape[::-1])
+    return np.where(dotted, cv2.GaussianBlur(picture, (7, 7), 1.2), picture)
 
 
 def _times(scale: float) -> int:
@@ -130,18 +148,19 @@ def _faint_lines(depth: Picture) -> list[_Line]:
     return sorted(lines, key=lambda line: -line.length)
 
 
-def _show_through(lines: list[_Line], picture: Picture, times: int) -> float:
-    """Return the depth of the other side's ink, or 0 if the faint lines are this side's."""
-    depths = []
+def _show_through(lines: list[_Line], picture: Picture, times: int) -> tuple[float, bool]:
+    """Return the depth of the other side's ink, or 0, and whether it can be read in a mirror."""
+    depths, is_mirrored = [], False
     for line in lines[:_SAMPLES]:
         crop = _crop(line, picture, times)
         if (plain := _legibility(crop)) > _SURE:
             break
         mirrored = _legibility(crop[:, ::-1])
+        is_mirrored |= mirrored > max(_LEGIBLE, plain)
         is_blur = line.depth < _PALE and plain < max(_GUESSED, mirrored)
         if is_blur or mirrored > max(_LEGIBLE, plain):
             depths.append(line.depth)
-    return max(depths) if 2 * len(depths) > len(lines[:_SAMPLES]) else 0
+    return max(depths) if 2 * len(depths) > len(lines[:_SAMPLES]) else 0, is_mirrored
 
 
 def _in_other_ink(lines: list[_Line], level: float, picture: Picture, times: int) -> list[_Line]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.picture import Picture, blobs_in, patch, plain_share
+from pdfmill.converter.ocr.picture import Picture, blobs_in, patch, plain_share, spread
 from pdfmill.model import Box
 from pdfmill.model.facts import Rules
 from pdfmill.model.geometry import area, grown, overlap
@@ -29,6 +29,10 @@ _LETTER = 0.5, 3
 """The height of a letter against the page's usual one, at least and at most."""
 _FEWEST_LETTERS = 4
 """In a line that was missed."""
+_DIGIT = 0.35, 0.9
+"""The height of a digit against that of a line's box, at least and at most."""
+_MOST_MARKS = 2000
+"""So many are looked at, which bounds the time for a speckled page."""
 _FILLED = 0.8
 """The share of its box that a letter fills, at most. A dash or a bar of a barcode fills more."""
 _PAPER, _GRAIN = 0.6, 12
@@ -101,6 +105,30 @@ def missed_lines(page: Picture, rest: Picture, letter: float) -> Iterator[Box]:
         is_dark_on_light = np.median(written) > written.mean()
         if height < 2 * np.median(tall) and is_dark_on_light and is_on_paper(box, page):
             yield grown(box, height / 4, height / 4)
+
+
+def lone_marks(page: Picture, rest: Picture, lines: Sequence[Box]) -> Iterator[Box]:
+    """Find the marks like one or two digits that stand by themselves, level with one of the lines.
+
+    OCR often overlooks such a quantity in a table.
+    """
+    if not lines:
+        return
+    left, top, right, bottom = np.array(lines).T
+    height = bottom - top
+    reach = max(1, round(float(np.median(height)) / 6))
+    outlines = cv2.findContours(spread(rest, reach, 0), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for x, y, wide, tall in map(cv2.boundingRect, outlines[0][:_MOST_MARKS]):
+        if not tall / 6 < wide - 2 * reach < 2 * tall or tall < 2 * reach:
+            continue
+        box = x + reach, y, x + wide - reach, y + tall
+        is_level = np.abs((top + bottom) / 2 - y - tall / 2) < height / 4
+        is_as_tall = (_DIGIT[0] * height < tall) & (tall < _DIGIT[1] * height)
+        is_touching = (left < x + wide) & (x < right) & (top < y + tall) & (y < bottom)
+        if (is_level & is_as_tall).any() and not is_touching.any():
+            is_shapely = np.mean(patch(rest, box) > 0) < _FILLED
+            if is_shapely and is_on_paper(box, page):
+                yield grown(box, tall / 3, tall / 3)
 
 
 def is_on_paper(box: Box, page: Picture) -> bool:

@@ -27,6 +27,7 @@ from pdfmill.converter.ocr.picture import (
     spread,
 )
 from pdfmill.model import Box
+from pdfmill.model.geometry import area, overlap
 
 _TIMES = 2
 """They are looked for in a picture so many times smaller."""
@@ -107,7 +108,7 @@ def without_stamps(
     return grey, stamps
 
 
-def stuck_stamps(inked: Picture, letter: float) -> Iterator[Box]:
+def stuck_stamps(inked: Picture, letter: float, lines: list[Box]) -> Iterator[Box]:
     """Find the frames that lie askew across a level page's text, and could not be lifted off it."""
     small = shrunk(inked, _TIMES)
     for outline in cv2.findContours(small, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -116,7 +117,9 @@ def stuck_stamps(inked: Picture, letter: float) -> Iterator[Box]:
             _, sides, angle = cv2.minAreaRect(outline)
             is_frame = cv2.contourArea(outline) > _FRAMING**2 * sides[0] * sides[1]
             if is_frame and _is_askew(angle) and max(sides) > 1.3 * min(sides):
-                yield x, y, x + width, y + height
+                box = x, y, x + width, y + height
+                if any(area(overlap(box, line)) for line in lines):
+                    yield box
 
 
 def _is_askew(degrees: float) -> bool:

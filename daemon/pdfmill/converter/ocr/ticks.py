@@ -126,9 +126,16 @@ def _squares(page: _Ink, least: float, most: float) -> Iterator[Tick]:
             is_ticked = bool(np.mean(patch(inked, grown(hole, inset, inset)) > 0) > _MARKED)
             if all(_clear_sides(box, page, _CLEAR, is_ticked=is_ticked)):
                 yield Tick(box, is_ticked)
-        elif short > 1.5 * least and _is_crossed(within := grown(hole, -3, -3), inked):
+        elif short > 1.5 * least and _has_large_cross(within := grown(hole, -3, -3), inked):
             # A form's rules make the box.
             yield Tick(within, True)
+
+
+def _has_large_cross(box: Box, inked: Picture) -> bool:
+    """The letter X in a square of its own leaves more room around it."""
+    x, y, width, height = cv2.boundingRect(own := patch(inked, box))
+    is_large = width * height > _HOLLOW * own.size
+    return is_large and _is_crossed((x, y, x + width, y + height), own)
 
 
 def _is_crossed(box: Box, inked: Picture) -> bool:

@@ -5,14 +5,13 @@ from functools import partial
 
 from pdfmill.converter.check import foreign_lines, missing_text, unread_words, unsure_lines
 from pdfmill.converter.document.quality import doubt
-from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.boxes import TICKS
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, is_entered
 from pdfmill.converter.pdf.annotations import hidden
 from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views
-from pdfmill.converter.reader import Layer, page_of, read_layer
+from pdfmill.converter.reader import Layer, laid_out, page_of, read_layer
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Box, Notice, Page, PrintedLine
@@ -82,7 +81,7 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
     sheet, number = replace(found.sheet, spans=found.sheet.spans + kept), layer.view.number
     with recording() as changes:
         pieces = [found.pieces[0] + kept, *found.pieces[1:]]
-        blocks = [block for spans in pieces for block in lay_out(replace(sheet, spans=spans))]
+        blocks = [block for spans in pieces for block in laid_out(replace(sheet, spans=spans))]
     words = " ".join([span.text for span in sheet.spans])
     lost = missing_text(number, words, changes, sheet.spans, blocks)
     blocks = among(blocks, found.pictures)
