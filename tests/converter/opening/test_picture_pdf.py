@@ -1,4 +1,5 @@
 import io
+import sys
 from pathlib import Path
 
 import pypdfium2
@@ -6,7 +7,9 @@ import pytest
 from PIL import Image, ImageChops, ImageOps
 from PIL.ExifTags import Base as Tag
 
+from pdfmill.converter.opening.kinds import looks_unfinished
 from pdfmill.converter.opening.picture_pdf import as_pdf
+from pdfmill.errors import DocumentError
 from tests.support.kinds import picture
 
 CORNER = Image.new("L", (64, 32), 255)
@@ -66,3 +69,48 @@ def test_each_page_of_a_fax_has_its_true_shape():
 def test_a_cameras_made_up_resolution_is_not_believed():
     [page] = pages(picture("JPEG", Image.new("L", (2000, 3000)), dpi=(72, 72)))
     assert round(page.get_width()) == 595
+
+
+def sixteen_bits(white):
+    return CORNER.convert("I").point(lambda value: value * (white // 255)).convert("I;16")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        picture("PNG", sixteen_bits(4095)),
+        picture("PNG", sixteen_bits(60000), transparency=7),
+        picture("TIFF", CORNER.convert("F").point(lambda value: value / 255)),
+    ],
+    ids=["12 bits of 16", "16 bits with a clear tone", "fractions"],
+)
+def test_deep_grey_does_not_pass_for_blank(content):
+    assert difference(pages(content)[0], CORNER) < 60
+
+
+def test_white_writing_on_nothing_is_laid_on_black():
+    white = Image.merge("LA", [Image.new("L", CORNER.size, 255), ImageOps.invert(CORNER)])
+    assert difference(pages(picture("PNG", white))[0], ImageOps.invert(CORNER)) < 60
+
+
+HEIC = Path(__file__).with_name("turned.heic").read_bytes()
+"""It is stored 64 pixels wide with a black left half, and says to turn it clockwise."""
+
+
+def test_a_heic_picture_is_upright():
+    upright = Image.new("L", (32, 64), 255)
+    upright.paste(0, (0, 0, 32, 32))
+    assert difference(pages(HEIC)[0], upright) < 50
+
+
+def test_without_its_extra_a_heic_picture_fails_and_names_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    with pytest.raises(DocumentError, match=r"pip install '\.\[heic\]'"):
+        pages(HEIC)
+
+
+@pytest.mark.parametrize("length", [20, 100, len(HEIC) - 1, len(HEIC)])
+def test_a_heic_picture_is_waited_for_until_it_is_whole(length):
+    Path("file").write_bytes(HEIC[:length])
+    with Path("file").open("rb") as file:
+        assert looks_unfinished(file) == (length < len(HEIC))

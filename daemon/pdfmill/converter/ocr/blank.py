@@ -77,7 +77,7 @@ def without_show_through(picture: Picture, scale: float) -> Picture:
     level, is_mirrored = _show_through(lines, picture, times)
     if not level:
         return picture
-    kept = (depth > max(_SAME_INK**2 * level, _GHOSTLY)).astype(np.uint8)
+    kept = (depth > np.clip(_SAME_INK**2 * level, _GHOSTLY, _DARK)).astype(np.uint8)
     if not is_mirrored:  # A mere blur is no evidence against the page's other faint marks.
         blurs = cv2.fillPoly(np.zeros_like(kept), [line.outline for line in lines], 1)
         kept |= 1 - spread(blurs, _WORD_GAP)
@@ -87,7 +87,7 @@ def without_show_through(picture: Picture, scale: float) -> Picture:
     kept |= runs(seen, _STREAK, 1) & ~runs(seen, 1, _DUST) | runs(seen, 1, _STREAK)  # Pale rules.
     size = picture.shape[::-1]
     paper = cv2.resize(closed(small, _THICKEST_STROKE), size)
-    return np.where(cv2.resize(spread(kept, 2), size), picture, paper)
+    return np.where(cv2.resize(spread(kept, 1), size), picture, paper)
 
 
 def without_halftone(picture: Picture) -> Picture:

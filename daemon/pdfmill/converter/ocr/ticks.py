@@ -150,7 +150,8 @@ def _is_crossed(box: Box, inked: Picture) -> bool:
 def _is_surely_ticked(tick: Tick, squares: list[Tick], inked: Picture) -> bool:
     """A Chinese character may be a box with strokes in it. It has no cross, and no empty twin."""
     has_twin = any(not other.is_ticked and _is_as_large(tick, other) for other in squares)
-    return has_twin or _is_crossed(grown(tick.box, -2, -2), inked)
+    inset = -max(3, (tick.box[2] - tick.box[0]) // 8)
+    return has_twin or _has_large_cross(grown(tick.box, inset, inset), inked)
 
 
 def _outer(hole: Box, inked: Picture) -> Box:

@@ -14,7 +14,7 @@ from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape
 from pdfmill.model.geometry import area, grown, overlap
 
 _LONG_SIDE = 700
-"""Pixels of the picture in which ink is looked for."""
+"""Pixels of the picture in which ink is looked for. The short side gets half, at least."""
 _SHARP = 28
 """Grey levels, of 255, across an edge."""
 _SPECKS = 60
@@ -83,7 +83,8 @@ def has_unread_ink(view: View, facts: Facts, *, on_paper: bool) -> bool:
         return False
     from PIL import ImageChops
 
-    image = view.render(_LONG_SIDE / max(view.width, view.height))
+    sides = view.width, view.height
+    image = view.render(max(_LONG_SIDE / max(sides), _LONG_SIDE / 2 / min(sides)))
     if on_paper and sum(image.histogram()[_DARKEST_PAPER:]) < _MOSTLY * image.width * image.height:
         return False
     # Only what is sharp both across and down counts, which leaves out rules and page edges.
