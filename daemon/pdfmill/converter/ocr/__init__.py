@@ -146,6 +146,8 @@ def scan(
     blocks += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]
     sheet = sheet.without(notes)
 
+    covered = [*stuck_stamps(inked, letters.height, boxes), *(s.box for s in stamps if s.is_opaque)]
+
     def to_page(points: Picture) -> Picture:
         return np.asarray(flat.back(points * scale) / scale + (left, top))
 
@@ -155,9 +157,13 @@ def scan(
         _confidence(phrases),
         blocks,
         unsure=[box for phrase, box in doubts.items() if _is_legible(phrase)]
-        + [moved(box, to_points) for box in stuck_stamps(inked, letters.height, boxes)],
+        + [moved(box, to_points) for box in covered],
         unread=[box for phrase, box in doubts.items() if not _is_legible(phrase)]
-        + [moved(stamp.box, to_points) for stamp in stamps if not stamp.text],
+        + [
+            moved(stamp.box, to_points)
+            for stamp in stamps
+            if not (stamp.text or stamp.is_watermark)
+        ],
         is_drawing=_is_drawing(rest, inked),
         pieces=_pieces(sheet.spans, flat, scale),
         to_page=to_page,

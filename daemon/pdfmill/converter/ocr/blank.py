@@ -77,7 +77,7 @@ def without_show_through(picture: Picture, scale: float) -> Picture:
     level, is_mirrored = _show_through(lines, picture, times)
     if not level:
         return picture
-    kept = (depth > np.clip(_SAME_INK**2 * level, _GHOSTLY, _DARK)).astype(np.uint8)
+    kept = (depth > np.clip(_SAME_INK**2 * level, _GHOSTLY, _SAME_INK * _DARK)).astype(np.uint8)
     if not is_mirrored:  # A mere blur is no evidence against the page's other faint marks.
         blurs = cv2.fillPoly(np.zeros_like(kept), [line.outline for line in lines], 1)
         kept |= 1 - spread(blurs, _WORD_GAP)

@@ -37,7 +37,7 @@ _PALE = 102, 235
 """The lightness of pale ink on paper of 255, at least and at most."""
 _LARGE, _SHORTEST, _BAND = 2.2, 5, 24
 """In letters' heights: a pale mark's sides, a stamp's length, and a shaded row's, at least."""
-_LARGE_LETTER, _WATERMARK = 1.5, 3.5
+_LARGE_LETTER, _WATERMARK = 1.5, 2.8
 """The size of a stamp's letters and of a watermark's against the text's, at least."""
 _WIDEST_SEAL = 30
 """In letters' heights. A seal is lifted even if its words, set in a ring, cannot be read."""
@@ -47,8 +47,10 @@ _FRAMING = 0.8
 """The share of a stamp's outline that its frame runs along, at least."""
 _FEWEST_CROSSED = 4
 """Letters of the text that lie under it."""
-_ASKEW = 4
+_ASKEW, _DIAGONAL = 4, 20
 """Degrees from the page's own lines."""
+_FAINT = 0.65
+"""Of the paper's lightness. A paler watermark is lifted even if it cannot be read."""
 _EVEN = 30
 """Grey levels between the lighter and the darker quarter of one ink, at most."""
 _LETTER = 40
@@ -63,6 +65,8 @@ class Stamp(NamedTuple):
     """Empty if it cannot be read."""
     box: Box
     is_watermark: bool
+    is_opaque: bool
+    """Whether the text under it barely shows, so that a decimal point may be lost."""
 
 
 class _Patch(NamedTuple):
@@ -93,18 +97,22 @@ def without_stamps(
         if len(sizes := sizes[sizes > letter / 3]) < 2:
             continue
         size, outline = float(np.percentile(sizes, 75)), _hull(writing)
-        is_askew = _is_askew(cv2.minAreaRect(outline)[2] - skew)
+        angle = cv2.minAreaRect(outline)[2] - skew
         is_across = _crossed(lifted, writing, letter) >= max(_FEWEST_CROSSED, len(sizes) / 2)
-        is_large = size > _LARGE_LETTER * letter
-        if sum((is_framed, is_askew or (is_large and is_across), is_across)) < 2:
+        is_watermark = not is_framed and size > _WATERMARK * letter
+        is_odd = _is_askew(angle) or (is_across and size > _LARGE_LETTER * letter)
+        is_diagonal = is_watermark and _is_askew(angle, _DIAGONAL)
+        if is_framed + is_odd + is_across < 2 and not is_diagonal:
             continue
         text = _words(writing, outline, size, read)
+        darkest, own = np.percentile(under[mask > 0], (1, 35))
         is_seal = is_framed and is_coloured and max(mask.shape) < _WIDEST_SEAL * letter
-        if text or (is_seal and is_across and mask.mean() < _SOLID / 2):
+        is_harmless = is_watermark and np.median(grey[window][mask > 0]) > _FAINT * paper
+        if text or ((is_seal or is_harmless) and is_across and mask.mean() < _SOLID / 2):
             grey = grey.copy()
             grey[window] = np.where(spread(mask, 3), lifted, grey[window])
             box = window[1].start, window[0].start, window[1].stop, window[0].stop
-            stamps.append(Stamp(text, box, not is_framed and size > _WATERMARK * letter))
+            stamps.append(Stamp(text, box, is_watermark, is_across and own - darkest < 1.5 * _EVEN))
     return grey, stamps
 
 
@@ -122,8 +130,8 @@ def stuck_stamps(inked: Picture, letter: float, lines: list[Box]) -> Iterator[Bo
                     yield box
 
 
-def _is_askew(degrees: float) -> bool:
-    return _ASKEW < degrees % 90 < 90 - _ASKEW
+def _is_askew(degrees: float, least: float = _ASKEW) -> bool:
+    return least < degrees % 90 < 90 - least
 
 
 def _patches(colours: Picture, grey: Picture, letter: float) -> Iterator[_Patch]:
@@ -135,13 +143,21 @@ def _patches(colours: Picture, grey: Picture, letter: float) -> Iterator[_Patch]
     for marks, is_coloured in inks:
         for group in _groups(marks, letter / _TIMES):
             own = cv2.fillConvexPoly(np.zeros_like(marks), group, 255) * marks
-            if cv2.countNonZero(own) > _SOLID * cv2.contourArea(_hull(own)):
+            inked = cv2.countNonZero(own)
+            if inked > _SOLID * cv2.contourArea(_hull(own)) or _is_shading(own, inked, letter):
                 continue
             x, y, width, height = cv2.boundingRect(group)
             mask = cv2.resize(own[y : y + height, x : x + width], None, fx=_TIMES, fy=_TIMES) // 128
             window = np.s_[y * _TIMES : (y + height) * _TIMES, x * _TIMES : (x + width) * _TIMES]
             if mask.any():
                 yield _Patch(window, mask, is_coloured)
+
+
+def _is_shading(marks: Picture, inked: int, letter: float) -> bool:
+    """Tell whether much of it lies in bands, as the colours of a table do."""
+    length, width = _BAND * letter / _TIMES, letter / _TIMES / 2
+    bands = runs(marks, length, width) | runs(marks, width, length)
+    return bool(cv2.countNonZero(bands) > inked / 10)
 
 
 def _coloured(colours: Picture) -> Picture:

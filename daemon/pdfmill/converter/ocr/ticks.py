@@ -20,6 +20,8 @@ from pdfmill.model.geometry import Matrix, area, centre, grown, holds, moved, ov
 
 _SIDE = 0.8, 4.5
 """In letters' heights, at least and at most."""
+_SMALLEST_RING = 1.05
+"""In letters' heights. An o is smaller."""
 _SMALLEST = 13
 _OBLONG = 1.3
 """One side of a box against the other, at most."""
@@ -41,6 +43,8 @@ _ALIKE = 0.13
 """Of a side: how much the boxes of one question may differ in size and be out of line."""
 _OVERSHOOT = 2.5
 """Sides: the size of a box together with its tick, at most."""
+_MOST_RINGS = 30
+"""So many empty rings look for ticked ones, which bounds a page's time."""
 _REACH = 3
 """Sides from a box to the label that follows it, at most."""
 
@@ -74,9 +78,13 @@ def _ticks_in(grey: Picture, inked: Picture, letter: float) -> tuple[list[Tick],
     least, most = max(_SMALLEST, _SIDE[0] * letter), _SIDE[1] * letter
     squares = list(_squares(page, least, most))
     squares = [t for t in squares if not t.is_ticked or _is_surely_ticked(t, squares, inked)]
-    rings, solids = _rings_and_solids(page, least, most)
+    rings, solids = _rings_and_solids(page, max(least, _SMALLEST_RING * letter), most)
     solids = [solid for solid in solids if not _is_within(solid, squares + rings)]
     rings = [ring for ring in rings if not _is_within(ring, squares)]
+    for empty in [ring for ring in rings if not ring.is_ticked][:_MOST_RINGS]:
+        for twin in _struck_twins(empty, page):
+            if not _is_within(twin, squares + rings + solids):
+                rings.append(twin)
     # Rings and solid shapes are bullets too, unless they are the choices of one question.
     found = squares + [tick for tick in solids if _has_opposite(tick, squares + rings)]
     found += [ring for ring in rings if _has_opposite(ring, rings + solids)]
@@ -200,8 +208,30 @@ def _rings_and_solids(page: _Ink, least: float, most: float) -> tuple[list[Tick]
     ]
 
 
-def _is_apart(box: Box, page: _Ink) -> bool:
-    return all(_clear_sides(box, page, _CLEAR)) and any(_clear_sides(box, page, _APART))
+def _struck_twins(empty: Tick, page: _Ink) -> Iterator[Tick]:
+    """Find the rings in its row and column whose outline a cross or a tick has broken."""
+    left, top, right, bottom = empty.box
+    ring, side = np.sign(patch(page.pixels, empty.box)), round(right - left)
+    for strip in (
+        (left - 3, 0, right + 3, len(page.grey)),
+        (0, top - 3, len(page.grey.T), bottom + 3),
+    ):
+        near = np.sign(spread(patch(page.pixels, strip), 1))
+        fits = cv2.matchTemplate(near, ring, cv2.TM_CCORR) > (1 + _DRAWN) / 2 * ring.sum()
+        for x, y in cv2.connectedComponentsWithStats(fits.view(np.uint8))[3][1:] + np.maximum(
+            0, strip[:2]
+        ):
+            box = round(x), round(y), round(x) + side, round(y) + len(ring)
+            is_marked = (
+                np.mean(patch(page.pixels, grown(box, -side / 4, -side / 4)) > 0) > 2 * _MARKED
+            )
+            if is_marked and _is_apart(box, page, is_ticked=True):
+                yield Tick(box, is_ticked=True, is_round=True)
+
+
+def _is_apart(box: Box, page: _Ink, *, is_ticked: bool = False) -> bool:
+    near, far = (_clear_sides(box, page, reach, is_ticked=is_ticked) for reach in (_CLEAR, _APART))
+    return all(near) and any(far)
 
 
 def _own_ink(box: Box, part: Box, page: _Ink) -> Picture:
