@@ -39,7 +39,9 @@ def test_the_text_comes_out_whole(picture):
 @pytest.mark.parametrize(("colour", "size"), [("red", 60), ("silver", 190)])
 def test_a_stamp_or_a_watermark_stays_out_of_the_sentences(colour, size):
     page = stamped(written(), colour, size, framed=colour == "red")
-    assert read(page) == ([" ".join(LINES), "PAID"], ())
+    blocks, warnings = read(page)
+    assert blocks == [" ".join(LINES), "PAID"]
+    assert [warning.code for warning in warnings] == ["low_confidence"] * (colour == "red")
 
 
 @pytest.mark.parametrize("words", [[], ["Signed for the trust on 4 July."]])

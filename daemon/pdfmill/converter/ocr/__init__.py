@@ -1,7 +1,6 @@
 """Reading a page from its picture. Runs in a child, and is imported only when a page needs it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import compress, islice
@@ -12,7 +11,7 @@ import numpy as np
 
 from pdfmill.converter.ocr.bands import drawn, read_in_bands
 from pdfmill.converter.ocr.blank import is_blank, without_halftone, without_show_through
-from pdfmill.converter.ocr.figures import picture_blocks
+from pdfmill.converter.ocr.figures import is_drawing, without_notes, without_pictures
 from pdfmill.converter.ocr.flatten import Flat, Move, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.lines import read_crop
 from pdfmill.converter.ocr.marks import (
@@ -30,7 +29,6 @@ from pdfmill.converter.ocr.picture import (
     Picture,
     Read,
     patch,
-    right_margin,
     rules,
 )
 from pdfmill.converter.ocr.receipts import receipts_in
@@ -38,7 +36,7 @@ from pdfmill.converter.ocr.stamps import Stamp, stuck_stamps, without_stamps
 from pdfmill.converter.ocr.ticks import with_ticks, without_ticks
 from pdfmill.converter.ocr.words import printed_lines, spread_over
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span, bounds, level
+from pdfmill.converter.page.spans import Span, level
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
@@ -62,8 +60,6 @@ _FEW_MARKS = 40
 """A page with more marks like letters is not blank."""
 _MOST_MISSED = 50
 """So many lines that were missed at first are read, which bounds a page's time."""
-_DRAWN = 0.15
-"""The share of a drawing's ink that is neither words nor rules, at least."""
 _AGREES = 0.9
 """How alike OCR's reading and the layer's are if they agree, and how sure OCR must be otherwise."""
 _COVERS = 0.8
@@ -133,20 +129,18 @@ def scan(
     doubts = {p: moved(p.box, to_points) for p in phrases if p.doubted or _sureness(p) < _SPARSE}
     doubts = {p: box for p, box in doubts.items() if p.unknown is None and not places.meeting(box)}
     foreign = [(moved(p.box, to_points), p.unknown) for p in phrases if p.unknown is not None]
-    sheet, blocks = Sheet(page.shape[1] / scale, page.shape[0] / scale, spans, ruled), []
-    for picture in pictures:
-        within = Places(sheet.spans).within(box := moved(picture, to_points))
-        is_drawing = _is_drawing(patch(rest, picture), patch(inked, picture))
-        blocks += picture_blocks(replace(sheet, spans=within), box, is_drawing=is_drawing)
-        sheet = sheet.without(set(within))
-    margin = right_margin([phrase.box for phrase in found]) / scale
-    sideways = {span for phrase, span in found.items() if _runs_down_margin(phrase, boxes)}
-    notes = [s for s in sheet.spans if s in sideways or _is_note(s, margin, sheet.spans)]
-    blocks += [Block("figure", note.text, box=(0, *bounds([note])[1:])) for note in notes]
-    blocks += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]
-    sheet = sheet.without(notes)
-
-    covered = [*stuck_stamps(inked, letters.height, boxes), *(s.box for s in stamps if s.is_opaque)]
+    sheet = Sheet(page.shape[1] / scale, page.shape[0] / scale, spans, ruled)
+    drawings = {
+        moved(box, to_points): is_drawing(patch(rest, box), patch(inked, box)) for box in pictures
+    }
+    sheet, blocks = without_pictures(sheet, drawings)
+    sheet, notes = without_notes(sheet, found, scale)
+    notes += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]
+    covered = [
+        *stuck_stamps(inked, letters.height, boxes),
+        *(s.box for s in stamps if s.covers_text),
+    ]
+    seals = [stamp.box for stamp in stamps if not (stamp.text or stamp.is_watermark)]
 
     def to_page(points: Picture) -> Picture:
         return np.asarray(flat.back(points * scale) / scale + (left, top))
@@ -155,16 +149,12 @@ def scan(
         sheet,
         turns,
         _confidence(phrases),
-        blocks,
+        blocks + notes,
         unsure=[box for phrase, box in doubts.items() if _is_legible(phrase)]
         + [moved(box, to_points) for box in covered],
         unread=[box for phrase, box in doubts.items() if not _is_legible(phrase)]
-        + [
-            moved(stamp.box, to_points)
-            for stamp in stamps
-            if not (stamp.text or stamp.is_watermark)
-        ],
-        is_drawing=_is_drawing(rest, inked),
+        + [moved(box, to_points) for box in seals],
+        is_drawing=is_drawing(rest, inked),
         pieces=_pieces(sheet.spans, flat, scale),
         to_page=to_page,
         foreign=[(box, script) for box, script in foreign if not places.meeting(box)],
@@ -218,27 +208,6 @@ def _recognise(
     from pdfmill.converter.ocr import rapid
 
     return rapid.read(picture, letters, languages)
-
-
-def _is_note(span: Span, margin: float, spans: list[Span]) -> bool:
-    """Tell whether it stands in the margin beside a full line, and would fall into its sentence."""
-    return span.left > margin and any(
-        level(span, line) and abs(line.right - margin) < line.size for line in spans
-    )
-
-
-def _runs_down_margin(phrase: Phrase, boxes: list[Box]) -> bool:
-    """Tell whether it is set sideways, like a filing number, beside all of the level lines."""
-    left, top, right, bottom = phrase.box
-    if bottom - top < _SHORT * (right - left) or len(phrase.text) <= _SHORT:
-        return False
-    lines = [box for box in boxes if box[2] - box[0] > box[3] - box[1]]
-    x = (left + right) / 2
-    return all(box[2] < x for box in lines) or all(x < box[0] for box in lines)
-
-
-def _is_drawing(rest: Picture, inked: Picture) -> bool:
-    return cv2.countNonZero(rest) > _DRAWN * cv2.countNonZero(inked)
 
 
 def _is_legible(phrase: Phrase) -> bool:

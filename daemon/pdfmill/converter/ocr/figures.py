@@ -1,15 +1,71 @@
-"""The words in a picture: a document's as text and tables, and any other's as one figure."""
+"""The words that stand apart from a scan's text: those in its pictures and in its margins.
+
+A picture of a document gives text and tables, and any other gives one figure.
+"""
 
 from dataclasses import replace
 
-from pdfmill.converter.layout import lay_out
-from pdfmill.converter.page.sheet import Sheet
-from pdfmill.model import Block, Box
+import cv2
 
+from pdfmill.converter.layout import lay_out
+from pdfmill.converter.ocr.picture import Phrase, Picture, right_margin
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Span, bounds, level
+from pdfmill.model import Block, Box
+from pdfmill.model.places import Places
+
+_DRAWN = 0.15
+"""The share of a drawing's ink that is neither words nor rules, at least."""
+_SIDEWAYS = 3
+"""A line that runs down the page has more characters, and is so many times as tall as wide."""
 _SENTENCE = 60
 """Characters. A label is shorter."""
 _FULL = 0.7
 """The share of a table's cells that have text, at least. A chart's labels line up more loosely."""
+
+
+def without_pictures(sheet: Sheet, pictures: dict[Box, bool]) -> tuple[Sheet, list[Block]]:
+    """Return the rest of the sheet, and the pictures' blocks. Each says if it is a drawing."""
+    blocks = []
+    for box, is_drawn in pictures.items():
+        within = Places(sheet.spans).within(box)
+        blocks += picture_blocks(replace(sheet, spans=within), box, is_drawing=is_drawn)
+        sheet = sheet.without(set(within))
+    return sheet, blocks
+
+
+def without_notes(
+    sheet: Sheet, found: dict[Phrase, Span], scale: float
+) -> tuple[Sheet, list[Block]]:
+    """Return the rest of the sheet, and a figure for each note in its margin."""
+    boxes = [phrase.box for phrase in found]
+    margin = right_margin(boxes) / scale
+    sideways = {span for phrase, span in found.items() if _runs_down_margin(phrase, boxes)}
+    notes = [s for s in sheet.spans if s in sideways or _is_note(s, margin, sheet.spans)]
+    blocks = [Block("figure", note.text, box=(0, *bounds([note])[1:])) for note in notes]
+    return sheet.without(notes), blocks
+
+
+def _is_note(span: Span, margin: float, spans: list[Span]) -> bool:
+    """Tell whether it stands in the margin beside a full line, and would fall into its sentence."""
+    return span.left > margin and any(
+        level(span, line) and abs(line.right - margin) < line.size for line in spans
+    )
+
+
+def _runs_down_margin(phrase: Phrase, boxes: list[Box]) -> bool:
+    """Tell whether it is set sideways, like a filing number, beside all of the level lines."""
+    left, top, right, bottom = phrase.box
+    if bottom - top < _SIDEWAYS * (right - left) or len(phrase.text) <= _SIDEWAYS:
+        return False
+    lines = [box for box in boxes if box[2] - box[0] > box[3] - box[1]]
+    x = (left + right) / 2
+    return bool(lines) and not min(box[0] for box in lines) < x < max(box[2] for box in lines)
+
+
+def is_drawing(rest: Picture, inked: Picture) -> bool:
+    """Tell whether much of the ink is in the `rest`, which is neither words nor rules."""
+    return cv2.countNonZero(rest) > _DRAWN * cv2.countNonZero(inked)
 
 
 def picture_blocks(sheet: Sheet, box: Box, *, is_drawing: bool) -> list[Block]:

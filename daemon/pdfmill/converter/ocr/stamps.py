@@ -65,8 +65,8 @@ class Stamp(NamedTuple):
     """Empty if it cannot be read."""
     box: Box
     is_watermark: bool
-    is_opaque: bool
-    """Whether the text under it barely shows, so that a decimal point may be lost."""
+    covers_text: bool
+    """Whether strong ink lay across the text. A decimal point may have been lost under it."""
 
 
 class _Patch(NamedTuple):
@@ -105,14 +105,13 @@ def without_stamps(
         if is_framed + is_odd + is_across < 2 and not is_diagonal:
             continue
         text = _words(writing, outline, size, read)
-        darkest, own = np.percentile(under[mask > 0], (1, 35))
         is_seal = is_framed and is_coloured and max(mask.shape) < _WIDEST_SEAL * letter
         is_harmless = is_watermark and np.median(grey[window][mask > 0]) > _FAINT * paper
         if text or ((is_seal or is_harmless) and is_across and mask.mean() < _SOLID / 2):
             grey = grey.copy()
             grey[window] = np.where(spread(mask, 3), lifted, grey[window])
             box = window[1].start, window[0].start, window[1].stop, window[0].stop
-            stamps.append(Stamp(text, box, is_watermark, is_across and own - darkest < 1.5 * _EVEN))
+            stamps.append(Stamp(text, box, is_watermark, is_across and not is_watermark))
     return grey, stamps
 
 

@@ -103,16 +103,7 @@ def _folded(sheet: Sheet, rows: int) -> list[_Page] | None:
         return None
     if numbered := _by_number(pages):
         return numbered
-    is_one = _is_one_table(parts[0].spans, parts[1].spans) and not _is_ruled_apart(sheet)
-    return None if is_one else pages
-
-
-def _is_ruled_apart(sheet: Sheet) -> bool:
-    """Tell whether each half has long rules of its own, and none runs across the fold."""
-    fold = sheet.width / 2
-    long = [rule for rule in sheet.rules.horizontal if rule.end - rule.start > _ACROSS * fold]
-    sides = {(rule.start < fold, rule.end < fold) for rule in long}
-    return sides == {(True, True), (False, False)}
+    return None if _is_one_table(parts[0].spans, parts[1].spans) else pages
 
 
 def _has_clear_folds(sheet: Sheet, rows: int) -> bool:
