@@ -78,7 +78,7 @@ function describe(document) {
   show($("viewer-title"), name(doc));
   show($("viewer-facts"), facts(pages && count(pages, "page"), bytes(size), time, output && printable(output)), redoneAt && !error && [" · redone ", moment(redoneAt)]);
   setTitle({ document: printable(fileName(doc)) });
-  keepingFocus(() => show($("viewer-notices"), output ? [redoNotice(document), batch && partsOf(open.parts ?? [])] : NOTICES[state](document)));
+  keepingFocus(() => show($("viewer-notices"), output ? [redoNotice(document), batch && partsOf(document, open.parts ?? [])] : NOTICES[state](document)));
   $("downloads").hidden = state === "withdrawn";
   const offered = { source: true, searchable: document.searchable, md: output && !batch, json: output };
   for (const button of $("downloads").children) button.hidden = !offered[button.dataset.download];
@@ -87,11 +87,12 @@ function describe(document) {
   else endReview();
 }
 
-const partsOf = (parts) =>
+const partsOf = ({ doubts }, parts) =>
   h(
     "div.empty",
     h("p", "This batch was split at its separator sheets. Each part is a document of its own."),
     parts.map(({ id, doc }) => h("p", h("a", { href: addressOf(id) }, name(doc)))),
+    doubts.length > 0 && h("p.banner.warn", `Its JSON has warnings: ${doubts.join(", ").replaceAll("_", " ")}.`),
   );
 
 const failure = (document, ...more) =>
