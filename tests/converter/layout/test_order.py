@@ -102,3 +102,8 @@ def test_the_same_rows_among_arrows_are_a_diagram():
 def test_a_long_table_of_contents_leaves_no_doubt():
     page = Placed().table([f"Chapter on tides|{3 * n + 1}" for n in range(20)], (60, 500))
     assert {block.kind for block in page.blocks()} == {"paragraph"}
+
+
+def test_a_date_under_plain_heads_stays_in_its_column():
+    rows = ["Terms|Due date|Instalment", "|14.05.2026|"]
+    assert Placed().table(rows, (60, 300, 400)).read() == [rows]

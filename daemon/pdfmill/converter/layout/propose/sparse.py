@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pdfmill.converter.layout.alignment import ROW_GAP, WRAP_GAP, gap_between
+from pdfmill.converter.layout.alignment import ROW_GAP, WRAP_GAP, gap_between, is_amount
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.region import LIKELY, Area, Region
 from pdfmill.converter.layout.tables.cells import table_of
@@ -18,7 +18,7 @@ _LONGEST_HEAD = 25
 def propose(area: Area) -> Iterator[Region]:
     rows = area.cells
     for at, head in enumerate(rows[:-1]):
-        if len(head) < 3 or not _are_heads(head, area.page.drawing):
+        if len(head) < 3 or not _are_heads(head, rows[at + 1], area.page.drawing):
             continue
         if at and len(rows[at - 1]) > 1 and gap_between(rows[at - 1], head) < ROW_GAP:
             continue
@@ -33,8 +33,9 @@ def propose(area: Area) -> Iterator[Region]:
             yield Region.of_table("sparse", LIKELY + 0.09, spans, table)
 
 
-def _are_heads(row: Row, drawing: Drawing) -> bool:
-    if not all(span.bold or drawing.shade(span) for span in row):
+def _are_heads(row: Row, below: Row, drawing: Drawing) -> bool:
+    has_value = all(map(is_amount, below)) and gap_between(row, below) < WRAP_GAP
+    if not (has_value or all(span.bold or drawing.shade(span) for span in row)):
         return False
     texts = [span.text.strip() for span in row]
     return is_head(row) and all(has_word(t) and len(t) < _LONGEST_HEAD for t in texts)
