@@ -3,9 +3,11 @@
 import contextlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+
+from msgspec import structs
 
 from pdfmill.errors import (
     CancelledError,
@@ -68,7 +70,7 @@ class ActiveDocuments:
                 self._release(run)
                 continue
             if priority != run.document.priority:
-                run.document = replace(run.document, priority=priority)
+                run.document = structs.replace(run.document, priority=priority)
                 self._keep(*self.runs)
             if not run.prepared:
                 continue

@@ -1,8 +1,9 @@
 """A document as the queue knows it."""
 
 import json
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from pdfmill.model import Stamp, shown
 from pdfmill.settings import Settings
@@ -32,9 +33,11 @@ class Rank(NamedTuple):
         return -self.negated_priority
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
-    """A row of `documents`, as it was when read. `schema.sql` explains the columns."""
+class Document(Struct, frozen=True):
+    """A row of `documents`, as it was when read. `schema.sql` explains the columns.
+
+    Each step makes a changed copy, and `msgspec.structs.replace` is far quicker than a dataclass's.
+    """
 
     seq: int
     id: str
@@ -72,8 +75,12 @@ class Document:
     digest: str | None
     accepted: bool
     searchable: bool
-    password: str | None = field(default=None, repr=False, compare=False)
+    password: str | None = None
     """One that was given for a retry. It is no column: only the daemon's memory holds it."""
+
+    def __repr__(self) -> str:
+        """Leave the password out."""
+        return f"<Document {self.id} {self.name!r}, {self.state}>"
 
     @property
     def name(self) -> str:

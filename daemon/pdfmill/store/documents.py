@@ -5,8 +5,9 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Sequence
-from dataclasses import fields, replace
 from typing import Any, Literal, NamedTuple
+
+from msgspec.structs import fields, replace
 
 from pdfmill.converter.output.result import Result
 from pdfmill.errors import DocumentError

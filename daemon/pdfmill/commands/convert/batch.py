@@ -6,11 +6,12 @@ import tempfile
 import threading
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import BinaryIO
+
+from msgspec import structs
 
 from pdfmill.commands.convert.selection import Item, output_for
 from pdfmill.converter.output.result import Result
@@ -154,7 +155,7 @@ class Batch:
         self._queue.pages.evict(self._settings.cache_size)
         self.tally.ok += 1
         self.tally.pages += result.pages
-        done = replace(document, **summary_of(result))
+        done = structs.replace(document, **summary_of(result))
         log.info("DOC_DONE", **done_fields(done, item.output, None))
         return result
 

@@ -12,9 +12,10 @@ import errno
 import os
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import structs
 
 from pdfmill.errors import DocumentError
 from pdfmill.events import log
@@ -88,7 +89,7 @@ class Completion:
         require_short(names, self.settings)
         if not fresh:  # An earlier result is not replaced for a PDF that then cannot follow it.
             with contextlib.suppress(FileNotFoundError), self.share.reach(document.path) as file:
-                self._check_move(file, replace(document, completed=names.completed))
+                self._check_move(file, structs.replace(document, completed=names.completed))
         return self.queue.documents.reserve(document, *names, fresh)
 
     def assemble(self, document: Document, converted: Converted) -> Future[Rendered]:

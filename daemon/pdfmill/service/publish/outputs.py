@@ -68,7 +68,7 @@ def write_rendered(
     for name, png in rendered.images.items():
         still_working()
         write_file(folder / name, png, audience=audience)
-    for outdated in folder.glob("*.png"):
+    for outdated in folder.glob("*.png") if os.path.isdir(folder) else ():
         if outdated.name not in rendered.images:
             outdated.unlink()
     for name, text in rendered.texts.items():

@@ -102,9 +102,12 @@ class Crossing:
             for each in _along(self._root, self._source, path)
         ]
 
-    def may_rename(self, path: str, new_path: str) -> bool:
-        """Whether the file, which would keep its mode, would gain no reader at its new place."""
-        if (before := self.audience(path)) == EVERYONE:
+    def may_rename(self, before: Audience, path: str, new_path: str) -> bool:
+        """Whether the file, which would keep its mode, would gain no reader at its new place.
+
+        `before` is its `audience`.
+        """
+        if before == EVERYONE:
             return True
         root = _way_to(self._target, self._source)
         *_, folder, _ = root, *_along(root, self._target, new_path)

@@ -35,7 +35,8 @@ class Way(NamedTuple):
     @classmethod
     def across(cls, crossing: Crossing, path: str, new_path: str) -> "Way":
         """The folders of `new_path` must be there."""
-        return cls(crossing.audience(path), crossing.may_rename(path, new_path))
+        audience = crossing.audience(path)
+        return cls(audience, crossing.may_rename(audience, path, new_path))
 
 
 _FREELY = Way(EVERYONE, may_rename=True)
