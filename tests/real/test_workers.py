@@ -21,7 +21,7 @@ from tests.support.redis_server import PASSWORD, RedisServer
 from tests.support.waiting import free_port, wait_for
 
 PAGES = 4
-OF_THE_RUN = ("received_at", "converted_at")
+OF_THE_RUN = ("received_at", "converted_at", "processing_time")
 
 
 def scan(label, pages=PAGES):
