@@ -44,6 +44,11 @@ def test_holes_dust_and_a_trace_of_the_other_side_are_no_writing():
     assert not blank.is_blank(grey(punched(sheet((400, 300, "Annex")))), SCALE)
 
 
+@pytest.mark.parametrize("colour", ["black", "silver"])
+def test_a_sign_in_huge_letters_is_not_blank(colour):
+    assert not blank.is_blank(grey(sheet((200, 200, "HI", colour, 500))), SCALE)
+
+
 @pytest.mark.parametrize("is_mirrored", [True, False])
 def test_faint_lines_are_show_through_only_if_they_read_in_a_mirror(monkeypatch, is_mirrored):
     # The reversed view of a crop is the only one whose pixels run backwards.

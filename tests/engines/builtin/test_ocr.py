@@ -82,7 +82,7 @@ def test_lines_of_which_only_the_punctuation_was_read_raise_a_doubt(monkeypatch)
 def test_what_was_read_and_is_then_in_no_block_is_warned_of(monkeypatch):
     found = [Phrase("Total 500", (40, 40, 400, 100), 0.99)]
     monkeypatch.setattr(rapid, "read", lambda *_: (0, found))
-    monkeypatch.setattr(reader, "lay_out", lambda sheet: [])
+    monkeypatch.setattr(reader, "laid_out", lambda sheet: [])
     assert [w.code for w in read_page(scanned(photographed(note()))).warnings] == ["missing_text"]
 
 

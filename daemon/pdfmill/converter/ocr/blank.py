@@ -13,6 +13,7 @@ from pdfmill.converter.ocr.picture import (
     blobs_in,
     closed,
     cut_level,
+    paper_tone,
     runs,
     shrunk,
     spread,
@@ -60,8 +61,8 @@ def is_blank(picture: Picture, scale: float) -> bool:
     OCR's model is needed only if the page has faint writing and no other.
     """
     times = _times(scale)
-    depth = _depth(shrunk(picture, times))
-    if _has_marks(depth):
+    depth = _depth(small := shrunk(picture, times))
+    if _has_marks(spread(depth > _DARK, 1)) or _has_marks(_broad_marks(small)):
         return False
     lines = _faint_lines(depth)
     if all(line.depth < _GHOSTLY for line in lines):
@@ -110,10 +111,16 @@ def _depth(picture: Picture) -> Picture:
     return np.asarray(255 - cv2.divide(picture, closed(picture, _THICKEST_STROKE), scale=255))
 
 
-def _has_marks(depth: Picture) -> bool:
+def _broad_marks(picture: Picture) -> Picture:
+    """Return what is too broad to have a depth, such as a sign's letters, but for dark borders."""
+    differs = np.abs(picture.astype(np.int16) - paper_tone(picture)) > _PALE
+    broad = np.pad(runs(differs.view(np.uint8), _DUST + 2, _DUST + 2), 1, constant_values=1)
+    return np.asarray(cv2.floodFill(broad, None, (0, 0), 0)[1][1:-1, 1:-1])
+
+
+def _has_marks(dark: Picture) -> bool:
     """Tell whether it has dark ink besides dust, streaks, holes, staples and the paper's edge."""
-    height, width = depth.shape
-    dark = spread(depth > _DARK, 1)
+    height, width = dark.shape
     for x, y, wide, tall, inked in blobs_in(dark).tolist():
         side = max(wide, tall)
         across = min(x + wide, width - x) / width

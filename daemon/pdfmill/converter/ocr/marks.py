@@ -41,6 +41,8 @@ _PAPER, _GRAIN = 0.6, 12
 
 def pictures_on(page: Picture, scale: float, lines: Sequence[Box]) -> Iterator[Box]:
     """Find photographs and screenshots: patches of several tones, whose edges no line crosses."""
+    if min(page.shape) < _SMALLEST_PICTURE * scale:
+        return
     small = cv2.resize(page, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
     ground = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     is_tinted = np.abs(ground - np.median(ground)) >= _TINT

@@ -14,7 +14,7 @@ from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape
 from pdfmill.model.geometry import area, grown, overlap
 
 _LONG_SIDE = 700
-"""Pixels of the picture in which ink is looked for. The short side gets half, at least."""
+"""Pixels of the picture in which ink is looked for. The short side gets a third, at least."""
 _SHARP = 28
 """Grey levels, of 255, across an edge."""
 _SPECKS = 60
@@ -84,7 +84,7 @@ def has_unread_ink(view: View, facts: Facts, *, on_paper: bool) -> bool:
     from PIL import ImageChops
 
     sides = view.width, view.height
-    image = view.render(max(_LONG_SIDE / max(sides), _LONG_SIDE / 2 / min(sides)))
+    image = view.render(max(_LONG_SIDE / max(sides), _LONG_SIDE / 3 / min(sides)))
     if on_paper and sum(image.histogram()[_DARKEST_PAPER:]) < _MOSTLY * image.width * image.height:
         return False
     # Only what is sharp both across and down counts, which leaves out rules and page edges.
