@@ -167,6 +167,19 @@ def test_small_cells_before_labels_are_boxes_to_tick():
     assert lines_of(draw) == ["- [ ] Sail", "- [x] Motor", "- [ ] Oars"]
 
 
+def test_the_keys_of_a_chart_are_no_boxes_to_tick():
+    def draw(paper):
+        for y, grey, word in [(90, 0.3, "Sail"), (110, 0.7, "Motor"), (130, 1, "Oars")]:
+            paper.box(72, y, 20, 10, grey, stroke=1)
+            paper.write(96, y + 9, word)
+
+    assert "[" not in "".join(lines_of(draw))
+
+
+def test_a_value_at_the_top_of_a_tall_field_stays_on_its_labels_line():
+    assert lines_of(lambda paper: berth(paper, height=26)) == ["Berth: North 12"]
+
+
 def test_a_tick_on_a_blank_belongs_to_that_choice():
     def draw(paper):
         paper.write(72, 100, "Insured? ____Yes ____No")

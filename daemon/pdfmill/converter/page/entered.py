@@ -13,8 +13,10 @@ _REACH = 1.5
 """Ems from a typed note down to its blank, at most."""
 _NEAR = 36
 """Points from a field to a label that is not on its line, at most."""
+_TALLEST = 3
+"""Ems. A taller field stands beside several lines."""
 _LABEL_REACH = 12
-"""Ems from a typed note back to its label, at most."""
+"""Ems from a value back to its label, at most."""
 
 
 def blanks_in(changes: Sequence[Change]) -> list[Box]:
@@ -38,8 +40,9 @@ def with_entries(
     words = list(facts.words)
     for each in placed:
         order = _order_at(each.box, facts) if each.words else 0
+        drop = _drop_to_label(each, facts)
         for word in each.words:
-            word.order = order
+            word.order, word.baseline = order, word.baseline + drop
             record(Reason.ENTERED, "", word.text, word.box)
         words += each.words
     boxes = [Field(e.box, e.kind, bool(e.text), angle) for e in fields]
@@ -76,6 +79,23 @@ def _is_answer(word: Word, facts: Facts, blanks: list[Box]) -> bool:
     walls = {x < left for x, start, end in facts.rules.vertical if start < word.middle < end}
     before = facts.places.meeting((left - _LABEL_REACH * em, top, left, bottom))
     return len(walls) == 2 or any(label.text.endswith(":") for label in before)
+
+
+def _drop_to_label(entry: Entry, facts: Facts) -> float:
+    """Return how far a value of one line must move to be level with the one label before it."""
+    if len({word.baseline for word in entry.words}) != 1 or entry.words[0].look.angle:
+        return 0
+    (left, top, _, bottom), first = entry.box, entry.words[0]
+    em = first.look.size
+    before = facts.places.meeting((left - _LABEL_REACH * em, top, left + em, bottom))
+    last = max(before, key=lambda word: word.right, default=None)
+    if not last or last.look.angle or bottom - top > _TALLEST * em:
+        return 0
+    is_walled = any(
+        last.right < x < left + 1 and start < last.middle < end
+        for x, start, end in facts.rules.vertical
+    )
+    return 0 if is_walled else last.baseline - first.baseline
 
 
 def _order_at(box: Box, facts: Facts) -> int:

@@ -23,7 +23,9 @@ _USUAL_SIZE = 10
 _PITCH, _LEADING = 0.5, 1.15
 """Ems from one of its letters to the next, and from one of its lines to the next."""
 _SMALLEST = 4
-"""Points. A value that would have to be smaller cannot be shown in its field."""
+"""Points. A value whose lines would have to be smaller is set in one line."""
+_MOST_DENSE = 0.5
+"""Characters to the square point. No field can show more."""
 _PASSWORD, _MULTILINE, _COMB = 1 << 13, 1 << 12, 1 << 24
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
@@ -60,6 +62,8 @@ def _field(form: Any, widget: Any, blank: Entry, state: str) -> Iterator[Entry]:
     # The filler finds a field by its name, which the forms of a merged file may share.
     shared = string(raw.FPDFAnnot_GetFormFieldValue, form, widget)
     value = entry(widget, b"V") or shared
+    if len(value) > _MOST_DENSE * max(area(blank.box), _USUAL_SIZE):
+        return  # Thousands of fields can share one long value.
     if kind in _TICKED:
         yield replace(blank, kind="tick", text="" if (state or value) in ("", "Off") else "x")
     elif kind in _CHOSEN:

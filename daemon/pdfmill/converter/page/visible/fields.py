@@ -22,8 +22,8 @@ _REACH = 1.6
 """Ems from a box to the label after it."""
 _SPACE = 0.3
 """Ems."""
-_DARK = 0.5
-"""The lightness, from 0 to 1, of the palest blot."""
+_DARK, _PAPER = 0.5, 0.95
+"""The lightness, from 0 to 1, of the palest blot and of the darkest empty box."""
 _FEWEST_SURE = 3
 _MOST_BOXES = 400
 _FILLING = re.compile(f"[{TICKS}☐□❏❐❑❒☑☒○◯_ ]+|\\[[x ]\\]")
@@ -97,6 +97,8 @@ def with_ruled_boxes(facts: Facts) -> Facts:
         return facts
     rules = _Cells(facts.rules)
     cells = [box for box in _distinct(rules.ending_with(short)) if _is_choice(box, facts)]
+    keys = [box[2] - box[0] for box in cells if _is_coloured(box, facts)]
+    cells = [box for box in cells if all(abs(box[2] - box[0] - key) > _NEAR for key in keys)]
     if len(cells) >= _FEWEST_SURE:  # Any other cell of their width is then one too.
         width = median(box[2] - box[0] for box in cells)
         places = ((word.left - word.look.size / 2 - width / 2, word.middle) for word in facts.words)
@@ -142,6 +144,15 @@ def _distinct(boxes: Iterable[Box]) -> list[Box]:
         if len(found) < _MOST_BOXES and not any(holds(other, *centre(box)) for other in found):
             found.append(box)
     return found
+
+
+def _is_coloured(box: Box, facts: Facts) -> bool:
+    """Tell whether it is a chart's key. The others of its size are then keys too."""
+    return any(
+        shape.fill and lightness(shape.fill) < _PAPER
+        for shape in facts.shapes
+        if all(abs(a - b) < _NEAR for a, b in zip(shape.box, box, strict=True))
+    )
 
 
 def _ends_row(box: Box, rules: _Cells, facts: Facts) -> bool:
