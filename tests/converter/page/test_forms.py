@@ -188,6 +188,14 @@ def test_a_tick_on_a_blank_belongs_to_that_choice():
     assert lines_of(draw) == ["Insured? [ ] Yes [x] No"]
 
 
+def test_a_value_that_is_typed_on_a_blank_takes_its_place():
+    def draw(paper):
+        paper.write(72, 100, "Berth _________ is taken.")
+        paper.write(102, 96, "North 12", font="Times-Roman")
+
+    assert lines_of(draw) == ["Berth North 12 is taken."]
+
+
 BOXES = [("1 Boat", "Puffin"), ("2 Owner", "Ada Birch"), ("3 Fee", "80.00"), ("4 Berth", "")]
 
 

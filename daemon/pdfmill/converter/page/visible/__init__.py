@@ -9,8 +9,8 @@ from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.visible.boxes import spell_boxes, with_boxes, with_typed_boxes_ticked
 from pdfmill.converter.page.visible.fields import (
     with_field_boxes,
+    with_filled_blanks,
     with_ruled_boxes,
-    with_ticked_blanks,
 )
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.page.visible.lines import spans_of
@@ -41,6 +41,6 @@ def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
     bars = redactions(facts, hidden, partial(greys, with_text=True))
     facts = with_underscores(with_drawn_signs(facts))
     facts = with_boxes(facts, partial(greys, with_text=False))
-    facts = with_bullets(with_ticked_blanks(with_ruled_boxes(facts)))
+    facts = with_bullets(with_filled_blanks(with_ruled_boxes(facts)))
     spans = spans_of(facts.with_words(facts.words + bars))
     return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

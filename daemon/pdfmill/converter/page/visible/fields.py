@@ -116,8 +116,30 @@ def with_ruled_boxes(facts: Facts) -> Facts:
     return _with_words_for(boxes, facts)
 
 
-def with_ticked_blanks(facts: Facts) -> Facts:
-    """Do the same for a blank of underscores with a tick on it, and for others of its length."""
+def with_filled_blanks(facts: Facts) -> Facts:
+    """Put what is typed on a blank of underscores in its place."""
+    if "__" not in "".join([word.text for word in facts.words]):
+        return facts
+    facts = _with_ticked_blanks(facts)
+    words = [
+        part
+        for word in facts.words
+        for part in (facts.cut(word, lambda w: " " in w.text) if "__" in word.text else [word])
+    ]
+    filled = set()
+    for blank in (word for word in words if _BLANK.fullmatch(word.text)):
+        left, top, right, bottom = blank.box
+        above = facts.places.within((left, top - _SPACE * blank.look.size, right, bottom))
+        if values := [w for w in above if "_" not in w.text and w.look.font != blank.look.font]:
+            filled.add(blank)
+            blank.drop(Reason.LEADER)
+            for value in values:
+                value.baseline = blank.baseline
+    return replace(facts, words=[w for w in words if w not in filled]) if filled else facts
+
+
+def _with_ticked_blanks(facts: Facts) -> Facts:
+    """A blank with a tick on it is a box, and so are the others of its length."""
     ticks = [word for word in facts.words if word.text in TICKS]
     if not any("_" in under.text for tick in ticks for under in facts.places.meeting(tick.box)):
         return facts
