@@ -47,9 +47,13 @@ def merged(line: Line, seen: list[Word], script: str) -> Reading:
     return Reading(
         " ".join(reversed(runs) if 2 * sum(map(is_rtl, letters)) > len(letters) else runs),
         sum(word.confidence * len(word.text) for word in taken) / len(written),
-        any(word.confidence < _DOUBTED and any(map(str.isalnum, word.text)) for word in taken),
+        _has_unsure(taken, _DOUBTED) or _has_unsure(kept, _LIKELY),
         "" if any(map(foreign.is_misread, kept)) else None,
     )
+
+
+def _has_unsure(words: list[Word], least: float) -> bool:
+    return any(word.confidence < least and any(map(str.isalnum, word.text)) for word in words)
 
 
 def _paired(line: Line, seen: list[Word]) -> dict[Word, list[Word]]:

@@ -114,8 +114,9 @@ class _Trials:
         if due := [at for at in due if foreign.could_be_in(self._lines[at], script)]:
             seen = tesseract.read_lines([self._crops[at] for at in due], "+".join(languages))
             for at, words in zip(due, seen, strict=True):
-                # Where there is no Latin word, English only swaps letters for their lookalikes.
-                is_idle = languages[1:] and not any(foreign.is_plainly_latin(w.text) for w in words)
+                # With no sure Latin word, English only adds lookalikes and guesses.
+                latin = [word for word in words if foreign.is_plainly_latin(word.text)]
+                is_idle = languages[1:] and not any(word.confidence > _RIGHT for word in latin)
                 reading = merged(self._lines[at], [] if is_idle else words, script)
                 self._readings[at][languages] = reading
 

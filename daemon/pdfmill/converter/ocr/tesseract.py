@@ -12,7 +12,6 @@ from PIL import Image
 
 from pdfmill.converter.ocr.letters import LINE_HEIGHT, Word
 from pdfmill.converter.ocr.picture import Lettering, Phrase, Picture, turned
-from pdfmill.converter.text.scripts import RTL
 from pdfmill.errors import AttemptError
 from pdfmill.model.geometry import around
 
@@ -28,6 +27,8 @@ _SETTINGS = (
     *("textord_tabfind_vertical_text=0", "preserve_interword_spaces=1", "page_separator="),
     *("tessedit_create_tsv=1", "tessedit_create_txt=1"),
 )
+_UNPARTED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3000-\u9fff\uac00-\ud7af]")
+"""The scripts of East and South-East Asia, whose words Tesseract's table parts."""
 _RESPELT = {"[\u200e\u200f]": "", "\u0e4d\u0e32": "\u0e33", "\xb5(?=[ά-ώ])|(?<=[Ά-ώ])\xb5": "μ"}
 """It adds marks of direction, parts a Thai vowel in two, and writes mu as the micro sign."""
 
@@ -106,13 +107,17 @@ def parsed(output: str) -> list[list[str]]:
     for row in rows:
         if len(row) != 12 or not row[0].isdecimal() or not row[11].strip():
             continue
-        # The plain text lacks the last space of a line that runs from the right.
-        if words and text.startswith(row[11], at) and not RTL.search(words[-1][11] + row[11]):
+        # In other scripts the plain text may lack a space that the table has.
+        if words and _is_unparted(words[-1][11], row[11]) and text.startswith(row[11], at):
             words[-1][6:] = _fused(_word(words[-1]), _word(row))
         else:
             words.append(row)
         at = text.find(row[11], at) + len(row[11])
     return words
+
+
+def _is_unparted(word: str, following: str) -> bool:
+    return bool(_UNPARTED.match(word[-1]) or _UNPARTED.match(following)) or following in ".,:;!?"
 
 
 def _fused(one: Phrase, other: Phrase) -> list[str]:
