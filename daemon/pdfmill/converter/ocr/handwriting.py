@@ -45,4 +45,4 @@ def _letters(line: Picture) -> tuple[Picture, Picture]:
         np.abs(np.subtract.outer(each, each)) for each in (top, top + height, np.arange(len(top)))
     )
     is_level = (tops <= 1) & (feet <= 1) & (apart > 0) & (apart <= _NEIGHBOURS)
-    return left + width / 2, ~is_level.any(axis=1)
+    return left + width / 2, np.asarray(~is_level.any(axis=1))
