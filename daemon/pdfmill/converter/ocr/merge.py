@@ -44,10 +44,12 @@ def merged(line: Line, seen: list[Word], script: str) -> Reading:
         else:
             runs.append(foreign.with_omissions(list(run)))
     letters = list(filter(str.isalpha, "".join(runs)))
+    # The default model takes some foreign letters for digits and signs.
+    scraps = [word for word in kept if not word.text.isalpha()]
     return Reading(
         " ".join(reversed(runs) if 2 * sum(map(is_rtl, letters)) > len(letters) else runs),
         sum(word.confidence * len(word.text) for word in taken) / len(written),
-        _has_unsure(taken, _DOUBTED) or _has_unsure(kept, _LIKELY),
+        _has_unsure(taken, _DOUBTED) or _has_unsure(scraps, _LIKELY),
         "" if any(map(foreign.is_misread, kept)) else None,
     )
 
