@@ -154,3 +154,29 @@ def test_numbered_references_stay_apart_though_their_lines_are_full():
 
 def test_one_line_whose_size_ocr_misjudged_parts_no_paragraph():
     assert are_one(at(100, FULL), at(110, FULL, size=13.5, width=410), at(124, "Them row out."))
+
+
+def test_a_clause_whose_first_line_is_indented_runs_on_at_the_margin():
+    lines = [
+        at(100, "4. The miller shall grind all that is brought to the", x=150),
+        at(112, "Ashby Mill by any of the tenants of the manor within twenty one"),
+        at(124, "(21) days of the day on which it was brought."),
+    ]
+    assert kinds(*lines) == ["list_item"]
+
+
+def test_one_long_line_does_not_move_a_typewritten_pages_margin():
+    typed = "Each Party shall keep the terms of this agreement from any other"
+    lines = [at(100 + 12 * n, typed, code=True) for n in range(14)]
+    lines[5] = at(160, f"{typed} Party named in Section Nine", code=True)
+    lines[8:10] = [at(196 + 12 * n, typed.upper(), code=True) for n in range(2)]
+    assert kinds(*lines) == ["paragraph"]
+
+
+def test_a_centred_title_is_one_though_each_line_is_tagged_as_a_paragraph():
+    first, second, third = tags("P", "P", "P")
+    title = [
+        at(60, "Commercial Vehicle", 210, 20, bold=True, tag=first),
+        at(83, "Service Record", 230, 20, bold=True, tag=second),
+    ]
+    assert kinds(*title, *prose(130, tag=third)) == ["heading", "paragraph"]

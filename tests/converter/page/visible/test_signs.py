@@ -185,3 +185,13 @@ def test_round_icons_beside_names_are_not_ticked():
             paper.write(88, y, "Savings account")
 
     assert "[" not in document_of(draw).markdown
+
+
+@pytest.mark.parametrize(("letter", "start"), [("á", "- Clean"), ("x", "x Clean")])
+def test_a_font_with_one_letter_that_only_opens_lines_has_bullets(letter, start):
+    def draw(paper):
+        for at, line in enumerate(("Clean the stones", "Oil the wheel", "Sweep the floor")):
+            paper.write(72, 100 + 14 * at, letter, font="Times-Roman")
+            paper.write(86, 100 + 14 * at, line)
+
+    assert document_of(draw).markdown.replace("| ", "").count(start) == 1

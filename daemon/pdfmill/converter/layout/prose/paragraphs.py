@@ -39,6 +39,8 @@ _WIDE_COLUMN = 30
 """Ems. A line that fills a wider column was wrapped, whatever its words."""
 _ADDRESS_WORDS = 8
 """In one line of an address, at most."""
+_FEWEST_TYPED, _WITHIN_MARGIN = 12, 0.85
+"""Typewritten lines that show their margin, and the share of them that keep within it."""
 _FAR_RIGHT = 4
 """Ems between a title and its page number, in a table of contents."""
 
@@ -89,6 +91,7 @@ class Line:
 def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
     """`right` is where the column's lines may end."""
     lines = []
+    right = _typed_margin(rows) or right
     for row in rows:
         span = joined(row)
         text = span.text.strip()
@@ -113,6 +116,18 @@ def lines_of(rows: Sequence[Row], right: float) -> list[Line]:
         for line, below in pairwise(lines):
             line.full = line.full and _may_be_wrapped(line, below)
     return lines
+
+
+def _typed_margin(rows: Sequence[Row]) -> float | None:
+    """Return where typewritten lines end, if a few that were edited later run on far past it."""
+    ends = sorted(row[-1].right for row in rows if row[-1].mono and not is_code(row[-1]))
+    if len(ends) < max(_FEWEST_TYPED, len(rows) / 2):
+        return None
+    margin = ends[int(_WITHIN_MARGIN * len(ends))]
+    reach = 2 * _RAG * rows[0][0].size
+    full = [row for row in rows if margin - reach < row[-1].right <= margin]
+    is_shared = sum(len(_SMALL_WORD.findall(joined(row).text)) > 2 for row in full) > len(ends) / 4
+    return margin if is_shared and ends[-1] - margin > reach / 2 else None
 
 
 def grouped(lines: Sequence[Line], body: float) -> list[list[Line]]:
@@ -257,7 +272,7 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
     if last.element and line.element:
         if last.element is not line.element:
             # Some producers tag each printed line as a paragraph.
-            if not in_sentence or last.has_ended or last.code:
+            if not (in_sentence or _is_one_title(last, line, body)) or last.has_ended or last.code:
                 return False
         elif heading_level(line.element) is not None:
             return step < _WIDEST_STEP
@@ -275,6 +290,16 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
     is_title = span.size > (1 + OTHER_SIZE) * body and gap < _PARAGRAPH_GAP / 2
     is_number_over_label = above.size > 2 * span.size
     return (in_sentence and not is_number_over_label) or _reads_on(group, line, is_title)
+
+
+def _is_one_title(last: Line, line: Line, body: float) -> bool:
+    """Tell whether its writer broke a centred title into lines by starting a new paragraph."""
+    above, span = last.span, line.span
+    is_plain = all(own.element and heading_level(own.element) is None for own in (last, line))
+    is_alike = above.size == span.size > (1 + OTHER_SIZE) * body and last.bold == line.bold
+    is_centred = abs(above.centre - span.centre) < ALIGNED * span.size < abs(above.left - span.left)
+    is_close = _step(above, span) < _USUAL_STEP
+    return is_plain and is_alike and is_centred and is_close and not _DIGIT.search(span.text)
 
 
 def _is_rest_of_item(group: list[Line], line: Line) -> bool:
@@ -309,6 +334,8 @@ def _opens_block(group: list[Line], line: Line) -> bool:
     first, last = group[0], group[-1]
     if marker := line.marker:
         indent = (line.span.left - last.span.left) / line.span.size
+        if not (marker["bullet"] or marker["tick"]) and _is_in_indented_clause(group, line):
+            return False
         if first.marker and line.span.left - first.span.left < ALIGNED * line.span.size:
             return True
         if marker["bullet"]:
@@ -332,10 +359,23 @@ def _leaves_item(group: list[Line], line: Line) -> bool:
     if last.left - line.span.left <= slack or line.opens_lower:
         return False
     if group[0].marker:
+        if len(group) == 1 and not line.bold and _is_in_indented_clause(group, line):
+            return False
         return (line.bold or line.text[:1].isupper()) and not group[-1].dangles
     return last.left - first.left > slack > abs(line.span.left - first.left) and _opens_alike(
         group[0], line
     )
+
+
+def _is_in_indented_clause(group: list[Line], line: Line) -> bool:
+    """Tell whether it carries on a numbered clause of which only the first line is indented."""
+    first, last, slack = group[0], group[-1], ALIGNED * line.span.size
+    if not first.marker or first.marker["bullet"] or first.span.left - line.span.left <= slack:
+        return False
+    is_flush = (
+        abs(last.span.left - line.span.left) < slack if last is not first else not line.marker
+    )
+    return is_flush and last.full and _is_long(last) and not _ends(last)
 
 
 def _opens_alike(first: Line, line: Line) -> bool:

@@ -65,6 +65,9 @@ _POINT_SIDE = 0.05, 0.22
 """Ems, at least and at most."""
 _HANGING = 3.5
 """Ems from a typed bullet to its line, at most."""
+_FEWEST_BULLETS = 3
+_NO_BULLETS = "xvþýü" + "".join(map(chr, range(ord("α"), ord("ω") + 1)))
+"""These may be ticks or variables."""
 _NEAREST = 0.5
 """Ems from its left edge to its line."""
 _CLEARING = 3, 8
@@ -179,11 +182,23 @@ def with_bullets(facts: Facts) -> Facts:
         if _may_be_bullet(word, following) and _stands_before_line(word, facts.places):
             word.respell("•", Reason.BULLET)
             word.look = replace(word.look, mono=False)
+    for word in _lone_letters(facts):
+        word.respell("•", Reason.BULLET)
     # An arrowhead has fewer segments than a square, and a frame's corner fewer than a ring.
     closed = [s for s in small_squares(facts) if s.segments >= RECTANGLE * (1 if s.fill else 2)]
     dots = {_line_after(dot, facts.places): dot for dot in closed}
     bullets = [sign("•", dot.box, first, Reason.BULLET) for first, dot in dots.items() if first]
     return facts.with_words(facts.words + bullets)
+
+
+def _lone_letters(facts: Facts) -> Iterator[Word]:
+    """A font that has one small letter on the page, always before a line, is a font of signs."""
+    lone = Counter([(word.look.font, word.text) for word in facts.words if len(word.text) == 1])
+    for (font, letter), count in lone.items():
+        if count >= _FEWEST_BULLETS and letter.islower() and letter not in _NO_BULLETS:
+            own = [word for word in facts.words if word.look.font == font]
+            if len(own) == count and all(_stands_before_line(word, facts.places) for word in own):
+                yield from own
 
 
 def _may_be_bullet(word: Word, following: Word) -> bool:
