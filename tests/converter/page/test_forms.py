@@ -134,6 +134,7 @@ def test_a_field_with_no_printed_label_keeps_its_tooltip():
     def draw(paper):
         paper.write(72, 100, TIDES, width=400)
         field(paper, 72, 400, "North 12", tooltip="Berth")
+        paper.box(72, 389, 120, 14, fill=0, stroke=1)
 
     assert lines_of(draw) == [TIDES, "- Berth: North 12"]
 

@@ -53,10 +53,12 @@ def _may_have_label(box: Box, facts: Facts) -> bool:
     """A field with nothing printed near it, and no scan under it, is better known by its name."""
     _, top, _, bottom = box
     left, above, right, below = around = grown(box, _NEAR, _NEAR)
+    # A table's rules run on past the field, unlike those of its own frame.
+    rules = (r for r in facts.rules.horizontal if r.end - r.start > right - left - _NEAR)
     return bool(
         facts.places.meeting((0, top, facts.width, bottom))
         or facts.places.meeting(around)
-        or any(above < y < below and a < right and left < b for y, a, b in facts.rules.horizontal)
+        or any(above < y < below and a < right and left < b for y, a, b in rules)
         or any(word.look.angle for word in facts.words)
         or any(shape.picture and area(overlap(shape.box, box)) for shape in facts.shapes)
     )
