@@ -107,3 +107,9 @@ def test_a_long_table_of_contents_leaves_no_doubt():
 def test_a_date_under_plain_heads_stays_in_its_column():
     rows = ["Terms|Due date|Instalment", "|14.05.2026|"]
     assert Placed().table(rows, (60, 300, 400)).read() == [rows]
+
+
+def test_line_items_under_such_rows_stay_a_table():
+    rows = ["Item|Count|Price|Sum", "Oak board|4|12.50|50.00", "Brass hinge|6|1.20|7.20"]
+    page = ragged(Placed()).table(rows, (60, 260, 340, 420), y=504, head=True)
+    assert page.tables() == [rows]

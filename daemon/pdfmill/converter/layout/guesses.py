@@ -79,6 +79,8 @@ def _gathered(guesses: list[Guess], reach: float) -> list[Guess]:
 
 def _weight(region: Region, page: Area) -> float:
     if region.table and region.kind == "table":
+        if region.table.is_headed_list_of_amounts and region.table.untidiness < _UNTIDY / 2:
+            return 0  # Line items have details of any shape, and are no worse for their neighbours.
         is_small = len(region.table.grid) <= _SMALL and not region.table.is_declared
         return sum(_oddities(region.table, region.spans)) + is_small / 2
     if not region.parts or region.score >= SURE:
