@@ -1,7 +1,7 @@
 """Every value of a table stands under its own head, and in its own row."""
 
 from pdfmill.model.facts import Rule
-from tests.converter.layout.tables.placed import STOCK, Placed
+from tests.converter.layout.tables.placed import STOCK, Placed, flat
 
 
 def test_a_table_close_under_another_keeps_its_own_head():
@@ -99,3 +99,66 @@ def test_a_unit_that_only_ends_its_cell_makes_no_column():
     for y, name, count in ((212, "Bolts", "10"), (224, "Nuts", "20"), (236, "Pins", "35")):
         page.put(100, y, name).put(200, y, count).put(219, y, "Piece").put(300, y, "1.50")
     assert page.tables()[0][:2] == ["Item|Count|Sum", "Bolts|10 Piece|1.50"]
+
+
+WRAPPED = [
+    "Payee|For|State",
+    "North Yorkshire\nWater Board|Filter for the\nModel Four pump|Open",
+    "Lee|Paint|Closed",
+    "Green Valley Farm\nSupplies|Oak board|Open",
+]
+
+
+def line_by_line(page):
+    """As OCR and report writers give it, so that the order of painting says nothing of cells."""
+    page.words.sort(key=lambda word: (word.baseline, word.left))
+    for order, word in enumerate(page.words):
+        word.order = order
+    return page
+
+
+def test_cells_that_wrap_before_a_capital_stay_in_the_row_that_space_sets_off():
+    page = Placed().table(WRAPPED, (100, 220, 340), gap=9, head=True)
+    assert line_by_line(page).tables() == [flat(WRAPPED)]
+
+
+def test_cells_that_wrap_before_a_capital_stay_in_the_row_that_rules_set_off():
+    page = Placed().table(WRAPPED, (100, 220, 340), head=True).rule(203, 227, 239, 263)
+    assert line_by_line(page).tables() == [flat(WRAPPED)]
+
+
+def test_groups_of_rows_between_rules_stay_rows():
+    rows = ["Item|Sum", "Goods|10.00", "Freight|2.00", "Paid in advance|", "Due|12.00", "Tax|1.00"]
+    page = Placed().table(rows, head=True).rule(203, 227, 251)
+    assert line_by_line(page).tables() == [rows]
+
+
+def test_heads_set_left_over_amounts_set_right_are_paired_in_order():
+    rows = ["Oak board|38|523.48|2,790.83", "Brass hinge for the gate|12|2,588.81|2,874.81"]
+    page = Placed().table(["Item|Qty|Unit\nPrice|Sum"], (56, 208, 275, 349), y=170, head=True)
+    page.table(rows, (56, 263, 337, 411), y=204, gap=14, right=(1, 2, 3))
+    assert page.tables() == [["Item|Qty|Unit Price|Sum", *rows]]
+
+
+YEARS = ["|2023|2022", "Assets||", "Cash|120.00|98.50", "Stock|30.25|41.00", "Total|150.25|139.50"]
+
+
+def test_years_begin_a_table_of_their_own_under_its_title():
+    page = Placed().table(STOCK, head=True).put(100, 258, "Other activity", bold=True)
+    assert page.table(YEARS, y=274).read() == [STOCK, "Other activity", YEARS]
+
+
+def test_years_stay_over_their_amounts_with_a_section_between():
+    assert Placed().table(YEARS, gap=12).tables() == [YEARS]
+
+
+def test_fields_close_above_a_head_are_no_part_of_its_table():
+    page = Placed().table(["Account:|12345678", "Customer:|Ann Reed"], y=170)
+    assert page.table(STOCK, head=True).tables()[-1] == STOCK
+
+
+def test_a_sparse_statement_is_a_table_however_its_heads_are_set():
+    rows = ["|Opening balance|||54.93", "|Green Valley||7.18|", "20/05|Lee|57.20||", "|Acme||9.00|"]
+    page = Placed().table(["Date|Details|Out|In|Balance"], (56, 120, 325, 405, 485), y=188)
+    page.table(rows, (56, 120, 370, 450, 530), right=(2, 3, 4))
+    assert page.tables() == [["Date|Details|Out|In|Balance", *rows]]

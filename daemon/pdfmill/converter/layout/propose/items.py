@@ -50,7 +50,7 @@ def propose(area: Area) -> Iterator[Region]:
         is_marked = rows[first - 1][-1].bold or drawing.between(rows[first - 1], rows[first])
         if len(entries) == 1 and not is_marked and first - start == 1:
             continue
-        columns = _with_empty_columns(columns, rows[start:first])
+        columns = _with_heads(columns, rows[start:first])
         end = _end(rows, entries, columns, drawing)
         sums = [span for n in entries for span in rows[n][1:] if is_amount(span)]
         body = [
@@ -66,14 +66,32 @@ def propose(area: Area) -> Iterator[Region]:
         at = done = end
 
 
-def _with_empty_columns(columns: list[Column], head: list[Row]) -> list[Column]:
-    """Give a column to each head that stands over no entry, where its neighbours have heads."""
+def _with_heads(columns: list[Column], head: list[Row]) -> list[Column]:
+    """Pair heads and columns in order, if they are as many, however the heads are set.
+
+    Else give a column to each head that stands over no entry, where its neighbours have heads.
+    """
     spans, columns = [span for row in head for span in row], list(columns)
+    stacks = _stacks(spans)
+    if len(stacks) == len(columns):
+        wide = [[min(a[0], b[0]), max(a[1], b[1])] for a, b in zip(stacks, columns, strict=True)]
+        if all(a[1] < b[0] for a, b in pairwise(wide)):
+            return wide
     for span in sorted(spans, key=lambda span: -span.width):
         headed = {c for other in spans for c in under(other, columns)}
         if not under(span, columns) and column_of(span, columns) in headed:
             insort(columns, [span.left, span.right])
     return columns
+
+
+def _stacks(spans: list[Span]) -> list[Column]:
+    stacks: list[Column] = []
+    for span in sorted(spans, key=lambda span: span.left):
+        if stacks and span.left < stacks[-1][1]:
+            stacks[-1][1] = max(stacks[-1][1], span.right)
+        else:
+            stacks.append([span.left, span.right])
+    return stacks
 
 
 def _is_entry(row: Row) -> bool:

@@ -5,7 +5,7 @@ An invoice often has its addresses, its items, its totals and its foot close und
 
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import NEW_GAP, gap_between, is_amount, is_field, mostly
+from pdfmill.converter.layout.alignment import MOST, NEW_GAP, WRAP_GAP, gap_between, is_amount, is_field
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import YEAR
 from pdfmill.converter.layout.tables.header import is_head
@@ -28,9 +28,9 @@ def first_break(rows: list[Row], drawing: Drawing) -> int:
         gap, is_ruled = gap_between(above, row), bool(drawing.between(above, row))
         is_apart = gap > widest + _WIDER or (is_ruled and 2 * ruled < at - 1)
         if is_apart and at > 1 and amounts and _has_words_under(rows[at:], amounts):
-            return at
+            return _with_titles(rows, at)
         if (is_apart or gap > NEW_GAP) and at > 2 and _is_new_head(rows, at):
-            return at
+            return _with_titles(rows, at)
         if _heads_amounts_anew(rows, at, drawing):
             return _with_titles(rows, at)
         widest, ruled = max(widest, gap) if amounts else 0, ruled + is_ruled
@@ -64,23 +64,35 @@ def _is_new_head(rows: list[Row], at: int) -> bool:
 
 
 def _heads_amounts_anew(rows: list[Row], at: int, drawing: Drawing) -> bool:
-    """Tell whether a row of words is set off as a head, with amounts both above and below it."""
-    row = rows[at]
-    if len(row) < 2 or not is_head(row) or not has_word(row[-1].text) or is_field(row[0]):
+    """Tell whether a row is set off as the head of amounts, under other amounts or fields."""
+    row, above = rows[at], rows[at - 1]
+    if len(row) < 2 or not _is_heading(row[-1]) or is_field(row[0]) or not is_head(row):
         return False
-    last = next((above for above in rows[at - 1 :: -1][:4] if _amounts(above)), None)
+    before = (own for own in rows[max(0, at - 4) : at][::-1] if len(own) > 1)
+    last = next((own for own in before if _amounts(own) or is_field(own[0])), None)
     first = next((below for below in rows[at + 1 : at + 4] if _amounts(below)), None)
-    if not (first and last) or (is_head(rows[at - 1]) and len(rows[at - 1]) > 2):
+    if not (first and last) or (len(above) > 2 and is_head(above) and above is not last):
         return False
-    heads = [_over(amount, row[1:]) for amount in _amounts(first)]
-    if not mostly(head and has_word(head.text) for head in heads):
+    heads = [s.text.strip() for s in row if s.left > first[0].right and _is_heading(s)]
+    if len(heads) < MOST * len(_amounts(first)) or row[-1].right < first[-1].left - 4 * row[0].size:
         return False
     if row[0].text.strip() == next(own for own in rows if len(own) > 1)[0].text.strip():
         return True
+    is_titled = len(above) == 1 and not is_field(above[0])
+    if len(set(heads)) < 2 and not is_titled:
+        return False
     is_bold = all(span.bold for span in row) and not all(span.bold for span in first)
-    is_set_off = is_bold or _looks(row, drawing).isdisjoint(_looks([*last, *first], drawing))
-    is_titled = len(rows[at - 1]) == 1 and not is_field(rows[at - 1][0])
-    return is_set_off and (len(row) > 2 or is_titled)
+    start = _with_titles(rows, at)
+    is_apart = gap_between(*rows[start - 1 : start + 1]) > gap_between(row, rows[at + 1]) + WRAP_GAP
+    return (
+        is_bold
+        or (is_apart and len(set(heads)) > 1)
+        or _looks(row, drawing).isdisjoint(_looks([*last, *first], drawing))
+    )
+
+
+def _is_heading(span: Span) -> bool:
+    return has_word(span.text) or bool(YEAR.fullmatch(span.text))
 
 
 def _amounts(row: Row) -> Row:
@@ -98,6 +110,6 @@ def _looks(row: Row, drawing: Drawing) -> set[object]:
 def _with_titles(rows: list[Row], head: int) -> int:
     """Return where a table begins: at the widest gap among the lone lines above its head."""
     first = head
-    while len(rows[first - 1]) == 1:
+    while first > 1 and len(rows[first - 1]) == 1:
         first -= 1
     return max(range(first, head + 1), key=lambda at: gap_between(rows[at - 1], rows[at]))

@@ -114,7 +114,7 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     is_worded = sum(map(has_word, cells)) > 1 or labelled
     return (
         is_enough
-        and (is_filled or (neat and is_named))
+        and (is_filled or (is_named and (neat or (figures > 2 and _is_neat(grid[1:])))))
         and (is_worded or (figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))))
         and not is_listing
     )

@@ -8,6 +8,7 @@ from pdfmill.converter.layout.alignment import (
     LARGER,
     NEW_GAP,
     ROW_GAP,
+    WIDE,
     WRAP_GAP,
     gap_between,
     in_line,
@@ -17,7 +18,7 @@ from pdfmill.converter.layout.alignment import (
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.cells import MARGIN
-from pdfmill.converter.layout.tables.header import is_rest_of_row
+from pdfmill.converter.layout.tables.header import is_head, is_rest_of_row
 from pdfmill.converter.page.spans import Row, Span, is_numeric
 from pdfmill.converter.text.sentences import CAPTION, ends_sentence
 from pdfmill.model.facts import PHRASE_GAP
@@ -62,6 +63,7 @@ def _begins_with(span: Span, other: Span) -> bool:
 class _Table:
     """What is known of a table while its rows are taken in."""
 
+    head: Row
     fullest: Row
     left: float
     right: float
@@ -81,7 +83,7 @@ class _Table:
 def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int:
     """`reach` is the most white space between two rows, in ems."""
     last, row = first, rows[first]
-    table = _Table(row, row[0].left, row[-1].right, row[:2][-1].left, all(s.bold for s in row))
+    table = _Table(row, row, row[0].left, row[-1].right, row[:2][-1].left, all(s.bold for s in row))
     for at in range(first + 1, len(rows)):
         above, row = rows[at - 1], rows[at]
         table.painted = max(table.painted, *[span.order for span in above])
@@ -95,7 +97,8 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
             break
         if has_cells(rows, at) or staggered(above, row):
             is_apart = gap > max(NEW_GAP, table.widest_gap)
-            if is_apart and _starts_afresh(row, rows[last], table, is_second=at == first + 1):
+            is_second = at == first + 1 or (last == first and _is_under_head(row, table))
+            if is_apart and _starts_afresh(row, rows[last], table, is_second=is_second):
                 break
             if _is_footer(row, rows[last], table, drawing):
                 break
@@ -108,6 +111,17 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
         ):
             last = at
     return last
+
+
+def _is_under_head(row: Row, table: _Table) -> bool:
+    """Tell whether a row of amounts has one cell for each head, but perhaps for its label."""
+    cells = len(row) - _is_corner(row[0], table)
+    return cells == len(table.head) and is_head(table.head) and not is_head(row)
+
+
+def _is_corner(label: Span, table: _Table) -> bool:
+    """Tell whether the label stands under an empty corner, to the left of all the heads."""
+    return label.right < table.head[0].left and is_head(table.head)
 
 
 def _is_far_row(row: Row, above: Row, reaches: float) -> bool:
@@ -161,9 +175,11 @@ def _follows_table(row: Row, gap: float, last: Row, table: _Table) -> bool:
         return True
     introduces = span.text.rstrip().endswith(":") and gap > table.widest_gap
     if introduces and len(table.fullest) == 2 and not table.has_bold_head:
-        return True
+        return not _is_corner(span, table)
     middle = max(table.second_column, (table.left + table.right) / 2)
-    return span.left < table.second_column - em and row[-1].right > middle
+    is_across = span.left < table.second_column - em and row[-1].right > middle
+    # Under a centred head, a long cell begins further left than its heading does.
+    return is_across and not (last is table.head and span.left > last[0].right + em)
 
 
 def _is_overflow(above: Row, row: Row, table: _Table, drawing: Drawing) -> bool:
@@ -173,7 +189,20 @@ def _is_overflow(above: Row, row: Row, table: _Table, drawing: Drawing) -> bool:
         return span.order < table.painted and gap < _CELL_GAP
     is_inside = span.left > min(table.second_column - span.size, table.left + ROW_GAP * span.size)
     runs_on = span.text[:1].islower() and not drawing.between(above, row)
-    return span.order < table.painted or is_inside or runs_on
+    return span.order < table.painted or is_inside or runs_on or _wraps(above, span, table, drawing)
+
+
+def _wraps(above: Row, span: Span, table: _Table, drawing: Drawing) -> bool:
+    """Whether it is nearer to the label above than rows are to each other, or shares its cell."""
+    label, gap = above[0], gap_between(above, [span])
+    is_alike = (label.size, label.bold) == (span.size, span.bold) and _begins_with(span, label)
+    if not is_alike or " " not in label.text.strip() or drawing.between(above, [span]):
+        return False
+    shade = drawing.shade(span)
+    below = drawing.across((span.left, span.middle, span.right, span.bottom + span.size))
+    is_boxed = bool(below) or (shade is not None and shade == drawing.shade(label))
+    is_full = label.width > span.width and label.width > WIDE * span.size
+    return gap + WRAP_GAP - FLUSH < table.widest_gap or (is_boxed and is_full)
 
 
 def _is_sparse_row(rows: list[Row], at: int, table: _Table, drawing: Drawing) -> bool:

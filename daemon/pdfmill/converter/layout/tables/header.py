@@ -128,7 +128,8 @@ def head_above(rows: list[Row], first: Row, columns: list[Column], drawing: Draw
         start = _head_start(rows, end, columns, drawing)
         heads = [span for row in rows[start:end] for span in row]
         headed = {c for span in heads for c in under(span, columns)}
-        is_wide = max(map(len, rows[start:end]), default=0) > 2 and len(headed) > len(columns) / 2
+        widest = max(map(len, rows[start:end]), default=0)
+        is_wide = widest > 2 and (len(headed) > len(columns) / 2 or widest == len(columns))
         is_title = len(rows[end - 1]) == 1 and _is_title(rows, end - 1, columns, drawing)
         if is_wide and not is_title and not any(": " in span.text.strip() for span in heads):
             return range(start, end)
@@ -139,13 +140,14 @@ def head_above(rows: list[Row], first: Row, columns: list[Column], drawing: Draw
 
 
 def _is_title(rows: list[Row], at: int, columns: list[Column], drawing: Drawing) -> bool:
-    span = rows[at][0]
-    if at and _is_bold(rows[at - 1]) and not span.bold and span.left < columns[0][1]:
+    """Tell whether a lone line under a head is a section's title, or begins the first row."""
+    span, above = rows[at][0], rows[at - 1]
+    if not at or span.text.startswith(("(", "[")):
+        return False
+    if _is_bold(above) > span.bold or drawing.shade(span) != drawing.shade(above[0]):
         return True
-    is_apart = at and (
-        gap_between(rows[at - 1], [span]) > _TITLE_GAP or drawing.between(rows[at - 1], [span])
-    )
-    return span.left < columns[0][1] and bool(is_apart)
+    is_apart = gap_between(above, [span]) > _TITLE_GAP or bool(drawing.between(above, [span]))
+    return is_apart and (span.left < columns[0][1] or len(above) > 2)
 
 
 def _head_start(rows: list[Row], end: int, columns: list[Column], drawing: Drawing) -> int:
@@ -171,7 +173,8 @@ def _is_parted(row: Row, below: Row, columns: list[Column], drawing: Drawing) ->
     if rules and len(row) > 1 and row[0].left > columns[0][1]:
         return gap_between(row, below) > 2 * WRAP_GAP  # An upper level, with its short rules.
     if len(row) == 1 and row[0].left < columns[0][1] and len(below) > 2:
-        return row[0].bold != below[0].bold or gap_between(row, below) > _TITLE_GAP
+        is_title = row[0].width > 2 * below[0].width and len(row[0].text.split()[-1]) > 3
+        return is_title or row[0].bold != below[0].bold or gap_between(row, below) > _TITLE_GAP
     return gap_between(row, below) > WRAP_GAP or row[0].size > LARGER * below[0].size
 
 

@@ -4,10 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from pdfmill.converter.layout.alignment import WIDE, WRAP_GAP, is_amount, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import Column, column_of
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric
 from pdfmill.model.facts import Colour, Rule
+
+_WIDER = 0.2
+"""Ems by which the space between two rows passes that between the lines of a cell."""
 
 Cells = dict[int, list[Span]]
 """The lines of text in each column that has any."""
@@ -27,11 +31,11 @@ class Line:
     rules: list[Rule] = field(default_factory=list)
     """Those between it and the line above."""
     tied: bool = False
-    """Whether the order of painting puts it in one row with the line above: a cell that reaches
+    """Whether it is in one row with the line above: both are in one band, or a cell that reaches
     down to it was painted before the next cell, which begins higher up."""
     returns: bool = False
-    """Whether that order begins a new row with it: all above is painted, and it starts further left
-    than the last cell did."""
+    """Whether it begins a new row: it opens a band, or all above is painted and it starts further
+    left than the last cell did."""
 
     @property
     def bold(self) -> bool:
@@ -57,6 +61,7 @@ def lines_of(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[L
         for line in figures if len(figures) >= words / 2 else ():
             line.figures.add(c)
     _note_painting(lines)
+    _note_bands(lines, columns)
     return lines
 
 
@@ -94,3 +99,51 @@ def _is_one_row(lines: list[Line], turns: list[list[tuple[int, int]]], high: int
     return len(figures) == len(set(figures)) and all(
         max(column) - min(column) < len(column) for column in own.values()
     )
+
+
+def _note_bands(lines: list[Line], columns: list[Column]) -> None:
+    """Rules, shades or space set off bands of lines. Each is a row, or else a group of rows."""
+    leading = min((line.gap for line in lines[1:] if line.gap > -_WIDER), default=0)
+    bands = [lines[:1]]
+    for above, line in pairwise(lines):
+        if line.rules or line.shade != above.shade or line.gap > min(leading + _WIDER, WRAP_GAP):
+            bands.append([])
+        bands[-1].append(line)
+    if len(bands) < 3 or any(a.figures & b.figures for band in bands for a, b in pairwise(band)):
+        return
+    tall = [band for band in bands[1:] if len(band) > 1]
+    rows = [band for band in tall if _is_wrapped_row(band, columns)]
+    if len(bands[0]) == 2 and _is_wrapped_head(*bands[0]):
+        bands[0][1].tied = True
+    if mostly(band in rows for band in tall):
+        for first, *rest in rows:
+            first.returns = not first.tied
+            for line in rest:
+                line.tied = True
+
+
+def _is_wrapped_head(first: Line, second: Line) -> bool:
+    """Tell whether a line of words lies under only some of the words above it, in their type."""
+    is_worded = not any(c.isdigit() for s in (*first.spans, *second.spans) for c in s.text)
+    is_under = len(first.cells) > 1 and second.cells.keys() < first.cells.keys()
+    return is_worded and is_under and first.bold == second.bold and not second.returns
+
+
+def _is_wrapped_row(band: list[Line], columns: list[Column]) -> bool:
+    """Tell whether each line of each cell had to break where it does."""
+    cells: Cells = defaultdict(list)
+    for line in band:
+        for c, spans in line.cells.items():
+            cells[c] += spans
+    if 0 not in cells or len(cells) < 2 or any(line.returns for line in band[1:]):
+        return False
+    return all(_wraps(*pair, columns[c]) for c, cell in cells.items() for pair in pairwise(cell))
+
+
+def _wraps(span: Span, below: Span, column: Column) -> bool:
+    text = below.text.strip()
+    word = below.width * (len(text.partition(" ")[0]) + 1) / max(1, len(text))
+    room = max(column[1] - column[0], span.width)
+    is_full = span.width + word + span.size > room > WIDE * span.size
+    is_alike = span.bold == below.bold and not (":" in span.text or is_amount(span))
+    return is_full and is_alike and " " in span.text.strip()
