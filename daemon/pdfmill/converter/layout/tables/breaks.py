@@ -5,7 +5,14 @@ An invoice often has its addresses, its items, its totals and its foot close und
 
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import MOST, NEW_GAP, WRAP_GAP, gap_between, is_amount, is_field
+from pdfmill.converter.layout.alignment import (
+    MOST,
+    NEW_GAP,
+    WRAP_GAP,
+    gap_between,
+    is_amount,
+    is_field,
+)
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import YEAR
 from pdfmill.converter.layout.tables.header import is_head
