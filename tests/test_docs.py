@@ -35,7 +35,7 @@ def test_every_failure_code_is_documented():
 
 @pytest.mark.parametrize(
     "page",
-    [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))],
+    [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))],
     ids=lambda p: Path(p).name,
 )
 def test_every_link_leads_somewhere(page):

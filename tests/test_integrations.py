@@ -1,10 +1,8 @@
 """docs/integrations.md: each example is run as it is written."""
 
 import contextlib
-import json
 import runpy
 import shlex
-import socket
 import subprocess
 import sys
 import zipfile
@@ -13,13 +11,11 @@ from pathlib import Path
 import pytest
 
 import pdfmill as package
-from pdfmill.settings.values import host_and_port
 from pdfmill.store import Queue
 from tests.support.command import pdfmill
 from tests.support.examples import PAGE, examples
 from tests.support.fake_host import FakeHost
 from tests.support.pdfs import make_pdf, page_text
-from tests.support.waiting import free_port, wait_for
 
 EXAMPLES = examples()
 REPORT = make_pdf(3)
@@ -70,18 +66,16 @@ def test_a_script_with_no_main_guard_converts_and_prints_nothing_more():
     assert [name for name in package.__all__ if f"\n| `{name}" not in PAGE.read_text()] == []
 
 
-def test_curl_gets_the_result(mill):
-    address = f"127.0.0.1:{free_port()}"
-    Path("report.pdf").write_bytes(REPORT)
-    mill.start(listen=address)
-    wait_for(lambda: is_listening(address))
-    command = EXAMPLES["Upload over HTTP"][0].replace("127.0.0.1:8080", address)
-    assert json.loads(subprocess.check_output(shlex.split(command)))["pages"] == 3
-
-
-def is_listening(address):
-    with socket.socket() as probe:
-        return probe.connect_ex(host_and_port(address)) == 0
+def test_the_pipeline_guide_handles_each_change_once(mill, report, monkeypatch, capsys):
+    guide = (PAGE.parent / "guides/pipeline.md").read_text()
+    Path("follow.py").write_text(guide.split("```python\n")[1].split("```")[0])
+    monkeypatch.setattr(subprocess, "check_output", lambda command: pdfmill(*command[1:]).stdout)
+    runpy.run_path("follow.py")
+    runpy.run_path("follow.py")
+    pdfmill("forget", "report.pdf", "--yes")
+    runpy.run_path("follow.py")
+    put, delete = map(str.split, capsys.readouterr().out.splitlines())
+    assert (put[0], delete) == ("replace", ["remove", put[1]])
 
 
 def test_a_list_is_fetched_and_converted(mill, run):
