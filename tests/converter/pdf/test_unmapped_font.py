@@ -65,3 +65,7 @@ def test_a_ligature_of_scientific_word_is_known_by_its_width(width, text):
 
 def test_a_letter_under_the_code_of_a_space_is_not_lost_in_silence():
     assert "\ufffd" in texts(read_page(numbered("a=b", embedded=True), ocr="off"))[-1]
+
+
+def test_the_code_of_a_space_stays_one_if_the_file_lacks_the_font():
+    assert texts(read_page(numbered("a=b"), ocr="off"))[-1] == "D E"

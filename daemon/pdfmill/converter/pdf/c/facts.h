@@ -45,6 +45,7 @@ enum { TEXT = 1, PATH, IMAGE, SHADING, FORM }; /* FPDF_PAGEOBJ_* */
     F(Handle, FPDFTextObj_GetFont, Handle) \
     F(int, FPDFTextObj_GetFontSize, Handle, float *) \
     F(int, FPDFTextObj_GetTextRenderMode, Handle) \
+    F(int, FPDFFont_GetIsEmbedded, Handle) \
     F(unsigned, FPDFText_GetUnicode, Handle, int) \
     F(Handle, FPDFText_GetTextObject, Handle, int) \
     F(int, FPDFText_IsGenerated, Handle, int) \

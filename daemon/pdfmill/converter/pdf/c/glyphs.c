@@ -108,10 +108,11 @@ static int is_among_bare_codes(Handle source, int at) {
     return !FPDFText_IsGenerated(source, at) && (is_bare(source, at - 1) || is_bare(source, at + 1));
 }
 
-/* It may have one under the code of a space too. */
+/* It may have one under the code of a space too. The ink of a font that the file lacks tells nothing. */
 static int is_inked_and_bare(Handle source, int at) {
     Box ink = {0};
     if (FPDFText_HasUnicodeMapError(source, at) != 1) return 0;
+    if (FPDFFont_GetIsEmbedded(FPDFTextObj_GetFont(FPDFText_GetTextObject(source, at))) != 1) return 0;
     FPDFText_GetCharBox(source, at, &ink.left, &ink.right, &ink.bottom, &ink.top);
     return lesser(ink.right - ink.left, ink.top - ink.bottom) > SPECK;
 }
