@@ -19,10 +19,11 @@ from pdfmill.converter.layout.alignment import (
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.propose.panels import panels
 from pdfmill.converter.layout.region import LIKELY, Area, Region
+from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.breaks import first_break
 from pdfmill.converter.layout.tables.cells import rejoined, table_of
 from pdfmill.converter.layout.tables.columns import Column, column_of, columns_of, under
-from pdfmill.converter.layout.tables.header import head_above, is_head
+from pdfmill.converter.layout.tables.header import is_head
 from pdfmill.converter.page.spans import Row, Span, joined
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION

@@ -10,8 +10,9 @@ from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.propose.filled import FilledForm
 from pdfmill.converter.layout.propose.forms import boxes_of
 from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
+from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.cells import tabulate
-from pdfmill.converter.layout.tables.header import has_header, head_above, is_head
+from pdfmill.converter.layout.tables.header import has_header, is_head
 from pdfmill.converter.layout.tables.headings import head_grid
 from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table

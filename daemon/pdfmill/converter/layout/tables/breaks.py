@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import (
     MOST,
-    NEW_GAP,
     WRAP_GAP,
     gap_between,
     is_amount,
@@ -36,8 +35,6 @@ def first_break(rows: list[Row], drawing: Drawing) -> int:
         is_apart = gap > widest + _WIDER or (is_ruled and 2 * ruled < at - 1)
         if is_apart and at > 1 and amounts and _has_words_under(rows[at:], amounts):
             return _with_titles(rows, at)
-        if (is_apart or gap > NEW_GAP) and at > 2 and _is_new_head(rows, at):
-            return _with_titles(rows, at)
         if _heads_amounts_anew(rows, at, drawing):
             return _with_titles(rows, at)
         widest, ruled = max(widest, gap) if amounts else 0, ruled + is_ruled
@@ -59,15 +56,6 @@ def _has_words_under(rows: list[Row], amounts: list[Span]) -> bool:
     if len(celled) < 2 or not is_foreign(celled[0]):
         return False
     return 2 * sum(map(is_foreign, celled)) > len(celled)
-
-
-def _is_new_head(rows: list[Row], at: int) -> bool:
-    """Tell whether a bold row of heads has more columns than any of the plain rows above it."""
-    row = rows[at]
-    if len(row) < 4 or not all(span.bold for span in row) or not is_head(row):
-        return False
-    is_wider = all(len(other) < len(row) for other in rows[:at])
-    return is_wider and not any(span.bold for span in rows[at - 1])
 
 
 def _heads_amounts_anew(rows: list[Row], at: int, drawing: Drawing) -> bool:
