@@ -130,6 +130,18 @@ def test_a_locked_file_gives_the_same_result_as_on_one_box_and_no_password_leave
     assert farm.chunks() == []
 
 
+def test_a_worker_is_sent_no_attachment_with_a_files_own_pages(farm, mill, monkeypatch):
+    writer = PdfWriter(clone_from=io.BytesIO(make_pdf()))
+    writer.add_attachment("salaries.txt", b"Alder earns 90,000")
+    writer.write(mill.input / "a.pdf")
+    sent, send = [], broker.Broker.send
+    monkeypatch.setattr(broker.Broker, "send", lambda *given: sent.append(given) or send(*given))
+    farm.add()
+    mill.once(**REMOTE)
+    assert page_text(1) in mill.result("a")["markdown"]
+    assert [b"Alder" in pdf for *_, pdf in sent] == [False]
+
+
 def test_the_daemon_waits_with_a_reason_and_its_slots_follow_the_workers(farm, mill):
     service = mill.start(**REMOTE)
     mill.drop("a.pdf", make_pdf())

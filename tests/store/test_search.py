@@ -1,9 +1,11 @@
 import contextlib
 import json
 import shutil
+from unittest import mock
 
 import pytest
 
+from pdfmill.errors import StorageError
 from pdfmill.model import Passage
 from pdfmill.store import Queue
 from pdfmill.store import search as index
@@ -89,6 +91,14 @@ def test_it_catches_up_and_follows_an_overwrite_a_restore_and_damage(mill):
     mill.once(search=True)
     assert found("otter") == ["b.pdf"]
     assert (state / index.FILE_NAME).stat().st_mode & 0o077 == 0
+
+
+def test_forget_that_is_run_again_after_a_fault_clears_the_index_too(mill):
+    convert(mill, "a.pdf", "xqzkvw")
+    with mock.patch("pdfmill.commands.forget.scrub_index", side_effect=StorageError("It is full.")):
+        assert pdfmill("forget", "a.pdf", "--yes").returncode == 1
+    assert pdfmill("forget", mill.events.named("DOC_DONE")[0]["id"]).returncode == 0
+    assert not any(b"qzkvw" in file.read_bytes() for file in mill.root.glob(".pdfmill/search.db*"))
 
 
 def test_forget_leaves_no_byte_in_the_index(mill):

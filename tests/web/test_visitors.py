@@ -8,6 +8,7 @@ import pytest
 
 from pdfmill.system.disk.permissions import User
 from pdfmill.web import visitors
+from tests.support.batches import SEPARATOR, make_batch
 from tests.support.box import PLUGINS
 from tests.support.mill import Mill
 from tests.support.pdfs import make_pdf
@@ -85,6 +86,15 @@ def test_one_who_can_reach_no_folder_gets_only_what_names_nothing(mill, become, 
     for route in ("/v1/documents", "/v1/status", "/v1/changes", "/page/trends"):
         assert refusal(site.get(route)) == (403, "forbidden")
     assert all(site.get(route).ok for route in ("/", "/healthz", "/metrics"))
+
+
+def test_a_guests_loader_gets_the_pages_of_a_part_that_is_being_moved(mill, become, monkeypatch):
+    site = serve(mill, split="PATCHT")
+    mill.input.chmod(0o777)
+    become()
+    monkeypatch.setattr(visitors.Guest, "sees", lambda *_: False)  # As while it has a hidden name.
+    answer = site.request("PUT", "/process", data=make_batch("a", SEPARATOR, "b"))
+    assert len(answer.json()) == 2
 
 
 def test_the_key_opens_everything_to_any_user(mill, become):

@@ -34,16 +34,15 @@ def forget(
     Their PDFs and duplicates, outputs, cached pages, history and names in the log all go, and the
     feed gets a delete. If one name is unknown or unclear, nothing is erased.
     """
-    from pdfmill.commands.forget import forget
+    from pdfmill.commands.forget import forget, scrub_state
     from pdfmill.commands.forget.subject import identify, narrow
     from pdfmill.commands.forget.traces import find_traces
     from pdfmill.service.publish.rebuild import fill_feed
     from pdfmill.service.report.output import logging_to
-    from pdfmill.store.erase import scrub
 
     with daemons_queue(settings) as queue:
         if not (names := [name for name in names if not queue.documents.was_erased(shown(name))]):
-            scrub(queue.database)
+            scrub_state(queue, settings)
             print("That document has been erased.")
             return
         _require_folders(settings)

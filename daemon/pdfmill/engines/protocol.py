@@ -29,6 +29,13 @@ class Request:
     """Whatever the engine's own `options()` returned."""
     keep_hidden: bool = False
     """Whether text that a reader cannot see is wanted too."""
+    has_attachments: bool = False
+
+    @property
+    def is_whole_file(self) -> bool:
+        """Whether the file can be sent as it is: it is unlocked, and holds only these pages."""
+        has_more = self.has_attachments or len(self.pages) < self.page_count
+        return not has_more and not self.password
 
 
 @dataclass(frozen=True, slots=True)

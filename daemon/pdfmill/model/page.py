@@ -241,6 +241,8 @@ class PdfInfo:
     password: str | None = field(default=None, repr=False)
     cuttable: bool = True
     """False when pypdf cannot read the file or miscounts it, so only the whole file will do."""
+    has_attachments: bool = False
+    """Whether the PDF holds other files, even ones that are left out."""
     structured: bool = False
     """Whether the file itself says what its headings and paragraphs are, as Office files do."""
     attached: tuple["Attached", ...] = ()

@@ -142,6 +142,7 @@ class Worker:
             images=engines.settings.images,
             password=part.info.password,
             cuttable=part.info.cuttable,
+            has_attachments=part.info.has_attachments,
             keep_hidden=engines.settings.hidden_text == "keep",
         )
 

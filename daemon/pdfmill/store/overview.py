@@ -62,10 +62,11 @@ class Overview:
         return last
 
     def done_between(self, start: float, end: float) -> tuple[int, int]:
-        """Documents and pages."""
+        """Count the documents and their pages. A batch's pages are counted with its parts."""
         [(documents, pages)] = self._database.read(
-            "SELECT count(*), coalesce(sum(pages), 0) FROM documents"
-            " WHERE finished_at >= ? AND finished_at < ? AND +state = 'done'",
+            "SELECT count(*),"
+            " ifnull(sum(pages) FILTER (WHERE seq NOT IN (SELECT batch FROM parts)), 0)"
+            " FROM documents WHERE finished_at >= ? AND finished_at < ? AND +state = 'done'",
             [start, end],
         )
         return documents, pages

@@ -26,12 +26,13 @@ def cut_out(tmp_path):
     return cut_out
 
 
-def illustrated():
+def illustrated(caption=""):
     """Four pages, each with a picture of its own, a link to the next and one to the web."""
     canvas = Canvas(buffer := io.BytesIO(), invariant=True)
     for number in range(4):
         noise = Image.frombytes("L", (100, 100), random.Random(number).randbytes(10_000))
         canvas.drawImage(ImageReader(noise), 72, 72)
+        canvas.drawString(72, 300, caption)
         canvas.bookmarkPage(f"page{number}")
         canvas.linkAbsolute("", f"page{(number + 1) % 4}", (0, 0, 9, 9))
         canvas.linkURL("https://example.org/", (9, 9, 20, 20))
@@ -62,8 +63,9 @@ def test_what_a_page_inherits_stays_with_it(cut_out):
     assert cut_out(rewritten(make_pdf(2), turn_all), [2]).pages[0].rotation == 90
 
 
-def test_neither_links_nor_shared_pictures_drag_other_pages_along(cut_out):
-    pdf = rewritten(illustrated(), share_all_pictures)
+@pytest.mark.parametrize("caption", ["", "Order/#12"])
+def test_neither_links_nor_shared_pictures_drag_other_pages_along(cut_out, caption):
+    pdf = rewritten(illustrated(caption), share_all_pictures)
     part = cut_out(pdf, [2])
     (page,) = part.pages
     assert len(part.stream.getvalue()) < len(pdf) / 3

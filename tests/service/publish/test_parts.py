@@ -11,6 +11,7 @@ from unittest import mock
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from pypdf import PdfReader, PdfWriter
+from pypdf.generic import NullObject
 from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill import convert_parts
@@ -74,6 +75,22 @@ def test_separators_and_their_blank_backs_are_in_no_part(mill, stack, expected):
     assert pages_of(mill) == expected
     assert len(mill.files("completed")) == len(expected) + 1
     assert bool(mill.result("scan")["warnings"]) == (not expected)
+
+
+def test_a_batchs_pages_are_counted_once(mill):
+    service = mill.start(split="PATCHT")
+    mill.drop("scan.pdf", make_batch("a", SEPARATOR, "b"))
+    mill.wait_for("DOC_DONE", 3)
+    assert service.tally.pages == service.snapshot().throughput.last_hour.pages == 2
+
+
+def test_a_page_that_cannot_be_loaded_does_not_fail_the_search_for_separators(mill):
+    writer = PdfWriter(clone_from=io.BytesIO(make_batch("a", "b")))
+    writer.root_object["/Pages"]["/Kids"][1] = NullObject()
+    writer.write(mill.input / "scan.pdf")
+    mill.once(split="PATCHT", engine="builtin", ocr="off", allow_partial=True, retries=0)
+    assert mill.result("scan")["status"] == "partial"
+    assert mill.result("scan")["markdown"] == page_text(1, "a")
 
 
 def test_a_file_with_no_separator_is_converted_as_ever(mill):

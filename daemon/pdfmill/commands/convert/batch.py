@@ -153,9 +153,8 @@ class Batch:
         result = rendered.head if item.output else rendered.result()
         self._queue.documents.remove(document)
         self._queue.pages.evict(self._settings.cache_size)
-        self.tally.ok += 1
-        self.tally.pages += result.pages
-        done = structs.replace(document, **summary_of(result))
+        done = structs.replace(document, state="done", **summary_of(result))
+        self.tally.add(done)
         log.info("DOC_DONE", **done_fields(done, item.output, None))
         return result
 

@@ -62,16 +62,21 @@ def forget(
         raise StorageError("\n".join([*refusals, "Fix that, and run this again."]))
     log.info("DOC_FORGOTTEN", ids=sorted(traces.documents), files=len(traces.files))
     try:
-        try:
-            scrub_index(settings.state, queue.feed)
-        finally:
-            scrub(queue.database)
+        scrub_state(queue, settings)
     except StorageError as error:
         fix = f" Then run `pdfmill forget {min(traces.documents)}`." if traces.documents else ""
         places = "".join(f"\nIt also remains in {place}: {why}." for place, why in remains.items())
         message = f"Scraps of it may be left in the state folder. {error}{fix}{places}"
         raise StorageError(message) from error
     return remains
+
+
+def scrub_state(queue: Queue, settings: Settings) -> None:
+    """Rewrite the search index and the queue, so that neither keeps a byte of what was erased."""
+    try:
+        scrub_index(settings.state, queue.feed)
+    finally:
+        scrub(queue.database)
 
 
 def _delete_files(

@@ -1,21 +1,19 @@
 """Some pages of a PDF as a PDF of their own, with nothing of the other pages in it."""
 
-import functools
-import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf import PageObject, PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject
+
+from pdfmill.converter.opening.pdf_objects import cached_reader, dictionary_of, names_in, value_of
 
 # Only what shapes a page's looks. Its other keys, and an annotation's, lead on to other pages.
 _PAGE_KEYS = ("/Type", "/MediaBox", "/CropBox", "/Rotate", "/UserUnit", "/Group", "/Contents")
 _ANNOTATION_KEYS = ("/Type", "/Subtype", "/Rect", "/QuadPoints", "/F", "/AP", "/AS", "/OC")
 _VALUE_KEYS = ("/Contents", "/C", "/InkList", "/DA", "/FT", "/Ff", "/T", "/TU", "/V", "/Opt")
 _DEEPEST_FIELD = 8
-_NAME = re.compile(rb"/[^\s\x00/\[\]<>(){}%]+")
 
 
 def cut(
@@ -30,45 +28,25 @@ def cut(
 
     Only a file `to_keep` has the password, the values of form fields and the text of notes.
     """
-    with source.open("rb") as file:
-        status = os.fstat(file.fileno())
-        reader = _reader(source, password, (status.st_ino, status.st_size, status.st_mtime_ns))
-        reader.stream = file
-        try:
-            writer = PdfWriter()
-            writer.pdf_header = "%PDF-1.7"
-            for number in pages:
-                writer.add_page(_alone(reader.pages[number - 1], to_keep))
-            if layers := reader.root_object.get("/OCProperties"):  # Or hidden ones would show.
-                writer.root_object[NameObject("/OCProperties")] = layers.clone(writer)
-            if to_keep:
-                _list_fields(writer)
-                if password:
-                    writer.encrypt(password, algorithm="AES-256")
-            writer.write(target)
-        finally:
-            reader.resolved_objects.clear()  # Or a long scan would pile up here, image by image.
-
-
-@functools.lru_cache(maxsize=8)
-def _reader(source: Path, password: str | None, version: object) -> PdfReader:
-    """Kept for the next chunk, since finding one page takes a walk over all of them.
-
-    Several are kept, because long documents take turns.
-    """
-    with source.open("rb") as file:
-        reader = PdfReader(file)
-        if reader.is_encrypted:
-            reader.decrypt(password or "")
-        len(reader.pages)
-        return reader
+    with cached_reader(source, password) as reader:
+        writer = PdfWriter()
+        writer.pdf_header = "%PDF-1.7"
+        for number in pages:
+            writer.add_page(_alone(reader.pages[number - 1], to_keep))
+        if layers := reader.root_object.get("/OCProperties"):  # Or hidden ones would show.
+            writer.root_object[NameObject("/OCProperties")] = layers.clone(writer)
+        if to_keep:
+            _list_fields(writer)
+            if password:
+                writer.encrypt(password, algorithm="AES-256")
+        writer.write(target)
 
 
 def _alone(page: PageObject, with_values: bool) -> PageObject:
     copy = PageObject(page.pdf)
     copy.update(_only(page, _PAGE_KEYS))
     copy[NameObject("/Resources")] = _resources(page)
-    annotations = _resolved(page, "/Annots")
+    annotations = value_of(page, "/Annots")
     if isinstance(annotations, ArrayObject):
         kept = (_annotation(each.get_object(), with_values) for each in annotations)
         copy[NameObject("/Annots")] = ArrayObject(filter(None, kept))
@@ -79,14 +57,14 @@ def _annotation(annotation: object, with_values: bool) -> DictionaryObject | Non
     if not isinstance(annotation, DictionaryObject):
         return None
     copy = _only(annotation, _ANNOTATION_KEYS)
-    if "/URI" in (action := _dictionary(annotation, "/A")):
+    if "/URI" in (action := dictionary_of(annotation, "/A")):
         copy[NameObject("/A")] = _only(action, ("/S", "/URI"))
     if not with_values:
         return copy if "/A" in copy or "/AP" in copy else None
     field = annotation
     for _ in range(_DEEPEST_FIELD):  # A field inherits from its parents, which lead to other pages.
         copy = DictionaryObject(_only(field, _VALUE_KEYS) | copy)
-        field = _dictionary(field, "/Parent")
+        field = dictionary_of(field, "/Parent")
     if copy.get("/FT") == "/Sig":  # It signs the whole file, and would be broken in a part of it.
         copy.pop("/V", None)
     return None if copy.get("/Subtype") == "/Popup" else copy
@@ -101,18 +79,17 @@ def _list_fields(writer: PdfWriter) -> None:
 
 def _resources(page: PageObject) -> DictionaryObject:
     """Some writers list all of a document's images on every page. Keep those that it draws."""
-    resources = DictionaryObject(_dictionary(page, "/Resources"))
-    drawable = _dictionary(resources, "/XObject")
+    resources = DictionaryObject(dictionary_of(page, "/Resources"))
+    drawable = dictionary_of(resources, "/XObject")
     if not drawable:
         return resources
     contents = page.get_contents()
-    names = set(_NAME.findall(b"" if contents is None else contents.get_data()))
-    if any(b"#" in name or not name.isascii() for name in names):
-        return resources
-    drawn = _only(drawable, [name.decode() for name in names])
+    names = names_in(b"" if contents is None else contents.get_data())
+    # pypdf guesses at the encoding of a name that is not ASCII, so such a one may always be drawn.
+    drawn = _only(drawable, [name for name in drawable if name in names or not name.isascii()])
     # A form or a Type 3 font with no resources of its own may draw from the page's.
-    fonts = _dictionary(resources, "/Font")
-    users = [_dictionary(group, name) for group in (drawn, fonts) for name in group]
+    fonts = dictionary_of(resources, "/Font")
+    users = [dictionary_of(group, name) for group in (drawn, fonts) for name in group]
     if all("/Resources" in one for one in users if one.get("/Subtype") in ("/Form", "/Type3")):
         resources[NameObject("/XObject")] = drawn
     return resources
@@ -121,12 +98,3 @@ def _resources(page: PageObject) -> DictionaryObject:
 def _only(dictionary: DictionaryObject, keys: Sequence[str]) -> DictionaryObject:
     wanted = set(keys)
     return DictionaryObject({key: value for key, value in dictionary.items() if key in wanted})
-
-
-def _resolved(dictionary: DictionaryObject, key: str) -> Any:
-    return dictionary[key] if key in dictionary else None  # noqa: SIM401 (`get` would not resolve)
-
-
-def _dictionary(dictionary: DictionaryObject, key: str) -> DictionaryObject:
-    value = _resolved(dictionary, key)
-    return value if isinstance(value, DictionaryObject) else DictionaryObject()

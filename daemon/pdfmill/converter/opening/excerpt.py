@@ -5,9 +5,7 @@ too, so one is left out simply by not writing it: a reference to a missing objec
 It runs in a child process of its own.
 """
 
-import functools
 import io
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -20,6 +18,7 @@ import pypdfium2
 from pypdf import PdfReader
 from pypdf.generic import IndirectObject, NameObject, PdfObject, StreamObject, TextStringObject
 
+from pdfmill.converter.opening.pdf_objects import cached_reader, names_in
 from pdfmill.converter.pdf.objects import names_layer
 from pdfmill.converter.pdf.stand_in import keep_out_system_fonts
 from pdfmill.errors import AttemptError
@@ -32,8 +31,6 @@ _LEADS_AWAY = ("/AA", "/AF", "/FS", "/IRT", "/Kids", "/Metadata", "/PieceInfo", 
 """The keys that can lead to other pages, to attachments or to an editor's private data."""
 _NEVER_FOLLOWED = ("/Catalog", "/Page", "/Pages", "/StructElem")
 _DRAWN_BY_NAME = ("/XObject", "/Pattern")
-_NAME = re.compile(rb"/[^\s\x00/\[\]<>(){}%]*")
-_ESCAPED = re.compile(rb"#([0-9A-Fa-f]{2})")
 _IRREGULAR = re.compile(r"^O(?=C$)|[^!-~]|[#/\[\]<>(){}%]")
 """What is escaped in a name. That includes /OC, for which `names_layer` searches the file."""
 _BLANKS_IN_A_NODE = 100
@@ -50,7 +47,10 @@ def excerpt(source: Path, pages: Sequence[int], password: str | None, most: int)
             if not pypdfium2.raw.FPDF_DocumentHasValidCrossReferenceTable(original):
                 raise AttemptError("corrupt", "pypdf and PDFium would each repair it their own way")
             labels = {number: original.get_page_label(number - 1) for number in pages}
-            data = _write(source, password, labels)
+            with cached_reader(source, password) as reader:
+                data = _Excerpt(reader).write(labels)
+            if b"/BBox" in data and names_layer(source):
+                data += b"% /OC \n"  # So that `names_layer` says the same of the excerpt.
             if len(data) > most:
                 raise AttemptError("too_large")
             with closing(pypdfium2.PdfDocument(data)) as copy:
@@ -59,29 +59,6 @@ def excerpt(source: Path, pages: Sequence[int], password: str | None, most: int)
             return data
     finally:
         NameObject.CHARSETS = charsets
-
-
-def _write(source: Path, password: str | None, labels: dict[int, str]) -> bytes:
-    with source.open("rb") as file:
-        status = os.fstat(file.fileno())
-        reader = _reader(source, password, (status.st_ino, status.st_size, status.st_mtime_ns))
-        reader.stream = file
-        try:
-            data = _Excerpt(reader).write(labels)
-            return data + b"% /OC \n" * (b"/BBox" in data and names_layer(source))
-        finally:
-            reader.resolved_objects.clear()  # Or a long scan would pile up here, image by image.
-
-
-@functools.lru_cache(maxsize=40)
-def _reader(source: Path, password: str | None, version: object) -> PdfReader:
-    """Return a reader that is kept, since finding one page takes a walk over all of them."""
-    with source.open("rb") as file:
-        reader = PdfReader(file)
-        if reader.is_encrypted:
-            reader.decrypt(password or "")
-        len(reader.pages)
-        return reader
 
 
 def _outline(document: Any, number: int) -> tuple[object, ...]:
@@ -184,9 +161,7 @@ class _Excerpt:
         if isinstance(value, StreamObject) and (
             key in ("/Contents", "/CharProcs") or "/BBox" in value
         ):
-            for name in set(_NAME.findall(value.get_data())):
-                plain = _ESCAPED.sub(lambda code: bytes([int(code[1], 16)]), name)
-                self._names.add(plain.decode("latin1"))
+            self._names |= names_in(value.get_data())
         if isinstance(value, list):
             return [(key, each) for each in value]
         if not isinstance(value, dict):

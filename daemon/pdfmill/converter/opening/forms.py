@@ -10,11 +10,11 @@ from pypdf import PageObject, PdfReader
 from pypdf.generic import (
     DictionaryObject,
     NameObject,
-    NullObject,
     StreamObject,
     create_string_object,
 )
 
+from pdfmill.converter.opening.pdf_objects import value_of
 from pdfmill.model import Box, FormValue, Notice
 
 T = TypeVar("T")
@@ -33,10 +33,10 @@ _XFA_ONLY = Notice(
 
 def read_form(reader: PdfReader) -> tuple[tuple[FormValue, ...], tuple[Notice, ...]]:
     """The filled fields, from the top of each page down, and warnings of what cannot be read."""
-    form = _entry(reader.root_object, "/AcroForm")
-    dynamic = getattr(_entry(reader.root_object, "/NeedsRendering"), "value", False)
-    fields = _entry(form, "/Fields")
-    notices = [_XFA_ONLY] if dynamic or (_entry(form, "/XFA") and not fields) else []
+    form = value_of(reader.root_object, "/AcroForm")
+    dynamic = getattr(value_of(reader.root_object, "/NeedsRendering"), "value", False)
+    fields = value_of(form, "/Fields")
+    notices = [_XFA_ONLY] if dynamic or (value_of(form, "/XFA") and not fields) else []
     values: list[FormValue] = []
     if fields or _has_stray_fields(reader):
         filled = _Fields()
@@ -54,11 +54,11 @@ def _has_stray_fields(reader: PdfReader) -> bool:
 
     Only a few annotations are looked at: reading every link would take longer than converting.
     """
-    annotations = (_entry(page, "/Annots") for page in islice(reader.pages, 20))
+    annotations = (value_of(page, "/Annots") for page in islice(reader.pages, 20))
     return any(
         isinstance(found, list)
         and found
-        and _entry(found[-1].get_object(), "/Subtype") == "/Widget"
+        and value_of(found[-1].get_object(), "/Subtype") == "/Widget"
         for found in annotations
     )
 
@@ -75,11 +75,11 @@ class _Fields:
     def on_page(self, page: PageObject, number: int) -> tuple[list[FormValue], bool]:
         """The values, and whether any field is damaged."""
         values, damaged = [], False
-        annotations = _entry(page, "/Annots")
+        annotations = value_of(page, "/Annots")
         for index, reference in enumerate(annotations if isinstance(annotations, list) else ()):
             try:
                 widget = reference.get_object()
-                if _entry(widget, "/Subtype") == "/Widget" and (value := self._value(widget)):
+                if value_of(widget, "/Subtype") == "/Widget" and (value := self._value(widget)):
                     ticked = _inherited(widget, "/FT") == "/Btn"
                     label, box = self._label(widget), _box(widget, page)
                     values.append(FormValue(number, label, value, box, ticked, index=index))
@@ -90,7 +90,7 @@ class _Fields:
 
     def _value(self, widget: DictionaryObject) -> str:
         flags, value = _inherited(widget, "/Ff") or 0, _inherited(widget, "/V")
-        if (_entry(widget, "/F") or 0) & _HIDDEN or flags & (_PASSWORD | _PUSH_BUTTON):
+        if (value_of(widget, "/F") or 0) & _HIDDEN or flags & (_PASSWORD | _PUSH_BUTTON):
             return ""
         match _inherited(widget, "/FT"):
             case "/Tx":
@@ -143,14 +143,14 @@ def _chooser(options: Any) -> Callable[[Any], str]:
 
 def _tick(widget: DictionaryObject, value: object, *, radio: bool) -> str:
     """Every button of a group shares the value. Its own state tells whether it is the one."""
-    state = _text(_entry(widget, "/AS") or value)
+    state = _text(value_of(widget, "/AS") or value)
     if state in ("", "Off"):
         return ""
     options = _inherited(widget, "/Opt") or ()
     if state.isdecimal() and int(state) < len(options):
         state = _text(options[int(state)])
     shared = radio or (
-        len(_entry(_entry(widget, "/Parent"), "/Kids") or ()) > 1 and "/T" not in widget
+        len(value_of(value_of(widget, "/Parent"), "/Kids") or ()) > 1 and "/T" not in widget
     )
     return f"{state} (selected)" if shared or state not in ("Yes", "On", "1") else "checked"
 
@@ -165,7 +165,7 @@ def _stripped(value: Any) -> str:
 
 
 def _box(widget: DictionaryObject, page: PageObject) -> Box | None:
-    rectangle = _entry(widget, "/Rect")
+    rectangle = value_of(widget, "/Rect")
     if not isinstance(rectangle, list) or len(rectangle) != 4:
         return None
     x0, y0, x1, y1 = (float(number.get_object()) for number in rectangle)
@@ -192,13 +192,7 @@ def _text(value: Any) -> str:
 
 def _inherited(field: object, key: str) -> Any:
     for _ in range(32):  # Parents can form a loop.
-        if (value := _entry(field, key)) is not None or field is None:
+        if (value := value_of(field, key)) is not None or field is None:
             return value
-        field = _entry(field, "/Parent")
+        field = value_of(field, "/Parent")
     return None
-
-
-def _entry(dictionary: object, key: str) -> Any:
-    if not isinstance(dictionary, DictionaryObject) or key not in dictionary:
-        return None
-    return None if isinstance(value := dictionary[key], NullObject) else value

@@ -64,6 +64,8 @@ def inspect(
             warnings += (Notice(None, "page_count", message),)
         if viewer is None:
             return PdfInfo(pages, form=form, warnings=warnings, password=password), []
+        may_have_pins = b"FileAttachment" in names if names is not None else use_pypdf
+        files = list(attached(viewer, _annotated(reader, pages) if may_have_pins else ()))
         info = PdfInfo(
             pages=pages,
             metadata=_metadata(viewer),
@@ -72,9 +74,9 @@ def inspect(
             warnings=warnings,
             password=password,
             cuttable=is_plain or tree_pages == pages,
+            has_attachments=bool(files),
         )
-        may_have_pins = b"FileAttachment" in names if names is not None else use_pypdf
-        return info, list(attached(viewer, _annotated(reader, pages) if may_have_pins else ()))
+        return info, files
 
 
 def _annotated(reader: "PdfReader | None", pages: int) -> Sequence[int]:
@@ -141,13 +143,13 @@ def _form(
     has_form: bool,
     use_pypdf: bool,
 ) -> Form:
-    """Where the table of objects is broken, pypdf reads the copy that PDFium has mended."""
+    """Where the table of objects is broken, pypdf reads the copy that PDFium has repaired."""
     if has_form and use_pypdf and viewer:
         is_sound = reader and pdfium.raw.FPDF_DocumentHasValidCrossReferenceTable(viewer)
         if not is_sound:
-            mended = io.BytesIO()
-            _try(partial(viewer.save, mended), None)
-            reader = _open_pypdf(mended, password) or reader
+            repaired = io.BytesIO()
+            _try(partial(viewer.save, repaired), None)
+            reader = _open_pypdf(repaired, password) or reader
     if not reader:
         return (), (_NO_FORM,) * has_form
     from pdfmill.converter.opening.forms import read_form

@@ -1,5 +1,6 @@
 """Telling a batch's separator sheets and blank pages from the rest. Runs in a child process."""
 
+import contextlib
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ import zxingcpp
 from pdfmill.converter.ocr.blank import is_blank
 from pdfmill.converter.ocr.picture import Picture, ink, straightened
 from pdfmill.converter.pdf.view import View, views
+from pdfmill.errors import AttemptError
 from pdfmill.model import Box
 
 _SCALE, _CLOSE_SCALE = 150 / 72, 400 / 72
@@ -38,10 +40,13 @@ def find_separators(
 ) -> dict[int, bool]:
     """Return the pages with a barcode of this value, and whether each has much writing too."""
     found = {}
-    for view in views(path, pages, password):
-        picture = np.asarray(view.render(_SCALE))
-        if text in _barcodes(view, picture):
-            found[view.number] = _letters(picture) > _MUCH_WRITING
+    for number in pages:
+        # A page that cannot be loaded is left for the engine to report.
+        with contextlib.suppress(AttemptError):
+            for view in views(path, [number], password):
+                picture = np.asarray(view.render(_SCALE))
+                if text in _barcodes(view, picture):
+                    found[number] = _letters(picture) > _MUCH_WRITING
     return found
 
 

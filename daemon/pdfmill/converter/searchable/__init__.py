@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pypdfium2
-from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf import PageObject, PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, PdfObject
 
+from pdfmill.converter.opening.pdf_objects import dictionary_of, unlocked
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.searchable.font import Font
 from pdfmill.converter.searchable.layer import layer, lines_in
-from pdfmill.converter.searchable.objects import added, entry
+from pdfmill.converter.searchable.objects import added
 from pdfmill.converter.searchable.old_text import Unseen, hide_unseen, not_in_layer, remove_text
 from pdfmill.model import Page, PrintedLine
 
@@ -36,9 +37,7 @@ def write_searchable(
     def write(*, appending: bool) -> bool:
         """Return whether the original can be appended to."""
         with source.open("rb") as file, target.open("wb") as out:
-            reader = PdfReader(file)
-            if reader.is_encrypted:
-                reader.decrypt(password or "")
+            reader = unlocked(file, password)
             writer = PdfWriter(reader, incremental=appending, keep_initial_header=True)
             _add_layers(writer, stale, layers, font)
             if stale and not appending:
@@ -83,6 +82,6 @@ def _put_first(page: PageObject, content: PdfObject, fonts: dict[NameObject, Pdf
     own = page.get("/Contents")
     others = list(own.get_object()) if own and isinstance(own.get_object(), list) else [own]
     page[NameObject("/Contents")] = ArrayObject([content, *(e for e in others if e is not None)])
-    resources = DictionaryObject(entry(page, "/Resources"))
-    resources[NameObject("/Font")] = DictionaryObject(entry(resources, "/Font") | fonts)
+    resources = DictionaryObject(dictionary_of(page, "/Resources"))
+    resources[NameObject("/Font")] = DictionaryObject(dictionary_of(resources, "/Font") | fonts)
     page[NameObject("/Resources")] = resources

@@ -1,16 +1,10 @@
-"""Reading and adding a PDF's objects with pypdf."""
+"""Adding objects to a PDF with pypdf."""
 
 import io
 import zlib
 
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, PdfObject, StreamObject, read_object
-
-
-def entry(dictionary: DictionaryObject, key: str) -> DictionaryObject:
-    """Return the dictionary under this key, or an empty one."""
-    value = dictionary[key] if key in dictionary else None  # noqa: SIM401 (`get` would not resolve)
-    return value if isinstance(value, DictionaryObject) else DictionaryObject()
 
 
 def parsed(source: str, **entries: PdfObject) -> DictionaryObject:

@@ -8,8 +8,9 @@ from pypdf import PageObject, PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 from pypdfium2 import raw
 
+from pdfmill.converter.opening.pdf_objects import dictionary_of
 from pdfmill.converter.pdf.view import View
-from pdfmill.converter.searchable.objects import added, entry
+from pdfmill.converter.searchable.objects import added
 from pdfmill.converter.text.garbled import is_garbled, is_misread
 from pdfmill.model import PrintedLine, PrintedWord
 from pdfmill.model.geometry import around, inverse, moved_point
@@ -71,7 +72,7 @@ def not_in_layer(lines: Sequence[PrintedLine], view: View) -> list[PrintedLine]:
 
 def remove_text(page: PageObject, unseen: Unseen, writer: PdfWriter) -> None:
     """Do to the file what `hide_unseen` did for PDFium."""
-    contents, resources = page.get_contents(), entry(page, "/Resources")
+    contents, resources = page.get_contents(), dictionary_of(page, "/Resources")
     assert contents is not None
     pictures = _pictures(contents, resources, writer) if unseen is Unseen.UNDER else 0
     data, page[NameObject("/Resources")] = _Remover(unseen, pictures, writer).run(
@@ -91,7 +92,7 @@ class _Remover:
         self, content: ContentStream, resources: DictionaryObject, mode: int = 0, depth: int = 0
     ) -> tuple[bytes, DictionaryObject]:
         """Return the content without that text, and the resources that it then needs."""
-        drawn, saved = DictionaryObject(entry(resources, "/XObject")), []
+        drawn, saved = DictionaryObject(dictionary_of(resources, "/XObject")), []
         kept: list[tuple[Any, bytes]] = []
         for operands, operator in content.operations:
             if operator == b"q":
@@ -108,7 +109,7 @@ class _Remover:
             elif _is_picture(operator, operands, resources):
                 self._pictures_to_come -= 1
             elif (form := _form(operator, operands, resources)) and depth < _DEEPEST_FORM:
-                inner = entry(form, "/Resources") or resources
+                inner = dictionary_of(form, "/Resources") or resources
                 data, inner = self.run(ContentStream(form, self._writer), inner, mode, depth + 1)
                 entries = DictionaryObject({**form, NameObject("/Resources"): inner})
                 drawn[operands[0]] = added(self._writer, data, entries)
@@ -130,14 +131,18 @@ def _pictures(
     for operands, operator in content.operations:
         count += _is_picture(operator, operands, resources)
         if (form := _form(operator, operands, resources)) and depth < _DEEPEST_FORM:
-            inner = entry(form, "/Resources") or resources
+            inner = dictionary_of(form, "/Resources") or resources
             count += _pictures(ContentStream(form, writer), inner, writer, depth + 1)
     return count
 
 
 def _drawn(operator: bytes, operands: Any, resources: DictionaryObject) -> DictionaryObject:
     is_drawn = operator == b"Do" and operands
-    return entry(entry(resources, "/XObject"), operands[0]) if is_drawn else DictionaryObject()
+    return (
+        dictionary_of(dictionary_of(resources, "/XObject"), operands[0])
+        if is_drawn
+        else DictionaryObject()
+    )
 
 
 def _is_picture(operator: bytes, operands: Any, resources: DictionaryObject) -> bool:

@@ -134,9 +134,8 @@ def content_id(request: Request) -> str:
 
 
 def _needs_cutting(request: Request) -> bool:
-    """Cutting also takes the password off."""
-    entire = len(request.pages) == request.page_count
-    return request.cuttable and (bool(request.password) or not entire)
+    """Cutting also takes off the password and the attachments."""
+    return request.cuttable and not request.is_whole_file
 
 
 def _close(done: futures.Future[BinaryIO | None]) -> None:

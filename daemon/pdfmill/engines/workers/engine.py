@@ -128,8 +128,7 @@ class Workers:
 
     def _send(self, job_id: str, job: Job) -> None:
         request = job.request
-        is_whole = len(request.pages) == request.page_count and not request.password
-        if is_whole and request.path.stat().st_size <= _MOST_BYTES:
+        if request.is_whole_file and request.path.stat().st_size <= _MOST_BYTES:
             pdf = request.path.read_bytes()
         elif not request.cuttable:
             raise AttemptError("corrupt", "pypdf cannot read it")

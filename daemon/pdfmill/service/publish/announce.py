@@ -21,6 +21,11 @@ class Tally:
     failed: int = 0
     pages: int = 0
 
+    def add(self, done: Document) -> None:
+        """Count a converted document. A batch's pages are counted with its parts."""
+        self.ok += 1
+        self.pages += 0 if done.is_batch else done.pages or 0
+
 
 def done_fields(document: Document, output: Path | None, moved: Path | None) -> dict[str, object]:
     secs, pages = document.secs or 0, document.pages or 1
@@ -72,8 +77,7 @@ class Announcer:
 
     def log_done(self, document: Document) -> None:
         """Once that transaction is committed."""
-        self.tally.ok += 1
-        self.tally.pages += document.pages or 0
+        self.tally.add(document)
         log.info("DOC_DONE", **self._done_fields(document))
 
     def put_in_feed(self, document: Document) -> None:

@@ -89,7 +89,8 @@ async def process(
     receive = partial(backend.uploads.from_body, request, unquote(x_filename))
     document = await _take(backend, receive, folder, LONGEST_WAIT, request)
     lists = [await _loaded_pages(backend, document)]
-    for part in await backend.call(backend.documents.parts_of, document, backend.guest):
+    # A guest is checked as each result is read. A part that is being moved has no file to judge by.
+    for part in await backend.call(backend.queue.batches.documents_of, document):
         with backend.waiting.limit.counted():
             part = await backend.waiting.until_finished(part, LONGEST_WAIT, request)
         lists.append(await _loaded_pages(backend, part))
