@@ -13,23 +13,24 @@ from functools import lru_cache
 
 from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.converter.pdf.characters import without_common
+from pdfmill.converter.text.garbled import is_misnamed_indic, is_shattered_arabic
 from pdfmill.converter.text.languages import how_to_install
-from pdfmill.converter.text.scripts import CLUSTERED, KEYBOARD_FORMS, RTL, UNNAMED, beyond_ascii
+from pdfmill.converter.text.scripts import (
+    CLUSTERED,
+    KEYBOARD_FORMS,
+    RTL,
+    UNNAMED,
+    beyond_ascii,
+    paired,
+)
 from pdfmill.model import Block, Box, Notice
 from pdfmill.model.changes import Change
 
 _SAME = str.maketrans(KEYBOARD_FORMS | {"–": "-"} | dict.fromkeys("\xad\u200b\ufeff", ""))
-_FOREIGN = re.compile("[^\x00-\x7f]+")
-_ARABIC_WORD = re.compile("[\u0621-\u065f\u066e-\u06d3]+")
-_MOST_ALONE = 10
-"""So many Arabic letters may stand alone on a sound page, or one word in so many."""
+_BEYOND_ASCII = re.compile("[^\x00-\x7f]+")
 _SHATTERED = (
     "The font misnames its Arabic letters. OCR by Tesseract with --ocr force can read them."
 )
-_INDIC_WORD = re.compile("[\u0900-\u0dff]+")
-_INTRUDER = re.compile("[\u0900-\u0dff][A-Za-z!#$%&*+<=>@^_{}~]+(?=[\u0900-\u0dff])")
-_MOST_INTRUDERS = 5, 0.03
-"""So many Latin letters or signs may stand within Indian words, or so many to a word."""
 _MISNAMED = (
     "The font misnames the letters of an Indian script. "
     "OCR by Tesseract with --ocr force can read them."
@@ -61,24 +62,11 @@ def missing_text(
         messages.append(f"Text that its font does not name is written as {UNNAMED}{where}. {_FIX}")
     notices = tuple(Notice(number, "missing_text", message) for message in messages)
     foreign = beyond_ascii(written)
-    if RTL.search(foreign) and _is_shattered(written):
+    if RTL.search(foreign) and is_shattered_arabic(written):
         return *notices, Notice(number, "garbled", _SHATTERED)
-    if CLUSTERED.search(foreign) and _has_intruders(written):
+    if CLUSTERED.search(foreign) and is_misnamed_indic(written):
         return *notices, Notice(number, "garbled", _MISNAMED)
     return notices
-
-
-def _has_intruders(text: str) -> bool:
-    """A font that names only some of its Indian glyphs gives the others the codes of ASCII."""
-    count, share = _MOST_INTRUDERS
-    return len(_INTRUDER.findall(text)) > max(count, share * len(_INDIC_WORD.findall(text)))
-
-
-def _is_shattered(text: str) -> bool:
-    """A font that misnames its Arabic glyphs calls some of them spaces, which breaks words up."""
-    words = _ARABIC_WORD.findall(text)
-    alone = sum(len(word) == 1 and word != "و" for word in words)  # That one means "and".
-    return alone > max(_MOST_ALONE, len(words) / _MOST_ALONE)
 
 
 def unread_words(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
@@ -118,7 +106,7 @@ def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[
         due.append(change.after)
         found.append(change.before)
     # Most characters come through as they are, and need not be reduced to their plain forms.
-    lacking, extra = without_common(_paired(" ".join(due)), _paired(" ".join(found)))
+    lacking, extra = without_common(paired(" ".join(due)), paired(" ".join(found)))
     return Counter(_plain(lacking)) - Counter(_plain(extra))
 
 
@@ -132,13 +120,8 @@ def _places(boxes: Sequence[Box]) -> str:
 def _plain(text: str) -> str:
     """Reduce the text to one form of each character, with no white space."""
     if not text.isascii():
-        text = _FOREIGN.sub(lambda found: _plain_form(found[0]), text)
+        text = _BEYOND_ASCII.sub(lambda found: _plain_form(found[0]), text)
     return "".join(text.split())
-
-
-def _paired(text: str) -> str:
-    """Make one character of each pair of UTF-16 surrogates, as which PDFium gives it."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @lru_cache(maxsize=4096)

@@ -34,7 +34,7 @@ def then(first: Matrix, second: Matrix) -> Matrix:
 
 
 def inverse(turn: Matrix) -> Matrix:
-    """Of a turn and a shift."""
+    """Return what undoes the matrix, which may turn and shift, but not scale."""
     a, b, c, d, e, f = turn
     return a, c, b, d, -e * a - f * b, -e * c - f * d
 
@@ -61,7 +61,7 @@ def moved(box: Sequence[float], matrix: Matrix) -> Box:
 
 
 def overlap(a: Box, b: Box) -> Box:
-    """It is inside out if they do not meet."""
+    """Return the box that they share. It is inside out if they do not meet."""
     (left, top, right, bottom), (x1, y1, x2, y2) = a, b
     return (  # Four times as quick as `min` and `max`.
         left if left > x1 else x1,
@@ -98,17 +98,21 @@ def holds(box: Box, x: float, y: float) -> bool:
     return box[0] <= x <= box[2] and box[1] <= y <= box[3]
 
 
+def holds_centre(outer: Box, inner: Box) -> bool:
+    return holds(outer, *centre(inner))
+
+
 def centre(box: Box) -> tuple[float, float]:
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
 def grown(box: Box, across: float, down: float) -> Box:
-    """By so much on each side. Less than nothing shrinks it."""
+    """Return the box grown by so much on each side. A negative distance shrinks it."""
     return box[0] - across, box[1] - down, box[2] + across, box[3] + down
 
 
 def within_reach(box: Box) -> Box:
-    """With no edge that is infinite, or no number, or too far off to count pixels to."""
+    """Return the box with no edge that is infinite, NaN, or too far off to count pixels to."""
     left, top, right, bottom = box
     if -FAR < left <= right < FAR and -FAR < top <= bottom < FAR:
         return box

@@ -7,7 +7,7 @@ from typing import Any
 
 from pdfmill.converter.document.attachments import apart, under_heading
 from pdfmill.converter.document.checking import checked
-from pdfmill.converter.document.forms import with_form
+from pdfmill.converter.document.form_values import with_form
 from pdfmill.converter.document.headings import with_levels
 from pdfmill.converter.document.joins import joined
 from pdfmill.converter.document.margins import without_margins

@@ -13,12 +13,6 @@ _WORD = re.compile(r"\w+")
 _MOST_PLACES = 50
 
 
-def is_in(box: Box, outer: Box) -> bool:
-    """Whether its centre is."""
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return outer[0] <= x <= outer[2] and outer[1] <= y <= outer[3]
-
-
 class BoxTree:
     """Numbered boxes, halved again and again by position."""
 

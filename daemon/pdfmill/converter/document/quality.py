@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pdfmill.converter.document.lookup import is_in
 from pdfmill.converter.text.garbled import GLYPH_CODE, is_garbled
 from pdfmill.model import Block, Notice, Page, Survey
+from pdfmill.model.geometry import holds_centre
 
 _SURE = 0.9
 """Below this confidence, OCR has misread a good part of the words."""
@@ -39,7 +39,9 @@ def _falls_short(page: Page, survey: Survey, length: int) -> bool:
         return not page.ocr and length < 1.2 * survey.characters + 20
     # Engines drop headers and footers, which may be most of a sparse page, and figures' labels.
     figures = [block.box for block in page.blocks if block.kind == "image" and block.box]
-    labels = [b for b in survey.blocks if b.box and any(is_in(b.box, box) for box in figures)]
+    labels = [
+        b for b in survey.blocks if b.box and any(holds_centre(box, b.box) for box in figures)
+    ]
     in_figures = len(_text(labels).replace(" ", ""))
     return length < 0.4 * (survey.characters - in_figures) - 60
 
@@ -48,8 +50,8 @@ def better(first: Page, second: Page) -> Page:
     """The better of a first reading and one by forced OCR. A tie keeps the first."""
     judged = second if second.survey else replace(second, survey=first.survey)
     before, after = _worth(first), _worth(judged)
-    cured = doubt(first) and not doubt(judged) and after > 0.5 * before
-    return second if cured or after > 1.1 * before else first
+    is_fixed = doubt(first) and not doubt(judged) and after > 0.5 * before
+    return second if is_fixed or after > 1.1 * before else first
 
 
 def _worth(page: Page) -> float:

@@ -1,1 +1,1 @@
-"""Reading a PDF's structure. All but `envelope` and `sample` run in child processes only."""
+"""From PDFium to a page's facts. It runs in child processes only, and has all compiled code."""

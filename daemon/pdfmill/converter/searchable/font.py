@@ -7,9 +7,10 @@ import unicodedata
 from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, PdfObject
 
+from pdfmill.converter.pdf.truetype import ASCENT, DESCENT, box_font
 from pdfmill.converter.searchable.objects import added, parsed, referred_to
 
-_ASCENT, _DESCENT, _WIDTH, _SPACE = 800, -200, 500, 200
+_WIDTH, _SPACE = 500, 200
 """In thousandths of an em."""
 _PER_SECTION = 100
 """The most that a section of a character map may hold."""
@@ -40,11 +41,11 @@ class Font:
 
     def add_to(self, writer: PdfWriter) -> PdfObject:
         """Once all text has been encoded."""
-        program = _truetype()
+        program = box_font((0, DESCENT, _WIDTH, ASCENT), _WIDTH)  # Viewers select by outlines.
         descriptor = parsed(
             f"/Type /FontDescriptor /FontName /Invisible /Flags 4 /ItalicAngle 0 /StemV 80 "
-            f"/Ascent {_ASCENT} /Descent {_DESCENT} /CapHeight {_ASCENT} "
-            f"/FontBBox [0 {_DESCENT} {_WIDTH} {_ASCENT}]",
+            f"/Ascent {ASCENT} /Descent {DESCENT} /CapHeight {ASCENT} "
+            f"/FontBBox [0 {DESCENT} {_WIDTH} {ASCENT}]",
             FontFile2=added(writer, program, parsed(f"/Length1 {len(program)}")),
         )
         widths = " ".join(str(_width(each)) for each in self._codes)
@@ -74,27 +75,3 @@ class Font:
 def _width(character: str) -> int:
     is_wide = unicodedata.east_asian_width(character) in "WF"
     return _SPACE if character == " " else 2 * _WIDTH if is_wide else _WIDTH
-
-
-def _truetype() -> bytes:
-    """Return a font program with an empty glyph and a box. Viewers select by a glyph's outline."""
-    pack, box = struct.pack, (0, _DESCENT, _WIDTH, _ASCENT)
-    across, up = (0, 0, _WIDTH, 0), (_DESCENT, _ASCENT - _DESCENT, 0, _DESCENT - _ASCENT)
-    glyph = pack(">5h2H4B8h", 1, *box, 3, 0, 1, 1, 1, 1, *across, *up)
-    tables = {
-        b"glyf": glyph,
-        b"head": pack(
-            ">4I2H16x4h5h", 1 << 16, 1 << 16, 0, 0x5F0F3CF5, 3, 1000, *box, 0, 3, 2, 0, 0
-        ),
-        b"hhea": pack(">I8h14xH", 1 << 16, _ASCENT, _DESCENT, 0, _WIDTH, 0, 0, _WIDTH, 1, 2),
-        b"hmtx": pack(">4h", _WIDTH, 0, _WIDTH, 0),
-        b"loca": pack(">3H", 0, 0, len(glyph) // 2),
-        b"maxp": pack(">I6H16x", 1 << 16, 2, 4, 1, 0, 0, 1),
-    }
-    directory, body = pack(">I4H", 1 << 16, len(tables), 64, 2, 16 * len(tables) - 64), b""
-    for tag, table in tables.items():
-        padded = table + bytes(-len(table) % 4)
-        checksum = sum(struct.unpack(f">{len(padded) // 4}I", padded)) % 2**32
-        directory += pack(">4s3I", tag, checksum, 12 + 16 * len(tables) + len(body), len(table))
-        body += padded
-    return directory + body

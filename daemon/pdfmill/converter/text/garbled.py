@@ -25,6 +25,13 @@ _LATIN_WORD = re.compile(r"\b[a-z]{3,}\b")
 _ACCENTS = re.compile(r"[\xa1-\xff]")
 _RARE_LETTERS = str.maketrans("", "", "bcdfghjkmpqvwxyz")
 _SAMPLE = 1200
+_ARABIC_WORD = re.compile("[\u0621-\u065f\u066e-\u06d3]+")
+_MOST_ALONE = 10, 0.1
+"""So many Arabic letters may stand alone on a sound page, or so many to a word."""
+_INDIC_WORD = re.compile("[\u0900-\u0dff]+")
+_INTRUDER = re.compile("[\u0900-\u0dff][A-Za-z!#$%&*+<=>@^_{}~]+(?=[\u0900-\u0dff])")
+_MOST_INTRUDERS = 5, 0.03
+"""So many Latin letters or signs may stand within Indian words, or so many to a word."""
 
 
 def is_garbled(text: str) -> bool:
@@ -50,6 +57,19 @@ def is_misread(text: str) -> bool:
     words = _sample(text).split()
     confused = sum(bool(_CONFUSED.search(word)) for word in words)
     return _odd_share(text) > 0.25 or confused > max(5, 0.1 * len(words))
+
+
+def is_shattered_arabic(text: str) -> bool:
+    """A font that misnames its Arabic glyphs calls some of them spaces, which breaks words up."""
+    words, (count, share) = _ARABIC_WORD.findall(text), _MOST_ALONE
+    alone = sum(len(word) == 1 and word != "و" for word in words)  # That one means "and".
+    return alone > max(count, share * len(words))
+
+
+def is_misnamed_indic(text: str) -> bool:
+    """A font that names only some of its Indian glyphs gives the others the codes of ASCII."""
+    count, share = _MOST_INTRUDERS
+    return len(_INTRUDER.findall(text)) > max(count, share * len(_INDIC_WORD.findall(text)))
 
 
 def _odd_share(text: str) -> float:

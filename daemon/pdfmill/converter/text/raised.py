@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from pdfmill.converter.text.numerals import NUMERALS
 
-_FIGURES, _RAISED_FIGURES = "0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾"
-RAISE = str.maketrans(_FIGURES, _RAISED_FIGURES)
-LOWER = str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+_DIGITS, _RAISED_DIGITS = "0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾"
+RAISE = str.maketrans(_DIGITS, _RAISED_DIGITS)
+LOWER = str.maketrans(_DIGITS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
 _RAISE_LETTERS = str.maketrans("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 _LONE_LETTER = re.compile(r"(?<![^\W\d])[a-z](?![^\W\d])")
-UNRAISE = str.maketrans(_RAISED_FIGURES[:10], _FIGURES[:10])
+UNRAISE = str.maketrans(_RAISED_DIGITS[:10], _DIGITS[:10])
 
 
 @lru_cache(maxsize=256)

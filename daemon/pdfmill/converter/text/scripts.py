@@ -70,3 +70,8 @@ def is_caseless(text: str) -> bool:
 
 def has_word(text: str) -> bool:
     return bool(_WORD.search(text))
+
+
+def paired(units: str) -> str:
+    """Make one character of each pair of UTF-16 surrogates, and U+FFFD of a half by itself."""
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from pdfmill.converter.document.checking.losses import count, losses, tokens, tokens_of
 from pdfmill.converter.document.checking.raised import with_raised
-from pdfmill.converter.document.lookup import is_in
 from pdfmill.converter.document.quality import is_doubtful
 from pdfmill.model import Block, Notice, Page, Survey
+from pdfmill.model.geometry import holds_centre
 
 _HIDDEN = "Text that a reader cannot see was left out. --hidden-text keep keeps it."
 _DOUBTFUL = "The order or grouping of some text could not be made out, so it is kept as printed."
@@ -27,7 +27,7 @@ _PICTURE_KINDS = ("image", "description")
 
 
 def checked(page: Page) -> Page:
-    """The page with its warnings, and mended from our own reading where that is plainly better."""
+    """Return the page with its warnings, repaired from our reading if that is plainly better."""
     survey = page.survey or Survey()
     is_all_hidden = survey.hidden and not (survey.characters or survey.needs_ocr or page.ocr)
     if survey.blocks or is_all_hidden:
@@ -64,7 +64,9 @@ def _without_hidden_blocks(page: Page, survey: Survey) -> Page:
 
 
 def _is_shown(block: Block, survey: Survey) -> bool:
-    return not block.box or any(own.box and is_in(block.box, own.box) for own in survey.blocks)
+    return not block.box or any(
+        own.box and holds_centre(own.box, block.box) for own in survey.blocks
+    )
 
 
 def _unseen(page: Page, survey: Survey) -> Counter[str]:
@@ -94,7 +96,9 @@ def _is_unread(page: Page, survey: Survey) -> bool:
     if not survey.pictures:  # Of a backdrop, nothing tells whether another engine has read it.
         return survey.backdrop and not (page.ocr or survey.blocks)
     boxes = [b.box for b in page.blocks if b.box and b.kind not in _PICTURE_KINDS]
-    return not page.ocr and not all(any(is_in(box, p) for box in boxes) for p in survey.pictures)
+    return not page.ocr and not all(
+        any(holds_centre(p, box) for box in boxes) for p in survey.pictures
+    )
 
 
 def _accounted(page: Page, survey: Survey) -> Page:

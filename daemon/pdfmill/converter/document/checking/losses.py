@@ -12,10 +12,10 @@ from dataclasses import replace
 from itertools import accumulate, chain, compress, groupby, islice, pairwise, repeat
 from typing import NamedTuple
 
-from pdfmill.converter.document.lookup import is_in
 from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Page, Survey
+from pdfmill.model.geometry import holds_centre
 from pdfmill.model.runs import EMPTY_CELL
 
 _ANYWHERE = f"{UNSPACED.pattern[1:-1]}\uac00-\ud7af"
@@ -159,7 +159,7 @@ def _owed(
     # An engine that does not say where its figures are may still leave out their labels.
     may_have_labels = survey.figures and not any(b.kind == "image" for b in page.blocks)
     for block in survey.blocks:
-        if block.box and any(is_in(block.box, figure) for figure in figures):
+        if block.box and any(holds_centre(figure, block.box) for figure in figures):
             continue
         words = tokens_of(_spans_once(block))
         is_label = may_have_labels and not block.rows and len(block.text) < _LABEL

@@ -75,10 +75,8 @@ def _rest_of(note: Block, blocks: Sequence[Block]) -> slice | None:
         (at for at, b in enumerate(blocks) if b.kind == "footnote" and b.marker), len(blocks)
     )
     start = end
-    while start and (blocks[start - 1].kind, blocks[start - 1].font_size) == (
-        "footnote",
-        note.font_size,
-    ):
+    alike = "footnote", note.font_size
+    while start and (blocks[start - 1].kind, blocks[start - 1].font_size) == alike:
         start -= 1
     if start < end:
         return slice(start, end) if note.font_size else None

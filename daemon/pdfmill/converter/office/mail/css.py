@@ -30,7 +30,7 @@ _SMALLEST, _FAR_OFF = 2, -500  # Pixels.
 _OPAQUE = 0.9
 
 
-class Sheet:
+class StyleSheet:
     """The rules that hold on a wide screen."""
 
     def __init__(self, page: LexborHTMLParser) -> None:
@@ -46,13 +46,16 @@ class Sheet:
                 with suppress(SelectolaxError):
                     for node in page.css(selector):
                         self._matched[node.mem_id] += (
-                            (vital, weight, order, name, value) for vital, name, value in found
+                            (important, weight, order, name, value)
+                            for important, name, value in found
                         )
 
     def of(self, node: LexborNode) -> Declarations:
         own = _declarations(node.attributes.get("style") or "")
         every = list(self._matched.get(node.mem_id, ()))
-        every += ((vital, (99,), n, name, value) for n, (vital, name, value) in enumerate(own))
+        every += (
+            (important, (99,), n, name, value) for n, (important, name, value) in enumerate(own)
+        )
         found = {}
         for *_, name, value in sorted(every):
             if name == "font":  # Of all that it sets, only the size can hide text.
@@ -113,6 +116,5 @@ def paint(value: str) -> tuple[Colour, bool]:
     if not isinstance(found := next(filter(None, colours), None), RGBA):
         return None, False
     channels = (min(max(round(255 * each), 0), 255) for each in found[:3])
-    return int.from_bytes(
-        bytes(channels)
-    ) if found.alpha > _OPAQUE else None, found.alpha < _FAINTEST
+    colour = int.from_bytes(bytes(channels)) if found.alpha > _OPAQUE else None
+    return colour, found.alpha < _FAINTEST

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pdfmill.converter.office.flow import PARAGRAPH, Flow
 from pdfmill.converter.office.look import WHITE, Colour, Look, colour_of
-from pdfmill.converter.office.mail.css import Declarations, Sheet, hides_all, is_tiny, paint
+from pdfmill.converter.office.mail.css import Declarations, StyleSheet, hides_all, is_tiny, paint
 from pdfmill.converter.office.mail.text import text_blocks
 from pdfmill.converter.office.numbering import Count, Level
 from pdfmill.converter.office.pictures import note_picture
@@ -60,7 +60,7 @@ class _Reader:
     """Keeps a list of steps and does not recurse, since tags that are never closed nest deeply."""
 
     def __init__(self, page: LexborHTMLParser, read: Read) -> None:
-        self._sheet, self._read = Sheet(page), read
+        self._sheet, self._read = StyleSheet(page), read
         self._item: Block | None = None
         """The list's item that waits for its first text."""
 
@@ -176,10 +176,8 @@ def _inherited(node: LexborNode, found: Declarations, at: _At) -> _At:
         {"font": "color", "body": "text"}.get(tag, "")
     ):
         own, is_clear = (look.colour, "color" in unseen) if colour == "inherit" else _paint(colour)
-        look, unseen = (
-            look._replace(colour=own),
-            unseen - {"color"} | ({"color"} if is_clear else set()),
-        )
+        look = look._replace(colour=own)
+        unseen = unseen | {"color"} if is_clear else unseen - {"color"}
     hiding = {
         "all": "all" in unseen
         or hides_all(found)
@@ -235,10 +233,8 @@ def _ground(node: LexborNode, found: Declarations, ground: Colour) -> Colour:
         or found.get("text-shadow", "none") != "none"
     ):
         return None
-    if not (value := values[0] or values[1] or node.attributes.get("bgcolor")) or value in (
-        "none",
-        "inherit",
-    ):
+    value = values[0] or values[1] or node.attributes.get("bgcolor")
+    if not value or value in ("none", "inherit"):
         return ground
     own, is_clear = _paint(value)
     return ground if is_clear else own

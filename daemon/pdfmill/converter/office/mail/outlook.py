@@ -25,14 +25,8 @@ Tree = dict[str, Any]
 """The bytes of streams, and further trees, by name."""
 
 _CLASS, _SUBJECT, _TEXT, _RTF, _HTML = 0x001A, 0x0037, 0x1000, 0x1009, 0x1013
-_SENT, _DELIVERED, _START, _END, _CODE_PAGE, _HTML_CODE_PAGE = (
-    0x39,
-    0xE06,
-    0x60,
-    0x61,
-    0x3FFD,
-    0x3FDE,
-)
+_SENT, _DELIVERED, _START, _END = 0x0039, 0x0E06, 0x0060, 0x0061
+_CODE_PAGE, _HTML_CODE_PAGE = 0x3FFD, 0x3FDE
 _SENDER_NAMES, _SENDER_ADDRESSES = (0x0042, 0x0C1A), (0x5D02, 0x5D01, 0x0065, 0x0C1F)
 _NAME, _ADDRESSES, _RECIPIENT_KIND = 0x3001, (0x39FE, 0x3003), 0x0C15
 _RECIPIENTS = {1: ("To", 0x0E04), 2: ("Cc", 0x0E03), 3: ("Bcc", 0x0E02)}

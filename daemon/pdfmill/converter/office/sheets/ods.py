@@ -108,10 +108,8 @@ class _Reader:
 
 def _stored(cell: Element) -> str:
     """Return the value of a cell whose writer did not say how it is shown."""
-    value, kind = (
-        next(filter(None, (attribute(cell, name) for name in _VALUES)), ""),
-        attribute(cell, "value-type"),
-    )
+    value = next(filter(None, (attribute(cell, name) for name in _VALUES)), "")
+    kind = attribute(cell, "value-type")
     if kind == "time" and (time := _DURATION.fullmatch(value)):
         value = ":".join(time.groups())
     elif kind in ("date", "boolean"):

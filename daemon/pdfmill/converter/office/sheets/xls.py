@@ -89,14 +89,10 @@ def _cell(book: Workbook, sheet: Any, row: int, column: int) -> Cell:
     source, kind, value = sheet.book, sheet.cell_type(row, column), sheet.cell_value(row, column)
     if value == "":
         return EMPTY_CELL
-    style, link = (
-        source.xf_list[sheet.cell_xf_index(row, column)],
-        sheet.hyperlink_map.get((row, column)),
-    )
-    pattern, fill = (
-        style.background.fill_pattern,
-        _colour(source, style.background.pattern_colour_index),
-    )
+    style = source.xf_list[sheet.cell_xf_index(row, column)]
+    link = sheet.hyperlink_map.get((row, column))
+    pattern = style.background.fill_pattern
+    fill = _colour(source, style.background.pattern_colour_index)
     usual = Look(
         Style(link=link.url_or_path if link and link.type == "url" else ""),
         ground=fill if pattern == _SOLID else None if pattern else WHITE,

@@ -1,14 +1,15 @@
 """What all kinds of slide share: what is behind a text, and in which order shapes are read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
 from typing import NamedTuple
 
+from pdfmill.converter.office.flow import leave_out
 from pdfmill.converter.office.look import Colour, alike
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
 from pdfmill.model.changes import recording
+from pdfmill.model.geometry import around, encloses
 
 _MOST_PAINTED = 500
 _MARGIN = 0.1
@@ -38,9 +39,9 @@ class Canvas:
         if len(self._painted) > _MOST_PAINTED:
             return None
         for other, colour in self._painted:
-            if box and other and _union(box, other) == other:
+            if box and other and encloses(other, box):
                 ground = colour
-            elif not (box and other) or _overlap(box, other):
+            elif not (box and other) or _touch(box, other):
                 ground = ground if alike(ground, colour) else None
         return ground
 
@@ -49,7 +50,7 @@ class Canvas:
         if not (box and self._size):
             return False
         width, height = self._size
-        return not _overlap(box, (-width / 20, -height / 20, width * 1.05, height * 1.05))
+        return not _touch(box, (-width / 20, -height / 20, width * 1.05, height * 1.05))
 
 
 @contextmanager
@@ -60,6 +61,16 @@ def masters_text(read: Read) -> Iterator[list[Block]]:
         yield blocks
     for block in blocks:
         read.add_margin("footers", block.all_text)
+
+
+def add_slide(read: Read, blocks_of: Callable[[], list[Block]], *, hidden: bool) -> None:
+    """Add the slide as a page. A hidden slide's page is empty."""
+    if hidden and read.hides("A hidden slide"):
+        with read.quietly():
+            leave_out(blocks_of())
+        read.pages.append(())
+    else:
+        read.pages.append(blocks_of())
 
 
 def group(shapes: Iterable[Shape]) -> Shape:
@@ -116,12 +127,8 @@ def _cut(shapes: list[Shape], axis: int) -> list[list[Shape]]:
 
 
 def _extent(shapes: list[Shape]) -> Box:
-    return reduce(_union, (shape.box for shape in shapes if shape.box))
+    return around(shape.box for shape in shapes if shape.box)
 
 
-def _union(a: Box, b: Box) -> Box:
-    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
-
-
-def _overlap(a: Box, b: Box) -> bool:
+def _touch(a: Box, b: Box) -> bool:
     return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]

@@ -3,19 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from pdfmill.converter.office.flow import (
     PARAGRAPH,
     add_comment,
     add_margins,
-    leave_out,
     unless_hidden,
 )
 from pdfmill.converter.office.look import WHITE, Look
 from pdfmill.converter.office.odf import DRAW, Text
 from pdfmill.converter.office.odf_styles import Styles, ground_of, in_styles
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
-from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, masters_text, slide_blocks
+from pdfmill.converter.office.slides.canvas import (
+    Canvas,
+    Shape,
+    add_slide,
+    group,
+    masters_text,
+    slide_blocks,
+)
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
 
@@ -39,12 +46,8 @@ def read_odp(package: Package, read: Read) -> None:
             for shape in () if master is None else master.iterchildren(f"{DRAW}*"):
                 _paint(canvas, shape, shared)
                 blocks += [] if attribute(shape, "class") else text.blocks(shape, Look())
-        if own.get("visibility") == "hidden" and read.hides("A hidden slide"):
-            with read.quietly():
-                leave_out(_slide(slide, text, canvas, read))
-            read.pages.append(())
-        else:
-            read.pages.append(_slide(slide, text, canvas, read))
+        is_hidden = own.get("visibility") == "hidden"
+        add_slide(read, partial(_slide, slide, text, canvas, read), hidden=is_hidden)
 
 
 def _slide(slide: Element, text: Text, canvas: Canvas, read: Read) -> list[Block]:

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +11,17 @@ import olefile
 
 from pdfmill.converter.office.check import Piece
 from pdfmill.converter.office.escher import SHAPE, Record, pictures, properties, records, word_art
-from pdfmill.converter.office.flow import add_comment, leave_out, unless_hidden
+from pdfmill.converter.office.flow import add_comment, unless_hidden
 from pdfmill.converter.office.look import Colour, Look
 from pdfmill.converter.office.pictures import note_picture
-from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, masters_text, slide_blocks
+from pdfmill.converter.office.slides.canvas import (
+    Canvas,
+    Shape,
+    add_slide,
+    group,
+    masters_text,
+    slide_blocks,
+)
 from pdfmill.converter.office.slides.ppt_text import (
     TEXT_HEADER,
     TEXTS,
@@ -33,13 +41,8 @@ _DRAWING, _SCHEME, _FONT, _TAG_DATA, _COMMENT = 0x040C, 0x07F0, 0x0FB7, 0x138B, 
 _GROUP, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR = 0xF003, 0xF00D, 0xF00F, 0xF010
 _TEXT_REFERENCE, _MARGINS, _STRING, _PLACEHOLDER = 0x0F9E, 0x0FD9, 0x0FBA, 0x0BC3
 _PICTURE, _TABLE, _SHAPE_FLAGS, _HIDDEN_SHAPE = 0x104, 0x39F, 0x3BF, 0x20002
-_FILL_KIND, _FILL_COLOUR, _FILL_FLAGS, _SAYS_IF_FILLED, _FILLED = (
-    0x180,
-    0x181,
-    0x1BF,
-    0x100000,
-    0x10,
-)
+_FILL_KIND, _FILL_COLOUR, _FILL_FLAGS = 0x180, 0x181, 0x1BF
+_SAYS_IF_FILLED, _FILLED = 0x100000, 0x10
 _HIDDEN_SLIDE, _MASTERS_SCHEME, _MASTERS_BACKGROUND = 0x4, 0x2, 0x4
 
 Text = list[Record]
@@ -81,12 +84,7 @@ def read_ppt(path: Path, read: Read) -> None:
     deck = _Deck(path)
     for slide in deck.slides:
         is_hidden = any(info.body[10] & _HIDDEN_SLIDE for info in slide.record.all(_SHOW_INFO))
-        if is_hidden and read.hides("A hidden slide"):
-            with read.quietly():
-                leave_out(_blocks(deck, slide, read))
-            read.pages.append(())
-        else:
-            read.pages.append(_blocks(deck, slide, read))
+        add_slide(read, partial(_blocks, deck, slide, read), hidden=is_hidden)
 
 
 def ppt_pieces(path: Path) -> Iterator[Piece]:

@@ -9,6 +9,7 @@ from pdfmill.converter.office.escher import Record, rgb
 from pdfmill.converter.office.flow import PARAGRAPH, Flow
 from pdfmill.converter.office.look import Colour, Look
 from pdfmill.converter.parts import Read
+from pdfmill.converter.text.scripts import paired
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason
 from pdfmill.model.runs import Style
@@ -76,8 +77,7 @@ def paragraphs(text: Sequence[Record], read: Read, usual: Look, palette: Palette
         for (format, is_star, is_sign), run in groupby(
             places, lambda at: (looks[at], at in stars, "\uf000" <= units[at] <= "\uf0ff")
         ):
-            pairs = "".join(units[at] for at in run).encode("utf-16", "surrogatepass")
-            words = pairs.decode("utf-16", "replace").replace("\v", "\n")
+            words = paired("".join(units[at] for at in run)).replace("\v", "\n")
             look = _look(format, usual, palette, is_sign=is_sign)
             flow.write(Reason.FIELD_CODE, words, "" if is_star else words, look)
         level, mask, values = layouts[places[0]]

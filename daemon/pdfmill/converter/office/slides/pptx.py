@@ -2,14 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from pdfmill.converter.office.drawing import Drawing, colour, fill_of, theme_of
-from pdfmill.converter.office.flow import add_comment, add_margins, leave_out, unless_hidden
+from pdfmill.converter.office.flow import add_comment, add_margins, unless_hidden
 from pdfmill.converter.office.look import WHITE, Colour, Look
 from pdfmill.converter.office.package import TRUE, Element, Package, attribute, children, local_name
 from pdfmill.converter.office.pictures import note_picture
-from pdfmill.converter.office.slides.canvas import Canvas, Shape, group, masters_text, slide_blocks
+from pdfmill.converter.office.slides.canvas import (
+    Canvas,
+    Shape,
+    add_slide,
+    group,
+    masters_text,
+    slide_blocks,
+)
 from pdfmill.converter.office.tables import Slot, table_blocks
 from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
@@ -29,12 +37,9 @@ def read_pptx(package: Package, read: Read) -> None:
     sizes = [(float(each.get("cx", 0)), float(each.get("cy", 0))) for each in root.iter("{*}sldSz")]
     for entry in root.iterfind("{*}sldIdLst/{*}sldId"):
         part = relations[attribute(entry, "id")].target
-        if package.xml(part).get("show") in ("0", "false") and read.hides("A hidden slide"):
-            with read.quietly():
-                leave_out(_slide(package, part, read, None))
-            read.pages.append(())
-        else:
-            read.pages.append(_slide(package, part, read, sizes[0] if sizes else None))
+        is_hidden = package.xml(part).get("show") in ("0", "false")
+        size = sizes[0] if sizes else None
+        add_slide(read, partial(_slide, package, part, read, size), hidden=is_hidden)
 
 
 def _slide(
@@ -176,18 +181,11 @@ def _box(shape: Element, offset: str = "off", extent: str = "ext") -> Box | None
     for frame in (*shape.iterfind("{*}xfrm"), *shape.iterfind("*/{*}xfrm")):
         corner, size = frame.find(f"{{*}}{offset}"), frame.find(f"{{*}}{extent}")
         if corner is not None and size is not None:
-            x, y, width, height = (
-                float(v)
-                for e, names in ((corner, ("x", "y")), (size, ("cx", "cy")))
-                for v in (e.get(n, "0") for n in names)
-            )
+            x, y = (float(corner.get(name, "0")) for name in ("x", "y"))
+            width, height = (float(size.get(name, "0")) for name in ("cx", "cy"))
             if offset == "off" and 45 < int(frame.get("rot", 0)) / 60_000 % 180 < 135:
-                x, y, width, height = (
-                    x + (width - height) / 2,
-                    y + (height - width) / 2,
-                    height,
-                    width,
-                )
+                x, y = x + (width - height) / 2, y + (height - width) / 2
+                width, height = height, width
             return x, y, x + width, y + height
     return None
 

@@ -21,6 +21,7 @@ from pdfmill.converter.office.word.doc_file import STYLE, DocFile, Properties, S
 from pdfmill.converter.office.word.fields import TICKS, FieldFlow
 from pdfmill.converter.office.word.grids import Grids
 from pdfmill.converter.parts import Read
+from pdfmill.converter.text.scripts import paired
 from pdfmill.model import Block, runs
 from pdfmill.model.changes import Reason
 
@@ -30,12 +31,9 @@ _RUN_STYLE, _FONT, _SYMBOL, _DATA = 0x4A30, 0x4A4F, 0x6A09, 0x6A03
 _OLD_COLOUR, _COLOUR, _HIGHLIGHT, _OUTLINED, _SHADOWED = 0x2A42, 0x6870, 0x2A0C, 0x0838, 0x0839
 _IN_TABLE, _DEPTH, _ENDS_CELL, _EDGES, _IS_HEADER = 0x2416, 0x6649, 0x244B, 0xD608, 0x3404
 _ENDS_ROW, _LIST, _LIST_DEPTH, _OUTLINE = (0x2417, 0x244C), 0x460B, 0x260A, 0x2640
-_RUN_SHADING, _PARAGRAPH_SHADING, _CELL_SHADING = (
-    (0xCA71, 0x4866),
-    (0xC64D, 0x442D),
-    (0xD612, 0xD609),
-)
-"""Each in its newer and its older form."""
+_RUN_SHADING, _PARAGRAPH_SHADING = (0xCA71, 0x4866), (0xC64D, 0x442D)
+_CELL_SHADING = 0xD612, 0xD609
+"""Each shading in its newer and its older form."""
 _NOTES = {"footnotes": (2, 3), "endnotes": (46, 47)}
 _COMMENTS, _MARGINS, _ANCHORS, _DRAWINGS, _BOXES = 4, 11, (40, 41), 50, 56
 """With `_NOTES`, places in the header's list of tables."""
@@ -59,7 +57,7 @@ def doc_pieces(path: Path) -> Iterator[Piece]:
         file = DocFile(source)
     for name, (start, end) in file.stories.items():
         for line in file.text[start:end].split("\r"):
-            yield Piece(1, f"the {name or 'text'}", _whole(line))
+            yield Piece(1, f"the {name or 'text'}", paired(line))
 
 
 class _Reader:
@@ -92,7 +90,7 @@ class _Reader:
             add_margins(self._read, lines, is_header=at % 6 in (0, 1, 4))
         add_margins(self._read, self._story(*stories["margin boxes"]), is_header=True)
         if comments := len(file.plex(_COMMENTS, 30)):
-            add_comment(self._read, _whole(file.text[slice(*stories["comments"])]))
+            add_comment(self._read, paired(file.text[slice(*stories["comments"])]))
             self._read.comments = comments
         for drawings in list(escher.records(memoryview(file.part(_DRAWINGS))))[:1]:
             for picture in escher.pictures(drawings, memoryview(file.stream)):
@@ -215,17 +213,13 @@ class _Reader:
             signs = text.replace("(", chr(number(found[_SYMBOL], 2)))
             flow.write(Reason.FONT_OF_SIGNS, text, signs, look)
         else:
-            flow.add(_whole(text).translate(_CHARACTERS), look)
+            flow.add(paired(text).translate(_CHARACTERS), look)
 
     def _shape(self, name: int) -> list[Block]:
         if box := self._boxes.pop(name, None):
             return self._story(*box)
         art = escher.word_art(self._shapes[name]) if name in self._shapes else ""
         return [Block("paragraph", art)] * bool(art)
-
-
-def _whole(units: str) -> str:
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _is_on(found: Properties, *names: int) -> bool:

@@ -18,16 +18,9 @@ Properties = dict[int, bytes]
 STYLE = 0x4600
 _WORD_97 = 0xC1
 _ENCRYPTED, _SECOND_TABLE = 0x0100, 0x0200
-_STYLE_SHEET, _CHARACTERS, _PARAGRAPHS, _FONTS, _PIECES, _LISTS, _LIST_USES = (
-    1,
-    12,
-    13,
-    15,
-    33,
-    73,
-    74,
-)
-"""Places in the header's list of tables."""
+_STYLE_SHEET, _CHARACTERS, _PARAGRAPHS, _FONTS, _PIECES = 1, 12, 13, 15, 33
+_LISTS, _LIST_USES = 73, 74
+"""These and the five above are places in the header's list of tables."""
 _STORIES = ("body", "footnotes", "margins", "", "comments", "endnotes", "boxes", "margin boxes")
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _TABLE_DEFINITION, _KEPT_APART = 0xD608, (0x6646, 0x646B)

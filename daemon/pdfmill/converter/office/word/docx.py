@@ -10,7 +10,7 @@ from pdfmill.converter.office.drawing import Drawing, colour, fill_of
 from pdfmill.converter.office.flow import add_comment, add_margins
 from pdfmill.converter.office.formulas import add_formula
 from pdfmill.converter.office.look import WHITE, Colour, Look, colour_of
-from pdfmill.converter.office.package import Element, Package, attribute, children, local_name
+from pdfmill.converter.office.package import TRUE, Element, Package, attribute, children, local_name
 from pdfmill.converter.office.sources import ooxml_pieces
 from pdfmill.converter.office.tables import Slot, table_blocks
 from pdfmill.converter.office.word.docx_styles import Styles, is_on, shaded
@@ -194,7 +194,7 @@ class _Reader:
     def _text_box(self, box: Element, at: _At) -> None:
         shape = next(box.iterancestors("{*}wsp", "{*}shape", "{*}rect"), box)
         marks = (e.find("{*}docPr") for e in box.iterancestors("{*}anchor", "{*}inline"))
-        is_hidden = any(e is not None and e.get("hidden") in ("1", "true") for e in marks)
+        is_hidden = any(e is not None and e.get("hidden") in TRUE for e in marks)
         is_hidden |= at.look.hidden or "visibility:hidden" in shape.get("style", "")
         style = at.look.style._replace(bold=False, italic=False, link="")
         look = Look(style, is_hidden, ground=self._fill(shape))
@@ -248,7 +248,7 @@ def _has_backdrop(parent: Element, least: float = _THINNEST_BACKDROP) -> bool:
         sizes = [int(v) / _EMU for e in shape.iterfind("{*}extent") for v in e.attrib.values()]
         style = shape.get("style", "")
         sizes += (float(size) * _POINTS.get(unit, 1) for size, unit in _VML_SIZE.findall(style))
-        is_behind = shape.get("behindDoc") in ("1", "true") or "z-index:-" in style
+        is_behind = shape.get("behindDoc") in TRUE or "z-index:-" in style
         if is_behind and min(sizes, default=least) >= least and shape.find("{*}textpath") is None:
             return True
     return False

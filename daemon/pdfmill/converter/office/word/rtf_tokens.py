@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pdfmill.converter.office.check import Piece
+from pdfmill.converter.text.scripts import paired
 from pdfmill.converter.text.signs import is_font_of_signs
 from pdfmill.errors import DocumentError
 
@@ -60,8 +61,7 @@ def tokens(content: bytes) -> Iterator[Token]:
         if word not in ("", "sp"):
             yield from group
         else:
-            units = "".join(token.text for token in group).encode("utf-16", "surrogatepass")
-            yield Token(word, text=units.decode("utf-16", "replace"), font=font)
+            yield Token(word, text=paired("".join(token.text for token in group)), font=font)
 
 
 class _Scanner:

@@ -1,7 +1,7 @@
 import itertools
 
 from pdfmill.converter.document import lookup
-from pdfmill.converter.document.forms import with_form
+from pdfmill.converter.document.form_values import with_form
 from pdfmill.model import FormValue, Page
 from tests.converter.document.pages import document, line, page_texts
 from tests.support.blocks import make_block
