@@ -113,3 +113,9 @@ def test_line_items_under_such_rows_stay_a_table():
     rows = ["Item|Count|Price|Sum", "Oak board|4|12.50|50.00", "Brass hinge|6|1.20|7.20"]
     page = ragged(Placed()).table(rows, (60, 260, 340, 420), y=504, head=True)
     assert page.tables() == [rows]
+
+
+def test_a_short_statement_with_sparse_rows_is_no_row_of_labels():
+    rows = ["Date|Payee|Debit|Credit", "2 May|Chandler|40.00|", "|Harbour||15.50"]
+    page = Placed().table(rows, (60, 130, 260, 340), head=True, gap=5).rule(204, 219, left=55)
+    assert page.tables() == [rows]

@@ -1,6 +1,7 @@
 """A row of labels, each with its value beneath it, as at the head of an invoice or a policy."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import (
     BLANK_LINE,
@@ -11,6 +12,7 @@ from pdfmill.converter.layout.alignment import (
     is_amount,
     is_field,
 )
+from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.region import LIKELY, SURE, Area, Region
 from pdfmill.converter.layout.tables.table import Table
 from pdfmill.converter.page.spans import Row, Span, bounds
@@ -34,6 +36,8 @@ def propose(area: Area) -> Iterator[Region]:
         lines = _lines_under(labels, rows[at + 1 : at + 2 + _MOST_LINES])
         below = rows[at + 1 + len(lines) : at + 2 + len(lines)]
         if not lines or any(_is_further_row(row, lines[-1], labels) for row in below):
+            continue
+        if any(_is_own_row(*pair, area.page.drawing) for pair in pairwise(lines)):
             continue
         spans = [span for line in lines for span in line]
         values = [[span for span in spans if _is_under(span, label)] for label in labels]
@@ -96,6 +100,10 @@ def _is_further_row(row: Row, last: Row, labels: Row) -> bool:
     return len(row) > 1 or gap_between(last, row) < WRAP_GAP
 
 
+def _is_own_row(above: Row, line: Row, drawing: Drawing) -> bool:
+    return any(map(is_amount, line)) or bool(drawing.between(above, line))
+
+
 def _are_values(values: list[list[Span]], labels: Row) -> bool:
     """Tell them from the rows of a short table, and from columns of prose under their titles."""
     if 2 * sum(map(bool, values)) < len(values) or sum(map(bool, values)) < 2:
@@ -106,5 +114,4 @@ def _are_values(values: list[list[Span]], labels: Row) -> bool:
             return False
         if any(LARGER * span.size < label.size for span in own):
             return False
-    tall = [own for own in values if len(own) > 1]
-    return len(tall) < sum(map(bool, values)) and not any(all(map(is_amount, own)) for own in tall)
+    return any(len(own) == 1 for own in values)
