@@ -38,7 +38,7 @@ lint: $(DEVELOPING)
 bench: $(DEVELOPING) $(PEERS)
 	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)") $(ARGS)
 
-# make quality CORPUS=folder ARGS="tables printed --save": see docs/benchmarks.md.
+# make quality CORPUS=folder ARGS="tables printed --save": see docs/quality.md.
 quality: $(DEVELOPING)
 	$(if $(CORPUS),,$(error Give the documents to score, as in: make quality CORPUS=folder))
 	@$(BIN)/python -m benchmarks.quality "$(CORPUS)" $(ARGS)

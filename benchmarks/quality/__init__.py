@@ -1,1 +1,1 @@
-"""Scoring conversions against ground truth. `docs/benchmarks.md` describes a corpus."""
+"""Scoring conversions against ground truth. `docs/quality.md` describes a corpus."""

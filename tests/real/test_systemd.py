@@ -357,9 +357,13 @@ def test_the_walk_through_for_an_office_keeps_each_department_to_itself(box):
     def key(name):
         return box.run(f"cat /etc/pdfmill/keys/{name}")
 
-    page = box.path("/src/docs/office.md").read_text()
-    page = page.replace("sudo smbpasswd -a", r"printf 'secret\nsecret\n' | sudo smbpasswd -sa")
-    *set_up, change_key, back_up, restore = re.findall(r"```sh\n(.*?)```", page, re.S)
+    def commands(guide):
+        page = box.path(f"/src/docs/guides/{guide}.md").read_text()
+        page = page.replace("sudo smbpasswd -a", r"printf 'secret\nsecret\n' | sudo smbpasswd -sa")
+        return re.findall(r"```sh\n(.*?)```", page, re.S)
+
+    *set_up, change_key = commands("departments")
+    back_up, _upgrade, restore = commands("backup")
     for step in set_up:
         box.run(step)
     people = {"hr": "hana", "accounts": "arno", "sales": "sam", "scans": "scanner"}
