@@ -4,7 +4,7 @@ import pytest
 from pydantic import SecretStr
 
 from pdfmill.errors import ConfigError
-from pdfmill.web.visitors import keys_of
+from pdfmill.web.keys import keys_of
 from tests.support.pdfs import make_pdf
 from tests.support.site import refusal, serve
 

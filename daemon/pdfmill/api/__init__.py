@@ -32,7 +32,7 @@ def convert_parts(path: str | os.PathLike[str], **settings: Any) -> list[Result]
 
     A file with no separator is one document.
     """
-    from pdfmill.commands.convert.batch import documents_among
+    from pdfmill.commands.convert.conversion import documents_among
 
     with _converting(path, settings) as results:
         return documents_among(results)
@@ -43,7 +43,7 @@ def _converting(
     path: str | os.PathLike[str], settings: dict[str, Any]
 ) -> Iterator[Iterator[Result | DocumentError]]:
     # Here, so that `import pdfmill` stays quick for the command line and the child processes.
-    from pdfmill.commands.convert.batch import open_batch
+    from pdfmill.commands.convert.conversion import open_conversion
     from pdfmill.commands.convert.selection import Item, require_file
     from pdfmill.settings.load import settings_of
 
@@ -52,8 +52,8 @@ def _converting(
     chosen = settings_of(settings)
     chosen = chosen.model_copy(update={"accept": with_kinds_of([file.name], chosen.accept)})
     with (
-        open_batch([Item(file, file.name)], chosen) as batch,
-        contextlib.closing(batch.results()) as results,
+        open_conversion([Item(file, file.name)], chosen) as conversion,
+        contextlib.closing(conversion.results()) as results,
     ):
         yield results
 
@@ -62,10 +62,10 @@ def load(path: str | os.PathLike[str]) -> Result:
     """Read a JSON that pdfmill wrote. Raises ConfigError if the file is no such thing."""
     from pydantic import ValidationError
 
-    from pdfmill.commands.export.results import parse_result
+    from pdfmill.converter.output.result_json import RESULT
 
     try:
-        return parse_result(Path(path).read_bytes())
+        return RESULT.validate_json(Path(path).read_bytes())
     except OSError as error:
         raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
     except ValidationError as error:

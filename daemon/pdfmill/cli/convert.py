@@ -40,7 +40,7 @@ def convert(
     --output.
     """
     unwind_on_sigterm()
-    from pdfmill.commands.convert.batch import documents_among, open_batch
+    from pdfmill.commands.convert.conversion import documents_among, open_conversion
     from pdfmill.commands.convert.selection import Item, require_file, select
 
     with events_on_stderr() as show_bars, failure_as_event():
@@ -56,10 +56,10 @@ def convert(
             require_file(paths[0])
             items = [Item(paths[0], paths[0].name)]
         accept = with_kinds_of((item.name for item in items), settings.accept)
-        with open_batch(items, settings.model_copy(update={"accept": accept})) as batch:
-            show_bars(batch.dispatcher.bars)
-            printed = [result for result in batch.results() if not output]
-    if batch.tally.failed:
+        with open_conversion(items, settings.model_copy(update={"accept": accept})) as conversion:
+            show_bars(conversion.dispatcher.bars)
+            printed = [result for result in conversion.results() if not output]
+    if conversion.tally.failed:
         raise typer.Exit(1)
     for number, result in enumerate(documents_among(printed)):
         rule = b"\n---\n\n" if number and format != "json" else b""
@@ -68,7 +68,7 @@ def convert(
 
 def _render(result: Result, format: Format) -> bytes:
     from pdfmill.converter.output.plain import to_text
-    from pdfmill.scheduler.assembly import to_json
+    from pdfmill.converter.output.result_json import to_json
 
     if format == "json":
         return to_json(result)

@@ -58,8 +58,8 @@ def fetch(
     unwind_on_sigterm()
     from pdfmill.commands.fetch.downloader import Downloader
     from pdfmill.commands.fetch.lists import read_list
+    from pdfmill.commands.fetch.parallel import fetch_all
     from pdfmill.commands.fetch.record import open_record
-    from pdfmill.commands.fetch.workers import fetch_all
     from pdfmill.system.disk.files import make_folder, sweep
 
     try:
@@ -124,7 +124,7 @@ def _writing_to(settings: Settings) -> Iterator[None]:
     except OSError as error:
         raise StorageError(
             f"Cannot write to {shown(error.filename or settings.input)}: {error.strerror}. "
-            "Mend that and run this again, which goes on where it stopped."
+            "Fix that and run this again, which goes on where it stopped."
         ) from error
 
 

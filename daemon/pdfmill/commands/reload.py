@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pdfmill.errors import PdfmillError, StorageError
 from pdfmill.events import log
 from pdfmill.scheduler.engine_pool import EnginePool
-from pdfmill.scheduler.prepare import check_password_files
 from pdfmill.settings import Settings
 from pdfmill.settings.fields import RELOADED
 from pdfmill.settings.last_run import digests_of
 from pdfmill.settings.live import LiveSettings
+from pdfmill.settings.passwords import check_password_files
 from pdfmill.store import Queue
 
 _LOOK_EVERY = 1.0
@@ -72,7 +72,7 @@ class Reloader:
     def _take_up(self, settings: Settings) -> None:
         """All that can refuse them comes before anything changes."""
         if settings.listen:
-            from pdfmill.web.visitors import keys_of  # Only now, as it is slow to load.
+            from pdfmill.web.keys import keys_of  # Only now, as it is slow to load.
 
             keys_of(settings)
         check_password_files(settings)

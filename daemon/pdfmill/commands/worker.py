@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 
 from pdfmill.engines.builtin import Builtin
-from pdfmill.engines.local import usable_cores
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.engines.workers.broker import Broker, Taken
 from pdfmill.engines.workers.messages import Presence, Reply, Setup
@@ -31,6 +30,7 @@ from pdfmill.settings import Settings
 from pdfmill.system.background_calls import in_background
 from pdfmill.system.children.messages import Raised
 from pdfmill.system.children.pool import retire_idle_children
+from pdfmill.system.cores import usable_cores
 from pdfmill.system.pauses import Pauses
 from pdfmill.version import __version__
 

@@ -1,7 +1,6 @@
 """The base of every engine that runs on this machine, in child processes."""
 
 import contextlib
-import math
 import os
 import pkgutil
 from collections.abc import Mapping, Sequence
@@ -15,6 +14,7 @@ from pdfmill.engines.protocol import Job, Request, fingerprint
 from pdfmill.errors import MissingExtraError
 from pdfmill.model import EngineInfo, Page
 from pdfmill.system.children.sandbox import Sandbox
+from pdfmill.system.cores import usable_cores
 
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings
@@ -147,13 +147,3 @@ class _Descriptor(PosixPath):
 
     def resolve(self, strict: bool = False) -> Self:
         return self
-
-
-def usable_cores() -> int:
-    """The cores that we may run on, or a container's CPU quota if that is less."""
-    cores = len(os.sched_getaffinity(0))
-    try:
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        return min(cores, math.ceil(int(quota) / int(period)))
-    except (OSError, ValueError):
-        return cores

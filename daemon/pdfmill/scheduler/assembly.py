@@ -8,18 +8,16 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
-from pydantic import TypeAdapter
 
 from pdfmill.converter.document.assemble import assemble
 from pdfmill.converter.document.attachments import with_attachments_noted
 from pdfmill.converter.document.quality import better, doubt
 from pdfmill.converter.output.plain import to_text
 from pdfmill.converter.output.result import Result
+from pdfmill.converter.output.result_json import RESULT, to_json
 from pdfmill.converter.stored_page import decode_page
 from pdfmill.errors import DocumentError, PdfmillError
 from pdfmill.model import BatchPart, EngineInfo, Notice, Page, PdfInfo, SplitFrom, Step, timestamp
-
-_RESULT = TypeAdapter(Result)
 
 TEXTS: dict[str, Callable[[str], str]] = {"md": str, "txt": to_text}
 """How each format of text is made from the Markdown."""
@@ -86,7 +84,7 @@ class Rendered:
     """The working file that is its searchable copy. The daemon sets it, and never a child."""
 
     def result(self) -> Result:
-        return _RESULT.validate_json(self.json)
+        return RESULT.validate_json(self.json)
 
 
 def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rendered:
@@ -140,10 +138,6 @@ def render(stored: StoredPages, bodies: Bodies, details: ResultDetails) -> Rende
 def digest_of(result: Result) -> str:
     """Return what tells whether its text has changed."""
     return hashlib.sha256(result.markdown.encode(errors="replace")).hexdigest()[:32]
-
-
-def to_json(result: Result) -> bytes:
-    return _RESULT.dump_json(result, indent=2) + b"\n"
 
 
 def final_pages(stored: StoredPages, bodies: Bodies) -> tuple[list[Page], set[int]]:

@@ -1,4 +1,4 @@
-"""One try at one chunk, on a worker's thread: convert, check, store.
+"""One try at one chunk, on a background thread: convert, check, store.
 
 What follows a failure is decided in `dispatcher.py`, and retries in `planner.after_failure`.
 """
@@ -112,7 +112,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Worker:
+class AttemptRunner:
     """Carries attempts out. Many threads use it at once."""
 
     queue: Queue

@@ -21,7 +21,7 @@ from pdfmill.errors import (
 from pdfmill.events import log
 from pdfmill.model import Chunk, EngineInfo
 from pdfmill.scheduler.active_documents import ActiveDocuments
-from pdfmill.scheduler.attempt import Attempt, CopyGoneError, Worker
+from pdfmill.scheduler.attempt import Attempt, AttemptRunner, CopyGoneError
 from pdfmill.scheduler.document_run import DocumentRun
 from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.engine_slots import EngineSlots
@@ -67,7 +67,7 @@ class Dispatcher:
         self._loops = loops
         self._children = preparer.children
         self._calls = BackgroundCalls("worker", wake)
-        self._worker = Worker(queue, pauses, Surveyor(preparer.children))
+        self._runner = AttemptRunner(queue, pauses, Surveyor(preparer.children))
         self._active = ActiveDocuments(queue, engines, pauses, loops, self._calls, preparer, sink)
 
     @property
@@ -171,7 +171,7 @@ class Dispatcher:
         part = run.prepared.part_with(chunk.pages[0])
         if part.is_read or chunk.token or run.engines[slots.name] is not slots:
             return None
-        return self._worker.request(part, chunk, run.engines)
+        return self._runner.request(part, chunk, run.engines)
 
     def _start(self, run: DocumentRun, chunk: Chunk, after: Attempt | None, now: float) -> None:
         assert run.prepared
@@ -191,7 +191,7 @@ class Dispatcher:
             after=after.announced if after else None,
         )
         self.running += (attempt,)
-        self._calls.start(partial(self._worker.run, attempt), partial(self._end, run, attempt))
+        self._calls.start(partial(self._runner.run, attempt), partial(self._end, run, attempt))
 
     def _end(
         self, run: DocumentRun, attempt: Attempt, result: dict[int, Verdict] | Exception, now: float

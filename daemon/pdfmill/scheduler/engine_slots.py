@@ -104,8 +104,9 @@ class Engines(dict[str, EngineSlots]):
 
     def key(self, step: Step) -> str | None:
         """What a step's pages are stored under. None until its engine has been heard from."""
-        # These two change no page's reading, so the pages of their defaults serve for all.
-        return self._fingerprint(step, page_markers=False, join_pages=True)
+        info, settings = self[step.engine].info, self.settings
+        reading = step.ocr, settings.ocr_lang, settings.images, settings.hidden_text
+        return _digest(__version__, info.name, info.fingerprint, *reading) if info else None
 
     def describe(self) -> EngineInfo:
         """The whole route, as it is named in a result."""
@@ -113,19 +114,8 @@ class Engines(dict[str, EngineSlots]):
         versions = {slots.name: slots.info.version for slots in self.values() if slots.info}
         each = ", ".join(f"{engine} {version}" for engine, version in sorted(versions.items()))
         version = each if name == HYBRID else versions.get(name, "")
-        assembly = self.settings.page_markers, self.settings.join_pages
-        steps = [self._fingerprint(step, *assembly) for step in self.route.steps]
-        return EngineInfo(
-            name, version, fingerprint(steps, *["plain"] * (not self.settings.styles))
-        )
-
-    def _fingerprint(self, step: Step, page_markers: bool, join_pages: bool) -> str | None:
-        info, settings = self[step.engine].info, self.settings
-        shaping = (step.ocr, settings.ocr_lang, settings.images, page_markers, join_pages)
-        hidden = ["keep hidden text"] * (settings.hidden_text == "keep")
-        if not info:
-            return None
-        return _digest(__version__, info.name, info.fingerprint, *shaping, *hidden)
+        assembly = self.settings.page_markers, self.settings.join_pages, self.settings.styles
+        return EngineInfo(name, version, fingerprint([*map(self.key, self.route.steps)], assembly))
 
     def _usual_pages(self, step: Step) -> int:
         # OCR takes seconds for a page, so even a short scan is worth sharing among the cores.

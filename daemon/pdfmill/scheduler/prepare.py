@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
-from unicodedata import normalize
 
 from pdfmill.converter.opening.kinds import kind_to_read, naming_unread_kinds
 from pdfmill.converter.opening.unpack import Unpacker
@@ -16,7 +15,6 @@ from pdfmill.converter.parts import Part
 from pdfmill.engines.protocol import fingerprint
 from pdfmill.errors import (
     CancelledError,
-    ConfigError,
     DocumentError,
     NoRoomError,
     ShareError,
@@ -26,13 +24,13 @@ from pdfmill.model import Notice, PdfInfo, Stamp, shown
 from pdfmill.scheduler.splitter import Cut, Splitter
 from pdfmill.settings import Settings
 from pdfmill.settings.fields import deepest
+from pdfmill.settings.passwords import check_password_files, passwords_to_try
 from pdfmill.store.batches import Batches
 from pdfmill.store.document import Document
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.system.children.sandbox import Sandbox
 from pdfmill.system.disk.files import sweep
 from pdfmill.system.disk.mounts import free_bytes, is_low
-from pdfmill.system.disk.textfile import read_text
 from pdfmill.system.loops import still_working
 from pdfmill.system.names import Kind, is_other_document, why_not_taken, with_kinds_of
 
@@ -221,7 +219,7 @@ class Preparer:
         kind: Kind,
         cancel: threading.Event,
     ) -> tuple[Part, ...]:
-        passwords = passwords_for(document, settings)
+        passwords = passwords_to_try(settings, document.password)
         unpacker = Unpacker(settings, self.children, passwords, cancel)
         with self._own_disk():
             try:
@@ -245,25 +243,3 @@ class Preparer:
         return StorageError(
             f"Cannot keep a working copy in {shown(self._settings.state)}: {why}. Free some space."
         )
-
-
-def passwords_for(document: Document, settings: Settings) -> list[str]:
-    """The one that came with a retry, and then those of the password file."""
-    given = [document.password or "", *listed_passwords(settings)]
-    # Stray spaces and an editor's own spelling of accents may or may not be meant. Try each.
-    tidied = (normalize(form, each).strip() for form in ("NFC", "NFKC") for each in given)
-    return list(dict.fromkeys(filter(None, (*given, *tidied))))
-
-
-def check_password_files(settings: Settings) -> None:
-    """So that a wrong path is refused before any document meets it."""
-    for each in {each.password_file: each for each in settings.by_folder().values()}.values():
-        listed_passwords(each)
-
-
-def listed_passwords(settings: Settings) -> list[str]:
-    """Read each time, so that adding one needs no restart."""
-    try:
-        return read_text(settings.password_file).split("\n") if settings.password_file else []
-    except ConfigError as error:
-        raise ConfigError(f"--password-file: {error}") from error

@@ -36,7 +36,7 @@ class Cut(NamedTuple):
 
 @dataclass(frozen=True)
 class Splitter:
-    """For one document, on a worker's thread. Its files start with the batch's stem."""
+    """For one document, on a background thread. Its files start with the batch's stem."""
 
     original: Path
     batch: Part

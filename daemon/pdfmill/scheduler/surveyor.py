@@ -2,15 +2,15 @@
 
 import threading
 
-from pdfmill.engines.local import usable_cores
 from pdfmill.engines.protocol import Job
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Survey
 from pdfmill.system.children.pool import ChildPool
+from pdfmill.system.cores import usable_cores
 
 
 class Surveyor:
-    """Surveys pages in children, one for each core. Workers share it."""
+    """Surveys pages in children, one for each core. All attempts share it."""
 
     def __init__(self, children: ChildPool) -> None:
         self._children = children

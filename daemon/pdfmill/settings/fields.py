@@ -240,6 +240,11 @@ class Settings(BaseModel):
         return {name: folder for name in FOLDERS if (folder := getattr(self, name))}
 
     @property
+    def document_roots(self) -> list[Path]:
+        """The folders under which a document's files may lie."""
+        return [root for root in (self.input, self.failed, self.completed, self.output) if root]
+
+    @property
     def kinds(self) -> tuple[Kind, ...]:
         """The kinds of file that are taken. The parts of any batch are PDFs."""
         return ("pdf", *self.accept) if self.split and "pdf" not in self.accept else self.accept

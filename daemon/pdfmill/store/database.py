@@ -131,7 +131,7 @@ class Database:
     @contextlib.contextmanager
     def _turn(self) -> Iterator[None]:
         with self._lock:
-            if self._closed:  # A worker that is still winding down has nothing more to record.
+            if self._closed:  # A thread that is still winding down has nothing more to record.
                 raise StorageError("pdfmill is stopping.")
             try:
                 yield

@@ -1,6 +1,7 @@
 """A document as the queue knows it."""
 
 import json
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -119,6 +120,14 @@ class Document(Struct, frozen=True):
     def has_failed(self) -> bool:
         """Whether it has a failure that can be retried or dismissed."""
         return self.state in FAILED or self.redo_failed
+
+    def file(self, settings: Settings) -> Path:
+        """Return where its original was last put."""
+        if self.has_result:
+            return settings.completed / str(self.completed)
+        if self.set_aside and settings.failed:
+            return settings.failed / self.set_aside
+        return settings.input / self.path
 
     def own_settings(self, common: Settings) -> Settings:
         """Return the settings to convert it with: its folder's, and a redo's own flags."""

@@ -59,9 +59,7 @@ def results_like(feed: Feed, part: str, offset: int, limit: int) -> list[Entry]:
 
 def _spellings(name: str, settings: Settings) -> set[bytes]:
     spellings = {os.path.normpath(name)}
-    for root in filter(
-        None, (settings.input, settings.completed, settings.output, settings.failed)
-    ):
+    for root in settings.document_roots:
         whole, folder = PurePath(os.path.abspath(name)), os.path.abspath(root)
         if whole.is_relative_to(folder):
             spellings.add(str(whole.relative_to(folder)))

@@ -12,12 +12,12 @@ from pdfmill.settings.fields import Key
 from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.web.documents import Documents
+from pdfmill.web.guests import Guest
 from pdfmill.web.readers import Readers
 from pdfmill.web.refusals import RequestLimit
 from pdfmill.web.server import in_thread
 from pdfmill.web.trends import Trends
 from pdfmill.web.upload import Uploads
-from pdfmill.web.visitors import Guest
 from pdfmill.web.waiting import Waiting
 
 T = TypeVar("T")

@@ -14,8 +14,8 @@ from pdfmill.store import Queue
 from pdfmill.store.document import URGENT, Document
 from pdfmill.store.history import History, stage_of
 from pdfmill.web import schemas
-from pdfmill.web.refusals import RefusalError
-from pdfmill.web.visitors import Guest, no_such_document
+from pdfmill.web.guests import Guest
+from pdfmill.web.refusals import RefusalError, no_such_document
 
 _SEARCHED_FOR_A_GUEST = 2000
 

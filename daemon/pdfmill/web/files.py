@@ -17,8 +17,8 @@ from pdfmill.store.document import FAILED, Document
 from pdfmill.system.disk.copy_mark import original_in
 from pdfmill.system.disk.files import hash_of, open_regular
 from pdfmill.system.disk.share import Share
+from pdfmill.web.guests import Guest
 from pdfmill.web.refusals import RefusalError, failure
-from pdfmill.web.visitors import Guest
 from pdfmill.web.waiting import is_pending
 
 _WITHDRAWN = "The file changed or left the input folder before it was converted."

@@ -13,8 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pdfmill.events import log
 from pdfmill.settings.fields import Key
 from pdfmill.settings.values import host_and_port
+from pdfmill.web.keys import Keyring
 from pdfmill.web.refusals import RefusalError, answer
-from pdfmill.web.visitors import Keyring
 
 NEEDS_NO_KEY = re.compile(r"/|/healthz|/readyz|/static/[\w.-]+")
 STALL = 60

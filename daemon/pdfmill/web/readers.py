@@ -8,16 +8,16 @@ from typing import Any, BinaryIO
 from starlette.requests import ClientDisconnect, Request
 
 from pdfmill.errors import AttemptError, DocumentError
-from pdfmill.scheduler.prepare import passwords_for
 from pdfmill.settings.live import LiveSettings
+from pdfmill.settings.passwords import passwords_to_try
 from pdfmill.store.document import Document
 from pdfmill.system.children.child import Call
 from pdfmill.system.children.pool import ChildPool
 from pdfmill.web import files
 from pdfmill.web.child.errors import ReplacedFileError, check_page
+from pdfmill.web.guests import Guest
 from pdfmill.web.refusals import RefusalError, RequestLimit
 from pdfmill.web.server import in_thread
-from pdfmill.web.visitors import Guest
 
 DRAW_SECS = 30
 _READ_SECS = 120
@@ -66,7 +66,8 @@ class Readers:
         check_page(page, document.pages or 0)
         target = "pdfmill.web.child.pictures:draw"
         open_file = partial(files.open_original, document, self._settings, guest)
-        passwords = await in_thread(passwords_for, document, self._live.of(document.path))
+        settings = self._live.of(document.path)
+        passwords = await in_thread(passwords_to_try, settings, document.password)
         call = Call(target, (document.path, page, width, passwords), bytes, DRAW_SECS)
         try:
             png: bytes = await self._pictures.call(call, open_file, request)

@@ -59,6 +59,10 @@ def failure(document_id: str, code: str, reason: str) -> RefusalError:
     return RefusalError("failed", f"{reason} {FAILURES[code].cure}", code=code, id=document_id)
 
 
+def no_such_document() -> RefusalError:
+    return RefusalError("not_found", "No document has this id, or it has left the history.")
+
+
 def may_refuse(*kinds: str) -> dict[int | str, dict[str, Any]]:
     """These refusals as a route's `responses`, for the OpenAPI description."""
     lines: dict[int, list[str]] = {}

@@ -25,11 +25,12 @@ from pdfmill.web.app import application
 from pdfmill.web.backend import Backend
 from pdfmill.web.documents import Documents
 from pdfmill.web.guard import NEEDS_NO_KEY, Guard
+from pdfmill.web.guests import Guest, guest_id, without_reasons
+from pdfmill.web.keys import Keyring
 from pdfmill.web.readers import Readers
 from pdfmill.web.server import bind, running, url_of
 from pdfmill.web.trends import Trends
 from pdfmill.web.upload import Uploads
-from pdfmill.web.visitors import Guest, Keyring, guest_id, without_reasons
 from pdfmill.web.waiting import Waiting
 
 _MOST_NARROWED = 32

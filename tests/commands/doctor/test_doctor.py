@@ -76,7 +76,7 @@ def test_a_network_filesystem_suits_the_input_and_not_the_state(findings, monkey
 def test_a_low_disk_is_a_warning(findings, monkeypatch):
     monkeypatch.setattr(folders, "is_low", lambda *_: True)
 
-    assert "Free some space" in findings()["output"].cure
+    assert "Free some space" in findings()["output"].fix
 
 
 def test_too_few_inotify_watches_come_with_the_command_to_raise_them(mill):
@@ -86,7 +86,7 @@ def test_too_few_inotify_watches_come_with_the_command_to_raise_them(mill):
 
     [found] = folders.check_watches(mill.input, mill.root)
 
-    assert "sysctl fs.inotify.max_user_watches=6" in found.cure
+    assert "sysctl fs.inotify.max_user_watches=6" in found.fix
 
 
 def test_a_server_is_asked_for_its_version_and_whether_it_takes_the_key(findings):
@@ -136,7 +136,7 @@ def test_a_folder_that_the_sandbox_closes_is_named_with_the_line_to_add():
 
     [found] = check_sandbox(settings, unit)
 
-    assert "BindPaths=/mnt/e " in found.cure
+    assert "BindPaths=/mnt/e " in found.fix
 
 
 def test_a_hook_command_that_does_not_exist_is_reported():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pdfmill.commands.fetch import downloader, workers
+from pdfmill.commands.fetch import downloader, parallel
 from pdfmill.commands.fetch.downloader import Downloader
 from pdfmill.commands.fetch.lists import Link
 from pdfmill.commands.fetch.record import open_record
@@ -167,7 +167,7 @@ def test_a_full_disk_stops_the_run_and_counts_against_no_url(site, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Draft, "commit", refuse)
         assert "No space left" in fetch(site, ["/a.pdf"]).stderr
-        patch.setattr(workers, "is_low", lambda *_: True)
+        patch.setattr(parallel, "is_low", lambda *_: True)
         assert "less than --min-free" in fetch(site, ["/a.pdf"]).stderr
     assert landed() == {}
     assert fetch(site, ["/a.pdf"], "--max-failures=1").stdout == "1 fetched.\n"

@@ -16,9 +16,9 @@ from pdfmill.model import Ocr
 from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.engine_slots import BUILTIN, EngineSlots
 from pdfmill.scheduler.monitor.host import Host
-from pdfmill.scheduler.prepare import check_password_files
 from pdfmill.service.report.figures import counted, share_of, size
 from pdfmill.settings import Settings
+from pdfmill.settings.passwords import check_password_files
 from pdfmill.system.pauses import Pauses
 
 _OLDEST_SERVER = (1, 30)
@@ -30,7 +30,7 @@ def check_engines(settings: Settings) -> Iterator[Finding]:
     try:
         check_password_files(settings)
     except ConfigError as error:
-        yield Finding("fault", "passwords", str(error), "Mend the file, or drop --password-file.")
+        yield Finding("fault", "passwords", str(error), "Fix the file, or drop --password-file.")
     settings = settings.model_copy(update={"queue_timeout": min(settings.queue_timeout, _TIMEOUT)})
     try:
         pool = EnginePool(settings, Pauses())
@@ -88,8 +88,8 @@ def _check_redis(settings: Settings) -> Iterator[Finding]:
 
 def _check_worker(worker: Machine) -> Finding:
     if worker.refused:
-        cure = "Install there what the daemon has, and restart that worker."
-        return Finding("warning", "workers", f"{worker.name} is refused. {worker.refused}", cure)
+        fix = "Install there what the daemon has, and restart that worker."
+        return Finding("warning", "workers", f"{worker.name} is refused. {worker.refused}", fix)
     return Finding("ok", "workers", f"{worker.name} has {counted(worker.slots, 'slot')}")
 
 
@@ -146,20 +146,20 @@ def _check_container(name: str) -> Finding:
         with contextlib.closing(docker.from_env(timeout=8)) as client:
             container = client.api.inspect_container(name)
     except NotFound:
-        cure = "Give --container the name that `docker ps` shows."
-        return Finding("warning", "Docker", f"There is no container {name}, {unwatched}", cure)
+        fix = "Give --container the name that `docker ps` shows."
+        return Finding("warning", "Docker", f"There is no container {name}, {unwatched}", fix)
     except (DockerException, OSError, ValueError) as error:
         if "Permission denied" in str(error):
-            cure = (
+            fix = (
                 "Add the user to the group docker, which amounts to root. "
                 "For the service, install the drop-in systemd/docker.conf."
             )
-            return Finding("warning", "Docker", f"Docker refuses this user, {unwatched}", cure)
-        cure = "If the server runs in Docker on this machine, start Docker or set DOCKER_HOST."
-        return Finding("warning", "Docker", f"Docker does not answer, {unwatched}", cure)
+            return Finding("warning", "Docker", f"Docker refuses this user, {unwatched}", fix)
+        fix = "If the server runs in Docker on this machine, start Docker or set DOCKER_HOST."
+        return Finding("warning", "Docker", f"Docker does not answer, {unwatched}", fix)
     if not (container.get("State") or {}).get("Running"):
-        cure = "Start it, or give --container the name that `docker ps` shows."
-        return Finding("warning", "Docker", f"{name} is not running, {unwatched}", cure)
+        fix = "Start it, or give --container the name that `docker ps` shows."
+        return Finding("warning", "Docker", f"{name} is not running, {unwatched}", fix)
     if not (limit := (container.get("HostConfig") or {}).get("Memory")):
         text = f"{name} has no memory limit, so a leak can take the whole machine."
         return Finding("warning", "Docker", text, "Set mem_limit, as docker-compose.yml does.")

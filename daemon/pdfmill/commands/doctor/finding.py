@@ -8,5 +8,5 @@ class Finding(NamedTuple):
     """With a warning PDFs are still converted. With a fault they are not."""
     topic: str
     text: str
-    cure: str = ""
+    fix: str = ""
     """Empty if the text is an error's message, which holds its own."""

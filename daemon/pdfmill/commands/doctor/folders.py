@@ -38,12 +38,12 @@ def check_folders(settings: Settings) -> Iterator[Finding]:
             yield _check_folder(name, folder, settings)
         except OSError as error:
             text = f"Cannot write to {folder}: {error.strerror}."
-            yield Finding("fault", name, text, _cure(name, error))
+            yield Finding("fault", name, text, _fix(name, error))
     yield from _check_subfolders(settings.input)
     for name in sorted({*settings.folders, *settings.key_folders}):
         if not os.path.isdir(folder := settings.input / name):
-            cure = "Create it, or spell the name as the folder does. Letter case counts."
-            yield Finding("warning", "folders", f"There is no folder {folder}.", cure)
+            fix = "Create it, or spell the name as the folder does. Letter case counts."
+            yield Finding("warning", "folders", f"There is no folder {folder}.", fix)
 
 
 def check_watches(folder: Path, limits: Path = _INOTIFY) -> Iterator[Finding]:
@@ -82,8 +82,8 @@ def _check_folder(name: str, folder: Path, settings: Settings) -> Finding:
         os.scandir(folder).close()
     kind, free = filesystem_of(folder), size(free_bytes(folder))
     if is_low(folder, settings.min_free):
-        cure = "Free some space. On a full disk, work waits."
-        return Finding("warning", name, f"Only {free} is free for {folder}.", cure)
+        fix = "Free some space. On a full disk, work waits."
+        return Finding("warning", name, f"Only {free} is free for {folder}.", fix)
     if name == "state" and is_remote(kind):
         text = f"{folder} is on {kind}, where SQLite can be damaged."
         return Finding("fault", name, text, "Give --state a folder on a local disk.")
@@ -108,17 +108,17 @@ def _check_subfolders(root: Path) -> Iterator[Finding]:
         and not os.access(path, os.R_OK | os.W_OK | os.X_OK, effective_ids=True)
     ]
     for path in closed[:_MOST_NAMED]:
-        cure = f"Let the user {_user()} read and write it, or name it in --ignore."
-        yield Finding("warning", "input", f"PDFs cannot be taken from {path}.", cure)
+        fix = f"Let the user {_user()} read and write it, or name it in --ignore."
+        yield Finding("warning", "input", f"PDFs cannot be taken from {path}.", fix)
 
 
-def _cure(name: str, error: OSError) -> str:
-    cures = {
+def _fix(name: str, error: OSError) -> str:
+    fixes = {
         errno.EACCES: f"Let the user {_user()} read and write there",
         errno.EROFS: "Mount it read-write",
         errno.ENOTDIR: "Move the file away",
     }
-    return f"{cures.get(error.errno or 0, 'Mount or restore it')}, or give another --{name}."
+    return f"{fixes.get(error.errno or 0, 'Mount or restore it')}, or give another --{name}."
 
 
 def _user() -> str:

@@ -84,8 +84,8 @@ def check_sandbox(settings: Settings, unit: Unit) -> Iterator[Finding]:
 def check_listen(settings: Settings) -> Iterator[Finding]:
     if not settings.listen:
         return
+    from pdfmill.web.keys import keys_of
     from pdfmill.web.server import bind  # Only now, as they are slow to load.
-    from pdfmill.web.visitors import keys_of
 
     try:
         bind(settings.listen, loopback_only=not keys_of(settings)).close()
@@ -107,8 +107,8 @@ def check_hooks(settings: Settings) -> Iterator[Finding]:
     for (topic, hook), folder in hooks.items():
         if hook and not is_webhook(hook) and not shutil.which(shlex.split(hook)[0]):
             text = f"In {folder}/: " * bool(folder) + "Its command cannot be found."
-            cure = "Give the program's full path, and make it executable."
-            yield Finding("warning", topic, text, cure)
+            fix = "Give the program's full path, and make it executable."
+            yield Finding("warning", topic, text, fix)
 
 
 def check_daemon(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
@@ -122,19 +122,19 @@ def check_daemon(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
         return
     if not status or status.daemon.state == "stopped":
         if unit:
-            cure = "Run `sudo systemctl start pdfmill`."
-            yield Finding("warning", "daemon", "It is not running.", cure)
+            fix = "Run `sudo systemctl start pdfmill`."
+            yield Finding("warning", "daemon", "It is not running.", fix)
         else:
             yield Finding("ok", "daemon", "not running; `pdfmill run` starts it")
     elif status.daemon.state == "running":
         yield Finding("ok", "daemon", f"running, as process {status.daemon.pid}")
-        # Only a warning, so that a cure which needs a restart does not fail `doctor && restart`.
+        # Only a warning, so that a fix which needs a restart does not fail `doctor && restart`.
         for pause in status.pauses:
             if pause.blocks:
                 yield Finding("warning", "daemon", f"It has paused. {pause.reason}")
     else:
-        cure = "Unless it is just starting, look for a mount that hangs, and restart it."
-        yield Finding("warning", "daemon", f"It is {status.daemon.state}.", cure)
+        fix = "Unless it is just starting, look for a mount that hangs, and restart it."
+        yield Finding("warning", "daemon", f"It is {status.daemon.state}.", fix)
 
 
 def check_confinement() -> Finding:

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from pdfmill.converter.output.result import Result
+from pdfmill.converter.output.result_json import RESULT
 from pdfmill.service.publish.outputs import read_summary
 from pdfmill.system.disk.audience import EVERYONE, Audience, Crossing
 from pdfmill.system.disk.files import open_regular
 from pdfmill.system.disk.tree import walk
 from pdfmill.system.names import is_clutter
-
-parse_result = TypeAdapter(Result).validate_json
 
 
 @dataclass
@@ -41,7 +40,7 @@ class Results:
         """None also for a file that has just left, and for JSON that is someone else's."""
         try:
             with open_regular(path) as file:
-                result = parse_result(file.read())
+                result = RESULT.validate_json(file.read())
                 if self.crossing:
                     self.audience &= self.crossing.audience(str(path.relative_to(self.folder)))
                 return result

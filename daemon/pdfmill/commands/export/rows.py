@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any, Literal
 
-from pdfmill.converter.output.result import Result, every_page, parts_of
+from pdfmill.converter.output.result import Result, every_page, part_spans
 from pdfmill.model import PASSAGE_CHARS
 
 By = Literal["document", "page", "section", "passage", "table"]
@@ -69,7 +69,7 @@ def _pieces(result: Result, by: By) -> Iterator[Row]:
         end = result.sections[0].start if result.sections else len(result.markdown)
         if opening := [s.page for s in result.page_map if s.start < min(s.end, end)]:
             yield piece(0, end, opening[0], opening[-1])
-        parts = list(parts_of(result))
+        parts = list(part_spans(result))
         for each in result.sections:
             part = parts[bisect_right(parts, each.start, key=lambda part: part.start) - 1]
             place = each.start, each.end, each.first_page, each.last_page

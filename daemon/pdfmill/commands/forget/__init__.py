@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pdfmill.commands.forget.log_lines import Mentions
 from pdfmill.commands.forget.remains import find_remains, origins_of
-from pdfmill.commands.forget.subject import Subject, roots_of
+from pdfmill.commands.forget.subject import Subject
 from pdfmill.commands.forget.traces import Traces, find_traces
 from pdfmill.errors import StorageError
 from pdfmill.events import log
@@ -169,7 +169,7 @@ def _mentions(
     published: list[Document | Entry] = [*traces.documents.values(), *traces.results]
     names = {name for each in published for name in (each.path, each.output, each.completed)}
     names |= {origin.name for origin in origins_of(subjects, traces, queue)}
-    for root in roots_of(settings):
+    for root in settings.document_roots:
         names |= {str(file.relative_to(root)) for file in traces.files if root in file.parents}
     return Mentions(
         ids=set(traces.documents),

@@ -70,7 +70,7 @@ def _bearers(
     So none of them alone can tell that a name was used just once.
     """
     bearers: dict[str | None, tuple[Subject, tuple[str, object]]] = {}
-    for root in roots_of(settings):
+    for root in settings.document_roots:
         if subject := _at_path(root / name, settings):
             bearers[subject.sha256] = subject, ("", root / name)
     for result in queue.results_named(name, settings):
@@ -104,14 +104,8 @@ def narrow(subject: Subject, name: str, queue: Queue, settings: Settings) -> Sub
     return replace(subject, ids=ids, only=meant.pop())
 
 
-def roots_of(settings: Settings) -> list[Path]:
-    """Return the folders under which a document's files may lie."""
-    roots = settings.input, settings.failed, settings.completed, settings.output
-    return [root for root in roots if root]
-
-
 def copy_of(document: Document, settings: Settings) -> NamedCopy:
-    if document.state == "done" or document.redo:
+    if document.has_result:
         return NamedCopy(settings.completed / str(document.completed), document.output)
     return NamedCopy(waiting_file(document, settings) or Path(document.path), None)
 

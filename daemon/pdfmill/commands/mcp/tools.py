@@ -10,8 +10,8 @@ from pdfmill.commands.export.results import Results
 from pdfmill.converter.output.result import Result, every_page
 from pdfmill.errors import ConfigError
 from pdfmill.model import shown
-from pdfmill.scheduler.prepare import listed_passwords
 from pdfmill.settings import Settings
+from pdfmill.settings.passwords import passwords_to_try
 from pdfmill.store import Queue
 from pdfmill.store.feed import Entry
 from pdfmill.store.lookup import results_like, results_named
@@ -122,7 +122,7 @@ class Tools:
 
     def picture(self, document: str, page: int) -> tuple[Json, bytes]:
         entry, result = self._open(document)
-        passwords = listed_passwords(self._settings.of(entry.path))
+        passwords = passwords_to_try(self._settings.of(entry.path))
         try:
             with Share(self._settings.completed).open(entry.completed) as original:
                 if hash_of(original) != entry.sha256:

@@ -31,7 +31,7 @@ _OTHER_KIND = "It is not of a kind that pdfmill reads."
 
 
 class Unpacker:
-    """For one document, on a worker's thread. Each file that it makes starts with the copy's stem.
+    """For one document, on a background thread. The files that it makes start with the copy's stem.
 
     An attachment never fails the document. One that cannot be had is named in a warning.
     """

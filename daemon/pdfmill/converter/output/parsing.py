@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 NOTE_MARK = re.compile(r"(?<!\\)\[\^([^\s\[\]]+)\]")
 """Footnotes are no part of CommonMark."""
 
-_PAGE_MARKER = re.compile(r"<!-- page:\d+ -->")
+PAGE_MARKER = re.compile(r"<!-- page:\d+ -->")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _SIGNS_OF_MARKUP = frozenset("\\`*_~[<&")
 _EMPHASIS = {"strong": "bold", "em": "italic", "s": "struck"}
@@ -84,7 +84,7 @@ def units_of(markdown: str, start: int, end: int) -> Iterator[Unit]:
             yield Unit("table", origin, text, content, header)
         else:
             for at, line in enumerate(content.split("\n"), first):
-                if line.strip() and not _PAGE_MARKER.fullmatch(line):
+                if line.strip() and not PAGE_MARKER.fullmatch(line):
                     yield _line(origins[at], lines[at].rstrip(), line.strip())
 
 

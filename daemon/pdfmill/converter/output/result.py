@@ -56,7 +56,7 @@ class Result:
         from pdfmill.converter.output.passages import passages
         from pdfmill.converter.output.passages.context import label_of
 
-        label, parts = label_of(self.source_file, self.metadata), parts_of(self)
+        label, parts = label_of(self.source_file, self.metadata), part_spans(self)
         return list(
             passages(self.sha256, label, self.markdown, parts, self.blocks, max_chars, length)
         )
@@ -65,10 +65,11 @@ class Result:
         """Each table, whole across its pages, in reading order."""
         from pdfmill.converter.output.tables import tables
 
-        return list(tables(self.markdown, parts_of(self)))
+        return list(tables(self.markdown, part_spans(self)))
 
 
-def parts_of(result: Result) -> Iterator[PartSpan]:
+def part_spans(result: Result) -> Iterator[PartSpan]:
+    """Yield where the file's own text lies in the Markdown, and then each attachment's."""
     end = result.attachments[0].start if result.attachments else len(result.markdown)
     yield PartSpan(None, 0, end, result.page_map)
     for each in result.attachments:
@@ -78,4 +79,4 @@ def parts_of(result: Result) -> Iterator[PartSpan]:
 
 def every_page(result: Result) -> Iterator[tuple[str | None, PageSpan]]:
     """The file's own pages, then those of each attachment, with its name."""
-    return ((part.attachment, span) for part in parts_of(result) for span in part.page_map)
+    return ((part.attachment, span) for part in part_spans(result) for span in part.page_map)

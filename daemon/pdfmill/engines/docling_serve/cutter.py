@@ -14,11 +14,11 @@ from typing import BinaryIO
 
 from pdfmill.engines.docling_serve.clock import Clock
 from pdfmill.engines.docling_serve.upload import Upload, scratch_file
-from pdfmill.engines.local import usable_cores
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import AttemptError
 from pdfmill.events import log
 from pdfmill.system.children.pool import ChildPool
+from pdfmill.system.cores import usable_cores
 
 _MOST_CUTTERS = 4
 _CUT_SECS = 120

@@ -199,7 +199,7 @@ class DoclingServe:
             self._refused = sent
             raise ConfigError(
                 f"docling-serve at {self._api.url} fails on a known-good sample too: "
-                f"{error.detail}. {options.cures(sent)}"
+                f"{error.detail}. {options.advice(sent)}"
             ) from None
 
     def _check_not_stuck(self, request: Request | None = None) -> None:

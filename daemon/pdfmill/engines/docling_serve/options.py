@@ -88,7 +88,7 @@ def shaping(options: Mapping[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def cures(options: Mapping[str, Any]) -> str:
+def advice(options: Mapping[str, Any]) -> str:
     """What to try when even the sample fails. The server seldom tells its clients why."""
     found = [
         f"{what} needs a model that the published image lacks: on the server, run "

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pdfmill.engines.builtin import Builtin
-from pdfmill.engines.local import usable_cores
 from pdfmill.engines.protocol import Job, Machine
 from pdfmill.engines.workers.broker import LEASE_SECS, Broker
 from pdfmill.engines.workers.messages import Order, Reply, Setup
@@ -27,6 +26,7 @@ from pdfmill.events import log
 from pdfmill.model import EngineInfo, Page
 from pdfmill.settings import Settings
 from pdfmill.system.children.pool import ChildPool
+from pdfmill.system.cores import usable_cores
 
 _USUAL_BYTES = 2**23
 """A chunk that would be larger, by its file's average page, is sent a few pages at a time."""

@@ -30,7 +30,7 @@ class Alarm:
         self._send = send
         self._lock = threading.Lock()
         self._announced: dict[Cause, float] = queue.facts.get(_FACT) or {}
-        """When each began, in Unix time. Stored, since the cure often includes a restart."""
+        """When each began, in Unix time. Stored, since the fix often includes a restart."""
         self._over_at = dict.fromkeys(self._announced, now + LONG)
 
     def step(self, now: float) -> float:

@@ -51,7 +51,7 @@ class Delivery:
         self._rest_until = 0.0
 
     def step(self, now: float) -> float:
-        if not self._has_started:  # The hook may have been mended, and the clock is a new one.
+        if not self._has_started:  # The hook may have been fixed, and the clock is a new one.
             self._outbox.make_due(self.hook)
             self._has_started = True
         self._calls.collect(now)

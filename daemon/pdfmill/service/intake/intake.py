@@ -204,7 +204,7 @@ class Intake:
             now = listing.files.get(path)
             if not now and state == "converting" and self._is_still_there(path, was):
                 continue  # A reload has ruled its name out, but it finishes as it began.
-            # For a failed file even new permissions count, as they may be the cure.
+            # For a failed file even new permissions count, as they may be the fix.
             changed = now and (now != was if state == "failed" else not now.same_content(was))
             if (changed or listing.lacks(path)) and self._documents.withdraw(seq, state):
                 del held[path]

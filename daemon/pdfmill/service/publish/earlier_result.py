@@ -1,11 +1,12 @@
 """Keeping a result from being replaced by a reading of the same file that lacks a part of it."""
 
-import re
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
+from pdfmill.converter.output.parsing import PAGE_MARKER
 from pdfmill.converter.output.result import Result
+from pdfmill.converter.output.result_json import RESULT
 from pdfmill.errors import FAILURES, DocumentError
 from pdfmill.model import PageSpan, name_pages
 from pdfmill.scheduler.assembly import Rendered
@@ -13,7 +14,6 @@ from pdfmill.system.disk.files import open_regular
 
 _GAPS = {"attachment_skipped", "no_text", "little_text"}
 """The warnings by which a result says that something was not read."""
-_PAGE_MARKER = re.compile(r"<!-- page:\d+ -->")
 
 
 def fuller_result(output: Path, rendered: Rendered) -> tuple[Result, DocumentError] | None:
@@ -25,7 +25,7 @@ def fuller_result(output: Path, rendered: Rendered) -> tuple[Result, DocumentErr
         return None  # Nearly always, so that neither result has to be parsed.
     try:
         with open_regular(output) as file:
-            earlier = TypeAdapter(Result).validate_json(file.read())
+            earlier = RESULT.validate_json(file.read())
     except (FileNotFoundError, ValidationError):
         return None
     if earlier.sha256 != rendered.head.sha256:
@@ -66,4 +66,4 @@ def _shrunk(
 
 
 def _length(result: Result, span: PageSpan) -> int:
-    return len(_PAGE_MARKER.sub("", result.markdown[span.start : span.end]).strip())
+    return len(PAGE_MARKER.sub("", result.markdown[span.start : span.end]).strip())

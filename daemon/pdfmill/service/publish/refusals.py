@@ -14,7 +14,7 @@ _OF_ONE_PLACE = (
     errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY, errno.EEXIST, errno.EISDIR, errno.ENOTDIR,
     errno.ENAMETOOLONG,
 )  # fmt: skip
-_CURE = "Work goes on by itself once there is space and permission."
+_ADVICE = "Work goes on by itself once there is space and permission."
 
 
 def concerns_all(error: BaseException, settings: Settings) -> bool:
@@ -40,6 +40,6 @@ def explain(
         return "input", Share(settings.input).away(error)
     if document.state in IN_TRANSIT:
         what = f"move {document.name} from {shown(settings.input)} to {shown(settings.completed)}"
-        return "move", StorageError(f"Cannot {what}: {error.strerror}. {_CURE}")
+        return "move", StorageError(f"Cannot {what}: {error.strerror}. {_ADVICE}")
     what = f"write the result of {document.name} to {shown(settings.output)}"
-    return "output", StorageError(f"Cannot {what}: {error.strerror}. {_CURE}")
+    return "output", StorageError(f"Cannot {what}: {error.strerror}. {_ADVICE}")

@@ -41,14 +41,7 @@ class Arrival:
 
 def arrival_of(document: Document, settings: Settings) -> Arrival:
     failure = failure_of(document, settings) if document.has_failed else None
-    output = file = None
-    if document.has_result:
-        output = shown(settings.output.absolute() / str(document.output))
-        file = shown(settings.completed.absolute() / str(document.completed))
-    elif failure:
-        file = failure.file
-    elif document.state != "withdrawn":
-        file = shown(settings.input.absolute() / document.path)
+    output = settings.output.absolute() / str(document.output)
     return Arrival(
         id=document.id,
         doc=document.name,
@@ -64,8 +57,8 @@ def arrival_of(document: Document, settings: Settings) -> Arrival:
         secs=document.secs,
         cached=document.cached,
         warnings=document.warnings,
-        output=output,
-        file=file,
+        output=shown(output) if document.has_result else None,
+        file=None if document.state == "withdrawn" else shown(document.file(settings).absolute()),
         code=failure.code if failure else None,
         reason=failure.reason if failure else None,
         cure=failure.cure if failure else None,

@@ -3,7 +3,6 @@
 import heapq
 import math
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from pdfmill.errors import FAILURES
 from pdfmill.model import shown, timestamp
@@ -80,17 +79,9 @@ def failure_of(document: Document, settings: Settings) -> Failed:
         reason=document.reason or "",
         cure=FAILURES[code].cure if code in FAILURES else "",
         failed_at=timestamp(document.redone_at or document.finished_at or document.received_at),
-        file=shown(_left_at(document, settings).absolute()),
+        file=shown(document.file(settings).absolute()),
         redo=document.redo_failed,
     )
-
-
-def _left_at(document: Document, settings: Settings) -> Path:
-    if document.redo_failed:
-        return settings.completed / str(document.completed)
-    if document.set_aside and settings.failed:
-        return settings.failed / document.set_aside
-    return settings.input / document.path
 
 
 def _backlog(

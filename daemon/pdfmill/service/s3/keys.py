@@ -12,7 +12,7 @@ _CONTROL = re.compile(r"[\x00-\x1f]")
 
 
 def path_of(key: str) -> str:
-    """The key itself if it is a plain path. If not, it is mended, and marked to keep it apart."""
+    """The key itself if it is a plain path. If not, it is made one, and marked to keep it apart."""
     parts = ["_" if part in _NO_NAME else _CONTROL.sub("_", part) for part in key.split("/")]
     *folders, name = map(as_file_name, parts)
     path = "/".join([*(numbered(folder, 1, 0) for folder in folders), name])

@@ -31,8 +31,8 @@ def require_mounted(folder: Path, facts: Facts) -> None:
     if mount == last:
         return
     if last and not os.path.ismount(last) and not (os.path.isdir(folder) and os.listdir(folder)):
-        cure = f"if that is meant, create {shown(folder / '.keep')}"
-        raise OSError(errno.ENODEV, f"{shown(last)} is not mounted ({cure})")
+        fix = f"if that is meant, create {shown(folder / '.keep')}"
+        raise OSError(errno.ENODEV, f"{shown(last)} is not mounted ({fix})")
     facts.set(fact, mount)
 
 

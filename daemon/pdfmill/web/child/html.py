@@ -8,8 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from pdfmill.converter.output.parsing import PAGE_MARKER
+
 _HARMLESS_TAG = re.compile(r"<br ?/?>|</?(?:su[bp]|ins)>")
-_PAGE_MARKER = re.compile(r"<!-- page:\d+ -->")
 _HARMLESS_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _BLOCKS = ("paragraph_open", "heading_open", "table_open", "fence", "code_block")
 _FOOTNOTE = re.compile(r"\[\^([^\s\[\]]{1,64})\]")
@@ -53,7 +54,7 @@ def _footnote(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
 
 def _tag(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
     tag = tokens[at].content
-    if _PAGE_MARKER.fullmatch(tag):
+    if PAGE_MARKER.fullmatch(tag):
         return ""
     return tag if _HARMLESS_TAG.fullmatch(tag) else escape(tag)
 

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 from pydantic import TypeAdapter, ValidationError
 
 from pdfmill.converter.output.result import Result, every_page
+from pdfmill.converter.output.result_json import RESULT
 from pdfmill.converter.output.spreadsheet import write_csv
 from pdfmill.model import Stamp, Table
 from pdfmill.web.child.errors import NoSuchPageError, ReplacedFileError, check_page
@@ -99,7 +100,7 @@ def _tables(file: BinaryIO) -> list[Table]:
 
 def _result(file: BinaryIO) -> Result:
     try:
-        return TypeAdapter(Result).validate_python(_parsed(file))
+        return RESULT.validate_python(_parsed(file))
     except ValidationError:
         raise ReplacedFileError from None
 

@@ -10,9 +10,9 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.responses import StreamingResponse
 
 from pdfmill.store.feed import Change, CursorError, Feed, StaleCursorError
+from pdfmill.web.guests import Guest
 from pdfmill.web.refusals import RefusalError, may_refuse
 from pdfmill.web.routes.parameters import TheBackend
-from pdfmill.web.visitors import Guest
 from pdfmill.web.waiting import LONGEST_WAIT
 
 router = APIRouter()

@@ -7,10 +7,10 @@ from starlette.responses import PlainTextResponse, Response
 
 from pdfmill.service.report.metrics import CONTENT_TYPE
 from pdfmill.service.report.status import Status
+from pdfmill.web.guests import status_for
 from pdfmill.web.refusals import RefusalError
 from pdfmill.web.routes.parameters import TheBackend
 from pdfmill.web.schemas import Health
-from pdfmill.web.visitors import status_for
 
 router = APIRouter()
 

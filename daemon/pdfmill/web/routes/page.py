@@ -9,8 +9,8 @@ from starlette.responses import JSONResponse
 
 from pdfmill.model import shown
 from pdfmill.system.names import NEVER_READ, SUFFIXES, why_not_taken
+from pdfmill.web.keys import folder_for
 from pdfmill.web.routes.parameters import PageNumber, TheBackend, TheDocument
-from pdfmill.web.visitors import folder_for
 
 router = APIRouter(include_in_schema=False)
 

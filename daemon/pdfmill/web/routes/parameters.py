@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BaseModel, ValidationError
 from pdfmill.settings.values import subfolder
 from pdfmill.store.document import Document
 from pdfmill.web.backend import Backend
+from pdfmill.web.keys import require_allowed
 from pdfmill.web.refusals import RefusalError, wrong_values
-from pdfmill.web.visitors import require_allowed
 from pdfmill.web.waiting import LONGEST_WAIT
 
 M = TypeVar("M", bound=BaseModel)

@@ -13,6 +13,7 @@ from pdfmill.converter.output.result import Result
 from pdfmill.store.document import Document
 from pdfmill.web import schemas
 from pdfmill.web.backend import Backend
+from pdfmill.web.keys import folder_for
 from pdfmill.web.refusals import RefusalError, may_refuse
 from pdfmill.web.routes.parameters import (
     BAD_BODY,
@@ -26,7 +27,6 @@ from pdfmill.web.routes.parameters import (
 )
 from pdfmill.web.routes.results import whole_result
 from pdfmill.web.upload import Drop
-from pdfmill.web.visitors import folder_for
 from pdfmill.web.waiting import LONGEST_WAIT, is_pending
 
 router = APIRouter()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pdfmill.system.disk.permissions import User
-from pdfmill.web import visitors
+from pdfmill.web import guests
 from tests.support.batches import SEPARATOR, make_batch
 from tests.support.box import PLUGINS
 from tests.support.mill import Mill
@@ -34,7 +34,7 @@ def mill(monkeypatch, events):
 @pytest.fixture
 def become(monkeypatch):
     def become(*groups, uid=STRANGER):
-        monkeypatch.setattr(visitors, "user_of", lambda *_: uid)
+        monkeypatch.setattr(guests, "user_of", lambda *_: uid)
         monkeypatch.setattr(User, "of", lambda uid: User(uid, frozenset(groups)))
 
     return become
@@ -92,7 +92,7 @@ def test_a_guests_loader_gets_the_pages_of_a_part_that_is_being_moved(mill, beco
     site = serve(mill, split="PATCHT")
     mill.input.chmod(0o777)
     become()
-    monkeypatch.setattr(visitors.Guest, "sees", lambda *_: False)  # As while it has a hidden name.
+    monkeypatch.setattr(guests.Guest, "sees", lambda *_: False)  # As while it has a hidden name.
     answer = site.request("PUT", "/process", data=make_batch("a", SEPARATOR, "b"))
     assert len(answer.json()) == 2
 

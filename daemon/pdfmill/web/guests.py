@@ -1,88 +1,21 @@
-"""Who is served what.
+"""With no key set, each local user is served only what that user could reach on disk."""
 
-A key gets its folders. With no key, each local user gets what that user could reach on disk.
-"""
-
-import hmac
 import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import SecretStr
 from starlette.types import Scope
 
-from pdfmill.errors import ConfigError
 from pdfmill.service.report.status import Status
 from pdfmill.settings import Settings
-from pdfmill.settings.fields import Key
-from pdfmill.settings.live import LiveSettings
-from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.system.disk.permissions import READ, SEARCH, WRITE, Permissions, User
 from pdfmill.system.peers import user_of
 from pdfmill.web.refusals import RefusalError
 
 _CHANGE = WRITE | SEARCH
-
-
-def keys_of(settings: Settings) -> tuple[Key, ...]:
-    """Return those of the config file, and `PDFMILL_HTTP_KEY` as one that may do everything."""
-    value = settings.http_key.get_secret_value().strip() if settings.http_key else ""
-    if not (value.isascii() and value.isprintable()):
-        raise ConfigError("PDFMILL_HTTP_KEY travels in a header, so write it in plain ASCII.")
-    master = Key(name="http_key", value=SecretStr(value), folders=("",), write=True)
-    return (*settings.keys, master) if value else settings.keys
-
-
-class Keyring:
-    """The keys in force. Only the event loop uses it."""
-
-    def __init__(self, live: LiveSettings) -> None:
-        self._live = live
-        self._settings = live.now
-        self._keys = keys_of(live.now)
-        self._was_locked = False
-
-    def is_locked(self) -> bool:
-        """Whether a key is needed. Revoking the last one must not open the door to all."""
-        self._was_locked |= bool(self._keys or self._current())
-        return self._was_locked
-
-    def find(self, value: str) -> Key | None:
-        given = value.encode("latin-1")
-        for key in self._current():
-            if hmac.compare_digest(given, key.value.get_secret_value().encode()):
-                return key
-        return None
-
-    def holds(self, key: Key) -> bool:
-        return any(each.name == key.name and each == key for each in self._current())
-
-    def _current(self) -> tuple[Key, ...]:
-        if (settings := self._live.now) is not self._settings:
-            self._settings, self._keys = settings, keys_of(settings)
-        return self._keys
-
-
-def require_allowed(key: Key, queue: Queue, method: str, document_id: str | None) -> None:
-    """Every route passes this first. `queue` is narrowed to the key's folders."""
-    if document_id and not key.sees_all and not queue.documents.get(document_id):
-        raise no_such_document()
-    if method != "GET" and not key.write:
-        raise RefusalError("forbidden", "This key may only read. Its table needs write = true.")
-
-
-def folder_for(key: Key | None, wish: str) -> str:
-    """Return the folder that an upload goes to."""
-    if key and wish and not key.sees(f"{wish}/"):
-        raise RefusalError("forbidden", "That is not one of this key's folders.")
-    return wish or (key.folders[0] if key else "")
-
-
-def no_such_document() -> RefusalError:
-    return RefusalError("not_found", "No document has this id, or it has left the history.")
 
 
 class Guest:
@@ -120,7 +53,7 @@ class Guest:
             raise _forbidden("read this file and move it")
 
     def _file_of(self, document: Document) -> Path:
-        if document.state == "done" or document.redo:
+        if document.has_result:
             return self._output / str(document.output)
         if document.set_aside and self._settings.failed:
             return self._settings.failed.resolve() / document.set_aside

@@ -42,7 +42,7 @@ from pdfmill.system.pauses import Pauses
 _MOST_WAITING = 16
 
 
-class Batch:
+class Conversion:
     """Takes the place of intake and publisher, on the caller's thread. Nothing is moved."""
 
     def __init__(
@@ -194,7 +194,7 @@ def _write(output: Path, rendered: Rendered, original: Path) -> None:
 
 
 @contextlib.contextmanager
-def open_batch(items: Sequence[Item], settings: Settings) -> Iterator[Batch]:
+def open_conversion(items: Sequence[Item], settings: Settings) -> Iterator[Conversion]:
     with contextlib.ExitStack() as stack:
         state = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pdfmill-")))
         settings = settings.model_copy(update={"state": state, "folders": {}, "keys": ()})
@@ -202,4 +202,4 @@ def open_batch(items: Sequence[Item], settings: Settings) -> Iterator[Batch]:
         engines = stack.enter_context(contextlib.closing(EnginePool(settings, pauses)))
         engines.require_ready()
         queue = stack.enter_context(contextlib.closing(Queue(state, owner=True)))
-        yield Batch(items, settings, queue, engines, pauses)
+        yield Conversion(items, settings, queue, engines, pauses)
