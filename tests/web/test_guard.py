@@ -23,7 +23,8 @@ def test_with_a_key_all_but_health_and_the_shell_need_it(mill):
         if path not in ("/healthz", "/readyz"):
             assert refusal(site.request(method, path)) == (401, "unauthorized")
         if method == "get":
-            is_absent = path.endswith(("/tables/1", "/search"))  # There is no table, nor an index.
+            # There is no table, no index and no searchable copy.
+            is_absent = path.endswith(("/tables/1", "/search", "/searchable"))
             assert site.get(path, right).status_code == (404 if is_absent else 200)
     for wrong in ("", KEY[:-1], KEY + "s", "é"):
         assert site.upload(make_pdf(), headers={"X-Api-Key": wrong}).status_code == 401

@@ -91,7 +91,8 @@ class Splitter:
             )
         except AttemptError as error:
             detail = f"while it was being split ({error.detail or error.code})"
-            raise DocumentError(error.code, detail) from None
+            code = "damaged" if error.code == "engine_error" else error.code  # No engine has run.
+            raise DocumentError(code, detail) from None
 
 
 def _in_groups(items: Sequence[T]) -> list[Sequence[T]]:

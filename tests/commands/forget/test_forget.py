@@ -12,6 +12,7 @@ from pdfmill.commands.forget.subject import identify
 from pdfmill.commands.forget.traces import find_traces
 from pdfmill.errors import StorageError
 from pdfmill.store import Queue
+from pdfmill.store.erase import scrub
 from tests.support.blocks import make_block
 from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf
@@ -176,6 +177,7 @@ def test_a_run_that_meets_a_refusal_says_so_and_can_be_repeated(mill, monkeypatc
     monkeypatch.setattr(erasing, "scrub", full)
     document_id = mill.events.named("DOC_DONE")[0]["id"]
     assert f"pdfmill forget {document_id}" in pdfmill("forget", "a.pdf", "--yes").stderr
+    monkeypatch.setattr(erasing, "scrub", scrub)
     assert pdfmill("forget", document_id).returncode == 0
     assert holding(mill, MARKER) == []
 

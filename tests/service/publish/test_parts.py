@@ -93,6 +93,15 @@ def test_a_page_that_cannot_be_loaded_does_not_fail_the_search_for_separators(mi
     assert mill.result("scan")["markdown"] == page_text(1, "a")
 
 
+def test_a_batch_with_such_a_page_is_called_damaged_and_stays_whole(mill):
+    writer = PdfWriter(clone_from=io.BytesIO(make_batch("a", SEPARATOR, "b", "c")))
+    writer.root_object["/Pages"]["/Kids"][2] = NullObject()
+    writer.write(mill.input / "scan.pdf")
+    mill.once(split="PATCHT")
+    assert [each["code"] for each in mill.events.named("DOC_FAILED")] == ["damaged"]
+    assert (mill.files("input"), mill.files("outputs")) == (["scan.pdf"], [])
+
+
 def test_a_file_with_no_separator_is_converted_as_ever(mill):
     mill.drop("scan.pdf", BATCH)
     mill.once(split="OTHER")
