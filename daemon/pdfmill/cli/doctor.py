@@ -19,7 +19,7 @@ def doctor(settings: Settings) -> None:
     """Check the set-up, and say how to fix each fault."""
     from pdfmill.commands.doctor import examine
     from pdfmill.commands.doctor.service import unit_of
-    from pdfmill.service.report.figures import counted
+    from pdfmill.service.report.quantities import counted
 
     unit = unit_of(settings)
     act_as_owner_of(settings.state, unit.groups if unit else ())

@@ -39,7 +39,7 @@ def export(
     from pdfmill.commands.export.results import Results
     from pdfmill.commands.export.tables import write_cells, write_jsonl, write_parquet
     from pdfmill.converter.output.plain import to_text
-    from pdfmill.service.report.figures import counted
+    from pdfmill.service.report.quantities import counted
     from pdfmill.system.disk.audience import Crossing
 
     kind = destination.suffix.lower()

@@ -78,7 +78,7 @@ def fetch(
             random.shuffle(links)
         with _progress(len(links)) as advance:
             downloader = Downloader(
-                settings.input, int(settings.max_size), timeout, retries, settings.accept
+                settings.input, int(settings.max_size), timeout, retries, settings.kinds
             )
             outcomes = fetch_all(links, downloader, record, workers, settings.min_free)
             with contextlib.closing(outcomes):

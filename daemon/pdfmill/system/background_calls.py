@@ -21,6 +21,7 @@ _LINGER_SECS = 0.1
 def in_background(name: str, call: Callable[[], T]) -> Future[T]:
     """One call, on a thread of its own."""
     future: Future[T] = Future()
+    future.set_running_or_notify_cancel()  # So that cancelling it cannot make `set_result` fail.
 
     def run() -> None:
         try:

@@ -19,6 +19,7 @@ from starlette.types import ASGIApp
 
 from pdfmill.errors import ConfigError
 from pdfmill.settings.values import host_and_port
+from pdfmill.system.background_calls import in_background
 from pdfmill.system.loops import Loops
 from pdfmill.web.connections import Connections
 
@@ -106,14 +107,4 @@ def running(app: ASGIApp, listener: socket.socket, loops: Loops) -> Iterator[Non
 
 async def in_thread(work: Callable[..., T], *arguments: object) -> T:
     """Not a pool, whose threads would keep the process from ending while a mount is dead."""
-    outcome: concurrent.futures.Future[T] = concurrent.futures.Future()
-
-    def run() -> None:
-        if outcome.set_running_or_notify_cancel():
-            try:
-                outcome.set_result(work(*arguments))
-            except Exception as error:
-                outcome.set_exception(error)
-
-    threading.Thread(target=run, name="request", daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return await asyncio.wrap_future(in_background("request", lambda: work(*arguments)))

@@ -105,7 +105,7 @@ class Uploads:
         try:
             self._check_room(length)
             with self._draft_for(drop) as draft:
-                name = safe_name(fill(draft.file), self._live.of(drop.path()).accept) or _NAMELESS
+                name = safe_name(fill(draft.file), self._live.of(drop.path()).kinds) or _NAMELESS
                 draft.file.flush()
                 self._check_size(os.fstat(draft.file.fileno()).st_size, drop)
                 os.fsync(draft.file.fileno())  # The slow part, so not while the scan is held up.

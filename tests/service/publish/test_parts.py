@@ -15,6 +15,7 @@ from pypdf.generic import NullObject
 from reportlab.pdfgen.canvas import Canvas
 
 from pdfmill import convert_parts
+from pdfmill.commands.convert.selection import select
 from pdfmill.converter.opening import separators
 from pdfmill.scheduler import prepare
 from tests.support.batches import BLANK, SEPARATOR, barcode, make_batch
@@ -119,6 +120,12 @@ def test_a_tiff_is_cut_into_pdfs(mill):
     mill.once(split="PATCHT", accept="images")
     assert mill.files("completed") == ["scan-part1.pdf", "scan-part2.pdf", "scan.tif"]
     assert [mill.result(f"scan-part{n}")["split_from"]["first_page"] for n in (1, 2)] == [1, 3]
+
+
+def test_splitting_implies_that_pdfs_are_taken_by_convert_too(mill):
+    mill.drop("scan.pdf", BATCH)
+    settings = mill.settings(split="PATCHT", accept="images")
+    assert [item.name for item in select([mill.input], mill.outputs, settings)] == ["scan.pdf"]
 
 
 def test_the_same_batch_again_adds_nothing_and_another_of_its_name_gets_parts_of_its_own(mill):

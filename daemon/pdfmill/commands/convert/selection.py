@@ -61,13 +61,13 @@ def _files(path: Path, settings: Settings, is_only_path: bool) -> Iterator[tuple
         yield path, path.name
         return
     try:
-        listing = scan(path, settings.ignore, accept=lambda _: settings.accept)
+        listing = scan(path, settings.ignore, accept=lambda _: settings.kinds)
     except OSError as error:
         raise ConfigError(f"Cannot read {shown(path)}: {error.strerror}.") from error
     for name, reason in sorted(listing.skipped.items()):
         log.info("FILE_SKIPPED", file=name, reason=reason)
-    accept = with_kinds_of(listing.skipped, settings.accept)
-    if is_only_path and not listing.files and set(accept) != set(settings.accept):
+    accept = with_kinds_of(listing.skipped, settings.kinds)
+    if is_only_path and not listing.files and set(accept) != set(settings.kinds):
         raise ConfigError(
             f"{shown(path)} holds only other kinds of file. Add --accept {','.join(accept)}."
         )

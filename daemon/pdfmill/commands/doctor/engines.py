@@ -16,7 +16,7 @@ from pdfmill.model import Ocr
 from pdfmill.scheduler.engine_pool import EnginePool
 from pdfmill.scheduler.engine_slots import BUILTIN, EngineSlots
 from pdfmill.scheduler.monitor.host import Host
-from pdfmill.service.report.figures import counted, share_of, size
+from pdfmill.service.report.quantities import counted, share_of, size
 from pdfmill.settings import Settings
 from pdfmill.settings.passwords import check_password_files
 from pdfmill.system.pauses import Pauses

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.errors import ConfigError
-from pdfmill.service.report.figures import counted, size
+from pdfmill.service.report.quantities import counted, size
 from pdfmill.settings import Settings
 from pdfmill.settings.layout import check_layout
 from pdfmill.system.disk.folders import require_writable

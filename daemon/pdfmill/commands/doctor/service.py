@@ -14,7 +14,7 @@ from pathlib import Path
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.commands.doctor.folders import folders_of
 from pdfmill.errors import ConfigError, PdfmillError
-from pdfmill.service.report.figures import counted
+from pdfmill.service.report.quantities import counted
 from pdfmill.service.report.status_socket import read_status
 from pdfmill.settings import Settings
 from pdfmill.settings.load import SYSTEM_CONFIG

@@ -13,6 +13,7 @@ from pdfmill.converter.text.hyphens import continued
 from pdfmill.engines.docling_json.pictures import UNDESCRIBED
 from pdfmill.engines.docling_json.tree import Tree
 from pdfmill.model import Block, Page
+from pdfmill.model.geometry import around
 
 __all__ = ["REVISION", "lacks_description", "pages_of", "read_by_ocr"]
 
@@ -67,8 +68,5 @@ def _rejoined(blocks: list[Block]) -> tuple[Block, ...]:
 def _joined(last: Block, first: Block) -> Block | None:
     if not goes_on(last, first):
         return None
-    box = last.box
-    if box and first.box:
-        lefts, tops, rights, bottoms = zip(box, first.box, strict=True)
-        box = min(lefts), min(tops), max(rights), max(bottoms)
+    box = around([last.box, first.box]) if last.box and first.box else last.box
     return replace(last, box=box).with_text(continued(last, first))

@@ -9,9 +9,7 @@ from pdfmill.converter.text.lines import plain_line
 from pdfmill.engines.docling_json.text import Item, flat
 from pdfmill.model import Block, Box
 from pdfmill.model.geometry import area
-from pdfmill.model.runs import (
-    concatenated,
-)
+from pdfmill.model.runs import concatenated
 
 UNDESCRIBED = "[A picture, of which no description could be generated.]"
 

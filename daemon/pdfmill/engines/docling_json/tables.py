@@ -4,11 +4,7 @@ from collections.abc import Callable
 
 from pdfmill.engines.docling_json.text import Item
 from pdfmill.model import Block
-from pdfmill.model.runs import (
-    EMPTY_CELL,
-    Cell,
-    Text,
-)
+from pdfmill.model.runs import EMPTY_CELL, Cell, Text
 
 
 def table_of(table: Item, text_of: Callable[[Item], Text]) -> Block | None:

@@ -10,14 +10,7 @@ from typing import Any
 from pdfmill.converter.text.lines import plain_line, styled_line
 from pdfmill.converter.text.raised import LOWER, RAISE, UNRAISE
 from pdfmill.model import Block, BlockKind, Box
-from pdfmill.model.runs import (
-    PLAIN,
-    Run,
-    Style,
-    Text,
-    concatenated,
-    sliced,
-)
+from pdfmill.model.runs import PLAIN, Run, Style, Text, concatenated, sliced
 
 Item = dict[str, Any]
 

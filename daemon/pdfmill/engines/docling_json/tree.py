@@ -10,10 +10,7 @@ from pdfmill.engines.docling_json import pictures, text
 from pdfmill.engines.docling_json.tables import table_of
 from pdfmill.engines.docling_json.text import Item
 from pdfmill.model import Block, Box
-from pdfmill.model.runs import (
-    Text,
-    concatenated,
-)
+from pdfmill.model.runs import Text, concatenated
 
 Placed = tuple[int, Block]
 """A block, with the number of its page."""
@@ -124,7 +121,7 @@ class Tree:
         if not runs:
             yield _Part(self._page, [], whole, item)
             return
-        # The spans are off by a hyphen where docling has mended a word, so cut at a space.
+        # The spans are off by a hyphen where docling has rejoined a word, so cut at a space.
         starts = (min(run[0]["charspan"][0], len(whole)) for run in runs[1:])
         cuts = (max((whole + " ").find(" ", start - 1), 0) for start in starts)
         for run, (start, end) in zip(runs, pairwise([0, *cuts, len(whole)]), strict=True):

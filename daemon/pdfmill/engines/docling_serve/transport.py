@@ -23,6 +23,7 @@ from pdfmill.engines.docling_serve.clock import Clock
 from pdfmill.errors import AttemptError, ConfigError, UnavailableError
 from pdfmill.settings import Settings
 from pdfmill.settings.values import header_pairs
+from pdfmill.system.background_calls import in_background
 from pdfmill.system.backoff import backoff
 from pdfmill.system.network import proxies_for
 
@@ -150,31 +151,27 @@ class Transport:
         content_type: str | None,
     ) -> Reply:
         """A blocked socket cannot be interrupted, so the call runs on a thread we can leave."""
-        reply: futures.Future[Reply] = futures.Future()
         unwanted = threading.Event()
         deadline = time.monotonic() + limits.total
 
-        def exchange() -> None:
-            try:
-                with self._session.request(
-                    "GET" if body is None else "POST",
-                    self.url + path,
-                    data=body,
-                    headers={"Content-Type": content_type} if content_type else {},
-                    timeout=limits.silence,
-                    allow_redirects=False,
-                    stream=True,
-                ) as response:
-                    content = _read(response, limits.size, unwanted)
-                reply.set_result(Reply(response.status_code, response.headers, content))
-            except Exception as error:
-                reply.set_exception(error)
+        def exchange() -> Reply:
+            with self._session.request(
+                "GET" if body is None else "POST",
+                self.url + path,
+                data=body,
+                headers={"Content-Type": content_type} if content_type else {},
+                timeout=limits.silence,
+                allow_redirects=False,
+                stream=True,
+            ) as response:
+                content = _read(response, limits.size, unwanted)
+            return Reply(response.status_code, response.headers, content)
 
         def settled(secs: float) -> bool:
             return bool(futures.wait([reply], secs).done) or time.monotonic() > deadline
 
         self._clock.check(cancel)
-        threading.Thread(target=exchange, name="docling-call", daemon=True).start()
+        reply = in_background("docling-call", exchange)
         try:
             self._clock.wait(settled, cancel)
             return reply.result(timeout=0)

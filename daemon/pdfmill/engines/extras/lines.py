@@ -9,10 +9,8 @@ from itertools import groupby
 from pdfmill.converter.text.hyphens import unwrapped
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, BlockKind, Box
-from pdfmill.model.geometry import centre, holds
-from pdfmill.model.runs import (
-    Cell,
-)
+from pdfmill.model.geometry import around, centre, holds
+from pdfmill.model.runs import Cell
 
 _ITEM = re.compile(
     r"(?:[•●○◦▪■□‣∙·►➢\ue000-\uf8ff]\s*|[-–*]\s+|(?P<number>\d{1,2}[.)]|\(?[a-z]\))\s+)(?=\S)"
@@ -50,13 +48,12 @@ def text_block(kind: BlockKind, lines: Sequence[Line], level: int = 0) -> Block:
     text, marker = unwrapped(line.text for line in lines), ""
     if kind == "list_item" and (item := _ITEM.match(text)):
         text, marker = text[item.end() :], item["number"] or ""
-    lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
     return Block(
         kind,
         plain_line(text),
         level=level,
         marker=marker,
-        box=(min(lefts), min(tops), max(rights), max(bottoms)),
+        box=around(line.box for line in lines),
         font_size=main_size(lines),
         bold=all(line.bold for line in lines),
     )

@@ -48,7 +48,7 @@ def download_allowed(
             file,
             max_size=settings.max_size,
             timeout=STALL_SECS,
-            accept=settings.accept,
+            accept=settings.kinds,
             on_block=on_block,
             adapter=lambda pace: _AllowedHosts(settings.fetch_from, pace),
         )

@@ -98,7 +98,7 @@ def _unqueued(queue: Queue, settings: Settings) -> dict[str, str]:
         listing = scan(
             settings.input,
             settings.ignore,
-            accept=lambda folder: settings.of(folder).accept,
+            accept=lambda folder: settings.of(folder).kinds,
             other_documents=bool(settings.failed),
         )
     except OSError:

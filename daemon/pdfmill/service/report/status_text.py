@@ -8,8 +8,8 @@ from typing import NamedTuple
 import typer
 
 from pdfmill.model import printable
-from pdfmill.service.report.figures import counted, duration, share_of, size
 from pdfmill.service.report.history import Arrival
+from pdfmill.service.report.quantities import counted, duration, share_of, size
 from pdfmill.service.report.status import Backlog, Converting, Doubts, Failures, NotTaken, Status
 
 _MOST_SHOWN = 10

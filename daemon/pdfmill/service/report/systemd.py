@@ -5,7 +5,7 @@ import os
 import socket
 
 from pdfmill.model import printable
-from pdfmill.service.report.figures import duration, share_of
+from pdfmill.service.report.quantities import duration, share_of
 from pdfmill.service.report.status import Status
 
 _LONGEST_NAME, _LONGEST_REASON = 60, 200

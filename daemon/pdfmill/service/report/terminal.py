@@ -11,8 +11,8 @@ from rich.text import Text
 
 from pdfmill.errors import FAILURES
 from pdfmill.model import printable
-from pdfmill.service.report.figures import counted
 from pdfmill.service.report.output import Event
+from pdfmill.service.report.quantities import counted
 
 Bars = Callable[[], Sequence[tuple[str, int, int]]]
 """For each running document: its name, the pages done, and its pages."""

@@ -136,7 +136,7 @@ class Source(BucketLoop):
             if is_outdated or self._is_ignored(version):
                 continue
             settings = self._intake.live.of(path_of(version.name))
-            if why := why_not_taken(version.name, settings.accept):
+            if why := why_not_taken(version.name, settings.kinds):
                 self._skip(version, why, logging.INFO, skipped)
             elif version.size > settings.max_size:
                 why = f"it has {version.size:,} bytes, which is over --max-size"

@@ -44,7 +44,7 @@ async def static(name: str) -> Response:
 @router.get("/page/kinds")
 async def kinds(backend: TheBackend) -> dict[str, Any]:
     folder = folder_for(backend.key, "")
-    accept = backend.settings.of(f"{folder}/").accept
+    accept = backend.settings.of(f"{folder}/").kinds
     suffixes = [suffix for each in SUFFIXES.values() for suffix in each]
     reasons = {suffix: why_not_taken(f"a{suffix}", accept) for suffix in suffixes}
     return {
