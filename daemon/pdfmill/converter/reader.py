@@ -15,7 +15,7 @@ from pdfmill.converter.check import missing_text, unread_words
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.drawn import drawn_lines, is_surely_text, with_drawn_read
-from pdfmill.converter.page.entered import blanks_in, with_entries
+from pdfmill.converter.page.entry_placement import blanks_in, with_entries
 from pdfmill.converter.page.imposition import pages_on
 from pdfmill.converter.page.misnamed import (
     ReadLine,

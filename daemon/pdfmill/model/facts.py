@@ -5,7 +5,7 @@ shapes come by the thousand, so they are msgspec's structs, which are made far s
 dataclasses. `msgspec.structs.replace` copies one.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -217,6 +217,12 @@ class Facts:
         """Return a copy with these words. If none differ, the sorted places are kept too."""
         return self if words == self.words else replace(self, words=words)
 
+    def with_parts(self, parts: Mapping[Word, list[Word]]) -> "Facts":
+        """Return a copy in which some words give way to their parts."""
+        if not parts:
+            return self
+        return self.with_words([part for word in self.words for part in parts.get(word, [word])])
+
     def box_of(self, word: Word) -> Box:
         """Return where the word stands on the page, whichever way it runs."""
         if not (angle := word.look.angle):
@@ -228,6 +234,10 @@ class Facts:
         if not is_cut(word) or len(parts := self.parts(word)) == 1:
             return [word]
         return [piece for part in parts for piece in self.cut(part, is_cut)]
+
+    def split(self, word: Word) -> list[Word]:
+        """Return the word cut at its spaces."""
+        return self.cut(word, lambda part: " " in part.text)
 
     def turned(self, turns: int) -> "Facts":
         """Turn the page anticlockwise by quarters, with only the words that are then upright."""

@@ -1,7 +1,7 @@
 """Boxes, and the matrices that turn and move them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from pdfmill.model import Box
@@ -87,6 +87,20 @@ def around(boxes: Iterable[Box]) -> Box:
     """Return the smallest box that holds them all."""
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def merged(
+    boxes: Iterable[tuple[Box, float]], combine: Callable[[list[float]], float], reach: float = 0
+) -> list[tuple[Box, float]]:
+    """Merge the boxes that lie within `reach` of each other, and `combine` their values."""
+    done: list[tuple[Box, float]] = []
+    for box, value in boxes:
+        while met := [other for other in done if meet(grown(box, reach, reach), other[0])]:
+            done = [other for other in done if other not in met]
+            box = around([box, *(own for own, _ in met)])
+            value = combine([value, *(own for _, own in met)])
+        done.append((box, value))
+    return done
 
 
 def area(box: Box) -> float:

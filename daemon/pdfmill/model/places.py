@@ -1,11 +1,13 @@
 """Finding what stands at a place, without looking at everything on a crowded page."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Generic, Protocol, TypeVar
 
 from pdfmill.model import Block, Box
+from pdfmill.model.geometry import encloses
 
 _MOST_PLACED = 200
 """Blocks put among those of one page. More are a map's, and would cost too much to place."""
@@ -46,6 +48,24 @@ class Places(Generic[Text]):
         middles = [text.middle for text in self._texts]
         order = sorted(range(len(middles)), key=middles.__getitem__)
         return sorted(middles), list(map(self._texts.__getitem__, order))
+
+
+class Boxes:
+    """Boxes by their tops, so that a question looks only at those of about the right height."""
+
+    def __init__(self, boxes: Iterable[Box]) -> None:
+        self._boxes = sorted(boxes, key=lambda box: box[1])
+        self._tops = [box[1] for box in self._boxes]
+        self._lowest = list(accumulate((box[3] for box in self._boxes), max))
+
+    def level_with(self, top: float, bottom: float) -> list[Box]:
+        """Return those that reach between the two heights, from the top."""
+        near = self._boxes[bisect_left(self._lowest, top) : bisect_right(self._tops, bottom)]
+        return [box for box in near if box[3] >= top]
+
+    def enclose(self, box: Box) -> bool:
+        """Tell whether all of the box lies in one of them."""
+        return any(encloses(own, box) for own in self.level_with(box[1], box[1]))
 
 
 def among(blocks: Sequence[Block], others: Sequence[Block]) -> list[Block]:

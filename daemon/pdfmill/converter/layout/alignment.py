@@ -105,7 +105,7 @@ def is_label_of(before: Row, after: Row) -> bool:
     if value.startswith(":") or _AMOUNT.fullmatch(value.strip("[]")):
         return True
     is_next_label = ": " in f"{value} " or any(span.text.startswith(":") for span in after[1:2])
-    return is_field(before[-1]) and not is_next_label
+    return ends_in_colon(before[-1]) and not is_next_label
 
 
 def is_amount(span: Span) -> bool:
@@ -113,8 +113,8 @@ def is_amount(span: Span) -> bool:
     return bool(_AMOUNT.fullmatch(span.text.strip()))
 
 
-def is_field(span: Span) -> bool:
-    """Tell whether it is a label that ends in a colon."""
+def ends_in_colon(span: Span) -> bool:
+    """Tell whether the phrase ends in a colon, which marks it as the label of a value."""
     return span.text.rstrip().endswith((":", "："))
 
 

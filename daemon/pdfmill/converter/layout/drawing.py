@@ -40,7 +40,7 @@ class Drawing:
     @classmethod
     def of(cls, sheet: Sheet) -> "Drawing":
         fills = [shape for shape in sheet.shapes if shape.fill and shape.fill != WHITE]
-        rules, verticals = map(mended, sheet.rules)
+        rules, verticals = map(whole_rules, sheet.rules)
         fills = fills if len(fills) <= MOST_DRAWN else []
         return cls(
             sheet.height,
@@ -101,8 +101,8 @@ class Drawing:
         return None
 
 
-def mended(rules: Iterable[Rule]) -> list[Rule]:
-    """Whole rules, from the pieces and doubled strokes that they are drawn in."""
+def whole_rules(rules: Iterable[Rule]) -> list[Rule]:
+    """Join the pieces and doubled strokes that rules are drawn in."""
     tracks: list[list[Rule]] = []
     for rule in sorted(rules):
         if not tracks or rule.at - tracks[-1][0].at > NEAR:

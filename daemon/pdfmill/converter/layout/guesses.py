@@ -14,7 +14,7 @@ from pdfmill.converter.layout.region import LIKELY, SURE, WEAK, Area, Region
 from pdfmill.converter.layout.tables.table import Table
 from pdfmill.converter.page.spans import Row, Span, bounds
 from pdfmill.model import Box
-from pdfmill.model.geometry import around, centre, grown, holds, meet
+from pdfmill.model.geometry import holds_centre, merged
 
 TOO_MANY = 4.5
 """The weight from which a place is kept as printed. An unsure cut weighs 1."""
@@ -40,44 +40,33 @@ class Guess(NamedTuple):
     weight: float
 
 
-def tangles(page: Area, verdict: Verdict, faults: list[Box], loose: list[Row]) -> list[Box]:
+def tangles(area: Area, verdict: Verdict, faults: list[Box], loose: list[Row]) -> list[Box]:
     """Return the faults and the tangles, each with all the guesses that it touches.
 
     `loose` are the rows that have cells, and are about to be read as sentences.
     """
     guesses = [Guess(box, TOO_MANY) for box in faults]
     guesses += [Guess(bounds(row), _LOOSE_ROW) for row in loose]
-    guesses += [Guess(r.box, weight) for r in verdict.chosen if (weight := _weight(r, page))]
+    guesses += [Guess(r.box, weight) for r in verdict.chosen if (weight := _weight(r, area))]
     if sum(guess.weight for guess in guesses) < TOO_MANY:
         return []
     columns = [bounds(part) for r in verdict.chosen if r.runs_on for part in r.parts]
     return [
-        place.box
+        box
         for own in _by_column(guesses, columns)
-        for place in _gathered(own, ROW_GAP * page.page.em)
-        if place.weight >= TOO_MANY
+        for box, weight in merged(own, sum, ROW_GAP * area.page.em)
+        if weight >= TOO_MANY
     ]
 
 
 def _by_column(guesses: list[Guess], columns: list[Box]) -> Iterable[list[Guess]]:
     found: dict[tuple[bool, ...], list[Guess]] = {}
     for guess in guesses:
-        found.setdefault(tuple(holds(box, *centre(guess.box)) for box in columns), []).append(guess)
+        found.setdefault(tuple(holds_centre(box, guess.box) for box in columns), []).append(guess)
     return found.values()
 
 
-def _gathered(guesses: list[Guess], reach: float) -> list[Guess]:
-    places: list[Guess] = []
-    for guess in guesses:
-        while met := [p for p in places if meet(grown(guess.box, reach, reach), p.box)]:
-            places = [place for place in places if place not in met]
-            every = [guess, *met]
-            guess = Guess(around([own.box for own in every]), sum(own.weight for own in every))
-        places.append(guess)
-    return places
-
-
-def _weight(region: Region, page: Area) -> float:
+def _weight(region: Region, area: Area) -> float:
     if region.table and region.kind == "table":
         if region.table.is_headed_list_of_amounts and region.table.untidiness < _UNTIDY / 2:
             return 0  # Line items have details of any shape, and are no worse for their neighbours.
@@ -85,7 +74,7 @@ def _weight(region: Region, page: Area) -> float:
         return sum(_oddities(region.table, region.spans)) + is_small / 2
     if not region.parts or region.score >= SURE:
         return 0
-    if sum(span in page.page.flow for span in region.spans) > _PROSE_LINES:
+    if sum(span in area.page.flow for span in region.spans) > _PROSE_LINES:
         return 0
     return 0.5 if region.score >= _UNSURE else 1 + (region.score <= WEAK) / 2
 

@@ -18,17 +18,17 @@ _WORTHLESS = 0.3
 _PARTS = Block("paragraph")
 """What stands for a region of parts until the area around it has been put in order."""
 
-Column = list[Span]
+TextColumn = list[Span]
 """Lines that are read from the top down. A table or figure stands among them as one span."""
 
 
 @dataclass(slots=True)
 class Verdict:
-    columns: list[Column] = field(default_factory=list)
+    columns: list[TextColumn] = field(default_factory=list)
     """In reading order."""
     chosen: list[Region] = field(default_factory=list)
     rejected: list[Region] = field(default_factory=list)
-    within: dict[Span, list[Column]] = field(default_factory=dict)
+    within: dict[Span, list[TextColumn]] = field(default_factory=dict)
     """The columns of each region of parts, by the span that stands for it."""
 
     @property
@@ -45,7 +45,7 @@ def judge(page: Area, imposed: Sequence[Region] = ()) -> Verdict:
     return verdict
 
 
-def _read(area: Area, drawn: list[Region], verdict: Verdict) -> list[Column]:
+def _read(area: Area, drawn: list[Region], verdict: Verdict) -> list[TextColumn]:
     """Settle the best regions, and judge the rest again with each standing in it as one span."""
     while winners := _winners(_proposals(area, drawn), verdict):
         settled = {span for region in winners for span in region.spans}
@@ -169,11 +169,11 @@ def _block_of(region: Region) -> Block:
     return as_figure(region.spans) if region.kind == "figure" else as_printed(region.spans)
 
 
-def _unfolded(spans: list[Span], columns_of: dict[Span, list[Column]]) -> list[Column]:
+def _unfolded(spans: list[Span], columns_of: dict[Span, list[TextColumn]]) -> list[TextColumn]:
     """Put the columns of each settled region in its place, between the lines above and below."""
     if columns_of.keys().isdisjoint(spans):
         return [spans]
-    columns: list[Column] = [[]]
+    columns: list[TextColumn] = [[]]
     for span in sorted(spans, key=lambda span: span.middle):
         if span in columns_of:
             columns += [*columns_of[span], []]

@@ -3,7 +3,8 @@
 import re
 
 from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
-from pdfmill.converter.text.numerals import ROMAN
+from pdfmill.converter.text.numerals import CURRENCIES, ROMAN
+from pdfmill.converter.text.ticks import TICK_BOXES
 
 _REACH = 3.5
 """Ems from a marker to its item's text, at most."""
@@ -43,7 +44,7 @@ def marker_of(line: str) -> re.Match[str] | None:
     if not found or found.end() == len(line) or _NO_ITEM.fullmatch(line):
         return None
     # Several boxes on one line are the choices of one question.
-    return None if found["tick"] and ("[ ]" in line[1:] or "[x]" in line[1:]) else found
+    return None if found["tick"] and any(box in line[1:] for box in TICK_BOXES) else found
 
 
 def with_items_joined(row: Row) -> Row:
@@ -63,7 +64,7 @@ def _marks(before: Row, item: Span, phrases: int) -> bool:
         return False
     if item.left - last.right > _REACH * max(last.size, item.size):
         return False
-    if is_numeric(item) or item.text.strip() in ("$", "€", "£"):
+    if is_numeric(item) or item.text.strip() in CURRENCIES:
         return False
     if marker["clause"] or marker["initial"]:
         return phrases == 2 and item.text[0].isupper()

@@ -3,22 +3,18 @@
 Columns of prose are painted one after the other, and a table or a grid of cards row by row.
 """
 
-import re
 from collections.abc import Container, Iterator
 from itertools import pairwise
-from math import inf
 from operator import attrgetter
 
 from pdfmill.converter.layout.alignment import LARGER, ROW_GAP, in_line, mostly
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.page.spans import Span, bounds, rows_of
-from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.page.spans import Span, bounds
 from pdfmill.model import Box
 
 _TALLEST_CELL = 20
 """Lines. More are a column of the page."""
 
-_NUMBER = re.compile(r"\d{1,3}(?=[.)]? )")
 _ORDER = attrgetter("order", "left")
 
 _Cell = list[Span]
@@ -120,23 +116,3 @@ def _follows(above: list[_Cell], row: list[_Cell], drawing: Drawing) -> bool:
     return abs(bottom - top) < ROW_GAP * sizes[0] * (1 + (len(rules) > 1)) and any(
         in_line(a[0], b[0]) or a[0].bold for a in above[1:] for b in row[1:]
     )
-
-
-def cards(spans: list[Span], x: float, em: float) -> list[list[Span]]:
-    """Rows of two cards, each a heading with text under it. Numbered ones are read by number."""
-    if sum(span.size > LARGER * em for span in spans) < 4:
-        return []
-    rows = rows_of(s for s in spans if s.size > LARGER * em and has_word(s.text))
-    heads = [row for row in rows if len(row) == 2 and row[0].left < x <= row[1].left]
-    if len(heads) < 2 or len(heads) < len(rows):
-        return []
-    tops = [-inf, *(left.top for left, _ in heads[1:]), inf]
-    found = [
-        [s for s in spans if top < s.middle <= bottom and (s.left < x) == is_left]
-        for top, bottom in pairwise(tops)
-        for is_left in (True, False)
-    ]
-    numbers = [int(number[0]) for pair in heads for s in pair if (number := _NUMBER.match(s.text))]
-    if len(set(numbers)) == len(found):
-        return [card for _, card in sorted(zip(numbers, found, strict=True))]
-    return found if heads[0][1].order < heads[1][0].order else []

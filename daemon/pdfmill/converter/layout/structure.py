@@ -27,7 +27,7 @@ from pdfmill.converter.layout.tables.columns import MATHS
 from pdfmill.converter.page.spans import Row, Span, bounds, rows_of
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.model import Box
-from pdfmill.model.geometry import area, around, grown, overlap
+from pdfmill.model.geometry import around, grown, meet
 
 _WIDE_GAP = 1.5
 """Ems. No sentence has a wider space."""
@@ -37,25 +37,25 @@ _NEAR_ROWS = 2
 """Lines that may stand between two rows of one table."""
 
 
-def misread(page: Area, verdict: Verdict) -> list[Region]:
+def misread(area: Area, verdict: Verdict) -> list[Region]:
     """Return the regions that must be kept as printed, or as a figure if they label a drawing."""
-    if len(page.rows) == len(page.spans):
+    if len(area.rows) == len(area.spans):
         return []
     columns = [rows_of(column) for column in verdict.columns]
     faults = [box for rows in columns for box in _unread_rows(rows)]
-    faults += _torn_rows(page, verdict)
+    faults += _torn_rows(area, verdict)
     loose = [row for rows in columns for row in rows if len(row) > 1 and _is_loose(row)]
-    faults = tangles(page, verdict, faults, loose)
+    faults = tangles(area, verdict, faults, loose)
     tables = [region for region in verdict.chosen if region.table]
     return [
-        Region("figure" if _label_a_drawing(spans, page) else "printed", "structure", 1.0, spans)
-        for box in _whole(faults, tables, page)
-        if (spans := page.page.places.meeting(box))
+        Region("figure" if _label_a_drawing(spans, area) else "printed", "structure", 1.0, spans)
+        for box in _whole(faults, tables, area)
+        if (spans := area.page.places.meeting(box))
     ]
 
 
-def _label_a_drawing(spans: list[Span], page: Area) -> bool:
-    return _is_axis(spans) or is_diagram(spans, page.page)
+def _label_a_drawing(spans: list[Span], area: Area) -> bool:
+    return _is_axis(spans) or is_diagram(spans, area.page)
 
 
 def _is_axis(spans: list[Span]) -> bool:
@@ -140,15 +140,15 @@ def _are_mixed(rows: list[Row], at: int) -> bool:
     )
 
 
-def _torn_rows(page: Area, verdict: Verdict) -> Iterator[Box]:
+def _torn_rows(area: Area, verdict: Verdict) -> Iterator[Box]:
     """Find values that were parted from the labels at their left, and have no others."""
     homes: dict[Span, object] = {span: id(column) for column in verdict.columns for span in column}
     homes |= {span: region for region in verdict.chosen if region.table for span in region.spans}
     torn: dict[object, list[Row]] = defaultdict(list)
-    for row in page.rows:
+    for row in area.rows:
         groups = [list(group) for _, group in groupby(row, homes.get)] if len(row) > 1 else []
         for before, after in pairwise(groups):
-            if before[-1] in homes and after[0] in homes and _is_torn(before, after, page):
+            if before[-1] in homes and after[0] in homes and _is_torn(before, after, area):
                 torn[homes[before[-1]], homes[after[0]]].append([before[-1], after[-1]])
     for same in torn.values():
         for above, below in pairwise(same):
@@ -156,30 +156,28 @@ def _torn_rows(page: Area, verdict: Verdict) -> Iterator[Box]:
                 yield bounds(above + below)
 
 
-def _is_torn(before: Row, after: Row, page: Area) -> bool:
+def _is_torn(before: Row, after: Row, area: Area) -> bool:
     label, value = before[-1], after[0]
     if not (abreast(label, value) and is_label_of(before, after)):
         return False
-    if label in page.page.flow or min(label.width, value.width) > _WIDEST_VALUE * value.size:
+    if label in area.page.flow or min(label.width, value.width) > _WIDEST_VALUE * value.size:
         return False
-    walls = [rule for rule in page.page.drawing.verticals if label.right < rule.at < value.left]
+    walls = [rule for rule in area.page.drawing.verticals if label.right < rule.at < value.left]
     is_walled = any(rule.start < value.middle < rule.end for rule in walls)
     return not is_walled and (len(after) == 1 or all(map(is_amount, after)))
 
 
-def _whole(faults: list[Box], tables: list[Region], page: Area) -> list[Box]:
+def _whole(faults: list[Box], tables: list[Region], area: Area) -> list[Box]:
     """Grow the faults until no table, no phrase and no other fault lies half within one."""
     whole: list[Box] = []
-    em = page.page.em
+    em = area.page.em
     for box in faults:
         last = None
         while box != last:
             last, near = box, grown(box, 0, em)
-            met = [other for other in whole if area(overlap(near, other))]
+            met = [other for other in whole if meet(near, other)]
             whole = [other for other in whole if other not in met]
-            met += [
-                table.box for table in tables if area(overlap(grown(box, 0, -em / 2), table.box))
-            ]
-            box = around([box, *met, bounds(page.page.places.meeting(box))])
+            met += [table.box for table in tables if meet(grown(box, 0, -em / 2), table.box)]
+            box = around([box, *met, bounds(area.page.places.meeting(box))])
         whole.append(box)
     return whole

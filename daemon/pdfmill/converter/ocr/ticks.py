@@ -14,7 +14,7 @@ from msgspec import structs
 from pdfmill.converter.ocr.flatten import Flat
 from pdfmill.converter.ocr.picture import Picture, closed, patch, runs, spread
 from pdfmill.converter.page.spans import Span
-from pdfmill.converter.page.visible.boxes import TICKED, UNTICKED
+from pdfmill.converter.text.ticks import TICKED, UNTICKED
 from pdfmill.model import Box
 from pdfmill.model.geometry import Matrix, area, centre, grown, holds, moved, overlap
 

@@ -9,7 +9,7 @@ from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import BLACK, RECTANGLE, Facts, Look, Shape, Word
-from pdfmill.model.geometry import around, centre, holds
+from pdfmill.model.geometry import around, holds_centre
 
 _HEIGHT = 4, 48
 """Points from the top of a drawn line's ink to its bottom, at least and at most."""
@@ -37,7 +37,7 @@ def with_drawn_read(facts: Facts, lines: list[Word], read: ReadLine) -> tuple[Fa
     shapes = [
         s
         for s in facts.shapes
-        if not any(holds(w.box, *centre(s.box)) and s.height < w.look.size for w in added)
+        if not any(holds_centre(w.box, s.box) and s.height < w.look.size for w in added)
     ]
     rest = [line for line in lines if not line.text]
     return replace(facts, words=facts.words + added, shapes=shapes), rest

@@ -22,7 +22,7 @@ from pdfmill.converter.page.spans import (
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import Rule, Rules
-from pdfmill.model.geometry import area, centre, grown, holds, overlap
+from pdfmill.model.geometry import area, grown, holds, holds_centre, meet
 
 _WIDE = 1.15
 """The width, against its height, of a sheet that may hold two pages."""
@@ -186,7 +186,7 @@ def _cut_out(page: _Page, sheet: Sheet) -> Sheet:
     shapes = [
         shape
         for shape in sheet.shapes
-        if holds(page.box, *centre(shape.box)) and shape.height < _FRAME * (bottom - top)
+        if holds_centre(page.box, shape.box) and shape.height < _FRAME * (bottom - top)
     ]
     return replace(sheet, spans=page.spans, rules=rules, shapes=shapes)
 
@@ -222,7 +222,7 @@ def _alike(boxes: Iterable[Box], sheet: Sheet, apart: float) -> list[Box]:
         if area(box) > _SMALLEST_FRAME * sheet.width * sheet.height:
             by_size[round(box[2] - box[0]), round(box[3] - box[1])].append(box)
     alike = max(by_size.values(), key=len, default=[])
-    meet = (area(overlap(grown(a, apart, apart), b)) for a, b in combinations(alike, 2))
-    if len(alike) < _FEWEST_FRAMES or any(meet):
+    touching = (meet(grown(a, apart, apart), b) for a, b in combinations(alike, 2))
+    if len(alike) < _FEWEST_FRAMES or any(touching):
         return []
     return sorted(alike, key=lambda box: (round(box[1]), box[0]))

@@ -20,7 +20,8 @@ from pdfmill.model.geometry import around
 
 ReadLine = Callable[[Box, int], str | None]
 """OCR: the text in a box of the page that so many quarter turns set upright, if it is sure."""
-Line = list[Word]
+_Line = list[Word]
+"""Words that read on from one another."""
 
 _SAMPLES = 3
 """So many of a font's lines are read to test it."""
@@ -37,10 +38,10 @@ _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\uac00-\ud7af\ufb1d-\ufefc]")
 _TOKEN = re.compile(r"[^\W_]+")
 
 
-def suspect_fonts(facts: Facts, reading: Reading) -> list[list[Line]]:
+def suspect_fonts(facts: Facts, reading: Reading) -> list[list[_Line]]:
     """Return the lines of each font that may be misnamed."""
     glyphs = reading.glyphs
-    fonts: dict[int, list[Line]] = defaultdict(list)
+    fonts: dict[int, list[_Line]] = defaultdict(list)
     looks = glyphs.unnamed_looks() | reading.words.oversized
     looks |= {glyphs.look(found.start()) for found in _BY_NUMBER.finditer(glyphs.raw)}
     odd = {look.font for look in looks if look and look.embedded and not look.symbols}
@@ -50,7 +51,7 @@ def suspect_fonts(facts: Facts, reading: Reading) -> list[list[Line]]:
     return [lines for lines in fonts.values() if _is_suspect(lines, facts, reading)]
 
 
-def _is_suspect(lines: list[Line], facts: Facts, reading: Reading) -> bool:
+def _is_suspect(lines: list[_Line], facts: Facts, reading: Reading) -> bool:
     words = [word for line in lines for word in line]
     text = text_of(words)
     is_of_signs = all(len(text_of(line)) < 2 for line in lines)
@@ -71,7 +72,7 @@ def _is_in_other_script(text: str) -> bool:
     return len(letters) > len(text) / 2 and len(scripts) < _MANY_SCRIPTS
 
 
-def _lines(words: list[Word]) -> list[Line]:
+def _lines(words: list[Word]) -> list[_Line]:
     """Join the words that read on from one another."""
     lines = [words[:1]]
     for word in words[1:]:
@@ -86,21 +87,21 @@ def _lines(words: list[Word]) -> list[Line]:
     return lines
 
 
-def is_unread(line: Line, reading: Reading) -> bool:
+def is_unread(line: _Line, reading: Reading) -> bool:
     """Tell whether a line that stays in doubt needs a warning. The check gives one for U+FFFD."""
     text = text_of(line)
     is_sign = len(text) == 1 and not text.isalnum() and not reading.words.is_unmapped(line[0])
     return not is_sign and UNNAMED not in text
 
 
-def box_of(line: Line, facts: Facts) -> Box:
+def box_of(line: _Line, facts: Facts) -> Box:
     return around(map(facts.box_of, line))
 
 
-def with_font_read(facts: Facts, lines: list[Line], read: ReadLine) -> tuple[Facts, list[Line]]:
+def with_font_read(facts: Facts, lines: list[_Line], read: ReadLine) -> tuple[Facts, list[_Line]]:
     """Return the facts with what OCR is sure of, and the lines that are still in doubt."""
 
-    def seen(line: Line) -> str | None:
+    def seen(line: _Line) -> str | None:
         turns, slant = divmod(line[0].look.angle, 90)
         return None if slant else read(box_of(line, facts), turns)
 
@@ -128,7 +129,7 @@ def with_font_read(facts: Facts, lines: list[Line], read: ReadLine) -> tuple[Fac
     return facts.with_words(words), [line for line in lines if line[0] not in done]
 
 
-def _with_touching(line: Line, facts: Facts) -> Line:
+def _with_touching(line: _Line, facts: Facts) -> _Line:
     """A number may have only one of its digits in the font, and OCR must see all of it."""
     if len(text_of(line)) > 1 or line[0].look.angle:
         return line

@@ -11,7 +11,10 @@ from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape
-from pdfmill.model.geometry import area, grown, overlap
+from pdfmill.model.geometry import area, grown, meet, overlap
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _LONG_SIDE = 700
 """Pixels of the picture in which ink is looked for. The short side gets a third, at least."""
@@ -27,10 +30,6 @@ _RULE = 12
 """Points. A longer straight stroke is no part of a letter."""
 _HALO = 5
 """Points around a word or a rule, within which ink is its own."""
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
 _SMALLEST = 110, 14
 """Points across and down. A smaller picture is a logo or an icon."""
 _LETTERHEAD = 0.13
@@ -126,7 +125,7 @@ def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[B
         box
         for box in (boxes if view.number == 1 else ())
         if _is_at_least(box, _SMALLEST_LOGO) and box[3] - box[1] < _TALLEST_LOGO * view.height
-        if (box[1] < head or foot < box[3]) and not any(area(overlap(box, t)) for t in texts)
+        if (box[1] < head or foot < box[3]) and not any(meet(box, t) for t in texts)
     ]
     logos = [b for b in _bare(small, facts, _MOST_LOGOS) if _may_be_logo(view.render(_SCALE, b))]
     return tuple(texts), tuple(logos)
@@ -142,7 +141,7 @@ def pictured_words(facts: Facts, view: View) -> list[Shape]:
         shape
         for shape in pictures
         if _LINE_HEIGHT[0] < shape.height < min(_SMALLEST[1], shape.width / _SHORTEST_WORD)
-        if shape.box in whole and area(overlap(shape.box, view.box))
+        if shape.box in whole and meet(shape.box, view.box)
         if not facts.places.meeting(shape.box)
     ]
     if len({round(shape.width) for shape in words}) < _FEWEST_WORDS:

@@ -13,7 +13,7 @@ from pdfmill.converter.pdf.native import string
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.facts import BLACK, Link, Shape
-from pdfmill.model.geometry import area, moved, overlap, within_reach
+from pdfmill.model.geometry import meet, moved, within_reach
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _PAINTED = (
@@ -59,7 +59,7 @@ def each_annotation(view: View, indexes: Iterable[int]) -> Iterator[tuple[int, A
 
 def _add(index: int, note: Any, kind: int, found: Annotations, view: View) -> None:
     box = _rectangle(note, view)
-    if raw.FPDFAnnot_GetFlags(note) & _UNSEEN or not area(overlap(box, view.box)):
+    if raw.FPDFAnnot_GetFlags(note) & _UNSEEN or not meet(box, view.box):
         return
     if kind in _PAINTED:  # Only a picture of the page tells what it paints, and it may be black.
         found.shapes.append(Shape(box, ON_TOP, BLACK, picture=kind == raw.FPDF_ANNOT_STAMP))

@@ -83,7 +83,7 @@ def _field(form: Any, widget: Any, blank: Entry, state: str) -> Iterator[Entry]:
 
 def with_words(entries: list[Entry], shown: Facts, angle: int) -> list[Entry]:
     """Give each entry its words. `shown` are the appearances, and `angle` is the page's text's."""
-    words = [part for word in shown.words for part in shown.cut(word, lambda w: " " in w.text)]
+    words = [part for word in shown.words for part in shown.split(word)]
     places = {
         turn: Places([word for word in words if word.look.angle == turn])
         for turn in {word.look.angle for word in words}

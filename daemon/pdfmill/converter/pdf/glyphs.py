@@ -25,7 +25,7 @@ from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.hyphens import SOFT_HYPHEN
 from pdfmill.converter.text.raised import RAISE
-from pdfmill.converter.text.scripts import ACCENT, KEYBOARD_FORMS, RTL, UNNAMED
+from pdfmill.converter.text.scripts import ACCENT, KEYBOARD_FORMS, RTL, UNNAMED, paired
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import Look
@@ -224,8 +224,7 @@ class Glyphs:
             letters[found.start()] = UNNAMED if is_half else KEYBOARD_FORMS.get(found[0], " ")
         if _HALF_OR_EMOJI.search(text):
             for found in _PAIR.finditer(text):
-                whole = found[0].encode("utf-16", "surrogatepass").decode("utf-16")
-                letters[found.start() : found.end()] = whole, ""
+                letters[found.start() : found.end()] = paired(found[0]), ""
             for found in _HALF_EMOJI.finditer(text):
                 record(Reason.BULLET, found[0], "•", self.ink(found.start()))
                 letters[found.start()] = "•"

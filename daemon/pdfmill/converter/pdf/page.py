@@ -106,7 +106,7 @@ def _with_signs_read(facts: Facts, words: Words) -> Facts:
     foreign = beyond_ascii(text)
     facts = signs.with_signs_named(facts, text, words.ink)
     if "`" in text or ACCENT.search(foreign):
-        facts = facts.with_words(signs.with_accents(facts))
+        facts = signs.with_accents(facts)
     if signs.COMPOUND_PARTS.search(foreign):
         facts = facts.with_words(signs.with_compounds(facts.words))
     if "√" in foreign:

@@ -106,10 +106,10 @@ def _name(sign: Word, ink: Box) -> None:
         sign.respell(UNNAMED, Reason.UNNAMED)
 
 
-def with_accents(facts: Facts) -> list[Word]:
+def with_accents(facts: Facts) -> Facts:
     """Put each accent that TeX paints by itself onto the letter under it."""
     if not (accents := [word for word in facts.words if word.text in ACCENTS]):
-        return facts.words
+        return facts
     places = Places([word for word in facts.words if word.text not in ACCENTS])
     parts: dict[Word, list[Word]] = {}
     for accent in accents:
@@ -127,7 +127,7 @@ def with_accents(facts: Facts) -> list[Word]:
         is_placed = parts.get(word) == []
         if is_placed and before.after == " " and word.left - before.right < TOUCH * word.look.size:
             before.after = None  # PDFium took the step to the accent for a space.
-    return [part for word in facts.words for part in parts.get(word, [word])]
+    return facts.with_parts(parts)
 
 
 def _is_at(x: float, word: Word) -> bool:

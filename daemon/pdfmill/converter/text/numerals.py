@@ -6,11 +6,13 @@ from itertools import product
 NUMBER = r"\d+(?:[.,]\d+)*"
 """A pattern for the digits of one number, with its separators."""
 _WHOLE_NUMBER = re.compile(r"\W*+\d[\d\W]*+\w{0,3}")
-FIGURE = re.compile(
+NUMERIC = re.compile(
     r"[-–—−+±<>≤≥~(\[$€£¥ ]*(?:\d|[.,]\d)[-–−\d\s.,:/%)\]*†‡§¶⁻⁰¹²³⁴-⁹]*"
     r"(?:[a-zA-Z]|[$€£¥]\)?)?|[-–—]+"
 )
 """What a cell of numbers holds, where a unit in words would make it text."""
+CURRENCIES = ("$", "€", "£")
+"""The signs that may stand apart from their amount, as a word of their own."""
 THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[,.]\d+)?")
 """One number, with a space between its thousands."""
 

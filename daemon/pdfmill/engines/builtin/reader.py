@@ -5,7 +5,6 @@ from functools import partial
 
 from pdfmill.converter.check import foreign_lines, missing_text, unread_words, unsure_lines
 from pdfmill.converter.document.quality import doubt
-from pdfmill.converter.layout.boxes import TICKS
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, is_entered
 from pdfmill.converter.pdf.annotations import hidden
@@ -13,6 +12,7 @@ from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.converter.reader import Layer, laid_out, page_of, read_layer
 from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.ticks import TICK_BOXES
 from pdfmill.engines.protocol import Request
 from pdfmill.model import Box, Notice, Page, PrintedLine
 from pdfmill.model.changes import recording
@@ -72,7 +72,7 @@ def _by_ocr(layer: Layer, request: Request, known: list[Span]) -> Page:
     # So is what was entered with a viewer, but for ticks, whose boxes OCR reads.
     entered = _typed(layer)
     kept += [span for span in layer.sheet.spans if entered and is_entered(span)]
-    known = [span for span in known if span not in kept and span.text.strip() not in TICKS]
+    known = [span for span in known if span not in kept and span.text.strip() not in TICK_BOXES]
     stand_ins = (word for word in layer.reading.facts.words if word.look.stand_in)
     with layer.reading.without(stand_ins), hidden(layer.view, entered):
         found = scan(layer.view, request.options["ocr_engine"], request.languages, known)

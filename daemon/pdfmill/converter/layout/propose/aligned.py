@@ -15,7 +15,7 @@ from pdfmill.converter.layout.tables.breaks import first_break
 from pdfmill.converter.layout.tables.cells import are_formulas, tabulate
 from pdfmill.converter.layout.tables.columns import columns_of
 from pdfmill.converter.layout.tables.extent import first_row, has_cells, last_row
-from pdfmill.converter.layout.tables.touching import parted_by_figures
+from pdfmill.converter.layout.tables.touching import parted_by_numbers
 from pdfmill.converter.page.spans import (
     Row,
     Span,
@@ -39,7 +39,7 @@ def _regions(area: Area, among: range, reach: float) -> Iterator[Region]:
         start, at = first_row(rows, done, at, end, drawing), end
         if end - start < 2 or are_formulas(rows[start:end], drawing):
             continue
-        own = parted_by_figures(rows[start:end])
+        own = parted_by_numbers(rows[start:end])
         columns = columns_of(own)
         if sides := panels(own, columns, drawing):
             start, at = _with_tails(rows, start, end, done, sides)

@@ -174,7 +174,7 @@ def _joined(above: _Band, below: _Band, x: float, page: Evidence) -> _Band | Non
         return None
     if not below.right and any(page.drawing.is_banner(span, x) for span in below.left):
         return None
-    if above.has_both and below.has_both and _are_cards(above) and _are_cards(below):
+    if all(band.has_both and _opens_with_level_regions(band) for band in (above, below)):
         return None
     if painted_apart(both.left, both.right):
         return both
@@ -185,7 +185,8 @@ def _joined(above: _Band, below: _Band, x: float, page: Evidence) -> _Band | Non
     return both if gap < ROW_GAP else None
 
 
-def _are_cards(band: _Band) -> bool:
+def _opens_with_level_regions(band: _Band) -> bool:
+    """Tell whether each side begins with a settled region, such as a card, at one height."""
     left, right = band.left[0], band.right[0]
     return bool(left.block and right.block) and abs(left.top - right.top) < 2 * left.size
 

@@ -28,7 +28,8 @@ def propose(area: Area) -> Iterator[Region]:
         if any(_goes_on_outside(span, box, page) for span in inside[:1] + inside[-1:]):
             continue
         level = page.places.meeting((0, top, page.drawing.width, bottom))
-        beside = [span for span in level if span not in inside]
+        members = set(inside)
+        beside = [span for span in level if span not in members]
         if beside and len(rows_of(inside)) > 1 and not _is_in_table(box, inside, beside, boxes):
             yield Region.of_parts("cards", SURE + 0.02, [inside])
 

@@ -1,5 +1,6 @@
 """Reading order: cutting a page into the columns that are read one after another."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
@@ -14,10 +15,10 @@ from pdfmill.converter.layout.alignment import (
     WIDE,
     Flow,
     abreast,
-    is_field,
+    ends_in_colon,
     mostly,
 )
-from pdfmill.converter.layout.painting import cards, overfull, painted_apart
+from pdfmill.converter.layout.painting import overfull, painted_apart
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
 from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of, slabs, usual_size
 from pdfmill.converter.text.scripts import has_word
@@ -37,6 +38,7 @@ _NEARBY = 2.0
 """Ems within which a rule or a heading counts as being at a gutter, or above some text."""
 _FEWEST_PHRASES = 4
 """In two columns together."""
+_NUMBER = re.compile(r"\d{1,3}(?=[.)]? )")
 _GUTTERS = 6
 """How many places are tried for each cut."""
 
@@ -165,7 +167,7 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
     left, right = [s for s in spans if s.left < x], [s for s in spans if s.left >= x]
     if not left or not right:
         return None
-    if found := cards(spans, x, page.em):
+    if found := _titled_cells(spans, x, page.em):
         return Region.of_parts("titled cells", SURE, found)
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return None
@@ -174,11 +176,31 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
             return Region.of_parts("sidebar", SURE, [left, right])
         return Region.of_parts("sidebar", SURE, _interleaved(left, right, page.em))
     is_numbers = any(mostly(map(is_numeric, side)) for side in (left, right))
-    if is_numbers or mostly(map(is_field, left)) or not _are_columns(left, right, page):
+    if is_numbers or mostly(map(ends_in_colon, left)) or not _are_columns(left, right, page):
         return None
     if _are_labels(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em):
         return Region.of_parts("terms", SURE, _interleaved(left, right, page.em))
     return Region("parts", "columns", SURE, left + right, [left, right], runs_on=True)
+
+
+def _titled_cells(spans: list[Span], x: float, em: float) -> list[list[Span]]:
+    """Find rows of two cells, each a title over its text. Numbered ones are read by number."""
+    if sum(span.size > LARGER * em for span in spans) < 4:
+        return []
+    rows = rows_of(s for s in spans if s.size > LARGER * em and has_word(s.text))
+    heads = [row for row in rows if len(row) == 2 and row[0].left < x <= row[1].left]
+    if len(heads) < 2 or len(heads) < len(rows):
+        return []
+    tops = [-inf, *(left.top for left, _ in heads[1:]), inf]
+    found = [
+        [s for s in spans if top < s.middle <= bottom and (s.left < x) == is_left]
+        for top, bottom in pairwise(tops)
+        for is_left in (True, False)
+    ]
+    numbers = [int(number[0]) for pair in heads for s in pair if (number := _NUMBER.match(s.text))]
+    if len(set(numbers)) == len(found):
+        return [cell for _, cell in sorted(zip(numbers, found, strict=True))]
+    return found if heads[0][1].order < heads[1][0].order else []
 
 
 def _are_columns(left: list[Span], right: list[Span], page: Evidence) -> bool:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import inf
-from typing import NamedTuple
 
-from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, is_field, is_label_of
+from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, ends_in_colon, is_label_of
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.propose.charts import axes, level_bars, upright_bars
@@ -16,7 +15,7 @@ from pdfmill.converter.text.sentences import CAPTION
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, Shape
 from pdfmill.model.geometry import area as area_of
-from pdfmill.model.geometry import around, encloses, grown, holds, meet
+from pdfmill.model.geometry import around, encloses, grown, holds, meet, merged
 
 _CHART, _DIAGRAM, _PICTURE = 0.96, LIKELY + 0.06, WEAK + 0.05
 """The scores for an axis or bars, for curves and arrows, and for a picture with words on it."""
@@ -34,18 +33,17 @@ _LABEL_REACH = 1.6
 """Ems from a drawing, or from another of its labels, to a label."""
 
 
-class _Seed(NamedTuple):
-    box: Box
-    score: float
-
-
 def propose(area: Area) -> Iterator[Region]:
     page = area.page
-    seeds = [_Seed(box, _CHART) for box in (*axes(page), *upright_bars(page))]
-    seeds += [*(_Seed(box, _DIAGRAM) for box in level_bars(page)), *_drawings(page)]
-    seeds = [seed for seed in _merged(seeds) if _may_have_labels(seed, page)]
+    seeds = [(box, _CHART) for box in (*axes(page), *upright_bars(page))]
+    seeds += [*((box, _DIAGRAM) for box in level_bars(page)), *_drawings(page)]
+    seeds = [
+        (_with_axes_and_frame(box, page), score)
+        for box, score in merged(seeds, max)
+        if _may_have_labels(box, page)
+    ]
     taken: set[Span] = set()
-    for box, score in _merged([_Seed(_with_furniture(s.box, page), s.score) for s in seeds]):
+    for box, score in merged(seeds, max):
         frame = _frame_around(box, page)
         inside = page.places.within(frame or box)
         labels = [span for span in inside if _is_label(span, page)]
@@ -67,8 +65,8 @@ def is_diagram(spans: list[Span], page: Evidence) -> bool:
     return _are_labels([span for span in spans if _is_label(span, page)], spans, page)
 
 
-def _may_have_labels(seed: _Seed, page: Evidence) -> bool:
-    near = page.places.meeting(grown(seed.box, 10 * page.em, 3 * page.em))
+def _may_have_labels(box: Box, page: Evidence) -> bool:
+    near = page.places.meeting(grown(box, 10 * page.em, 3 * page.em))
     return sum(_is_label(span, page) for span in near) >= _FEWEST_LABELS
 
 
@@ -81,7 +79,7 @@ def _are_labels(labels: list[Span], inside: list[Span], page: Evidence) -> bool:
     is_prose = sum(span in page.flow for span in labels) > len(labels) / 3
     rows = rows_of(labels)
     valued = [row for row in rows if len(row) > 1 and _has_value(row)]
-    is_form = sum(map(is_field, labels)) > 1
+    is_form = sum(map(ends_in_colon, labels)) > 1
     return not (is_prose or is_form) and len(valued) < max(2, len(rows) / 3)
 
 
@@ -111,8 +109,8 @@ def _length(spans: list[Span]) -> int:
     return sum(len(span.text) for span in spans)
 
 
-def _drawings(page: Evidence) -> Iterator[_Seed]:
-    """Find pictures, and clusters of curves and slanted lines."""
+def _drawings(page: Evidence) -> Iterator[tuple[Box, float]]:
+    """Find pictures, and clusters of curves and slanted lines, each with its score."""
     most = _BACKGROUND * page.drawing.width * page.drawing.height
     marks = []
     for shape in page.drawing.shapes:
@@ -120,7 +118,7 @@ def _drawings(page: Evidence) -> Iterator[_Seed]:
             continue
         if shape.picture:
             if shape.width > _SMALLEST and shape.height > _SMALLEST:
-                yield _Seed(shape.box, _PICTURE)
+                yield shape.box, _PICTURE
         elif _is_mark(shape, page):
             marks.append(shape)
     for cluster in _clusters(marks):
@@ -129,7 +127,7 @@ def _drawings(page: Evidence) -> Iterator[_Seed]:
             shape.stroked and shape.segments > FRAME_SEGMENTS for shape in cluster
         )
         if min(right - left, bottom - top) > _SMALLEST:
-            yield _Seed(box, _DIAGRAM if is_intricate else _PICTURE)
+            yield box, _DIAGRAM if is_intricate else _PICTURE
 
 
 def _is_mark(shape: Shape, page: Evidence) -> bool:
@@ -167,7 +165,7 @@ def _cut(shapes: list[Shape], axis: int) -> list[list[Shape]]:
     return parts
 
 
-def _with_furniture(box: Box, page: Evidence) -> Box:
+def _with_axes_and_frame(box: Box, page: Evidence) -> Box:
     """Add the axes, grid lines and small boxes that touch the drawing, and its frame."""
     drawing, (left, top, right, bottom) = page.drawing, box
     limit = grown(box, max(right - left, 100), max(bottom - top, 60))
@@ -182,17 +180,6 @@ def _with_furniture(box: Box, page: Evidence) -> Box:
 
 def _has_only_labels(box: Box, page: Evidence) -> bool:
     return all(_is_label(span, page) for span in page.places.within(box))
-
-
-def _merged(seeds: list[_Seed]) -> list[_Seed]:
-    merged: list[_Seed] = []
-    for seed in seeds:
-        while met := [other for other in merged if meet(seed.box, other.box)]:
-            merged = [other for other in merged if other not in met]
-            every = [seed, *met]
-            seed = _Seed(around([s.box for s in every]), max(s.score for s in every))
-        merged.append(seed)
-    return merged
 
 
 def _is_label(span: Span, page: Evidence) -> bool:

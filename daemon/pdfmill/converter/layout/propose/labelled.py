@@ -8,9 +8,9 @@ from pdfmill.converter.layout.alignment import (
     LARGER,
     ROW_GAP,
     WRAP_GAP,
+    ends_in_colon,
     gap_between,
     is_amount,
-    is_field,
 )
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.region import LIKELY, SURE, Area, Region
@@ -65,7 +65,7 @@ def _are_labels(row: Row) -> bool:
 
 
 def _is_headed(row: Row, above: Row) -> bool:
-    reach = BLANK_LINE if all(map(is_field, above)) else WRAP_GAP / 2
+    reach = BLANK_LINE if all(map(ends_in_colon, above)) else WRAP_GAP / 2
     return len(above) > 1 and gap_between(above, row) < reach
 
 
@@ -87,7 +87,7 @@ def _lines_under(labels: Row, rows: list[Row]) -> list[Row]:
             break
         if any(span.block or sum(_is_under(span, a) for a in labels) != 1 for span in row):
             break
-        if any(_type_of(span) == _type_of(labels[0]) or is_field(span) for span in row):
+        if any(_type_of(span) == _type_of(labels[0]) or ends_in_colon(span) for span in row):
             break
         lines.append(row)
     return lines if len(lines) <= _MOST_LINES else []

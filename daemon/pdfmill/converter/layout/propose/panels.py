@@ -13,8 +13,8 @@ from pdfmill.converter.layout.tables.table import Grid
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric
 from pdfmill.converter.text.scripts import has_word
 
-_CARD = 1.5
-"""The size of a card's figure against that of its caption, at least."""
+_HEADLINE = 1.5
+"""The size of a headline number against that of its caption, at least."""
 _MOST_COLUMNS = 12
 """In all the panels together. Each gutter costs a pass over the cells."""
 _LONGEST_BLOCK = 10
@@ -29,15 +29,15 @@ def panels(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[lis
     for cells, row in zip(grid, rows, strict=True):
         for span in row:
             cells[column_of(span, columns)].append(span)
-    if cards := _cards(rows, grid):
-        return cards
+    if headlines := _headline_numbers(rows, grid):
+        return headlines
     gutters = {c: columns[c][0] - columns[c - 1][1] for c in range(1, len(columns))}
     ends = [bounds(chain(*column))[2] for column in zip(*grid, strict=True)]
     for c in sorted(gutters, key=gutters.__getitem__, reverse=True):
         if max(ends[:c]) > columns[c][0]:
             continue
         if mostly(is_numeric(row[c][0]) for row in grid if row[c]):
-            continue  # Figures belong to what stands at their left.
+            continue  # Numbers belong to what stands at their left.
         left, right = [row[:c] for row in grid], [row[c:] for row in grid]
         sides = [_spans(left), _spans(right)]
         if not all(sides) or (len(columns) == 2 and are_labels(*sides)):
@@ -57,10 +57,10 @@ def _spans(grid: Grid) -> list[Span]:
     return [span for row in grid for cell in row for span in cell]
 
 
-def _cards(rows: list[Row], grid: Grid) -> list[list[Span]]:
-    """Large figures in a row, each with its caption above or below."""
+def _headline_numbers(rows: list[Row], grid: Grid) -> list[list[Span]]:
+    """Find large numbers in a row, each with its caption above or below."""
     sizes = [[span.size for span in row] for row in rows]
-    least = max(_CARD * min(map(max, sizes)), max(map(min, sizes)) / LARGER)
+    least = max(_HEADLINE * min(map(max, sizes)), max(map(min, sizes)) / LARGER)
     large = [at for at, own in enumerate(sizes) if len(own) > 1 and min(own) >= least]
     if not large or large[0] > 1 or not all(grid[large[0]]):
         return []
@@ -68,10 +68,10 @@ def _cards(rows: list[Row], grid: Grid) -> list[list[Span]]:
         return []
     starts = [at - large[0] for at in large]
     return [
-        card
+        panel
         for first, last in pairwise([*starts, len(grid)])
         for c in range(len(grid[0]))
-        if (card := [span for row in grid[first:last] for span in row[c]])
+        if (panel := [span for row in grid[first:last] for span in row[c]])
     ]
 
 
@@ -86,7 +86,7 @@ def _are_lists(left: Grid, right: Grid) -> bool:
 
 
 def _are_sections(left: Grid, right: Grid, drawing: Drawing) -> bool:
-    """Whether each side has its own labels and figures, and its own rules or its own length."""
+    """Whether each side has its own labels and numbers, and its own rules or its own length."""
     for side in (left, right):
         labels, sums = ([row[c][0] for row in side[1:] if row[c]] for c in (0, -1))
         if not (mostly(has_word(s.text) for s in labels) and mostly(map(is_numeric, sums))):

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
-from pdfmill.converter.layout.alignment import MOST, ROW_GAP, is_amount, is_field, mostly
+from pdfmill.converter.layout.alignment import MOST, ROW_GAP, ends_in_colon, is_amount, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
-from pdfmill.converter.layout.propose.filled import FilledForm
-from pdfmill.converter.layout.propose.forms import boxes_of
+from pdfmill.converter.layout.forms.by_grid import boxes_of
+from pdfmill.converter.layout.forms.by_type import FilledForm
 from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
 from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.cells import tabulate
+from pdfmill.converter.layout.tables.head_spans import head_grid
 from pdfmill.converter.layout.tables.header import has_header, is_head
-from pdfmill.converter.layout.tables.headings import head_grid
-from pdfmill.converter.layout.tables.lattice import Extent, Lattice, lattices
+from pdfmill.converter.layout.tables.lattice import Extent, Held, Lattice, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, phrases, rows_of
 from pdfmill.converter.text.scripts import has_word
@@ -34,7 +34,6 @@ _MERGED = 0.25
 _NARROWEST = 2.0
 """Ems. An empty column that is narrower is only the space between two others."""
 
-_Held = dict[Extent, list[Span]]
 _Lines = dict[Extent, list[Row]]
 
 
@@ -84,7 +83,7 @@ def _lone_row(grid: Lattice, spans: list[Span], page: Evidence) -> Table | None:
     cells: list[list[Span]] = [[] for _ in grid.xs[1:]]
     for span in (span for row in rows_of(spans) for span in row):
         cells[grid.square(span)[1]].append(span)
-    if sum(map(bool, cells)) < 3 or any(grid.is_astride(s) or is_field(s) for s in spans):
+    if sum(map(bool, cells)) < 3 or any(grid.is_astride(s) or ends_in_colon(s) for s in spans):
         return None
     edges = [list(pair) for pair in pairwise(grid.xs)]
     return Table([cells], int(is_bold), edges, grid.box, is_declared=True)
@@ -131,7 +130,7 @@ def _add_head(table: Table, area: Area) -> list[Span]:
 
 def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
     cells = grid.cells()
-    held: _Held = defaultdict(list)
+    held: Held = defaultdict(list)
     for span in spans:
         for part in span.words() if span.words and grid.is_astride(span) else [span]:
             held[cells[grid.square(part)]].append(part)
@@ -151,7 +150,7 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
             return None
     if verticals := _undrawn_verticals(lines, grid):
         return _table(Lattice(grid.horizontal, [*grid.vertical, *verticals]), spans, drawing)
-    # The grid of a diagram has a few letters or figures here and there.
+    # The grid of a diagram has a few letters or numbers here and there.
     is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_numeric, spans))
     if not (is_full or any(has_word(span.text) for span in spans)):
         return None
@@ -225,17 +224,17 @@ def _gap_in(cell: list[Row]) -> tuple[float, float] | None:
     return None
 
 
-def _parted(extent: Extent, spans: list[Span], grid: Lattice, head: Extent) -> _Held:
+def _parted(extent: Extent, spans: list[Span], grid: Lattice, head: Extent) -> Held:
     """A merged cell, or its squares if their rules are only left undrawn. `head` is above it."""
     parts = [phrase for row in rows_of(spans) for phrase in phrases(row)]
-    squares: _Held = defaultdict(list)
+    squares: Held = defaultdict(list)
     for part in parts:
         squares[grid.square(part) * 2].append(part)
     rows, columns = {a[0] for a in squares}, {a[1] for a in squares}
     astride = any(grid.is_astride(s) or grid.is_on_edge(s) for s in parts)
     run_on = any(group[0].text[:1].islower() for group in squares.values())
-    figures = all(map(is_numeric, parts))
-    listed = len(rows) > max(1 if figures else 2, (extent[2] - extent[0]) / 2) and not run_on
+    numbers = all(map(is_numeric, parts))
+    listed = len(rows) > max(1 if numbers else 2, (extent[2] - extent[0]) / 2) and not run_on
     if (len(columns) > 1 or listed) and not astride:
         return squares
     is_headed = head[1::2] == extent[1::2] and head != extent
@@ -255,7 +254,7 @@ def _narrowed(extent: Extent, parts: Row, grid: Lattice) -> Extent:
     return extent
 
 
-def _drop_overflowing_titles(held: _Held, spans: list[Span], grid: Lattice) -> None:
+def _drop_overflowing_titles(held: Held, spans: list[Span], grid: Lattice) -> None:
     """Take out a first row whose lines run through the rules, as a spreadsheet's title does."""
     top = min(held, default=(0,))[0]
     walls = grid.walls(sum(grid.ys[top : top + 2]) / 2)
@@ -266,7 +265,7 @@ def _drop_overflowing_titles(held: _Held, spans: list[Span], grid: Lattice) -> N
             del held[extent]
 
 
-def _drop_titles_and_notes(held: _Held, last_column: int) -> None:
+def _drop_titles_and_notes(held: Held, last_column: int) -> None:
     """Take out the long first and last rows that run the whole width."""
     for end in (min, max):
         while held and (extent := end(held))[1::2] == (0, last_column):
@@ -287,9 +286,9 @@ def _under_ruled(lines: _Lines, rows: list[int]) -> bool:
 def _is_crowded(cells: _Lines) -> bool:
     crowded = alone = 0
     for lines in cells.values():
-        figures = sum(is_numeric(phrase) for line in lines for phrase in line)
-        if figures > 2 or (figures == 2 and len(lines) == 1):
-            crowded += figures
+        numbers = sum(is_numeric(phrase) for line in lines for phrase in line)
+        if numbers > 2 or (numbers == 2 and len(lines) == 1):
+            crowded += numbers
         else:
             alone += 1
     return crowded > alone

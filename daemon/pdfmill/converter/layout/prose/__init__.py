@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from pdfmill.converter.document.joins import goes_on, interrupted, is_atop_next_column
 from pdfmill.converter.document.lists import Margins, Outline
-from pdfmill.converter.layout.boxes import TICKS
 from pdfmill.converter.layout.prose import listings
 from pdfmill.converter.layout.prose.elements import (
     heading_level,
@@ -26,9 +25,10 @@ from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, is_entered, rows_of, usual_size
 from pdfmill.converter.text.hyphens import continued
+from pdfmill.converter.text.ticks import TICK_BOXES
 from pdfmill.model import Block, Box
 from pdfmill.model.changes import Reason, record
-from pdfmill.model.geometry import centre, holds
+from pdfmill.model.geometry import holds_centre
 
 
 class Prose:
@@ -96,7 +96,7 @@ class Prose:
             return tagged or 1
         if (
             first.entry
-            or first.text.startswith(TICKS)
+            or first.text.startswith(TICK_BOXES)
             or (first.marker and not first.marker["number"])
         ):
             return 0
@@ -107,7 +107,7 @@ class Prose:
 
 def _ended_at(apart: Sequence[Box], blocks: list[Block]) -> list[Block]:
     def homes(block: Block) -> list[Box]:
-        return [box for box in apart if block.box and holds(box, *centre(block.box))]
+        return [box for box in apart if block.box and holds_centre(box, block.box)]
 
     ended = list(blocks)
     for at, (block, after) in enumerate(pairwise(blocks)):

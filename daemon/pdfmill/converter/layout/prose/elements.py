@@ -51,7 +51,7 @@ def heading_level(element: Tag | None) -> int | None:
 
 
 def tagged_parts(pieces: Sequence[list[Span]]) -> Iterator[list[Row]]:
-    """The rows of each piece of the page, with the pieces mended or parted as the tags say."""
+    """The rows of each piece of the page, with the pieces joined or parted as the tags say."""
     for piece in _with_elements_whole(pieces):
         rows = rows_of(piece)
         yield from map(rows_of, parts) if (parts := _side_by_side(rows)) else [rows]

@@ -1,1 +1,1 @@
-"""Finding a page's tables: by its tags, by drawn grids, and by the alignment of text."""
+"""What the proposers of tables share: finding columns, rows and heads, and judging a grid."""

@@ -8,9 +8,9 @@ from itertools import pairwise
 from pdfmill.converter.layout.alignment import (
     MOST,
     WRAP_GAP,
+    ends_in_colon,
     gap_between,
     is_amount,
-    is_field,
 )
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import YEAR
@@ -61,10 +61,10 @@ def _has_words_under(rows: list[Row], amounts: list[Span]) -> bool:
 def _heads_amounts_anew(rows: list[Row], at: int, drawing: Drawing) -> bool:
     """Tell whether a row is set off as the head of amounts, under other amounts or fields."""
     row, above = rows[at], rows[at - 1]
-    if len(row) < 2 or not _is_heading(row[-1]) or is_field(row[0]) or not is_head(row):
+    if len(row) < 2 or not _is_heading(row[-1]) or ends_in_colon(row[0]) or not is_head(row):
         return False
     before = (own for own in rows[max(0, at - 4) : at][::-1] if len(own) > 1)
-    last = next((own for own in before if _amounts(own) or is_field(own[0])), None)
+    last = next((own for own in before if _amounts(own) or ends_in_colon(own[0])), None)
     first = next((below for below in rows[at + 1 : at + 4] if _amounts(below)), None)
     if not (first and last) or (len(above) > 2 and is_head(above) and above is not last):
         return False
@@ -73,7 +73,7 @@ def _heads_amounts_anew(rows: list[Row], at: int, drawing: Drawing) -> bool:
         return False
     if row[0].text.strip() == next(own for own in rows if len(own) > 1)[0].text.strip():
         return True
-    is_titled = len(above) == 1 and not is_field(above[0])
+    is_titled = len(above) == 1 and not ends_in_colon(above[0])
     if len(set(heads)) < 2 and not is_titled:
         return False
     is_bold = all(span.bold for span in row) and not all(span.bold for span in first)

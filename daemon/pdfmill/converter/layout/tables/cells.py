@@ -7,6 +7,7 @@ from pdfmill.converter.layout.alignment import MOST, in_line, is_amount, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import MATHS, Column, columns_of, in_step
+from pdfmill.converter.layout.tables.head_spans import head_grid
 from pdfmill.converter.layout.tables.header import (
     are_labelled,
     are_pairs,
@@ -14,21 +15,21 @@ from pdfmill.converter.layout.tables.header import (
     has_header,
     stands_out,
 )
-from pdfmill.converter.layout.tables.headings import head_grid
-from pdfmill.converter.layout.tables.lines import Line, lines_of
+from pdfmill.converter.layout.tables.lines import TableLine, lines_of
 from pdfmill.converter.layout.tables.rows import rows_in
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.layout.wrapping import unwrapped
 from pdfmill.converter.page.spans import Row, bounds
-from pdfmill.converter.text.numerals import FIGURE
+from pdfmill.converter.text.numerals import NUMERIC
 from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.ticks import TICK_BOXES
 from pdfmill.model import Box
 
 MARGIN = 0.1
 """Of the page's height. Two lines that lie within it are a running header or footer."""
 _FORMULAS = 0.15
 """The share of cells with a mathematical sign, beyond which they are a set of equations."""
-_FEWEST_FIGURES = 12
+_FEWEST_NUMBERS = 12
 """For a table with no words in it."""
 
 _SIGN = re.compile(r"[\W_]{1,2}|[a-z]|[A-Z]\d{1,2}[.:]")
@@ -54,7 +55,7 @@ def table_of(
     body: list[Row],
     columns: list[Column],
     drawing: Drawing,
-    lines: list[Line] | None = None,
+    lines: list[TableLine] | None = None,
 ) -> Table:
     """`lines` are those of the body, if they have been worked out already."""
     lines = lines or lines_of(body, columns, drawing)
@@ -91,12 +92,12 @@ def _is_rest_of_column(grid: Grid, depth: int, c: int) -> bool:
 def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     texts = [[unwrapped([s.text for s in cell]) if cell else "" for cell in row] for row in grid]
     full = [row for row in texts if sum(map(bool, row)) > 1]
-    if all(row[0].startswith(("[x]", "[ ]")) for row in full) and len(full) < 3:
+    if all(row[0].startswith(TICK_BOXES) for row in full) and len(full) < 3:
         return False  # Each line is a question with its boxes to tick.
     if len(full) < 2 or is_contents(full) or is_list(grid, drawing):
         return False
     cells = [cell for row in texts for cell in row if cell]
-    figures = sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
+    numbers = sum(bool(NUMERIC.fullmatch(cell)) for cell in cells)
     width, spans = len(grid[0]), [span for row in grid for cell in row for span in cell]
     ruled, headed = _is_ruled(box, spans[0].size, drawing), stands_out(grid, drawing)
     neat, labelled = _is_neat(grid), are_labelled(grid)
@@ -104,18 +105,18 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     if len(full) > 2:
         is_enough = True
     elif width > 2:
-        is_enough = figures > 1 or (ruled and headed) or (neat and (ruled or not in_margin))
+        is_enough = numbers > 1 or (ruled and headed) or (neat and (ruled or not in_margin))
     else:
-        is_enough = neat and not in_margin and (headed or ruled or figures > 0 or are_pairs(grid))
+        is_enough = neat and not in_margin and (headed or ruled or numbers > 0 or are_pairs(grid))
     # Half of the cells, and more of them the fewer rows there are.
     is_filled = sum(bool(cell) for row in full for cell in row) >= width * (len(full) + 1) / 2
     is_named = len(set(texts[0]) - {""}) >= width - 1
-    is_listing = all(span.mono for span in spans) and not ruled and figures < len(full)
+    is_listing = all(span.mono for span in spans) and not ruled and numbers < len(full)
     is_worded = sum(map(has_word, cells)) > 1 or labelled
     return (
         is_enough
-        and (is_filled or (is_named and (neat or (figures > 2 and _is_neat(grid[1:])))))
-        and (is_worded or (figures >= _FEWEST_FIGURES and mostly(map(FIGURE.fullmatch, cells))))
+        and (is_filled or (is_named and (neat or (numbers > 2 and _is_neat(grid[1:])))))
+        and (is_worded or (numbers >= _FEWEST_NUMBERS and mostly(map(NUMERIC.fullmatch, cells))))
         and not is_listing
     )
 

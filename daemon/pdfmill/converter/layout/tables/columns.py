@@ -49,9 +49,9 @@ def _lies_between(lone: Row, row: Row) -> bool:
 
 
 def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
-    """A heading set left over figures set right makes two columns that never share a row.
+    """A heading set left over numbers set right makes two columns that never share a row.
 
-    So do debits and credits, but those both hold figures, and no figure reaches into both.
+    So do debits and credits, but those both hold numbers, and no number reaches into both.
     """
     fullest = (under(span, columns) for span in max(rows, key=len, default=[]))
     if len({hit[0] for hit in fullest if hit}) == len(columns):
@@ -63,12 +63,12 @@ def _without_halves(columns: list[Column], rows: list[Row]) -> list[Column]:
         a | b for (a, b), is_shared in zip(pairwise(used[1:]), overlaps, strict=True) if is_shared
     ]
     head, *body = ([(s, hit) for s, hit in row if hit and is_numeric(s)] for row in hits)
-    figures = [hit for row in body for _, hit in row]
-    # A table's later page may have no header, and then begins with figures over figures.
-    if any(hit in figures and not YEAR.fullmatch(span.text) for span, hit in head):
-        figures += [hit for _, hit in head]
-    sums = {hit[0] for hit in figures if len(hit) == 1}
-    bridged = {hit[-1] for hit in figures if len(hit) > 1}
+    numbers = [hit for row in body for _, hit in row]
+    # A table's later page may have no header, and then begins with numbers over numbers.
+    if any(hit in numbers and not YEAR.fullmatch(span.text) for span, hit in head):
+        numbers += [hit for _, hit in head]
+    sums = {hit[0] for hit in numbers if len(hit) == 1}
+    bridged = {hit[-1] for hit in numbers if len(hit) > 1}
     for c in range(len(columns) - 1, 0, -1):
         is_shared = any(c in row and c - 1 in row for row in used)
         if not is_shared and (c in bridged or not {c - 1, c} <= sums):

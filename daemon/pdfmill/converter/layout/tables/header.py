@@ -4,16 +4,16 @@ import re
 
 from pdfmill.converter.layout.alignment import (
     NEW_GAP,
+    ends_in_colon,
     is_amount,
-    is_field,
     mostly,
 )
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import YEAR, Column
-from pdfmill.converter.layout.tables.lines import Line
+from pdfmill.converter.layout.tables.lines import TableLine
 from pdfmill.converter.layout.tables.table import Grid
 from pdfmill.converter.page.spans import Row, Span
-from pdfmill.converter.text.numerals import FIGURE, NUMBER
+from pdfmill.converter.text.numerals import NUMBER, NUMERIC
 from pdfmill.converter.text.scripts import has_word
 
 DEEPEST = 6
@@ -27,12 +27,12 @@ _SERIAL = re.compile(r"\d{3}")
 _LETTERS = re.compile(r"[^\W\d]+")
 
 
-def depth(lines: list[Line], columns: list[Column]) -> int:
+def depth(lines: list[TableLine], columns: list[Column]) -> int:
     """How many lines lie above the first full rule, the first data, or the end of its type."""
     left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
     if is_rest_of_row(lines[0].spans):
         return 0
-    if sum(is_field(line.spans[c]) for line in lines[:2] for c in range(len(line.spans) - 1)) > 2:
+    if sum(ends_in_colon(span) for line in lines[:2] for span in line.spans[:-1]) > 2:
         return 0  # Labels, each with its value beside it.
     guess = None
     for at, line in enumerate(lines[1 : DEEPEST + 1], 1):
@@ -47,7 +47,7 @@ def depth(lines: list[Line], columns: list[Column]) -> int:
             guess = at
             while guess > 1 and lines[guess].tied:
                 guess -= 1
-        if 0 in line.cells and any(not _is_year(line.cells[c][0]) for c in line.figures):
+        if 0 in line.cells and any(not _is_year(line.cells[c][0]) for c in line.numbers):
             break
     if guess == 2 and _is_corner_empty(lines, len(columns)):
         return 1
@@ -63,18 +63,18 @@ def is_rest_of_row(row: Row) -> bool:
     return is_worded and all(span.text[:1].islower() and not span.bold for span in row)
 
 
-def _is_corner_empty(lines: list[Line], width: int) -> bool:
+def _is_corner_empty(lines: list[TableLine], width: int) -> bool:
     """Whether one line heads all but the labels, and the next is a row like the one after it."""
     head, first, second = lines[:3]
-    is_alike = first.cells.keys() == second.cells.keys() and first.figures == second.figures
+    is_alike = first.cells.keys() == second.cells.keys() and first.numbers == second.numbers
     return is_alike and 0 not in head.cells and len(head.cells) == width - 1
 
 
-def _heads_all(lines: list[Line], width: int) -> bool:
+def _heads_all(lines: list[TableLine], width: int) -> bool:
     return len({c for line in lines for c in line.cells}) == width
 
 
-def _is_section(line: Line) -> bool:
+def _is_section(line: TableLine) -> bool:
     return list(line.cells) == [0] and not line.tied and line.gap > 0
 
 
@@ -82,7 +82,7 @@ def _is_year(span: Span) -> bool:
     return bool(YEAR.fullmatch(span.text))
 
 
-def _ends_type(first: Line, line: Line) -> bool:
+def _ends_type(first: TableLine, line: TableLine) -> bool:
     """Whether the header's bold type or shading stops here. Its units may be in plain type."""
     is_unit = 0 not in line.cells and all(
         s.text[0] in "([" or not s.text[0].isalnum() for s in line.spans
@@ -93,8 +93,8 @@ def _ends_type(first: Line, line: Line) -> bool:
     )
 
 
-def _begins_body(above: list[Line], line: Line) -> bool:
-    if line.figures and len(line.spans) > 1:
+def _begins_body(above: list[TableLine], line: TableLine) -> bool:
+    if line.numbers and len(line.spans) > 1:
         return True
     if line.tied or 0 not in line.cells:
         return line.returns and len(above[0].cells) > 1 and 0 in above[0].cells
@@ -155,8 +155,8 @@ def _is_data(grid: Grid) -> bool:
     if sums and grid[0][0]:
         return len(first) == 2 or (sums > 1 and not all(cell[0].bold for cell in first))
     labels = [row[0] for row in grid[:2]]
-    is_labelled = all(label and is_field(label[-1]) for label in labels)
-    return is_labelled and len(first) == 2 and not is_field(first[1][-1])
+    is_labelled = all(label and ends_in_colon(label[-1]) for label in labels)
+    return is_labelled and len(first) == 2 and not ends_in_colon(first[1][-1])
 
 
 def _opens_with_values(texts: list[list[str]]) -> bool:
@@ -172,7 +172,7 @@ def _opens_with_values(texts: list[list[str]]) -> bool:
 
 def _is_value(text: str) -> bool:
     """A year is none: it may well head a column."""
-    return bool(FIGURE.fullmatch(text)) and not YEAR.fullmatch(text)
+    return bool(NUMERIC.fullmatch(text)) and not YEAR.fullmatch(text)
 
 
 def are_labelled(grid: Grid) -> bool:
@@ -205,6 +205,6 @@ def are_pairs(grid: Grid) -> bool:
 
 
 def _kind(value: str) -> str:
-    if FIGURE.fullmatch(value):
+    if NUMERIC.fullmatch(value):
         return "0"
     return _LETTERS.sub("a", _DIGITS.sub("0", value)) if _DIGITS.search(value) else "a"

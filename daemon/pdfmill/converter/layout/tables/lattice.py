@@ -11,6 +11,8 @@ from pdfmill.model.facts import Rule
 
 Extent = tuple[int, int, int, int]
 """A cell's first row, first column, last row and last column."""
+Held = dict[Extent, list[Span]]
+"""The text in each cell that has any."""
 
 
 class Lattice:

@@ -18,14 +18,14 @@ Cells = dict[int, list[Span]]
 
 
 @dataclass(slots=True)
-class Line:
+class TableLine:
     spans: Row
     cells: Cells
     top: float
     bottom: float
     shade: Colour | None
-    figures: set[int] = field(default_factory=set)
-    """Where it has a figure in a column of figures, other than the first column."""
+    numbers: set[int] = field(default_factory=set)
+    """Where it has a number in a column of numbers, other than the first column."""
     gap: float = 0
     """Ems of white space above it."""
     rules: list[Rule] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Line:
         return all(span.bold for span in self.spans)
 
 
-def lines_of(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[Line]:
+def lines_of(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[TableLine]:
     lines = []
     for row in rows:
         cells: Cells = defaultdict(list)
@@ -50,22 +50,23 @@ def lines_of(rows: list[Row], columns: list[Column], drawing: Drawing) -> list[L
             cells[column_of(span, columns)].append(span)
         _, top, _, bottom = bounds(row)
         shades = {drawing.shade(row[0]), drawing.shade(row[-1])}
-        lines.append(Line(row, dict(cells), top, bottom, None if None in shades else shades.pop()))
+        shade = None if None in shades else shades.pop()
+        lines.append(TableLine(row, dict(cells), top, bottom, shade))
     for above, line in pairwise(lines):
         line.gap = (line.top - above.bottom) / above.spans[0].size
         line.rules = drawing.between(above.spans, line.spans)
     for c in range(1, len(columns)):
         own = [line for line in lines if c in line.cells]
-        figures = [line for line in own if any(map(is_numeric, line.cells[c]))]
+        numbers = [line for line in own if any(map(is_numeric, line.cells[c]))]
         words = sum(line.cells[c][0].text.strip().count(" ") > 0 for line in own[1:])
-        for line in figures if len(figures) >= words / 2 else ():
-            line.figures.add(c)
+        for line in numbers if len(numbers) >= words / 2 else ():
+            line.numbers.add(c)
     _note_painting(lines)
     _note_bands(lines, columns)
     return lines
 
 
-def _note_painting(lines: list[Line]) -> None:
+def _note_painting(lines: list[TableLine]) -> None:
     """Most producers paint a table cell by cell, which tells a wrapped cell from a new row."""
     painted = sorted(
         (span.order, at, c)
@@ -90,18 +91,20 @@ def _note_painting(lines: list[Line]) -> None:
             line.returns = last[0] < first[0] and first[1] < last[1]
 
 
-def _is_one_row(lines: list[Line], turns: list[list[tuple[int, int]]], high: int, low: int) -> bool:
+def _is_one_row(
+    lines: list[TableLine], turns: list[list[tuple[int, int]]], high: int, low: int
+) -> bool:
     """Whether these lines have one cell in each column, and not several beside a tall one."""
     own: dict[int, list[int]] = defaultdict(list)
     for turn, c in (each for line in turns[high : low + 1] for each in line):
         own[c].append(turn)
-    figures = [c for line in lines[high : low + 1] for c in line.figures]
-    return len(figures) == len(set(figures)) and all(
+    numbers = [c for line in lines[high : low + 1] for c in line.numbers]
+    return len(numbers) == len(set(numbers)) and all(
         max(column) - min(column) < len(column) for column in own.values()
     )
 
 
-def _note_bands(lines: list[Line], columns: list[Column]) -> None:
+def _note_bands(lines: list[TableLine], columns: list[Column]) -> None:
     """Rules, shades or space set off bands of lines. Each is a row, or else a group of rows."""
     leading = min((line.gap for line in lines[1:] if line.gap > -_WIDER), default=0)
     bands = [lines[:1]]
@@ -109,7 +112,7 @@ def _note_bands(lines: list[Line], columns: list[Column]) -> None:
         if line.rules or line.shade != above.shade or line.gap > min(leading + _WIDER, WRAP_GAP):
             bands.append([])
         bands[-1].append(line)
-    if len(bands) < 3 or any(a.figures & b.figures for band in bands for a, b in pairwise(band)):
+    if len(bands) < 3 or any(a.numbers & b.numbers for band in bands for a, b in pairwise(band)):
         return
     tall = [band for band in bands[1:] if len(band) > 1]
     rows = [band for band in tall if _is_wrapped_row(band, columns)]
@@ -122,14 +125,14 @@ def _note_bands(lines: list[Line], columns: list[Column]) -> None:
                 line.tied = True
 
 
-def _is_wrapped_head(first: Line, second: Line) -> bool:
+def _is_wrapped_head(first: TableLine, second: TableLine) -> bool:
     """Tell whether a line of words lies under only some of the words above it, in their type."""
     is_worded = not any(c.isdigit() for s in (*first.spans, *second.spans) for c in s.text)
     is_under = len(first.cells) > 1 and second.cells.keys() < first.cells.keys()
     return is_worded and is_under and first.bold == second.bold and not second.returns
 
 
-def _is_wrapped_row(band: list[Line], columns: list[Column]) -> bool:
+def _is_wrapped_row(band: list[TableLine], columns: list[Column]) -> bool:
     """Tell whether each line of each cell had to break where it does."""
     cells: Cells = defaultdict(list)
     for line in band:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 
-from pdfmill.converter.layout.alignment import WIDE, abreast, is_amount, is_field
+from pdfmill.converter.layout.alignment import WIDE, abreast, ends_in_colon, is_amount
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.tables.columns import Column, under
 from pdfmill.converter.layout.wrapping import inline
@@ -75,7 +75,7 @@ class Table:
 
     def _has_stacked_fields(self) -> bool:
         cells = (cell for row in self.grid for cell in row[:-1] if len(cell) > 1)
-        return any(sum(map(is_field, cell)) > 1 for cell in cells)
+        return any(sum(map(ends_in_colon, cell)) > 1 for cell in cells)
 
     def _has_cells_astride(self) -> bool:
         """The title of a section and the label of a total may be as wide as they like."""

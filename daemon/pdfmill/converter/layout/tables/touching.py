@@ -24,20 +24,20 @@ _EXACT = 0.25
 _SHORT = 45
 """Characters in a line whose cells all touch, at most."""
 
-_BESIDE_FIGURE = re.compile(r"\d\S? \S|\S \S?\d")
-_FIGURES_AT_END = re.compile(r"\d\)?%? +\S?\d[\d.,]*\)?%? *$")
-_FIGURE_FIRST = re.compile(r"\S?\d[\d.,/:%-]* ")
+_BESIDE_NUMBER = re.compile(r"\d\S? \S|\S \S?\d")
+_NUMBERS_AT_END = re.compile(r"\d\)?%? +\S?\d[\d.,]*\)?%? *$")
+_NUMBER_FIRST = re.compile(r"\S?\d[\d.,/:%-]* ")
 
 
 def with_cells_parted(rows: list[Row]) -> list[Row]:
     """Of a whole column of the page, so words are fetched only where a table shows."""
     rows = list(rows)
-    marked = [at for at, row in enumerate(rows) if len(row) == 1 and _has_figures(row[0])]
+    marked = [at for at, row in enumerate(rows) if len(row) == 1 and _has_numbers(row[0])]
     if len(marked) > 1:
         breaks = [at for at, pair in enumerate(pairwise(rows), 1) if gap_between(*pair) > NEW_GAP]
         for first, last in pairwise([0, *breaks, len(rows)]):
             if sum(first <= at < last for at in marked) > 1:
-                rows[first:last] = parted_by_figures(rows[first:last])
+                rows[first:last] = parted_by_numbers(rows[first:last])
     if max(map(len, rows), default=1) == 1:
         return rows
     rows = [_parted_off_grid(row) if len(row) > 1 else row for row in rows]
@@ -80,11 +80,11 @@ def _with_cells_of(row: Row, cells: Row) -> Row:
     return sorted(row + apart, key=lambda span: span.left)
 
 
-def _has_figures(line: Span) -> bool:
+def _has_numbers(line: Span) -> bool:
     """A listing keeps its own alignment, and is left alone."""
     text = "" if line.mono else line.text
-    is_brief = len(text) < _SHORT and _FIGURE_FIRST.match(text)
-    return bool(is_brief or (text.rstrip(" )%")[-1:].isdigit() and _FIGURES_AT_END.search(text)))
+    is_brief = len(text) < _SHORT and _NUMBER_FIRST.match(text)
+    return bool(is_brief or (text.rstrip(" )%")[-1:].isdigit() and _NUMBERS_AT_END.search(text)))
 
 
 def _crosses(span: Span, cell: Span) -> bool:
@@ -108,7 +108,7 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
     if not any(map(_is_cell, crossed)):
         return [span]
     if len(row) == 1 and span.left < cells[0].left - span.size and not cells[0].bold:
-        return [span]  # Prose around a formula or a figure that is set in.
+        return [span]  # Prose around a formula or a picture that is set in.
     if len(words := _words(span, row)) == 1:
         return [span]
     space = min([b.left - a.right for a, b in pairwise(words)])
@@ -141,13 +141,13 @@ def _is_cell(span: Span) -> bool:
     return (has_word(span.text) or is_numeric(span)) and not MATHS.search(span.text)
 
 
-def parted_by_figures(rows: list[Row]) -> list[Row]:
-    """Cut beside the figures that stand in line, as those set right touch the text set left."""
+def parted_by_numbers(rows: list[Row]) -> list[Row]:
+    """Cut beside the numbers that stand in line, as those set right touch the text set left."""
     words = {
         span: _words(span, row)
         for row in rows
         for span in row
-        if " " in span.text and _BESIDE_FIGURE.search(span.text)
+        if " " in span.text and _BESIDE_NUMBER.search(span.text)
     }
     gaps = [pair for own in words.values() for pair in pairwise(own)]
     loose = [pair for pair in gaps if _may_part(*pair) and _is_alike(*pair)]
@@ -155,8 +155,8 @@ def parted_by_figures(rows: list[Row]) -> list[Row]:
         return rows
     starts = Counter(round(s.left) for row in rows for s in row[1:])
     starts.update(round(b.left) for _, b in loose)
-    figures = {s for each in (*rows, *loose) for s in each if is_numeric(s)}
-    ends = Counter(round(s.right) for s in figures)
+    numbers = {s for each in (*rows, *loose) for s in each if is_numeric(s)}
+    ends = Counter(round(s.right) for s in numbers)
     spans = [span for row in rows for span in row]
     lefts, rights = sorted(s.left for s in spans), sorted(s.right for s in spans)
 
@@ -166,7 +166,7 @@ def parted_by_figures(rows: list[Row]) -> list[Row]:
         count = _around(starts, word.left)
         if _is_untyped(before, word):
             count = max(count, _around(ends, before.right))
-        if word in figures:
+        if word in numbers:
             count = max(count, _around(ends, word.right))
         x = (before.right + word.left) / 2
         across = bisect(lefts, x) - bisect(rights, x)
@@ -187,7 +187,7 @@ def _words(span: Span, row: Row) -> Row:
     """OCR, and the layer that it leaves on a scan, do not know what was typed."""
     if not (span.words and span.look and span.look.painted) or MATHS.search(span.text):
         return [span]
-    is_item = span is row[0] and marker_of(span.text) and not _FIGURES_AT_END.search(span.text)
+    is_item = span is row[0] and marker_of(span.text) and not _NUMBERS_AT_END.search(span.text)
     return [span] if is_item else span.words()
 
 
@@ -204,8 +204,8 @@ def _may_part(before: Span, word: Span) -> bool:
         return not (_is_aside(before, word) and word.left - before.right < _SPACE * word.size)
     if _is_aside(before, word):
         return False
-    figures = is_numeric(before) and is_numeric(word)
-    return figures and not THOUSANDS.fullmatch(before.text + word.text.strip())
+    numbers = is_numeric(before) and is_numeric(word)
+    return numbers and not THOUSANDS.fullmatch(before.text + word.text.strip())
 
 
 def _is_untyped(before: Span, word: Span) -> bool:

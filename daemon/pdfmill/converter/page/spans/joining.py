@@ -7,7 +7,7 @@ from itertools import pairwise
 from pdfmill.converter.page.spans.raised import with_scripts
 from pdfmill.converter.page.spans.rows import level
 from pdfmill.converter.page.spans.span import WORD_GAP, Row, Span
-from pdfmill.converter.text.numerals import FIGURE, THOUSANDS
+from pdfmill.converter.text.numerals import CURRENCIES, NUMERIC, THOUSANDS
 from pdfmill.model.facts import PHRASE_GAP, TIGHT_GAP
 from pdfmill.model.runs import PLAIN, Run
 
@@ -19,7 +19,6 @@ _MONO_GAP = 1.0
 """Ems. In typewriter type, a wider gap is two spaces."""
 _GROUPED = re.compile(r"(?:[A-Z]{2}\d\d|\+\d{1,3}) ")
 """The first group of an IBAN or of a telephone number."""
-_CURRENCIES = ("$", "€", "£")
 
 
 def phrases(row: Row) -> Row:
@@ -50,23 +49,23 @@ def _untangled(row: Row) -> Row:
 def _belongs(group: Row, span: Span) -> bool:
     last = group[-1]
     gap = (span.left - last.right) / (last.size if last.size > span.size else span.size)
-    if gap >= _MONO_GAP and last.text.strip() not in _CURRENCIES:
+    if gap >= _MONO_GAP and last.text.strip() not in CURRENCIES:
         return False
     if not (level(last, span) or level(group[0], span)):
         return False
     if gap < TIGHT_GAP:
         return True
     before, after = last.text.strip(), span.text.strip()
-    if after in _CURRENCIES and gap > _CURRENCY_GAP:
+    if after in CURRENCIES and gap > _CURRENCY_GAP:
         return False
-    if len(group) == 1 and before in _CURRENCIES:
-        return gap < _CURRENCY_REACH and bool(FIGURE.fullmatch(after))
+    if len(group) == 1 and before in CURRENCIES:
+        return gap < _CURRENCY_REACH and bool(NUMERIC.fullmatch(after))
     if min(len(before), len(after)) > 3:  # A title must not reach over a gutter by its own size.
         gap = (span.left - last.right) / min(last.size, span.size)
     if gap >= (_MONO_GAP if last.mono and span.mono else PHRASE_GAP):
         return False
-    figures = FIGURE.fullmatch(before) and FIGURE.fullmatch(after)
-    return not figures or (last.mono and _are_one_number(group, span))
+    are_numbers = NUMERIC.fullmatch(before) and NUMERIC.fullmatch(after)
+    return not are_numbers or (last.mono and _are_one_number(group, span))
 
 
 def _are_one_number(group: Row, span: Span) -> bool:
@@ -128,7 +127,7 @@ def joined(row: Row) -> Span:
 
 
 def _lies_over(span: Span, text: str, ems: float) -> bool:
-    """Whether it overlaps the text as a stamp does, or one figure of a stack the other."""
+    """Whether it overlaps the text as a stamp does, or one number of a stack the other."""
     return (ems > 1 and len(span.text) > 2) or (text[-1:].isdecimal() and span.text[0].isdecimal())
 
 

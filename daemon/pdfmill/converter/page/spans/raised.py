@@ -1,4 +1,4 @@
-"""Raised and lowered figures as such, lest 10³ become 103."""
+"""Superscripts and subscripts, spelled so that 10³ does not become 103."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -10,11 +10,11 @@ from pdfmill.converter.text.raised import lowered, raised
 from pdfmill.model.facts import PHRASE_GAP
 
 _SIZE = 0.4, 0.9
-"""Of a raised or lowered figure, at least and at most, in ems of the text that it is set to."""
+"""Of a script, at least and at most, in ems of the text that it is set to."""
 _RISE = 0.15, 1.0
 """Ems above the line, at least and at most."""
 _FULL_SIZE_RISE = 0.3
-"""Ems. Only so much shows that a figure of the line's own size is raised."""
+"""Ems. Only so much shows that a script of the line's own size is raised."""
 _DROP = 0.07
 """Ems below the line, at least."""
 _LONGEST = 16
@@ -25,7 +25,7 @@ _SIGNS: dict[_Spelling | None, str] = {raised: "^", lowered: "_"}
 
 
 def with_scripts(row: Row) -> Row:
-    """A figure is set to the text before it if that is near, and otherwise to the text after it."""
+    """A script is set to the text before it if that is near, and otherwise to the text after it."""
     parts: Row = []
     scripts: list[tuple[Span, _Spelling]] = []
     line, last = None, row[0]
@@ -74,9 +74,9 @@ def _written(scripts: list[tuple[Span, _Spelling]]) -> Row:
     parts = [_respelled(*scripts[0])]
     for (host, one), (span, other) in pairwise(scripts):
         parts.append(_respelled(span, other))
-        are_figures = one is other and host.text[-1].isdecimal() and span.text[0].isdecimal()
-        # There are no twice raised figures, and 2²³ is another number than 2²^³.
-        if are_figures and (sign := _SIGNS.get(_spelling(span, host))):
+        are_digits = one is other and host.text[-1].isdecimal() and span.text[0].isdecimal()
+        # There are no twice raised digits, and 2²³ is another number than 2²^³.
+        if are_digits and (sign := _SIGNS.get(_spelling(span, host))):
             parts[-1] = structs.replace(parts[-1], text=sign + parts[-1].text, runs=())
     return parts
 

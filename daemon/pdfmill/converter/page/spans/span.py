@@ -5,7 +5,7 @@ from math import inf
 
 from msgspec import Struct
 
-from pdfmill.converter.text.numerals import FIGURE
+from pdfmill.converter.text.numerals import NUMERIC
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import DESCENT, Look
 from pdfmill.model.runs import Run
@@ -66,7 +66,7 @@ def is_entered(span: Span) -> bool:
 
 
 def is_numeric(span: Span) -> bool:
-    return bool(FIGURE.fullmatch(span.text.strip()))
+    return bool(NUMERIC.fullmatch(span.text.strip()))
 
 
 def bounds(spans: Iterable[Span]) -> Box:

@@ -6,17 +6,15 @@
 from functools import partial
 
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.visible.boxes import spell_boxes, with_boxes, with_typed_boxes_ticked
-from pdfmill.converter.page.visible.fields import (
-    with_field_boxes,
-    with_filled_blanks,
-    with_ruled_boxes,
-)
+from pdfmill.converter.page.visible.blanks import with_filled_blanks
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.page.visible.lines import spans_of
 from pdfmill.converter.page.visible.marks import marked, parted_at_rules
 from pdfmill.converter.page.visible.pixels import greys_in
 from pdfmill.converter.page.visible.signs import redactions, with_bullets, with_drawn_signs
+from pdfmill.converter.page.visible.ticks.cells import with_field_boxes, with_ruled_boxes
+from pdfmill.converter.page.visible.ticks.drawn import with_drawn_boxes
+from pdfmill.converter.page.visible.ticks.typed import spell_boxes, with_typed_boxes_ticked
 from pdfmill.converter.page.visible.underscores import with_underscores
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.model import Box
@@ -40,7 +38,7 @@ def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
     hidden = [word for word in seen.hidden if word.look.angle == angle]
     bars = redactions(facts, hidden, partial(greys, with_text=True))
     facts = with_underscores(with_drawn_signs(facts))
-    facts = with_boxes(facts, partial(greys, with_text=False))
+    facts = with_drawn_boxes(facts, partial(greys, with_text=False))
     facts = with_bullets(with_filled_blanks(with_ruled_boxes(facts)))
     spans = spans_of(facts.with_words(facts.words + bars))
     return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)

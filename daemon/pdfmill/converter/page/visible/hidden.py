@@ -28,7 +28,7 @@ from pdfmill.model.facts import (
     lightness,
     text_of,
 )
-from pdfmill.model.geometry import area, overlap
+from pdfmill.model.geometry import area, meet
 
 _MOST_LAYERS = 6
 """Each costs a picture of the page, or two. Further layers share theirs."""
@@ -187,7 +187,7 @@ def _meetings(facts: Facts) -> Iterator[tuple[Shape, Word]]:
                 yield shape, word
         thickness = min(shape.width, shape.height) if turned else 0
         for word, box in turned:
-            if thickness > _THINNEST_COVER * word.look.size and area(overlap(shape.box, box)):
+            if thickness > _THINNEST_COVER * word.look.size and meet(shape.box, box):
                 yield shape, word
 
 
@@ -240,7 +240,7 @@ def _is_scan(shape: Shape, facts: Facts) -> bool:
 def _is_on_stroke(word: Word, facts: Facts) -> bool:
     """A thick line makes a band as well as a fill does."""
     box = facts.box_of(word)
-    return any(shape.stroked and area(overlap(shape.box, box)) for shape in facts.shapes)
+    return any(shape.stroked and meet(shape.box, box) for shape in facts.shapes)
 
 
 def _may_blend_in(look: Look, ground: Shape | None) -> bool:

@@ -3,14 +3,14 @@
 import math
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
 from pdfmill.model.facts import TOUCH, Facts, Rule, Rules, Shape, Word
-from pdfmill.model.geometry import centre, holds
-from pdfmill.model.places import Places
+from pdfmill.model.geometry import centre
+from pdfmill.model.places import Boxes, Places
 
 _SLACK = 0.3
 """Ems by which a strike or a link may miss the end of its word."""
@@ -58,17 +58,14 @@ def marked(facts: Facts) -> Facts:
             yield from (part for part in parts[word] if box[0] < part.centre < box[2])
 
     facts, typed = _without_typed_strikes(facts)
-    drawn = [box for box in _drawn_strikes(facts.rules, facts.places) if not _is_band(box, facts)]
-    drawn = [box for box in drawn if not _is_in_outline(box, facts)]
+    drawn = _without_lookalikes(_drawn_strikes(facts.rules, facts.places), facts.shapes)
     for box in (*facts.strikes, *drawn, *_slanted_strikes(facts), *typed):
         for word in within(box):
             word.struck = not word.look.entered  # A field is painted over the page's lines.
     for box, address in facts.links:
         for word in within(box):
             word.link = address
-    if not parts:
-        return facts
-    return facts.with_words([part for word in facts.words for part in parts.get(word, [word])])
+    return facts.with_parts(parts)
 
 
 def parted_at_rules(facts: Facts) -> Facts:
@@ -133,8 +130,7 @@ def _without_typed_strikes(facts: Facts) -> tuple[Facts, list[Box]]:
     ]
     for row in rows:
         row.drop(Reason.TYPED_STRIKE)
-    words = [word for word in facts.words if word not in rows] if rows else facts.words
-    return facts.with_words(words), [row.box for row in rows]
+    return facts.with_parts({row: [] for row in rows}), [row.box for row in rows]
 
 
 def _is_under(word: Word, row: Word) -> bool:
@@ -144,22 +140,23 @@ def _is_under(word: Word, row: Word) -> bool:
     return is_level and is_covered and word.order < row.order and word.text != row.text
 
 
-def _is_band(strike: Box, facts: Facts) -> bool:
-    """Tell whether it is a line so thick that it is the ground of its words."""
-    return any(
-        shape.stroked and shape.segments == 2 and shape.height > _REACH / 2
-        for shape in facts.shapes
-        if math.dist(centre(shape.box), centre(strike)) < _REACH / 4
+def _without_lookalikes(strikes: list[Box], shapes: Sequence[Shape]) -> list[Box]:
+    """Rule out a line so thick that it is the ground of its words.
+
+    Rule out, too, a stroke of a Chinese character that is drawn again to make it bold.
+    """
+    if not strikes:
+        return []
+    bands = Boxes(s.box for s in shapes if s.stroked and s.segments == 2 and s.height > _REACH / 2)
+    letters = Boxes(
+        s.box for s in shapes if s.segments > _LETTER and s.width / 2 < s.height < 2 * _REACH
     )
 
+    def is_lookalike(x: float, y: float) -> bool:
+        is_band = any(math.dist(centre(box), (x, y)) < _REACH / 4 for box in bands.level_with(y, y))
+        return is_band or letters.enclose((x, y, x, y))
 
-def _is_in_outline(strike: Box, facts: Facts) -> bool:
-    """Tell whether it is a stroke of a Chinese character that is drawn again to make it bold."""
-    return any(
-        shape.segments > _LETTER and shape.height < 2 * _REACH and shape.width < 2 * shape.height
-        for shape in facts.shapes
-        if holds(shape.box, *centre(strike))
-    )
+    return [box for box in strikes if not is_lookalike(*centre(box))]
 
 
 def _slanted_strikes(facts: Facts) -> list[Box]:
@@ -176,12 +173,7 @@ def _slanted_strikes(facts: Facts) -> list[Box]:
 def _crosses_out(line: Shape, facts: Facts) -> bool:
     left, top, right, bottom = line.box
     met = facts.places.meeting((left, top + line.height / 4, right, bottom - line.height / 4))
-    parts = [
-        part
-        for word in met
-        if word.order < line.order
-        for part in facts.cut(word, lambda part: " " in part.text)
-    ]
+    parts = [part for word in met if word.order < line.order for part in facts.split(word)]
     words = [part for part in parts if left < part.centre < right]
     if not any(letter.isdecimal() for word in words for letter in word.text):
         return False

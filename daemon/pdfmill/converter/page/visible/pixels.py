@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.model import Box
 from pdfmill.model.facts import Word
-from pdfmill.model.geometry import area, around, grown, overlap
+from pdfmill.model.geometry import around, grown, meet, overlap
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,7 +27,7 @@ _EM = 12
 def greys_in(box: Box, reading: Reading, *, with_text: bool) -> tuple[int, int]:
     """Return the darkest and the lightest grey, from 0 to 255, that the page shows in a box."""
     facts = reading.facts
-    text = () if with_text else [w for w in facts.words if area(overlap(facts.box_of(w), box))]
+    text = () if with_text else [w for w in facts.words if meet(facts.box_of(w), box)]
     with reading.without(text):
         return cast(tuple[int, int], reading.view.render(_SCALE[0], box).getextrema())
 

@@ -237,8 +237,7 @@ def with_drawn_signs(facts: Facts) -> Facts:
             before, after = digits
             before.respell(f"{before.text}.", Reason.DRAWN_SIGN)
             before.right, before.after = after.left, ""
-    if parts:
-        facts = facts.with_words([p for word in facts.words for p in parts.get(word, [word])])
+    facts = facts.with_parts(parts)
     for dash in dashes:
         if dash.end - dash.start < _LARGEST / 2 and (number := _number_after(dash, facts)):
             number.respell(f"-{number.text}", Reason.DRAWN_SIGN)
@@ -284,7 +283,7 @@ def _digits_around(
         if fits(dot.width, word, _POINT_SIDE)
         and abs(word.baseline - bottom) < TOUCH * word.look.size
     ]
-    cut = {word: parts.get(word) or facts.cut(word, lambda part: " " in part.text) for word in line}
+    cut = {word: parts.get(word) or facts.split(word) for word in line}
     pieces = sorted((piece for own in cut.values() for piece in own), key=lambda word: word.left)
     for before, after in pairwise(pieces):
         is_between = before.right <= (left + right) / 2 <= after.left

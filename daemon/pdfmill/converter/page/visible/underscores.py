@@ -29,7 +29,7 @@ def with_underscores(facts: Facts) -> Facts:
     if not read:
         return facts
     rules = facts.rules._replace(horizontal=[r for r in facts.rules.horizontal if r not in read])
-    return replace(facts, words=[p for w in facts.words for p in parts.get(w, [w])], rules=rules)
+    return replace(facts.with_parts(parts), rules=rules)
 
 
 def _rows(rules: Sequence[Rule]) -> Iterator[list[Rule]]:
@@ -49,9 +49,7 @@ def _read(row: list[Rule], facts: Facts, parts: dict[Word, list[Word]]) -> bool:
     (at, start, end), right = row[0], row[-1].end
     length = end - start
     line = {
-        word: [
-            p for own in parts.get(word, [word]) for p in facts.cut(own, lambda w: " " in w.text)
-        ]
+        word: [p for own in parts.get(word, [word]) for p in facts.split(own)]
         for word in facts.places.meeting((start - length, at - 2 * length, right + length, at))
         if fits(length, word, _LENGTH) and abs(word.baseline - at) < TOUCH * word.look.size
     }

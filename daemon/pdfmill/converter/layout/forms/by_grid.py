@@ -1,11 +1,11 @@
-"""The boxes of a form, each of which holds its own label and value. This serves `ruled`."""
+"""A form that is known by the shape of its grid, whose boxes each hold a label and a value."""
 
 import re
 from collections import Counter, defaultdict
 
 from pdfmill.converter.layout.alignment import is_amount, mostly
 from pdfmill.converter.layout.region import LIKELY, SURE, Region
-from pdfmill.converter.layout.tables.lattice import Extent, Lattice
+from pdfmill.converter.layout.tables.lattice import Held, Lattice
 from pdfmill.converter.page.spans import Span, level, rows_of
 from pdfmill.converter.text.scripts import has_word
 
@@ -16,13 +16,11 @@ _BARE_VALUES = 0.25
 _FEWEST_LINES = 3
 _NUMBERED = re.compile(r"(?:\d\d? ?[a-z]?|[a-z])(?:\(\d\))?\.?(?: |$)")
 
-_Held = dict[Extent, list[Span]]
-
 
 def boxes_of(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | None:
     """Read a form, or a single row of boxes, box by box. Each holds its own label and value."""
     cells = grid.cells()
-    held: _Held = defaultdict(list)
+    held: Held = defaultdict(list)
     for span in spans:
         held[cells[grid.square(span)]].append(span)
     parts = [held[extent] for extent in sorted(held)]
@@ -39,14 +37,14 @@ def boxes_of(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | No
     if _has_numbered_lines(held):
         return Region("printed", "form", _FRAME, spans)
     merged = sum(extent[:2] != extent[2:] for extent in held)
-    bare = sum(not _is_field(part) for part in parts)
+    bare = sum(not _has_label(part) for part in parts)
     is_form = 2 * merged > len(parts) > 5 and bare < _BARE_VALUES * len(parts)
     if is_form and not _has_row_of_heads(held):
         return Region.of_parts("form", SURE + 0.02, parts)
     return None
 
 
-def _has_numbered_lines(held: _Held) -> bool:
+def _has_numbered_lines(held: Held) -> bool:
     """Tell whether one box has numbered lines, whose amounts each have a box at the right."""
     for (top, _, bottom, last), spans in held.items():
         if bottom - top + 1 < _FEWEST_LINES:
@@ -63,7 +61,7 @@ def _has_numbered_lines(held: _Held) -> bool:
     return False
 
 
-def _has_row_of_heads(held: _Held) -> bool:
+def _has_row_of_heads(held: Held) -> bool:
     """Tell whether four boxes in a row have words alone, and boxes under them of their width."""
     under = {(top, first, last) for top, first, _, last in held}
     heads = Counter(
@@ -75,7 +73,7 @@ def _has_row_of_heads(held: _Held) -> bool:
     return max(heads.values(), default=0) > 3
 
 
-def _is_field(box: list[Span]) -> bool:
+def _has_label(box: list[Span]) -> bool:
     """Tell whether it has a label, and is no row of a table whose inner rules are left out."""
     is_row = any(sum(map(is_amount, row[1:])) > 1 for row in rows_of(box))
     return not is_row and any(has_word(span.text) for span in box)

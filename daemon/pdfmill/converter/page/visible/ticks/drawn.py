@@ -1,11 +1,10 @@
-"""Boxes to tick, whether they are drawn or are characters of the text.
+"""Boxes that are drawn as shapes of their own.
 
-A tick may be drawn in any way, so a picture tells which of the drawn boxes have one.
+A tick may be drawn in any way, so a picture tells which of them have one.
 """
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,12 +17,11 @@ from pdfmill.converter.page.visible.signs import (
     sign,
     small_squares,
 )
+from pdfmill.converter.text.ticks import TICK_MARKS, TICKED, UNTICKED
 from pdfmill.model.changes import Reason
-from pdfmill.model.facts import RECTANGLE, Facts, Shape, Word, lightness, text_of
-from pdfmill.model.geometry import area, centre, grown, holds, overlap
+from pdfmill.model.facts import RECTANGLE, Facts, Shape, Word, lightness
+from pdfmill.model.geometry import area, grown, holds_centre, meet
 from pdfmill.model.places import Places
-
-TICKED, UNTICKED = "[x]", "[ ]"
 
 _SIDE = 0.6, 2.0
 """Ems of its label, at least and at most."""
@@ -36,24 +34,11 @@ _PAPER = 0.9
 _CONTRAST = 80
 """Grey levels, of 255, between a tick and its box."""
 _LABEL = re.compile(r"[^\W\d_]{2}")
-TICKS = "✓✔✗✘×✕✖xX√•●"
 _WIDEST_ICON = 80
 """Points."""
 _INTRICATE = 50
 """Segments. A tick has fewer and an icon more. A box has fewer than half as many."""
 _KEY = "a chart's key"
-
-_EMPTY, _FULL = "☐□", "☑☒🗹🗷⊠■"
-_BOX = re.compile(f"([{_EMPTY}{_FULL}]) ?")
-_SURE = re.compile("([☐☑☒🗹🗷]) ?")
-"""The other three are also bullets, operators, and the ends of proofs."""
-_ANSWER = re.compile(rf"[{_EMPTY}{_FULL}] ?[^\W\d_]{{2}}|[^\W\d_]{{2}} [{_EMPTY}{_FULL}]")
-_SHADED = "pqr\uf070\uf071\uf072"
-"""The codes of Wingdings's boxes with a shadow, which are more often bullets."""
-_LARGEST_TICK = 30
-"""Points."""
-_TICK_SIDE = 0.5, 2.5
-"""Ems of a tick that is painted over a typed box, at least and at most."""
 
 
 class _Box(NamedTuple):
@@ -63,7 +48,7 @@ class _Box(NamedTuple):
     """The marks that are typed into it."""
 
 
-def with_boxes(facts: Facts, greys_in: Greys) -> Facts:
+def with_drawn_boxes(facts: Facts, greys_in: Greys) -> Facts:
     """Give an upright page a word for each drawn box, in place of its tick."""
     if not (squares := small_squares(facts)):
         return facts
@@ -114,8 +99,8 @@ def _labelled(squares: list[Shape], facts: Facts) -> Iterator[_Box]:
         inside = [w for w in places.within(square.box) if not _passes_through(w, square)]
         label = _label(square, squares, places)
         begun = [w for w in places.meeting(inner(square.box)) if w.left > square.box[0]]
-        is_bare = all(w.text in TICKS for w in inside) and all(
-            w.text[0] in TICKS or _passes_through(w, square) for w in begun
+        is_bare = all(w.text in TICK_MARKS for w in inside) and all(
+            w.text[0] in TICK_MARKS or _passes_through(w, square) for w in begun
         )
         if label and is_bare and _is_alone(square, squares, facts):
             found.append(square)
@@ -148,7 +133,7 @@ def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
         if s.segments > _INTRICATE and not _is_in(s, square) and s.width < _WIDEST_ICON
     ]
     wider = grown(square.box, _TOUCH, -_TOUCH)
-    return not any(area(overlap(wider, other)) for other in others)
+    return not any(meet(wider, other) for other in others)
 
 
 def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
@@ -179,83 +164,10 @@ def _passes_through(word: Word, square: Shape) -> bool:
 
 
 def _is_in(shape: Shape, square: Shape) -> bool:
-    return holds(square.box, *centre(shape.box))
+    return holds_centre(square.box, shape.box)
 
 
 def _is_in_line(a: Shape, b: Shape) -> bool:
     """Tell whether they are of one size, and in one row or one column."""
     across, down = abs(a.box[0] - b.box[0]), abs(a.box[1] - b.box[1])
     return abs(a.width - b.width) < _TOUCH and min(across, down) < _TOUCH
-
-
-def with_typed_boxes_ticked(facts: Facts, codes: str) -> Facts:
-    """Tick the typed boxes that have a mark painted over them. `codes` are the raw glyphs."""
-
-    def is_box(word: Word) -> bool:
-        is_shaded = word.look.symbols == "wingdings" and codes[word.start] in _SHADED
-        return word.text in "☐□❏❐❑❒" or (is_shaded and word.text == "•")
-
-    marks = [
-        s
-        for s in facts.shapes
-        if s.picture or (s.segments > 2 and s.segments != RECTANGLE)
-        if s.width < _LARGEST_TICK and s.height < _LARGEST_TICK
-    ]
-    boxes = [w for w in facts.words if len(w.text) == 1 and is_box(w)] if marks else []
-    places = Places(boxes)
-    ticks = {
-        mark: box
-        for mark in (marks if boxes else ())
-        for box in places.meeting(mark.box)
-        if box.order < mark.order and holds(mark.box, box.centre, box.middle)
-        if fits(mark.width, box, _TICK_SIDE) and fits(mark.height, box, _TICK_SIDE)
-        if not any(holds(each.box, box.centre, box.middle) for each in facts.fields)
-    }
-    ticked = set(ticks.values())
-    if not ticked:
-        return facts
-    kinds = {codes[box.start] for box in ticked}
-    for box in boxes:
-        if codes[box.start] in kinds:
-            box.respell("☑" if box in ticked else "☐", Reason.TICK_BOX)
-    return replace(facts, shapes=[shape for shape in facts.shapes if shape not in ticks])
-
-
-def spell_boxes(words: list[Word]) -> None:
-    """Write the boxes that are characters of the text in the same way as drawn ones."""
-    boxes = [at for at, w in enumerate(words) if not w.text.isascii() and _BOX.search(w.text)]
-    choices = _choices([words[at] for at in boxes if _has_label(at, words)])
-    for word in (words[at] for at in boxes):
-        text = (_BOX if word in choices else _SURE).sub(_spelled, word.text)
-        if text != word.text:
-            word.respell(text.strip(), Reason.TICK_BOX)
-            word.after = " "
-
-
-def _spelled(box: re.Match[str]) -> str:
-    return f"{UNTICKED if box[1] in _EMPTY else TICKED} "
-
-
-def _has_label(at: int, words: list[Word]) -> bool:
-    near = words[max(0, at - 1) : at + 2]
-    return bool(_ANSWER.search(text_of(w for w in near if _is_level(w, words[at]))))
-
-
-def _is_level(a: Word, b: Word) -> bool:
-    return abs(a.baseline - b.baseline) < a.look.size / 2
-
-
-def _choices(boxes: list[Word]) -> set[Word]:
-    """Return the boxes in a row with an empty one, or in a column of empty and full ones."""
-    rows: dict[int, list[Word]] = defaultdict(list)
-    columns: dict[int, list[Word]] = defaultdict(list)
-    for box in boxes:
-        rows[round(box.baseline)].append(box)
-        columns[round(box.left)].append(box)
-    groups = [row for row in rows.values() if len(signs := _signs(row)) > 1 and UNTICKED in signs]
-    groups += [column for column in columns.values() if len(set(_signs(column))) > 1]
-    return {box for group in groups for box in group}
-
-
-def _signs(boxes: list[Word]) -> list[str]:
-    return [_spelled(found).strip() for box in boxes for found in _BOX.finditer(box.text)]

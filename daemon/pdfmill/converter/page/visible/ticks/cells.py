@@ -1,18 +1,19 @@
-"""A form's boxes to tick that are no shapes of their own: fields, cells among its rules, blanks."""
+"""Boxes that are no shapes of their own: a form's fields, and small cells among its rules."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from statistics import median
 
-from pdfmill.converter.page.visible.boxes import TICKED, TICKS, UNTICKED
 from pdfmill.converter.page.visible.signs import inner
 from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.ticks import TICK_MARKS, TICKED, UNTICKED
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.facts import MIDDLE, Facts, Look, Rule, Rules, Shape, Word, lightness
-from pdfmill.model.geometry import centre, grown, holds
+from pdfmill.model.geometry import centre, grown, holds, holds_centre
+from pdfmill.model.places import Boxes
 
 _WIDTH, _HEIGHT = (6, 36), (6, 19)
 """Points across and down a box among rules, at least and at most."""
@@ -26,8 +27,7 @@ _DARK, _PAPER = 0.5, 0.95
 """The lightness, from 0 to 1, of the palest blot and of the darkest empty box."""
 _FEWEST_SURE = 3
 _MOST_BOXES = 400
-_FILLING = re.compile(f"[{TICKS}☐□❏❐❑❒☑☒○◯_ ]+|\\[[x ]\\]")
-_BLANK = re.compile("_{2,}")
+_FILLING = re.compile(f"[{TICK_MARKS}☐□❏❐❑❒☑☒○◯_ ]+|\\[[x ]\\]")
 
 
 class _Tracks:
@@ -85,11 +85,11 @@ def with_field_boxes(facts: Facts) -> Facts:
         return facts
     boxes = {each.box: each.is_filled for each in facts.fields if each.kind == "tick"}
     combs = [each.box for each in facts.fields if each.kind == "comb"]
-    return _with_words_for(boxes, replace(facts, rules=_without(combs, facts.rules)))
+    return with_words_for(boxes, replace(facts, rules=_without(combs, facts.rules)))
 
 
 def with_ruled_boxes(facts: Facts) -> Facts:
-    """Do the same for each small cell before a label that is empty, or has only a tick."""
+    """Give it a word for each small cell before a label that is empty, or has only a tick."""
     if not facts.rules.vertical:
         return facts
     short = sorted({r for r in facts.rules.horizontal if _WIDTH[0] < r.end - r.start < _WIDTH[1]})
@@ -113,57 +113,14 @@ def with_ruled_boxes(facts: Facts) -> Facts:
     if kinds := {_kind(mark) for mark in marks.values() if mark}:  # The same mark may have no box.
         others = (s.box for s in facts.shapes if _kind(s) in kinds)
         boxes |= dict.fromkeys(_distinct([*cells, *others])[len(cells) :], True)
-    return _with_words_for(boxes, facts)
-
-
-def with_filled_blanks(facts: Facts) -> Facts:
-    """Put what is typed on a blank of underscores in its place."""
-    if "__" not in "".join([word.text for word in facts.words]):
-        return facts
-    facts = _with_ticked_blanks(facts)
-    words = [
-        part
-        for word in facts.words
-        for part in (facts.cut(word, lambda w: " " in w.text) if "__" in word.text else [word])
-    ]
-    filled = set()
-    for blank in (word for word in words if _BLANK.fullmatch(word.text)):
-        left, top, right, bottom = blank.box
-        above = facts.places.within((left, top - _SPACE * blank.look.size, right, bottom))
-        if values := [w for w in above if "_" not in w.text and w.look.font != blank.look.font]:
-            filled.add(blank)
-            blank.drop(Reason.LEADER)
-            for value in values:
-                value.baseline = blank.baseline
-    return replace(facts, words=[w for w in words if w not in filled]) if filled else facts
-
-
-def _with_ticked_blanks(facts: Facts) -> Facts:
-    """A blank with a tick on it is a box, and so are the others of its length."""
-    ticks = [word for word in facts.words if word.text in TICKS]
-    if not any("_" in under.text for tick in ticks for under in facts.places.meeting(tick.box)):
-        return facts
-    words = [part for word in facts.words for part in facts.cut(word, _has_blank_and_more)]
-    blanks: list[list[Word]] = []
-    for at, word in enumerate(words):
-        if not word.text.strip("_"):
-            is_next = blanks and blanks[-1][-1] is words[at - 1] and words[at - 1].after == ""
-            blanks[-1].append(word) if is_next else blanks.append([word])
-    lengths = {(*own[0].box[:2], *own[-1].box[2:]): sum(len(w.text) for w in own) for own in blanks}
-    ticked = {n for box, n in lengths.items() if any(holds(box, t.centre, t.middle) for t in ticks)}
-    boxes = {box: False for box, n in lengths.items() if n in ticked}
-    return _with_words_for(boxes, facts.with_words(words))
-
-
-def _has_blank_and_more(word: Word) -> bool:
-    return bool(_BLANK.search(word.text) and word.text.strip("_"))
+    return with_words_for(boxes, facts)
 
 
 def _distinct(boxes: Iterable[Box]) -> list[Box]:
     """Return one box for each place. Rules are often drawn twice."""
     found: list[Box] = []
     for box in boxes:
-        if len(found) < _MOST_BOXES and not any(holds(other, *centre(box)) for other in found):
+        if len(found) < _MOST_BOXES and not any(holds_centre(other, box) for other in found):
             found.append(box)
     return found
 
@@ -192,7 +149,7 @@ def _is_choice(box: Box, facts: Facts) -> bool:
     inside = facts.places.meeting(grown(box, -_NEAR, 0))
     if any(word.text[0] == "[" or not _FILLING.fullmatch(word.text) for word in inside):
         return False
-    is_field = any(holds(each.box, *centre(box)) for each in facts.fields if not each.is_filled)
+    is_field = any(holds_centre(each.box, box) for each in facts.fields if not each.is_filled)
     label = _label_after(box, facts)
     return (
         bool(label and (has_word(label.text) or (label.text.isalpha() and label.after == "")))
@@ -207,7 +164,7 @@ def _mark_in(box: Box, facts: Facts) -> Shape | None:
         shape
         for shape in facts.shapes
         if least < shape.height and least < shape.width < box[2] - box[0] - _NEAR / 2
-        if holds(midst, *centre(shape.box)) and holds(around, *shape.box[:2])
+        if holds_centre(midst, shape.box) and holds(around, *shape.box[:2])
         if shape.stroked or shape.picture or (shape.fill and lightness(shape.fill) < _DARK)
     )
     return next(marks, None)
@@ -225,24 +182,24 @@ def _label_after(box: Box, facts: Facts) -> Word | None:
     return min(near, key=lambda word: (round(word.left), word.baseline), default=None)
 
 
-def _with_words_for(boxes: dict[Box, bool], facts: Facts) -> Facts:
-    """`boxes` tell whether each is known to be ticked. A tick may also be typed into one."""
+def with_words_for(boxes: dict[Box, bool], facts: Facts) -> Facts:
+    """Put a word in place of each box, which is ticked if `boxes` say so or a tick is typed in."""
     if not boxes:
         return facts
     words, replaced = [], set()
     for box, is_ticked in boxes.items():
         inside = [word for word in facts.places.within(box) if _FILLING.fullmatch(word.text)]
-        is_ticked |= any(sign in TICKS + "☑☒" for word in inside for sign in word.text)
+        is_ticked |= any(sign in TICK_MARKS + "☑☒" for word in inside for sign in word.text)
         replaced.update(inside)
         words.append(_word(TICKED if is_ticked else UNTICKED, box, facts))
     for word in replaced:
         word.drop(Reason.TICK_BOX)
-    around = [grown(box, _NEAR, _NEAR) for box in boxes]
+    around = Boxes(grown(box, _NEAR, _NEAR) for box in boxes)
     return replace(
         facts,
         words=[word for word in facts.words if word not in replaced] + words,
         rules=_without(list(boxes), facts.rules),
-        shapes=[s for s in facts.shapes if s.width > _WIDTH[1] or not _lies_in(s.box, around)],
+        shapes=[s for s in facts.shapes if s.width > _WIDTH[1] or not around.enclose(s.box)],
     )
 
 
@@ -261,20 +218,16 @@ def _word(text: str, box: Box, facts: Facts) -> Word:
     return Word(text, left, right, (top + bottom) / 2 + MIDDLE * size, Look(size), after=" ")
 
 
-def _lies_in(box: Box, others: Sequence[Box]) -> bool:
-    return any(holds(other, *box[:2]) and holds(other, *box[2:]) for other in others)
-
-
 def _without(boxes: list[Box], rules: Rules) -> Rules:
     """Return the rules less those that only draw these boxes, or part the letters in them."""
     if not boxes:
         return rules
-    around = [grown(box, _NEAR, _NEAR) for box in boxes]
-    horizontal = [r for r in rules.horizontal if not _lies_in((r.start, r.at, r.end, r.at), around)]
+    around = Boxes(grown(box, _NEAR, _NEAR) for box in boxes)
+    horizontal = [r for r in rules.horizontal if not around.enclose((r.start, r.at, r.end, r.at))]
     vertical = []
     for x, start, end in rules.vertical:
         # A box's left side may be the wall before it, but its right side parts it from its label.
-        for left, top, right, bottom in sorted(around, key=lambda box: box[1]):
+        for left, top, right, bottom in around.level_with(start - _NEAR, end):
             is_its_own = top <= start and end <= bottom and left < x
             if (is_its_own or left + 2 * _NEAR < x) and x < right and top < end and start < bottom:
                 vertical += [Rule(x, start, top + _NEAR)] * (start < top)

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from pdfmill.converter.layout.alignment import FLUSH
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import Column, column_of, under
-from pdfmill.converter.layout.tables.lines import Cells, Line, lines_of
+from pdfmill.converter.layout.tables.lines import Cells, TableLine, lines_of
 from pdfmill.converter.layout.tables.table import Grid
 from pdfmill.converter.page.spans import Row, Span, joined
 
@@ -66,7 +66,7 @@ def _nearest(word: Span, columns: list[Column], among: range) -> int:
     return min(among, key=lambda c: max(columns[c][0] - word.centre, word.centre - columns[c][1]))
 
 
-def _reaches(line: Line, columns: list[Column], drawing: Drawing) -> dict[Span, Sequence[int]]:
+def _reaches(line: TableLine, columns: list[Column], drawing: Drawing) -> dict[Span, Sequence[int]]:
     """Return the columns of each heading. None spans a column that has a heading of its own."""
     reaches = {span: _ruled_reach(span, line, columns, drawing) for span in line.spans}
     reaches = {span: own or _covered(span, columns) for span, own in reaches.items()}
@@ -92,7 +92,9 @@ def _covered(span: Span, columns: list[Column]) -> Sequence[int]:
     return hit
 
 
-def _ruled_reach(span: Span, line: Line, columns: list[Column], drawing: Drawing) -> Sequence[int]:
+def _ruled_reach(
+    span: Span, line: TableLine, columns: list[Column], drawing: Drawing
+) -> Sequence[int]:
     """Return the columns between the heading's upright rules, or over a short rule below it."""
     left, right = columns[0][1], columns[-1][1]
     walls = [x for x, top, end in drawing.verticals if top < span.middle < end and left < x < right]
@@ -123,7 +125,7 @@ def _owner(column: Column, headings: Row, columns: list[Column]) -> Span:
     return min(headings, key=lambda s: abs(s.centre - x))
 
 
-def _groups(line: Line, below: list[Line]) -> dict[Span, Sequence[int]]:
+def _groups(line: TableLine, below: list[TableLine]) -> dict[Span, Sequence[int]]:
     """Return the columns of each heading, if the same lower heads recur under every one."""
     lower = sorted({c for each in below for c in each.cells if c})
     texts = [[s.text.strip() for each in below for s in each.cells.get(c, [])] for c in lower]

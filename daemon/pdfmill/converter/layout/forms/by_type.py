@@ -1,4 +1,4 @@
-"""A filled form of ruled boxes, known by values in a type of their own. This serves `ruled`."""
+"""A filled form of ruled boxes, known by values in a type of their own."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,12 +7,14 @@ from operator import attrgetter
 from typing import Self
 
 from pdfmill.converter.layout.alignment import is_amount
-from pdfmill.converter.layout.boxes import CURRENCIES, LARGER, TICKS, Lettering, read_box
 from pdfmill.converter.layout.drawing import NEAR
+from pdfmill.converter.layout.forms.pairing import VALUE_SIZE, FormType, read_box
 from pdfmill.converter.layout.region import SURE, Evidence, Region
-from pdfmill.converter.layout.tables.lattice import Extent, Lattice
+from pdfmill.converter.layout.tables.lattice import Extent, Held, Lattice
 from pdfmill.converter.page.spans import Span, is_entered, rows_of
+from pdfmill.converter.text.numerals import CURRENCIES
 from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.ticks import TICK_BOXES, UNTICKED
 
 _SCORE = SURE + 0.06
 _FEWEST_FILLED = 3
@@ -25,12 +27,10 @@ _MOST_MERGED = 0.3
 """The share of a table's cells that span columns."""
 _TITLE_LINES = 2
 
-_Boxes = dict[Extent, list[Span]]
-
 
 class FilledForm:
-    def __init__(self, page: Evidence, lettering: Lettering) -> None:
-        self._page, self._lettering = page, lettering
+    def __init__(self, page: Evidence, form_type: FormType) -> None:
+        self._page, self._form_type = page, form_type
 
     @classmethod
     def on(cls, page: Evidence, grids: list[Lattice]) -> Self | None:
@@ -46,7 +46,7 @@ class FilledForm:
             return None
         fonts = {font for font, count in uses.items() if count >= _FEWEST_FILLED}
         labels = sorted((label for label, _ in pairs), key=attrgetter("size"))
-        return cls(page, Lettering(labels[len(labels) // 2], fonts))
+        return cls(page, FormType(labels[len(labels) // 2], fonts))
 
     def parted(self, grid: Lattice) -> Iterator[Lattice]:
         """Part the form's boxes from the tables that share their frame."""
@@ -66,7 +66,7 @@ class FilledForm:
         """Return the grid as boxes, or as printed if a value has no label. A table is neither."""
         boxes = _boxes(grid, spans)
         is_irregular = sum(e[1] != e[3] for e in boxes) > _MOST_MERGED * len(boxes)
-        has_choices = any(span.text.startswith(TICKS) for span in spans)
+        has_choices = any(span.text.startswith(TICK_BOXES) for span in spans)
         is_form = is_irregular or has_choices or any(map(_label_and_value, boxes.values()))
         if len(boxes) < 2 or not is_form:
             return None
@@ -84,18 +84,18 @@ class FilledForm:
 
     def _is_bare(self, box: list[Span]) -> bool:
         """Tell whether it has a value and no label."""
-        spans = [span for span in box if span.text.strip() not in (*CURRENCIES, "[ ]")]
-        return bool(spans) and all(map(self._lettering.is_value, spans))
+        spans = [span for span in box if span.text.strip() not in (*CURRENCIES, UNTICKED)]
+        return bool(spans) and all(map(self._form_type.is_value, spans))
 
     def _lacks_value(self, box: list[Span]) -> bool:
         words = [span for span in box if span.text.strip() not in CURRENCIES]
-        return any(has_word(s.text) for s in words) and not self._lettering.values_in(words)
+        return any(has_word(s.text) for s in words) and not self._form_type.values_in(words)
 
     def _read(self, box: list[Span]) -> list[Span] | None:
         """A title is left to be read as any other."""
-        is_large = all(map(Lettering(self._lettering.label).is_typed, box))
+        is_large = all(map(FormType(self._form_type.label).is_typed, box))
         is_title = is_large and len(box) <= _TITLE_LINES and self._lacks_value(box)
-        return None if is_title else read_box(box, self._lettering)
+        return None if is_title else read_box(box, self._form_type)
 
 
 def _is_column(box: list[Span]) -> bool:
@@ -107,7 +107,7 @@ def _is_column(box: list[Span]) -> bool:
 
 def _has_two_types(spans: list[Span]) -> bool:
     sizes = {span.size for span in spans if span.look}
-    return bool(sizes) and (max(sizes) > LARGER * min(sizes) or any(map(is_entered, spans)))
+    return bool(sizes) and (max(sizes) > VALUE_SIZE * min(sizes) or any(map(is_entered, spans)))
 
 
 def _label_and_value(box: list[Span]) -> tuple[Span, Span] | None:
@@ -119,10 +119,10 @@ def _label_and_value(box: list[Span]) -> tuple[Span, Span] | None:
     if not label or is_entered(label):
         return None
     values = (span for span in box if span.text.strip() not in CURRENCIES)
-    return next(((label, span) for span in values if Lettering(label).is_typed(span)), None)
+    return next(((label, span) for span in values if FormType(label).is_typed(span)), None)
 
 
-def _boxes(grid: Lattice, spans: list[Span]) -> _Boxes:
+def _boxes(grid: Lattice, spans: list[Span]) -> Held:
     """Return what each box holds. Cells with no rule between them are one box, of any shape."""
     cells, ceilings = grid.cells(), defaultdict(list)
     for rule in grid.horizontal:
@@ -140,13 +140,13 @@ def _boxes(grid: Lattice, spans: list[Span]) -> _Boxes:
             is_open = not any(a < (left + right) / 2 < b for _, a, b in ceilings[grid.ys[r]])
             if is_open and len(both := sorted({first(cells[r - 1, c]), first(extent)})) == 2:
                 joined[both[1]] = both[0]
-    held: _Boxes = defaultdict(list)
+    held: Held = defaultdict(list)
     for span in spans:
         held[first(cells[grid.square(span)])].append(span)
     return dict(sorted(held.items()))
 
 
-def _bands(boxes: _Boxes) -> list[list[Extent]]:
+def _bands(boxes: Held) -> list[list[Extent]]:
     """Group the boxes that stand side by side."""
     bands: list[list[Extent]] = []
     bottom = -1
@@ -158,7 +158,7 @@ def _bands(boxes: _Boxes) -> list[list[Extent]]:
     return bands
 
 
-def _home_of(bare: Extent, labels: _Boxes) -> Extent | None:
+def _home_of(bare: Extent, labels: Held) -> Extent | None:
     """Return the box with the label of a bare value, just above it or before it, if it is sure."""
     top, first, bottom, last = bare
     above = [e for e in labels if e[2] + 1 == top and e[1] <= first and last <= e[3]]

@@ -7,7 +7,7 @@ from pdfmill.converter.pdf.entries import Entry
 from pdfmill.model import Box
 from pdfmill.model.changes import Change, Reason, record
 from pdfmill.model.facts import Facts, Field, Word
-from pdfmill.model.geometry import area, grown, overlap
+from pdfmill.model.geometry import grown, meet
 
 _REACH = 1.5
 """Ems from a typed note down to its blank, at most."""
@@ -60,7 +60,7 @@ def _may_have_label(box: Box, facts: Facts) -> bool:
         or facts.places.meeting(around)
         or any(above < y < below and a < right and left < b for y, a, b in rules)
         or any(word.look.angle for word in facts.words)
-        or any(shape.picture and area(overlap(shape.box, box)) for shape in facts.shapes)
+        or any(shape.picture and meet(shape.box, box) for shape in facts.shapes)
     )
 
 

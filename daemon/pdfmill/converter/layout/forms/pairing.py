@@ -1,4 +1,4 @@
-"""Reading one box of a form, as labels that each have their value."""
+"""Pairing the labels in one box of a form with their values."""
 
 import re
 from collections.abc import Container, Iterator
@@ -9,15 +9,15 @@ from pdfmill.converter.layout.printed import as_printed
 from pdfmill.converter.layout.wrapping import inline
 from pdfmill.converter.page.spans import Row, Span, bounds, joined, placed, rows_of
 from pdfmill.converter.text.lines import styled_line
+from pdfmill.converter.text.numerals import CURRENCIES
 from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.ticks import TICK_BOXES
 from pdfmill.model import Block, Box
 from pdfmill.model.runs import PLAIN, Run, runs_of
 
-LARGER = 1.12
+VALUE_SIZE = 1.12
 """The size of a typed value against its label's, at least."""
 _MUCH_LARGER = 1.3
-TICKS = ("[x]", "[ ]")
-CURRENCIES = ("$", "€", "£")
 _NUMBER = re.compile(r"\(?(?:\d\d?[a-z]?|[a-z])[.)]?")
 """That of a box."""
 _LINE_GAP = 0.6
@@ -40,7 +40,7 @@ class _Item:
 
     @property
     def is_choice(self) -> bool:
-        return self.label[0].text.startswith(TICKS)
+        return self.label[0].text.startswith(TICK_BOXES)
 
     @property
     def box(self) -> Box:
@@ -48,8 +48,8 @@ class _Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Lettering:
-    """What tells a form's values from its labels."""
+class FormType:
+    """The sizes and fonts that tell a form's values from its labels."""
 
     label: Span
     """One in the usual type of the labels."""
@@ -58,15 +58,15 @@ class Lettering:
 
     def is_typed(self, span: Span) -> bool:
         """Tell whether it begins in the type of a value."""
-        if not self._differs(span) or span.text.startswith(TICKS):
+        if not self._differs(span) or span.text.startswith(TICK_BOXES):
             return False
         words = (w for w in span.words() if w.text.strip() not in CURRENCIES) if span.words else ()
         return self._differs(next(iter(words), span))
 
     def is_value(self, span: Span) -> bool:
         text = span.text.strip()
-        is_figure = is_amount(span) and not (_NUMBER.fullmatch(text) or has_word(text))
-        return self.is_typed(span) or is_figure or text in TICKS + CURRENCIES
+        is_sum = is_amount(span) and not (_NUMBER.fullmatch(text) or has_word(text))
+        return self.is_typed(span) or is_sum or text in TICK_BOXES + CURRENCIES
 
     def values_in(self, box: list[Span]) -> list[Span]:
         """Under a box's label, much larger type is a value in any font."""
@@ -75,7 +75,7 @@ class Lettering:
         return [
             span
             for span in box
-            if self.is_value(span) or (span.size > least and Lettering(first).is_typed(span))
+            if self.is_value(span) or (span.size > least and FormType(first).is_typed(span))
         ]
 
     def _differs(self, span: Span) -> bool:
@@ -83,24 +83,24 @@ class Lettering:
             return bool(span.look)
         is_other_face = span.mono > self.label.mono and span.size >= self.label.size
         is_known = self.fonts is None or span.look.font in self.fonts
-        return is_known and (span.size > LARGER * self.label.size or is_other_face)
+        return is_known and (span.size > VALUE_SIZE * self.label.size or is_other_face)
 
 
-def read_box(spans: list[Span], lettering: Lettering) -> list[Span] | None:
+def read_box(spans: list[Span], form_type: FormType) -> list[Span] | None:
     """Return a finished line for each label, or None if the box holds prose.
 
     A box that holds more than labels and their values is kept as printed.
     """
     if sum(len(span.text) > _LONGEST_LINE for span in spans) > 1:
         return None
-    spans = [span for row in rows_of(spans) for span in _numbered(row, lettering)]
-    values = lettering.values_in(spans)
+    spans = [span for row in rows_of(spans) for span in _numbered(row, form_type)]
+    values = form_type.values_in(spans)
     if len(spans) > _MOST_SPANS:
         return [placed(as_printed(spans), bounds(spans))]
     items = _labels([span for span in spans if span not in values])
     has_choices = any(item.is_choice for item in items)
     for span in values:
-        if not (has_choices and span.text.strip() in TICKS) and (owner := _owner(span, items)):
+        if not (has_choices and span.text.strip() in TICK_BOXES) and (owner := _owner(span, items)):
             owner.value.append(span)
         else:
             items.append(_Item([span], is_bare=True))
@@ -114,11 +114,11 @@ def read_box(spans: list[Span], lettering: Lettering) -> list[Span] | None:
     return [_line(item) for item in sorted(items, key=lambda item: spans.index(item.label[0]))]
 
 
-def _numbered(row: Row, lettering: Lettering) -> Row:
+def _numbered(row: Row, form_type: FormType) -> Row:
     """Join the number of a box to its label."""
     if len(row) > 1 and _NUMBER.fullmatch(row[0].text.strip()) and has_word(row[1].text):
         is_near = row[1].left - row[0].right < _BESIDE * row[1].size
-        if is_near and not lettering.is_typed(row[0]):
+        if is_near and not form_type.is_typed(row[0]):
             return [joined(row[:2]), *row[2:]]
     return row
 
@@ -137,7 +137,7 @@ def _carries_on(line: Span, item: _Item) -> bool:
     last = item.label[-1]
     is_under = _shared(bounds([last]), line) > 0 and last.middle < line.top
     is_near = line.top - last.bottom < _LINE_GAP * min(line.size, last.size)
-    is_new = line.text.startswith(TICKS) or ":" in (line if item.is_choice else last).text
+    is_new = line.text.startswith(TICK_BOXES) or ":" in (line if item.is_choice else last).text
     return is_under and is_near and not is_new
 
 

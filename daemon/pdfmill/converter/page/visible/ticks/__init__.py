@@ -1,0 +1,1 @@
+"""Boxes to tick, which become the words `[x]` and `[ ]`. Each file reads one kind."""
