@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pdfmill.converter.page.spans import Span, bounds
+from pdfmill.converter.page.unread import at_places
 from pdfmill.converter.pdf.characters import without_common
 from pdfmill.converter.text.garbled import is_misnamed_indic, is_shattered_arabic
-from pdfmill.converter.text.languages import how_to_install
 from pdfmill.converter.text.scripts import (
     CLUSTERED,
     KEYBOARD_FORMS,
@@ -23,7 +23,7 @@ from pdfmill.converter.text.scripts import (
     beyond_ascii,
     paired,
 )
-from pdfmill.model import Block, Box, Notice
+from pdfmill.model import Block, Notice
 from pdfmill.model.changes import Change
 
 _SAME = str.maketrans(KEYBOARD_FORMS | {"–": "-"} | dict.fromkeys("\xad\u200b\ufeff", ""))
@@ -35,7 +35,6 @@ _MISNAMED = (
     "The font misnames the letters of an Indian script. "
     "OCR by Tesseract with --ocr force can read them."
 )
-_MOST_PLACES = 3
 _FIX = "Convert the document with --ocr force to read it."
 
 
@@ -55,10 +54,10 @@ def missing_text(
         missing = [s for s in suspects if _plain(s.text) not in whole]
         messages.append(
             f"{lost.total():,} of the letters, digits and signs that the page shows are not in "
-            f"its text{_places([bounds([span]) for span in missing or suspects])}."
+            f"its text{at_places([bounds([span]) for span in missing or suspects])}."
         )
     if UNNAMED in written:
-        where = _places([bounds([span]) for span in spans if UNNAMED in span.text])
+        where = at_places([bounds([span]) for span in spans if UNNAMED in span.text])
         messages.append(f"Text that its font does not name is written as {UNNAMED}{where}. {_FIX}")
     notices = tuple(Notice(number, "missing_text", message) for message in messages)
     foreign = beyond_ascii(written)
@@ -67,36 +66,6 @@ def missing_text(
     if CLUSTERED.search(foreign) and is_misnamed_indic(written):
         return *notices, Notice(number, "garbled", _MISNAMED)
     return notices
-
-
-def unread_words(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
-    message = f"The page shows writing that could not be read{_places(boxes)}."
-    return (Notice(number, "missing_text", message),) if boxes else ()
-
-
-def foreign_lines(number: int, lines: Sequence[tuple[Box, str]]) -> tuple[Notice, ...]:
-    """Say which lines no installed model reads. Each comes with its script, if that is known."""
-    if not lines:
-        return ()
-    scripts = Counter(script for _, script in lines if script)
-    where = _places([box for box, _ in lines])
-    count = f"{len(lines)} lines" if lines[1:] else "one line"
-    if 4 * scripts.total() >= len(lines):
-        [(script, _)] = scripts.most_common(1)
-        what, fix = f"They seem to be {script}.", f"Install its data ({how_to_install(script)})"
-    else:
-        what = "They are in another script, or handwritten."
-        fix = f"Install the language's data (for Russian, {how_to_install('rus')})"
-    message = (
-        f"OCR could not read words in {count}{where}, and left them out. {what} "
-        f"{fix}, restart pdfmill, and redo the document."
-    )
-    return (Notice(number, "missing_text", message),)
-
-
-def unsure_lines(number: int, boxes: Sequence[Box]) -> tuple[Notice, ...]:
-    message = f"OCR may have misread handwriting or poor print{_places(boxes)}."
-    return (Notice(number, "low_confidence", message),) if boxes else ()
 
 
 def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[str]:
@@ -108,13 +77,6 @@ def unrecorded(glyphs: str, changes: Iterable[Change], written: str) -> Counter[
     # Most characters come through as they are, and need not be reduced to their plain forms.
     lacking, extra = without_common(paired(" ".join(due)), paired(" ".join(found)))
     return Counter(_plain(lacking)) - Counter(_plain(extra))
-
-
-def _places(boxes: Sequence[Box]) -> str:
-    """Name where the first few stand, as the end of a sentence. A warning quotes no text."""
-    corners = " and ".join(f"({box[0]:.0f}, {box[1]:.0f})" for box in boxes[:_MOST_PLACES])
-    more = ", and elsewhere" * (len(boxes) > _MOST_PLACES)
-    return f", at {corners} points from the top left{more}" if boxes else ""
 
 
 def _plain(text: str) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pdfmill.converter.check import missing_text, unread_words
+from pdfmill.converter.check import missing_text
 from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.drawn import drawn_lines, is_surely_text, with_drawn_read
@@ -29,6 +29,7 @@ from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
 from pdfmill.converter.page.survey import survey_of
 from pdfmill.converter.page.turned import as_label, column_heads, main_turns
+from pdfmill.converter.page.unread import unread_words
 from pdfmill.converter.page.visible import sheet_of
 from pdfmill.converter.page.visible.hidden import Visibility, visibility_of
 from pdfmill.converter.pdf.entries import Entry

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from pdfmill.converter.check import foreign_lines
 from pdfmill.converter.ocr import tesseract
 from pdfmill.converter.ocr.letters import Character, Word, letters_of, words_of
 from pdfmill.converter.ocr.models import Line
 from pdfmill.converter.ocr.second_reading import settle
+from pdfmill.converter.page.unread import foreign_lines
 
 
 def first(text, confidence=0.99):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from pdfmill.converter.check import unsure_lines
+from pdfmill.converter.page.unread import unsure_lines
 from pdfmill.model import Notice
 from tests.real.page.browser import check_accessibility, poll
 from tests.support.pdfs import make_pdf

@@ -16,7 +16,7 @@ from pdfmill.converter.document.notes.footnotes import tied
 from pdfmill.converter.document.tables import with_columns_matched
 from pdfmill.converter.output.writer import Writer
 from pdfmill.converter.text.hyphens import SOFT_HYPHEN, Spelling
-from pdfmill.converter.text.lines import printable
+from pdfmill.converter.text.lines import without_controls
 from pdfmill.model import Attachment, Block, BlockSpan, Notice, Page, PageSpan, PdfInfo, Section
 from pdfmill.model.runs import Styled, restyled
 
@@ -117,7 +117,7 @@ def _tidied(page: Page, *, images: bool, styles: bool) -> Page:
         elif block.kind == "table":
             if any(map(any, block.rows)):
                 kept.append(block)
-        elif block.text[:1].isalnum() or printable(block.text).strip():
+        elif block.text[:1].isalnum() or without_controls(block.text).strip():
             kept.append(replace(block, kind="paragraph") if block.kind == "image" else block)
     return replace(page, blocks=tuple(kept))
 

@@ -1,10 +1,10 @@
 """How phrases and rows stand to one another."""
 
-import re
 from collections.abc import Iterable
 from math import inf
 
 from pdfmill.converter.page.spans import TOP, Row, Span
+from pdfmill.converter.text.numerals import AMOUNT
 
 MOST = 0.7
 """The share that counts as most."""
@@ -32,10 +32,6 @@ _FEWEST_LABELS = 4
 _OFF_LINE = 0.3
 """Ems by which the baselines of a row's cells may differ."""
 
-_AMOUNT = re.compile(
-    r"(?:[A-Z]{2,3}\$? ?)?[-–−+±<>≤≥~(#$€£¥₹ ]*[.,]?\d[-–−\d\s.,:/%)']*"
-    r"(?:[$€£¥*]|[^\W\d]{1,3}[.²³]?)?"
-)
 
 Flow = dict[Span, Span]
 """For each line of prose that runs on, the line below that carries on its sentence."""
@@ -102,7 +98,7 @@ def flow_of(phrases: list[Span]) -> Flow:
 def is_label_of(before: Row, after: Row) -> bool:
     """Tell whether the first of two stretches of a row ends in the label of the second's value."""
     value = after[0].text.strip()
-    if value.startswith(":") or _AMOUNT.fullmatch(value.strip("[]")):
+    if value.startswith(":") or AMOUNT.fullmatch(value.strip("[]")):
         return True
     is_next_label = ": " in f"{value} " or any(span.text.startswith(":") for span in after[1:2])
     return ends_in_colon(before[-1]) and not is_next_label
@@ -110,7 +106,7 @@ def is_label_of(before: Row, after: Row) -> bool:
 
 def is_amount(span: Span) -> bool:
     """Tell whether it is a number, alone or with its currency or unit."""
-    return bool(_AMOUNT.fullmatch(span.text.strip()))
+    return bool(AMOUNT.fullmatch(span.text.strip()))
 
 
 def ends_in_colon(span: Span) -> bool:

@@ -90,7 +90,7 @@ def _levels(holder: Element, format: str, from_1904: bool) -> Iterator[Points]:
         points = {}
         for point in level.iter("{*}pt"):
             text = stored = point.findtext("{*}v") or point.text or ""
-            if is_number and _is_number(stored):
+            if is_number and _is_finite(stored):
                 code = format or point.get("formatCode", usual)
                 text = formatted(float(stored), code, from_1904=from_1904)
                 record(Reason.NUMBER_FORMAT, stored, text := text or formatted(float(stored), ""))
@@ -98,7 +98,7 @@ def _levels(holder: Element, format: str, from_1904: bool) -> Iterator[Points]:
         yield points
 
 
-def _is_number(text: str) -> bool:
+def _is_finite(text: str) -> bool:
     try:
         return abs(float(text)) < float("inf")
     except ValueError:
@@ -134,5 +134,5 @@ def format_odf_values(root: Element) -> None:
         for at, cell in enumerate(row):
             for text in cell.iterfind("{*}p") if (value := attribute(cell, "value")) else ():
                 text.text = (
-                    formatted(float(value), formats.get(at, "General")) if _is_number(value) else ""
+                    formatted(float(value), formats.get(at, "General")) if _is_finite(value) else ""
                 )

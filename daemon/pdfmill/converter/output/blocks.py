@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from pdfmill.converter.output.inline import escape, fence_for, inline, latex, plain
-from pdfmill.converter.text.lines import printable
+from pdfmill.converter.text.lines import without_controls
 from pdfmill.model import Block
 from pdfmill.model.runs import Cell, without_emphasis
 
@@ -73,7 +73,7 @@ def _row(cells: Iterable[str]) -> str:
 def fenced(block: Block, *, opens: bool = True, closes: bool = True) -> str:
     """A listing that runs over a page's end is written in parts, within one fence."""
     # A program that splits at page markers knows nothing of fences.
-    text = printable(plain(block)).replace("<!-- page:", "<!--page:")
+    text = without_controls(plain(block)).replace("<!-- page:", "<!--page:")
     fence = fence_for(text, shortest=3)
     opening = [fence + FENCED[block.kind]] * opens
     return "\n".join([*opening, *text.strip("\r\n").splitlines(), *[fence] * closes])

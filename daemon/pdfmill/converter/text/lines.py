@@ -9,14 +9,15 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\u
 _SPACE = re.compile(r"[^\S ]\s*| \s+")
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     """Drop control characters, and anything that UTF-8 cannot hold."""
     return _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:
     """Make the text printable, and each stretch of white space in it one space."""
-    return text if text.isprintable() and "  " not in text else _SPACE.sub(" ", printable(text))
+    is_plain = text.isprintable() and "  " not in text
+    return text if is_plain else _SPACE.sub(" ", without_controls(text))
 
 
 def plain_line(text: str) -> str:

@@ -11,6 +11,11 @@ NUMERIC = re.compile(
     r"(?:[a-zA-Z]|[$€£¥]\)?)?|[-–—]+"
 )
 """What a cell of numbers holds, where a unit in words would make it text."""
+AMOUNT = re.compile(
+    r"(?:[A-Z]{2,3}\$? ?)?[-–−+±<>≤≥~(#$€£¥₹ ]*[.,]?\d[-–−\d\s.,:/%)']*"
+    r"(?:[$€£¥*]|[^\W\d]{1,3}[.²³]?)?"
+)
+"""A number, alone or with its currency or a short unit. Unlike `NUMERIC`, a dash is none."""
 CURRENCIES = ("$", "€", "£")
 """The signs that may stand apart from their amount, as a word of their own."""
 THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[,.]\d+)?")

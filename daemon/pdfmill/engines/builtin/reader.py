@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from pdfmill.converter.check import foreign_lines, missing_text, unread_words, unsure_lines
+from pdfmill.converter.check import missing_text
 from pdfmill.converter.document.quality import doubt
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, is_entered
+from pdfmill.converter.page.unread import foreign_lines, unread_words, unsure_lines
 from pdfmill.converter.pdf.annotations import hidden
 from pdfmill.converter.pdf.images import with_images
 from pdfmill.converter.pdf.view import View, views

@@ -18,8 +18,9 @@ from pdfmill.converter.layout.prose.headings import (
     level_by_look,
     without_false_headings,
 )
+from pdfmill.converter.layout.prose.lines import Line, lines_of
 from pdfmill.converter.layout.prose.notes import with_footnotes
-from pdfmill.converter.layout.prose.paragraphs import Line, grouped, lines_of
+from pdfmill.converter.layout.prose.paragraphs import grouped
 from pdfmill.converter.layout.prose.quotes import by_prefix
 from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet

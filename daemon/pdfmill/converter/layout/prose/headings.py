@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
-from pdfmill.converter.layout.prose.paragraphs import OTHER_SIZE, Line
+from pdfmill.converter.layout.prose.lines import Line
+from pdfmill.converter.layout.prose.paragraphs import OTHER_SIZE
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import ADDRESS, CAPTION, FIELD, ends_sentence
 from pdfmill.model import Block

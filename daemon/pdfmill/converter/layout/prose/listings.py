@@ -6,7 +6,7 @@ from statistics import fmean
 
 from pdfmill.converter.layout.prose.typeface import is_code
 from pdfmill.converter.page.spans import Row, Span, joined
-from pdfmill.converter.text.lines import printable
+from pdfmill.converter.text.lines import without_controls
 
 _OFF_GRID = 0.15
 """Of a letter's width or a line's height. Within a listing, text stands on a grid of these."""
@@ -65,7 +65,7 @@ def text_of(listing: Sequence[Span]) -> str:
     for above, line in pairwise(listing):
         text += "\n" * max(1, round((line.middle - above.middle) / height))
         text += _spaced(line, left, pitch)
-    return printable(text)
+    return without_controls(text)
 
 
 def _spaced(line: Span, left: float, pitch: float) -> str:

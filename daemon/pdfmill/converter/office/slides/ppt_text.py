@@ -15,7 +15,8 @@ from pdfmill.model.changes import Reason
 from pdfmill.model.runs import Style
 
 TEXT_HEADER = 0x0F9F
-TEXTS = _WIDE_TEXT, _NARROW_TEXT = 0x0FA0, 0x0FA8
+TEXTS = 0x0FA0, 0x0FA8
+"""The record of a text in UTF-16, and that of one in Latin-1."""
 _STYLES = 0x0FA1
 _FIELDS = (0x0FD8, 0x0FF7, 0x0FF8, 0x0FF9, 0x0FFA, 0x1015)
 """Each marks a star that stands for the slide's number, a date, the header or the footer."""
@@ -58,7 +59,7 @@ class _Format(NamedTuple):
 
 def text_of(record: Record) -> str:
     return bytes(record.body).decode(
-        "utf-16-le" if record.kind == _WIDE_TEXT else "latin-1", "replace"
+        "utf-16-le" if record.kind == TEXTS[0] else "latin-1", "replace"
     )
 
 
