@@ -1,5 +1,11 @@
 """Invented pages of each kind that a proposer or a check is there for, and their lookalikes."""
 
+import pytest
+from msgspec import structs
+
+from pdfmill.converter.layout import lay_out
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.reader import laid_out
 from pdfmill.model.facts import Rule
 from tests.converter.layout.tables.placed import Placed, lines
 
@@ -241,3 +247,19 @@ def test_an_amount_before_a_larger_star_is_not_raised():
     assert Placed().put(100, 200, "60,111.08", size=8).put(137, 204, "*", size=12).read() == [
         "60,111.08*"
     ]
+
+
+@pytest.mark.parametrize(("size", "kind"), [(10, "table"), (15, "printed")])
+def test_a_scans_table_that_is_odd_in_two_ways_is_kept_as_printed(size, kind):
+    rows = [*ITEMS[1:], "Glue||3.00|3.00", "Nails|9||1.80", "Oil|||3.00", "Paint|2|4.00|8.00"]
+    page = Placed().table(rows, COLUMNS, gap=8)
+    page.put(260, 290, "1", size)
+    spans = [structs.replace(span, look=None) for span in page.spans()]
+    assert [block.kind for block in lay_out(Sheet(600, 800, spans))] == [kind]
+
+
+def test_a_spread_is_known_by_numbers_in_dashes_close_above_its_tables():
+    page = Placed().put(180, 186, "- 30 -").put(580, 186, "- 31 -")
+    page.table([f"{row}|{row}" for row in ITEMS], (40, 160, 220, 280, 440, 560, 620, 680))
+    blocks = laid_out(Sheet(800, 500, page.spans()))
+    assert {len(block.grid()[0]) for block in blocks if block.rows} == {4}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pdfmill.converter.ocr import models
+from pdfmill.converter.ocr.letters import Character, with_lost_spaces
 from tests.support.typeset import limit
 
 ALPHABET = ["", "1", "2", ".", " "]
@@ -84,3 +85,9 @@ def test_a_faint_haze_does_not_join_a_line(found):
 def test_every_cell_of_a_large_table_is_found(found):
     cell = np.pad(np.ones((5, 9), np.float32), 4)
     assert len(found(np.tile(cell, (80, 15)))) == 1200
+
+
+@pytest.mark.parametrize(("gaps", "spaced"), [([45], "12345 Phone"), ([], "12345Phone")])
+def test_a_label_is_parted_from_the_value_before_it_if_the_ink_has_a_gap(gaps, spaced):
+    read = [Character(letter, 10 * at, 1) for at, letter in enumerate("12345Phone")]
+    assert "".join(c.text for c in with_lost_spaces(read, np.array(gaps))) == spaced

@@ -3,16 +3,19 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import ImageDraw
 
 from pdfmill.converter.ocr import blank
 from pdfmill.converter.ocr.bands import read_in_bands
 from pdfmill.converter.ocr.flatten import as_it_lies, flattened
-from pdfmill.converter.ocr.marks import lone_marks
+from pdfmill.converter.ocr.marks import frames_on, lone_marks
 from pdfmill.converter.ocr.picture import Phrase, blobs_in, ink, letters_in, pile
 from pdfmill.converter.ocr.receipts import receipts_in
+from pdfmill.converter.ocr.slopes import with_level_rows
 from pdfmill.converter.ocr.stamps import stuck_stamps, without_stamps
 from pdfmill.converter.ocr.ticks import with_ticks, without_ticks
-from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Span, rows_of
 from tests.support.paper import (
     LINES,
     SCALE,
@@ -125,7 +128,7 @@ def test_receipts_with_no_edges_are_parted_and_a_wide_table_is_not(head, pieces)
 
 def lifted(page):
     def read(picture, letters):
-        return 0, [Phrase("PAID", (0, 0, 1, 1), 1)]
+        return 0, [Phrase("PAID", (0, 0, *picture.shape[::-1]), 1)]
 
     return without_stamps(np.asarray(page), grey(page), as_it_lies(grey(page)).letters, read)
 
@@ -197,3 +200,74 @@ def test_a_tall_picture_is_cut_between_its_lines():
 
     _, phrases = read_in_bands(tall, None, read)
     assert [phrase.box for phrase in phrases] == [(50, top, 60, top + 30) for top in tops]
+
+
+@pytest.mark.parametrize("slope", [0, 0.04, -0.04])
+def test_an_amount_stays_level_with_its_label_where_the_rows_slope(slope):
+    def span(text, left, right, row):
+        top = 12 * row + slope * (left + right) / 2
+        return Span(text, left, top, right, top + 10, 10)
+
+    rows = [[span("Charge", 0, 100, at), span("9.00", 300, 330, at)] for at in range(6)]
+    page = Sheet(400, 400, [span for row in rows for span in row])
+    lines = [Phrase("", (s.left, s.top, s.right, s.bottom), 1, slope=slope) for s, _ in rows]
+    level = with_level_rows(page, lines, 1)
+    assert [[s.text for s in row] for row in rows_of(level.spans)] == [["Charge", "9.00"]] * 6
+    assert (level is page) == (not slope)
+
+
+def test_a_frame_with_round_corners_is_found_and_a_large_ring_is_not():
+    page = sheet()
+    ImageDraw.Draw(page).rounded_rectangle((100, 100, 500, 300), 20, outline="black", width=2)
+    ImageDraw.Draw(page).ellipse((600, 100, 900, 400), outline="black", width=2)
+    [frame] = frames_on(ink(grey(page)), 2)
+    assert frame.box == pytest.approx((50, 50, 250, 150), abs=2)
+
+
+def test_a_card_slip_with_one_amount_is_a_receipt_too():
+    page = spans(
+        ("BAKERY", "", "BANK CARD", ""),
+        ("Buns", "2.10", "Amount due", ""),
+        ("Total", "2.10", "2.10 EUR", ""),
+    )
+    assert len(receipts_in(page, np.zeros((99, 600), np.uint8), 1)) == 2
+
+
+def ticks_on(page):
+    _, ticks = without_ticks(as_it_lies(grey(page)))
+    return [tick.is_ticked for tick in sorted(ticks, key=lambda tick: tick.box[1])]
+
+
+def test_large_boxes_are_read_with_their_labels_close_by_and_when_scribbled_over():
+    page = written(*((146, top + 5, "No") for top in (500, 600, 700)))
+    pen = ImageDraw.Draw(page)
+    for top in (500, 600, 700):
+        pen.rectangle((100, top, 142, top + 42), outline="black", width=3)
+    pen.line((100, 595, 138, 648), "black", 12)
+    pen.line((138, 595, 100, 648), "black", 12)
+    assert ticks_on(page) == [False, True, False]
+
+
+def test_a_cross_in_a_ruled_cell_is_a_tick():
+    page = written((150, 505, "Leased"))
+    pen = ImageDraw.Draw(page)
+    for at in (0, 36):
+        pen.line((60, 500 + at, 400, 500 + at), "black", 2)
+        pen.line((100 + at, 460, 100 + at, 580), "black", 2)
+    pen.line((105, 505, 131, 531), "black", 2)
+    pen.line((131, 505, 105, 531), "black", 2)
+    assert ticks_on(page) == [True]
+
+
+def test_discs_and_rings_under_one_another_are_bullets():
+    assert ticks_on(tick_boxes("ring", ["fill", None])) == []
+
+
+def test_the_pages_own_small_words_under_a_shadow_are_no_watermark():
+    page = stamped(written(), "silver", 190, framed=False)
+
+    def read(picture, letters):
+        return 0, [Phrase("boiler", (0, 0, 40, letters.height / 4), 1)]
+
+    _, stamps = without_stamps(np.asarray(page), grey(page), flat(page).letters, read)
+    assert not any(stamp.text for stamp in stamps)

@@ -6,6 +6,7 @@ import pytest
 from pdfmill.converter.ocr import rapid
 from pdfmill.converter.ocr.models import Line
 from pdfmill.converter.ocr.picture import Lettering
+from tests.support.paper import grey, sheet
 from tests.support.typeset import limit
 
 
@@ -58,7 +59,7 @@ def test_an_upright_page_has_each_line_read_once(read):
 
 
 def test_a_doubtful_page_has_the_starts_of_a_few_lines_read_both_ways_up(read):
-    assert read(0.9) == (0, [(20, 300), *[(20, 200)] * 10, *[(20, 300)] * 7])
+    assert read(0.9) == (0, [*[(20, 300)] * 5, *[(20, 200)] * 10, *[(20, 300)] * 3])
 
 
 @limit(holds=[0.87], fails=[0.84])
@@ -78,3 +79,34 @@ def test_a_faxs_upright_header_does_not_settle_a_page_that_was_fed_upside_down(m
     monkeypatch.setattr(rapid, "_find", lambda *_: list(boxes))
     monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", float(crop[0, 0] == 0)))
     assert rapid.read(page, Lettering(20, 0, sideways=False))[0] == 2
+
+
+def test_rows_of_stars_do_not_say_which_end_is_up(monkeypatch):
+    page = np.full((400, 400), 255, np.uint8)
+    page[35:40] = page[100:105] = 0
+
+    def read_line(crop):
+        is_stars = crop.shape[0] == 20
+        return Line("* " * 20 if is_stars else "text", 0.5 + (crop[0, 0] == 0) / 2)
+
+    boxes = [*[corners(20, 20, 350, 20)] * 5, corners(20, 100, 200, 22)]
+    monkeypatch.setattr(rapid, "_find", lambda *_: list(boxes))
+    monkeypatch.setattr(rapid, "read_line", read_line)
+    assert rapid.read(page, Lettering(20, 0, sideways=False))[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("texts", "box", "lines"),
+    [
+        ([(100, 100, "METER"), (100, 126, "NUMBER")], (95, 102, 135, 60), 2),
+        ([(100, 100 + 32 * at, "6") for at in range(3)], (95, 102, 28, 98), 3),
+        ([(100, 100, "Meter", "black", 60)], (95, 105, 170, 65), 1),
+    ],
+    ids=["a cell's lines", "a column of digits", "a title"],
+)
+def test_lines_that_were_found_as_one_are_read_each_by_itself(monkeypatch, texts, box, lines):
+    longer = [corners(20, 400, 600, 20)] * 5
+    monkeypatch.setattr(rapid, "_find", lambda *_: [*longer, corners(*box)])
+    monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", 1))
+    _, phrases = rapid.read(grey(sheet(*texts)), Lettering(21, 0, sideways=False))
+    assert len(phrases) == len(longer) + lines

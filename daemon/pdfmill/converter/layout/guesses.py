@@ -18,6 +18,8 @@ from pdfmill.model.geometry import holds_centre, merged
 
 TOO_MANY = 4.5
 """The weight from which a place is kept as printed. An unsure cut weighs 1."""
+_TOO_ODD = 2
+"""The same for one table on a scan, which has no fonts or order of painting to bear it out."""
 _UNSURE = LIKELY + 0.06
 _LOOSE_ROW = 0.5
 _PROSE_LINES = 4
@@ -71,12 +73,21 @@ def _weight(region: Region, area: Area) -> float:
         if region.table.is_headed_list_of_amounts and region.table.untidiness < _UNTIDY / 2:
             return 0  # Line items have details of any shape, and are no worse for their neighbours.
         is_small = len(region.table.grid) <= _SMALL and not region.table.is_declared
-        return sum(_oddities(region.table, region.spans)) + is_small / 2
+        weight = sum(_oddities(region.table, region.spans)) + is_small / 2
+        if region.table.is_declared or any(span.look for span in page.spans):
+            return weight
+        weight += _takes_a_sentence(region, page)
+        return TOO_MANY if weight >= _TOO_ODD else weight
     if not region.parts or region.score >= SURE:
         return 0
     if sum(span in area.page.flow for span in region.spans) > _PROSE_LINES:
         return 0
     return 0.5 if region.score >= _UNSURE else 1 + (region.score <= WEAK) / 2
+
+
+def _takes_a_sentence(table: Region, page: Area) -> bool:
+    """Tell whether a line of the prose beside the table has become one of its cells."""
+    return any((a in table.members) != (b in table.members) for a, b in page.page.flow.items())
 
 
 def _oddities(table: Table, spans: list[Span]) -> Iterator[bool]:

@@ -15,6 +15,7 @@ from pdfmill.converter.ocr.figures import is_drawing, without_notes, without_pic
 from pdfmill.converter.ocr.flatten import Flat, Move, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.lines import read_crop
 from pdfmill.converter.ocr.marks import (
+    frames_on,
     is_on_paper,
     lone_marks,
     missed_lines,
@@ -24,6 +25,7 @@ from pdfmill.converter.ocr.marks import (
 from pdfmill.converter.ocr.measures import ems, spans_of
 from pdfmill.converter.ocr.outlines import inside
 from pdfmill.converter.ocr.picture import (
+    ORNAMENT,
     Lettering,
     Phrase,
     Picture,
@@ -32,6 +34,7 @@ from pdfmill.converter.ocr.picture import (
     rules,
 )
 from pdfmill.converter.ocr.receipts import receipts_in
+from pdfmill.converter.ocr.slopes import with_level_rows
 from pdfmill.converter.ocr.stamps import Stamp, stuck_stamps, without_stamps
 from pdfmill.converter.ocr.ticks import with_ticks, without_ticks
 from pdfmill.converter.ocr.words import printed_lines, spread_over
@@ -129,12 +132,14 @@ def scan(
     doubts = {p: moved(p.box, to_points) for p in phrases if p.doubted or _sureness(p) < _SPARSE}
     doubts = {p: box for p, box in doubts.items() if p.unknown is None and not places.meeting(box)}
     foreign = [(moved(p.box, to_points), p.unknown) for p in phrases if p.unknown is not None]
-    sheet = Sheet(page.shape[1] / scale, page.shape[0] / scale, spans, ruled)
+    frames = list(frames_on(inked, scale))
+    sheet = Sheet(page.shape[1] / scale, page.shape[0] / scale, spans, ruled, frames)
     drawings = {
         moved(box, to_points): is_drawing(patch(rest, box), patch(inked, box)) for box in pictures
     }
     sheet, blocks = without_pictures(sheet, drawings)
     sheet, notes = without_notes(sheet, found, scale)
+    sheet = with_level_rows(sheet, list(found), scale)
     notes += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]
     covered = [
         *stuck_stamps(inked, letters.height, boxes),
@@ -215,7 +220,7 @@ def _is_legible(phrase: Phrase) -> bool:
 
 
 def _without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) -> list[Phrase]:
-    """Leave out the icons, the dirt and the grain of photographs that were taken for text.
+    """Leave out the icons, ornaments, dirt and the grain of photographs that were taken for text.
 
     An icon looks much like a Chinese character, which never stands alone in another script.
     """
@@ -235,7 +240,9 @@ def _without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) -
             or (is_other_script and bool(UNSPACED.search(text)))
         )
 
-    return [phrase for phrase in phrases if not is_speck(phrase)]
+    return [
+        phrase for phrase in phrases if not (is_speck(phrase) or ORNAMENT.fullmatch(phrase.text))
+    ]
 
 
 def _is_unsound(layer: str) -> bool:

@@ -4,7 +4,8 @@ The model is as sure of a line whose Cyrillic it has skipped as of any other, so
 tell. Distances are in pixels of a line that is `LINE_HEIGHT` tall.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,14 +19,15 @@ LINE_HEIGHT = 48
 """That of the lines that the model was trained on."""
 _SHORTEST, _NARROWEST = 12, 7
 """A letter's height and width, at least. Anything less may be a stop, a speck or a rule."""
-_FILLED = 0.15, 0.85
-"""The share of its box that a letter fills. A tick or a box to tick fills less, and a bar more."""
+_FILLED = 0.15, 0.75
+"""The share of its box that a letter fills. A tick or its box fills less, and a bullet more."""
 _WIDE = 26
 """Letters that touch are counted by this width."""
 _REACH, _REACH_WIDE, _REACH_TOUCHING, _REACH_IDEOGRAPH = 14, 4, 25, 24
 """How far the model may place a character: from a letter's middle, from a wide letter's side, from
 the middle of one that touches others, and so much further for an ideograph of several parts."""
 _WORD_GAP = 10
+_NEW_WORD = re.compile(r"(?<=[A-Z\d:]{2})[A-Z][a-z]{2}")
 
 
 class Character(NamedTuple):
@@ -76,6 +78,16 @@ def letters_of(line: Picture) -> Letters:
     reaches = np.maximum(widths / 2 + _REACH_WIDE, _REACH)
     reaches[np.repeat(counts > 1, counts)] = _REACH_TOUCHING
     return Letters(np.repeat(left, counts) + (places + 1 / 2) * widths, reaches, gaps)
+
+
+def with_lost_spaces(characters: Sequence[Character], gaps: Picture) -> Iterator[Character]:
+    """Where the type changes, as from a value to the next label, the model may miss the space."""
+    text = "".join(c.text[0] for c in characters)
+    for at, character in enumerate(characters):
+        if _NEW_WORD.match(text, at):
+            between = gaps[(characters[at - 1].at < gaps) & (gaps < character.at)]
+            yield from (Character(" ", gap, 1) for gap in between[:1].tolist())
+        yield character
 
 
 def words_of(characters: Sequence[Character], letters: Letters, length: int) -> tuple[Word, ...]:

@@ -31,7 +31,10 @@ _MOST_MISSED = 2
 """Lines that a sound layer may lack, such as a stamp and a signature."""
 _ALIKE = 0.8
 """How alike two readings of a line's letters are if they agree, from 0 to 1."""
-_NO_DIGIT = re.compile(r"\D")
+_GAVE_UP = re.compile(r"[a-z]{2}~")
+"""Some OCR programs write a tilde for a letter that they cannot read."""
+_NO_DIGIT = re.compile(r"[^\d.,]|(?<!\d)[.,]|[.,](?!\d)")
+"""A point or a comma within a number counts as one of its digits."""
 
 
 def read_box(
@@ -70,7 +73,7 @@ def is_contradicted(
 
     Those with the most digits go first, since a wrong digit cannot be told from the text.
     """
-    if _lacks_lines(layer, view, turns):
+    if any(_GAVE_UP.search(span.text) for span in layer) or _lacks_lines(layer, view, turns):
         return True
     lines = [line for row in rows_of(layer) for line in phrases(row) if len(line.text.strip()) > 3]
     lines.sort(key=lambda line: (len(_digits(line.text)), len(line.text)), reverse=True)

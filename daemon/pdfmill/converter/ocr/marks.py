@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.picture import Picture, blobs_in, patch, plain_share, spread
+from pdfmill.converter.ocr.picture import Picture, blobs_in, patch, plain_share, shrunk, spread
 from pdfmill.model import Box
-from pdfmill.model.facts import Rules
-from pdfmill.model.geometry import area, grown, overlap
+from pdfmill.model.facts import RECTANGLE, Rules, Shape
+from pdfmill.model.geometry import area, grown, moved, overlap
 
 _TINT = 6
 """Grey levels by which a picture's ground differs from the paper, at least."""
@@ -25,6 +25,8 @@ _SHADED = 0.9
 """The share of a shaded box or table that is of one tone, at least."""
 _EDGED = 0.01
 """The share of a picture that lies on sharp edges, at least."""
+_FRAMED = 0.88
+"""The share of its box that a frame encloses, at least."""
 _LETTER = 0.5, 3
 """The height of a letter against the page's usual one, at least and at most."""
 _FEWEST_LETTERS = 4
@@ -72,6 +74,16 @@ def _is_crossed(box: Box, line: Box) -> bool:
     """Tell whether the line lies half in the box, or fills it as a heavy title does."""
     shared = area(overlap(box, line))
     return area(line) / 4 < shared < area(line) * 3 / 4 or shared > area(box) / 2
+
+
+def frames_on(inked: Picture, scale: float) -> Iterator[Shape]:
+    """Find the boxes that are drawn around text, with round corners or not. They are in points."""
+    outlines, links = cv2.findContours(shrunk(inked, 2), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for at, (x, y, width, height) in enumerate(map(cv2.boundingRect, outlines)):
+        is_large = links[0, at, 3] < 0 and 2 * width > _SMALLEST_PICTURE * scale
+        if is_large and cv2.contourArea(outlines[at]) > _FRAMED * width * height:
+            box = moved((x, y, x + width, y + height), (2 / scale, 0, 0, 2 / scale, 0, 0))
+            yield Shape(box, 0, stroked=True, segments=RECTANGLE)
 
 
 def other_ink(inked: Picture, lines: Sequence[Box], rules: Rules, scale: float) -> Picture:

@@ -18,7 +18,14 @@ import onnxruntime as ort
 import rapidocr
 
 from pdfmill.converter.ocr.handwriting import has_unsure_handwriting
-from pdfmill.converter.ocr.letters import LINE_HEIGHT, Character, Word, letters_of, words_of
+from pdfmill.converter.ocr.letters import (
+    LINE_HEIGHT,
+    Character,
+    Word,
+    letters_of,
+    with_lost_spaces,
+    words_of,
+)
 from pdfmill.converter.ocr.picture import Picture
 from pdfmill.errors import ConfigError
 
@@ -79,7 +86,8 @@ def read_line(crop: Picture) -> Line:
     width = math.ceil(LINE_HEIGHT * crop.shape[1] / crop.shape[0])
     line = cv2.resize(crop, (width, LINE_HEIGHT))
     [steps] = _run("rec", np.pad(_centred(line), ((0, 0), (0, max(0, _SHORTEST_LINE - width)))))
-    characters, letters = decoded(steps, _alphabet()), letters_of(line)
+    letters = letters_of(line)
+    characters = list(with_lost_spaces(decoded(steps, _alphabet()), letters.gaps))
     text, confidence, doubted, *_ = line_of(characters)
     words = words_of(characters, letters, width)
     doubted = doubted or has_unsure_handwriting(line, words)

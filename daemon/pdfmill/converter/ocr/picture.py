@@ -1,6 +1,7 @@
 """The picture of a page: how it leans, how large its letters are, and where its rules run."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from pdfmill.model.facts import Rule, Rules
 Picture = np.ndarray[Any, Any]
 """Grey pixels, row by row."""
 
+ORNAMENT = re.compile(r"(?:[-=_*大★] ?){13,}")
+"""What OCR makes of a row of stars or dashes. It is no text, and reads alike either way up."""
 _MOST_SKEW = 15
 """Degrees."""
 _COARSE, _FINE = 0.25, 0.05
@@ -48,6 +51,8 @@ class Phrase(NamedTuple):
     """Whether it is likely to be misread in part."""
     unknown: str | None = None
     """The script of its words that no installed model reads. It is empty if that cannot be told."""
+    slope: float = 0
+    """How far the line falls for each pixel to the right."""
 
 
 class Lettering(NamedTuple):

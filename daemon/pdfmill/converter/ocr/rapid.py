@@ -1,20 +1,24 @@
 """OCR by RapidOCR's models: find the lines, tell which way is up, and read each line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
 import cv2
 import numpy as np
 
 from pdfmill.converter.ocr.foreign import is_foreign, is_mostly_foreign
+from pdfmill.converter.ocr.letters import ink_of
 from pdfmill.converter.ocr.models import GRID, Line, find_lines, read_line
 from pdfmill.converter.ocr.picture import (
+    ORNAMENT,
     Lettering,
     Phrase,
     Picture,
     ink,
     level_rules,
+    patch,
     right_margin,
+    runs,
     turned,
 )
 from pdfmill.converter.ocr.second_reading import legibility, settle
@@ -39,6 +43,10 @@ _LEGIBLE = 0.75
 """Lines that read less well either way up are no reason to turn a page of another script."""
 _WIDE_GAP, _POST = 1.1, 1.1
 """In a line's heights, at least: a gap between two cells, and the length of a rule between them."""
+_BETWEEN, _RULED = 0.3, 0.9
+"""The ink between two lines against that of a usual row of pixels, and a rule's share of a row."""
+_STACKED, _COVERED = (0.55, 1.5), 0.8
+"""The height of stacked lines in letters, at least and at most, and their share of the ink."""
 _TALL = 1.5
 """A line that is so many times as tall as it is wide runs down the page."""
 
@@ -53,23 +61,33 @@ def read(
     boxes = _find(picture, letters)
     sideways = _run_down(boxes)
     boxes.sort(key=lambda box: -np.ptp(box[:, int(sideways)]))
-    longest, turns = [_crop(picture, box) for box in boxes[:_SAMPLES]], int(sideways)
     # Most pages are upright, and show it by their longest lines, which have to be read anyway.
-    lines = [] if sideways else list(_until_unsure(longest))
-    if sideways or any(line.sureness < _SURE for line in lines):
-        turns += 2 * _are_upside_down(longest, languages)
+    lines, samples, turns = list[Line](), list[Picture](), int(sideways)
+    is_sure = not sideways
+    for box in boxes:
+        lines.append(line := read_line(crop := _crop(picture, box)))
+        if not ORNAMENT.fullmatch(line.text):
+            samples.append(crop)
+            is_sure &= line.sureness >= _SURE
+        if len(samples) == _SAMPLES:
+            break
+    if samples and not is_sure:
+        turns += 2 * _are_upside_down(samples, languages)
     if turns:
         picture = turned(picture, turns)
         boxes, lines = _find(picture, letters), []
+    stacks = [_unstacked(box, picture, letters.height) for box in boxes[len(lines) :]]
+    boxes[len(lines) :] = [line for stack in stacks for line in stack]
     crops = [_crop(picture, box) for box in boxes]
     lines += map(read_line, crops[len(lines) :])
+    lines = [Line(line.text, 1) if ORNAMENT.fullmatch(line.text) else line for line in lines]
     # A line that runs up a margin is cut out upside down, and would pass for another script.
     for at in [at for at, line in enumerate(lines) if is_foreign(line) and line.text][:_SAMPLES]:
         other = read_line(turned(crops[at], 2))
         if other.sureness > _RIGHT_WAY_UP and not is_mostly_foreign(other):
             lines[at] = other
     phrases = [
-        Phrase(read.text, _level_box(box), read.confidence, read.doubted, unknown=read.unknown)
+        Phrase(read.text, _level_box(box), read.confidence, read.doubted, read.unknown, _slope(box))
         for box, read in zip(boxes, settle(lines, crops, languages), strict=True)
     ]
     return turns, sorted(phrases, key=lambda phrase: phrase.box[1])
@@ -133,18 +151,34 @@ def _cells(corners: Picture, picture: Picture, posts: list[Rule], margin: float)
     return cells
 
 
+def _unstacked(corners: Picture, picture: Picture, letter: float) -> list[Picture]:
+    """Part the lines that were found as one: a cell's close lines, or a column of digits."""
+    left, top, right, bottom = _level_box(corners)
+    crop = patch(picture, (left, top, right, bottom))
+    if len(crop) < 2 * letter or not crop.size:
+        return [corners]
+    shares = ink_of(crop).mean(axis=1)
+    is_written = (shares > _BETWEEN * np.median(shares)) & (shares < _RULED)
+    if bottom - top > right - left:  # The letters of a word that runs down the page are closer.
+        is_written = runs((~is_written)[:, None].astype(np.uint8), 1, letter / 4).ravel() == 0
+    bands = np.flatnonzero(np.diff(is_written, prepend=False, append=False)).reshape(-1, 2)
+    bands = bands[np.ptp(bands, axis=1) > _STACKED[0] * letter]
+    heights = np.ptp(bands, axis=1)
+    if len(bands) < 2 or heights.max() > _STACKED[1] * min(letter, heights.min()):
+        return [corners]
+    if heights.sum() < _COVERED * is_written.sum():
+        return [corners]
+    return [
+        np.array([(left, start), (right, start), (right, end), (left, end)])
+        for start, end in top + bands + np.outer(heights, (-0.2, 0.2))
+    ]
+
+
 def _run_down(boxes: list[Picture]) -> bool:
     """Whether most lines do, by their length."""
     extents = [np.ptp(box, axis=0) for box in boxes]
     down = sum(height for width, height in extents if height > 2 * width)
     return bool(down > sum(width for width, height in extents if width > 2 * height))
-
-
-def _until_unsure(crops: list[Picture]) -> Iterator[Line]:
-    for crop in crops:
-        yield (line := read_line(crop))
-        if line.sureness < _SURE:
-            return
 
 
 def _are_upside_down(crops: list[Picture], languages: Sequence[str]) -> bool:
@@ -170,6 +204,11 @@ def _crop(picture: Picture, corners: Picture) -> Picture:
         picture, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     return turned(crop, int(height >= _TALL * width))
+
+
+def _slope(corners: Picture) -> float:
+    across, down = (corners[1] - corners[0]).tolist()
+    return float(down / max(1, across))
 
 
 def _level_box(corners: Picture) -> Box:

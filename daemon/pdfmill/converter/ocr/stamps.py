@@ -100,6 +100,8 @@ def without_stamps(
         angle = cv2.minAreaRect(outline)[2] - skew
         is_across = _crossed(lifted, writing, letter) >= max(_FEWEST_CROSSED, len(sizes) / 2)
         is_watermark = not is_framed and size > _WATERMARK * letter
+        if not (is_coloured or is_framed or is_watermark):
+            continue  # It is the page's own print, where that has faded.
         is_odd = _is_askew(angle) or (is_across and size > _LARGE_LETTER * letter)
         is_diagonal = is_watermark and _is_askew(angle, _DIAGONAL)
         if is_framed + is_odd + is_across < 2 and not is_diagonal:
@@ -243,4 +245,6 @@ def _words(mask: Picture, outline: Picture, size: float, read: Read) -> str:
     small = cv2.resize(level, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     _, phrases = read(small, Lettering(size * scale, 0, sideways=False))
     sure = [p.text for p in phrases if p.confidence > _SURE and len(p.text) > 2]
-    return " ".join(sure) if 2 * len(sure) >= len(phrases) else ""
+    # The shadow of a crease takes in the page's own words, which are smaller than its marks.
+    is_own = any(p.box[3] - p.box[1] > size * scale / 2 for p in phrases)
+    return " ".join(sure) if is_own and 2 * len(sure) >= len(phrases) else ""

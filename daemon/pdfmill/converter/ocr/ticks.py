@@ -22,6 +22,8 @@ _SIDE = 0.8, 4.5
 """In letters' heights, at least and at most."""
 _SMALLEST_RING = 1.05
 """In letters' heights. An o is smaller."""
+_LARGE = 1.7
+"""In letters' heights. No letter of the text is so wide."""
 _SMALLEST = 13
 _OBLONG = 1.3
 """One side of a box against the other, at most."""
@@ -43,8 +45,8 @@ _ALIKE = 0.13
 """Of a side: how much the boxes of one question may differ in size and be out of line."""
 _OVERSHOOT = 2.5
 """Sides: the size of a box together with its tick, at most."""
-_MOST_RINGS = 30
-"""So many empty rings look for ticked ones, which bounds a page's time."""
+_MOST_EMPTY = 30
+"""So many empty boxes look for ticked ones, which bounds a page's time."""
 _REACH = 3
 """Sides from a box to the label that follows it, at most."""
 
@@ -58,6 +60,7 @@ class Tick(NamedTuple):
 class _Ink(NamedTuple):
     grey: Picture
     pixels: Picture
+    letter: float
 
 
 def without_ticks(page: Flat) -> tuple[Flat, list[Tick]]:
@@ -74,17 +77,29 @@ def without_ticks(page: Flat) -> tuple[Flat, list[Tick]]:
 
 def _ticks_in(grey: Picture, inked: Picture, letter: float) -> tuple[list[Tick], Picture]:
     """Return the boxes, and a mask of their ink with that of their ticks."""
-    page = _Ink(grey, inked)
+    page = _Ink(grey, inked, letter)
     least, most = max(_SMALLEST, _SIDE[0] * letter), _SIDE[1] * letter
     squares = list(_squares(page, least, most))
     squares = [t for t in squares if not t.is_ticked or _is_surely_ticked(t, squares, inked)]
+    # One square with writing close beside it is a Chinese character in a title.
+    squares = [
+        tick
+        for tick in squares
+        if tick.is_ticked
+        or sum(_is_as_large(tick, other) for other in squares) > 1
+        or all(_clear_sides(tick.box, page, _CLEAR))
+    ]
     rings, solids = _rings_and_solids(page, max(least, _SMALLEST_RING * letter), most)
     solids = [solid for solid in solids if not _is_within(solid, squares + rings)]
     rings = [ring for ring in rings if not _is_within(ring, squares)]
-    for empty in [ring for ring in rings if not ring.is_ticked][:_MOST_RINGS]:
+    # Small letters between two rules would pass for a small box that is scribbled over.
+    large = [tick for tick in squares if tick.box[2] - tick.box[0] > _LARGE * letter]
+    for empty in [tick for tick in rings + large if not tick.is_ticked][:_MOST_EMPTY]:
         for twin in _struck_twins(empty, page):
             if not _is_within(twin, squares + rings + solids):
-                rings.append(twin)
+                (rings if twin.is_round else squares).append(twin)
+    # Discs and rings under one another are the bullets of a list.
+    solids = [s for s in solids if not s.is_round or any(_is_beside(s, ring) for ring in rings)]
     # Rings and solid shapes are bullets too, unless they are the choices of one question.
     found = squares + [tick for tick in solids if _has_opposite(tick, squares + rings)]
     found += [ring for ring in rings if _has_opposite(ring, rings + solids)]
@@ -132,7 +147,7 @@ def _squares(page: _Ink, least: float, most: float) -> Iterator[Tick]:
         if _is_no_cell(box, inked):
             inset = -max(3, short / 6)
             is_ticked = bool(np.mean(patch(inked, grown(hole, inset, inset)) > 0) > _MARKED)
-            if all(_clear_sides(box, page, _CLEAR, is_ticked=is_ticked)):
+            if _stands_free(box, page, is_ticked=is_ticked):
                 yield Tick(box, is_ticked)
         elif short > 1.5 * least and _has_large_cross(within := grown(hole, -3, -3), inked):
             # A form's rules make the box.
@@ -209,7 +224,7 @@ def _rings_and_solids(page: _Ink, least: float, most: float) -> tuple[list[Tick]
 
 
 def _struck_twins(empty: Tick, page: _Ink) -> Iterator[Tick]:
-    """Find the rings in its row and column whose outline a cross or a tick has broken."""
+    """Find its like in its row and column whose outline a cross or a tick has broken."""
     left, top, right, bottom = empty.box
     ring, side = np.sign(patch(page.pixels, empty.box)), round(right - left)
     for strip in (
@@ -225,8 +240,15 @@ def _struck_twins(empty: Tick, page: _Ink) -> Iterator[Tick]:
             is_marked = (
                 np.mean(patch(page.pixels, grown(box, -side / 4, -side / 4)) > 0) > 2 * _MARKED
             )
-            if is_marked and _is_apart(box, page, is_ticked=True):
-                yield Tick(box, is_ticked=True, is_round=True)
+            is_free = _is_apart if empty.is_round else _stands_free
+            if is_marked and is_free(box, page, is_ticked=True):
+                yield Tick(box, True, empty.is_round)
+
+
+def _stands_free(box: Box, page: _Ink, *, is_ticked: bool) -> bool:
+    """A box that is too large to be a letter may have its label close beside it."""
+    sides = _clear_sides(box, page, _CLEAR, is_ticked=is_ticked)
+    return any(sides) if box[2] - box[0] > _LARGE * page.letter else all(sides)
 
 
 def _is_apart(box: Box, page: _Ink, *, is_ticked: bool = False) -> bool:
@@ -273,6 +295,10 @@ def _is_no_cell(box: Box, inked: Picture) -> bool:
 
 def _is_within(tick: Tick, others: list[Tick]) -> bool:
     return any(holds(other.box, *centre(tick.box)) for other in others)
+
+
+def _is_beside(a: Tick, b: Tick) -> bool:
+    return a.box[1] < centre(b.box)[1] < a.box[3]
 
 
 def _is_as_large(a: Tick, b: Tick) -> bool:

@@ -125,12 +125,13 @@ def _by_number(pages: list[_Page]) -> list[_Page] | None:
 
 
 def _with_number(page: _Page) -> _Page:
-    """Find the page's number at either end of its last or first line, apart from the rest."""
+    """Find the page's number at either end of its last or first line, apart or in dashes."""
     rows = rows_of(page.spans)
     for edge, inner in ((rows[-1], rows[-2]), (rows[0], rows[1])) if len(rows) > 1 else ():
         row = phrases(edge)
         number = _FOLIO.fullmatch(row[0].text.strip()) or _FOLIO.fullmatch(row[-1].text.strip())
-        if number and _is_apart(row, inner) and len(row) <= _MOST_IN_MARGIN:
+        is_set_off = row[0].text.strip().endswith(("-", "–")) or _is_apart(row, inner)
+        if number and is_set_off and len(row) <= _MOST_IN_MARGIN:
             return page.with_margin(edge)._replace(number=int(number[1]))
     return page
 
