@@ -218,10 +218,14 @@ class DocumentRun:
 
     def _load_verdicts(self) -> None:
         assert self.prepared
-        for step in self.engines.route.steps:
-            key = self._key(step)
+        keys = {step: self._key(step) for step in self.engines.route.steps}
+        if keys == self._keys:
+            return
+        sha256 = self.prepared.sha256
+        cached = self.queue.pages.fingerprints(sha256)
+        for step, key in keys.items():
             if step not in self._keys or self._keys[step] != key:
-                stored = self.queue.pages.load(self.prepared.sha256, key) if key else ()
+                stored = self.queue.pages.load(sha256, key) if key in cached else ()
                 self._verdicts[step] = {
                     page.number: judge(page, chunk, self.engines) for page, chunk in stored
                 }

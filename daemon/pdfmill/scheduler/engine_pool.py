@@ -26,6 +26,7 @@ class EnginePool:
         self._lock = threading.RLock()
         self._opened: dict[str, EngineSlots] = {}
         self._gates: dict[bool, MemoryGate] = {}
+        self.by_folder: dict[str, Engines] = {}
         try:
             self.use(settings)
         except BaseException:
@@ -50,12 +51,13 @@ class EnginePool:
                     if not folder:
                         raise
                     raise ConfigError(f"In [folders.{printable(folder)}]: {error}") from error
-            self.by_folder: dict[str, Engines] = by_folder
+            self.by_folder = by_folder
             self._wanted = {slots for engines in by_folder.values() for slots in engines.values()}
 
     def under(self, settings: Settings) -> Engines:
         with self._lock:
-            return Engines(settings, self._open)
+            known = (each for each in self.by_folder.values() if each.settings is settings)
+            return next(known, None) or Engines(settings, self._open)
 
     def close_unused(self, in_hand: Iterable[Engines]) -> None:
         """Close those that no folder and no document needs, unless one is being asked just now."""

@@ -115,7 +115,7 @@ class Engines(dict[str, EngineSlots]):
         each = ", ".join(f"{engine} {version}" for engine, version in sorted(versions.items()))
         version = each if name == HYBRID else versions.get(name, "")
         assembly = self.settings.page_markers, self.settings.join_pages, self.settings.styles
-        return EngineInfo(name, version, fingerprint([*map(self.key, self.route.steps)], assembly))
+        return EngineInfo(name, version, _digest(tuple(map(self.key, self.route.steps)), assembly))
 
     def _usual_pages(self, step: Step) -> int:
         # OCR takes seconds for a page, so even a short scan is worth sharing among the cores.

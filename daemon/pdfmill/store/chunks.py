@@ -4,7 +4,7 @@ import json
 import time
 
 from pdfmill.model import Chunk, Step
-from pdfmill.store.database import Database
+from pdfmill.store.database import Database, marks
 
 _KEPT = ("number", "attempts", "crashes", "token", "fingerprint", "code", "detail")
 
@@ -28,19 +28,14 @@ class Chunks:
     def save(self, document: int, *chunks: Chunk, running: bool = False) -> None:
         with self._database.transaction():
             for chunk in chunks:
+                values = [chunk.step.engine, chunk.step.ocr, json.dumps(chunk.pages), running]
+                values += [getattr(chunk, name) for name in _KEPT]
                 self._database.write(
                     "REPLACE INTO chunks"
                     f" (document, engine, ocr, pages, running, {', '.join(_KEPT)})"
-                    f" SELECT seq, :engine, :ocr, :pages, :running, :{', :'.join(_KEPT)}"
-                    " FROM documents WHERE seq = :document AND state = 'converting'",
-                    {
-                        "document": document,
-                        "engine": chunk.step.engine,
-                        "ocr": chunk.step.ocr,
-                        "pages": json.dumps(chunk.pages),
-                        "running": running,
-                        **{name: getattr(chunk, name) for name in _KEPT},
-                    },
+                    f" SELECT seq, {marks(values)}"
+                    " FROM documents WHERE seq = ? AND state = 'converting'",
+                    [*values, document],
                 )
             if running:
                 self._database.write(

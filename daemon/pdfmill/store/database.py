@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,12 @@ _STORAGE_FAULTS = (
     sqlite3.SQLITE_BUSY,
 )
 Values = Sequence[Any] | Mapping[str, Any]
+"""Statements that run for every document take a sequence: sqlite3 drops the GIL for each name."""
+
+
+def marks(values: Sized) -> str:
+    """Return a placeholder for each value, as in `?, ?, ?`."""
+    return ", ".join("?" * len(values))
 
 
 class NoQueueError(ConfigError):
@@ -37,6 +43,35 @@ class NoQueueError(ConfigError):
 
 class _DamagedError(Exception):
     pass
+
+
+class _Turn:
+    """One thread's use of the connection, in which a fault of the disk becomes a StorageError.
+
+    It is a class, since a generator would cost as much as the short statements that it guards.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.lock = threading.RLock()
+        self.is_closed = False
+        self._path = path
+
+    def __enter__(self) -> None:
+        self.lock.acquire()
+        if self.is_closed:  # A thread that is still winding down has nothing more to record.
+            self.lock.release()
+            raise StorageError("pdfmill is stopping.")
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        self.lock.release()
+        if (
+            isinstance(error, sqlite3.OperationalError)
+            and error.sqlite_errorcode & 0xFF in _STORAGE_FAULTS
+        ):
+            raise StorageError(
+                f"Cannot use the queue {shown(self._path)}: {error}. "
+                "Check that its disk has space, and that this user may write there."
+            ) from error
 
 
 class Database:
@@ -49,8 +84,7 @@ class Database:
                 "Use a newer Python, or the Dockerfile."
             )
         self.path = state / FILE_NAME
-        self._lock = threading.RLock()
-        self._closed = False
+        self._turn = _Turn(self.path)
         self._durable: bool | None = None
         try:
             self._open(owner)
@@ -64,7 +98,7 @@ class Database:
             self._open(owner)
 
     def read(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        with self._turn():
+        with self._turn:
             return self._connection.execute(sql, values).fetchall()
 
     def value(self, sql: str, values: Values = ()) -> Any:
@@ -74,7 +108,7 @@ class Database:
 
     def write(self, sql: str, values: Values = ()) -> int:
         """One statement, in the open transaction or one of its own. Returns the rows changed."""
-        with self._turn():
+        with self._turn:
             if not self._connection.in_transaction:
                 self._set_durable(False)
             return self._connection.execute(sql, values).rowcount
@@ -85,7 +119,7 @@ class Database:
 
         The others outlast any crash of the process, and at worst are lost whole, newest first.
         """
-        with self._turn():
+        with self._turn:
             if self._connection.in_transaction:
                 yield
                 return
@@ -100,7 +134,7 @@ class Database:
     @contextlib.contextmanager
     def snapshot(self) -> Iterator[None]:
         """For reads that must agree with each other. It holds up no other process."""
-        with self._turn():
+        with self._turn:
             self._connection.execute("SAVEPOINT snapshot")
             try:
                 yield
@@ -109,7 +143,7 @@ class Database:
 
     def shrink(self) -> None:
         """Hand free pages back to the filesystem."""
-        with self._turn():
+        with self._turn:
             self._connection.executescript(
                 "PRAGMA wal_checkpoint; PRAGMA incremental_vacuum; PRAGMA wal_checkpoint;"
             )
@@ -119,8 +153,8 @@ class Database:
         return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
+        with self._turn.lock:
+            self._turn.is_closed = True
             self._connection.close()
 
     def _set_durable(self, durable: bool) -> None:
@@ -128,25 +162,10 @@ class Database:
             self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._durable = durable
 
-    @contextlib.contextmanager
-    def _turn(self) -> Iterator[None]:
-        with self._lock:
-            if self._closed:  # A thread that is still winding down has nothing more to record.
-                raise StorageError("pdfmill is stopping.")
-            try:
-                yield
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF not in _STORAGE_FAULTS:
-                    raise
-                raise StorageError(
-                    f"Cannot use the queue {shown(self.path)}: {error}. "
-                    "Check that its disk has space, and that this user may write there."
-                ) from error
-
     def _open(self, owner: bool) -> None:
         if not owner and not _exists(self.path):
             raise self._missing()
-        with self._turn():
+        with self._turn:
             self._connection = sqlite3.connect(
                 self.path, timeout=30, isolation_level=None, check_same_thread=False
             )
@@ -197,7 +216,7 @@ class Database:
         self.read("PRAGMA journal_mode = WAL")
 
     def _apply(self, script: str) -> None:
-        with self._turn():
+        with self._turn:
             self._connection.executescript(
                 f"BEGIN; {script}; PRAGMA user_version = {FORMAT}; COMMIT;"
             )
@@ -205,7 +224,7 @@ class Database:
     def _back_up(self, version: int) -> Path:
         backup = self.path.with_name(f"{FILE_NAME}.v{version}.backup")
         backup.unlink(missing_ok=True)
-        with self._turn(), contextlib.closing(sqlite3.connect(backup)) as copy:
+        with self._turn, contextlib.closing(sqlite3.connect(backup)) as copy:
             self._connection.backup(copy)
         return backup
 

@@ -12,7 +12,7 @@ from msgspec.structs import fields, replace
 from pdfmill.converter.output.result import Result
 from pdfmill.errors import DocumentError
 from pdfmill.model import Stamp
-from pdfmill.store.database import Database, Values
+from pdfmill.store.database import Database, Values, marks
 from pdfmill.store.document import BACKGROUND, FAILED, UNFINISHED, URGENT, Document, Rank, State
 
 _PATHS = ("path", "output", "completed", "set_aside")
@@ -34,7 +34,9 @@ class InputFile(NamedTuple):
 
 
 _COLUMNS = [field.name for field in fields(Document) if field.name != "password"]
-_FLAGS = [field.name for field in fields(Document) if field.type is bool]
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM documents"
+_PATH_COLUMNS = [_COLUMNS.index(name) for name in _PATHS]
+_FLAG_COLUMNS = [at for at, field in enumerate(fields(Document)) if field.type is bool]
 
 
 def new_id() -> str:
@@ -42,14 +44,16 @@ def new_id() -> str:
 
 
 def _document(row: sqlite3.Row, password: str | None) -> Document:
-    values = dict(zip(_COLUMNS, row, strict=True))
-    values.update({name: values[name] and os.fsdecode(values[name]) for name in _PATHS})
-    values.update({name: bool(values[name]) for name in _FLAGS})
-    return Document(**values, password=password)
+    values = [*row, password]
+    for at in _PATH_COLUMNS:
+        values[at] = values[at] and os.fsdecode(values[at])
+    for at in _FLAG_COLUMNS:
+        values[at] = bool(values[at])
+    return Document(*values)
 
 
-def _stored(values: dict[str, Any]) -> dict[str, Any]:
-    return {k: os.fsencode(v) if k in _PATHS and v else v for k, v in values.items()}
+def _stored(columns: dict[str, Any]) -> list[Any]:
+    return [os.fsencode(v) if name in _PATHS and v else v for name, v in columns.items()]
 
 
 def one_of(states: Sequence[State]) -> str:
@@ -66,8 +70,7 @@ class Documents:
 
     def where(self, clause: str, values: Values = ()) -> list[Document]:
         """For use within this package."""
-        sql = f"SELECT {', '.join(_COLUMNS)} FROM documents WHERE {clause}"
-        rows = self._database.read(sql, values)
+        rows = self._database.read(f"{_SELECT} WHERE {clause}", values)
         return [_document(row, self._passwords.get(row["id"])) for row in rows]
 
     def get(self, document_id: str) -> Document | None:
@@ -148,13 +151,13 @@ class Documents:
     def add(self, path: str, stamp: Stamp, **columns: Any) -> Document | None:
         """Queue a file, unless it is queued already."""
         row = {"id": new_id(), "path": path, "received_at": time.time(), **stamp._asdict()}
-        row = _stored(row | columns)
+        row |= columns
         if password := row.pop("password", None):
             self._passwords[row["id"]] = password
         added = self._database.write(
-            f"INSERT INTO documents ({', '.join(row)}) VALUES (:{', :'.join(row)})"
+            f"INSERT INTO documents ({', '.join(row)}) VALUES ({marks(row)})"
             " ON CONFLICT DO NOTHING",
-            row,
+            _stored(row),
         )
         return self.get(row["id"]) if added else None
 
@@ -379,9 +382,9 @@ class Documents:
         return replace(document, **columns) if is_changed else None
 
     def _update(self, seq: int, states: Sequence[State], **columns: Any) -> bool:
-        assignments = ", ".join(f"{name} = :{name}" for name in columns)
-        sql = f"UPDATE documents SET {assignments} WHERE seq = :seq AND {one_of(states)}"
-        return bool(self._database.write(sql, {"seq": seq, **_stored(columns)}))
+        assignments = f"({', '.join(columns)}) = ({marks(columns)})"
+        sql = f"UPDATE documents SET {assignments} WHERE seq = ? AND {one_of(states)}"
+        return bool(self._database.write(sql, [*_stored(columns), seq]))
 
 
 def summary_of(result: Result) -> dict[str, Any]:

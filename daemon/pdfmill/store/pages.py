@@ -27,6 +27,11 @@ class Pages:
                 sql = "REPLACE INTO pages (reading, number, chunk, body) VALUES (?, ?, ?, ?)"
                 self._database.write(sql, [reading, page.number, chunk, body])
 
+    def fingerprints(self, sha256: str) -> set[str]:
+        """Return those under which this content has any pages."""
+        rows = self._database.read("SELECT fingerprint FROM readings WHERE sha256 = ?", [sha256])
+        return {row[0] for row in rows}
+
     def load(self, sha256: str, fingerprint: str) -> Iterator[tuple[Page, int]]:
         """Each stored page, with the number of the chunk that it came from."""
         for _, chunk, body in self._rows(sha256, fingerprint):
