@@ -82,11 +82,12 @@ def working_path(folder: Path, document: Document) -> Path:
 
 
 def _remove_working_files(copy: Path) -> None:
-    stem = copy.stem
+    folder, stem = os.path.dirname(copy), copy.stem
     with contextlib.suppress(FileNotFoundError):
-        for name in os.listdir(copy.parent):
+        for name in os.listdir(folder):
             if name.startswith(stem):
-                copy.with_name(name).unlink(missing_ok=True)
+                with contextlib.suppress(FileNotFoundError):
+                    os.unlink(f"{folder}/{name}")
 
 
 class Preparer:
@@ -194,7 +195,8 @@ class Preparer:
         if is_other_document(document.path) and (why := why_not_taken(document.path, accept)):
             raise DocumentError("not_pdf", why)
         with self._own_disk():
-            self._folder.mkdir(mode=0o700, exist_ok=True)
+            if not os.path.isdir(self._folder):
+                self._folder.mkdir(mode=0o700, exist_ok=True)
             if size > free_bytes(self._folder):
                 raise self._no_room("No space left on device")
         return kind

@@ -11,6 +11,7 @@ from pdfmill.service.publish.outputs import read_summary
 from pdfmill.settings.live import LiveSettings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
+from pdfmill.system.disk.files import under
 
 
 @dataclass
@@ -115,8 +116,9 @@ class Announcer:
         return after
 
     def _done_fields(self, document: Document) -> dict[str, object]:
-        output = self.live.now.output / str(document.output)
-        return done_fields(document, output, self.live.now.completed / str(document.completed))
+        output = under(self.live.now.output, str(document.output))
+        moved = under(self.live.now.completed, str(document.completed))
+        return done_fields(document, output, moved)
 
     def _post_failure(self, document: Document, fields: dict[str, object]) -> None:
         if self.live.of(document.path).on_failed:

@@ -49,6 +49,7 @@ from pdfmill.system.disk.files import (
     rename_new,
     sweep,
     sync_folder,
+    under,
 )
 from pdfmill.system.disk.folders import Destination, require_writable
 from pdfmill.system.disk.mounts import free_bytes
@@ -96,7 +97,8 @@ class Completion:
         """Begin to make what `write` takes, unless the folder is going to refuse it."""
         assert document.output
         output = self._outputs.prepare(document.output, *self._original(document))
-        formats = formats_for(output, converted.settings.formats)
+        asked = converted.settings.formats
+        formats = asked if document.fresh else formats_for(output, asked)
         return self.assembler.begin(
             document,
             converted,
@@ -111,7 +113,7 @@ class Completion:
         self, document: Document, converted: Converted, rendered: Rendered
     ) -> Document | None:
         assert document.output
-        output = self.settings.output / document.output
+        output = under(self.settings.output, document.output)
         if not document.fresh and (fuller := fuller_result(output, rendered)):
             earlier, error = fuller
             if document.redo:
@@ -202,7 +204,7 @@ class Completion:
         """
         assert document.output
         assert document.completed
-        output = self.settings.output / document.output
+        output = under(self.settings.output, document.output)
         sweep(output.parent)
         sweep(image_folder(output))
         sweep((self.settings.completed / document.completed).parent)
@@ -222,7 +224,7 @@ class Completion:
         assert document.output
         if self._parts.discard(document):
             self.queue.batches.record(document, ())
-        output = self.settings.output / document.output
+        output = under(self.settings.output, document.output)
         is_ours = not os.path.lexists(output) or describes(output, document.sha256)
         pdf = self.settings.completed / str(document.completed)
         is_new = document.fresh or os.path.lexists(pdf)  # If not, a duplicate only renewed it.
@@ -239,7 +241,7 @@ class Completion:
         assert document.completed
         if self.queue.documents.holding(document.output):  # A duplicate is waiting to move.
             raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
-        output = self.settings.output / document.output
+        output = under(self.settings.output, document.output)
         is_ours = not os.path.lexists(output) or describes(output, document.sha256)
         if not is_ours or not is_copy_of(document, self.settings.completed / document.completed):
             error = DocumentError("unreadable", "it has left the completed folder")
@@ -286,7 +288,7 @@ class Completion:
         root, path = self._original(document)
         *folders, audience = Crossing(root, target).audiences(path)
         # Another file with the same size and time must not lend its mode to this one's text.
-        is_own = stamp_of(root / path) == document.stamp or is_copy_of(document, root / path)
+        is_own = stamp_of(file := root / path) == document.stamp or is_copy_of(document, file)
         return [*folders, audience if is_own else NOBODY]
 
     def _sync_folders(self, moved: Sequence[Document]) -> None:
@@ -308,8 +310,8 @@ class Completion:
         """Raise now what the move would, so that each retry need not rename and hash the file."""
         assert document.completed
         target = self._completed.prepare(document.completed, *self._original(document))
-        require_writable(file.parent)
-        is_copied = file.parent.stat().st_dev != target.parent.stat().st_dev
+        require_writable(folder := file.parent)
+        is_copied = os.stat(folder).st_dev != os.stat(os.path.dirname(target)).st_dev
         if is_copied and not os.path.exists(target) and free_bytes(target.parent) < document.size:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 

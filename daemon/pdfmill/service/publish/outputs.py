@@ -1,6 +1,7 @@
 """The files that a result becomes: the JSON, and beside it Markdown, text, images and a PDF."""
 
 import contextlib
+import functools
 import json
 import os
 import re
@@ -29,18 +30,23 @@ _HEAD = 2**16
 _BODY = re.compile(rb',\n  "metadata": ')
 
 
+@functools.lru_cache(maxsize=64)  # Each step of publishing asks for the same few.
+def _beside(output: Path, suffix: str) -> Path:
+    return output.with_suffix(suffix)
+
+
 def image_folder(output: Path) -> Path:
-    return output.with_suffix(".images")
+    return _beside(output, ".images")
 
 
 def searchable_copy(output: Path) -> Path | None:
     """Return the PDF beside the JSON at `output`, if it is one that pdfmill wrote."""
-    return pdf if original_of(pdf := output.with_suffix(".pdf")) else None
+    return pdf if original_of(pdf := _beside(output, ".pdf")) else None
 
 
 def blocks_copy(output: Path, sha256: str | None) -> bool:
     """Whether a user's PDF has the name of the searchable copy, as the original itself may."""
-    pdf = output.with_suffix(".pdf")
+    pdf = _beside(output, ".pdf")
     if not (original := original_of(pdf)):
         return os.path.lexists(pdf)
     return original != sha256 and sha256_of(pdf) == sha256
@@ -72,27 +78,28 @@ def write_rendered(
         if outdated.name not in rendered.images:
             outdated.unlink()
     for name, text in rendered.texts.items():
-        write_file(output.with_suffix(f".{name}"), text, audience=audience)
+        write_file(_beside(output, f".{name}"), text, audience=audience)
     _write_copy(output, rendered, audience)
     write_file(output, rendered.json, replace=replace, audience=audience)
 
 
 def _write_copy(output: Path, rendered: Rendered, audience: Audience) -> None:
-    pdf, sha256 = output.with_suffix(".pdf"), rendered.head.sha256
-    if blocks_copy(output, sha256):
+    pdf, sha256 = _beside(output, ".pdf"), rendered.head.sha256
+    is_outdated = original_of(pdf) not in (None, sha256)  # It is the replaced result's.
+    if not (rendered.searchable or is_outdated) or blocks_copy(output, sha256):
         return
     if rendered.searchable:
         if not rendered.searchable.exists():
             raise PagesGoneError
         make_folder(output.parent)
         copy_file(rendered.searchable, pdf, audience)
-    elif original_of(pdf) not in (None, sha256):  # That of the result which is being replaced.
+    else:
         pdf.unlink()
 
 
 def _came_with(output: Path, name: str) -> bool:
     """Whether the file in this format is our text of the result at `output`, and not the user's."""
-    sidecar, render = output.with_suffix(f".{name}"), TEXTS[name]
+    sidecar, render = _beside(output, f".{name}"), TEXTS[name]
     try:
         with open_regular(sidecar) as text, open_regular(output) as result:
             return text.read() == render(json.load(result)["markdown"]).encode()

@@ -14,7 +14,7 @@ from pdfmill.settings import Settings
 from pdfmill.store import Queue
 from pdfmill.store.document import Document
 from pdfmill.store.feed import Entry
-from pdfmill.system.disk.files import numbered, numbers_to_try, sha256_of
+from pdfmill.system.disk.files import numbered, numbers_to_try, sha256_of, under
 from pdfmill.system.names import is_pdf, result_stem
 
 _LONGEST_PATH = 4000
@@ -53,13 +53,13 @@ def choose_names(document: Document, queue: Queue, settings: Settings) -> tuple[
         return any(map(os.path.lexists, files)) or is_promised(names)
 
     for names in chain(earlier, _new_names(document.path, settings, is_taken)):
-        pdf = settings.completed / names.completed
-        holds_other = os.path.lexists(pdf) and not is_copy_of(document, pdf)
+        pdf = under(settings.completed, names.completed)
+        holds_other = (has_pdf := os.path.lexists(pdf)) and not is_copy_of(document, pdf)
         if holds_other and (settings.on_collision == "keep" or not os.path.isfile(pdf)):
             continue
-        output = settings.output / names.output
+        output = under(settings.output, names.output)
         present = [path for path in files_of(output) if os.path.lexists(path)]
-        was_ours = names in earlier or os.path.lexists(pdf)
+        was_ours = names in earlier or has_pdf
         is_free = not present or _may_replace(document, output, settings, was_ours)
         if is_free and not is_promised(names):
             return names, not present
@@ -91,8 +91,8 @@ def is_copy_of(document: Document, pdf: Path) -> bool:
 
 def require_short(names: Names, settings: Settings) -> None:
     """Raises DocumentError unless each file that goes with these names can be opened by path."""
-    for path in (settings.output / names.output, settings.completed / names.completed):
-        if (length := len(os.fsencode(path.absolute()))) > _LONGEST_PATH:
+    for path in (under(settings.output, names.output), under(settings.completed, names.completed)):
+        if (length := len(os.fsencode(os.path.abspath(path)))) > _LONGEST_PATH:
             raise DocumentError(
                 "path_too_long", f"{length:,} bytes, where the limit is {_LONGEST_PATH:,}"
             )

@@ -42,13 +42,17 @@ def stamped(level: str, fields: dict[str, Any], at: float | None = None) -> Even
 
 
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, int | float):
-        return value
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
-    text = shown(value)
+    match value:
+        case None | int() | float():
+            return value
+        case str() if value.isascii():
+            text = value
+        case dict():
+            return {key: _plain(each) for key, each in value.items()}
+        case list() | tuple():
+            return [_plain(each) for each in value]
+        case _:
+            text = shown(value)
     return text if len(text) <= _LONGEST_TEXT else f"…{text[-_LONGEST_TEXT:]}"
 
 

@@ -21,7 +21,7 @@ class Audience:
     """Whether a reader must be one of those that the file's new folder names."""
 
     @classmethod
-    def of(cls, path: Path, wanted: int) -> "Audience":
+    def of(cls, path: Path | str, wanted: int) -> "Audience":
         """Where an ACL says more than a mode can, the answer errs towards fewer readers."""
         try:
             rights = Permissions.of(path)
@@ -35,6 +35,8 @@ class Audience:
         return cls(groups=frozenset([rights.group]))
 
     def __and__(self, other: "Audience") -> "Audience":
+        if other is EVERYONE:
+            return self
         return Audience(
             self.nobody or other.nobody,
             self.groups | other.groups,
@@ -77,18 +79,18 @@ class Crossing:
     """From one tree of folders to another, such as the input folder to the output folder.
 
     Those above both guard both alike, and so are left out of account. Make one for each use, since
-    it reads the permissions of the roots only once.
+    it reads the permissions of the roots only once. Its paths are strings, which are far quicker.
     """
 
     def __init__(self, source: Path, target: Path) -> None:
-        self._source, self._target = source.resolve(), target.resolve()
+        self._source, self._target = os.path.realpath(source), os.path.realpath(target)
         self._root = _way_to(self._source, self._target)
         self._replaced: frozenset[int] = frozenset()
         # A target that names its readers takes the place of the group that the source is for.
         if _names_readers(self._target):
             self._replaced = self._root.groups
             with contextlib.suppress(OSError):
-                if (status := self._source.stat()).st_mode & stat.S_ISGID:
+                if (status := os.stat(self._source)).st_mode & stat.S_ISGID:
                     self._replaced |= {status.st_gid}
 
     def audience(self, path: str) -> Audience:
@@ -111,7 +113,7 @@ class Crossing:
             return True
         root = _way_to(self._target, self._source)
         *_, folder, _ = root, *_along(root, self._target, new_path)
-        return before.includes(folder & Audience.of(self._source / path, READ))
+        return before.includes(folder & Audience.of(f"{self._source}/{path}", READ))
 
 
 def umask() -> int:
@@ -127,26 +129,27 @@ def _set_mode(path: Path, mode: int) -> None:
         path.chmod(mode & ~stat.S_ISGID)
 
 
-def _way_to(root: Path, other: Path) -> Audience:
+def _way_to(root: str, other: str) -> Audience:
+    """Return who can read `root`, coming from the last folder that it shares with `other`."""
     audience = EVERYONE
     folder, wanted = root, READ | SEARCH
-    while folder.parts != other.parts[: len(folder.parts)]:
+    while not f"{other}/".startswith(f"{folder.rstrip('/')}/"):
         audience &= Audience.of(folder, wanted)
-        folder, wanted = folder.parent, SEARCH
+        folder, wanted = os.path.dirname(folder), SEARCH
     return audience
 
 
-def _along(audience: Audience, top: Path, path: str) -> list[Audience]:
+def _along(audience: Audience, top: str, path: str) -> list[Audience]:
     *folders, name = path.split("/")
     found = []
     for folder in folders:
-        top /= folder
+        top += f"/{folder}"
         found.append(audience := audience & Audience.of(top, READ | SEARCH))
-    return [*found, audience & Audience.of(top / name, READ)]
+    return [*found, audience & Audience.of(f"{top}/{name}", READ)]
 
 
-def _names_readers(folder: Path) -> bool:
+def _names_readers(folder: str) -> bool:
     try:
-        return bool(folder.stat().st_mode & stat.S_ISGID) or DEFAULT_ACL in os.listxattr(folder)
+        return bool(os.stat(folder).st_mode & stat.S_ISGID) or DEFAULT_ACL in os.listxattr(folder)
     except OSError:
         return False

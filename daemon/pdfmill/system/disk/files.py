@@ -52,6 +52,7 @@ class Draft:
 
     def __init__(self, folder: Path, audience: Audience = EVERYONE) -> None:
         self.path = folder / f".pdfmill-{secrets.token_hex(8)}.tmp"
+        self._is_committed = False
         self.file: BinaryIO = open(  # noqa: SIM115 (it is closed by `commit` or `__exit__`)
             self.path, "xb+", opener=lambda path, flags: os.open(path, flags, audience.limit(0o666))
         )
@@ -66,12 +67,15 @@ class Draft:
             os.fsync(self.file.fileno())
             self.file.close()
         (os.replace if replace else rename_new)(self.path, target)
+        self._is_committed = True
         sync_folder(target.parent)
 
     def __enter__(self) -> "Draft":
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._is_committed:
+            return
         self.path.unlink(missing_ok=True)
         with contextlib.suppress(OSError):  # Only unflushed bytes of a discarded draft can fail.
             self.file.close()
@@ -80,8 +84,8 @@ class Draft:
 def write_file(
     target: Path, content: bytes, *, replace: bool = True, audience: Audience = EVERYONE
 ) -> None:
-    make_folder(target.parent)
-    with Draft(target.parent, audience) as draft:
+    make_folder(folder := target.parent)
+    with Draft(folder, audience) as draft:
         draft.file.write(content)
         draft.commit(target, replace=replace)
 
@@ -157,17 +161,26 @@ def _are_alike(one: Path, other: Path) -> bool:
 
 def open_regular(path: Path) -> io.BufferedReader:
     """Open for reading. A link or special file counts as missing, and is never opened."""
-    with descriptor(path, os.O_PATH | os.O_NOFOLLOW) as fd:
+    fd = os.open(path, os.O_PATH | os.O_NOFOLLOW)
+    try:
         if not stat.S_ISREG(os.fstat(fd).st_mode):
             raise FileNotFoundError(errno.ENOENT, "Not a regular file", str(path))
         # Without O_NONBLOCK this would wait for Samba's client to give up its lease.
         return open(os.open(pinned(fd), os.O_RDONLY | os.O_NONBLOCK), "rb")
+    finally:
+        os.close(fd)
 
 
 @functools.lru_cache(maxsize=64)  # Making a Path takes longer than most calls on it.
 def pinned(fd: int) -> Path:
     """A path to what `fd` has open, whatever is renamed or swapped in meanwhile."""
     return Path(f"/proc/self/fd/{fd}")
+
+
+@functools.lru_cache(maxsize=256)
+def under(folder: Path, path: str) -> Path:
+    """Return `folder / path`, made only once for all the steps of publishing that name it."""
+    return folder / path
 
 
 def sha256_of(path: Path) -> str:

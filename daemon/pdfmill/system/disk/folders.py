@@ -3,12 +3,13 @@
 import contextlib
 import errno
 import os
+import stat
 from pathlib import Path
 from typing import Any, Protocol
 
 from pdfmill.model import shown
 from pdfmill.system.disk.audience import Crossing
-from pdfmill.system.disk.files import make_folder, make_subfolder
+from pdfmill.system.disk.files import make_folder, make_subfolder, under
 
 
 class Facts(Protocol):
@@ -58,20 +59,21 @@ class Destination:
         if not self._is_where_it_was():
             ensure_folder(self._root, self._facts)
             self._device = self._root.stat().st_dev
-        target = self._root / path
+        folder = self._root
         if folders := path.split("/")[:-1]:
-            folder, audiences = self._root, Crossing(source, self._root).audiences(source_path)
+            audiences = Crossing(source, self._root).audiences(source_path)
             for name, audience in zip(folders, audiences, strict=False):
-                make_subfolder(folder := folder / name, audience)
-        make_folder(target.parent)
-        require_writable(target.parent)
-        return target
+                make_subfolder(folder := under(folder, name), audience)
+            make_folder(folder := under(self._root, "/".join(folders)))
+        require_writable(folder)
+        return under(self._root, path)
 
     def _is_where_it_was(self) -> bool:
         try:
-            return self._root.stat().st_dev == self._device
+            status = self._root.stat()
         except OSError:
             return False
+        return stat.S_ISDIR(status.st_mode) and status.st_dev == self._device
 
 
 def require_writable(folder: Path) -> None:

@@ -38,8 +38,8 @@ class Permissions(NamedTuple):
     others: int
 
     @classmethod
-    def of(cls, path: Path) -> "Permissions":
-        status = path.stat()
+    def of(cls, path: Path | str) -> "Permissions":
+        status = os.stat(path)
         mask = status.st_mode >> 3 & 7  # With an ACL, the group's bits limit each of its entries.
         users, groups = {}, {status.st_gid: mask}
         with contextlib.suppress(OSError):  # It has no ACL.

@@ -20,6 +20,7 @@ from pdfmill.system.disk.files import (
     open_regular,
     pinned,
     rename_new,
+    under,
 )
 from pdfmill.system.disk.mounts import filesystem_of, is_remote
 
@@ -57,7 +58,7 @@ class Share:
                 fd, above = _descend(pinned(fd) / folder), fd
                 os.close(above)
                 self._require_entry(fd, "/".join(folders[:depth]))
-            yield pinned(fd) / name
+            yield under(pinned(fd), name)
         finally:
             os.close(fd)
 
