@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 _MOST_KILLS = 3
 _QUIET_SECS = 60
-_HEAVY_BYTES = 200 * 2**20
+_HEAVY_BYTES = 120 * 2**20
 """A child this large holds a model or a leak, and is let go after a quiet while."""
 
 _pools: "weakref.WeakValueDictionary[int, ChildPool]" = weakref.WeakValueDictionary()

@@ -1,6 +1,7 @@
 """What runs inside a child: call the functions that the parent sends, one at a time."""
 
 import contextlib
+import ctypes
 import errno
 import fcntl
 import gc
@@ -22,6 +23,9 @@ from pdfmill.system.children.sandbox import confine
 
 _UPGRADE_SECS = 600
 """For so long after a module was rewritten, a failure is put down to that."""
+_LONG_CALL_SECS = 1
+"""Of CPU time. After such a call, giving memory back and taking it again costs next to nothing."""
+_malloc_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)  # Only glibc has it.
 
 
 class BrokenInstallError(ConfigError):
@@ -64,7 +68,13 @@ def _answer(parent: socket.socket, files: contextlib.ExitStack) -> Any:
         raise
     except Exception as error:
         raise _broken(error) from None
-    return None if arguments is None else function(*arguments)
+    if arguments is None:
+        return None
+    started, value = time.process_time(), function(*arguments)
+    # The C library would keep the tens of megabytes that OCR's pictures have just freed.
+    if _malloc_trim and time.process_time() - started > _LONG_CALL_SECS:
+        _malloc_trim(0)
+    return value
 
 
 def _die_with_parent() -> None:
