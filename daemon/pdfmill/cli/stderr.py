@@ -1,6 +1,7 @@
 """How a command speaks on stderr: in sentences to a terminal, in JSON to anything else."""
 
 import contextlib
+import importlib
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ def events_on_stderr() -> Iterator[Callable[["Bars"], None]]:
     from pdfmill.service.report.stderr import Stderr
 
     if not sys.stderr.isatty():
+        _load_structlog_without_rich()
         with contextlib.closing(Stderr()) as stderr, listening(stderr.write):
             yield lambda bars: None
         return
@@ -29,6 +31,16 @@ def events_on_stderr() -> Iterator[Callable[["Bars"], None]]:
 
     with Terminal() as terminal, listening(terminal.show):
         yield lambda bars: setattr(terminal, "bars", bars)
+
+
+def _load_structlog_without_rich() -> None:
+    """It loads rich wherever it finds it, for a renderer that we never use. That takes 6 MB."""
+    if "rich" not in sys.modules:
+        sys.modules["rich"] = None  # type: ignore[assignment]  # Importing it now fails.
+        try:
+            importlib.import_module("structlog")
+        finally:
+            del sys.modules["rich"]
 
 
 @contextlib.contextmanager
