@@ -49,6 +49,8 @@ arguments = parser.parse_args()
 if unknown := set(arguments.names) - {*QUICK, *ON_REQUEST}:
     parser.error(f"no such benchmark: {', '.join(unknown)}")
 
+# An installed package has its bytecode. Without it, each child would compile the checkout anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 packages = ("pdfmill", "pypdfium2", "liteparse", "pdf-inspector", "pymupdf4llm", "rapidocr")
 versions = ", ".join(f"{name} {version(name)}" for name in packages)
 cores = len(os.sched_getaffinity(0))
