@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
 from pdfmill.converter.opening.kinds import looks_unfinished
 from pdfmill.errors import ConfigError, StorageError
@@ -30,6 +31,7 @@ NO_END_YET = "it is empty or has no end yet"
 
 _MOST_PER_LOOK = 1000
 """The rest of a flood is queued by the next scans, so that uploads and the watchdog get a turn."""
+_MOST_PER_COMMIT = 16
 _SHORTEST_REST = 0.05
 _REST_PER_SCAN = 5
 """However many events come, rest this many times as long as the last scan took."""
@@ -54,6 +56,7 @@ class Intake:
         """The subfolders that could not be looked into."""
         self.live = live
         self._settings = settings = live.now
+        self._database = queue.database
         self._facts = queue.facts
         self._folder_lock = contextlib.ExitStack()
         self._locked_inode: tuple[int, int] | None = None
@@ -118,8 +121,9 @@ class Intake:
             new = {path: stamp for path, stamp in listing.files.items() if path not in held}
             due = self._settling.observe(new, now)
             due.sort(key=lambda path: not matches(path, self.live.of(path).priority))
-            for path in due[:_MOST_PER_LOOK]:
-                self._consider(path, now)
+            settled = (path for path in due[:_MOST_PER_LOOK] if self._has_settled(path, now))
+            while paths := list(islice(settled, _MOST_PER_COMMIT)):
+                self._admit_settled(paths)
             self._report(listing)
 
     def awaits_more(self, now: float) -> bool:
@@ -135,10 +139,8 @@ class Intake:
 
     def admit(self, path: str, stamp: Stamp, *, urgent: bool = False) -> Document | None:
         """Queue a file that is known to be complete. None if one is queued under that name."""
-        priority = URGENT if urgent or matches(path, self.live.of(path).priority) else NORMAL
-        if document := self._documents.add(path, stamp, priority=priority):
-            log.info("DOC_QUEUED", doc=document.name, id=document.id)
-            self._on_change()
+        if document := self._add(path, stamp, urgent=urgent):
+            self._announce(document)
         return document
 
     def take_possession(self) -> None:
@@ -159,14 +161,30 @@ class Intake:
         self._folder_lock.close()
         self._locked_inode = None
 
-    def _consider(self, path: str, now: float) -> None:
+    def _add(self, path: str, stamp: Stamp, *, urgent: bool = False) -> Document | None:
+        priority = URGENT if urgent or matches(path, self.live.of(path).priority) else NORMAL
+        return self._documents.add(path, stamp, priority=priority)
+
+    def _announce(self, *documents: Document) -> None:
+        for document in documents:
+            log.info("DOC_QUEUED", doc=document.name, id=document.id)
+        self._on_change()
+
+    def _admit_settled(self, paths: Sequence[str]) -> None:
+        arrivals = self._settling.arrivals
+        with self._database.transaction():
+            added = [self._add(path, arrivals[path].stamp) for path in paths]
+        for path in paths:
+            del arrivals[path]
+        self._announce(*filter(None, added))
+
+    def _has_settled(self, path: str, now: float) -> bool:
+        """If it has not, this notes why, and when to look at it again."""
         still_working()
         arrival = self._settling.arrivals[path]
         why = self._reason_to_wait(path, arrival, now)
         if why is None:
-            self.admit(path, arrival.stamp)
-            del self._settling.arrivals[path]
-            return
+            return True
         if why not in (arrival.why, SETTLING):
             log.info("FILE_WAITING", file=path, reason=why)
         arrival.why = why
@@ -174,6 +192,7 @@ class Intake:
             arrival.due = arrival.quiet_since + self._settings.grace
         else:
             arrival.due = now + max(1, self._settings.settle)
+        return False
 
     def _reason_to_wait(self, path: str, arrival: Arrival, now: float) -> str | None:
         try:
