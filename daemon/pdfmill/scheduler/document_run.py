@@ -111,6 +111,9 @@ class DocumentRun:
         route, count = self.engines.route, self.prepared.pages
         self._load_verdicts()
         running = {chunk.number: chunk for chunk in self.running(attempts)}
+        if not running and self._count_final(range(1, count + 1)) == count:
+            self.waiting.clear()
+            return []
         begun = {chunk.number: chunk for chunk in self._begun(running)} | running
         sizes = {step: self.chunk_pages(step) for step in route.steps}
         chunks = plan(route, count, self._verdicts, begun.values(), sizes, self.prepared.starts)

@@ -131,7 +131,7 @@ class Preparer:
         # A hit in the cache would tell a key that another folder has the same file.
         if folder := deepest(settings.key_folders, document.path):
             variant += fingerprint(folder)
-        return replace(whole, variant=variant)
+        return Prepared(copy, sha256, parts, variant)
 
     def _as_batch(
         self, whole: Prepared, document: Document, settings: Settings, cancel: threading.Event

@@ -1,10 +1,10 @@
 """Finding documents, and each change of state that one can go through."""
 
+import functools
 import os
 import secrets
 import sqlite3
 import time
-from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import fields, replace
@@ -44,7 +44,7 @@ def new_id() -> str:
 
 
 def _document(row: sqlite3.Row, password: str | None) -> Document:
-    values = [*row, password]
+    values: list[Any] = [*row, password]
     for at in _PATH_COLUMNS:
         values[at] = values[at] and os.fsdecode(values[at])
     for at in _FLAG_COLUMNS:
@@ -56,7 +56,8 @@ def _stored(columns: dict[str, Any]) -> list[Any]:
     return [os.fsencode(v) if name in _PATHS and v else v for name, v in columns.items()]
 
 
-def one_of(states: Sequence[State]) -> str:
+@functools.cache
+def one_of(states: tuple[State, ...]) -> str:
     return f"state IN ({', '.join(map(repr, states))})"
 
 
@@ -364,7 +365,7 @@ class Documents:
         )
 
     def _close(
-        self, document: Document, states: Sequence[State], **columns: Any
+        self, document: Document, states: tuple[State, ...], **columns: Any
     ) -> Document | None:
         with self._database.transaction():
             if after := self._change(document, states, **columns):
@@ -375,13 +376,13 @@ class Documents:
         self._database.write("DELETE FROM chunks WHERE document = ?", [seq])
 
     def _change(
-        self, document: Document, states: Sequence[State], **columns: Any
+        self, document: Document, states: tuple[State, ...], **columns: Any
     ) -> Document | None:
         # The row is not read again: sqlite3 hands the GIL to another thread at each column.
         is_changed = self._update(document.seq, states, **columns)
         return replace(document, **columns) if is_changed else None
 
-    def _update(self, seq: int, states: Sequence[State], **columns: Any) -> bool:
+    def _update(self, seq: int, states: tuple[State, ...], **columns: Any) -> bool:
         assignments = f"({', '.join(columns)}) = ({marks(columns)})"
         sql = f"UPDATE documents SET {assignments} WHERE seq = ? AND {one_of(states)}"
         return bool(self._database.write(sql, [*_stored(columns), seq]))

@@ -92,7 +92,7 @@ def is_copy_of(document: Document, pdf: Path) -> bool:
 def require_short(names: Names, settings: Settings) -> None:
     """Raises DocumentError unless each file that goes with these names can be opened by path."""
     for path in (under(settings.output, names.output), under(settings.completed, names.completed)):
-        if (length := len(os.fsencode(os.path.abspath(path)))) > _LONGEST_PATH:
+        if (length := len(os.fsencode(path.absolute()))) > _LONGEST_PATH:
             raise DocumentError(
                 "path_too_long", f"{length:,} bytes, where the limit is {_LONGEST_PATH:,}"
             )

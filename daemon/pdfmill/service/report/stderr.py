@@ -25,6 +25,7 @@ class Stderr:
         self._unread: deque[str] = deque()
         """In pieces that a pipe with any room takes whole."""
         self._dropped = 0
+        self._is_journal = _is_journal()
 
     def write(self, event: Event) -> None:
         is_stalled = bool(self._unread)
@@ -47,7 +48,7 @@ class Stderr:
 
     def _append(self, event: Event) -> None:
         # journald takes the prefix off, and files the line under that level.
-        prefix = f"<{_SYSLOG_LEVELS[event['level']]}>" if _is_journal() else ""
+        prefix = f"<{_SYSLOG_LEVELS[event['level']]}>" if self._is_journal else ""
         line, size = f"{prefix}{to_line(event)}\n", select.PIPE_BUF
         if self._unread and len(self._unread[-1]) + len(line) <= size:
             self._unread[-1] += line

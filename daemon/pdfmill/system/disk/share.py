@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import fcntl
+import functools
 import os
 import re
 import signal
@@ -121,6 +122,7 @@ def stamp_of(file: Path) -> Stamp | None:
     return Stamp.of(status) if stat.S_ISREG(status.st_mode) else None
 
 
+@functools.lru_cache(maxsize=64)  # Claiming and moving both ask.
 def claim_of(file: Path, document_id: str) -> Path:
     """The hidden name that a file has while it is checked and moved, out of a scanner's way.
 
