@@ -110,3 +110,14 @@ def test_lines_that_were_found_as_one_are_read_each_by_itself(monkeypatch, texts
     monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", 1))
     _, phrases = rapid.read(grey(sheet(*texts)), Lettering(21, 0, sideways=False))
     assert len(phrases) == len(longer) + lines
+
+
+def test_a_letter_that_two_boxes_share_is_left_in_one(monkeypatch):
+    page = np.full((100, 400), 255, np.uint8)
+    page[25:45, 30:200] = page[25:45, 212:380] = 0
+    boxes = [corners(25, 20, 190, 30), corners(185, 20, 200, 30)]
+    monkeypatch.setattr(rapid, "find_lines", lambda small: [b * (416 / 400) for b in boxes])
+    monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", 1))
+    _, phrases = rapid.read(page, Lettering(9, 0, sideways=False))
+    first, second = sorted(phrase.box for phrase in phrases)
+    assert 200 <= first[2] <= second[0] <= 212

@@ -18,6 +18,8 @@ _DRAWN = 0.15
 """The share of a drawing's ink that is neither words nor rules, at least."""
 _SIDEWAYS = 3
 """A line that runs down the page has more characters, and is so many times as tall as wide."""
+_STRAYS = 0.03
+"""The share of a page's lines that may reach into its margin."""
 _SENTENCE = 60
 """Characters. A label is shorter."""
 _FULL = 0.7
@@ -54,13 +56,14 @@ def _is_note(span: Span, margin: float, spans: list[Span]) -> bool:
 
 
 def _runs_down_margin(phrase: Phrase, boxes: list[Box]) -> bool:
-    """Tell whether it is set sideways, like a filing number, beside all of the level lines."""
+    """Tell whether it is set sideways, like a filing number, beside the level lines."""
     left, top, right, bottom = phrase.box
     if bottom - top < _SIDEWAYS * (right - left) or len(phrase.text) <= _SIDEWAYS:
         return False
     lines = [box for box in boxes if box[2] - box[0] > box[3] - box[1]]
     x = (left + right) / 2
-    return bool(lines) and not min(box[0] for box in lines) < x < max(box[2] for box in lines)
+    beyond = sum(box[0] < x for box in lines), sum(box[2] > x for box in lines)
+    return min(beyond) < _STRAYS * len(lines)
 
 
 def is_drawing(rest: Picture, inked: Picture) -> bool:

@@ -43,6 +43,8 @@ _LEGIBLE = 0.75
 """Lines that read less well either way up are no reason to turn a page of another script."""
 _WIDE_GAP, _POST = 1.1, 1.1
 """In a line's heights, at least: a gap between two cells, and the length of a rule between them."""
+_SHARED = 0.4
+"""Of a line's height. Two boxes that overlap by less share only their margins."""
 _BETWEEN, _RULED = 0.3, 0.9
 """The ink between two lines against that of a usual row of pixels, and a rule's share of a row."""
 _STACKED, _COVERED = (0.55, 1.5), 0.8
@@ -106,9 +108,27 @@ def _find(picture: Picture, letters: Lettering) -> list[Picture]:
     size = np.maximum(1, np.round(full * scale / GRID).astype(int)) * GRID
     small = cv2.resize(written, size, interpolation=cv2.INTER_AREA)
     lines = [box * (full / size) + corner for box in find_lines(small)]
+    _part_overlapping(lines, picture)
     posts = level_rules(cv2.transpose(inked), letters.height, 1) if lines else []
     margin = right_margin(list(map(_level_box, lines)))
     return [cell for line in lines for cell in _cells(line, picture, posts, margin)]
+
+
+def _part_overlapping(lines: list[Picture], picture: Picture) -> None:
+    """Where two boxes in a row share a letter, it would be read twice. End both at a space."""
+    if not lines:
+        return
+    left, top, right, bottom = np.array(list(map(_level_box, lines))).T
+    height, shared = bottom - top, right[:, None] - left
+    is_level = np.maximum(abs(top[:, None] - top), abs(bottom[:, None] - bottom)) < height / 3
+    is_before = (left[:, None] + height < left) & (right[:, None] + height < right)
+    for a, b in np.argwhere(is_level & is_before & (shared > _SHARED * height)):
+        margin = height[b] / 5
+        both = patch(picture, (left[b], top[b] + margin, right[a], bottom[b] - margin))
+        if both.size:
+            width = min(both.shape[1], int(margin) + 1)
+            lightness = np.convolve(both.min(axis=0), np.ones(width), "valid")
+            lines[a][1:3, 0] = lines[b][::3, 0] = left[b] + lightness.argmax() + width / 2
 
 
 def _cells(corners: Picture, picture: Picture, posts: list[Rule], margin: float) -> list[Picture]:
