@@ -74,9 +74,9 @@ def _weight(region: Region, area: Area) -> float:
             return 0  # Line items have details of any shape, and are no worse for their neighbours.
         is_small = len(region.table.grid) <= _SMALL and not region.table.is_declared
         weight = sum(_oddities(region.table, region.spans)) + is_small / 2
-        if region.table.is_declared or any(span.look for span in page.spans):
+        if region.table.is_declared or any(span.look for span in area.spans):
             return weight
-        weight += _takes_a_sentence(region, page)
+        weight += _takes_a_sentence(region, area)
         return TOO_MANY if weight >= _TOO_ODD else weight
     if not region.parts or region.score >= SURE:
         return 0
@@ -85,9 +85,9 @@ def _weight(region: Region, area: Area) -> float:
     return 0.5 if region.score >= _UNSURE else 1 + (region.score <= WEAK) / 2
 
 
-def _takes_a_sentence(table: Region, page: Area) -> bool:
+def _takes_a_sentence(table: Region, area: Area) -> bool:
     """Tell whether a line of the prose beside the table has become one of its cells."""
-    return any((a in table.members) != (b in table.members) for a, b in page.page.flow.items())
+    return any((a in table.members) != (b in table.members) for a, b in area.page.flow.items())
 
 
 def _oddities(table: Table, spans: list[Span]) -> Iterator[bool]:
