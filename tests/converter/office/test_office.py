@@ -203,6 +203,14 @@ def test_a_zip_that_expands_too_far_is_refused_before_it_is_unpacked(monkeypatch
     assert caught.value.code == "over_limit"
 
 
+def test_a_heading_of_an_impossible_level_is_one_of_the_deepest():
+    def deepened(xml):
+        return xml.replace(b'outline-level="1"', b'outline-level="999999999"')
+
+    [text], _, _ = read(edited(sample("lease.odt"), "content.xml", deepened))
+    assert text.startswith("###### Rent\n")
+
+
 def test_an_entity_reads_no_file():
     Path("secret").write_text("Leaked")
     entity = f'?><!DOCTYPE d [<!ENTITY e SYSTEM "{Path("secret").absolute().as_uri()}">]>'.encode()

@@ -36,6 +36,7 @@ _OF_TEXT = {"p", "h", "span", "a", "ruby-base", "ruby-text", "meta", "meta-field
 """Those whose text goes on between their children."""
 _TICKS = {"true": "☒", "checked": "☒"}
 _MOST_REPEATS = 100
+_DEEPEST_HEADING = 10
 
 
 class At(NamedTuple):
@@ -129,7 +130,7 @@ class Text:
         form = self._items.pop(paragraph, at.form)
         known_as = self.styles.of(attribute(paragraph, "style-name")).get("known-as")
         if local_name(paragraph) == "h" or known_as == "Title":
-            level = int(attribute(paragraph, "outline-level") or 1)
+            level = min(int(attribute(paragraph, "outline-level") or 1), _DEEPEST_HEADING)
             is_counted = local_name(paragraph) == "h" and at.levels is None
             is_counted &= attribute(paragraph, "is-list-header") != "true"
             label = self._counts["h"].label(self.styles.outline, level - 1) if is_counted else ""
