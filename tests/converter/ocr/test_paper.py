@@ -7,6 +7,7 @@ from PIL import ImageDraw
 
 from pdfmill.converter.ocr import blank
 from pdfmill.converter.ocr.bands import read_in_bands
+from pdfmill.converter.ocr.figures import without_notes
 from pdfmill.converter.ocr.flatten import as_it_lies, flattened
 from pdfmill.converter.ocr.marks import frames_on, lone_marks
 from pdfmill.converter.ocr.picture import Phrase, blobs_in, ink, letters_in, pile
@@ -271,3 +272,10 @@ def test_the_pages_own_small_words_under_a_shadow_are_no_watermark():
 
     _, stamps = without_stamps(np.asarray(page), grey(page), flat(page).letters, read)
     assert not any(stamp.text for stamp in stamps)
+
+
+def test_a_number_that_runs_down_the_margin_stays_out_of_the_text_despite_a_stray_line():
+    boxes = [(10, 100, 30, 150), (5, 0, 90, 10), *((60, y, 400, y + 9) for y in range(20, 420, 10))]
+    found = {Phrase("4711-08", box, 1): Span("4711-08", *box, 10) for box in boxes}
+    _, [note] = without_notes(Sheet(500, 500, list(found.values())), found, 1)
+    assert note.box[1] == 100

@@ -16,8 +16,8 @@ from pdfmill.model.places import Places
 
 _DRAWN = 0.15
 """The share of a drawing's ink that is neither words nor rules, at least."""
-_SIDEWAYS = 3
-"""A line that runs down the page has more characters, and is so many times as tall as wide."""
+_SIDEWAYS = 2
+"""A line that runs down the page is so many times as tall as wide, at least."""
 _STRAYS = 0.03
 """The share of a page's lines that may reach into its margin."""
 _SENTENCE = 60
@@ -58,7 +58,7 @@ def _is_note(span: Span, margin: float, spans: list[Span]) -> bool:
 def _runs_down_margin(phrase: Phrase, boxes: list[Box]) -> bool:
     """Tell whether it is set sideways, like a filing number, beside the level lines."""
     left, top, right, bottom = phrase.box
-    if bottom - top < _SIDEWAYS * (right - left) or len(phrase.text) <= _SIDEWAYS:
+    if bottom - top < _SIDEWAYS * (right - left) or not phrase.text[3:]:
         return False
     lines = [box for box in boxes if box[2] - box[0] > box[3] - box[1]]
     x = (left + right) / 2
