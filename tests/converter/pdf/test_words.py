@@ -162,3 +162,12 @@ def test_hindi_with_latin_letters_in_its_words_is_garbled(word, codes):
     pdf = drawn(lambda paper: paper.write(72, 100, f"{word} cab " * 7))
     page = read_page(remapped(pdf, dict(zip("abc", "कमल", strict=True))), ocr="off")
     assert [warning.code for warning in page.warnings] == codes
+
+
+def test_closely_set_latin_words_stay_apart_on_a_page_that_also_has_hindi():
+    def draw(paper):
+        paper.write(72, 100, "cab")
+        paper.addLiteral("BT /F1 10 Tf 72 500 Td [(the) -180 (tide) -180 (turns)] TJ ET")
+
+    page = read_page(remapped(drawn(draw), dict(zip("abc", "कमल", strict=True))), ocr="off")
+    assert page.blocks[-1].text == "the tide turns"

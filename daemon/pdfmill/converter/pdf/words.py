@@ -236,7 +236,10 @@ def _goes_on(word: Word, last: Word, glyph: Word) -> bool:
     em, stacks = glyph.look.size, bool(CLUSTERED.match(glyph.text))
     is_alike = last.look is glyph.look or (stacks and last.look.size == em)
     is_level = abs(glyph.baseline - word.baseline) < (_STACK if stacks else TOUCH) * em
-    is_near = last.left - em < glyph.left < word.right + _CLUSTER_GAP * em
+    # Latin words on the same page may be set closer than the glyphs of a cluster.
+    is_parted = glyph.start > last.end and (last.text + glyph.text).isascii()
+    reach = TOUCH if is_parted else _CLUSTER_GAP
+    is_near = last.left - em < glyph.left < word.right + reach * em
     return not word.after and is_alike and is_level and is_near
 
 
