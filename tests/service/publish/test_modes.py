@@ -7,10 +7,13 @@ import pytest
 
 from pdfmill.model import Block, Page, Survey
 from pdfmill.system.disk import files
+from pdfmill.system.disk.permissions import READ, Permissions, User
+from tests.support.batches import SEPARATOR, make_batch
 from tests.support.command import pdfmill
 from tests.support.pdfs import make_pdf
 
 PDF, NO_PDF = make_pdf(), b"This is no PDF.\n%%EOF\n"
+NAMED_USER, GROUP_MEMBER = User(4242, frozenset()), User(4243, frozenset([os.getegid()]))
 
 
 @pytest.fixture(autouse=True)
@@ -150,3 +153,47 @@ def test_the_queue_is_private_in_a_state_folder_that_is_not(mill):
     (mill.root / ".pdfmill").mkdir(0o755)
     mill.start()
     assert {file.stat().st_mode & 0o077 for file in mill.root.glob(".pdfmill/queue.db*")} == {0}
+
+
+def name_a_reader_of_new_files(folder):
+    entries = [(0x01, 7, 0), (0x02, 5, 4242), (0x04, 5, 0), (0x10, 7, 0), (0x20, 0, 0)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
+    folder.chmod(0o2770)
+    os.setxattr(folder, "system.posix_acl_default", acl)
+
+
+def readers(file):
+    return [Permissions.of(file).allow(each, READ) for each in (NAMED_USER, GROUP_MEMBER)]
+
+
+@pytest.mark.parametrize("by_redo", [False, True])
+def test_a_part_does_not_take_on_a_default_acl_that_its_batch_lacks(mill, by_redo):
+    mill.drop("scan.pdf", make_batch("a", SEPARATOR)).chmod(0o640)
+    name_a_reader_of_new_files(mill.input)
+    if by_redo:
+        mill.once()
+        mill.completed.chmod(0o2750)
+        assert pdfmill("redo", "scan.pdf", "--engine=stub", "--split=PATCHT").returncode == 0
+    else:
+        mill.once(split="PATCHT")
+    assert readers(mill.completed / "scan-part1.pdf") == [False, True]
+
+
+def test_a_part_in_another_groups_folder_keeps_its_batchs_group(mill, other_group):
+    mill.drop("hr/scan.pdf", make_batch("a", SEPARATOR)).chmod(0o640)
+    mill.input.chmod(0o2775)
+    os.chown(mill.input / "hr", -1, other_group)
+    (mill.input / "hr").chmod(0o2770)
+    mill.outputs.mkdir()
+    mill.outputs.chmod(0o2775)
+    mill.once(split="PATCHT")
+    part = (mill.outputs / "hr/scan-part1.json").stat()
+    assert (part.st_gid, part.st_mode & 0o777) == (other_group, 0o640)
+
+
+def test_what_convert_writes_beside_an_original_gains_no_reader(mill):
+    """The searchable copy is written for the same readers as the JSON."""
+    mill.drop("a.pdf", PDF).chmod(0o640)
+    name_a_reader_of_new_files(mill.input)
+    assert pdfmill("convert", "input/a.pdf", "--output=input", "--engine=stub").returncode == 0
+    assert readers(mill.input / "a.json") == [False, True]

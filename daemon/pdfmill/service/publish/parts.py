@@ -26,6 +26,7 @@ from pdfmill.system.disk.files import (
     sweep,
     sync_folder,
 )
+from pdfmill.system.disk.permissions import READ
 from pdfmill.system.disk.share import Share, claim_of, claims_in, stamp_of
 
 _RESERVE = 64
@@ -63,10 +64,11 @@ class Parts:
         """`audiences` has one for each folder of the batch's path, and then one for its file."""
         self.discard(batch)
         with self._share.reach(batch.path, create=batch.redo, audiences=audiences) as file:
+            audience = self._audience(batch, file, audiences[-1])
             for cut, part in zip(cuts, parts, strict=True):
                 if not cut.path.exists():
                     raise PagesGoneError
-                copy_file(cut.path, _staged(file, batch, part), audiences[-1])
+                copy_file(cut.path, _staged(file, batch, part), audience)
 
     def discard(self, batch: Document) -> bool:
         """Delete those that are staged, and return whether there were any."""
@@ -86,6 +88,16 @@ class Parts:
             with contextlib.suppress(FileNotFoundError), self._share.reach(batch.path) as file:
                 if stamp_of(staged := _staged(file, batch, part)):
                     self._admit(batch, _reveal(staged, os.path.basename(part.name)))
+
+    def _audience(self, batch: Document, file: Path, audience: Audience) -> Audience:
+        """A part is not left to the input folder's default ACL, which its batch may lack."""
+        if audience.nobody:
+            return audience
+        if len(audience.groups) > 1 and not batch.redo:  # The same folders guard the part.
+            return Audience.of(file, READ)
+        if audience.folders_readers and not audience.groups:
+            return Audience(groups=frozenset([self._share.root.stat().st_gid]))
+        return audience
 
     def _admit(self, batch: Document, file: Path) -> None:
         path, stamp = os.path.join(os.path.dirname(batch.path), file.name), stamp_of(file)

@@ -87,7 +87,7 @@ class Crossing:
         self._root = _way_to(self._source, self._target)
         self._replaced: frozenset[int] = frozenset()
         # A target that names its readers takes the place of the group that the source is for.
-        if _names_readers(self._target):
+        if self._target != self._source and _names_readers(self._target):
             self._replaced = self._root.groups
             with contextlib.suppress(OSError):
                 if (status := os.stat(self._source)).st_mode & stat.S_ISGID:
