@@ -7,7 +7,8 @@ from typing import BinaryIO
 from pypdf import PageObject, PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject
 
-from pdfmill.converter.opening.pdf_objects import cached_reader, dictionary_of, names_in, value_of
+from pdfmill.converter.opening.pdf_objects import cached_reader, dictionary_of, value_of
+from pdfmill.converter.opening.resources import Pruner
 
 # Only what shapes a page's looks. Its other keys, and an annotation's, lead on to other pages.
 _PAGE_KEYS = ("/Type", "/MediaBox", "/CropBox", "/Rotate", "/UserUnit", "/Group", "/Contents")
@@ -29,10 +30,10 @@ def cut(
     Only a file `to_keep` has the password, the values of form fields and the text of notes.
     """
     with cached_reader(source, password) as reader:
-        writer = PdfWriter()
+        writer, pruner = PdfWriter(), Pruner()
         writer.pdf_header = "%PDF-1.7"
         for number in pages:
-            writer.add_page(_alone(reader.pages[number - 1], to_keep))
+            writer.add_page(_alone(reader.pages[number - 1], pruner, to_keep))
         if layers := reader.root_object.get("/OCProperties"):  # Or hidden ones would show.
             writer.root_object[NameObject("/OCProperties")] = layers.clone(writer)
         if to_keep:
@@ -42,10 +43,10 @@ def cut(
         writer.write(target)
 
 
-def _alone(page: PageObject, with_values: bool) -> PageObject:
+def _alone(page: PageObject, pruner: Pruner, with_values: bool) -> PageObject:
     copy = PageObject(page.pdf)
     copy.update(_only(page, _PAGE_KEYS))
-    copy[NameObject("/Resources")] = _resources(page)
+    copy[NameObject("/Resources")] = pruner.resources_of(page)
     annotations = value_of(page, "/Annots")
     if isinstance(annotations, ArrayObject):
         kept = (_annotation(each.get_object(), with_values) for each in annotations)
@@ -75,24 +76,6 @@ def _list_fields(writer: PdfWriter) -> None:
     if fields := ArrayObject(each for each in annotations if "/FT" in each.get_object()):
         form = DictionaryObject({NameObject("/Fields"): fields})
         writer.root_object[NameObject("/AcroForm")] = form
-
-
-def _resources(page: PageObject) -> DictionaryObject:
-    """Some writers list all of a document's images on every page. Keep those that it draws."""
-    resources = DictionaryObject(dictionary_of(page, "/Resources"))
-    drawable = dictionary_of(resources, "/XObject")
-    if not drawable:
-        return resources
-    contents = page.get_contents()
-    names = names_in(b"" if contents is None else contents.get_data())
-    # pypdf guesses at the encoding of a name that is not ASCII, so such a one may always be drawn.
-    drawn = _only(drawable, [name for name in drawable if name in names or not name.isascii()])
-    # A form or a Type 3 font with no resources of its own may draw from the page's.
-    fonts = dictionary_of(resources, "/Font")
-    users = [dictionary_of(group, name) for group in (drawn, fonts) for name in group]
-    if all("/Resources" in one for one in users if one.get("/Subtype") in ("/Form", "/Type3")):
-        resources[NameObject("/XObject")] = drawn
-    return resources
 
 
 def _only(dictionary: DictionaryObject, keys: Sequence[str]) -> DictionaryObject:

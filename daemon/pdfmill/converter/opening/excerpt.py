@@ -18,19 +18,21 @@ import pypdfium2
 from pypdf import PdfReader
 from pypdf.generic import IndirectObject, NameObject, PdfObject, StreamObject, TextStringObject
 
-from pdfmill.converter.opening.pdf_objects import cached_reader, names_in
+from pdfmill.converter.opening.pdf_objects import cached_reader
+from pdfmill.converter.opening.resources import Pruner
 from pdfmill.converter.pdf.objects import names_layer
 from pdfmill.converter.pdf.stand_in import keep_out_system_fonts
 from pdfmill.errors import AttemptError
 
 _PAGE_KEYS = (
-    "/MediaBox", "/CropBox", "/Rotate", "/UserUnit", "/Group", "/Resources", "/Contents", "/Annots",
+    "/MediaBox", "/CropBox", "/Rotate", "/UserUnit", "/Group", "/Contents", "/Annots",
     "/StructParents",
 )  # fmt: skip
-_LEADS_AWAY = ("/AA", "/AF", "/FS", "/IRT", "/Kids", "/Metadata", "/PieceInfo", "/Reference")
+_LEADS_AWAY = (
+    "/AA", "/AF", "/FS", "/IRT", "/Kids", "/Metadata", "/Next", "/PieceInfo", "/Reference",
+)  # fmt: skip
 """The keys that can lead to other pages, to attachments or to an editor's private data."""
 _NEVER_FOLLOWED = ("/Catalog", "/Page", "/Pages", "/StructElem")
-_DRAWN_BY_NAME = ("/XObject", "/Pattern")
 _IRREGULAR = re.compile(r"^O(?=C$)|[^!-~]|[#/\[\]<>(){}%]")
 """What is escaped in a name. That includes /OC, for which `names_layer` searches the file."""
 _BLANKS_IN_A_NODE = 100
@@ -77,10 +79,7 @@ class _Excerpt:
         self._spare = count(max(max(table, default=0) for table in tables) + 1)
         self._objects: dict[int, tuple[int, Any]] = {}
         """By number, the generation and the value of each object to be written."""
-        self._names: set[str] = set()
-        """Those that the content streams use."""
-        self._undrawn: list[tuple[str, Any]] = []
-        """Resources that no content has named yet. Some writers list every image on every page."""
+        self._pruner = Pruner()
 
     def write(self, labels: dict[int, str]) -> bytes:
         """Return a PDF of the pages that have these numbers and labels."""
@@ -90,7 +89,8 @@ class _Excerpt:
         catalog |= {"/Type": "/Catalog", "/Pages": tree}
         own = []
         for page in pages.values():
-            own.append(kept := _only(page, *_PAGE_KEYS))
+            kept = _only(page, *_PAGE_KEYS) | {"/Resources": self._pruner.resources_of(page)}
+            own.append(kept)
             self._put(page.indirect_reference, kept | {"/Type": "/Page", "/Parent": tree})
         kids = list(self._kids({n: page.indirect_reference for n, page in pages.items()}))
         self._put(tree, {"/Type": "/Pages", "/Count": max(pages), "/Kids": kids})
@@ -98,7 +98,8 @@ class _Excerpt:
             ranges = ((n - 1, {"/P": label.encode("utf-16")}) for n, label in labels.items())
             catalog["/PageLabels"] = {"/Nums": [each for pair in ranges for each in pair]}
         if form := _get(root, "/AcroForm"):
-            catalog["/AcroForm"] = _only(form, "/DA", "/DR", "/NeedAppearances", "/Q")
+            fonts = {"/DR": _only(_get(form, "/DR"), "/Font", "/Encoding")} if "/DR" in form else {}
+            catalog["/AcroForm"] = _only(form, "/DA", "/NeedAppearances", "/Q") | fonts
         if tags := _get(root, "/StructTreeRoot"):
             keys = [_get(page, "/StructParents") for page in pages.values()]
             catalog["/StructTreeRoot"] = self._tags(tags, {k for k in keys if isinstance(k, int)})
@@ -147,10 +148,7 @@ class _Excerpt:
         """Keep every object that can be reached from this one, and that the pages need."""
         pending = [("", start)]
         while pending:
-            while pending:
-                pending += self._visit(*pending.pop())
-            pending = [("", value) for name, value in self._undrawn if name in self._names]
-            self._undrawn = [each for each in self._undrawn if each[0] not in self._names]
+            pending += self._visit(*pending.pop())
 
     def _visit(self, key: str, value: Any) -> list[tuple[str, Any]]:
         """Return what the value leads to, each with the key that says what kind of thing it is."""
@@ -158,19 +156,14 @@ class _Excerpt:
             if value.idnum in self._objects or _get(value, "/Type") in _NEVER_FOLLOWED:
                 return []
             self._put(value, value := value.get_object())
-        if isinstance(value, StreamObject) and (
-            key in ("/Contents", "/CharProcs") or "/BBox" in value
-        ):
-            self._names |= names_in(value.get_data())
         if isinstance(value, list):
             return [(key, each) for each in value]
         if not isinstance(value, dict):
             return []
-        if key in _DRAWN_BY_NAME:
-            self._undrawn += value.items()
-            return []
-        if key == "/CharProcs" and not isinstance(value, StreamObject):
-            return [(key, each) for each in value.values()]
+        if "/Resources" in value and key:  # Such as a button's icon, which no page draws by name.
+            self._pruner.prune(value)
+        if key in ("/XObject", "/Pattern", "/CharProcs") and not isinstance(value, StreamObject):
+            return [("/Resources", each) for each in value.values()]  # These names are not keys.
         if key == "/A" and "/S" in value and "/URI" not in value:  # An action may list any field.
             return []
         return [(name, each) for name, each in value.items() if name not in _LEADS_AWAY]
