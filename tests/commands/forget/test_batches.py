@@ -4,9 +4,11 @@ import shutil
 
 import pytest
 
+from pdfmill.service.s3 import bucket
 from tests.support.batches import SEPARATOR, make_batch
 from tests.support.command import pdfmill
 from tests.support.crashes import run_until_step
+from tests.support.fake_bucket import Store
 
 BATCH = make_batch("a", SEPARATOR, "b")
 
@@ -50,3 +52,15 @@ def test_parts_that_a_crash_left_under_hidden_names_go_too(mill):
     assert any(name.endswith("-part1.pdf") for name in mill.files("input"))
     assert pdfmill("forget", "scan.pdf", "--yes").returncode == 0
     assert everything(mill) == []
+
+
+def test_a_part_names_its_batchs_copies_in_buckets(mill, monkeypatch):
+    store = Store()
+    store.put("in/scan.pdf", BATCH)
+    monkeypatch.setattr(bucket, "Bucket", store.bucket)
+    mill.once(split="PATCHT", s3_input="s3://b/in", s3_output="s3://b/out")
+    told = pdfmill("forget", "scan-part1.pdf", "--yes").stdout.partition("What remains")[2]
+    assert "s3://b/in/scan.pdf: it is the batch" in told
+    assert "s3://b/out/completed/scan.pdf: it is the batch" in told
+    assert "/scan.json: it is the result of its batch" in told.partition("s3://b/out/")[2]
+    assert "part2" not in told

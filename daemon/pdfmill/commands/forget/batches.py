@@ -36,15 +36,9 @@ def parts_of(
         yield from (Subject(sha256, None, frozenset(e.id for e in own), copy) for copy in copies)
 
 
-def holders_of(
-    part: Subject, results: Summaries, queue: Queue, settings: Settings
-) -> Iterator[Path]:
-    """Yield the original and the result of each batch that was cut into this part."""
-    for sha256 in _batches_with(str(part.sha256), results, queue):
-        for batch in with_content(queue.database, sha256):
-            yield copy_of(batch, settings).original
-        for entry in queue.feed.with_content(sha256):
-            yield from (settings.completed / entry.completed, settings.output / entry.output)
+def batches_of(parts: Iterable[Subject], results: Summaries, queue: Queue) -> set[str]:
+    """Return the hash of each batch that was cut into one of these."""
+    return {batch for each in parts for batch in _batches_with(str(each.sha256), results, queue)}
 
 
 def _parts(

@@ -8,7 +8,7 @@ from pathlib import Path
 from pdfmill.commands.forget.subject import Subject, copy_of
 from pdfmill.commands.forget.traces import Traces, files_under
 from pdfmill.model import shown
-from pdfmill.service.publish.outputs import files_of, read_summary
+from pdfmill.service.publish.outputs import SIDECARS, files_of, read_summary
 from pdfmill.service.s3.keys import path_of
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
@@ -29,7 +29,7 @@ def find_remains(
     return dict(
         [
             *_as_attachments(subjects, traces, queue, settings),
-            *_in_batches(traces, queue),
+            *_in_batches(subjects, traces, queue, settings),
             *_strangers(traces),
             *_other_copies(subjects, traces, queue, settings),
             *_in_buckets(subjects, traces, queue, settings),
@@ -80,13 +80,32 @@ def _attachments(output: Path) -> list[tuple[str, str]]:
         return []
 
 
-def _in_batches(traces: Traces, queue: Queue) -> Iterator[Remain]:
-    for path in sorted(filter(os.path.lexists, traces.batches.difference(traces.files))):
-        if path.suffix == ".json":
-            yield shown(path), "it is the result of its batch, and lists its name and hash"
-        else:
-            yield shown(path), "it is the batch that it was cut from, which you can forget too"
-            yield f"{shown(queue.database.path)}, until that batch goes", "its name and hash"
+def _in_batches(
+    subjects: Sequence[Subject], traces: Traces, queue: Queue, settings: Settings
+) -> Iterator[Remain]:
+    is_batch = "it is the batch that it was cut from"
+    is_result = "it is the result of its batch, and lists its name and hash"
+    erased = origins_of(subjects, traces, queue)
+    for sha256 in sorted(traces.batches):
+        results = [each for each in queue.feed.with_content(sha256) if each not in traces.results]
+        files = {copy_of(each, settings).original for each in with_content(queue.database, sha256)}
+        files |= {settings.completed / each.completed for each in results}
+        files |= {settings.output / each.output for each in results}
+        for path in sorted(filter(os.path.lexists, files.difference(traces.files))):
+            if path.suffix == ".json":
+                yield shown(path), is_result
+            else:
+                yield shown(path), f"{is_batch}, which you can forget too"
+                yield f"{shown(queue.database.path)}, until that batch goes", "its name and hash"
+        for origin in Taken(queue.database).origins(sha256):
+            if origin not in erased:
+                yield origin.location + origin.name, f"{is_batch}, which was taken from there"
+        for result in results:
+            for address in copies_anywhere(queue.database, result.key):
+                if address.endswith(".json"):
+                    yield address, is_result
+                elif not address.endswith(SIDECARS):  # A batch's own text is empty.
+                    yield address, f"{is_batch}, which you can forget too"
 
 
 def _strangers(traces: Traces) -> Iterator[Remain]:

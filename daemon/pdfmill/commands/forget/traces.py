@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pdfmill.commands.forget.batches import holders_of, parts_of, split_results
+from pdfmill.commands.forget.batches import batches_of, parts_of, split_results
 from pdfmill.commands.forget.subject import NamedCopy, Subject, copy_of, waiting_file
 from pdfmill.errors import ConfigError
 from pdfmill.model import Stamp
@@ -40,8 +40,8 @@ class Traces:
     """What may be a subject's and cannot be checked, and why."""
     parts: set[Subject] = field(default_factory=set)
     """What was cut from the subjects, and is erased with them."""
-    batches: set[Path] = field(default_factory=set)
-    """The originals and results of the batches that the subjects were cut from."""
+    batches: set[str] = field(default_factory=set)
+    """The hashes of the batches that the subjects were cut from."""
 
     def add(self, *paths: Path) -> None:
         self.files.update({path: stamp for path in paths if (stamp := stamp_of(path))})
@@ -61,7 +61,7 @@ def find_traces(subjects: Sequence[Subject], queue: Queue, settings: Settings) -
     split = split_results(files_under(settings.output, traces))
     traces.parts = {part for one in subjects for part in parts_of(one, split, queue, settings)}
     subjects = [*subjects, *traces.parts.difference(subjects)]
-    traces.batches = {path for one in subjects for path in holders_of(one, split, queue, settings)}
+    traces.batches = batches_of(subjects, split, queue)
     # The queue comes first, so that a result which is published meanwhile is found with its files.
     documents = [each for one in subjects for each in _search_queue(one, traces, queue, settings)]
     _search_folders([one for one in subjects if not one.only], traces, settings)
