@@ -1,11 +1,5 @@
 """A page as the cache holds it: in MessagePack, as it comes from a child."""
 
-from functools import cache
-from typing import Any
-
-from pydantic import ConfigDict, TypeAdapter, ValidationError
-
-from pdfmill.converter.markdown_pages import MarkdownPage, parsed_page
 from pdfmill.errors import AttemptError
 from pdfmill.model import Page
 from pdfmill.system.children.plain_data import decode, encode
@@ -23,14 +17,6 @@ def encode_page(page: Page) -> bytes:
 def decode_page(body: bytes) -> Page | None:
     """Return None for a damaged page, which is simply converted again."""
     try:
-        if body.startswith(b"["):
-            return parsed_page(_earlier_form().validate_json(body)[0])
         return decode(body, Page)
-    except (AttemptError, ValidationError):
+    except AttemptError:
         return None
-
-
-@cache
-def _earlier_form() -> TypeAdapter[Any]:
-    """Formats 1 and 2 held a JSON list of one page, with Markdown in it."""
-    return TypeAdapter(tuple[MarkdownPage], config=ConfigDict(val_json_bytes="base64"))

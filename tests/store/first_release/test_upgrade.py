@@ -27,7 +27,7 @@ def rows(file, table):
         return [dict(row) for row in connection.execute(f"SELECT * FROM {table}")]
 
 
-def test_every_row_comes_through_and_every_cached_page_loads(state):
+def test_every_row_comes_through(state):
     with contextlib.closing(Queue(state, owner=True)) as queue:
         for table in ("documents", "chunks", "readings", "pages", "outbox"):
             before = rows(state / "queue.db.v1.backup", table)
@@ -35,10 +35,6 @@ def test_every_row_comes_through_and_every_cached_page_loads(state):
             assert before
             assert [{column: row[column] for column in before[0]} for row in after] == before
         assert queue.database.read("PRAGMA foreign_key_check") == []
-        readings = rows(state / "queue.db", "readings")
-        pages = [p for r in readings for p, _ in queue.pages.load(r["sha256"], r["fingerprint"])]
-    assert len(pages) == len(rows(state / "queue.db", "pages")) == 6
-    assert "table" in {block.kind for page in pages for block in page.blocks}
 
 
 def test_it_finishes_its_documents_and_delivers_its_event(mill, state):
