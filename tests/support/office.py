@@ -8,9 +8,9 @@ from zipfile import ZipFile
 import xlsxwriter
 
 from pdfmill.converter.document.assemble import assemble
+from pdfmill.converter.members import Read
 from pdfmill.converter.office import read_office
 from pdfmill.converter.office.mail import read_mail
-from pdfmill.converter.parts import Read
 from pdfmill.model import Page, PdfInfo
 
 _OOXML = "http://schemas.openxmlformats.org"

@@ -98,7 +98,7 @@ class Assembler:
 
     def _copy(self, converted: Converted, bodies: Bodies, sha256: str) -> Path | None:
         assert converted.files
-        original, own = converted.files.copy, converted.files.parts[0]
+        original, own = converted.files.copy, converted.files.members[0]
         target = original.with_name(f"{original.stem}-searchable.pdf")
         try:
             is_written = not own.is_read and self.children.call(

@@ -12,8 +12,8 @@ from functools import partial
 
 from pdfmill.converter.document.quality import doubt, is_hard
 from pdfmill.converter.markdown_pages import parsed_page
+from pdfmill.converter.members import Member
 from pdfmill.converter.opening.sample import sample_pdf
-from pdfmill.converter.parts import Part
 from pdfmill.engines.protocol import Job, Request
 from pdfmill.errors import (
     AttemptError,
@@ -63,12 +63,12 @@ class Attempt:
     """The `pdfmill worker` that has read it, if one has."""
 
     @property
-    def part(self) -> Part:
-        return self.prepared.part_with(self.chunk.pages[0])
+    def member(self) -> Member:
+        return self.prepared.member_with(self.chunk.pages[0])
 
     @property
     def uses_engine(self) -> bool:
-        return not self.part.is_read
+        return not self.member.is_read
 
     def announce(self, **task: str) -> None:
         if self.after:
@@ -131,32 +131,32 @@ class AttemptRunner:
         attempt.report_done()
         return {page.number: judge(page, attempt.chunk.number, attempt.engines) for page in pages}
 
-    def request(self, part: Part, chunk: Chunk, engines: Engines) -> Request:
-        """An engine sees one part of the document, whose pages it counts from 1."""
+    def request(self, member: Member, chunk: Chunk, engines: Engines) -> Request:
+        """An engine sees one member of the document, whose pages it counts from 1."""
         return Request(
-            path=part.path,
-            pages=tuple(number - part.before for number in chunk.pages),
-            page_count=part.info.pages,
+            path=member.path,
+            pages=tuple(number - member.before for number in chunk.pages),
+            page_count=member.info.pages,
             ocr=chunk.step.ocr,
             languages=engines.settings.ocr_lang,
             images=engines.settings.images,
-            password=part.info.password,
-            cuttable=part.info.cuttable,
-            has_attachments=part.info.has_attachments,
+            password=member.info.password,
+            cuttable=member.info.cuttable,
+            has_attachments=member.info.has_attachments,
             keep_hidden=engines.settings.hidden_text == "keep",
         )
 
     def _read(self, attempt: Attempt) -> list[Page]:
-        part = attempt.part
-        request = self.request(part, attempt.chunk, attempt.engines)
-        if part.is_read or not attempt.slots.engine.remote:
+        member = attempt.member
+        request = self.request(member, attempt.chunk, attempt.engines)
+        if member.is_read or not attempt.slots.engine.remote:
             attempt.announce()
-        if not part.is_read and is_suspect(attempt.chunk):
+        if not member.is_read and is_suspect(attempt.chunk):
             self._try_sample(attempt)
         self.queue.chunks.save(attempt.document.seq, attempt.chunk, running=True)
-        pages = part.load(request.pages) if part.is_read else self._convert(attempt, request)
-        if part.before:
-            return [replace(page, number=page.number + part.before) for page in pages]
+        pages = member.load(request.pages) if member.is_read else self._convert(attempt, request)
+        if member.before:
+            return [replace(page, number=page.number + member.before) for page in pages]
         return pages
 
     def _convert(self, attempt: Attempt, request: Request) -> list[Page]:
@@ -223,7 +223,7 @@ class AttemptRunner:
 
 
 def _require_copy(attempt: Attempt, error: Exception | None = None) -> None:
-    if not attempt.part.path.exists():
+    if not attempt.member.path.exists():
         raise CopyGoneError from error
 
 
@@ -240,7 +240,7 @@ def _labelled(page: Page, survey: Survey | None, step: Step) -> Page:
 
 def judge(page: Page, chunk: int, engines: Engines) -> Verdict:
     """What the planner needs to know of a page."""
-    if page.engine not in engines:  # It came from a part that no engine reads.
+    if page.engine not in engines:  # It came from a member that no engine reads.
         return Verdict(chunk)
     # The built-in engine's OCR is whole-page already, so forcing it would only repeat it.
     worth_redoing = not (page.ocr and page.engine == BUILTIN)

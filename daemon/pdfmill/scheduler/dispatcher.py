@@ -168,10 +168,10 @@ class Dispatcher:
             return None
         run, chunk = choice
         assert run.prepared
-        part = run.prepared.part_with(chunk.pages[0])
-        if part.is_read or chunk.token or run.engines[slots.name] is not slots:
+        member = run.prepared.member_with(chunk.pages[0])
+        if member.is_read or chunk.token or run.engines[slots.name] is not slots:
             return None
-        return self._runner.request(part, chunk, run.engines)
+        return self._runner.request(member, chunk, run.engines)
 
     def _start(self, run: DocumentRun, chunk: Chunk, after: Attempt | None, now: float) -> None:
         assert run.prepared

@@ -75,7 +75,7 @@ def plan(
     """Every chunk that is outstanding: those `begun` that still apply, and new ones for the rest.
 
     Later steps wait until the first has covered the document, so that their batches are full.
-    No chunk runs on into a page of `starts`, with which another part of the document begins.
+    No chunk runs on into a page of `starts`, with which another member of the document begins.
     """
     wanted: dict[Step, dict[int, None]] = {step: {} for step in route.steps}
     for page in range(1, page_count + 1):
@@ -92,8 +92,8 @@ def plan(
     fresh = [
         Chunk(step, pages, next(numbers))
         for step in ([route.first] if first_is_open else route.steps)
-        for _, part in groupby(wanted[step], partial(bisect_right, sorted(starts)))
-        for pages in _batches(list(part), sizes[step])
+        for _, member in groupby(wanted[step], partial(bisect_right, sorted(starts)))
+        for pages in _batches(list(member), sizes[step])
     ]
     return sorted(kept + fresh, key=lambda chunk: chunk.pages)
 

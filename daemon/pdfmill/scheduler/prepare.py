@@ -1,4 +1,4 @@
-"""Getting a document ready to convert: a private copy, its hash, and its parts."""
+"""Getting a document ready to convert: a private copy, its hash, and its members."""
 
 import contextlib
 import hashlib
@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
+from pdfmill.converter.members import Member
 from pdfmill.converter.opening.kinds import kind_to_read, naming_unread_kinds
 from pdfmill.converter.opening.unpack import Unpacker
-from pdfmill.converter.parts import Part
 from pdfmill.engines.protocol import fingerprint
 from pdfmill.errors import (
     CancelledError,
@@ -49,28 +49,28 @@ class Prepared:
 
     copy: Path
     sha256: str
-    parts: tuple[Part, ...]
+    members: tuple[Member, ...]
     variant: str = ""
-    """Added to each cache key: the same bytes give other pages when other parts are taken."""
+    """Added to each cache key: the same bytes give other pages when other members are taken."""
     cuts: tuple[Cut, ...] | None = None
     """None unless it is a batch. One that is redone has none, since it was cut before."""
 
     @property
     def info(self) -> PdfInfo:
-        return self.parts[0].info
+        return self.members[0].info
 
     @property
     def pages(self) -> int:
         """All that there are to read: its own, then those of its attachments."""
-        return self.parts[-1].before + self.parts[-1].info.pages
+        return self.members[-1].before + self.members[-1].info.pages
 
     @property
     def starts(self) -> frozenset[int]:
-        """The first page of each part. No chunk runs on into one."""
-        return frozenset(part.before + 1 for part in self.parts)
+        """The first page of each member. No chunk runs on into one."""
+        return frozenset(member.before + 1 for member in self.members)
 
-    def part_with(self, page: int) -> Part:
-        return next(part for part in reversed(self.parts) if part.before < page)
+    def member_with(self, page: int) -> Member:
+        return next(member for member in reversed(self.members) if member.before < page)
 
     def discard(self) -> None:
         _remove_working_files(self.copy)
@@ -113,8 +113,8 @@ class Preparer:
                 sha256, kind = self._copy(document, settings, copy, cancel)
                 if document.redo and sha256 != document.sha256:
                     raise ChangedError
-                parts = self._unpack(document, settings, copy, kind, cancel)
-            whole = Prepared(copy, sha256, parts)
+                members = self._unpack(document, settings, copy, kind, cancel)
+            whole = Prepared(copy, sha256, members)
             if batch := self._as_batch(whole, document, settings, cancel):
                 return batch
         except BaseException as error:
@@ -125,21 +125,21 @@ class Preparer:
                     "Free some space, or take the file away."
                 ) from error
             raise
-        is_plain = kind == "pdf" and len(parts) == 1
-        taken = [(each.sha256, each.info.pages) for each in parts[0].info.attached]
+        is_plain = kind == "pdf" and len(members) == 1
+        taken = [(each.sha256, each.info.pages) for each in members[0].info.attached]
         variant = "" if is_plain else fingerprint(taken)
         # A hit in the cache would tell a key that another folder has the same file.
         if folder := deepest(settings.key_folders, document.path):
             variant += fingerprint(folder)
-        return Prepared(copy, sha256, parts, variant)
+        return Prepared(copy, sha256, members, variant)
 
     def _as_batch(
         self, whole: Prepared, document: Document, settings: Settings, cancel: threading.Event
     ) -> Prepared | None:
         """Return it cut at its separators, or None if it has none."""
-        own, info = whole.parts[0], whole.info
+        own, info = whole.members[0], whole.info
         if document.redo and self._batches.parts_of(document):  # A forgotten part must stay away.
-            return replace(whole, parts=(own,), cuts=())
+            return replace(whole, members=(own,), cuts=())
         is_part = settings.split and self._batches.origin_of(document.path, whole.sha256)
         if not settings.split or own.is_read or is_part:
             return None
@@ -156,7 +156,7 @@ class Preparer:
             message = f"The attachment {each.name} was left out. No part of a batch has it."
             warnings += (Notice(None, "attachment_skipped", message),)
         own = replace(own, info=replace(info, warnings=info.warnings + warnings))
-        return replace(whole, parts=(own,), cuts=cuts)
+        return replace(whole, members=(own,), cuts=cuts)
 
     def _copy(
         self, document: Document, settings: Settings, copy: Path, cancel: threading.Event
@@ -220,12 +220,12 @@ class Preparer:
         copy: Path,
         kind: Kind,
         cancel: threading.Event,
-    ) -> tuple[Part, ...]:
+    ) -> tuple[Member, ...]:
         passwords = passwords_to_try(settings, document.password)
         unpacker = Unpacker(settings, self.children, passwords, cancel)
         with self._own_disk():
             try:
-                return unpacker.parts(copy, document.path, kind)
+                return unpacker.members(copy, document.path, kind)
             finally:
                 copy.stat()  # If someone has deleted it, no failure was the document's.
 

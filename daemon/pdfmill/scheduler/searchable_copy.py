@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pdfmill.converter.parts import Part
+from pdfmill.converter.members import Member
 from pdfmill.scheduler.assembly import Bodies, StoredPages, final_pages
 from pdfmill.system.disk.copy_mark import mark_of
 
@@ -12,7 +12,7 @@ _TAIL = 64
 
 
 def write_copy(
-    stored: StoredPages, bodies: Bodies, original: Path, own: Part, sha256: str, target: Path
+    stored: StoredPages, bodies: Bodies, original: Path, own: Member, sha256: str, target: Path
 ) -> bool:
     """Return whether there is one. Only a document that OCR read needs it."""
     pages, _ = final_pages(stored, {step: dict(each) for step, each in bodies.items()})

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import NoneType
 from typing import NamedTuple, TypeVar
 
-from pdfmill.converter.parts import Part
+from pdfmill.converter.members import Member
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Notice
 from pdfmill.system.children.pool import ChildPool
@@ -39,7 +39,7 @@ class Splitter:
     """For one document, on a background thread. Its files start with the batch's stem."""
 
     original: Path
-    batch: Part
+    batch: Member
     children: ChildPool
     timeout: float
     cancel: threading.Event

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from pdfmill.converter.parts import Part
+from pdfmill.converter.members import Member
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Notice, PdfInfo
 from pdfmill.system.children.messages import Raised
@@ -41,10 +41,10 @@ def test_what_is_not_of_the_declared_type_is_the_attempts_fault(data):
 )
 def test_a_reply_cannot_name_a_file_outside_the_workspace(path):
     workspace = Path("/state/copies")
-    inside = Part(workspace / os.fsdecode(b"\xff.pdf"), PdfInfo(1))
-    assert decode(encode(inside), Part, workspace) == inside
+    inside = Member(workspace / os.fsdecode(b"\xff.pdf"), PdfInfo(1))
+    assert decode(encode(inside), Member, workspace) == inside
     with pytest.raises(AttemptError, match="outside its folder"):
-        decode(encode(Part(Path(path), PdfInfo(1))), Part, workspace)
+        decode(encode(Member(Path(path), PdfInfo(1))), Member, workspace)
 
 
 def test_what_parsers_hand_out_for_numbers_and_text_arrives_plain():

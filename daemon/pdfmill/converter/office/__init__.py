@@ -12,6 +12,7 @@ from pathlib import Path
 
 import olefile
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.check import Piece, checked
 from pdfmill.converter.office.mail import embedded_blocks
 from pdfmill.converter.office.odf import read_odt
@@ -27,7 +28,6 @@ from pdfmill.converter.office.word.doc import doc_pieces, read_doc
 from pdfmill.converter.office.word.docx import read_docx
 from pdfmill.converter.office.word.rtf import read_rtf
 from pdfmill.converter.office.word.rtf_tokens import rtf_pieces
-from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 
 _ZIPPED: dict[str, Callable[[Package, Read], None]] = {

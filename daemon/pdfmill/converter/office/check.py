@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 
 from lxml import etree
 
-from pdfmill.converter.parts import Read
+from pdfmill.converter.members import Read
 from pdfmill.errors import DocumentError
 from pdfmill.model import Notice
 from pdfmill.model.changes import Change, recording

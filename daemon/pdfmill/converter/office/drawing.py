@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.charts import chart_tables
 from pdfmill.converter.office.flow import PARAGRAPH, Flow
 from pdfmill.converter.office.formulas import add_formula
@@ -12,7 +13,6 @@ from pdfmill.converter.office.look import Colour, Look, colour_of
 from pdfmill.converter.office.numbering import Count, Level
 from pdfmill.converter.office.package import TRUE, Element, Package, attribute, children, local_name
 from pdfmill.converter.office.pictures import note_picture
-from pdfmill.converter.parts import Read
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import Style

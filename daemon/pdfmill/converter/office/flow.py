@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.look import Look
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import styled_line
 from pdfmill.converter.text.raised import RAISE
 from pdfmill.model import Block

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from pdfmill.converter.parts import Read
+from pdfmill.converter.members import Read
 from pdfmill.converter.text.hyphens import SOFT_HYPHEN
 from pdfmill.converter.text.raised import lowered, raised
 from pdfmill.converter.text.signs import spelled

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.charts import format_odf_values
 from pdfmill.converter.office.flow import (
     PARAGRAPH,
@@ -21,7 +22,6 @@ from pdfmill.converter.office.package import Element, Package, attribute, local_
 from pdfmill.converter.office.pictures import note_picture
 from pdfmill.converter.office.roles import form_of
 from pdfmill.converter.office.tables import WIDEST, Slot, table_blocks
-from pdfmill.converter.parts import Read
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
 

@@ -5,7 +5,7 @@ import re
 
 from PIL import Image
 
-from pdfmill.converter.parts import Read
+from pdfmill.converter.members import Read
 
 _LEAST_PIXELS = 100_000
 _SHORTEST_LINE, _LOWEST_LINE = 400, 20

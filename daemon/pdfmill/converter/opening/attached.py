@@ -12,8 +12,8 @@ from pathlib import Path
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from pdfmill.converter.members import Place
 from pdfmill.converter.opening.kinds import is_invoice_data, kind_to_read, naming_unread_kinds
-from pdfmill.converter.parts import Place
 from pdfmill.errors import DocumentError
 from pdfmill.system.names import Kind
 

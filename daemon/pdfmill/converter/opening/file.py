@@ -1,15 +1,15 @@
-"""Making a file of any kind into a part that the scheduler can work on. Runs in a child."""
+"""Making a file of any kind into a member that the scheduler can work on. Runs in a child."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
 
-from pdfmill.converter.parts import (
+from pdfmill.converter.members import (
     PAGES,
     Enclosed,
+    Member,
     Opened,
     Options,
-    Part,
     Read,
     check_pages,
     save_pages,
@@ -33,13 +33,13 @@ _SUFFIXES = {
 def open_file(path: Path, name: str, kind: Kind, options: Options) -> Opened:
     """`path` is a private copy. Whatever is made from it has a name that starts with its stem."""
     opener = {"pdf": _pdf, "images": _picture, "office": _office, "mail": _mail}[kind]
-    format, (part, enclosed) = opener(path, options)
+    format, (member, enclosed) = opener(path, options)
     suffix = os.path.splitext(name)[1].lower()
     if kind_of(name) and suffix not in _SUFFIXES.get(format, (f".{format}",)):
         message = f"Its name ends in {suffix}, but it is {format.upper()}, and was read as that."
-        warnings = (Notice(None, "wrong_extension", message), *part.info.warnings)
-        part = replace(part, info=replace(part.info, warnings=warnings))
-    return Opened(part, enclosed)
+        warnings = (Notice(None, "wrong_extension", message), *member.info.warnings)
+        member = replace(member, info=replace(member.info, warnings=warnings))
+    return Opened(member, enclosed)
 
 
 # Each imports its own reader, so that a child which sees only PDFs loads no other.
@@ -50,7 +50,7 @@ def _pdf(path: Path, options: Options) -> tuple[str, Opened]:
 
     info, attached = inspect(path, options.passwords, options.max_pages, options.use_pypdf)
     enclosed = [Enclosed(name, path, place) for name, place in attached]
-    return "pdf", Opened(Part(path, info), enclosed)
+    return "pdf", Opened(Member(path, info), enclosed)
 
 
 def _picture(path: Path, options: Options) -> tuple[str, Opened]:
@@ -59,7 +59,7 @@ def _picture(path: Path, options: Options) -> tuple[str, Opened]:
     target = path.with_name(f"{path.stem}-wrapped.pdf")
     with target.open("wb") as out:
         wrapped = as_pdf(path, out, max_pages=options.max_pages)
-    return wrapped.format, Opened(Part(target, PdfInfo(wrapped.pages)), [])
+    return wrapped.format, Opened(Member(target, PdfInfo(wrapped.pages)), [])
 
 
 def _office(path: Path, options: Options) -> tuple[str, Opened]:
@@ -83,4 +83,4 @@ def _saved(read: Read, path: Path, options: Options) -> tuple[str, Opened]:
     for number, (name, content) in enumerate(read.files):
         enclosed.append(Enclosed(name, path.with_name(f"{path.stem}-{number}.pdf")))
         enclosed[-1].path.write_bytes(content)
-    return read.format, Opened(Part(target, info), enclosed)
+    return read.format, Opened(Member(target, info), enclosed)

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 import pypdfium2 as pdfium
 
+from pdfmill.converter.members import Place, check_pages
 from pdfmill.converter.opening.attached import attached
 from pdfmill.converter.opening.census import census
 from pdfmill.converter.opening.envelope import pdf_extent
-from pdfmill.converter.parts import Place, check_pages
 from pdfmill.errors import DocumentError
 from pdfmill.model import Bookmark, FormValue, Notice, PdfInfo
 

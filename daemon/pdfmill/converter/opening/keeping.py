@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pypdfium2
 
+from pdfmill.converter.members import Member
 from pdfmill.converter.opening.cut import cut
 from pdfmill.converter.opening.picture_pdf import as_pdf
-from pdfmill.converter.parts import Part
 
 
-def pdf_to_keep(original: Path, own: Part) -> Path:
+def pdf_to_keep(original: Path, own: Member) -> Path:
     """Return a PDF that pypdf can read, and that is no larger than it has to be."""
     target = own.path.with_name(f"{own.path.stem}-to-keep.pdf")
     if own.path != original:

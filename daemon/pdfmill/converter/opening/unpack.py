@@ -9,8 +9,8 @@ from pathlib import Path
 from types import NoneType
 from typing import TypeVar
 
+from pdfmill.converter.members import Enclosed, Member, Opened, Options, check_pages
 from pdfmill.converter.opening.kinds import is_invoice_data, kind_to_read, naming_unread_kinds
-from pdfmill.converter.parts import Enclosed, Opened, Options, Part, check_pages
 from pdfmill.converter.text.lines import one_line
 from pdfmill.errors import AttemptError, DocumentError
 from pdfmill.model import Attached, Notice, PdfInfo
@@ -50,17 +50,17 @@ class Unpacker:
         self._accept: tuple[Kind, ...] = ("pdf", *settings.accept)
         self._secs = max(_LEAST_SECS, settings.chunk_timeout)
         self._deadline = 0.0
-        self._parts: list[Part] = []
+        self._members: list[Member] = []
         self._attached: list[Attached] = []
         self._skipped: list[Notice] = []
         self._tried = self._bytes = 0
 
-    def parts(self, copy: Path, name: str, kind: Kind) -> tuple[Part, ...]:
+    def members(self, copy: Path, name: str, kind: Kind) -> tuple[Member, ...]:
         opened = self._open(copy, name, kind)
-        self._parts.append(opened.part)
+        self._members.append(opened.member)
         self._deadline = time.monotonic() + self._secs
         self._add_enclosed(opened, copy, ())
-        own, *others = self._parts
+        own, *others = self._members
         warnings = (*own.info.warnings, *self._skipped)
         info = replace(own.info, warnings=warnings, attached=tuple(self._attached))
         return replace(own, info=info), *others
@@ -73,7 +73,7 @@ class Unpacker:
             path = copy.with_name(f"{copy.stem}-attachment{self._tried}.pdf")
             try:
                 self._check_limits(len(names))
-                sha256 = self._take_out(enclosed, parent.part.info.password, path)
+                sha256 = self._take_out(enclosed, parent.member.info.password, path)
                 if (names, sha256) in seen:  # A PDF may both list a file and pin it to a page.
                     continue
                 seen.add((names, sha256))
@@ -116,10 +116,10 @@ class Unpacker:
         with naming_unread_kinds(name), path.open("rb") as file:
             kind = kind_to_read(file, name, self._accept)
             opened = self._open(path, name, kind)
-        before = self._parts[-1].before + self._parts[-1].info.pages
-        check_pages(before + opened.part.info.pages, self._settings.max_pages)
-        self._parts.append(replace(opened.part, before=before))
-        self._attached.append(Attached(name, sha256, opened.part.info))
+        before = self._members[-1].before + self._members[-1].info.pages
+        check_pages(before + opened.member.info.pages, self._settings.max_pages)
+        self._members.append(replace(opened.member, before=before))
+        self._attached.append(Attached(name, sha256, opened.member.info))
         return opened
 
     def _open(self, path: Path, name: str, kind: Kind) -> Opened:

@@ -9,6 +9,7 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.check import checked
 from pdfmill.converter.office.mail.calendar import event_fields
 from pdfmill.converter.office.mail.charsets import decoded, field_text
@@ -30,7 +31,6 @@ from pdfmill.converter.office.mail.text import text_blocks
 from pdfmill.converter.office.pictures import may_hold_text
 from pdfmill.converter.office.word.rtf import read_rtf
 from pdfmill.converter.office.word.rtf_tokens import rtf_pieces
-from pdfmill.converter.parts import Read
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record

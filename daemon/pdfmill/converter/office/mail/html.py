@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.flow import PARAGRAPH, Flow
 from pdfmill.converter.office.look import WHITE, Colour, Look, colour_of
 from pdfmill.converter.office.mail.css import Declarations, StyleSheet, hides_all, is_tiny, paint
@@ -16,7 +17,6 @@ from pdfmill.converter.office.mail.text import text_blocks
 from pdfmill.converter.office.numbering import Count, Level
 from pdfmill.converter.office.pictures import note_picture
 from pdfmill.converter.office.tables import Slot, table_blocks
-from pdfmill.converter.parts import Read
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import islice
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.flow import Runs, leave_out, lines_of
 from pdfmill.converter.office.look import Look
 from pdfmill.converter.office.number_formats import around_text, formatted
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.converter.text.numerals import is_number
 from pdfmill.errors import DocumentError

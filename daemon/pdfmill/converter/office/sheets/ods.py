@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from copy import deepcopy
 from itertools import groupby
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.flow import joined
 from pdfmill.converter.office.look import WHITE, Look
 from pdfmill.converter.office.odf import DRAW, Text
 from pdfmill.converter.office.odf_styles import Styles, look_of
 from pdfmill.converter.office.package import Element, Package, attribute, local_name
 from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Workbook
-from pdfmill.converter.parts import Read
 from pdfmill.model import runs
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import Cell, concatenated, without_emphasis

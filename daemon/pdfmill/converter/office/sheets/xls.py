@@ -10,12 +10,12 @@ from typing import Any
 import olefile
 import xlrd
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.check import Piece
 from pdfmill.converter.office.flow import add_comment
 from pdfmill.converter.office.look import SHIFTS, WHITE, Colour, Look
 from pdfmill.converter.office.number_formats import BUILT_IN
 from pdfmill.converter.office.sheets.grid import Workbook
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block

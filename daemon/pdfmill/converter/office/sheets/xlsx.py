@@ -3,13 +3,13 @@
 import re
 from functools import cached_property, lru_cache
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.drawing import Drawing
 from pdfmill.converter.office.flow import add_comment
 from pdfmill.converter.office.look import Look
 from pdfmill.converter.office.package import TRUE, Element, Package, attribute, local_name
 from pdfmill.converter.office.sheets.grid import LAST_COLUMN, Row, Workbook
 from pdfmill.converter.office.sheets.xlsx_styles import CellStyle, Styles
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.model.changes import Reason, record
 from pdfmill.model.runs import Cell, runs_of, styled

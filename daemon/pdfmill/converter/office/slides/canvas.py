@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.flow import leave_out
 from pdfmill.converter.office.look import Colour, alike
-from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
 from pdfmill.model.changes import recording
 from pdfmill.model.geometry import around, encloses

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.flow import (
     PARAGRAPH,
     add_comment,
@@ -23,7 +24,6 @@ from pdfmill.converter.office.slides.canvas import (
     masters_text,
     slide_blocks,
 )
-from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
 
 _LENGTH = re.compile(r"(-?[\d.]+)(cm|mm|in|pt)")

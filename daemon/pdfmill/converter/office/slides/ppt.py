@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import olefile
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.check import Piece
 from pdfmill.converter.office.escher import SHAPE, Record, pictures, properties, records, word_art
 from pdfmill.converter.office.flow import add_comment, unless_hidden
@@ -30,7 +31,6 @@ from pdfmill.converter.office.slides.ppt_text import (
     text_of,
 )
 from pdfmill.converter.office.tables import Slot, table_blocks
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.errors import DocumentError
 from pdfmill.model import Block, Box

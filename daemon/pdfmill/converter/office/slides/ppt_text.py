@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.escher import Record, rgb
 from pdfmill.converter.office.flow import PARAGRAPH, Flow
 from pdfmill.converter.office.look import Colour, Look
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.scripts import paired
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason

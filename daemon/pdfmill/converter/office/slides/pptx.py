@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.drawing import Drawing, colour, fill_of, theme_of
 from pdfmill.converter.office.flow import add_comment, add_margins, unless_hidden
 from pdfmill.converter.office.look import WHITE, Colour, Look
@@ -19,7 +20,6 @@ from pdfmill.converter.office.slides.canvas import (
     slide_blocks,
 )
 from pdfmill.converter.office.tables import Slot, table_blocks
-from pdfmill.converter.parts import Read
 from pdfmill.model import Block, Box
 
 Placing = Callable[[Box], Box]

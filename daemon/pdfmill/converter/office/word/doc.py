@@ -10,6 +10,7 @@ from pathlib import Path
 
 import olefile
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office import escher
 from pdfmill.converter.office.check import Piece
 from pdfmill.converter.office.flow import add_comment, add_margins
@@ -20,7 +21,6 @@ from pdfmill.converter.office.roles import form_of
 from pdfmill.converter.office.word.doc_file import STYLE, DocFile, Properties, Style, number, string
 from pdfmill.converter.office.word.fields import TICKS, FieldFlow
 from pdfmill.converter.office.word.grids import Grids
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.scripts import paired
 from pdfmill.model import Block, runs
 from pdfmill.model.changes import Reason

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.drawing import Drawing, colour, fill_of
 from pdfmill.converter.office.flow import add_comment, add_margins
 from pdfmill.converter.office.formulas import add_formula
@@ -15,7 +16,6 @@ from pdfmill.converter.office.sources import ooxml_pieces
 from pdfmill.converter.office.tables import Slot, table_blocks
 from pdfmill.converter.office.word.docx_styles import Styles, is_on, shaded
 from pdfmill.converter.office.word.fields import TICKS, FieldFlow
-from pdfmill.converter.parts import Read
 from pdfmill.model import Block
 from pdfmill.model.changes import Reason, record
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from pdfmill.converter.members import Read
 from pdfmill.converter.office.flow import add_comment, add_margins
 from pdfmill.converter.office.look import WHITE, Colour, Look
 from pdfmill.converter.office.pictures import note_picture
@@ -12,7 +13,6 @@ from pdfmill.converter.office.roles import form_of
 from pdfmill.converter.office.word.fields import TICKS, FieldFlow
 from pdfmill.converter.office.word.grids import Grids
 from pdfmill.converter.office.word.rtf_tokens import Token, tokens
-from pdfmill.converter.parts import Read
 from pdfmill.converter.text.lines import plain_line
 from pdfmill.converter.text.signs import is_font_of_signs, spelled
 from pdfmill.model import Block

@@ -1,4 +1,4 @@
-"""A document is made of parts: the file itself, then each of its attachments."""
+"""A document is made of members: the file itself, then each of its attachments."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,13 +15,13 @@ PAGES = ".pages"
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
-    """One part's working file: a PDF for an engine to read, or pages that are read already."""
+class Member:
+    """One member's working file: a PDF for an engine to read, or pages that are read already."""
 
     path: Path
     info: PdfInfo
     before: int = 0
-    """The pages of the parts before it. Chunks and the cache count pages through all parts."""
+    """The pages of the members before it. Chunks and the cache count pages through all members."""
 
     @property
     def is_read(self) -> bool:
@@ -29,7 +29,7 @@ class Part:
         return self.path.suffix == PAGES
 
     def load(self, numbers: Iterable[int]) -> list[Page]:
-        """Pages of a part that `is_read`, by their numbers within it."""
+        """Pages of a member that `is_read`, by their numbers within it."""
         with ZipFile(self.path) as file:
             return [decode(file.read(str(number)), Page) for number in numbers]
 
@@ -51,7 +51,7 @@ class Enclosed(NamedTuple):
 
 
 class Opened(NamedTuple):
-    part: Part
+    member: Member
     enclosed: list[Enclosed]
 
 
