@@ -1,5 +1,6 @@
 """Forgetting a batch, and a part of one."""
 
+import json
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from tests.support.batches import SEPARATOR, make_batch
 from tests.support.command import pdfmill
 from tests.support.crashes import run_until_step
 from tests.support.fake_bucket import Store
+from tests.support.pdfs import page_text
 
 BATCH = make_batch("a", SEPARATOR, "b")
 
@@ -64,3 +66,31 @@ def test_a_part_names_its_batchs_copies_in_buckets(mill, monkeypatch):
     assert "s3://b/out/completed/scan.pdf: it is the batch" in told
     assert "/scan.json: it is the result of its batch" in told.partition("s3://b/out/")[2]
     assert "part2" not in told
+    assert "holds its text" not in told
+
+
+@pytest.mark.parametrize("order", [("scanner/stack", "plain"), ("plain", "scanner/stack")])
+def test_a_part_names_all_that_holds_its_text_where_its_batch_was_also_converted_whole(
+    mill, monkeypatch, order
+):
+    monkeypatch.setattr(bucket, "Bucket", Store().bucket)
+    mill.configure('[folders.scanner]\nsplit = "PATCHT"')
+    for name in order:
+        mill.drop(f"{name}.pdf", BATCH)
+        mill.once(formats=["json", "md"], search=True, s3_output="s3://b/out")
+    whole, cut = (json.loads((mill.outputs / f"{name}.json").read_text()) for name in sorted(order))
+    assert (len(cut["parts"]), cut["markdown"], whole.get("parts") or None) == (2, "", None)
+    assert page_text(1, "b") in whole["markdown"]
+    shutil.copy(mill.outputs / "plain.json", mill.outputs / "moved.json")
+
+    told = pdfmill("forget", "scanner/stack-part2.pdf", "--yes").stdout.partition("What remains")[2]
+
+    holding = [line.partition(": ")[0] for line in told.splitlines() if "holds its text" in line]
+    assert sorted(place.rpartition("/")[2] for place in holding) == [
+        *("moved.json", "plain.json", "plain.json", "plain.md", "plain.md"),
+        *("queue.db, in its cached pages", "search.db"),
+    ]
+    assert told.count("stack.json: it is the result of its batch") == 2
+    assert told.count("plain.pdf: it is the batch") == 2
+    assert "holds its text" not in pdfmill("forget", "plain.pdf", "--yes").stdout
+    assert everything(mill) == []

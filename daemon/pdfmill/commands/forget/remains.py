@@ -11,8 +11,9 @@ from pdfmill.model import shown
 from pdfmill.service.publish.outputs import SIDECARS, files_of, read_summary
 from pdfmill.service.s3.keys import path_of
 from pdfmill.settings import Settings
-from pdfmill.store import Queue
+from pdfmill.store import Queue, search
 from pdfmill.store.erase import with_content
+from pdfmill.store.feed import Entry
 from pdfmill.store.s3 import Origin, Taken, copies_anywhere
 from pdfmill.system.disk.files import open_regular
 
@@ -20,6 +21,9 @@ Remain = tuple[str, str]
 """A place, and what it holds or what to do about it."""
 
 _TAIL = 4096
+_IS_BATCH = "it is the batch that it was cut from"
+_IS_RESULT = "it is the result of its batch, and lists its name and hash"
+_HOLDS_TEXT = "it holds its text, as its batch was also converted whole. Forget that batch too"
 
 
 def find_remains(
@@ -60,12 +64,15 @@ def _as_attachments(
                 for result in queue.feed.with_content(sha256):
                     why = f"it is a document of its own, and the same as the attachment {name}"
                     yield shown(settings.completed / result.completed), why
-            elif output not in traces.files and sha256 in hashes:
+            elif output not in traces.files and (sha256 in hashes or sha256 in traces.batches):
                 original = (read_summary(output) or {}).get("completed_file")
                 files = [*files_of(output), *([settings.completed / original] if original else [])]
-                why = f"it is the attachment {name} of this document, which you can forget too"
+                what = "it" if sha256 in hashes else "its batch"
+                why = f"{what} is the attachment {name} of this document, which you can forget too"
                 yield from ((shown(file), why) for file in files if os.path.lexists(file))
                 yield shown(queue.database.path), "it is in the cached pages of another document"
+                if (index := settings.state / search.FILE_NAME).exists():
+                    yield shown(index), "it is in the passages of another document"
 
 
 def _attachments(output: Path) -> list[tuple[str, str]]:
@@ -83,29 +90,61 @@ def _attachments(output: Path) -> list[tuple[str, str]]:
 def _in_batches(
     subjects: Sequence[Subject], traces: Traces, queue: Queue, settings: Settings
 ) -> Iterator[Remain]:
-    is_batch = "it is the batch that it was cut from"
-    is_result = "it is the result of its batch, and lists its name and hash"
+    """The bytes of a batch may also have been converted whole, in a folder that does not split."""
+    if not traces.batches:
+        return
+    outputs = {
+        file: summary
+        for file in files_under(settings.output, traces)
+        if file.suffix == ".json" and file not in traces.files
+        if (summary := read_summary(file)) and summary["sha256"] in traces.batches
+    }
+    whole = {file for file, summary in outputs.items() if not summary.get("parts")}
+    for output in outputs:
+        if output in whole:
+            yield from ((shown(f), _HOLDS_TEXT) for f in files_of(output) if os.path.lexists(f))
+        else:
+            yield shown(output), _IS_RESULT
+    database, index = shown(queue.database.path), settings.state / search.FILE_NAME
     erased = origins_of(subjects, traces, queue)
     for sha256 in sorted(traces.batches):
+        arrivals = with_content(queue.database, sha256)
         results = [each for each in queue.feed.with_content(sha256) if each not in traces.results]
-        files = {copy_of(each, settings).original for each in with_content(queue.database, sha256)}
-        files |= {settings.completed / each.completed for each in results}
-        files |= {settings.output / each.output for each in results}
-        for path in sorted(filter(os.path.lexists, files.difference(traces.files))):
-            if path.suffix == ".json":
-                yield shown(path), is_result
-            else:
-                yield shown(path), f"{is_batch}, which you can forget too"
-                yield f"{shown(queue.database.path)}, until that batch goes", "its name and hash"
+        originals = {copy_of(each, settings).original for each in arrivals}
+        originals |= {settings.completed / each.completed for each in results}
+        for path in sorted(filter(os.path.lexists, originals.difference(traces.files))):
+            yield shown(path), f"{_IS_BATCH}, which you can forget too"
+            yield f"{database}, until that batch goes", "its name and hash"
         for origin in Taken(queue.database).origins(sha256):
             if origin not in erased:
-                yield origin.location + origin.name, f"{is_batch}, which was taken from there"
+                yield origin.location + origin.name, f"{_IS_BATCH}, which was taken from there"
+        is_kept = results or all(each.sha256 != sha256 for each in subjects)
+        if is_kept and queue.pages.fingerprints(sha256):
+            yield f"{database}, in its cached pages", _HOLDS_TEXT
+        # Where a JSON has been taken away, only the history shows that it had no text.
+        last = {each.output: each for each in sorted(arrivals, key=lambda each: each.seq)}
+        cut = {settings.output / name for name, each in last.items() if name and each.is_batch}
         for result in results:
-            for address in copies_anywhere(queue.database, result.key):
-                if address.endswith(".json"):
-                    yield address, is_result
-                elif not address.endswith(SIDECARS):  # A batch's own text is empty.
-                    yield address, f"{is_batch}, which you can forget too"
+            output = settings.output / result.output
+            is_whole = output in whole if output in outputs else output not in cut
+            yield from _of_batch_in_buckets(result, is_whole, queue)
+            if is_whole:
+                files = (file for file in files_of(output) if file not in traces.files)
+                yield from ((shown(file), _HOLDS_TEXT) for file in filter(os.path.lexists, files))
+                if index.exists():
+                    yield shown(index), _HOLDS_TEXT
+
+
+def _of_batch_in_buckets(result: Entry, is_whole: bool, queue: Queue) -> Iterator[Remain]:
+    for address in copies_anywhere(queue.database, result.key):
+        if address.endswith(f"completed/{shown(result.completed)}") or (
+            not is_whole and not address.endswith((".json", *SIDECARS))
+        ):
+            yield address, f"{_IS_BATCH}, which you can forget too"
+        elif is_whole:
+            yield address, _HOLDS_TEXT
+        elif address.endswith(".json"):  # The text files of a batch that was cut are empty.
+            yield address, _IS_RESULT
 
 
 def _strangers(traces: Traces) -> Iterator[Remain]:
