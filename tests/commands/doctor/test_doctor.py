@@ -1,13 +1,16 @@
 import importlib
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 from pdfmill.cli import application
-from pdfmill.commands.doctor import examine, folders
+from pdfmill.commands.doctor import examine, folders, service
 from pdfmill.commands.doctor.service import check_hooks, check_listen, check_sandbox, read_unit
+from pdfmill.engines.protocol import Machine
 from pdfmill.errors import AttemptError
 from pdfmill.model import Page
+from pdfmill.service.report.status import Daemon, Workers
 from pdfmill.settings import Settings
 from tests.support.fake_docker import FakeDocker
 from tests.support.fake_docling import FakeDocling
@@ -142,3 +145,26 @@ def test_a_folder_that_the_sandbox_closes_is_named_with_the_line_to_add():
 def test_a_hook_command_that_does_not_exist_is_reported():
     settings = Settings(on_done="no-such-program --flag", on_failed="sh -c true")
     assert [finding.topic for finding in check_hooks(settings)] == ["on-done"]
+
+
+@pytest.mark.parametrize(
+    ("machines", "levels"),
+    [
+        ((), ["warning"]),
+        ((Machine("a", "1", 2, 0, None),), ["ok", "ok"]),
+        ((Machine("a", "1", 2, 0, "It has no OCR."),), ["warning", "warning"]),
+    ],
+)
+def test_a_daemons_workers_are_reported_where_the_shell_does_not_name_them(
+    mill, monkeypatch, machines, levels
+):
+    refused = sum(bool(each.refused) for each in machines)
+    workers = Workers(len(machines), refused, 2, 0, machines)
+    status = SimpleNamespace(daemon=Daemon("running", pid=1), pauses=(), workers=workers)
+    monkeypatch.setattr(service, "read_status", lambda *_: status)
+    mill.once()
+
+    found = [e for e in service.check_daemon(mill.settings(), None) if e.topic == "workers"]
+
+    assert [each.level for each in found] == levels
+    assert "PDFMILL_WORKERS" in found[-1].text

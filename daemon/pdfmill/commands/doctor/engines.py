@@ -65,7 +65,7 @@ def _check_engine(
         version = slots.engine.identify().version
         if slots.name == "docling-serve":
             yield _check_version(version, settings)
-        yield from map(_check_worker, slots.machines or ())
+        yield from map(check_worker, slots.machines or ())
         topic = "engine"
         yield _convert(slots, sample, "off", settings)
         if with_ocr:
@@ -86,7 +86,7 @@ def _check_redis(settings: Settings) -> Iterator[Finding]:
             yield Finding("warning", "workers", text, 'Start it with --save "" --appendonly no.')
 
 
-def _check_worker(worker: Machine) -> Finding:
+def check_worker(worker: Machine) -> Finding:
     if worker.refused:
         fix = "Install there what the daemon has, and restart that worker."
         return Finding("warning", "workers", f"{worker.name} is refused. {worker.refused}", fix)

@@ -11,10 +11,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from pdfmill.commands.doctor.engines import check_worker
 from pdfmill.commands.doctor.finding import Finding
 from pdfmill.commands.doctor.folders import folders_of
 from pdfmill.errors import ConfigError, PdfmillError
 from pdfmill.service.report.quantities import counted
+from pdfmill.service.report.status import Workers
 from pdfmill.service.report.status_socket import read_status
 from pdfmill.settings import Settings
 from pdfmill.settings.load import SYSTEM_CONFIG
@@ -132,9 +134,22 @@ def check_daemon(settings: Settings, unit: Unit | None) -> Iterator[Finding]:
         for pause in status.pauses:
             if pause.blocks:
                 yield Finding("warning", "daemon", f"It has paused. {pause.reason}")
+        if status.workers and not settings.workers:  # With the address, the engine's check asks.
+            yield from _check_listed_workers(status.workers)
     else:
         fix = "Unless it is just starting, look for a mount that hangs, and restart it."
         yield Finding("warning", "daemon", f"It is {status.daemon.state}.", fix)
+
+
+def _check_listed_workers(workers: Workers) -> Iterator[Finding]:
+    yield from map(check_worker, workers.machines)
+    ready = workers.total - workers.refused
+    text = (
+        f"The daemon lists {counted(ready, 'worker')} as ready. PDFMILL_WORKERS is not set here, "
+        "so Redis was not checked, and no page was sent to a worker."
+    )
+    fix = "Start `pdfmill worker` on a machine, or see why it cannot reach Redis."
+    yield Finding("ok", "workers", text) if ready else Finding("warning", "workers", text, fix)
 
 
 def check_confinement() -> Finding:
