@@ -1,6 +1,11 @@
 """Reading the settings again while the daemon runs."""
 
+import pytest
+from typer.testing import CliRunner
+
+from pdfmill.cli import application
 from pdfmill.errors import UnavailableError
+from pdfmill.store.database import NoQueueError
 from tests.support.pdfs import make_pdf
 from tests.support.site import serve
 from tests.support.waiting import wait_for
@@ -79,3 +84,8 @@ def test_a_revoked_key_stops_in_mid_wait_and_the_last_one_opens_no_door(mill):
         mill.drop("hr/a.pdf", make_pdf())
         assert waiting.getresponse().status == 401
     assert [site.get("/v1/status", each).status_code for each in (key, {})] == [401, 401]
+
+
+def test_where_no_daemon_has_run_it_says_how_to_start_one(mill):
+    with pytest.raises(NoQueueError, match="`pdfmill run` starts one"):
+        CliRunner().invoke(application("reload"), ["reload"], catch_exceptions=False)

@@ -239,7 +239,8 @@ class Database:
     def _missing(self) -> NoQueueError:
         return NoQueueError(
             f"pdfmill has not run with the state folder {shown(self.path.parent)}. "
-            "Run this where the daemon runs, or give its --config or --state."
+            "Run this where the daemon runs, or give its --config or --state. "
+            "If there is no daemon yet, `pdfmill run` starts one."
         )
 
 
