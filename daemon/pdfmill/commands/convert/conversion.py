@@ -29,6 +29,7 @@ from pdfmill.service.publish.announce import Tally, done_fields, failed_fields
 from pdfmill.service.publish.outputs import blocks_copy, formats_for, image_folder, write_rendered
 from pdfmill.service.publish.parts import part_names
 from pdfmill.service.report.health import OutageLimit
+from pdfmill.service.report.history import pages_by_code
 from pdfmill.service.report.run_events import RunEvents
 from pdfmill.settings import Settings
 from pdfmill.store import Queue
@@ -155,7 +156,8 @@ class Conversion:
         self._queue.pages.evict(self._settings.cache_size)
         done = structs.replace(document, state="done", **summary_of(result))
         self.tally.add(done)
-        log.info("DOC_DONE", **done_fields(done, item.output, None))
+        fields = done_fields(done, item.output, None)
+        log.info("DOC_DONE", **fields, warned_pages=pages_by_code(result.warnings))
         return result
 
     def _queue_parts(self, batch: Item, outcome: Converted) -> Iterator[BatchPart]:

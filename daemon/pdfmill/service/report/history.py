@@ -1,14 +1,20 @@
 """What became of each arrival of one file: `pdfmill status NAME`."""
 
+import contextlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from pdfmill.model import shown, timestamp
+import msgspec
+
+from pdfmill.model import Notice, shown, timestamp
 from pdfmill.service.report.recorded import failure_of
 from pdfmill.settings import Settings
 from pdfmill.store.document import Document
 from pdfmill.store.history import stage_of
+from pdfmill.system.disk.files import open_regular
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +35,8 @@ class Arrival:
     secs: float | None
     cached: bool
     warnings: int
+    warned_pages: dict[str, list[int]]
+    """The code of each warning, with its pages for as long as the JSON is there to tell them."""
     output: str | None
     file: str | None
     """Where the PDF was last put."""
@@ -37,6 +45,30 @@ class Arrival:
     cure: str | None
     settings: dict[str, Any]
     """The `folder` whose table applied, and each setting that it set or that was no default."""
+
+
+class _Warned(msgspec.Struct):
+    sha256: str
+    warnings: list[Notice]
+
+
+def pages_by_code(warnings: Iterable[Notice]) -> dict[str, list[int]]:
+    """A warning about the whole document has no page."""
+    found: dict[str, set[int | None]] = {}
+    for each in warnings:
+        found.setdefault(each.code, set()).add(each.page)
+    return {code: sorted(filter(None, pages)) for code, pages in found.items()}
+
+
+def _warned_pages(document: Document, output: Path) -> dict[str, list[int]]:
+    """The queue has only the codes, and drops them when another result replaces the JSON."""
+    if not (document.has_result and document.warnings and document.doubts):
+        return {}
+    with contextlib.suppress(OSError, msgspec.DecodeError), open_regular(output) as file:
+        result = msgspec.json.decode(file.read(), type=_Warned)
+        if result.sha256 == document.sha256:
+            return pages_by_code(result.warnings)
+    return {code: [] for code in document.doubts.split() if code != "unsorted"}
 
 
 def arrival_of(document: Document, settings: Settings) -> Arrival:
@@ -57,6 +89,7 @@ def arrival_of(document: Document, settings: Settings) -> Arrival:
         secs=document.secs,
         cached=document.cached,
         warnings=document.warnings,
+        warned_pages=_warned_pages(document, output),
         output=shown(output) if document.has_result else None,
         file=None if document.state == "withdrawn" else shown(document.file(settings).absolute()),
         code=failure.code if failure else None,

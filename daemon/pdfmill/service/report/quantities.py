@@ -1,12 +1,25 @@
 """Numbers as people say them."""
 
+from collections.abc import Mapping, Sequence
+
 from pdfmill.model import Memory
 
 _UNITS = ("B", "KiB", "MiB", "GiB", "TiB")
+_MOST_PAGES = 8
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def warned(pages_by_code: Mapping[str, Sequence[int]]) -> str:
+    """As in `no_text on pages 2, 7 · attachment_skipped`."""
+    told = []
+    for code, pages in pages_by_code.items():
+        listed = ", ".join(map(str, pages[:_MOST_PAGES]))
+        more = f" and {len(pages) - _MOST_PAGES:,} more" * (len(pages) > _MOST_PAGES)
+        told.append(f"{code} on page{'s' * (len(pages) > 1)} {listed}{more}" if pages else code)
+    return " · ".join(told)
 
 
 def duration(secs: float) -> str:

@@ -9,7 +9,7 @@ import typer
 
 from pdfmill.model import printable
 from pdfmill.service.report.history import Arrival
-from pdfmill.service.report.quantities import counted, duration, share_of, size
+from pdfmill.service.report.quantities import counted, duration, share_of, size, warned
 from pdfmill.service.report.status import Backlog, Converting, Doubts, Failures, NotTaken, Status
 
 _MOST_SHOWN = 10
@@ -178,7 +178,7 @@ def _arrival(arrival: Arrival) -> Iterator[Line]:
         facts.append(f"{arrival.pages_done} of " * (not whole) + counted(arrival.pages, "page"))
     if arrival.state == "done" and arrival.secs is not None:
         facts.append("from the cache" if arrival.cached else f"{arrival.secs:.1f} s")
-    facts += [f"{counted(arrival.warnings, 'warning')} in the JSON"] * bool(arrival.warnings)
+    facts += [counted(arrival.warnings, "warning")] * bool(arrival.warnings)
     left = "It changed, or left the folder." if arrival.state == "withdrawn" else None
     redo = "redo failed" if arrival.code else "redone"
     details = {
@@ -187,6 +187,7 @@ def _arrival(arrival: Arrival) -> Iterator[Line]:
         "started": arrival.started_at and _local(arrival.started_at),
         "finished": arrival.finished_at and _local(arrival.finished_at),
         redo: arrival.redone_at and _local(arrival.redone_at),
+        "warnings": warned(arrival.warned_pages),
         "reason": arrival.reason or left,
         "cure": arrival.cure,
         "settings": " · ".join(

@@ -12,7 +12,7 @@ from rich.text import Text
 from pdfmill.errors import FAILURES
 from pdfmill.model import printable
 from pdfmill.service.report.output import Event
-from pdfmill.service.report.quantities import counted
+from pdfmill.service.report.quantities import counted, warned
 
 Bars = Callable[[], Sequence[tuple[str, int, int]]]
 """For each running document: its name, the pages done, and its pages."""
@@ -77,9 +77,9 @@ def describe(event: Event) -> list[str]:
             how = " from the cache" if event["cached"] else f" in {event['secs']:.1f} s"
             how += f", {counted(event['warnings'], 'warning')}" * bool(event["warnings"])
             how += ", with pages missing" * (event["status"] == "partial")
-            return [
-                f"Converted {doc} ({counted(pages, 'page')}{how})" + f" → {output}" * bool(output)
-            ]
+            line = f"Converted {doc} ({counted(pages, 'page')}{how})"
+            warnings = warned(event.get("warned_pages", {}))
+            return [line + f" → {output}" * bool(output), *filter(None, [warnings])]
         case {"event": "DOC_FAILED", "doc": doc, "reason": reason, "code": code}:
             return [
                 f"Failed {doc}. {reason}",
