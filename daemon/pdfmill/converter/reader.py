@@ -16,6 +16,7 @@ from pdfmill.converter.layout import lay_out
 from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.drawn import drawn_lines, is_surely_text, with_drawn_read
 from pdfmill.converter.page.entry_placement import blanks_in, with_entries
+from pdfmill.converter.page.folios import stray_folios
 from pdfmill.converter.page.imposition import pages_on
 from pdfmill.converter.page.misnamed import (
     ReadLine,
@@ -25,6 +26,7 @@ from pdfmill.converter.page.misnamed import (
     with_font_read,
 )
 from pdfmill.converter.page.overlays import level_watermarks, line_numbers, slanted_watermarks
+from pdfmill.converter.page.pictures import pictured_signatures
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
 from pdfmill.converter.page.survey import survey_of
@@ -98,6 +100,7 @@ def read_layer(
         upright = frame(90 * turns, view.width, view.height)
         typed = tuple((each.text, moved(each.box, upright)) for each in added if each.text)
         survey = replace(survey, typed=typed)
+    unread += pictured_signatures(entries, seen.facts, view)
     sheet = sheets.pop(90 * turns)
     return Layer(reading, turns, sheet, sheets, survey, changes + later, unread, entered)
 
@@ -110,7 +113,7 @@ def _with_gaps_read(
     suspected = bool(drawn or fonts)
     if read and drawn:
         facts, drawn = with_drawn_read(facts, drawn, read)
-    unread = [line.box for line in drawn if is_surely_text(line)]
+    unread = [line.box for line in drawn if is_surely_text(line, facts)]
     for lines in fonts:
         facts, left = with_font_read(facts, lines, read) if read else (facts, lines)
         unread += [box_of(line, facts) for line in left if is_unread(line, reading)]
@@ -163,12 +166,14 @@ def laid_out(sheet: Sheet) -> list[Block]:
 
 def blocks_of(layer: Layer) -> list[Block]:
     layer, watermarks = _without_overlays(layer)
-    sheet = layer.sheet
+    folios = stray_folios(layer.sheet)
+    sheet = layer.sheet.without(folios) if folios else layer.sheet
     heads, turned = _turned_text(layer)
     finished = [block for block in turned if block.rows]
     spans = [*sheet.spans, *heads, *(placed(block, block.box) for block in finished if block.box)]
     blocks = laid_out(replace(sheet, spans=spans))
     blocks = among(blocks, [as_label(block, sheet.width) for block in turned if not block.rows])
+    blocks += [Block("footer", folio.text.strip(), box=bounds([folio])) for folio in folios]
     if watermarks:
         words = " ".join(dict.fromkeys(span.text.strip() for span in watermarks))
         record(Reason.WATERMARK, "", words, bounds(watermarks))

@@ -219,3 +219,13 @@ def test_slides_keep_the_title_and_the_subtitle_that_they_share():
     slides = [Page(n, (*shared * (n > 2), body(f"{'x' * n} {PROSE}")), 900, 700) for n in FIVE]
     markdown = assemble(slides, PdfInfo(5)).markdown
     assert markdown.count("Milling") == markdown.count("By water") == 3
+
+
+@pytest.mark.parametrize(("size", "copies"), [(10, 3), (8, 1)])
+def test_a_firms_name_stays_in_each_title_that_it_is_set_as_one_with(size, copies):
+    def statement(title):
+        name = line("Quay Mills Inc", 40, size, left=265, bold=True)
+        return [name, line(title, 60, 10, "heading", 300 - 2.5 * len(title), bold=True), body()]
+
+    assembled = document(*map(statement, ["BALANCE SHEET", "CASH FLOWS", "OPERATIONS"]))
+    assert assembled.markdown.count("Quay Mills Inc") == copies

@@ -91,3 +91,21 @@ def test_every_cell_of_a_large_table_is_found(found):
 def test_a_label_is_parted_from_the_value_before_it_if_the_ink_has_a_gap(gaps, spaced):
     read = [Character(letter, 10 * at, 1) for at, letter in enumerate("12345Phone")]
     assert "".join(c.text for c in with_lost_spaces(read, np.array(gaps))) == spaced
+
+
+@pytest.mark.parametrize(
+    ("printed", "zero", "read", "doubted"),
+    [
+        ("11O-111", 0.3, "110-111", False),
+        ("11O-111", 0.01, "11O-111", True),
+        ("O-1111", 0.3, "O-1111", False),
+        ("A11O11", 0.3, "A11O11", False),
+    ],
+)
+def test_a_letter_amid_digits_yields_to_the_second_choice(printed, zero, read, doubted):
+    alphabet = ["", *"01OA- "]
+    sure = dict(zip(alphabet, np.eye(len(alphabet)), strict=True))
+    sure["O"] = (1 - zero) * sure["O"] + zero * sure["0"]
+    steps = np.array([step for letter in printed for step in (sure[letter], sure[""])])
+    found = models.line_of(models.decoded(steps, alphabet))
+    assert (found.text, found.doubted) == (read, doubted)

@@ -1,7 +1,10 @@
+import io
+
+import pymupdf
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from tests.support.drawn import ORCHARD, TIDES, document_of
+from tests.support.drawn import ORCHARD, TIDES, document_of, drawn, read_page
 
 
 def picture_of(*lines, size=24):
@@ -29,3 +32,54 @@ def test_only_a_picture_of_text_is_said_to_be_unread(picture, is_text):
         )
     )
     assert [warning.code for warning in document.warnings] == ["unread_picture"] * is_text
+
+
+def signing_block(*printed):
+    image = Image.new("L", (600, 200), 255)
+    pen = ImageDraw.Draw(image)
+    pen.text((20, 10), "Ann Reed", 0, ImageFont.load_default(70))
+    for words in printed:
+        pen.text((20, 140), words, 0, ImageFont.load_default(30))
+    return image
+
+
+@pytest.mark.parametrize("printed", [["Harbour Master"], []])
+def test_a_signature_under_the_text_is_unread_only_if_it_has_print(printed):
+    def draw(paper):
+        paper.write(72, 700, f"{TIDES} {ORCHARD}", width=400)
+        paper.write(72, 750, "Signed for the harbour")
+        paper.picture(signing_block(*printed), 72, 756, 120, 40)
+
+    assert [w.code for w in document_of(draw).warnings] == ["unread_picture"] * len(printed)
+
+
+@pytest.mark.parametrize("printed", [["Harbour Master"], []])
+def test_a_digital_signature_that_is_a_picture_of_print_is_warned_of(printed):
+    def draw(paper):
+        paper.write(72, 300, f"{TIDES} {ORCHARD}", width=400)
+
+    pdf = pymupdf.open(stream=drawn(draw))
+    stamp = pdf[0].add_stamp_annot((72, 400, 192, 440), png(signing_block(*printed)))
+    pdf.xref_set_key(stamp.xref, "Subtype", "/Widget")
+    pdf.xref_set_key(stamp.xref, "FT", "/Sig")
+    page = read_page(pdf.tobytes(), ocr="off")
+    assert [w.code for w in page.warnings] == ["missing_text"] * len(printed)
+
+
+def png(image):
+    image.save(buffer := io.BytesIO(), "png")
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(("label", "warnings"), [("Name:", ["missing_text"]), ("Signature:", [])])
+def test_ink_that_fills_a_field_is_not_left_out_in_silence(label, warnings):
+    def draw(paper):
+        paper.write(72, 300, f"{TIDES} {ORCHARD}", width=400)
+        paper.write(72, 412, label)
+        path, y = paper.beginPath(), paper.height - 415
+        path.moveTo(125, y)
+        for step in range(100):
+            path.lineTo(125 + step / 2, y + step * 7 % 18)
+        paper.drawPath(path, stroke=0, fill=1)
+
+    assert [warning.code for warning in document_of(draw).warnings] == warnings

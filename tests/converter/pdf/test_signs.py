@@ -271,3 +271,14 @@ def test_a_short_rule_in_a_gap_of_the_line_is_an_underscore(starts, gap, text):
             paper.rule(edges[0][1] + start, 99.8, edges[0][1] + start + 3)
 
     assert read("Ask ann", ("lee now", {"shift": gap}), over=rules) == text
+
+
+def test_large_brackets_are_read_where_their_font_repeats_its_control_codes():
+    def draw(paper):
+        paper.write(72, 100, "Let S =")
+        paper.write(108, 101, "¡", font="Times-Roman")
+        paper.write(112, 100, "a + b")
+        paper.write(135, 101, "¢", font="Times-Roman")
+
+    [text] = texts(read_page(drawn(draw).replace(b"/Times-Roman", b"/CMEX10     ")))
+    assert text.replace(" ", "") == "LetS=(a+b)"

@@ -47,6 +47,11 @@ _SURE_LINE, _SURE_LETTER, _SURE_DIGIT = 0.9, 0.7, 0.6
 """A line is doubted if it scores less both on average and for one letter, or for one digit."""
 _NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
 """Two characters of which one is a space already, or which may be within one number."""
+_LIKE_DIGITS = {"O": "0", "o": "0", "l": "1", "I": "1"}
+_NUMBER = re.compile(r"(?<![\w/-])\d+(?:[OolI]{1,2}[-.,]?\d+|[-.,/][OolI]?\d+)+(?!\w)", re.ASCII)
+_FEWEST_DIGITS = 3
+_SECOND_CHOICE = 0.05
+"""The score from which a digit takes the place of such a letter."""
 
 
 class Line(NamedTuple):
@@ -105,6 +110,11 @@ def decoded(steps: Picture, alphabet: list[str]) -> list[Character]:
     peaks = np.maximum.reduceat(steps[np.arange(len(best)), best] * (best != 0), starts)
     places = (starts + np.add.reduceat(best != 0, starts) / 2) * _STEP
     texts = [alphabet[at] for at in best[starts]]
+    for at in _letters_amid_digits("".join(text[0] for text in texts)):
+        # The model took the letter for a digit nearly as well, so its neighbours decide.
+        digit = _LIKE_DIGITS[texts[at]]
+        if (second := steps[starts[at], alphabet.index(digit)]) > _SECOND_CHOICE:
+            texts[at], peaks[at] = digit, min(1, peaks[at] + second)
     characters = list(map(Character, texts, places.tolist(), peaks.tolist()))
     for at in np.flatnonzero(is_spaced[:-1])[::-1]:
         if not _NEEDS_NO_SPACE.search(texts[at] + texts[at + 1]):
@@ -119,7 +129,19 @@ def line_of(characters: list[Character]) -> Line:
         or (text.isalnum() and peak < _SURE_LETTER and confidence < _SURE_LINE)
         for text, _, peak in characters
     )
-    return Line("".join(c.text for c in characters).strip(), confidence, doubted)
+    written = "".join(c.text for c in characters).strip()
+    return Line(written, confidence, doubted or bool(_letters_amid_digits(written)))
+
+
+def _letters_amid_digits(text: str) -> list[int]:
+    """Return where a letter that looks like a digit stands within what is otherwise a number."""
+    return [
+        at
+        for number in _NUMBER.finditer(text)
+        if sum(map(str.isdecimal, number[0])) >= _FEWEST_DIGITS
+        for at in range(*number.span())
+        if text[at] in _LIKE_DIGITS
+    ]
 
 
 def _mean_in(scores: Picture, rectangle: cv2.typing.RotatedRect) -> float:

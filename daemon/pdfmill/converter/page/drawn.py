@@ -1,5 +1,6 @@
 """Lines that a typeset page draws as outlines or pictures, and that its text layer lacks."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from pdfmill.converter.page.pictures import pictured_words
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.changes import Reason
-from pdfmill.model.facts import BLACK, RECTANGLE, Facts, Look, Shape, Word
+from pdfmill.model.facts import BLACK, RECTANGLE, Facts, Look, Shape, Word, text_of
 from pdfmill.model.geometry import around, holds_centre
 
 _HEIGHT = 4, 48
@@ -17,6 +18,11 @@ _SHORTEST = 3.5
 """The width of a drawn line against its height, at least. That is about six letters."""
 _SHORTEST_IN_MARGIN = 9
 """The same at the head and foot of a page, where a short one is a logo."""
+_SHORTEST_VALUE = 2
+"""The same after a field's label. A tick or an icon is shorter."""
+_TO_LABEL = 60
+"""Points from a label to what was written after it, at most."""
+_SIGNED = re.compile(r"(?i)\b(?:sig|by\b|firma|unterschrift|approved)")
 _MARGIN = 0.13
 """The share of the page's height that its head or its foot takes up."""
 _DETAIL = 14
@@ -43,12 +49,21 @@ def with_drawn_read(facts: Facts, lines: list[Word], read: ReadLine) -> tuple[Fa
     return replace(facts, words=facts.words + added, shapes=shapes), rest
 
 
-def is_surely_text(line: Word) -> bool:
-    """A short or tall line that cannot be read is likelier a logo or a part of a drawing."""
-    return (
+def is_surely_text(line: Word, facts: Facts) -> bool:
+    """A short or tall line is likelier a logo or a part of a drawing, unless it fills a field."""
+    return _fills_field(line.box, facts) or (
         line.look.size < _HEIGHT[1] / 3
         and line.right - line.left > _SHORTEST_IN_MARGIN * line.look.size
     )
+
+
+def _fills_field(ink: Box, facts: Facts) -> bool:
+    """Tell whether it stands just after a label that asks for something else than a signature."""
+    left, top, _, bottom = ink
+    inset = (bottom - top) / 4
+    before = facts.places.meeting((left - _TO_LABEL, top + inset, left, bottom - inset))
+    label = text_of(sorted(before, key=lambda word: word.left)).strip()
+    return label.endswith(":") and not _SIGNED.search(label)
 
 
 def drawn_lines(facts: Facts, view: View) -> Iterator[Word]:
@@ -62,13 +77,15 @@ def drawn_lines(facts: Facts, view: View) -> Iterator[Word]:
         left, top, right, bottom = box = _with_stems(around(s.box for s in line), facts)
         height, in_body = bottom - top, _MARGIN < top / facts.height < 1 - _MARGIN
         length = (right - left) / max(height, _HEIGHT[0])
+        shortest = _SHORTEST if in_body else _SHORTEST_IN_MARGIN
         if (
             _HEIGHT[0] < height < _HEIGHT[1]
-            and length > (_SHORTEST if in_body else _SHORTEST_IN_MARGIN)
+            and length > _SHORTEST_VALUE
             and 0 < left < right < facts.width
             and 0 < top < bottom < facts.height
             and _has_letters(line, length)
             and not facts.places.meeting(box)
+            and (length > shortest or _fills_field(box, facts))
         ):
             yield _blank_word(box, line[0])
 

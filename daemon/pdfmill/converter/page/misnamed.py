@@ -34,8 +34,12 @@ _MANY_SCRIPTS = 3
 
 _BY_NUMBER = re.compile(r'!"["#]|"#+\$|#\$+%|\$%+&')
 """A font that numbers its glyphs as they come gives them the first codes of ASCII."""
+_FIRST_CODES = "!", '"', "#"
+_AMOUNT = re.compile(r"[-−(—]?\d|[—–-] ?$")
+_DIGIT_WIDTH, _TO_AMOUNT = 0.35, 10
+"""Ems: the width of a digit's ink at least, and the way from a currency to its amount at most."""
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\uac00-\ud7af\ufb1d-\ufefc]")
-_TOKEN = re.compile(r"[^\W_]+")
+_TOKEN = re.compile(r"[^\W_]+|[$€£¥]")
 
 
 def suspect_fonts(facts: Facts, reading: Reading) -> list[list[_Line]]:
@@ -55,7 +59,9 @@ def _is_suspect(lines: list[_Line], facts: Facts, reading: Reading) -> bool:
     words = [word for line in lines for word in line]
     text = text_of(words)
     is_of_signs = all(len(text_of(line)) < 2 for line in lines)
-    if is_of_signs or _is_in_other_script(text):
+    if is_of_signs:
+        return all(_may_be_currency(word, facts, reading) for word in words)
+    if _is_in_other_script(text):
         return False  # OCR would make Latin letters of it.
     if UNNAMED in text or _BY_NUMBER.search(text) or words[0].look in reading.words.oversized:
         return True
@@ -63,6 +69,20 @@ def _is_suspect(lines: list[_Line], facts: Facts, reading: Reading) -> bool:
     return len(words) < len(facts.words) / 2 and any(
         len(word.text.strip("'\"")) > 1 and reading.words.is_unmapped(word) for word in words
     )
+
+
+def _may_be_currency(sign: Word, facts: Facts, reading: Reading) -> bool:
+    """Tell whether a bare first code is as large as a digit, and stands before an amount."""
+    if sign.text not in _FIRST_CODES or not reading.words.is_unmapped(sign):
+        return False
+    left, top, right, bottom = (edge / sign.look.size for edge in reading.words.ink(sign))
+    if not _DIGIT_WIDTH < right - left < bottom - top:
+        return False
+    em = sign.look.size
+    after = facts.places.meeting(
+        (sign.right, sign.baseline - em, sign.right + _TO_AMOUNT * em, sign.baseline)
+    )
+    return any(_AMOUNT.match(word.text) for word in after)
 
 
 def _is_in_other_script(text: str) -> bool:
@@ -139,9 +159,9 @@ def _with_touching(line: _Line, facts: Facts) -> _Line:
 
 
 def _may_stand_for(seen: str, glyphs: str) -> bool:
-    """One glyph by itself may be any sign, so it must read as a digit or a Latin letter."""
+    """One glyph by itself may be any sign, so it must read as a digit, a letter or a currency."""
     if len(glyphs) == 1:
-        return seen.isascii() and seen.isalnum()
+        return (seen.isascii() and seen.isalnum()) or seen in ("$", "€", "£", "¥")
     return len(seen) >= _FEWEST_READ * len(glyphs)
 
 

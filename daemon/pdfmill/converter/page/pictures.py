@@ -5,8 +5,11 @@ A picture of text is worth OCR, and so is a letterhead. A photograph is not.
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from typing import TYPE_CHECKING
 
+from pdfmill.converter.pdf.annotations import appearances_alone
+from pdfmill.converter.pdf.entries import Entry
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
@@ -41,6 +44,12 @@ _TALLEST_LOGO = 0.2
 _STROKES_IN_LOGO = 7
 """In one row of pixels, at least: about four letters."""
 _MOST_LOGOS = 3
+_TALLEST_BLOCK = 80
+"""Points, for a picture of signatures with their printed names."""
+_FOOTER = 0.05
+"""The share of the page's height into which such a picture does not reach."""
+_STROKES_IN_PRINT = 12
+"""In one row of pixels through such a name, at least."""
 _FEW_LETTERS = 15
 """Typeset on a picture. With more it is a background, or has been read already."""
 _FIGURE = 0.03
@@ -121,6 +130,8 @@ def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[B
     head, foot = _LETTERHEAD * view.height, (1 - _LETTERHEAD) * view.height
     large = [b for b in boxes if _is_at_least(b, _SMALLEST) and head < b[3] and b[1] < foot]
     texts = [b for b in _bare(large, facts, _MOST_PICTURES) if _shows_text(view.render(_SCALE, b))]
+    pasted = [b for b in boxes if b not in texts and _closes_text(b, facts)]
+    texts += [b for b in _bare(pasted, facts, _MOST_LOGOS) if _has_small_print(b, view)]
     small = [
         box
         for box in (boxes if view.number == 1 else ())
@@ -129,6 +140,48 @@ def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[B
     ]
     logos = [b for b in _bare(small, facts, _MOST_LOGOS) if _may_be_logo(view.render(_SCALE, b))]
     return tuple(texts), tuple(logos)
+
+
+def pictured_signatures(entries: list[Entry], facts: Facts, view: View) -> list[Box]:
+    """Return the digital signatures that show lines of writing, and have none of it in type.
+
+    The page's picture leaves them out, so OCR does not see them. It does see a stamp.
+    """
+    blank = {e.index: e.box for e in entries if e.kind == "stamp" and not e.text}
+    stamps = {shape.box for shape in facts.shapes if shape.picture} if blank else ()
+    if not (signed := {at: box for at, box in blank.items() if box not in stamps}):
+        return []
+    alone = appearances_alone(view, signed)
+    with closing(alone.page.pdf):
+        boxes = list(signed.values())[:_MOST_PICTURES]
+        return [box for box in boxes if _has_small_print(box, alone)]
+
+
+def _closes_text(box: Box, facts: Facts) -> bool:
+    """Tell whether a low picture stands just under the text, as a block of signatures does."""
+    left, top, right, bottom = box
+    return (
+        _is_at_least(box, _SMALLEST)
+        and bottom - top < _TALLEST_BLOCK
+        and _LETTERHEAD * facts.height < top
+        and bottom < (1 - _FOOTER) * facts.height
+        and bool(facts.places.meeting((left, top - _LINE_HEIGHT[1], right, top)))
+    )
+
+
+def _has_small_print(box: Box, view: View) -> bool:
+    """Tell whether it has several lines, one of them small. A bare signature has one."""
+    strokes = _strokes(view.render(2 * _SCALE, box), _PAPER)
+    bands = [strokes[slice(*band.span())] for band in _bands(strokes)]
+    lines = [band for band in bands if len(band) > _LINE_HEIGHT[0] * _SCALE]
+    return len(lines) > 1 and any(
+        len(line) < _TALLEST_STROKE * 2 * _SCALE and max(line) >= _STROKES_IN_PRINT
+        for line in lines
+    )
+
+
+def _bands(strokes: list[int]) -> Iterator[re.Match[str]]:
+    return re.finditer("1+", "".join("01"[count >= _STROKES_IN_ROW] for count in strokes))
 
 
 def pictured_words(facts: Facts, view: View) -> list[Shape]:
@@ -191,7 +244,7 @@ def _shows_text(picture: "Image") -> bool:
     """Tell whether it is mostly plain background, with most of its ink in bands of many strokes."""
     strokes = _strokes(picture, _PAPER)
     written = lines = 0
-    for band in re.finditer("1+", "".join("01"[count >= _STROKES_IN_ROW] for count in strokes)):
+    for band in _bands(strokes):
         if _LINE_HEIGHT[0] < len(band[0]) / _SCALE < _LINE_HEIGHT[1]:
             written += sum(strokes[band.start() : band.end()])
             lines += max(strokes[band.start() : band.end()])

@@ -92,6 +92,11 @@ SPELLINGS = {
 }
 """What each code stands for, by the font's family."""
 
+# TeX's TrueType and older Type 1 fonts repeat their control codes from ¡ on, less two places.
+SPELLINGS[LARGE] |= by_code(
+    "¡¢£¤¥¦§¨©ª\xad®¯°±²³´µ¶·¸¹º»¼½¾¿ÀÃ", "()[]⌊⌋⌈⌉{}⟨⟩|∥/\\()()[]⌊⌋⌈⌉{}⟨⟩("
+)
+
 UNMAPPED_SPELLINGS = {
     LARGE: by_code("()[\\{|}", "{}⋃⋂   "),
     "mathpi": by_code("1235689,.#$abgm", "+-×=±°′<>≤≥αβγμ")

@@ -22,12 +22,14 @@ from pdfmill.converter.document.margins.strips import (
 )
 from pdfmill.converter.text.numerals import ROMAN
 from pdfmill.converter.text.sentences import CAPTION, ends_sentence
-from pdfmill.model import Block, Page
+from pdfmill.model import Block, Box, Page
 
 _SAME_PLACE = 0.02
 """Of the page's height or width: how far a line may be from where it is expected."""
 _APART = 0.4
 """Lines of white space between margin text and the body. Twice that if the two are set alike."""
+_IN_TITLE = 1.5
+"""Lines of white space between the lines of one title, at most."""
 _BODY_SHARE = 4
 """How many times as long as a line of margin text the rest of its page is, at least."""
 _LEAST_BODY = 50
@@ -138,6 +140,8 @@ class Finder:
         cut = 0
         for strip, inner in zip(edge[: MOST_STRIPS - 1], [*edge[1:], None], strict=False):
             if CAPTION.match(strip.text):
+                break
+            if inner and _opens_title(strip, inner) and not self._is_marginal(inner):
                 break
             if self._is_marginal(strip):
                 found.append(strip)
@@ -256,6 +260,21 @@ def _is_on_slide(strip: Strip) -> bool:
     return strip.page.width > strip.page.height and strip.rest < _SLIDE
 
 
+def _opens_title(strip: Strip, inner: Strip) -> bool:
+    """Tell whether it is set as one with the title under it, like a firm over its balance sheet."""
+    if strip.edge != "header" or strip.gap > _IN_TITLE or strip.size != inner.size:
+        return False
+    is_centred = all(
+        block.bold and block.box and _is_centred(block.box, strip.page)
+        for block in strip.blocks + inner.blocks
+    )
+    return is_centred and inner.blocks[0].kind == "heading" and not _DIGITS.search(strip.text)
+
+
+def _is_centred(box: Box, page: Page) -> bool:
+    return abs(box[0] + box[2] - page.width) < 2 * _SAME_PLACE * page.width
+
+
 def _ends_margin(strip: Strip, inner: Strip | None) -> bool:
     alike = inner and inner.size == strip.size and len(inner.text) < _BODY_SHARE * len(strip.text)
     if inner and alike and math.isclose(strip.gap, inner.gap, rel_tol=0.25):
@@ -289,9 +308,8 @@ def _number_under_text(page: Page) -> int:
     if not (before.box and number.box and number.font_size) or number.bold:
         return 0
     is_apart = number.box[1] - before.box[3] > number.font_size
-    is_centred = abs(number.box[0] + number.box[2] - page.width) < 2 * _SAME_PLACE * page.width
     is_plain = number.font_size <= 1.15 * (before.font_size or number.font_size)
-    return int(found[1]) if is_apart and is_centred and is_plain else 0
+    return int(found[1]) if is_apart and is_plain and _is_centred(number.box, page) else 0
 
 
 def _is_stamp_up_the_side(block: Block) -> bool:
