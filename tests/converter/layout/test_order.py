@@ -119,3 +119,23 @@ def test_a_short_statement_with_sparse_rows_is_no_row_of_labels():
     rows = ["Date|Payee|Debit|Credit", "2 May|Chandler|40.00|", "|Harbour||15.50"]
     page = Placed().table(rows, (60, 130, 260, 340), head=True, gap=5).rule(204, 219, left=55)
     assert page.tables() == [rows]
+
+
+def test_a_footer_in_small_columns_is_no_line_item():
+    rows = ["Item|Count|Price|Sum", "Oak board|4|12.50|50.00", "Brass hinge|6|1.20|7.20"]
+    page = Placed().table(rows, (70, 260, 340, 420), y=690, head=True)
+    footer = [
+        "Skerry Ltd|Board: A. Tait|Bank of Unst",
+        "4 Quay Street|Seat: Lerwick|Sort code 80 12",
+    ]
+    page.table(footer, (55, 260, 340), y=728, size=9)
+    assert page.tables()[0] == rows
+
+
+def test_a_bullet_that_hangs_into_the_column_before_breaks_neither():
+    page = Placed().put(50, 100, lines(4, "the ebb is what this long line is about"))
+    page.put(50, 148, "the ebb\n" + lines(4, "the ebb is what this long line is about"))
+    page.put(235, 100, lines(4, "the pear is what this long line is about"))
+    page.put(215, 148, "•").put(235, 148, lines(5, "the pear is what this long line is about"))
+    words = [word for word in " ".join(page.read()).split() if word in ("ebb", "pear")]
+    assert words == ["ebb"] * 9 + ["pear"] * 9

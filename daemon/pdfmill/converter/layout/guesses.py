@@ -69,6 +69,8 @@ def _by_column(guesses: list[Guess], columns: list[Box]) -> Iterable[list[Guess]
 
 
 def _weight(region: Region, area: Area) -> float:
+    if region.kind == "printed":
+        return TOO_MANY
     if region.table and region.kind == "table":
         if region.table.is_headed_list_of_amounts and region.table.untidiness < _UNTIDY / 2:
             return 0  # Line items have details of any shape, and are no worse for their neighbours.

@@ -18,6 +18,7 @@ from pdfmill.converter.layout.alignment import (
     ends_in_colon,
     mostly,
 )
+from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import overfull, painted_apart
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
 from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of, slabs, usual_size
@@ -76,7 +77,7 @@ def _clear_stretches(
 ) -> Iterator[tuple[list[Span], bool]]:
     """The runs of the page in which nothing crosses `x`, and whether each is under a rule."""
     em = page.em
-    crossing = {s for s in spans if s.left < x < s.right}
+    crossing = {s for s in spans if s.left < x < s.right and not _hangs_over(s, x)}
     if 0 < 2 * len(crossing) < len(spans) - len(crossing):
         crossing -= overfull(spans, x, em)
     walls = [(s.top, s.bottom) for s in crossing]
@@ -96,6 +97,13 @@ def _clear_stretches(
             for story in _stories(stretch, x, em) if len(stretch) >= _FEWEST_PHRASES else ():
                 if len(story) >= _FEWEST_PHRASES:
                     yield story, top in across and story[0].top - top < _NEARBY * em
+
+
+def _hangs_over(line: Span, x: float) -> bool:
+    """Tell whether only its bullet lies left of `x`."""
+    if x - line.left > INDENT * line.size or not (line.words and marker_of(line.text)):
+        return False
+    return all(word.left >= x for word in line.words()[1:])
 
 
 def _stories(stretch: list[Span], x: float, em: float) -> list[list[Span]]:
@@ -164,7 +172,8 @@ def _trimmed(stretch: list[Span], x: float, page: Evidence) -> list[Span]:
 
 def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region | None:
     """Return the spans on either side of `x` in reading order, unless they read across it."""
-    left, right = [s for s in spans if s.left < x], [s for s in spans if s.left >= x]
+    left = [s for s in spans if s.right <= x or (s.left < x and not _hangs_over(s, x))]
+    right = [s for s in spans if s.left >= x or (s.right > x and _hangs_over(s, x))]
     if not left or not right:
         return None
     if found := _titled_cells(spans, x, page.em):

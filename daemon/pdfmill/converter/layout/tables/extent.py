@@ -141,8 +141,10 @@ def _is_running_head(row: Row, below: Row, drawing: Drawing) -> bool:
 def _is_footer(row: Row, above: Row, table: _Table, drawing: Drawing) -> bool:
     if row[0].top < (1 - MARGIN) * drawing.height:
         return False
-    is_smaller = LARGER * max(s.size for s in row) < min(s.size for s in above)
-    return is_smaller and row[0].left < table.left and row[-1].right > table.right
+    own, theirs = max(s.size for s in row), min(s.size for s in above)
+    if own < theirs - 0.5 and row[0].left < table.left - own and not any(map(is_numeric, row)):
+        return True
+    return LARGER * own < theirs and row[0].left < table.left and row[-1].right > table.right
 
 
 def _starts_afresh(row: Row, above: Row, table: _Table, *, is_second: bool) -> bool:
