@@ -60,6 +60,10 @@ def moved(box: Sequence[float], matrix: Matrix) -> Box:
     return (x1, y1, x2, y2) if y1 < y2 else (x1, y2, x2, y1)
 
 
+def scaled(box: Sequence[float], factor: float) -> Box:
+    return moved(box, (factor, 0, 0, factor, 0, 0))
+
+
 def overlap(a: Box, b: Box) -> Box:
     """Return the box that they share. It is inside out if they do not meet."""
     (left, top, right, bottom), (x1, y1, x2, y2) = a, b

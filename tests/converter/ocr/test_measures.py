@@ -5,8 +5,8 @@ from itertools import accumulate, cycle, islice
 import numpy as np
 import pytest
 
-from pdfmill.converter.ocr.measures import spans_of
 from pdfmill.converter.ocr.picture import Phrase
+from pdfmill.converter.ocr.sheet.measures import spans_of
 from tests.support.typeset import limit
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pdfmill.converter.ocr import models
-from pdfmill.converter.ocr.letters import Character, with_lost_spaces
+from pdfmill.converter.ocr.recognition import models
+from pdfmill.converter.ocr.recognition.letters import Character, with_lost_spaces
 from tests.support.typeset import limit
 
 ALPHABET = ["", "1", "2", ".", " "]
@@ -24,7 +24,7 @@ def test_a_character_counts_once_unless_a_gap_parts_its_steps():
 
 
 def test_a_line_of_no_characters_has_no_confidence():
-    assert line(NOTHING, NOTHING) == models.Line("", 0)
+    assert line(NOTHING, NOTHING) == models.OcrLine("", 0)
 
 
 @limit(holds=[0.2], fails=[0.1])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pdfmill.converter.ocr.flatten import as_it_lies, levelled
+from pdfmill.converter.ocr.paper.flatten import as_it_lies, levelled
 from pdfmill.converter.ocr.picture import ink, rules
 from tests.support.typeset import limit
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from pdfmill.converter.ocr import rapid
-from pdfmill.converter.ocr.models import Line
 from pdfmill.converter.ocr.picture import Lettering
+from pdfmill.converter.ocr.recognition import rapid
+from pdfmill.converter.ocr.recognition.models import OcrLine
 from tests.support.paper import grey, sheet
 from tests.support.typeset import limit
 
@@ -45,7 +45,7 @@ def read(monkeypatch):
 
         def read_line(crop):
             shapes.append(crop.shape)
-            return Line("text", as_is if crop[0].mean() <= crop[-1].mean() else flipped)
+            return OcrLine("text", as_is if crop[0].mean() <= crop[-1].mean() else flipped)
 
         monkeypatch.setattr(rapid, "_find", lambda *_: [corners(20, 20, *size)] * 8)
         monkeypatch.setattr(rapid, "read_line", read_line)
@@ -77,7 +77,7 @@ def test_a_faxs_upright_header_does_not_settle_a_page_that_was_fed_upside_down(m
     page[:25] = page[115:125] = 0
     boxes = [corners(20, 20, 350, 20), *[corners(20, 100, 300, 20)] * 7]
     monkeypatch.setattr(rapid, "_find", lambda *_: list(boxes))
-    monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", float(crop[0, 0] == 0)))
+    monkeypatch.setattr(rapid, "read_line", lambda crop: OcrLine("text", float(crop[0, 0] == 0)))
     assert rapid.read(page, Lettering(20, 0, sideways=False))[0] == 2
 
 
@@ -87,7 +87,7 @@ def test_rows_of_stars_do_not_say_which_end_is_up(monkeypatch):
 
     def read_line(crop):
         is_stars = crop.shape[0] == 20
-        return Line("* " * 20 if is_stars else "text", 0.5 + (crop[0, 0] == 0) / 2)
+        return OcrLine("* " * 20 if is_stars else "text", 0.5 + (crop[0, 0] == 0) / 2)
 
     boxes = [*[corners(20, 20, 350, 20)] * 5, corners(20, 100, 200, 22)]
     monkeypatch.setattr(rapid, "_find", lambda *_: list(boxes))
@@ -107,7 +107,7 @@ def test_rows_of_stars_do_not_say_which_end_is_up(monkeypatch):
 def test_lines_that_were_found_as_one_are_read_each_by_itself(monkeypatch, texts, box, lines):
     longer = [corners(20, 400, 600, 20)] * 5
     monkeypatch.setattr(rapid, "_find", lambda *_: [*longer, corners(*box)])
-    monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", 1))
+    monkeypatch.setattr(rapid, "read_line", lambda crop: OcrLine("text", 1))
     _, phrases = rapid.read(grey(sheet(*texts)), Lettering(21, 0, sideways=False))
     assert len(phrases) == len(longer) + lines
 
@@ -117,7 +117,7 @@ def test_a_letter_that_two_boxes_share_is_left_in_one(monkeypatch):
     page[25:45, 30:200] = page[25:45, 212:380] = 0
     boxes = [corners(25, 20, 190, 30), corners(185, 20, 200, 30)]
     monkeypatch.setattr(rapid, "find_lines", lambda small: [b * (416 / 400) for b in boxes])
-    monkeypatch.setattr(rapid, "read_line", lambda crop: Line("text", 1))
+    monkeypatch.setattr(rapid, "read_line", lambda crop: OcrLine("text", 1))
     _, phrases = rapid.read(page, Lettering(9, 0, sideways=False))
     first, second = sorted(phrase.box for phrase in phrases)
     assert 200 <= first[2] <= second[0] <= 212

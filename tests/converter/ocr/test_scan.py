@@ -3,8 +3,9 @@
 import pytest
 from PIL import Image
 
-from pdfmill.converter.ocr import rapid, scan
+from pdfmill.converter.ocr import scan
 from pdfmill.converter.ocr.picture import Phrase
+from pdfmill.converter.ocr.recognition import rapid
 from tests.support.typeset import at, limit
 
 WORDS = "The ferry leaves at noon"

@@ -3,27 +3,29 @@
 import numpy as np
 import pytest
 
-from pdfmill.converter.ocr import tesseract
-from pdfmill.converter.ocr.letters import Character, Word, letters_of, words_of
-from pdfmill.converter.ocr.models import Line
-from pdfmill.converter.ocr.second_reading import settle
+from pdfmill.converter.ocr.recognition import tesseract
+from pdfmill.converter.ocr.recognition.letters import Character, OcrWord, letters_of, words_of
+from pdfmill.converter.ocr.recognition.models import OcrLine
+from pdfmill.converter.ocr.recognition.second_reading import settle
 from pdfmill.converter.page.unread import foreign_lines
 
 
 def first(text, confidence=0.99):
     """An underscore stands for a letter that the model skipped."""
     words = [
-        Word(word.replace("_", ""), 100 * at, 100 * at + 90, confidence, word.count("_"))
+        OcrWord(word.replace("_", ""), 100 * at, 100 * at + 90, confidence, word.count("_"))
         for at, word in enumerate(text.split())
     ]
-    return Line(text.replace("_", ""), confidence, False, tuple(words), len(text.replace(" ", "")))
+    return OcrLine(
+        text.replace("_", ""), confidence, False, tuple(words), len(text.replace(" ", ""))
+    )
 
 
 def second(text, confidence=0.96, rtl=False):
     words = text.split()
     places = range(len(words))[:: -1 if rtl else 1]
     return [
-        Word(w, 100 * at, 100 * at + 90, confidence) for w, at in zip(words, places, strict=True)
+        OcrWord(w, 100 * at, 100 * at + 90, confidence) for w, at in zip(words, places, strict=True)
     ]
 
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from pdfmill.converter.ocr.picture import ink
-from pdfmill.converter.ocr.words import printed_lines
+from pdfmill.converter.ocr.sheet.words import printed_lines
 from pdfmill.converter.page.spans import Span
 from pdfmill.model.facts import DESCENT
 

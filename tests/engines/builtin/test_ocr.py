@@ -5,8 +5,8 @@ import pypdfium2
 import pytest
 
 from pdfmill.converter.document.quality import doubt
-from pdfmill.converter.ocr import rapid
 from pdfmill.converter.ocr.picture import Phrase
+from pdfmill.converter.ocr.recognition import rapid
 from pdfmill.converter.pdf.view import MOST_PIXELS, View
 from pdfmill.engines.builtin import reader
 from tests.support.drawn import (

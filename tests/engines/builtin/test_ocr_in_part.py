@@ -7,9 +7,9 @@ from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from pdfmill.converter.document.quality import doubt
-from pdfmill.converter.ocr import rapid
 from pdfmill.converter.ocr.lines import is_contradicted
 from pdfmill.converter.ocr.picture import Phrase
+from pdfmill.converter.ocr.recognition import rapid
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.reader import read_layer
 from tests.converter.pdf.test_unmapped_font import VERA

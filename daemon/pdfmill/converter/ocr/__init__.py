@@ -1,4 +1,9 @@
-"""Reading a page from its picture. Runs in a child, and is imported only when a page needs it."""
+"""Reading a page from its picture. Runs in a child, and is imported only when a page needs it.
+
+paper         cleans the picture and sets it flat
+recognition   finds the lines of text and reads them
+sheet         makes spans of the lines, for the same layout as a text layer's
+"""
 
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
@@ -10,20 +15,12 @@ import cv2
 import numpy as np
 
 from pdfmill.converter.ocr.bands import drawn, read_in_bands
-from pdfmill.converter.ocr.blank import is_blank, without_halftone, without_show_through
-from pdfmill.converter.ocr.figures import is_drawing, without_notes, without_pictures
-from pdfmill.converter.ocr.flatten import Flat, Move, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.lines import read_crop
-from pdfmill.converter.ocr.marks import (
-    frames_on,
-    is_on_paper,
-    lone_marks,
-    missed_lines,
-    other_ink,
-    pictures_on,
-)
-from pdfmill.converter.ocr.measures import ems, spans_of
-from pdfmill.converter.ocr.outlines import inside
+from pdfmill.converter.ocr.paper.blank import is_blank, without_halftone, without_show_through
+from pdfmill.converter.ocr.paper.flatten import Flat, as_it_lies, flattened, levelled
+from pdfmill.converter.ocr.paper.outlines import inside
+from pdfmill.converter.ocr.paper.stamps import Stamp, stuck_stamps, without_stamps
+from pdfmill.converter.ocr.paper.ticks import with_ticks, without_ticks
 from pdfmill.converter.ocr.picture import (
     ORNAMENT,
     Lettering,
@@ -33,11 +30,19 @@ from pdfmill.converter.ocr.picture import (
     patch,
     rules,
 )
-from pdfmill.converter.ocr.receipts import receipts_in
-from pdfmill.converter.ocr.slopes import with_level_rows
-from pdfmill.converter.ocr.stamps import Stamp, stuck_stamps, without_stamps
-from pdfmill.converter.ocr.ticks import with_ticks, without_ticks
-from pdfmill.converter.ocr.words import printed_lines, spread_over
+from pdfmill.converter.ocr.sheet.figures import is_drawing, without_notes, without_pictures
+from pdfmill.converter.ocr.sheet.marks import (
+    frames_on,
+    is_on_paper,
+    lone_marks,
+    missed_lines,
+    other_ink,
+    pictures_on,
+)
+from pdfmill.converter.ocr.sheet.measures import ems, spans_of
+from pdfmill.converter.ocr.sheet.receipts import receipts_in
+from pdfmill.converter.ocr.sheet.slopes import with_level_rows
+from pdfmill.converter.ocr.sheet.words import printed_lines, spread_over
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, level
 from pdfmill.converter.pdf.view import View
@@ -45,7 +50,7 @@ from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Box, PrintedLine
-from pdfmill.model.geometry import centre, frame, holds, moved, then
+from pdfmill.model.geometry import frame, holds_centre, moved, then
 from pdfmill.model.places import Places
 
 _DPI = {"rapidocr": 200, "tesseract": 300}
@@ -88,8 +93,6 @@ class Scan(NamedTuple):
     """Whether much of its ink is neither words nor rules."""
     pieces: list[list[Span]]
     """The sheet's spans, by the receipt or other piece of paper that they are on."""
-    to_page: Move
-    """From points on the sheet to where they lie on the page, as it is shown."""
     foreign: list[tuple[Box, str]]
     """The lines with words that no installed model reads, and their script where it shows."""
     words: tuple[PrintedLine, ...]
@@ -161,7 +164,6 @@ def scan(
         + [moved(box, to_points) for box in seals],
         is_drawing=is_drawing(rest, inked),
         pieces=_pieces(sheet.spans, flat, scale),
-        to_page=to_page,
         foreign=[(box, script) for box, script in foreign if not places.meeting(box)],
         words=printed_lines(found.values(), inked, scale, to_page)
         + tuple(spread_over(moved(s.box, to_points), s.text) for s in stamps if s.text),
@@ -188,7 +190,7 @@ def _overlooked(
         text = read(patch(page.picture, box)) or ""
         yield Phrase(text, box, _AGREES * bool(text))
     marks = lone_marks(page.picture, rest, lines + [phrase.box for phrase in found])
-    on_paper = (box for box in marks if not any(holds(own, *centre(box)) for own in pictures))
+    on_paper = (box for box in marks if not any(holds_centre(own, box) for own in pictures))
     for box in islice(on_paper, _MOST_MISSED):
         if (text := read(patch(page.picture, box)) or "").isdecimal():
             yield Phrase(text, box, _AGREES)
@@ -207,10 +209,10 @@ def _recognise(
     picture: Picture, letters: Lettering, engine: str, languages: tuple[str, ...]
 ) -> tuple[int, list[Phrase]]:
     if engine == "tesseract":
-        from pdfmill.converter.ocr import tesseract
+        from pdfmill.converter.ocr.recognition import tesseract
 
         return tesseract.read(picture, letters, "+".join(tesseract_languages(languages)))
-    from pdfmill.converter.ocr import rapid
+    from pdfmill.converter.ocr.recognition import rapid
 
     return rapid.read(picture, letters, languages)
 
@@ -230,7 +232,7 @@ def _without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) -
     def is_speck(phrase: Phrase) -> bool:
         text = phrase.text.strip()
         if not _is_legible(phrase):
-            is_pictured = any(holds(box, *centre(phrase.box)) for box in pictures)
+            is_pictured = any(holds_centre(box, phrase.box) for box in pictures)
             return is_pictured or _length(phrase) < _SHORT or not is_on_paper(phrase.box, page)
         if len(text) > 2 or _length(phrase) > _SHORT or any(map(str.isdecimal, text)):
             return False

@@ -7,17 +7,16 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from pdfmill.converter.ocr.marks import missed_lines, other_ink, pictures_on
-from pdfmill.converter.ocr.picture import Picture, ink, turned
+from pdfmill.converter.ocr.picture import Picture, dark_on_light, ink, turned
+from pdfmill.converter.ocr.recognition.letters import LINE_HEIGHT
+from pdfmill.converter.ocr.sheet.marks import missed_lines, other_ink, pictures_on
 from pdfmill.converter.page.spans import Span, bounds, phrases, rows_of, usual_size
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.languages import tesseract_languages
 from pdfmill.model import Box
 from pdfmill.model.facts import Rules
-from pdfmill.model.geometry import frame, grown, inverse, moved
+from pdfmill.model.geometry import frame, grown, inverse, moved, scaled
 
-_LINE_HEIGHT = 48
-"""Pixels. Each line is drawn so tall."""
 _MARGIN, _OVERHANG = 0.2, 0.05
 """What is kept above and below a line, and at its ends, as shares of its height."""
 _SURE = 0.9
@@ -44,22 +43,21 @@ def read_box(
     height = max(1, box[2] - box[0] if turns % 2 else box[3] - box[1])
     margins = _OVERHANG * height, _MARGIN * height
     part = grown(box, *(margins[::-1] if turns % 2 else margins))
-    crop = turned(np.asarray(view.render(_LINE_HEIGHT / height, part)), turns)
-    crop = np.pad(crop, ((0, 0), (_LINE_HEIGHT // 4,) * 2), constant_values=np.median(crop))
+    crop = turned(np.asarray(view.render(LINE_HEIGHT / height, part)), turns)
+    crop = np.pad(crop, ((0, 0), (LINE_HEIGHT // 4,) * 2), constant_values=np.median(crop))
     return read_crop(crop, engine, languages)
 
 
 def read_crop(crop: Picture, engine: str, languages: tuple[str, ...]) -> str | None:
     """Read a picture of one line. None means that OCR is not sure."""
-    if np.median(crop) < crop.mean():  # The letters are lighter than their ground.
-        crop = 255 - crop
+    crop = dark_on_light(crop)
     if engine == "tesseract":
-        from pdfmill.converter.ocr import tesseract
+        from pdfmill.converter.ocr.recognition import tesseract
 
         text, confidence = tesseract.read_line(crop, "+".join(tesseract_languages(languages)))
     else:
-        from pdfmill.converter.ocr.models import read_line
-        from pdfmill.converter.ocr.second_reading import settle
+        from pdfmill.converter.ocr.recognition.models import read_line
+        from pdfmill.converter.ocr.recognition.second_reading import settle
 
         [(text, confidence, doubted, unknown)] = settle([read_line(crop)], [crop], languages)
         confidence *= not doubted and unknown is None
@@ -91,7 +89,7 @@ def _lacks_lines(layer: Sequence[Span], view: View, turns: int) -> bool:
     shown = np.asarray(view.render(_SCALE))
     page, scale = turned(shown, turns), shown.shape[1] / view.width
     boxes = [grown(bounds([span]), span.size / 2, span.size / 4) for span in layer]
-    boxes = [moved(box, (scale, 0, 0, scale, 0, 0)) for box in boxes]
+    boxes = [scaled(box, scale) for box in boxes]
     rest = other_ink(ink(page), [*boxes, *pictures_on(page, scale, boxes)], Rules(), scale)
     return len(list(missed_lines(page, rest, _LETTER * usual_size(layer) * scale))) > _MOST_MISSED
 

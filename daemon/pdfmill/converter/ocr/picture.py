@@ -74,6 +74,16 @@ def ink(picture: Picture) -> Picture:
     return np.asarray(cv2.adaptiveThreshold(picture, 255, mean, dark, _WINDOW, _CONTRAST))
 
 
+def dark_part(picture: Picture) -> Picture:
+    """Return 1 for each pixel of the darker of its two tones, by Otsu's method."""
+    return np.asarray(cv2.threshold(picture, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1])
+
+
+def dark_on_light(line: Picture) -> Picture:
+    """Return the picture of a line, inverted if its letters are lighter than their ground."""
+    return 255 - line if np.median(line) < line.mean() else line
+
+
 def blobs_in(inked: Picture) -> Picture:
     """Return the left, top, width, height and area of each piece of ink."""
     return np.asarray(cv2.connectedComponentsWithStats(inked)[2][1:])
@@ -130,8 +140,8 @@ def spread(mask: Picture, across: float, down: float | None = None) -> Picture:
     return np.asarray(cv2.dilate(mask.astype(np.uint8, copy=False), np.ones(size, np.uint8)))
 
 
-def runs(mask: Picture, across: float, down: float) -> Picture:
-    """Keep what holds a solid block of this size."""
+def opened(mask: Picture, across: float, down: float) -> Picture:
+    """Keep the parts of the mask that can hold a solid block of this size."""
     block = np.ones((int(down) | 1, int(across) | 1), np.uint8)
     return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_OPEN, block))
 

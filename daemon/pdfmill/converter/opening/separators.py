@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import zxingcpp
 
-from pdfmill.converter.ocr.blank import is_blank
+from pdfmill.converter.ocr.paper.blank import is_blank
 from pdfmill.converter.ocr.picture import Picture, ink, straightened
 from pdfmill.converter.pdf.view import View, views
 from pdfmill.errors import AttemptError

@@ -153,7 +153,7 @@ def _with_backdrop_read(layer: Layer, request: Request) -> Page:
 def _with_pictures_read(layer: Layer, request: Request) -> Page:
     """Return the text layer's own blocks, and between them what OCR reads in its pictures."""
     from pdfmill.converter.ocr import scan
-    from pdfmill.converter.ocr.figures import picture_blocks
+    from pdfmill.converter.ocr.sheet.figures import picture_blocks
 
     page, logos = page_of(layer), layer.survey.logos
     blocks, unsure, unread, foreign, confidences = [], [], [], [], []

@@ -13,8 +13,8 @@ from pdfmill.converter.ocr.picture import (
     blobs_in,
     closed,
     cut_level,
+    opened,
     paper_tone,
-    runs,
     shrunk,
     spread,
 )
@@ -85,7 +85,8 @@ def without_show_through(picture: Picture, scale: float) -> Picture:
     for line in _in_other_ink(lines, level, picture, times):
         cv2.fillConvexPoly(kept, cv2.convexHull(line.outline), 1)
     seen = (depth > _SEEN).astype(np.uint8)
-    kept |= runs(seen, _STREAK, 1) & ~runs(seen, 1, _DUST) | runs(seen, 1, _STREAK)  # Pale rules.
+    # Pale rules stay.
+    kept |= opened(seen, _STREAK, 1) & ~opened(seen, 1, _DUST) | opened(seen, 1, _STREAK)
     size = picture.shape[::-1]
     paper = cv2.resize(closed(small, _THICKEST_STROKE), size)
     return np.where(cv2.resize(spread(kept, 1), size), picture, paper)
@@ -95,7 +96,7 @@ def without_halftone(picture: Picture) -> Picture:
     """A scan in black and white turns shading and watermarks into dots. Make those grey again."""
     black = (picture < _BLACK).view(np.uint8)
     alone = black & (cv2.boxFilter(black, -1, (3, 3), normalize=False) == 1)
-    is_dotted = runs((shrunk(alone * 255, _CELL) > 255 * _DOTTED).view(np.uint8), 3, 3)
+    is_dotted = opened((shrunk(alone * 255, _CELL) > 255 * _DOTTED).view(np.uint8), 3, 3)
     if not is_dotted.any():
         return picture
     dotted = cv2.resize(spread(is_dotted, 2), picture.shape[::-1])
@@ -114,7 +115,7 @@ def _depth(picture: Picture) -> Picture:
 def _broad_marks(picture: Picture) -> Picture:
     """Return what is too broad to have a depth, such as a sign's letters, but for dark borders."""
     differs = np.abs(picture.astype(np.int16) - paper_tone(picture)) > _PALE
-    broad = np.pad(runs(differs.view(np.uint8), _DUST + 2, _DUST + 2), 1, constant_values=1)
+    broad = np.pad(opened(differs.view(np.uint8), _DUST + 2, _DUST + 2), 1, constant_values=1)
     return np.asarray(cv2.floodFill(broad, None, (0, 0), 0)[1][1:-1, 1:-1])
 
 
@@ -189,7 +190,7 @@ def _crop(line: _Line, picture: Picture, times: int) -> Picture:
 
 def _legibility(crop: Picture) -> float:
     """Return how surely it reads, either way up."""
-    from pdfmill.converter.ocr.models import read_line
+    from pdfmill.converter.ocr.recognition.models import read_line
 
     upright = read_line(np.ascontiguousarray(crop)).confidence
     if upright > _SURE:

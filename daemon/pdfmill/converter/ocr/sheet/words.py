@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from pdfmill.converter.ocr.measures import ems
 from pdfmill.converter.ocr.picture import Picture, patch
+from pdfmill.converter.ocr.sheet.measures import ems
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.text.scripts import leftmost_first
 from pdfmill.model import Box, PrintedLine, PrintedWord
+from pdfmill.model.geometry import scaled
 
 _BODY = 0.7
 """Ems above the baseline in which letters are looked for."""
@@ -57,8 +58,7 @@ def spread_over(box: Box, text: str) -> PrintedLine:
 def _ends(span: Span, words: list[str], inked: Picture, scale: float) -> Iterator[float]:
     """Yield where each word starts and ends: at the widest gap near where its letters run out."""
     box = span.left, span.baseline - _BODY * span.size, span.right, span.baseline
-    left, top, right, bottom = (edge * scale for edge in box)
-    columns = np.flatnonzero(patch(inked, (left, top, right, bottom)).any(axis=0)) / scale
+    columns = np.flatnonzero(patch(inked, scaled(box, scale)).any(axis=0)) / scale
     if len(columns) < 2 * len(words):
         columns = np.linspace(0, span.width, 20 * len(words))
     gaps = np.diff(columns) / span.size

@@ -11,9 +11,9 @@ from pdfmill.converter.ocr.picture import (
     ink,
     large_blobs,
     letters_in,
+    opened,
     patch,
     plain_share,
-    runs,
     shrunk,
     spread,
 )
@@ -83,7 +83,7 @@ def _light_areas(colours: Picture) -> Picture:
     red, green, blue = (np.ascontiguousarray(colours[::_TIMES, ::_TIMES, at]) for at in range(3))
     ground = closed(cv2.min(cv2.min(red, green), blue), _STROKE)
     light = cv2.threshold(ground, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
-    return runs(light, _FRAME / 3, _FRAME / 3)
+    return opened(light, _FRAME / 3, _FRAME / 3)
 
 
 def _four_sided(plain: Picture) -> list[Picture]:

@@ -7,10 +7,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.picture import Phrase, Picture
+from pdfmill.converter.ocr.picture import Phrase, Picture, blobs_in, dark_part
 from pdfmill.converter.page.spans import Span
 from pdfmill.model.facts import ASCENT, DESCENT
 from pdfmill.model.runs import Style
@@ -96,12 +95,6 @@ def ems(character: str) -> float:
     return 0.28 if character in " .,:;'!|()-Iijlft" else 0.68 if character.isupper() else 0.52
 
 
-def _blobs(patch: Picture) -> tuple[Picture, Picture]:
-    """The patch's ink, and the left, top, width, height and area of each piece of it."""
-    _, inked = cv2.threshold(patch, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-    return inked, cv2.connectedComponentsWithStats(inked)[2][1:]
-
-
 def _measure(phrase: Phrase, picture: Picture) -> _Measure:
     left, top, right, bottom = (max(0, round(at)) for at in phrase.box)
     patch, height = picture[top:bottom, left:right], bottom - top
@@ -109,7 +102,7 @@ def _measure(phrase: Phrase, picture: Picture) -> _Measure:
     by_box = _Measure(left, right, (top + bottom + size) / 2 - DESCENT * size, size)
     if not patch.size or not any(map(str.isalnum, phrase.text)):
         return by_box
-    inked, blobs = _blobs(patch)
+    blobs = blobs_in(inked := dark_part(patch))
     # What does not cross the middle is a dot, a rule or a part of the next line.
     crossing = (blobs[:, 1] < height / 2) & (blobs[:, 1] + blobs[:, 3] > height / 2)
     x, y, wide, tall, _ = blobs[crossing].T
@@ -214,7 +207,7 @@ def _bullet_before(text: str, line: _Measure, em: float, picture: Picture) -> fl
     patch = picture[top : round(line.baseline + DESCENT * em), left : round(line.left)]
     if not patch.size or int(patch.max()) - int(patch.min()) < _CONTRAST:
         return None
-    blobs = [blob for blob in _blobs(patch)[1].tolist() if max(blob[2:4]) > _BULLET[0] * em]
+    blobs = [b for b in blobs_in(dark_part(patch)).tolist() if max(b[2:4]) > _BULLET[0] * em]
     if not blobs:
         return None
     *others, (x, y, width, height, _) = sorted(blobs)

@@ -17,16 +17,16 @@ import numpy as np
 import onnxruntime as ort
 import rapidocr
 
-from pdfmill.converter.ocr.handwriting import has_unsure_handwriting
-from pdfmill.converter.ocr.letters import (
+from pdfmill.converter.ocr.picture import Picture
+from pdfmill.converter.ocr.recognition.handwriting import has_unsure_handwriting
+from pdfmill.converter.ocr.recognition.letters import (
     LINE_HEIGHT,
     Character,
-    Word,
+    OcrWord,
     letters_of,
     with_lost_spaces,
     words_of,
 )
-from pdfmill.converter.ocr.picture import Picture
 from pdfmill.errors import ConfigError
 
 GRID = 32
@@ -54,11 +54,11 @@ _SECOND_CHOICE = 0.05
 """The score from which a digit takes the place of such a letter."""
 
 
-class Line(NamedTuple):
+class OcrLine(NamedTuple):
     text: str
     confidence: float
     doubted: bool = False
-    words: tuple[Word, ...] = ()
+    words: tuple[OcrWord, ...] = ()
     letters: int = 0
     """How many its ink seems to have."""
 
@@ -86,7 +86,7 @@ def find_lines(picture: Picture) -> list[Picture]:
     return lines
 
 
-def read_line(crop: Picture) -> Line:
+def read_line(crop: Picture) -> OcrLine:
     # Narrowing a line would save up to a fifth of the time, but loses double letters and digits.
     width = math.ceil(LINE_HEIGHT * crop.shape[1] / crop.shape[0])
     line = cv2.resize(crop, (width, LINE_HEIGHT))
@@ -96,7 +96,7 @@ def read_line(crop: Picture) -> Line:
     text, confidence, doubted, *_ = line_of(characters)
     words = words_of(characters, letters, width)
     doubted = doubted or has_unsure_handwriting(line, words)
-    return Line(text, confidence, doubted, words, len(letters.middles))
+    return OcrLine(text, confidence, doubted, words, len(letters.middles))
 
 
 def decoded(steps: Picture, alphabet: list[str]) -> list[Character]:
@@ -122,7 +122,7 @@ def decoded(steps: Picture, alphabet: list[str]) -> list[Character]:
     return characters
 
 
-def line_of(characters: list[Character]) -> Line:
+def line_of(characters: list[Character]) -> OcrLine:
     confidence = fmean(c.confidence for c in characters) if characters else 0
     doubted = any(
         (text.isdecimal() and peak < _SURE_DIGIT)
@@ -130,7 +130,7 @@ def line_of(characters: list[Character]) -> Line:
         for text, _, peak in characters
     )
     written = "".join(c.text for c in characters).strip()
-    return Line(written, confidence, doubted or bool(_letters_amid_digits(written)))
+    return OcrLine(written, confidence, doubted or bool(_letters_amid_digits(written)))
 
 
 def _letters_amid_digits(text: str) -> list[int]:

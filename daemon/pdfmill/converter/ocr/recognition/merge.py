@@ -7,9 +7,9 @@ the first reading keeps each word that it has read soundly.
 from itertools import groupby
 from typing import NamedTuple
 
-from pdfmill.converter.ocr import foreign
-from pdfmill.converter.ocr.letters import Word
-from pdfmill.converter.ocr.models import Line
+from pdfmill.converter.ocr.recognition import foreign
+from pdfmill.converter.ocr.recognition.letters import OcrWord
+from pdfmill.converter.ocr.recognition.models import OcrLine
 from pdfmill.converter.text.scripts import is_rtl
 
 _LEGIBLE, _DOUBTED, _LIKELY, _SURE = 0.3, 0.6, 0.8, 0.93
@@ -18,7 +18,7 @@ _SHORT = 2
 """A word of so many letters may look the same in two scripts by chance."""
 
 
-class Reading(NamedTuple):
+class FinalLine(NamedTuple):
     text: str
     confidence: float
     doubted: bool = False
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     """The script of the words that are left out, or an empty string if it cannot be told."""
 
 
-def merged(line: Line, seen: list[Word], script: str) -> Reading:
+def merged(line: OcrLine, seen: list[OcrWord], script: str) -> FinalLine:
     """Its confidence is that of the words taken from `seen`, or 0 if they are not in the script."""
     if foreign.is_mostly_foreign(line):
         taken, kept = seen, []
@@ -36,7 +36,7 @@ def merged(line: Line, seen: list[Word], script: str) -> Reading:
         kept = [word for word in line.words if not any(word in under[new] for new in taken)]
     written = "".join(word.text for word in taken)
     if not foreign.is_written_in(written, script):
-        return Reading("", 0)
+        return FinalLine("", 0)
     runs = []
     for is_new, run in groupby(sorted(taken + kept, key=_middle), taken.__contains__):
         if is_new:  # Tesseract gives its words in reading order, which may be from the right.
@@ -46,7 +46,7 @@ def merged(line: Line, seen: list[Word], script: str) -> Reading:
     letters = list(filter(str.isalpha, "".join(runs)))
     # The default model takes some foreign letters for digits and signs.
     scraps = [word for word in kept if not word.text.isalpha()]
-    return Reading(
+    return FinalLine(
         " ".join(reversed(runs) if 2 * sum(map(is_rtl, letters)) > len(letters) else runs),
         sum(word.confidence * len(word.text) for word in taken) / len(written),
         _has_unsure(taken, _DOUBTED) or _has_unsure(scraps, _LIKELY),
@@ -54,13 +54,13 @@ def merged(line: Line, seen: list[Word], script: str) -> Reading:
     )
 
 
-def _has_unsure(words: list[Word], least: float) -> bool:
+def _has_unsure(words: list[OcrWord], least: float) -> bool:
     return any(word.confidence < least and any(map(str.isalnum, word.text)) for word in words)
 
 
-def _paired(line: Line, seen: list[Word]) -> dict[Word, list[Word]]:
+def _paired(line: OcrLine, seen: list[OcrWord]) -> dict[OcrWord, list[OcrWord]]:
     """Give each word of the second reading those of the first that lie most nearly under it."""
-    under: dict[Word, list[Word]] = {new: [] for new in seen}
+    under: dict[OcrWord, list[OcrWord]] = {new: [] for new in seen}
     for word in line.words:
         shared = {new: min(word.end, new.end) - max(word.start, new.start) for new in seen}
         if max([0, *shared.values()]):
@@ -68,10 +68,10 @@ def _paired(line: Line, seen: list[Word]) -> dict[Word, list[Word]]:
     return under
 
 
-def _replacements(under: dict[Word, list[Word]], script: str) -> list[Word]:
+def _replacements(under: dict[OcrWord, list[OcrWord]], script: str) -> list[OcrWord]:
     """Choose the words of the second reading that stand in a line that has Latin script too."""
 
-    def is_better(new: Word) -> bool:
+    def is_better(new: OcrWord) -> bool:
         if any(map(foreign.is_misread, under[new])):
             return new.confidence >= _LEGIBLE
         if script == "Vietnamese":  # Its model knows the Latin letters too.
@@ -79,7 +79,7 @@ def _replacements(under: dict[Word, list[Word]], script: str) -> list[Word]:
         is_open = len(new.text) > _SHORT + 1 and not any(map(foreign.is_sound, under[new]))
         return is_open and new.confidence >= _SURE and foreign.is_written_in(new.text, script)
 
-    def may_be_better(new: Word) -> bool:
+    def may_be_better(new: OcrWord) -> bool:
         """A word that could be of either script goes with its neighbours."""
         first = "".join(word.text for word in under[new])
         is_twin = len(new.text) > _SHORT and foreign.could_be_read_as(new.text, first)
@@ -89,5 +89,5 @@ def _replacements(under: dict[Word, list[Word]], script: str) -> list[Word]:
     return [new for run in runs if any(map(is_better, run)) for new in run]
 
 
-def _middle(word: Word) -> float:
+def _middle(word: OcrWord) -> float:
     return (word.start + word.end) / 2

@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from pdfmill.converter.ocr.letters import Word
-from pdfmill.converter.ocr.models import Line
+from pdfmill.converter.ocr.recognition.letters import OcrWord
+from pdfmill.converter.ocr.recognition.models import OcrLine
 
 OMITTED = "[…]"
 """What stands in a line for the words that were not read."""
@@ -37,39 +37,39 @@ _ODD_CASE = re.compile(r"\b(?=\w*[a-z][BHKMT]\w*[a-z])[ABCEHKMOPTXaceopxy]{5,}\b
 """Cyrillic has small letters that look like Latin capitals, so Москва is read as MocKBa."""
 
 
-def is_foreign(line: Line) -> bool:
+def is_foreign(line: OcrLine) -> bool:
     """Tell whether the line plainly has words that the model cannot read."""
     return line.skipped >= _FEWEST_SKIPPED or _holes(line) > 1 or script_of(line) is not None
 
 
-def _holes(line: Line) -> int:
+def _holes(line: OcrLine) -> int:
     """Count the words that lack a letter. A tick or a box beside a word is likelier alone."""
     return sum(bool(word.skipped and _SMALL.search(word.text)) for word in line.words)
 
 
-def may_be_foreign(line: Line) -> bool:
+def may_be_foreign(line: OcrLine) -> bool:
     """Tell whether the line is worth a second reading, with no other sign on its page."""
     is_poor = line.confidence < _POOR and line.letters >= _FEWEST_LETTERS
     return is_foreign(line) or is_poor or bool(_holes(line) or _ODD_CASE.search(line.text))
 
 
-def is_suspect(line: Line) -> bool:
+def is_suspect(line: OcrLine) -> bool:
     """Tell whether the line is worth a second reading, on a page that has another script."""
     return may_be_foreign(line) or not all(map(is_sound, line.words))
 
 
-def script_of(line: Line) -> str | None:
+def script_of(line: OcrLine) -> str | None:
     """Name the script, if the misreading gives it away."""
     if _GREEK_WORD.search(line.text):
         return "Greek"
     return "Vietnamese" if _VIETNAMESE.search(line.text) else None
 
 
-def has_greek(line: Line) -> bool:
+def has_greek(line: OcrLine) -> bool:
     return bool(_GREEK.search(line.text))
 
 
-def could_be_in(line: Line, script: str) -> bool:
+def could_be_in(line: OcrLine, script: str) -> bool:
     """Rule out the models that would read the line confidently and wrongly."""
     if script == "Vietnamese":
         return line.confidence > _POOR and 2 * line.skipped < line.letters
@@ -89,15 +89,15 @@ def is_plainly_latin(text: str) -> bool:
     return len(text) > 2 and not _TWINS.issuperset(_LATIN.findall(text))
 
 
-def is_misread(word: Word) -> bool:
+def is_misread(word: OcrWord) -> bool:
     return word.skipped > 0 or bool(_GREEK_WORD.search(word.text))
 
 
-def is_sound(word: Word) -> bool:
+def is_sound(word: OcrWord) -> bool:
     return not is_misread(word) and word.confidence >= _SURE
 
 
-def is_mostly_foreign(line: Line) -> bool:
+def is_mostly_foreign(line: OcrLine) -> bool:
     """Tell whether the model has read too little of the line for its other words to be trusted."""
     whole = [word for word in line.words if not is_misread(word) and word.confidence > _POOR]
     sound = [word for word in whole if is_sound(word) and len(_LATIN.findall(word.text)) > 1]
@@ -107,7 +107,7 @@ def is_mostly_foreign(line: Line) -> bool:
     )
 
 
-def _length(words: Sequence[Word]) -> float:
+def _length(words: Sequence[OcrWord]) -> float:
     return sum(word.end - word.start for word in words)
 
 
@@ -118,7 +118,7 @@ def could_be_read_as(text: str, misread: str) -> bool:
     return not text.isascii() and all(c in remaining for c in others if c.isalnum())
 
 
-def with_omissions(words: Sequence[Word]) -> str:
+def with_omissions(words: Sequence[OcrWord]) -> str:
     """Write one sign in place of each run of misread words, and of the unsure ones beside them."""
     runs = [list(run) for _, run in groupby(words, is_sound)]
     return " ".join(

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from pdfmill.converter.ocr.picture import Picture, lettering, letters_in, patch
 from pdfmill.converter.page.spans import Row, Span, bounds, rows_of, usual_size
-from pdfmill.model.geometry import centre, moved
+from pdfmill.model.geometry import centre, scaled
 
 _GUTTER = 2
 """Ems of clear paper between two receipts, at least."""
@@ -37,7 +37,7 @@ def receipts_in(spans: list[Span], inked: Picture, scale: float) -> list[list[Sp
 def _set_upright(receipt: list[Span], inked: Picture, scale: float) -> list[Span]:
     """Each receipt lies at an angle of its own, so its columns lean."""
     box = bounds(receipt)
-    own = patch(inked, moved(box, (scale, 0, 0, scale, 0, 0)))
+    own = patch(inked, scaled(box, scale))
     slope = math.tan(math.radians(lettering(letters_in(own)).skew)) if own.size else 0
     shifts = [slope * (span.middle - centre(box)[1]) for span in receipt]
     return [

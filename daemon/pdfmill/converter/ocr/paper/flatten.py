@@ -9,8 +9,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.bends import Bend, bend_of
-from pdfmill.converter.ocr.outlines import outlines_in
+from pdfmill.converter.ocr.paper.bends import Bend, bend_of
+from pdfmill.converter.ocr.paper.outlines import outlines_in
 from pdfmill.converter.ocr.picture import (
     FEWEST_LETTERS,
     Lettering,

@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 from msgspec import structs
 
-from pdfmill.converter.ocr.flatten import Flat
-from pdfmill.converter.ocr.picture import Picture, closed, patch, runs, spread
+from pdfmill.converter.ocr.paper.flatten import Flat
+from pdfmill.converter.ocr.picture import Picture, closed, opened, patch, spread
 from pdfmill.converter.page.spans import Span
 from pdfmill.converter.text.ticks import TICKED, UNTICKED
 from pdfmill.model import Box
-from pdfmill.model.geometry import Matrix, area, centre, grown, holds, moved, overlap
+from pdfmill.model.geometry import Matrix, area, centre, grown, holds_centre, moved, overlap
 
 _SIDE = 0.8, 4.5
 """In letters' heights, at least and at most."""
@@ -133,7 +133,7 @@ def with_ticks(spans: list[Span], ticks: list[Tick], to_sheet: Matrix) -> list[S
 def _squares(page: _Ink, least: float, most: float) -> Iterator[Tick]:
     """Find the squares that straight strokes close in. A tick's strokes slant, and drop out."""
     inked, length = page.pixels, 0.7 * least
-    strokes = spread(runs(inked, length, 1), 3, 0) | spread(runs(inked, 1, length), 0, 3)
+    strokes = spread(opened(inked, length, 1), 3, 0) | spread(opened(inked, 1, length), 0, 3)
     outlines, links = cv2.findContours(strokes, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     for at, outline in enumerate(outlines):
         x, y, width, height = cv2.boundingRect(outline)
@@ -294,7 +294,7 @@ def _is_no_cell(box: Box, inked: Picture) -> bool:
 
 
 def _is_within(tick: Tick, others: list[Tick]) -> bool:
-    return any(holds(other.box, *centre(tick.box)) for other in others)
+    return any(holds_centre(other.box, tick.box) for other in others)
 
 
 def _is_beside(a: Tick, b: Tick) -> bool:

@@ -9,10 +9,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.picture import Picture
+from pdfmill.converter.ocr.picture import Picture, blobs_in, dark_part
 from pdfmill.converter.text.scripts import UNSPACED
 
 LINE_HEIGHT = 48
@@ -36,7 +35,7 @@ class Character(NamedTuple):
     confidence: float
 
 
-class Word(NamedTuple):
+class OcrWord(NamedTuple):
     """What was read between two spaces, which may be nothing."""
 
     text: str
@@ -59,12 +58,12 @@ class Letters(NamedTuple):
 
 def ink_of(line: Picture) -> Picture:
     """Return 1 where the letters are, be they darker or lighter than their ground."""
-    inked = cv2.threshold(line, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    inked = dark_part(line)
     return np.asarray(1 - inked if inked.mean() > 1 / 2 else inked)
 
 
 def letters_of(line: Picture) -> Letters:
-    blobs = cv2.connectedComponentsWithStats(inked := ink_of(line))[2][1:]
+    blobs = blobs_in(inked := ink_of(line))
     _, top, width, height, area = blobs.T
     is_central = np.abs(2 * top + height - LINE_HEIGHT) < height + LINE_HEIGHT / 6
     is_letter = (height >= _SHORTEST) & (height < LINE_HEIGHT - 2) & (width >= _NARROWEST)
@@ -90,7 +89,7 @@ def with_lost_spaces(characters: Sequence[Character], gaps: Picture) -> Iterator
         yield character
 
 
-def words_of(characters: Sequence[Character], letters: Letters, length: int) -> tuple[Word, ...]:
+def words_of(characters: Sequence[Character], letters: Letters, length: int) -> tuple[OcrWord, ...]:
     """Part a line at its spaces, and count what each word lacks."""
     written = [c for c in characters if c.text != " "]
     places = np.array([c.at for c in written])
@@ -110,5 +109,5 @@ def words_of(characters: Sequence[Character], letters: Letters, length: int) -> 
         if xs := [*(c.at for c in own), *lost]:
             text, least = "".join(c.text for c in own), min((c.confidence for c in own), default=0)
             extent = max(start, min(xs) - _WIDE / 2), min(end, max(xs) + _WIDE / 2)
-            words.append(Word(text, *extent, least, len(lost)))
+            words.append(OcrWord(text, *extent, least, len(lost)))
     return tuple(words)

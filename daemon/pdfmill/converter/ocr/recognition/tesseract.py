@@ -10,8 +10,8 @@ from itertools import groupby
 import numpy as np
 from PIL import Image
 
-from pdfmill.converter.ocr.letters import LINE_HEIGHT, Word
-from pdfmill.converter.ocr.picture import Lettering, Phrase, Picture, turned
+from pdfmill.converter.ocr.picture import Lettering, Phrase, Picture, dark_on_light, turned
+from pdfmill.converter.ocr.recognition.letters import LINE_HEIGHT, OcrWord
 from pdfmill.errors import AttemptError
 from pdfmill.model.geometry import around
 
@@ -55,19 +55,17 @@ def read_line(crop: Picture, languages: str) -> tuple[str, float]:
     return " ".join(p.text for p in phrases), min((p.confidence for p in phrases), default=0)
 
 
-def read_lines(crops: Sequence[Picture], languages: str) -> list[list[Word]]:
+def read_lines(crops: Sequence[Picture], languages: str) -> list[list[OcrWord]]:
     """Read pictures of one line each in a single call, since loading a language takes the time."""
-    pages = []
-    for crop in crops:
-        dark = 255 - crop if np.median(crop) < crop.mean() else crop
-        pages.append(np.pad(dark, _BORDER, constant_values=np.median(dark)))
+    darks = map(dark_on_light, crops)
+    pages = [np.pad(dark, _BORDER, constant_values=np.median(dark)) for dark in darks]
     rows = _words(pages, languages, "--psm", "7", "-c", "tessedit_do_invert=0")
-    lines: list[list[Word]] = [[] for _ in crops]
+    lines: list[list[OcrWord]] = [[] for _ in crops]
     for row in rows:
         text, (left, _, right, _), confidence, *_ = _word(row)
         scale = LINE_HEIGHT / len(crops[at := int(row[1]) - 1])
         lines[at].append(
-            Word(text, (left - _BORDER) * scale, (right - _BORDER) * scale, confidence)
+            OcrWord(text, (left - _BORDER) * scale, (right - _BORDER) * scale, confidence)
         )
     return lines
 

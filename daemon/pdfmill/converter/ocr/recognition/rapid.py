@@ -6,22 +6,23 @@ from statistics import fmean
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.foreign import is_foreign, is_mostly_foreign
-from pdfmill.converter.ocr.letters import ink_of
-from pdfmill.converter.ocr.models import GRID, Line, find_lines, read_line
 from pdfmill.converter.ocr.picture import (
     ORNAMENT,
     Lettering,
     Phrase,
     Picture,
+    dark_part,
     ink,
     level_rules,
+    opened,
     patch,
     right_margin,
-    runs,
     turned,
 )
-from pdfmill.converter.ocr.second_reading import legibility, settle
+from pdfmill.converter.ocr.recognition.foreign import is_foreign, is_mostly_foreign
+from pdfmill.converter.ocr.recognition.letters import ink_of
+from pdfmill.converter.ocr.recognition.models import GRID, OcrLine, find_lines, read_line
+from pdfmill.converter.ocr.recognition.second_reading import legibility, settle
 from pdfmill.model import Box
 from pdfmill.model.facts import Rule
 
@@ -64,7 +65,7 @@ def read(
     sideways = _run_down(boxes)
     boxes.sort(key=lambda box: -np.ptp(box[:, int(sideways)]))
     # Most pages are upright, and show it by their longest lines, which have to be read anyway.
-    lines, samples, turns = list[Line](), list[Picture](), int(sideways)
+    lines, samples, turns = list[OcrLine](), list[Picture](), int(sideways)
     is_sure = not sideways
     for box in boxes:
         lines.append(line := read_line(crop := _crop(picture, box)))
@@ -82,7 +83,7 @@ def read(
     boxes[len(lines) :] = [line for stack in stacks for line in stack]
     crops = [_crop(picture, box) for box in boxes]
     lines += map(read_line, crops[len(lines) :])
-    lines = [Line(line.text, 1) if ORNAMENT.fullmatch(line.text) else line for line in lines]
+    lines = [OcrLine(line.text, 1) if ORNAMENT.fullmatch(line.text) else line for line in lines]
     # A line that runs up a margin is cut out upside down, and would pass for another script.
     for at in [at for at, line in enumerate(lines) if is_foreign(line) and line.text][:_SAMPLES]:
         other = read_line(turned(crops[at], 2))
@@ -139,10 +140,10 @@ def _cells(corners: Picture, picture: Picture, posts: list[Rule], margin: float)
         return [corners]
     crop = _crop(picture, corners)
     core = crop[len(crop) // 5 : -len(crop) // 5]
-    inked = cv2.threshold(core, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    inked = dark_part(core)
     if inked.mean() > 1 / 2:  # The dark ground between light letters passes for rules.
         return [corners]
-    is_written = inked.any(axis=0)
+    is_written = np.asarray(inked.any(axis=0))
     walls = [
         round(at - left)
         for at, start, end in posts
@@ -180,7 +181,7 @@ def _unstacked(corners: Picture, picture: Picture, letter: float) -> list[Pictur
     shares = ink_of(crop).mean(axis=1)
     is_written = (shares > _BETWEEN * np.median(shares)) & (shares < _RULED)
     if bottom - top > right - left:  # The letters of a word that runs down the page are closer.
-        is_written = runs((~is_written)[:, None].astype(np.uint8), 1, letter / 4).ravel() == 0
+        is_written = opened((~is_written)[:, None].astype(np.uint8), 1, letter / 4).ravel() == 0
     bands = np.flatnonzero(np.diff(is_written, prepend=False, append=False)).reshape(-1, 2)
     bands = bands[np.ptp(bands, axis=1) > _STACKED[0] * letter]
     heights = np.ptp(bands, axis=1)

@@ -8,10 +8,18 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.picture import Picture, blobs_in, patch, plain_share, shrunk, spread
+from pdfmill.converter.ocr.picture import (
+    Picture,
+    blobs_in,
+    closed,
+    patch,
+    plain_share,
+    shrunk,
+    spread,
+)
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, Rules, Shape
-from pdfmill.model.geometry import area, grown, moved, overlap
+from pdfmill.model.geometry import area, grown, meet, overlap, scaled
 
 _TINT = 6
 """Grey levels by which a picture's ground differs from the paper, at least."""
@@ -46,19 +54,19 @@ def pictures_on(page: Picture, scale: float, lines: Sequence[Box]) -> Iterator[B
     if min(page.shape) < _SMALLEST_PICTURE * scale:
         return
     small = cv2.resize(page, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
-    ground = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    ground = closed(small, 5)
     is_tinted = np.abs(ground - np.median(ground)) >= _TINT
-    patches = cv2.connectedComponentsWithStats(is_tinted.astype(np.uint8))[2][1:]
+    patches = blobs_in(is_tinted.astype(np.uint8))
     found: list[Box] = []
     for x, y, width, height, tinted in sorted(patches.tolist(), key=lambda own: -own[4]):
-        box = x * scale, y * scale, (x + width) * scale, (y + height) * scale
+        box = scaled((x, y, x + width, y + height), scale)
         if (
             min(width, height) > _SMALLEST_PICTURE
             and tinted / _SOLID > width * height
             and width * height < _LARGEST_PICTURE * ground.size
             and _is_pictorial(ground[y + 2 : y + height - 2, x + 2 : x + width - 2])
             and not any(_is_crossed(box, line) for line in lines)
-            and not any(area(overlap(box, other)) for other in found)
+            and not any(meet(box, other) for other in found)
         ):
             found.append(box)
             yield box
@@ -82,7 +90,7 @@ def frames_on(inked: Picture, scale: float) -> Iterator[Shape]:
     for at, (x, y, width, height) in enumerate(map(cv2.boundingRect, outlines)):
         is_large = links[0, at, 3] < 0 and 2 * width > _SMALLEST_PICTURE * scale
         if is_large and cv2.contourArea(outlines[at]) > _FRAMED * width * height:
-            box = moved((x, y, x + width, y + height), (2 / scale, 0, 0, 2 / scale, 0, 0))
+            box = scaled((x, y, x + width, y + height), 2 / scale)
             yield Shape(box, 0, stroked=True, segments=RECTANGLE)
 
 
@@ -91,9 +99,7 @@ def other_ink(inked: Picture, lines: Sequence[Box], rules: Rules, scale: float) 
     rest = inked.copy()
     across = [(r.start, r.at - 1, r.end, r.at + 1) for r in rules.horizontal]
     down = [(r.at - 1, r.start, r.at + 1, r.end) for r in rules.vertical]
-    for left, top, right, bottom in across + down:
-        patch(rest, (left * scale, top * scale, right * scale, bottom * scale))[:] = 0
-    for box in lines:
+    for box in (*lines, *(scaled(rule, scale) for rule in across + down)):
         patch(rest, box)[:] = 0
     return rest
 
@@ -154,5 +160,5 @@ def is_on_paper(box: Box, page: Picture) -> bool:
 
 def _is_paper(picture: Picture) -> bool:
     """Much of it is of one tone or, where it is shaded, as light as anything close by."""
-    lightest = cv2.dilate(picture, np.ones((5, 5), np.uint8))
+    lightest = spread(picture, 2)
     return plain_share(picture) > _PAPER / 2 or bool(np.mean(lightest - picture < _GRAIN) > _PAPER)

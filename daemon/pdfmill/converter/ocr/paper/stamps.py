@@ -21,13 +21,13 @@ from pdfmill.converter.ocr.picture import (
     ink,
     large_blobs,
     letters_in,
+    opened,
     paper_tone,
-    runs,
     shrunk,
     spread,
 )
 from pdfmill.model import Box
-from pdfmill.model.geometry import area, overlap
+from pdfmill.model.geometry import meet
 
 _TIMES = 2
 """They are looked for in a picture so many times smaller."""
@@ -127,7 +127,7 @@ def stuck_stamps(inked: Picture, letter: float, lines: list[Box]) -> Iterator[Bo
             is_frame = cv2.contourArea(outline) > _FRAMING**2 * sides[0] * sides[1]
             if is_frame and _is_askew(angle) and max(sides) > 1.3 * min(sides):
                 box = x, y, x + width, y + height
-                if any(area(overlap(box, line)) for line in lines):
+                if any(meet(box, line) for line in lines):
                     yield box
 
 
@@ -157,7 +157,7 @@ def _patches(colours: Picture, grey: Picture, letter: float) -> Iterator[_Patch]
 def _is_shading(marks: Picture, inked: int, letter: float) -> bool:
     """Tell whether much of it lies in bands, as the colours of a table do."""
     length, width = _BAND * letter / _TIMES, letter / _TIMES / 2
-    bands = runs(marks, length, width) | runs(marks, width, length)
+    bands = opened(marks, length, width) | opened(marks, width, length)
     return bool(cv2.countNonZero(bands) > inked / 10)
 
 
@@ -175,10 +175,10 @@ def _pale(grey: Picture, letter: float) -> Picture:
     lightness = cv2.divide(grey, ground(grey, 5 * letter), scale=255)
     tinted = (lightness < _PALE[1]).view(np.uint8)
     pale: Picture = tinted & (1 - spread(lightness < _PALE[0], 1))
-    if cv2.countNonZero(runs(pale, 3, 3)) < _SHORTEST * letter**2:
+    if cv2.countNonZero(opened(pale, 3, 3)) < _SHORTEST * letter**2:
         return np.zeros(grey.shape, np.uint8)
     pale = closed(cv2.morphologyEx(pale, cv2.MORPH_OPEN, np.ones((2, 2))), letter) & tinted
-    return large_blobs(pale & ~runs(pale, _BAND * letter, 1), _LARGE * letter)
+    return large_blobs(pale & ~opened(pale, _BAND * letter, 1), _LARGE * letter)
 
 
 def _groups(marks: Picture, letter: float) -> list[Picture]:
@@ -233,7 +233,7 @@ def _crossed(text: Picture, mask: Picture, letter: float) -> int:
 def _in_same_tone(grey: Picture, text: Picture, mask: Picture, paper: int) -> Picture:
     """Add the thin strokes of the mask's ink, which were too like the text's edges to be found."""
     is_inked = grey < (np.median(grey[mask > 0]) + paper) / 2
-    thin = runs((is_inked & (spread(text < paper / 2, 1) == 0)).astype(np.uint8), 3, 3)
+    thin = opened((is_inked & (spread(text < paper / 2, 1) == 0)).astype(np.uint8), 3, 3)
     hull = cv2.fillConvexPoly(np.zeros_like(mask), _hull(mask), 1)
     return np.asarray(mask | closed(thin, 7) & hull & is_inked)
 

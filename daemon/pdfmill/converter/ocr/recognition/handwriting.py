@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.letters import LINE_HEIGHT, Word, ink_of
-from pdfmill.converter.ocr.picture import Picture
+from pdfmill.converter.ocr.picture import Picture, blobs_in, spread
+from pdfmill.converter.ocr.recognition.letters import LINE_HEIGHT, OcrWord, ink_of
 from pdfmill.converter.text.scripts import UNSPACED
 
 _SURE = 0.9
@@ -23,7 +23,7 @@ _UNEVEN, _FEWEST = 0.6, 3
 """In handwriting, so large a share of so many letters is level with no neighbour."""
 
 
-def has_unsure_handwriting(line: Picture, words: Sequence[Word]) -> bool:
+def has_unsure_handwriting(line: Picture, words: Sequence[OcrWord]) -> bool:
     unsure = [w for w in words if w.confidence < _SURE and sum(map(str.isalnum, w.text)) >= _FEWEST]
     # The strokes of an ideograph are level with nothing.
     if not unsure or any(UNSPACED.search(word.text) for word in words):
@@ -37,8 +37,8 @@ def _letters(line: Picture) -> tuple[Picture, Picture]:
     """Return where each letter is, and whether it is level with none of its neighbours."""
     inked = ink_of(line)
     rules = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((1, _RULE), np.uint8))
-    inked[cv2.dilate(rules, np.ones((3, 1), np.uint8)) > 0] = 0
-    blobs = cv2.connectedComponentsWithStats(inked)[2][1:]
+    inked[spread(rules, 0, 1) > 0] = 0
+    blobs = blobs_in(inked)
     blobs = blobs[(blobs[:, 3] >= _SHORTEST) & (blobs[:, 2] >= _NARROWEST)]
     left, top, width, height, _ = blobs[blobs[:, 0].argsort()].T
     tops, feet, apart = (

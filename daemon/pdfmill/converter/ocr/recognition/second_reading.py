@@ -7,10 +7,10 @@ then in each language of the script that suits them.
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from pdfmill.converter.ocr import foreign, tesseract
-from pdfmill.converter.ocr.merge import Reading, merged
-from pdfmill.converter.ocr.models import Line
 from pdfmill.converter.ocr.picture import Picture
+from pdfmill.converter.ocr.recognition import foreign, tesseract
+from pdfmill.converter.ocr.recognition.merge import FinalLine, merged
+from pdfmill.converter.ocr.recognition.models import OcrLine
 from pdfmill.converter.text.languages import SCRIPTS
 
 _SAMPLES, _ROUNDS = 3, 4
@@ -23,8 +23,8 @@ _POOR = 0.9
 
 
 def settle(
-    lines: Sequence[Line], crops: Sequence[Picture], languages: Sequence[str]
-) -> list[Reading]:
+    lines: Sequence[OcrLine], crops: Sequence[Picture], languages: Sequence[str]
+) -> list[FinalLine]:
     """Return the last word on each of a page's lines, given its first reading and its picture."""
     plain = [line for line in lines if foreign.is_foreign(line)]
     is_asked = foreign.is_suspect if plain else foreign.may_be_foreign
@@ -44,24 +44,26 @@ def settle(
     return [trials.best(at, found) or _unaided(line, share) for at, line in enumerate(lines)]
 
 
-def _unaided(line: Line, share: float) -> Reading:
+def _unaided(line: OcrLine, share: float) -> FinalLine:
     """Leave out what is misread. A `share` of the page's letters are in foreign lines."""
     script = foreign.script_of(line) or ""
     if share > 1 / 2 and line.confidence < _POOR and line.letters > 1:
-        return Reading("", 0, unknown=script)
+        return FinalLine("", 0, unknown=script)
     if share < 1 / 4:
         # A barcode or a smear is read as a long run of wild guesses.
         is_foreign = foreign.is_foreign(line) and (line.confidence > _WILD or not line.text[3:])
     else:
         is_foreign = foreign.is_foreign(line) or line.skipped > 0
     if not is_foreign:
-        return Reading(line.text, line.confidence, line.doubted)
+        return FinalLine(line.text, line.confidence, line.doubted)
     if foreign.is_mostly_foreign(line):
-        return Reading("", 0, unknown=script)
-    return Reading(foreign.with_omissions(line.words), line.confidence, unknown=script)
+        return FinalLine("", 0, unknown=script)
+    return FinalLine(foreign.with_omissions(line.words), line.confidence, unknown=script)
 
 
-def legibility(lines: Sequence[Line], crops: Sequence[Picture], languages: Sequence[str]) -> float:
+def legibility(
+    lines: Sequence[OcrLine], crops: Sequence[Picture], languages: Sequence[str]
+) -> float:
     """Return how well a few lines read in the script that suits them best, from 0 to 1."""
     trials = _Trials(lines, crops, languages)
     trials.try_scripts(range(len(lines)))
@@ -72,13 +74,13 @@ class _Trials:
     """What each language made of each of a page's lines, which are known by their places."""
 
     def __init__(
-        self, lines: Sequence[Line], crops: Sequence[Picture], languages: Sequence[str]
+        self, lines: Sequence[OcrLine], crops: Sequence[Picture], languages: Sequence[str]
     ) -> None:
         self._lines, self._crops = lines, crops
         self._by_script: dict[str, list[str]] = {}
         for language in languages:
             self._by_script.setdefault(SCRIPTS[language], []).append(language)
-        self._readings: list[dict[tuple[str, ...], Reading]] = [{} for _ in lines]
+        self._readings: list[dict[tuple[str, ...], FinalLine]] = [{} for _ in lines]
 
     def search(self, suspects: list[int]) -> None:
         """Find the languages of a few lines, read the rest in those, and go on with the others."""
@@ -141,7 +143,7 @@ class _Trials:
         ]
         return list(dict.fromkeys(best))
 
-    def best(self, at: int, found: Sequence[str]) -> Reading | None:
+    def best(self, at: int, found: Sequence[str]) -> FinalLine | None:
         """A line that reads poorly is believed only in a language that the page has elsewhere."""
         least = _PROMISING if foreign.may_be_foreign(self._lines[at]) else _RIGHT
         own = [

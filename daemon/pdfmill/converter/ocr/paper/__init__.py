@@ -1,0 +1,1 @@
+"""Before reading: the picture is cleaned, set flat, and cleared of stamps and boxes to tick."""
