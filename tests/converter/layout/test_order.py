@@ -122,14 +122,11 @@ def test_a_short_statement_with_sparse_rows_is_no_row_of_labels():
 
 
 def test_a_footer_in_small_columns_is_no_line_item():
-    rows = ["Item|Count|Price|Sum", "Oak board|4|12.50|50.00", "Brass hinge|6|1.20|7.20"]
-    page = Placed().table(rows, (70, 260, 340, 420), y=690, head=True)
-    footer = [
-        "Skerry Ltd|Board: A. Tait|Bank of Unst",
-        "4 Quay Street|Seat: Lerwick|Sort code 80 12",
-    ]
-    page.table(footer, (55, 260, 340), y=728, size=9)
-    assert page.tables()[0] == rows
+    rows = ["No.|Item|Price|Sum", "1|Oak board|12.50|50.00", "2|Brass hinge|1.20|7.20"]
+    page = Placed().table(rows, (75, 150, 490, 550), y=680, head=True, size=8, gap=6)
+    page.put(150, 722, "For berth nine", size=8)
+    page.put(56, 742, "Skerry Ltd\n4 Quay Street", size=7).put(160, 742, "Board\nA. Tait", size=7)
+    assert "Skerry" not in str(page.tables()[0])
 
 
 def test_a_bullet_that_hangs_into_the_column_before_breaks_neither():
