@@ -184,9 +184,13 @@ def test_a_worker_of_another_version_is_refused_by_name(farm, mill, monkeypatch)
 def test_a_lost_chunk_is_sent_again_and_spends_no_attempt(farm, mill, fault, monkeypatch):
     held, (_, stop) = holding(farm), farm.add()
     monkeypatch.setattr(ChildPool, "close", lambda _: [each.set() for each in held])
+    holder_of, seen = roster.Roster.holder_of, []
+    monkeypatch.setattr(
+        roster.Roster, "holder_of", lambda *args: seen.append(holder_of(*args)) or seen[-1]
+    )
     mill.start(**REMOTE, retries=0)
     mill.drop("a.pdf", make_pdf())
-    wait_for(lambda: held)
+    wait_for(lambda: held and any(seen))  # A loss before that shows only when the lease ends.
     farm.add()
     stop.set() if fault == "the worker stops" else farm.redis.flushall()
     mill.wait_for("DOC_DONE")
