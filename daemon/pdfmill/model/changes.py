@@ -37,6 +37,7 @@ class Reason(Enum):
     ROOT = "A bar runs from the root's sign over what it covers."
     DRAWN_SIGN = "A dash or a dot is drawn where a number has a gap for its minus or its point."
     UNDERSCORE = "A rule of a letter's width lies on the line, and touches a word."
+    BLANK = "A rule fills the gap between two words of a sentence, and nothing stands on it."
     # What a reader sees
     CLIPPED = "It lies outside the page or its clip, or is smaller than a point."
     UNSEEN = "The page's picture shows nothing of it."

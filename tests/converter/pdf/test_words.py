@@ -1,6 +1,10 @@
-import pytest
+from string import ascii_lowercase
 
-from tests.support.drawn import document_of, drawn, read_page, remapped, texts
+import pytest
+from pypdf.generic import ArrayObject, FloatObject, NameObject, StreamObject
+from reportlab.pdfbase.pdfmetrics import stringWidth
+
+from tests.support.drawn import document_of, drawn, pdf_dict, read_page, remapped, texts
 
 
 def spaced(paper, text, tracking):
@@ -171,3 +175,34 @@ def test_closely_set_latin_words_stay_apart_on_a_page_that_also_has_hindi():
 
     page = read_page(remapped(drawn(draw), dict(zip("abc", "कमल", strict=True))), ocr="off")
     assert page.blocks[-1].text == "the tide turns"
+
+
+def as_type_3(writer, like):
+    """Give the page's text a font with no name, whose letters are as wide as those of another."""
+
+    def numbers(*values):
+        return ArrayObject(map(FloatObject, values))
+
+    (glyph := StreamObject()).set_data(b"600 0 0 0 300 700 d1 0 0 300 700 re f")
+    font = {
+        "/Type": NameObject("/Font"),
+        "/Subtype": NameObject("/Type3"),
+        "/FontMatrix": numbers(0.001, 0, 0, 0.001, 0, 0),
+        "/FontBBox": numbers(0, -200, 1000, 800),
+        "/Encoding": NameObject("/WinAnsiEncoding"),
+        "/CharProcs": pdf_dict({f"/{c}": writer._add_object(glyph) for c in ascii_lowercase}),
+        "/Widths": numbers(*(stringWidth(chr(code), like, 1000) for code in range(128))),
+    }
+    fonts = writer.pages[0]["/Resources"]["/Font"]
+    fonts.update(dict.fromkeys(fonts, writer._add_object(pdf_dict(font))))
+
+
+@pytest.mark.parametrize(("like", "kind"), [("Courier", "code"), ("Helvetica", "paragraph")])
+def test_a_font_with_no_name_is_typewriter_type_if_its_letters_are_equally_wide(like, kind):
+    lines = ["mill = open(race)", "wheel.turn(fill=mill)", "if mill.is_idle:", "mill.shut()"]
+
+    def draw(paper):
+        paper.cells([72], 100, [[line] for line in [*lines, "sum(flow[mill])"]], step=12)
+
+    document = document_of(draw, lambda writer: as_type_3(writer, like))
+    assert {block.kind for block in document.blocks} == {kind}

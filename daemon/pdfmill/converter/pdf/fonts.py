@@ -118,6 +118,8 @@ class Font(NamedTuple):
     embedded: bool = True
     stand_in: bool = False
     ligatures: bool = False
+    named: bool = True
+    """PDFium gives neither name nor flags for a Type 3 font, as which browsers print web fonts."""
 
 
 def read_font(address: int) -> Font:
@@ -159,4 +161,5 @@ def _font_named(name: str, flags: int) -> Font:
         bool(_MONO.search(name) or flags & _FIXED_PITCH),
         symbols,
         ligatures=bool(_RARE_LIGATURES.match(name)),
+        named=bool(name),
     )

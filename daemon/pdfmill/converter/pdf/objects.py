@@ -14,7 +14,7 @@ from typing import Any
 from pypdfium2 import raw
 
 from pdfmill.converter.pdf import native
-from pdfmill.converter.pdf.fonts import read_font
+from pdfmill.converter.pdf.fonts import Font, read_font
 from pdfmill.converter.pdf.native import array, library, rows
 from pdfmill.converter.pdf.tags import read_tags
 from pdfmill.converter.pdf.view import View
@@ -61,7 +61,9 @@ class Objects:
             segments_left=segments,
         )
         library.read_objects(view.page.raw, page)
-        self.looks = _looks(list(rows(styles, page.style_count)), tags)
+        used = list(rows(styles, page.style_count))
+        self.fonts = {address: read_font(address) for address in {style[4] for style in used}}
+        self.looks = _looks(used, self.fonts, tags)
         """By the index of their style. Runs that are set alike share one."""
         self.rules = _rules(rows(lines, page.line_count))
         self.shapes = [
@@ -123,8 +125,9 @@ def _search_for_layer(path: Path, version: object) -> bool:
     return False
 
 
-def _looks(styles: list[tuple[Any, ...]], tags: Mapping[int, Tag]) -> list[Look]:
-    fonts = {address: read_font(address) for address in {style[4] for style in styles}}
+def _looks(
+    styles: list[tuple[Any, ...]], fonts: Mapping[int, Font], tags: Mapping[int, Tag]
+) -> list[Look]:
     looks = []
     for x1, y1, x2, y2, address, a, b, c, d, fill, layer, mode, content, artifact in styles:
         font, (em, angle, is_sheared) = fonts[address], _setting(a, b, c, d)

@@ -13,7 +13,7 @@ from pdfmill.converter.pdf.glyphs import Glyphs
 from pdfmill.converter.pdf.native import string
 from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.roots import with_roots
-from pdfmill.converter.pdf.spacing import close_up, turn_columns, turn_stacks
+from pdfmill.converter.pdf.spacing import close_up, mark_fixed_pitch, turn_columns, turn_stacks
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.pdf.words import Words
 from pdfmill.converter.text.scripts import ACCENT, UNSPACED, beyond_ascii
@@ -35,6 +35,9 @@ class Reading:
         self._objects = objects = Objects(view)
         self.glyphs = Glyphs(view, objects, _stages(cuts, len(objects)))
         self.words = words = Words(view, objects, self.glyphs, cuts)
+        for address, font in objects.fonts.items():
+            if not font.named:
+                mark_fixed_pitch([word for word in words.all if word.look.font == address])
         notes = read_annotations(view)
         facts = Facts(
             view.width,

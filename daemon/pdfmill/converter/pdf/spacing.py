@@ -1,4 +1,4 @@
-"""Letters that are spaced out for effect, and upright glyphs that run down the page."""
+"""What the spacing of letters shows: a fixed pitch, spaced-out words, and glyphs that run down."""
 
 import re
 import unicodedata
@@ -33,6 +33,29 @@ _STEP = 0.4, 1.35
 _TIGHT_STEP = 0.6, 0.95
 """The same for the Latin letters of a stacked word."""
 _UPRIGHT_FORMS = re.compile("[\ufe10-\ufe4f]")
+_SAME_PITCH = 0.01
+"""Ems by which the mean widths of two words' letters may differ in a font of fixed pitch."""
+_MOSTLY = 0.9
+"""The share of its words that are so."""
+_FEWEST_WORDS = 5
+"""Different words that it takes to show a fixed pitch."""
+_IN_LOWER_CASE = re.compile("[a-z]{2}")
+"""Digits have one width in most fonts, and capitals nearly so."""
+
+
+def mark_fixed_pitch(words: list[Word]) -> None:
+    """Mark the words of one font as typewriter type, if all its letters are equally wide."""
+    pitches = {
+        word.text: (word.right - word.left) / len(word.text) / word.look.size
+        for word in words
+        if word.look.painted and _IN_LOWER_CASE.search(word.text)
+    }
+    if len(pitches) < _FEWEST_WORDS:
+        return
+    usual = median(pitches.values())
+    if sum(abs(own - usual) < _SAME_PITCH for own in pitches.values()) >= _MOSTLY * len(pitches):
+        for word in words:
+            word.look.mono = True
 
 
 def close_up(words: list[Word], is_typed: Callable[[Word], bool]) -> None:

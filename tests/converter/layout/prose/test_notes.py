@@ -5,6 +5,7 @@ from pdfmill.converter.layout.prose import across_columns
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.model.facts import Rule, Rules
 from tests.support.blocks import make_block
+from tests.support.drawn import TIDES, document_of
 from tests.support.typeset import at, prose, read
 
 CITING = [*prose(100, 8), at(220, "It cost 4,500¹ in all,² or more*.")]
@@ -76,3 +77,22 @@ def test_a_numbered_line_of_the_body_is_no_note():
 
 def test_a_page_number_beside_a_running_foot_is_no_note():
     assert not notes(at(760, "1", size=8), at(760, "Harbour board", 450, size=8))
+
+
+def test_raised_numbers_keep_their_notes_across_a_tab():
+    def draw(paper):
+        paper.write(72, 100, f"{TIDES} They are paid yearly¹ and in advance².", width=400)
+        for y, mark, note in (700, "1", "Or monthly, by agreement."), (712, "2", "On the first."):
+            paper.write(72, y - 4, mark, size=6.5)
+            paper.write(108, y, note)
+
+    notes = "[^1]: Or monthly, by agreement.\n\n[^2]: On the first."
+    assert document_of(draw).markdown.endswith(notes)
+
+
+def test_stars_for_words_that_were_withheld_cite_no_note():
+    def draw(paper):
+        paper.write(72, 100, f"{TIDES} The fee is [**] a year.", width=400)
+        paper.write(72, 780, "** Withheld at the board's request.", size=8)
+
+    assert r"The fee is [\*\*] a year." in document_of(draw).markdown

@@ -195,3 +195,25 @@ def test_a_font_with_one_letter_that_only_opens_lines_has_bullets(letter, start)
             paper.write(86, 100 + 14 * at, line)
 
     assert document_of(draw).markdown.replace("| ", "").count(start) == 1
+
+
+def test_a_variable_with_a_subscript_is_no_bullet():
+    def draw(paper):
+        for at, name in enumerate(("in", "out", "max")):
+            paper.write(72, 100 + 30 * at, "q", font="Times-Italic")
+            paper.write(77, 103 + 30 * at, name, size=7)
+
+    assert document_of(draw).markdown.count("*q*") == 3
+
+
+@pytest.mark.parametrize(
+    ("rest", "markdown"),
+    [("day of May.", "Signed this ____ day of May."), ("Miller", "Signed this Miller")],
+)
+def test_a_line_that_is_drawn_in_a_sentence_is_a_blank(rest, markdown):
+    def draw(paper):
+        paper.write(72, 100, "Signed this")
+        paper.rule(124, 101, 150)
+        paper.write(153, 100, rest)
+
+    assert " ".join(document_of(draw).markdown.split()) == markdown

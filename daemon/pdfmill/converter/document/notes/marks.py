@@ -16,9 +16,11 @@ NOTE_MARK = rf"{RAISED_NUMBER}|[{_LETTERS}]|[*∗†‡§¶]+"
 """In plain text."""
 NOTE_SIGNS = f"⁽⁰¹²³⁴-⁹ⁱᵛˣ{_LETTERS}*∗†‡§¶"
 """What a mark begins with. It is far quicker to look for these than for a mark."""
+AFTER_TEXT = r"(?<=[^\s*∗\[])"
+"""Where a mark may stand. Stars in square brackets stand for words that were withheld."""
 
 _MAYBE_MARK = re.compile(f"[{NOTE_SIGNS}]")
-_MARK = re.compile(rf"(?=[{NOTE_SIGNS}])(?:{RAISED_NUMBER}|[{_LETTERS}]|(?<=[^\s*∗])[*∗†‡§¶]+)")
+_MARK = re.compile(rf"(?=[{NOTE_SIGNS}])(?:{RAISED_NUMBER}|[{_LETTERS}]|{AFTER_TEXT}[*∗†‡§¶]+)")
 _POWER_BASE = re.compile(r"(?<![\w.,])(?:10|[a-zA-Z]|[cdkm]m|ft|in|yd|mi)$")
 """What a raised figure follows when it is a power, as in 10⁶ or km²."""
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from pdfmill.converter.document.notes.marks import NOTE_MARK, NOTE_SIGNS, as_printed
+from pdfmill.converter.document.notes.marks import AFTER_TEXT, NOTE_MARK, NOTE_SIGNS, as_printed
 from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
+from pdfmill.converter.page.spans.raised import is_raised_beside
+from pdfmill.converter.text.raised import raised
 from pdfmill.model import Block
 from pdfmill.model.changes import NOWHERE, Reason, record
 from pdfmill.model.runs import concatenated, sliced
@@ -18,9 +20,11 @@ _FOOTER = 0.12
 """The share of the page's height in which a footer may stand below the notes."""
 _NEAR = 2
 """Ems from a mark to its note, at most."""
+_TAB = 5
+"""The same for a raised mark, which no cell of a table would be."""
 
 _MAYBE_CITED = re.compile(f"[{NOTE_SIGNS}]")
-_CITED = re.compile(rf"(?<=[^\s*∗]) ?({NOTE_MARK})")
+_CITED = re.compile(rf"{AFTER_TEXT} ?({NOTE_MARK})")
 _OPENING = re.compile(rf"(?:(?P<raised>{NOTE_MARK})|(?P<level>\d{{1,3}})[.)]?(?= ))\s*")
 
 
@@ -35,8 +39,12 @@ def with_marks_joined(row: Row, cited: set[str]) -> Row:
     """A note's number as one phrase with its text, lest the two be taken for cells of a table."""
     if len(row) == 2 and as_printed(row[0].text.strip(" .")) in cited:
         mark, text = row
-        if text.left - mark.right < _NEAR * text.size and not is_numeric(text):
-            return [structs.replace(joined(row), words=None)]
+        is_raised = is_raised_beside(mark, text)
+        reach = _TAB if is_raised else _NEAR
+        if text.left - mark.right < reach * text.size and not is_numeric(text):
+            if is_raised:
+                mark = structs.replace(mark, text=raised(mark.text), runs=())
+            return [structs.replace(joined([mark, text]), words=None)]
     return row
 
 

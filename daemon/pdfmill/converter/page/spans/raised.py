@@ -47,6 +47,10 @@ def with_scripts(row: Row) -> Row:
     return parts + _written(scripts) if scripts else parts
 
 
+def is_raised_beside(span: Span, host: Span) -> bool:
+    return _spelling(span, host) is raised
+
+
 def _spelling(span: Span, host: Span) -> _Spelling | None:
     """How to write the span if it is raised or lowered. OCR's baselines are too rough to tell."""
     if span.bottom == host.bottom and span.size == host.size:

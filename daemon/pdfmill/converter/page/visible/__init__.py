@@ -6,7 +6,7 @@
 from functools import partial
 
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.visible.blanks import with_filled_blanks
+from pdfmill.converter.page.visible.blanks import with_drawn_blanks, with_filled_blanks
 from pdfmill.converter.page.visible.hidden import Visibility
 from pdfmill.converter.page.visible.lines import spans_of
 from pdfmill.converter.page.visible.marks import marked, parted_at_rules
@@ -40,5 +40,5 @@ def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
     facts = with_underscores(with_drawn_signs(facts))
     facts = with_drawn_boxes(facts, partial(greys, with_text=False))
     facts = with_bullets(with_filled_blanks(with_ruled_boxes(facts)))
-    spans = spans_of(facts.with_words(facts.words + bars))
-    return Sheet(facts.width, facts.height, spans, facts.rules, facts.shapes)
+    facts = with_drawn_blanks(facts.with_words(facts.words + bars))
+    return Sheet(facts.width, facts.height, spans_of(facts), facts.rules, facts.shapes)

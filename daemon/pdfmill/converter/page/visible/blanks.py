@@ -1,17 +1,52 @@
-"""A form's blanks of underscores, and the values and ticks that are typed on them."""
+"""Blanks to be filled in, and the values and ticks that are typed on them."""
 
 import re
 from dataclasses import replace
 
+from pdfmill.converter.page.visible.signs import sign
 from pdfmill.converter.page.visible.ticks.cells import with_words_for
 from pdfmill.converter.text.ticks import TICK_MARKS
 from pdfmill.model.changes import Reason
-from pdfmill.model.facts import Facts, Word
+from pdfmill.model.facts import Facts, Rule, Word
 from pdfmill.model.geometry import holds
 
 _BLANK = re.compile("_{2,}")
 _RISE = 0.3
 """Ems by which a value may stand above its blank."""
+_SHORTEST = 12
+"""Points of a drawn blank."""
+_LINE_HEIGHT = 10
+"""Points above a drawn blank in which the middles of its line's words lie."""
+_SPACE = 0.6
+"""Ems from a drawn blank to the words on either side, at most."""
+_SENTENCE_GOES_ON = re.compile(r"[a-zà-ÿ,.;)]")
+
+
+def with_drawn_blanks(facts: Facts) -> Facts:
+    """Write an empty line within a sentence as underscores, so that the gap still shows."""
+    after = {rule: w for rule in facts.rules.horizontal if (w := _word_after_blank(rule, facts))}
+    if not after:
+        return facts
+    blanks = [
+        sign("____", (rule.start, word.box[1], rule.end, rule.at), word, Reason.BLANK)
+        for rule, word in after.items()
+    ]
+    rules = facts.rules._replace(horizontal=[r for r in facts.rules.horizontal if r not in after])
+    return replace(facts.with_words(facts.words + blanks), rules=rules)
+
+
+def _word_after_blank(rule: Rule, facts: Facts) -> Word | None:
+    at, start, end = rule
+    if end - start < _SHORTEST:
+        return None
+    near = facts.places.meeting((start - _SHORTEST, at - _LINE_HEIGHT, end + _SHORTEST, at))
+    if len(near) != 2:
+        return None
+    before, after = sorted(near, key=lambda word: word.left)
+    reach = _SPACE * after.look.size
+    fills_gap = abs(start - before.right) < reach and abs(after.left - end) < reach
+    is_on_line = abs(at - after.baseline) < reach and before.baseline == after.baseline
+    return after if fills_gap and is_on_line and _SENTENCE_GOES_ON.match(after.text) else None
 
 
 def with_filled_blanks(facts: Facts) -> Facts:

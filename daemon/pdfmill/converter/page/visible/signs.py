@@ -209,9 +209,8 @@ def _may_be_bullet(word: Word, following: Word) -> bool:
 
 def _stands_before_line(word: Word, places: Places[Word]) -> bool:
     em, reach = word.look.size, _HANGING * word.look.size
-    near = places.meeting(
-        (word.left - reach, word.baseline - em, word.right + reach, word.baseline)
-    )
+    top, bottom = word.baseline - em, word.box[3]  # A subscript's middle lies below the baseline.
+    near = places.meeting((word.left - reach, top, word.right + reach, bottom))
     gaps = [other.left - word.right for other in near if other is not word]
     return min(gaps, default=0) > (TOUCH if word.text == UNNAMED else TIGHT_GAP) * em
 
