@@ -34,6 +34,18 @@ def test_only_a_picture_of_text_is_said_to_be_unread(picture, is_text):
     assert [warning.code for warning in document.warnings] == ["unread_picture"] * is_text
 
 
+@pytest.mark.parametrize(("size", "pictures"), [((842, 595), 1), ((595, 842), 0)])
+def test_a_picture_of_words_atop_a_later_page_is_read_once_if_it_titles_a_slide(size, pictures):
+    def draw(paper):
+        for shift in 2, 0:
+            title = picture_of("Harbour dues and landings from May to July", size=30)
+            paper.picture(title, 72 + shift, 20 + shift, 400, 30)
+        paper.write(72, 300, f"{TIDES} {ORCHARD}", width=400)
+
+    page = read_page(drawn(draw, draw, size=size), pages=(2,), ocr="off")
+    assert len(page.survey.pictures) == pictures
+
+
 def signing_block(*printed):
     image = Image.new("L", (600, 200), 255)
     pen = ImageDraw.Draw(image)

@@ -14,7 +14,7 @@ from pdfmill.converter.pdf.page import Reading
 from pdfmill.converter.pdf.view import View
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE, SCAN, Facts, Shape
-from pdfmill.model.geometry import area, grown, meet, overlap
+from pdfmill.model.geometry import area, around, grown, meet, overlap
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -78,6 +78,8 @@ _FEWEST_WORDS = 3
 """Small pictures of different widths, on a page that has its words as pictures."""
 _SHORTEST_WORD = 2
 """The width of such a picture against its height, at least."""
+_SHADOW = 4
+"""Points by which a shadow is shifted, at most."""
 _CURVES = 20
 """A page with more curved or slanting shapes has a drawing on it."""
 
@@ -128,7 +130,9 @@ def pictures_to_read(facts: Facts, view: View) -> tuple[tuple[Box, ...], tuple[B
     """
     boxes = _merged([overlap(shape.box, view.box) for shape in facts.shapes if shape.picture])
     head, foot = _LETTERHEAD * view.height, (1 - _LETTERHEAD) * view.height
-    large = [b for b in boxes if _is_at_least(b, _SMALLEST) and head < b[3] and b[1] < foot]
+    # A slide's title is saved as a picture if it has a shadow or another effect.
+    body = head if view.width < view.height else 0
+    large = [b for b in boxes if _is_at_least(b, _SMALLEST) and body < b[3] and b[1] < foot]
     texts = [b for b in _bare(large, facts, _MOST_PICTURES) if _shows_text(view.render(_SCALE, b))]
     pasted = [b for b in boxes if b not in texts and _closes_text(b, facts)]
     texts += [b for b in _bare(pasted, facts, _MOST_LOGOS) if _has_small_print(b, view)]
@@ -225,7 +229,7 @@ def _bare(boxes: list[Box], facts: Facts, most: int) -> list[Box]:
 
 
 def _merged(boxes: list[Box]) -> list[Box]:
-    """Printer drivers cut a picture into strips."""
+    """Printer drivers cut a picture into strips, and a shadow is a picture under its own."""
     whole: list[Box] = []
     for left, top, right, bottom in boxes:
         last = whole[-1] if whole else None
@@ -235,9 +239,15 @@ def _merged(boxes: list[Box]) -> list[Box]:
             and max(top - last[3], last[1] - bottom) < 1
         ):
             whole[-1] = left, min(top, last[1]), right, max(bottom, last[3])
+        elif last and _is_shadow(last, (left, top, right, bottom)):
+            whole[-1] = around([last, (left, top, right, bottom)])
         else:
             whole.append((left, top, right, bottom))
     return whole
+
+
+def _is_shadow(under: Box, over: Box) -> bool:
+    return all(abs(a - b) < _SHADOW for a, b in zip(under, over, strict=True))
 
 
 def _shows_text(picture: "Image") -> bool:

@@ -52,6 +52,11 @@ def test_a_typewritten_letter_is_prose_and_a_page_of_code_is_not():
     assert kinds(*(code(100 + 12 * n, "a_b(c)=d_e;f(g)") for n in range(6))) == ["code"]
 
 
+def test_a_listing_that_is_mostly_comments_is_still_code():
+    lines = [*["the tide comes in at"] * 5, "high_water = 6"]
+    assert kinds(*(code(100 + 12 * n, line) for n, line in enumerate(lines))) == ["code"]
+
+
 def test_long_footnotes_do_not_set_the_size_of_the_body():
     assert body_size([at(12 * n, FULL, size=10 if n < 4 else 8) for n in range(10)]) == 10
 

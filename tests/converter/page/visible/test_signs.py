@@ -97,6 +97,7 @@ def test_a_box_under_a_forms_field_is_left_to_the_field():
     [
         ("Symbol", "\uf06d\uf0b1\uf0a3", "Dose 5 µ±≤"),
         ("Wingdings", "\uf0fe\uf0a8ü", "Dose 5 [x] [ ] ✓"),
+        ("Wingdings", "\uf081\uf082\uf083", "Dose 5 ①②③"),
     ],
 )
 def test_the_private_codes_of_a_font_of_signs_are_spelled_out(font, codes, text):
@@ -217,3 +218,13 @@ def test_a_line_that_is_drawn_in_a_sentence_is_a_blank(rest, markdown):
         paper.write(153, 100, rest)
 
     assert " ".join(document_of(draw).markdown.split()) == markdown
+
+
+def test_one_ringed_number_of_wingdings_that_opens_every_item_is_a_bullet():
+    def draw(paper):
+        for at, line in enumerate(("Clean the stones", "Oil the wheel")):
+            paper.write(72, 100 + 14 * at, "#", font="Times-Roman")
+            paper.write(86, 100 + 14 * at, line)
+
+    pdf = remapped(drawn(draw), {"#": "\uf083"}).replace(b"/Times-Roman", b"/Wingdings  ")
+    assert [block.kind for block in read_page(pdf, ocr="off").blocks] == ["list_item"] * 2

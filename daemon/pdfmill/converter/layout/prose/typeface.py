@@ -22,6 +22,8 @@ _TYPEWRITTEN = 0.7
 which on it was typed and is no listing."""
 _FEW = 0.15
 """The share of a form's typed words that may look like a program's."""
+_ASSIGNMENTS = 0.005
+"""For each word, from which on it is a listing, however long its comments are."""
 _SENTENCE = 40
 """Characters. A longer line that begins in lower case is a part of one."""
 _INITIAL = 2
@@ -35,6 +37,7 @@ _PLAIN_WORD = re.compile(
 )
 _VALUE = re.compile(r"\d[/.-]\d\d[/.-]\d\d|\d[.,]\d\d\b|\d,\d{3}\b|\d{3}-\d{4}")
 _OF_A_PROGRAM = re.compile(r"[=<>{};\\#*\[]|\w[_(]\w|(?<!\S)[a-z]{2}")
+_ASSIGNMENT = re.compile(r"[a-z]_[a-z]+ += ")
 _IN_WORDS = re.compile(r"\w+(?: [^\W\dA-Z]+,?){6}")
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,11}")
 
@@ -85,6 +88,8 @@ def _is_typewritten(typed: str, spans: list[Span]) -> bool:
     if any(not span.mono and span.size >= size and _IN_WORDS.match(span.text) for span in spans):
         return False  # Its prose has a type of its own.
     words = typed.split()
+    if len(_ASSIGNMENT.findall(typed)) > _ASSIGNMENTS * len(words):
+        return False
     plain = sum(len(word) for word in words if _PLAIN_WORD.fullmatch(word))
     return plain > _TYPEWRITTEN * sum(map(len, words))
 

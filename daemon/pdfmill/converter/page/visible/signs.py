@@ -182,7 +182,7 @@ def with_bullets(facts: Facts) -> Facts:
         if _may_be_bullet(word, following) and _stands_before_line(word, facts.places):
             word.respell("•", Reason.BULLET)
             word.look = replace(word.look, mono=False)
-    for word in _lone_letters(facts):
+    for word in (*_lone_letters(facts), *_repeated_numbers(facts.words)):
         word.respell("•", Reason.BULLET)
     # An arrowhead has fewer segments than a square, and a frame's corner fewer than a ring.
     closed = [s for s in small_squares(facts) if s.segments >= RECTANGLE * (1 if s.fill else 2)]
@@ -199,6 +199,12 @@ def _lone_letters(facts: Facts) -> Iterator[Word]:
             own = [word for word in facts.words if word.look.font == font]
             if len(own) == count and all(_stands_before_line(word, facts.places) for word in own):
                 yield from own
+
+
+def _repeated_numbers(words: list[Word]) -> list[Word]:
+    """Distiller gives Wingdings' square bullets the codes of its numbers in rings."""
+    ringed = [w for w in words if w.look.symbols == "wingdings" and w.text.strip().isnumeric()]
+    return ringed if len(ringed) > 1 and len({w.text.strip() for w in ringed}) == 1 else []
 
 
 def _may_be_bullet(word: Word, following: Word) -> bool:
