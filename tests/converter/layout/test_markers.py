@@ -95,3 +95,11 @@ def test_a_paragraph_lies_within_an_item_only_under_its_text():
     item = at(100, "1. Open the gate.")
     assert read(item, at(120, "Then shut it.", 115))[1].within
     assert not read(item, at(120, "Then shut it."))[1].within
+
+
+def test_numbers_that_stand_far_from_their_wrapped_items_stay_with_them():
+    numbers, spans = ["10.9", "10.10", "10.11", "10.12"], []
+    for n, number in enumerate(numbers):
+        y = 100 + 30 * n
+        spans += [at(y, number, 20), at(y, f"And {FULL}"), at(y + 12, "them row out.")]
+    assert [block.marker for block in read(*spans)] == numbers

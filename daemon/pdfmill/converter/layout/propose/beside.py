@@ -14,9 +14,10 @@ from pdfmill.converter.layout.alignment import (
     abreast,
     are_labels,
     is_label_of,
+    mostly,
 )
 from pdfmill.converter.layout.drawing import MOST_DRAWN
-from pdfmill.converter.layout.markers import marker_of
+from pdfmill.converter.layout.markers import is_marker, marker_of
 from pdfmill.converter.layout.painting import painted_apart
 from pdfmill.converter.layout.propose.halves import halves
 from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
@@ -215,6 +216,10 @@ def _is_bold_label(before: Row, after: Row) -> bool:
     return is_near and label.bold and not value.bold and label.width < 2 * WIDE * label.size
 
 
+def _may_be_marker(span: Span) -> bool:
+    return span.width < _WIDEST_MARKER * span.size or is_marker(span.text)
+
+
 def _score(band: _Band, flow: Flow, *, is_a_row: bool) -> float:
     left, right = band.left, band.right
     if any(span.block for span in left + right):
@@ -226,7 +231,7 @@ def _score(band: _Band, flow: Flow, *, is_a_row: bool) -> float:
     if max(lines) == 1 and left[-1].text.rstrip().endswith(":") and not band.neighbours:
         return WEAK  # A label that stands a little lower than its value still comes first.
     # Bullets and numbers belong to what stands beside them.
-    if max(lines) == 1 or all(span.width < _WIDEST_MARKER * span.size for span in left):
+    if max(lines) == 1 or mostly(map(_may_be_marker, left)):
         return 0
     is_unlike = max(sizes) > LARGER * min(sizes)
     is_loose = 2 * len(band.neighbours) < min(lines) + 1
