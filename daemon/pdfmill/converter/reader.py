@@ -30,7 +30,7 @@ from pdfmill.converter.page.pictures import pictured_signatures
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, phrases, placed, rows_of
 from pdfmill.converter.page.survey import survey_of
-from pdfmill.converter.page.turned import as_label, column_heads, main_turns
+from pdfmill.converter.page.turned import column_heads, main_turns, stretches, with_labels
 from pdfmill.converter.page.unread import unread_words
 from pdfmill.converter.page.visible import sheet_of
 from pdfmill.converter.page.visible.hidden import Visibility, visibility_of
@@ -42,7 +42,6 @@ from pdfmill.model import Block, Box, Page, Survey
 from pdfmill.model.changes import Change, Reason, record, recording
 from pdfmill.model.facts import Facts
 from pdfmill.model.geometry import Matrix, frame, inverse, moved, then
-from pdfmill.model.places import among
 
 
 @dataclass(frozen=True)
@@ -172,7 +171,7 @@ def blocks_of(layer: Layer) -> list[Block]:
     finished = [block for block in turned if block.rows]
     spans = [*sheet.spans, *heads, *(placed(block, block.box) for block in finished if block.box)]
     blocks = laid_out(replace(sheet, spans=spans))
-    blocks = among(blocks, [as_label(block, sheet.width) for block in turned if not block.rows])
+    blocks = with_labels(blocks, [block for block in turned if not block.rows], sheet)
     blocks += [Block("footer", folio.text.strip(), box=bounds([folio])) for folio in folios]
     if watermarks:
         words = " ".join(dict.fromkeys(span.text.strip() for span in watermarks))
@@ -226,5 +225,6 @@ def _turned_text(layer: Layer) -> tuple[list[Span], list[Block]]:
             if heads := column_heads(lines, move, layer.sheet.spans, layer.sheet.rules):
                 spans += heads.values()
                 rest = replace(sheet, spans=lines).without(heads)
-        blocks += [replace(block, box=block.box and move(block.box)) for block in lay_out(rest)]
+        own = [block for stretch in stretches(rest) for block in lay_out(stretch)]
+        blocks += [replace(block, box=block.box and move(block.box)) for block in own]
     return spans, blocks

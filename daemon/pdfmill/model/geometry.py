@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from pdfmill.model import Box
 
 FAR = 1e6
 """Points. Nothing that a page shows lies further off, but a damaged file may say so."""
+
+_Value = TypeVar("_Value")
 
 Matrix = tuple[float, float, float, float, float, float]
 """As in PDF: x becomes `a x + c y + e`, and y becomes `b x + d y + f`."""
@@ -94,10 +97,10 @@ def around(boxes: Iterable[Box]) -> Box:
 
 
 def merged(
-    boxes: Iterable[tuple[Box, float]], combine: Callable[[list[float]], float], reach: float = 0
-) -> list[tuple[Box, float]]:
+    boxes: Iterable[tuple[Box, _Value]], combine: Callable[[list[_Value]], _Value], reach: float = 0
+) -> list[tuple[Box, _Value]]:
     """Merge the boxes that lie within `reach` of each other, and `combine` their values."""
-    done: list[tuple[Box, float]] = []
+    done: list[tuple[Box, _Value]] = []
     for box, value in boxes:
         while met := [other for other in done if meet(grown(box, reach, reach), other[0])]:
             done = [other for other in done if other not in met]

@@ -231,3 +231,13 @@ def test_numbered_lines_keep_the_amounts_that_are_boxed_at_their_right():
 def test_ocr_leaves_a_value_as_it_was_entered():
     markdown = converted(lambda paper: berth(paper, "Il1 O0", borderWidth=0), ocr="force").markdown
     assert markdown.split() == ["Berth:", "Il1", "O0"]
+
+
+@pytest.mark.parametrize(("typed", "box"), [("•", "[ ]"), ("X", "[x]")])
+def test_a_cross_under_an_empty_field_ticks_it_and_a_bullet_does_not(typed, box):
+    def draw(paper):
+        paper.write(74, 100, typed, font="Courier")
+        paper.write(88, 100, "Winter storage")
+        paper.acroForm.checkbox(name="winter", x=72, y=paper.height - 102, size=11, fillColor=None)
+
+    assert lines_of(draw) == [f"- {box} Winter storage"]

@@ -1,20 +1,30 @@
 """Text that runs another way than its page's: a table's heads, a turned table, a label."""
 
 from bisect import bisect
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from msgspec import structs
 
-from pdfmill.converter.page.spans import Span, bounds
+from pdfmill.converter.page.sheet import Sheet
+from pdfmill.converter.page.spans import Span, bounds, is_numeric, phrases, rows_of
 from pdfmill.model import Block, Box
 from pdfmill.model.facts import Facts, Rules
-from pdfmill.model.geometry import centre, grown
-from pdfmill.model.places import Places
+from pdfmill.model.geometry import centre, grown, meet, merged
+from pdfmill.model.places import Places, among
 
 _SIDE_MARGIN = 0.08
 """Of the page's width."""
+_CLEAR = 18
+"""Points between the page's text and a running head at its side, at least."""
+_LABEL_REACH = 24
+"""Points from a side label to the lines that it names, at most."""
+_STRIP_LINES = 5
+"""Turned text with more lines may be a table."""
+_APART = 0.75, 0.15
+"""Ems along and across a label's lines that are its own."""
 _END_MARGIN = 0.15
 """Of its height. A running head stays upright on a page that is turned."""
 _SENTENCE = 25
@@ -62,11 +72,54 @@ def column_heads(
     }
 
 
-def as_label(block: Block, page_width: float) -> Block:
-    """Turned prose is a label or a stamp, unless it runs along the page's side."""
+def stretches(turned: Sheet) -> list[Sheet]:
+    """Part a strip of side labels, which only happen to be in line, so that each is read alone."""
+    rows = [phrases(row) for row in rows_of(turned.spans)]
+    if len(rows) > _STRIP_LINES or any(is_numeric(span) for row in rows for span in row):
+        return [turned]
+    lines = [
+        (grown(bounds([s]), _APART[0] * s.size, _APART[1] * s.size), [s]) for s in chain(*rows)
+    ]
+    labels = merged(lines, lambda parts: list(chain(*parts)))
+    return [replace(turned, spans=spans) for _, spans in labels]
+
+
+def with_labels(blocks: list[Block], turned: list[Block], sheet: Sheet) -> list[Block]:
+    """Put turned prose among the page's blocks. A side label goes before the lines beside it."""
+    if not turned:
+        return blocks
+    before: dict[int, list[Block]] = defaultdict(list)
+    others = []
+    for label in (_as_label(block, sheet) for block in turned):
+        if (at := _first_beside(label, blocks)) is None:
+            others.append(label)
+        else:
+            before[at].append(label)
+    placed = [own for at, block in enumerate(blocks) for own in (*_downwards(before[at]), block)]
+    return among(placed, others)
+
+
+def _downwards(labels: list[Block]) -> list[Block]:
+    """Sort them by their middles, which the lines of one label share to within a few points."""
+    return sorted(labels, key=lambda label: centre(label.box)[1] // _CLEAR if label.box else 0)
+
+
+def _first_beside(label: Block, blocks: list[Block]) -> int | None:
+    """Return the place of the first block that the label stands just to the left of."""
+    if label.kind != "caption" or not label.box:
+        return None
+    _, top, right, bottom = label.box
+    beside = right, top, right + _LABEL_REACH, bottom
+    return next((at for at, b in enumerate(blocks) if b.box and meet(b.box, beside)), None)
+
+
+def _as_label(block: Block, sheet: Sheet) -> Block:
+    """Turned prose is a label or a stamp, unless it runs along the page's side, clear of it."""
     if block.kind not in ("heading", "paragraph") or not block.box:
         return block
-    if _SIDE_MARGIN < centre(block.box)[0] / page_width < 1 - _SIDE_MARGIN:
+    near = grown(block.box, _CLEAR, 0)
+    in_body = _SIDE_MARGIN < centre(block.box)[0] / sheet.width < 1 - _SIDE_MARGIN
+    if in_body or sum(meet(near, bounds([span])) for span in sheet.spans) > 1:
         return replace(block, kind="caption", level=0)
     return replace(block, kind="header", level=0, box=None)
 

@@ -228,3 +228,20 @@ def test_one_ringed_number_of_wingdings_that_opens_every_item_is_a_bullet():
 
     pdf = remapped(drawn(draw), {"#": "\uf083"}).replace(b"/Times-Roman", b"/Wingdings  ")
     assert [block.kind for block in read_page(pdf, ocr="off").blocks] == ["list_item"] * 2
+
+
+@pytest.mark.parametrize(("is_framed", "markdown"), [(True, "- [x] Measured"), (False, "Measured")])
+def test_one_path_is_a_ticked_box_only_if_it_has_a_frame(is_framed, markdown):
+    star = [[(0, 5), (10, 5)], [(5, 0), (5, 10)], [(1, 1), (9, 9)], [(1, 9), (9, 1)]]
+    box = [[(0, 0), (10, 0), (10, 10), (0, 10), (0, 0)], [(2, 5), (5, 3), (8, 8)]]
+
+    def draw(paper):
+        paper.write(88, 100, "Measured")
+        path = paper.beginPath()
+        for stroke in box if is_framed else star:
+            for at, (x, y) in enumerate(stroke):
+                (path.lineTo if at else path.moveTo)(72 + x, paper.height - 101 + y)
+        paper.setLineWidth(0.6)
+        paper.drawPath(path)
+
+    assert document_of(draw).markdown == markdown

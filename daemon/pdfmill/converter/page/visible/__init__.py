@@ -18,7 +18,11 @@ from pdfmill.converter.page.visible.ticks.typed import spell_boxes, with_typed_b
 from pdfmill.converter.page.visible.underscores import with_underscores
 from pdfmill.converter.pdf.page import Reading
 from pdfmill.model import Box
+from pdfmill.model.facts import Word
 from pdfmill.model.geometry import frame, inverse, moved
+
+_FEW = 0.15
+"""Of the page's characters. So few in one direction are side labels, which have no boxes."""
 
 
 def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
@@ -38,7 +42,14 @@ def sheet_of(seen: Visibility, angle: int, reading: Reading) -> Sheet:
     hidden = [word for word in seen.hidden if word.look.angle == angle]
     bars = redactions(facts, hidden, partial(greys, with_text=True))
     facts = with_underscores(with_drawn_signs(facts))
-    facts = with_drawn_boxes(facts, partial(greys, with_text=False))
-    facts = with_bullets(with_filled_blanks(with_ruled_boxes(facts)))
+    if not _are_side_labels(facts.words, seen.facts.words):
+        facts = with_ruled_boxes(with_drawn_boxes(facts, partial(greys, with_text=False)))
+    facts = with_bullets(with_filled_blanks(facts))
     facts = with_drawn_blanks(facts.with_words(facts.words + bars))
     return Sheet(facts.width, facts.height, spans_of(facts), facts.rules, facts.shapes)
+
+
+def _are_side_labels(own: list[Word], every: list[Word]) -> bool:
+    if not any(word.look.angle for word in every):
+        return False
+    return sum(len(word.text) for word in own) < _FEW * sum(len(word.text) for word in every)

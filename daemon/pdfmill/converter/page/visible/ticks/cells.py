@@ -27,6 +27,11 @@ _DARK, _PAPER = 0.5, 0.95
 """The lightness, from 0 to 1, of the palest blot and of the darkest empty box."""
 _FEWEST_SURE = 3
 _MOST_BOXES = 400
+_OBLONG = 1.4
+"""The ratio of its sides from which a cell is no box to tick, unless the page has others."""
+_TICKS = TICK_MARKS + "☑☒"
+_SURE_TICKS = _TICKS.replace("•", "")
+"""A symbol font's empty box is read as a bullet, so a bullet does not overrule a field."""
 _FILLING = re.compile(f"[{TICK_MARKS}☐□❏❐❑❒☑☒○◯_ ]+|\\[[x ]\\]")
 
 
@@ -85,7 +90,7 @@ def with_field_boxes(facts: Facts) -> Facts:
         return facts
     boxes = {each.box: each.is_filled for each in facts.fields if each.kind == "tick"}
     combs = [each.box for each in facts.fields if each.kind == "comb"]
-    return with_words_for(boxes, replace(facts, rules=_without(combs, facts.rules)))
+    return with_words_for(boxes, replace(facts, rules=_without(combs, facts.rules)), _SURE_TICKS)
 
 
 def with_ruled_boxes(facts: Facts) -> Facts:
@@ -113,7 +118,13 @@ def with_ruled_boxes(facts: Facts) -> Facts:
     if kinds := {_kind(mark) for mark in marks.values() if mark}:  # The same mark may have no box.
         others = (s.box for s in facts.shapes if _kind(s) in kinds)
         boxes |= dict.fromkeys(_distinct([*cells, *others])[len(cells) :], True)
+    if len(boxes) == 1 and not any(boxes.values()) and _is_oblong(*boxes):
+        return facts
     return with_words_for(boxes, facts)
+
+
+def _is_oblong(box: Box) -> bool:
+    return box[2] - box[0] > _OBLONG * (box[3] - box[1])
 
 
 def _distinct(boxes: Iterable[Box]) -> list[Box]:
@@ -182,14 +193,14 @@ def _label_after(box: Box, facts: Facts) -> Word | None:
     return min(near, key=lambda word: (round(word.left), word.baseline), default=None)
 
 
-def with_words_for(boxes: dict[Box, bool], facts: Facts) -> Facts:
+def with_words_for(boxes: dict[Box, bool], facts: Facts, ticks: str = _TICKS) -> Facts:
     """Put a word in place of each box, which is ticked if `boxes` say so or a tick is typed in."""
     if not boxes:
         return facts
     words, replaced = [], set()
     for box, is_ticked in boxes.items():
         inside = [word for word in facts.places.within(box) if _FILLING.fullmatch(word.text)]
-        is_ticked |= any(sign in TICK_MARKS + "☑☒" for word in inside for sign in word.text)
+        is_ticked |= any(sign in ticks for word in inside for sign in word.text)
         replaced.update(inside)
         words.append(_word(TICKED if is_ticked else UNTICKED, box, facts))
     for word in replaced:

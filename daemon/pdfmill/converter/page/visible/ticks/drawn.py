@@ -36,6 +36,8 @@ _CONTRAST = 80
 _LABEL = re.compile(r"[^\W\d_]{2}")
 _WIDEST_ICON = 80
 """Points."""
+_ICON_PART, _FEWEST_PARTS = 4, 3
+"""A square is part of an icon if so many shapes overlap it, of up to so many times its size."""
 _INTRICATE = 50
 """Segments. A tick has fewer and an icon more. A box has fewer than half as many."""
 _KEY = "a chart's key"
@@ -133,7 +135,10 @@ def _is_alone(square: Shape, squares: list[Shape], facts: Facts) -> bool:
         if s.segments > _INTRICATE and not _is_in(s, square) and s.width < _WIDEST_ICON
     ]
     wider = grown(square.box, _TOUCH, -_TOUCH)
-    return not any(meet(wider, other) for other in others)
+    if any(meet(wider, other) for other in others):
+        return False
+    small = (s for s in facts.shapes if max(s.width, s.height) < _ICON_PART * square.width)
+    return sum(meet(square.box, s.box) and not _is_in(s, square) for s in small) < _FEWEST_PARTS
 
 
 def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
@@ -153,9 +158,19 @@ def _state(box: _Box, shapes: Sequence[Shape], greys_in: Greys) -> str:
     marks = [s for s in parts if area(s.box) < area(square.box) / 2]
     if lightest - darkest > _CONTRAST:
         is_marked = marks or any(s.segments != square.segments for s in parts)
-        return TICKED if is_marked or square.segments > RECTANGLE else ""
+        return TICKED if is_marked or _is_framed_mark(square, greys_in) else ""
     is_blotted = marks or (darkest < _CONTRAST and any(s.fill is None for s in parts))
     return TICKED if is_blotted and darkest < 255 - _CONTRAST else _KEY
+
+
+def _is_framed_mark(square: Shape, greys_in: Greys) -> bool:
+    """Tell whether one path draws both a box and its tick. A star in a chart has no frame."""
+    if not RECTANGLE < square.segments < 2 * RECTANGLE:
+        return square.segments > RECTANGLE
+    left, top, _, _ = square.box
+    part = square.width / 8
+    darkest, _ = greys_in((left + 2 * part, top, left + 3 * part, top + part))
+    return darkest < 255 - _CONTRAST
 
 
 def _passes_through(word: Word, square: Shape) -> bool:
