@@ -14,6 +14,7 @@ from pdfmill.converter.layout.prose.fractions import with_fractions
 from pdfmill.converter.layout.prose.listings import with_code_joined
 from pdfmill.converter.layout.prose.notes import cited_marks, with_marks_joined
 from pdfmill.converter.layout.prose.typeface import with_code_in_line, with_initials
+from pdfmill.converter.layout.signs import with_signs_joined
 from pdfmill.converter.page.spans import Row, Span, joined, phrases, rows_of
 from pdfmill.converter.text.numerals import NUMBER
 from pdfmill.converter.text.scripts import has_word
@@ -37,7 +38,8 @@ def phrases_of(spans: list[Span], drawing: Drawing, body: float) -> tuple[list[R
     cited = cited_marks([phrase for row in rows for phrase in row])
     for at, parts in celled.items():
         if len(rows[at]) > 1:
-            rows[at] = _rejoined([phrase for part in parts for phrase in _closed(part, cited)])
+            row = [phrase for part in parts for phrase in _closed(part, cited)]
+            rows[at] = _rejoined(with_signs_joined(row))
     return with_lines_closed(rows), cited
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pdfmill.converter.layout.alignment import abreast, in_line
-from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, MOST_DRAWN, NEAR
+from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
 from pdfmill.converter.page.spans import Span, bounds, rows_of
 from pdfmill.model import Box
@@ -30,7 +30,9 @@ def propose(area: Area) -> Iterator[Region]:
         level = page.places.meeting((0, top, page.drawing.width, bottom))
         members = set(inside)
         beside = [span for span in level if span not in members]
-        if beside and len(rows_of(inside)) > 1 and not _is_in_table(box, inside, beside, boxes):
+        if not beside or len(rows_of(inside)) < 2 or _is_in_band(box, page.drawing):
+            continue
+        if not _is_in_table(box, inside, beside, boxes):
             yield Region.of_parts("cards", SURE + 0.02, [inside])
 
 
@@ -69,6 +71,15 @@ def _stacked(boxes: list[Box]) -> list[Box]:
         else:
             cards.append(box)
     return cards
+
+
+def _is_in_band(box: Box, drawing: Drawing) -> bool:
+    """Tell whether a fill of its own height touches its right, as a row's next cell does."""
+    _, top, right, bottom = box
+    return any(
+        max(abs(y1 - top), abs(y2 - bottom), abs(x1 - right)) < 1
+        for x1, y1, _, y2 in (fill.box for fill in drawing.fills)
+    )
 
 
 def _is_in_table(box: Box, inside: list[Span], beside: list[Span], boxes: list[Box]) -> bool:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import (
-    LARGER,
     NEW_GAP,
     gap_between,
     in_line,
@@ -23,13 +22,15 @@ from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.breaks import first_break
 from pdfmill.converter.layout.tables.cells import rejoined, table_of
 from pdfmill.converter.layout.tables.columns import Column, column_of, columns_of, under
-from pdfmill.converter.layout.tables.header import is_head
+from pdfmill.converter.layout.tables.header import is_head, is_nil
 from pdfmill.converter.page.spans import Row, Span, joined
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION
 
 _REACH = 4.5
 """Ems of white space between two lines, at most."""
+_HEADING = 1.3
+"""The ratio of sizes from which a line is more than the title of a section within the table."""
 _MOST_DETAILS = 20
 """Lines between two rows."""
 
@@ -38,7 +39,7 @@ def propose(area: Area) -> Iterator[Region]:
     rows, drawing = area.cells, area.page.drawing
     at = done = 0
     while at < len(rows):
-        if not _is_entry(rows[at]):
+        if not _is_entry(rows[at]) or is_head(rows[at]):
             at += 1
             continue
         entries = _entries(rows, at, drawing)
@@ -96,7 +97,10 @@ def _stacks(spans: list[Span]) -> list[Column]:
 
 
 def _is_entry(row: Row) -> bool:
-    return len(row) > 2 and sum(map(is_amount, row[1:])) > 1 - is_amount(row[-1])
+    if len(row) < 3:
+        return False
+    sums = [is_amount(span) or is_nil(span) for span in row[1:]]
+    return sum(sums) > 1 or is_amount(row[-1])
 
 
 def _entries(rows: list[Row], first: int, drawing: Drawing) -> list[int]:
@@ -106,11 +110,11 @@ def _entries(rows: list[Row], first: int, drawing: Drawing) -> list[int]:
         row = rows[at]
         if _interrupts(rows[at - 1], row, fullest) or at - entries[-1] > _MOST_DETAILS:
             break
+        if len(row) > 2 and is_head(row) and row[-1].right > fullest[-1].left:
+            break
         if _is_entry(row) and _fits(row, fullest):
             entries.append(at)
             fullest = max(fullest, row, key=len)
-        elif len(row) > 2 and is_head(row) and row[-1].right > fullest[-1].left:
-            break
     cut = first_break(rows[first : entries[-1] + 1], drawing)
     return [at for at in entries if at < first + cut] if cut else entries
 
@@ -120,7 +124,7 @@ def _interrupts(above: Row, row: Row, entry: Row) -> bool:
     if any(span.block for span in row) or CAPTION.match(first.text):
         return True
     is_prose = first.left < entry[0].right and first.right > entry[-2].right
-    is_heading = first.size > LARGER * max(span.size for span in entry)
+    is_heading = first.size > _HEADING * max(span.size for span in entry)
     return is_prose or is_heading or gap_between(above, row) > _REACH
 
 
@@ -163,7 +167,9 @@ def _as_detail(row: Row, columns: list[Column], sums: list[Span]) -> Row:
         hit, last = under(span, columns), groups[-1][-1]
         cell = [own for own in sums if own.left < span.right and span.left < own.right]
         if is_amount(span):
-            is_cell = any(in_line(span, own) for own in cell)
+            # A closing bracket hangs out beyond the digits of its column.
+            hang = span.size / 2 * (span.text.rstrip().endswith(")"))
+            is_cell = any(in_line(span, own) or abs(span.right - own.right) < hang for own in cell)
             is_cell |= bool(hit) and not cell and span.left - last.right > 3 * span.size
             is_cell &= not last.text.rstrip().endswith(":") or hit.stop == len(columns)
         else:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
-from pdfmill.converter.layout.alignment import MOST, ROW_GAP, ends_in_colon, is_amount, mostly
+from pdfmill.converter.layout.alignment import MOST, ROW_GAP, abreast, ends_in_colon, is_amount, mostly
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.forms.by_grid import boxes_of
 from pdfmill.converter.layout.forms.by_type import FilledForm
@@ -13,7 +13,7 @@ from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
 from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.head_spans import head_grid
-from pdfmill.converter.layout.tables.header import has_header, is_head
+from pdfmill.converter.layout.tables.header import DEEPEST, has_header, is_head
 from pdfmill.converter.layout.tables.lattice import Extent, Held, Lattice, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, phrases, rows_of
@@ -115,15 +115,17 @@ def _add_head(table: Table, area: Area) -> list[Span]:
     if (table.header_rows and is_head(first)) or len(table.columns) < 3 or not first:
         return []
     drawing, em = area.page.drawing, first[0].size
-    above = area.page.places.meeting((left, top - 4 * em, right, top))
+    above = area.page.places.meeting((left, top - DEEPEST * em, right, top))
     rows = rows_of(span for span in above if span.left > left - em and span.right < right + em)
     columns = [[start + NEAR, end - NEAR] for start, end in table.columns]
     head = head_above(rows, first, columns, drawing)
-    if not head or head.stop < len(rows) or top - rows[-1][0].bottom > em:
+    titles = rows[head.stop :]
+    if not head or top - rows[-1][0].bottom > em or any(t.left > columns[0][1] for t, *_ in titles):
         return []
-    heads = head_grid(rows[head.start :], columns, drawing)
+    heads = head_grid(rows[head.start : head.stop], columns, drawing)
+    sections: Grid = [[title, *([] for _ in columns[1:])] for title in titles]
     spans = [span for row in rows[head.start :] for span in row]
-    table.grid[:0], table.header_rows = heads, len(heads)
+    table.grid[:0], table.header_rows = heads + sections, len(heads)
     table.box = left, bounds(spans)[1], right, bottom
     return spans
 
@@ -150,6 +152,8 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
             return None
     if verticals := _undrawn_verticals(lines, grid):
         return _table(Lattice(grid.horizontal, [*grid.vertical, *verticals]), spans, drawing)
+    if rules := _undrawn_rules(lines, grid):
+        return _table(Lattice([*grid.horizontal, *rules], grid.vertical), spans, drawing)
     # The grid of a diagram has a few letters or numbers here and there.
     is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_numeric, spans))
     if not (is_full or any(has_word(span.text) for span in spans)):
@@ -212,6 +216,26 @@ def _undrawn_verticals(lines: _Lines, grid: Lattice) -> list[Rule]:
             if left < right:
                 verticals.append(Rule((left + right) / 2, grid.ys[1], grid.ys[-1]))
     return [rule for rule in verticals if all(abs(rule.at - x) > NEAR for x in grid.xs)]
+
+
+def _undrawn_rules(lines: _Lines, grid: Lattice) -> list[Rule]:
+    """Find the drawn rows that hold several, each with a label of its own and level amounts."""
+    rules = []
+    for (top, column, bottom, _), labels in lines.items():
+        if column or len(labels) < 2 or not all(line[0].text[:1].isupper() for line in labels):
+            continue
+        cells = [own for a, own in lines.items() if a[1] and a[0] <= bottom and top <= a[2]]
+        if cells and all(_are_amounts_of(labels, cell) for cell in cells):
+            ys = [(a[0].middle + b[0].middle) / 2 for a, b in pairwise(labels)]
+            rules += [Rule(y, grid.xs[0], grid.xs[-1]) for y in ys]
+    return [rule for rule in rules if rule.at not in grid.ys]
+
+
+def _are_amounts_of(labels: list[Row], cell: list[Row]) -> bool:
+    return len(cell) == len(labels) and all(
+        abreast(label[0], line[0]) and not has_word(line[0].text) and line[0].text[-1:] != "-"
+        for label, line in zip(labels, cell, strict=True)
+    )
 
 
 def _gap_in(cell: list[Row]) -> tuple[float, float] | None:

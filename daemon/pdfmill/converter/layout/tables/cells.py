@@ -6,7 +6,7 @@ from itertools import pairwise
 from pdfmill.converter.layout.alignment import MOST, in_line, is_amount, mostly
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import is_marker
-from pdfmill.converter.layout.tables.columns import MATHS, Column, columns_of, in_step
+from pdfmill.converter.layout.tables.columns import MATHS, YEAR, Column, columns_of, in_step
 from pdfmill.converter.layout.tables.head_spans import head_grid
 from pdfmill.converter.layout.tables.header import (
     are_labelled,
@@ -20,7 +20,7 @@ from pdfmill.converter.layout.tables.rows import rows_in
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.layout.wrapping import unwrapped
 from pdfmill.converter.page.spans import Row, bounds
-from pdfmill.converter.text.numerals import NUMERIC
+from pdfmill.converter.text.numerals import CURRENCIES, NUMERIC
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.ticks import TICK_BOXES
 from pdfmill.model import Box
@@ -112,13 +112,17 @@ def _is_table(grid: Grid, box: Box, drawing: Drawing) -> bool:
     is_filled = sum(bool(cell) for row in full for cell in row) >= width * (len(full) + 1) / 2
     is_named = len(set(texts[0]) - {""}) >= width - 1
     is_listing = all(span.mono for span in spans) and not ruled and numbers < len(full)
-    is_worded = sum(map(has_word, cells)) > 1 or labelled
+    is_worded = sum(map(has_word, cells)) > 1 or labelled or _are_sums_by_year(full)
     return (
         is_enough
         and (is_filled or (is_named and (neat or (numbers > 2 and _is_neat(grid[1:])))))
         and (is_worded or (numbers >= _FEWEST_NUMBERS and mostly(map(NUMERIC.fullmatch, cells))))
         and not is_listing
     )
+
+
+def _are_sums_by_year(rows: list[list[str]]) -> bool:
+    return rows[0][-1].startswith(CURRENCIES) and mostly(YEAR.fullmatch(row[0]) for row in rows)
 
 
 def _is_ruled(box: Box, em: float, drawing: Drawing) -> bool:

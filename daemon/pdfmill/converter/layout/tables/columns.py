@@ -97,6 +97,12 @@ def column_of(span: Span, columns: list[Column]) -> int:
     return min(beside, key=lambda c: abs(sum(columns[c]) / 2 - span.centre))
 
 
+def offset(span: Span, column: Column) -> float:
+    """Return how far it is from being set left, right or in the centre of the column."""
+    left, right = span.left - column[0], span.right - column[1]
+    return min(abs(left), abs(right), abs(left + right) / 2)
+
+
 def in_step(rows: list[Row], columns: list[Column]) -> bool:
     """Whether cells share their baselines and keep to their columns, as chart labels do not."""
     full = [row for row in rows if len(row) > 1]

@@ -18,7 +18,7 @@ from pdfmill.converter.layout.alignment import (
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.cells import MARGIN
-from pdfmill.converter.layout.tables.header import is_head, is_rest_of_row
+from pdfmill.converter.layout.tables.header import is_head, is_rest_of_row, past_notes
 from pdfmill.converter.page.spans import Row, Span, is_numeric
 from pdfmill.converter.text.sentences import CAPTION, ends_sentence
 from pdfmill.model.facts import PHRASE_GAP
@@ -237,7 +237,7 @@ def first_row(rows: list[Row], earliest: int, first: int, end: int, drawing: Dra
         if first - start > 1 and not is_cell:
             break
         start -= 1
-    return start
+    return past_notes(rows, start, first)
 
 
 def _may_lead(row: Row, below: Row, fullest: Row, drawing: Drawing) -> bool:
@@ -245,7 +245,7 @@ def _may_lead(row: Row, below: Row, fullest: Row, drawing: Drawing) -> bool:
     return (
         label.right < span.left
         and row[-1].right < fullest[-1].right + ROW_GAP * span.size
-        and span.size < LARGER * label.size
+        and span.size < LARGER * max(cell.size for cell in fullest)
         and gap_between(row, below) < NEW_GAP
         and not (span.block or CAPTION.match(span.text))
         and not any(rule.start < label.right for rule in drawing.between(row, below))

@@ -1,34 +1,88 @@
-"""Which columns each heading of a table stands over."""
+"""The lines of a table's head as rows of its grid, with each heading in all its columns."""
 
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 
-from pdfmill.converter.layout.alignment import FLUSH
+from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP
 from pdfmill.converter.layout.drawing import Drawing
-from pdfmill.converter.layout.tables.columns import Column, column_of, under
+from pdfmill.converter.layout.tables.columns import Column, offset, under
+from pdfmill.converter.layout.tables.head_reach import Reaches, reaches_of
+from pdfmill.converter.layout.tables.header import is_unit_note
 from pdfmill.converter.layout.tables.lines import Cells, TableLine, lines_of
 from pdfmill.converter.layout.tables.table import Grid
-from pdfmill.converter.page.spans import Row, Span, joined
+from pdfmill.converter.page.spans import Row, Span, bounds, joined
+
+_STACKED = 0.4
+"""Ems by which the centres of one heading's lines may differ."""
+_NOTE_OFF_CENTRE = 2.0
+"""Ems."""
 
 
 def head_grid(head: list[Row], columns: list[Column], drawing: Drawing) -> Grid:
     """A heading over several columns is repeated in each, and has a row of its own."""
     rows: list[Cells] = []
     spanned = False
-    lines = lines_of(_fitted(head, columns), columns, drawing)
-    for at, line in enumerate(lines, 1):
+    head = _fitted(head, columns)
+    columns = _widened(columns, head, drawing)
+    lines = lines_of(head, columns, drawing)
+    for line, reaches in zip(lines, _reaches(lines, columns, drawing), strict=True):
         cells: Cells = {}
-        spans = False
-        for span, reach in (_reaches(line, columns, drawing) | _groups(line, lines[at:])).items():
-            spans |= len(reach) > 1
+        for span, reach in reaches.items():
             for c in reach:
                 cells.setdefault(c, []).append(span)
-        if not rows or (spanned and (line.rules or not spans)):
+        spans = any(len(reach) > 1 for reach in reaches.values())
+        is_note = spans and is_unit_note(line.spans)
+        if not rows or is_note or (spanned and (not spans or _is_new_level(line, cells, rows[-1]))):
             rows.append({})
         for c, own in cells.items():
             rows[-1].setdefault(c, []).extend(own)
         spanned = spans
     return [[row.get(c, []) for c in range(len(columns))] for row in rows]
+
+
+def _is_new_level(line: TableLine, cells: Cells, above: Cells) -> bool:
+    """Tell whether a rule parts it from the headings above, or it has other columns than they."""
+    is_lone = len(line.spans) == 1 and len({own[-1] for own in above.values()}) == 1
+    if line.rules or (is_lone and cells.keys() - above.keys()):
+        return True
+    shared = [c for c in cells if c in above]
+    return any(above[a][-1] is above[b][-1] and cells[a] != cells[b] for a, b in pairwise(shared))
+
+
+def _widened(columns: list[Column], head: list[Row], drawing: Drawing) -> list[Column]:
+    """Widen each column to its own rule and heading, since amounts fill only the right of it."""
+    _, top, _, bottom = bounds(span for row in head for span in row)
+    rules = drawing.across((columns[0][1], top, columns[-1][1], bottom + head[-1][0].size))
+    wide = [list(column) for column in columns]
+    for start, end in [(r.start, r.end) for r in rules] + [(s.left, s.right) for s in head[-1]]:
+        met = [own for own in wide if own[0] < end and start < own[1]]
+        if len(met) == 1 and met[0] is not wide[0]:
+            met[0][:] = min(met[0][0], start), max(met[0][1], end)
+    return wide
+
+
+def _reaches(lines: list[TableLine], columns: list[Column], drawing: Drawing) -> list[Reaches]:
+    """Work from the bottom up, as a heading of several lines has its rule under the last."""
+    found: list[Reaches] = []
+    below: Row = []
+    for at, line in reversed(list(enumerate(lines))):
+        reaches = reaches_of(line.spans, below, columns, drawing) | _groups(line, lines[at + 1 :])
+        if below and not lines[at + 1].rules and lines[at + 1].gap < WRAP_GAP:
+            for span, lower in product(line.spans, below):
+                is_stacked = abs(span.centre - lower.centre) < _STACKED * span.size
+                if is_stacked and len(found[0][lower]) > 1:
+                    reaches[span] = found[0][lower]
+        if at and not below and _is_note_for_all(line.spans, columns):
+            reaches = {line.spans[0]: range(1, len(columns))}
+        else:
+            below = line.spans
+        found.insert(0, reaches)
+    return found
+
+
+def _is_note_for_all(row: Row, columns: list[Column]) -> bool:
+    """Tell whether it gives the unit of all the amounts, by standing in the middle of them."""
+    middle = (columns[1][0] + columns[-1][1]) / 2
+    return is_unit_note(row) and abs(row[0].centre - middle) < _NOTE_OFF_CENTRE * row[0].size
 
 
 def _fitted(head: list[Row], columns: list[Column]) -> list[Row]:
@@ -50,82 +104,17 @@ def _headings(span: Span, head: list[Span], columns: list[Column]) -> Row:
     lower = [other for other in head if other.top > span.middle]
     headed = {hits[0] for other in lower if len(hits := under(other, columns)) == 1}
     slack = span.size * (FLUSH if len(words) > len(hit) else 0.75)
-    is_flush = all(_offset(part, columns[c]) < slack for part, c in zip(parts, hit, strict=False))
+    is_flush = all(offset(part, columns[c]) < slack for part, c in zip(parts, hit, strict=False))
     is_wide = all(b.left - a.right > 0.45 * a.size for a, b in pairwise(parts))
     is_each = (is_apart or is_flush) and not headed >= set(hit)
     return parts if is_wide or is_each else [span]
-
-
-def _offset(span: Span, column: Column) -> float:
-    """Return how far it is from being set left, right or in the centre of the column."""
-    left, right = span.left - column[0], span.right - column[1]
-    return min(abs(left), abs(right), abs(left + right) / 2)
 
 
 def _nearest(word: Span, columns: list[Column], among: range) -> int:
     return min(among, key=lambda c: max(columns[c][0] - word.centre, word.centre - columns[c][1]))
 
 
-def _reaches(line: TableLine, columns: list[Column], drawing: Drawing) -> dict[Span, Sequence[int]]:
-    """Return the columns of each heading. None spans a column that has a heading of its own."""
-    reaches = {span: _ruled_reach(span, line, columns, drawing) for span in line.spans}
-    reaches = {span: own or _covered(span, columns) for span, own in reaches.items()}
-    taken = {own[0] for own in reaches.values() if len(own) == 1}
-    for span, own in reaches.items():
-        if len(own) != 1:
-            free = [c for c in own if c not in taken]
-            reaches[span] = free[:1] if free[:1] == [0] else free or [column_of(span, columns)]
-            taken.update(reaches[span])
-    return reaches
-
-
-def _covered(span: Span, columns: list[Column]) -> Sequence[int]:
-    """A heading that is in line with one column may jut a little into the next."""
-    hit = under(span, columns)
-    if len(hit) == 2:
-        for own, jut in (
-            (hit[0], span.right - columns[hit[1]][0]),
-            (hit[1], columns[hit[0]][1] - span.left),
-        ):
-            if jut < span.size and _offset(span, columns[own]) < FLUSH * span.size:
-                return [own]
-    return hit
-
-
-def _ruled_reach(
-    span: Span, line: TableLine, columns: list[Column], drawing: Drawing
-) -> Sequence[int]:
-    """Return the columns between the heading's upright rules, or over a short rule below it."""
-    left, right = columns[0][1], columns[-1][1]
-    walls = [x for x, top, end in drawing.verticals if top < span.middle < end and left < x < right]
-    if walls and span.left > left:
-        start = max((x for x in walls if x < span.centre), default=left)
-        end = min((x for x in walls if x > span.centre), default=right)
-        is_aside = span.left - start > 3 * max(end - span.right, span.size)
-        if sum(start < other.centre < end for other in line.spans) == 1 and not is_aside:
-            return [c for c, column in enumerate(columns) if start < sum(column) / 2 < end]
-    rules = drawing.across((left, span.middle, right, span.bottom + span.size))
-    for rule in rules:
-        over = [s for s in line.spans if rule.start < s.centre < rule.end]
-        if span in over and rule.start > left - 1:
-            # A lone heading may have a rule that is drawn in a piece for each column.
-            own = [r for r in rules if r.at == rule.at] if len(line.spans) == 1 else [rule]
-            centres = enumerate(sum(column) / 2 for column in columns)
-            ruled = {c: x for c, x in centres if c and any(r.start < x < r.end for r in own)}
-            if len(over) == 1 or len(ruled) >= 2 * len(over):
-                return [c for c in ruled if _owner(columns[c], over, columns) is span]
-    return ()
-
-
-def _owner(column: Column, headings: Row, columns: list[Column]) -> Span:
-    """Return the nearest heading. Those that are set left hold until the next one begins."""
-    x = sum(column) / 2
-    if all(any(abs(s.left - left) < FLUSH * s.size for left, _ in columns) for s in headings):
-        return max(headings, key=lambda s: s.left if s.left < x else -s.left)
-    return min(headings, key=lambda s: abs(s.centre - x))
-
-
-def _groups(line: TableLine, below: list[TableLine]) -> dict[Span, Sequence[int]]:
+def _groups(line: TableLine, below: list[TableLine]) -> Reaches:
     """Return the columns of each heading, if the same lower heads recur under every one."""
     lower = sorted({c for each in below for c in each.cells if c})
     texts = [[s.text.strip() for each in below for s in each.cells.get(c, [])] for c in lower]

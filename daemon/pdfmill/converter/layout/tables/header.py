@@ -1,6 +1,7 @@
 """A table's header: how deep it is, and whether there is one at all."""
 
 import re
+from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import (
     NEW_GAP,
@@ -22,12 +23,49 @@ _LONGEST_LABEL = 40
 """Characters."""
 _SUM = re.compile(r"\W{0,2}\d+(?:[.,]\d{3})*[.,]\d\d\d?\W{0,2}")
 _ORDINAL = re.compile(r"\(\d\d?\) ?|\d\d?(?:st|nd|rd|th) ?")
+_PERIOD = re.compile(r"(?:[A-Z]{2,3} ?|\d\d?, |(?:19|20)\d\d ?[-–] ?)?(?:19|20)\d\d(?: ?\(\w\))? ?")
+_UNIT_NOTE = re.compile(r"\([^()]*[^\W\d]{4}[^()]*\) ?")
+_NIL = re.compile(r"[$€£]? ?[-–—]+ ?%? ?")
 _DIGITS = re.compile(NUMBER)
 _SERIAL = re.compile(r"\d{3}")
 _LETTERS = re.compile(r"[^\W\d]+")
 
 
 def depth(lines: list[TableLine], columns: list[Column]) -> int:
+    """Count the lines of the head, with any lower level or note of units under its first."""
+    count = _first_level(lines, columns)
+    while 0 < count < min(DEEPEST, len(lines) - 1) and _is_lower_level(lines, count):
+        count += 1
+    return count
+
+
+def _is_lower_level(lines: list[TableLine], at: int) -> bool:
+    """Tell whether a line has words or years over columns that hold amounts further down."""
+    line = lines[at]
+    amounts = {c for below in lines[at + 1 :] for c in below.numbers}
+    headings = [span for c, own in line.cells.items() if c for span in own]
+    if not headings or not line.cells.keys() - {0} <= amounts or not is_head(line.spans):
+        return False
+    if 0 in line.cells:
+        is_underlined = lines[at + 1].rules and not line.rules
+        if not (is_underlined or (len(headings) > 1 and all(map(_is_period, headings)))):
+            return False
+    is_worded = all(has_word(span.text) or _is_period(span) for span in headings)
+    is_finer = len(headings) >= max(2, len(lines[at - 1].cells.keys() - {0}))
+    return is_unit_note(line.spans) or (is_worded and is_finer)
+
+
+def is_unit_note(row: Row) -> bool:
+    """Tell whether it is one phrase in brackets, such as `(in millions)`."""
+    return len(row) == 1 and bool(_UNIT_NOTE.fullmatch(row[0].text))
+
+
+def past_notes(rows: list[Row], start: int, end: int) -> int:
+    """Return where a head begins. A note of units on top of it belongs with the table's title."""
+    return next((at for at in range(start, end) if not is_unit_note(rows[at])), end)
+
+
+def _first_level(lines: list[TableLine], columns: list[Column]) -> int:
     """How many lines lie above the first full rule, the first data, or the end of its type."""
     left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
     if is_rest_of_row(lines[0].spans):
@@ -82,6 +120,11 @@ def _is_year(span: Span) -> bool:
     return bool(YEAR.fullmatch(span.text))
 
 
+def _is_period(span: Span) -> bool:
+    """Tell whether it is a year, or a name for one such as `FY 2020`, or the end of a date."""
+    return _is_year(span) or bool(_PERIOD.fullmatch(span.text))
+
+
 def _ends_type(first: TableLine, line: TableLine) -> bool:
     """Whether the header's bold type or shading stops here. Its units may be in plain type."""
     is_unit = 0 not in line.cells and all(
@@ -104,8 +147,22 @@ def _begins_body(above: list[TableLine], line: TableLine) -> bool:
 
 def is_head(row: Row) -> bool:
     """Tell whether the row could head columns: it has no amounts, but for years and ordinals."""
-    amounts = [s for s in row if is_amount(s) and not (_is_year(s) or _ORDINAL.fullmatch(s.text))]
-    return not amounts and not any(span.block for span in row)
+    amounts = [s.text for s in row if is_amount(s) and not _is_period(s)]
+    has_nil = any(map(is_nil, row[1:])) and all(is_nil(s) or is_amount(s) for s in row[1:])
+    return _are_ordinals(amounts) and not has_nil and not any(span.block for span in row)
+
+
+def _are_ordinals(texts: list[str]) -> bool:
+    """Numbers in brackets that do not count upwards are losses."""
+    if not all(map(_ORDINAL.fullmatch, texts)):
+        return False
+    numbers = [int(text.strip("() ")) for text in texts if text.startswith("(")]
+    return all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def is_nil(span: Span) -> bool:
+    """Tell whether it is the dash that stands for no amount."""
+    return bool(_NIL.fullmatch(span.text))
 
 
 def stands_out(grid: Grid, drawing: Drawing) -> bool:

@@ -109,7 +109,26 @@ def lattices(drawing: Drawing) -> Iterator[Lattice]:
             vertical += group[1]
         if horizontal:
             groups.append((horizontal, vertical))
-    for horizontal, vertical in groups:
-        grid = Lattice(sorted(horizontal), vertical)
+    grids: list[Lattice] = []
+    for grid in (Lattice(sorted(horizontal), vertical) for horizontal, vertical in groups):
         if len(grid.xs) > 2 and len(grid.ys) > 1:
-            yield from grid.sections()
+            grids.append(grid)
+    for grid in _with_parts_joined(grids):
+        yield from grid.sections()
+
+
+def _with_parts_joined(grids: list[Lattice]) -> list[Lattice]:
+    """In a grid with open sides, no upright rule passes the row that has a section's title."""
+    whole: list[Lattice] = []
+    for grid in sorted(grids, key=lambda grid: grid.ys[0]):
+        if whole and _goes_on_in(above := whole[-1], grid):
+            whole[-1] = Lattice(above.horizontal + grid.horizontal, above.vertical + grid.vertical)
+        else:
+            whole.append(grid)
+    return whole
+
+
+def _goes_on_in(above: Lattice, below: Lattice) -> bool:
+    is_open = all(rule.at != above.xs[0] for rule in above.vertical)
+    is_next_row = abs(below.ys[0] - above.ys[-1] - min(b - a for a, b in pairwise(below.ys))) < NEAR
+    return is_open and is_next_row and above.xs[1:-1] == below.xs[1:-1]

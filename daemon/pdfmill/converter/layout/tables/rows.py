@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pdfmill.converter.layout.alignment import FLUSH, WRAP_GAP, ends_in_colon, in_line
+from pdfmill.converter.layout.alignment import BLANK_LINE, FLUSH, WRAP_GAP, ends_in_colon, in_line
 from pdfmill.converter.layout.tables.lines import Cells, TableLine
 from pdfmill.converter.page.spans import Span, is_numeric
 
@@ -92,7 +92,8 @@ def _carries_on(
     if 0 not in line.cells:
         return _carries_on_cells(row, above, line, below, habits)
     if line.gap > habits.wrap_gap:
-        return False
+        is_begun = list(row.cells) == [0] and bool(line.numbers) and line.gap < BLANK_LINE + _WIDER
+        return is_begun and _label_wraps(row, line)
     is_tight = habits.row_gap is not None and line.gap < habits.row_gap - _WIDER
     if 0 not in row.cells:
         return (is_tight or line.gap < _WIDER < above.gap) and not row.numbers
@@ -166,9 +167,13 @@ def _had_room(column: int, above: TableLine, line: TableLine) -> bool:
 def _label_wraps(row: _Row, line: TableLine) -> bool:
     label = line.cells[0][0]
     is_aside = label.text.lstrip().startswith("(") and not line.numbers
-    is_own_row = len(line.cells) >= len(row.cells) > 1 and _is_lower(row.cells[0][0])
+    begun = row.cells[0][0]
+    is_whole = len(row.cells) > 1 or " " not in begun.text.strip()
+    is_own_row = is_whole and len(line.cells) >= len(row.cells) and _is_lower(begun)
     return (_is_lower(label) or is_aside) and not is_own_row
 
 
 def _is_lower(span: Span) -> bool:
-    return span.text.lstrip()[:1].islower()
+    """A name such as `eBook` carries on no sentence."""
+    text = span.text.lstrip()
+    return text[:1].islower() and not text[1:2].isupper()

@@ -14,7 +14,7 @@ from pdfmill.converter.layout.alignment import MOST, NEW_GAP, ROW_GAP, gap_betwe
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.columns import MATHS, under
 from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
-from pdfmill.converter.text.numerals import THOUSANDS
+from pdfmill.converter.text.numerals import CURRENCIES, THOUSANDS
 from pdfmill.converter.text.scripts import has_word
 
 _SPACE = 0.65
@@ -116,6 +116,8 @@ def _parted_like(span: Span, row: Row, cells: Row) -> Row:
     centres = [cell.centre for cell in near if cell.bold]
 
     def is_edge(before: Span, word: Span) -> bool:
+        if before.text.strip() in CURRENCIES:
+            return False
         if not _is_untyped(before, word):
             # A wrapped line keeps the space that it was broken at.
             is_painted_apart = words[0].order == before.order != word.order

@@ -64,7 +64,7 @@ def _belongs(group: Row, span: Span) -> bool:
         gap = (span.left - last.right) / min(last.size, span.size)
     if gap >= (_MONO_GAP if last.mono and span.mono else PHRASE_GAP):
         return False
-    are_numbers = NUMERIC.fullmatch(before) and NUMERIC.fullmatch(after)
+    are_numbers = NUMERIC.fullmatch(before) and NUMERIC.fullmatch(after) and before[-1] != ","
     return not are_numbers or (last.mono and _are_one_number(group, span))
 
 
