@@ -14,15 +14,26 @@ def picture_of(*lines, size=24):
     return image
 
 
+def on_shades(*lines):
+    image = Image.new("L", (800, 60 * len(lines)))
+    pen = ImageDraw.Draw(image)
+    for at, line in enumerate(lines):
+        pen.rectangle((0, 60 * at, 800, 60 * at + 60), 150 + 80 * at)
+        pen.text((20, 60 * at + 15), line, 0, ImageFont.load_default(24))
+    return image
+
+
 @pytest.mark.parametrize(
     ("picture", "is_text"),
     [
         (picture_of("The dues for May came to 4,210 pounds", "and those for June to 3,980"), True),
+        (on_shades("The dues for May came to 4,210 pounds", "and those for June to 3,980"), True),
+        (on_shades("", ""), False),
         (picture_of("Quay Ltd", size=40), False),
         (Image.effect_mandelbrot((800, 120), (-2, -1, 1, 1), 60), False),
         (Image.effect_noise((800, 120), 60), False),
     ],
-    ids=["text", "a logo", "a drawing", "a photograph"],
+    ids=["text", "shaded cells", "bare shades", "a logo", "a drawing", "a photograph"],
 )
 def test_only_a_picture_of_text_is_said_to_be_unread(picture, is_text):
     document = document_of(

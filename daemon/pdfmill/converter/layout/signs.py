@@ -2,14 +2,16 @@
 
 import re
 
-from pdfmill.converter.layout.alignment import FLUSH, LARGER, abreast
+from pdfmill.converter.layout.alignment import LARGER, abreast
 from pdfmill.converter.page.spans import Row, Span, is_numeric, joined
 from pdfmill.converter.text.numerals import CURRENCIES
 
-_REACH = 20
+_REACH = 20.0
 """Ems from a currency sign at the left of its column to the amount at the right."""
 _CLOSE = 1.0
 """Ems from an amount to the sign that ends it."""
+_MARK_REACH = 2.0
+"""Ems from an amount to the small mark of its note."""
 _ENDINGS = frozenset({"%", ")", ")%", "%)"})
 _NOTE_MARK = re.compile(r"\(\w\) ?")
 _BETWEEN_SIGNS = re.compile(r"([$€£])[^$€£a-zA-Z]+ \1 ?")
@@ -37,8 +39,7 @@ def _without_next_sign(span: Span) -> Row:
 
 def _are_one_amount(before: Span, span: Span) -> bool:
     if LARGER * span.size < before.size and _NOTE_MARK.fullmatch(span.text):
-        is_raised = span.baseline < before.baseline - FLUSH * before.size
-        return is_raised and is_numeric(before) and span.left - before.right < _CLOSE * before.size
+        return is_numeric(before) and span.left - before.right < _MARK_REACH * before.size
     if before.text.strip() in CURRENCIES and not span.text.startswith(CURRENCIES):
         number, reach = span, _REACH
     elif span.text.strip() in _ENDINGS:

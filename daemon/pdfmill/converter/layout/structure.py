@@ -19,6 +19,7 @@ from pdfmill.converter.layout.alignment import (
 )
 from pdfmill.converter.layout.guesses import tangles
 from pdfmill.converter.layout.judge import Verdict
+from pdfmill.converter.layout.lost_heads import lost_heads
 from pdfmill.converter.layout.markers import is_marker
 from pdfmill.converter.layout.propose.figures import is_diagram
 from pdfmill.converter.layout.region import Area, Region
@@ -44,6 +45,7 @@ def misread(area: Area, verdict: Verdict) -> list[Region]:
     columns = [rows_of(column) for column in verdict.columns]
     faults = [box for rows in columns for box in _unread_rows(rows)]
     faults += _torn_rows(area, verdict)
+    faults += lost_heads(verdict.chosen, area.page)
     loose = [row for rows in columns for row in rows if len(row) > 1 and _is_loose(row)]
     faults = tangles(area, verdict, faults, loose)
     tables = [region for region in verdict.chosen if region.table]

@@ -60,6 +60,8 @@ _GRAIN = 20
 """Grey levels by which a background varies."""
 _PAPER = 0.6
 """The share of a picture of text that is background, at least."""
+_MOST_SHADES = 8
+"""Grey levels that make up most of a table with coloured cells."""
 _INK = 50
 """Grey levels from the background."""
 _LINE_HEIGHT = 3.5, 30
@@ -252,7 +254,7 @@ def _is_shadow(under: Box, over: Box) -> bool:
 
 def _shows_text(picture: "Image") -> bool:
     """Tell whether it is mostly plain background, with most of its ink in bands of many strokes."""
-    strokes = _strokes(picture, _PAPER)
+    strokes = _strokes(picture, _PAPER) or _strokes_on_shades(picture)
     written = lines = 0
     for band in _bands(strokes):
         if _LINE_HEIGHT[0] < len(band[0]) / _SCALE < _LINE_HEIGHT[1]:
@@ -267,13 +269,27 @@ def _may_be_logo(picture: "Image") -> bool:
 
 def _strokes(picture: "Image", paper_share: float) -> list[int]:
     """Count the strokes in each row of pixels, if so much of the picture is plain background."""
-    from PIL import ImageChops
-
     counts = picture.histogram()
     paper = counts.index(max(counts))
     if sum(counts[max(0, paper - _GRAIN) : paper + _GRAIN + 1]) < paper_share * sum(counts):
         return []
-    ink = picture.point([255 * (abs(level - paper) > _INK) for level in range(256)])
+    return _count_strokes(picture.point([255 * (abs(grey - paper) > _INK) for grey in range(256)]))
+
+
+def _strokes_on_shades(picture: "Image") -> list[int]:
+    """Count the strokes in each row of pixels, if it has a few flat shades, as a table may."""
+    from PIL import ImageChops, ImageFilter
+
+    counts = sorted(picture.histogram())
+    if sum(counts[-_MOST_SHADES:]) < _MOSTLY * sum(counts):
+        return []
+    contrast = ImageChops.difference(picture, picture.filter(ImageFilter.BoxBlur(_HALO)))
+    return _count_strokes(contrast.point([255 * (grey > _INK) for grey in range(256)]))
+
+
+def _count_strokes(ink: "Image") -> list[int]:
+    from PIL import ImageChops
+
     starts = ImageChops.subtract(ink, ImageChops.offset(ink, 1, 0))
     starts = ImageChops.subtract(
         starts, ImageChops.offset(starts, 0, round(_TALLEST_STROKE * _SCALE))

@@ -29,7 +29,7 @@ from pdfmill.converter.text.sentences import CAPTION
 
 _REACH = 4.5
 """Ems of white space between two lines, at most."""
-_HEADING = 1.3
+_HEADING = 1.4
 """The ratio of sizes from which a line is more than the title of a section within the table."""
 _MOST_DETAILS = 20
 """Lines between two rows."""

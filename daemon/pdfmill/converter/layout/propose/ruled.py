@@ -5,7 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
-from pdfmill.converter.layout.alignment import MOST, ROW_GAP, abreast, ends_in_colon, is_amount, mostly
+from pdfmill.converter.layout.alignment import (
+    MOST,
+    ROW_GAP,
+    ends_in_colon,
+    is_amount,
+    mostly,
+)
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.forms.by_grid import boxes_of
 from pdfmill.converter.layout.forms.by_type import FilledForm
@@ -14,11 +20,11 @@ from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.head_spans import head_grid
 from pdfmill.converter.layout.tables.header import DEEPEST, has_header, is_head
-from pdfmill.converter.layout.tables.lattice import Extent, Held, Lattice, lattices
+from pdfmill.converter.layout.tables.lattice import Extent, Held, Lattice, Lines, lattices
 from pdfmill.converter.layout.tables.table import Grid, Table
+from pdfmill.converter.layout.tables.undrawn import with_undrawn_rules
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, phrases, rows_of
 from pdfmill.converter.text.scripts import has_word
-from pdfmill.model.facts import Rule
 
 _SCORE = 0.95
 _EDGE = 0.15
@@ -33,8 +39,6 @@ _MERGED = 0.25
 """The share of a regular table's cells that span columns, at most."""
 _NARROWEST = 2.0
 """Ems. An empty column that is narrower is only the space between two others."""
-
-_Lines = dict[Extent, list[Row]]
 
 
 def propose(area: Area) -> Iterator[Region]:
@@ -150,10 +154,8 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
             return table
         if _is_crowded(lines):
             return None
-    if verticals := _undrawn_verticals(lines, grid):
-        return _table(Lattice(grid.horizontal, [*grid.vertical, *verticals]), spans, drawing)
-    if rules := _undrawn_rules(lines, grid):
-        return _table(Lattice([*grid.horizontal, *rules], grid.vertical), spans, drawing)
+    if fuller := with_undrawn_rules(grid, lines):
+        return _table(fuller, spans, drawing)
     # The grid of a diagram has a few letters or numbers here and there.
     is_full = len(held) > MOST * len(rows) * len(columns) and mostly(map(is_numeric, spans))
     if not (is_full or any(has_word(span.text) for span in spans)):
@@ -192,60 +194,6 @@ def _blank_columns(grid: Lattice, cells: dict[tuple[int, int], Extent], em: floa
         if right - left > _NARROWEST * em
         and all(cells[r, c] == (r, c, r, c) for r in range(len(grid.ys) - 1))
     ]
-
-
-def _undrawn_verticals(lines: _Lines, grid: Lattice) -> list[Rule]:
-    """Find where white space runs down a drawn column, with text on both sides of it.
-
-    Every row must have both sides, unless the head has two headings there.
-    """
-    verticals = []
-    for c in range(len(grid.xs) - 1):
-        cells = {a[0]: own for a, own in lines.items() if a[1] == a[3] == c}
-        head = _gap_in(cells.pop(0)) if 0 in cells else None
-        spans = [span for own in cells.values() for line in own for span in line]
-        gaps = [_gap_in(own) for own in cells.values()]
-        if head and spans:
-            x = sum(head) / 2
-            before, after = [s for s in spans if s.centre < x], [s for s in spans if s.centre >= x]
-            if before and after and (left := bounds(before)[2]) < (right := bounds(after)[0]):
-                x = (max(left, head[0]) + min(right, head[1])) / 2
-                verticals.append(Rule(x, grid.ys[0], grid.ys[-1]))
-        elif len(gaps) > 2 and all(gaps):
-            left, right = max(gap[0] for gap in gaps if gap), min(gap[1] for gap in gaps if gap)
-            if left < right:
-                verticals.append(Rule((left + right) / 2, grid.ys[1], grid.ys[-1]))
-    return [rule for rule in verticals if all(abs(rule.at - x) > NEAR for x in grid.xs)]
-
-
-def _undrawn_rules(lines: _Lines, grid: Lattice) -> list[Rule]:
-    """Find the drawn rows that hold several, each with a label of its own and level amounts."""
-    rules = []
-    for (top, column, bottom, _), labels in lines.items():
-        if column or len(labels) < 2 or not all(line[0].text[:1].isupper() for line in labels):
-            continue
-        cells = [own for a, own in lines.items() if a[1] and a[0] <= bottom and top <= a[2]]
-        if cells and all(_are_amounts_of(labels, cell) for cell in cells):
-            ys = [(a[0].middle + b[0].middle) / 2 for a, b in pairwise(labels)]
-            rules += [Rule(y, grid.xs[0], grid.xs[-1]) for y in ys]
-    return [rule for rule in rules if rule.at not in grid.ys]
-
-
-def _are_amounts_of(labels: list[Row], cell: list[Row]) -> bool:
-    return len(cell) == len(labels) and all(
-        abreast(label[0], line[0]) and not has_word(line[0].text) and line[0].text[-1:] != "-"
-        for label, line in zip(labels, cell, strict=True)
-    )
-
-
-def _gap_in(cell: list[Row]) -> tuple[float, float] | None:
-    first, *rest = sorted((span for line in cell for span in line), key=lambda span: span.left)
-    edge = first.right
-    for span in rest if has_word(first.text) else ():
-        if span.left - edge > 0.8 * span.size:
-            return edge, span.left
-        edge = max(edge, span.right)
-    return None
 
 
 def _parted(extent: Extent, spans: list[Span], grid: Lattice, head: Extent) -> Held:
@@ -298,7 +246,7 @@ def _drop_titles_and_notes(held: Held, last_column: int) -> None:
             del held[extent]
 
 
-def _under_ruled(lines: _Lines, rows: list[int]) -> bool:
+def _under_ruled(lines: Lines, rows: list[int]) -> bool:
     """Whether the drawn cells hold whole rows or columns, as the body of an invoice does."""
     stacks = [own for extent, own in lines.items() if extent[0] == rows[1] and len(own) > 1]
     sums = [own for own in stacks if all(is_numeric(line[-1]) for line in own)]
@@ -307,7 +255,7 @@ def _under_ruled(lines: _Lines, rows: list[int]) -> bool:
     return is_body or _is_crowded(lines)
 
 
-def _is_crowded(cells: _Lines) -> bool:
+def _is_crowded(cells: Lines) -> bool:
     crowded = alone = 0
     for lines in cells.values():
         numbers = sum(is_numeric(phrase) for line in lines for phrase in line)

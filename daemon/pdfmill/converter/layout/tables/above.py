@@ -11,7 +11,7 @@ from pdfmill.converter.layout.alignment import (
 )
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.tables.columns import Column, under
-from pdfmill.converter.layout.tables.header import DEEPEST, is_head, is_nil, past_notes
+from pdfmill.converter.layout.tables.header import DEEPEST, is_head, is_nil, is_period, past_notes
 from pdfmill.converter.page.spans import Row
 from pdfmill.converter.text.sentences import CAPTION
 
@@ -63,6 +63,8 @@ def _is_title(rows: list[Row], at: int, columns: list[Column], drawing: Drawing)
         return False
     if len(above) == 1 and span.left < columns[0][1] and _is_title(rows, at - 1, columns, drawing):
         return True
+    if span.right < columns[1][0] and all(map(is_period, above)):
+        return True
     if _is_bold(above) > span.bold or drawing.shade(span) != drawing.shade(above[0]):
         return True
     is_apart = gap_between(above, [span]) > _TITLE_GAP or bool(drawing.between(above, [span]))
@@ -100,7 +102,7 @@ def _is_parted(row: Row, below: Row, columns: list[Column], drawing: Drawing) ->
         return True
     if rules and row[0].left > columns[0][1]:
         return gap_between(row, below) > 2 * WRAP_GAP  # An upper level, with its short rules.
-    if len(row) == 1 and row[0].left < columns[0][1] and len(below) > 2:
+    if len(row) == 1 and row[0].left < columns[0][1] and len(below) >= min(3, len(columns) - 1):
         is_title = row[0].width > 2 * below[0].width and len(row[0].text.split()[-1]) > 3
         return is_title or row[0].bold != below[0].bold or gap_between(row, below) > _TITLE_GAP
     return gap_between(row, below) > WRAP_GAP or row[0].size > LARGER * below[0].size

@@ -65,12 +65,13 @@ def _reaches(lines: list[TableLine], columns: list[Column], drawing: Drawing) ->
     found: list[Reaches] = []
     below: Row = []
     for at, line in reversed(list(enumerate(lines))):
-        reaches = reaches_of(line.spans, below, columns, drawing) | _groups(line, lines[at + 1 :])
+        reaches = reaches_of(line.spans, below, columns, drawing)
         if below and not lines[at + 1].rules and lines[at + 1].gap < WRAP_GAP:
             for span, lower in product(line.spans, below):
                 is_stacked = abs(span.centre - lower.centre) < _STACKED * span.size
                 if is_stacked and len(found[0][lower]) > 1:
                     reaches[span] = found[0][lower]
+        reaches |= _groups(line, lines[at + 1 :])
         if at and not below and _is_note_for_all(line.spans, columns):
             reaches = {line.spans[0]: range(1, len(columns))}
         else:

@@ -48,9 +48,9 @@ def _is_lower_level(lines: list[TableLine], at: int) -> bool:
         return False
     if 0 in line.cells:
         is_underlined = lines[at + 1].rules and not line.rules
-        if not (is_underlined or (len(headings) > 1 and all(map(_is_period, headings)))):
+        if not (is_underlined or (len(headings) > 1 and all(map(is_period, headings)))):
             return False
-    is_worded = all(has_word(span.text) or _is_period(span) for span in headings)
+    is_worded = all(has_word(span.text) or is_period(span) for span in headings)
     is_finer = len(headings) >= max(2, len(lines[at - 1].cells.keys() - {0}))
     return is_unit_note(line.spans) or (is_worded and is_finer)
 
@@ -120,7 +120,7 @@ def _is_year(span: Span) -> bool:
     return bool(YEAR.fullmatch(span.text))
 
 
-def _is_period(span: Span) -> bool:
+def is_period(span: Span) -> bool:
     """Tell whether it is a year, or a name for one such as `FY 2020`, or the end of a date."""
     return _is_year(span) or bool(_PERIOD.fullmatch(span.text))
 
@@ -147,7 +147,7 @@ def _begins_body(above: list[TableLine], line: TableLine) -> bool:
 
 def is_head(row: Row) -> bool:
     """Tell whether the row could head columns: it has no amounts, but for years and ordinals."""
-    amounts = [s.text for s in row if is_amount(s) and not _is_period(s)]
+    amounts = [s.text for s in row if is_amount(s) and not is_period(s)]
     has_nil = any(map(is_nil, row[1:])) and all(is_nil(s) or is_amount(s) for s in row[1:])
     return _are_ordinals(amounts) and not has_nil and not any(span.block for span in row)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pdfmill.converter.layout.drawing import NEAR, Drawing
-from pdfmill.converter.page.spans import Span
+from pdfmill.converter.page.spans import Row, Span
 from pdfmill.model import Box
 from pdfmill.model.facts import Rule
 
@@ -13,6 +13,8 @@ Extent = tuple[int, int, int, int]
 """A cell's first row, first column, last row and last column."""
 Held = dict[Extent, list[Span]]
 """The text in each cell that has any."""
+Lines = dict[Extent, list[Row]]
+"""The same, as lines of phrases."""
 
 
 class Lattice:
