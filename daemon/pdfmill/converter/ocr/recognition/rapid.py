@@ -20,6 +20,7 @@ from pdfmill.converter.ocr.picture import (
     turned,
 )
 from pdfmill.converter.ocr.recognition.foreign import is_foreign, is_mostly_foreign
+from pdfmill.converter.ocr.recognition.gutters import Gutter, gutters_between
 from pdfmill.converter.ocr.recognition.letters import ink_of
 from pdfmill.converter.ocr.recognition.models import GRID, OcrLine, find_lines, read_line
 from pdfmill.converter.ocr.recognition.second_reading import legibility, settle
@@ -44,6 +45,8 @@ _LEGIBLE = 0.75
 """Lines that read less well either way up are no reason to turn a page of another script."""
 _WIDE_GAP, _POST = 1.1, 1.1
 """In a line's heights, at least: a gap between two cells, and the length of a rule between them."""
+_GUTTER = 0.55
+"""In a line's heights, at least: a gap at the place where other lines show a gutter."""
 _SHARED = 0.4
 """Of a line's height. Two boxes that overlap by less share only their margins."""
 _BETWEEN, _RULED = 0.3, 0.9
@@ -111,8 +114,9 @@ def _find(picture: Picture, letters: Lettering) -> list[Picture]:
     lines = [box * (full / size) + corner for box in find_lines(small)]
     _part_overlapping(lines, picture)
     posts = level_rules(cv2.transpose(inked), letters.height, 1) if lines else []
-    margin = right_margin(list(map(_level_box, lines)))
-    return [cell for line in lines for cell in _cells(line, picture, posts, margin)]
+    boxes = list(map(_level_box, lines))
+    margin, gutters = right_margin(boxes), gutters_between(boxes)
+    return [cell for line in lines for cell in _cells(line, picture, posts, margin, gutters)]
 
 
 def _part_overlapping(lines: list[Picture], picture: Picture) -> None:
@@ -132,8 +136,10 @@ def _part_overlapping(lines: list[Picture], picture: Picture) -> None:
             lines[a][1:3, 0] = lines[b][::3, 0] = left[b] + lightness.argmax() + width / 2
 
 
-def _cells(corners: Picture, picture: Picture, posts: list[Rule], margin: float) -> list[Picture]:
-    """Cut a line at vertical rules, at wide gaps, and before a note in the right margin."""
+def _cells(
+    corners: Picture, picture: Picture, posts: list[Rule], margin: float, gutters: list[Gutter]
+) -> list[Picture]:
+    """Cut a line at vertical rules, at wide gaps, at gutters, and before a note in the right margin."""
     left, top, right, bottom = _level_box(corners)
     height, (width, tall) = bottom - top, np.ptp(corners, axis=0)
     if width < tall or height < _LETTER:
@@ -161,6 +167,8 @@ def _cells(corners: Picture, picture: Picture, posts: list[Rule], margin: float)
     is_cut = (np.diff(xs) > _WIDE_GAP * height) | (np.diff(np.searchsorted(sorted(walls), xs)) > 0)
     if right > margin + height:
         is_cut |= (np.diff(xs) > height / 4) & (np.abs(left + xs[:-1] - margin) < height / 2)
+    for x in (gutter.x - left for gutter in gutters if gutter.top < top < gutter.bottom):
+        is_cut |= (np.diff(xs) > _GUTTER * height) & (xs[:-1] < x) & (x < xs[1:])
     if not (len(xs) and (walls or is_cut.any())):
         return [corners]
     cells = []
