@@ -233,6 +233,8 @@ def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
     running = [s for s in main if s in flow]
     if not running or right - left > (main_right - main_left) / 2:
         return False
+    if sum(s in flow for s in side) > max(len(running), _FEWEST_PHRASES):
+        return False  # The narrow side is the prose, and the other a chart with its notes.
     size = usual_size(running)
     return mostly(
         (s.bold or abs(s.size - size) > _UNLIKE * size) and has_word(s.text) for s in side

@@ -18,13 +18,14 @@ from pdfmill.converter.layout.prose.headings import (
     level_by_look,
     without_false_headings,
 )
+from pdfmill.converter.layout.prose.insets import Group, around_insets
 from pdfmill.converter.layout.prose.lines import Line, lines_of
 from pdfmill.converter.layout.prose.notes import with_footnotes
 from pdfmill.converter.layout.prose.paragraphs import grouped
 from pdfmill.converter.layout.prose.quotes import by_prefix
 from pdfmill.converter.layout.wrapping import inline, unwrapped
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import Span, bounds, is_entered, rows_of, usual_size
+from pdfmill.converter.page.spans import Row, Span, bounds, is_entered, rows_of, usual_size
 from pdfmill.converter.text.hyphens import continued
 from pdfmill.converter.text.ticks import TICK_BOXES
 from pdfmill.model import Block, Box
@@ -45,17 +46,19 @@ class Prose:
         No full line runs on into one of the boxes `apart`, or out of it.
         """
         parts = tagged_parts(pieces) if self._is_tagged else map(rows_of, pieces)
-        groups = [
-            (quoted, group)
-            for part in parts
-            for quoted, rows in by_prefix(part)
-            for group in grouped(lines_of(rows, max([row[-1].right for row in rows])), self._body)
-        ]
+        groups = around_insets(map(self._groups, parts), self._body)
         blocks = [self._block(group, quoted) for quoted, group in groups]
         blocks = in_tagged_order(blocks, [group[0].element for _, group in groups])
         blocks = _nested(blocks)
         blocks = with_footnotes(blocks, self._cited, self._sheet.height, self._body)
         return without_false_headings(across_columns(_ended_at(apart, blocks)), self._body)
+
+    def _groups(self, column: list[Row]) -> list[Group]:
+        return [
+            (quoted, group)
+            for quoted, rows in by_prefix(column)
+            for group in grouped(lines_of(rows, max([row[-1].right for row in rows])), self._body)
+        ]
 
     def _block(self, lines: list[Line], quoted: int) -> Block:
         first, spans = lines[0], [line.span for line in lines]

@@ -51,29 +51,10 @@ def heading_level(element: Tag | None) -> int | None:
 
 
 def tagged_parts(pieces: Sequence[list[Span]]) -> Iterator[list[Row]]:
-    """The rows of each piece of the page, with the pieces joined or parted as the tags say."""
-    for piece in _with_elements_whole(pieces):
+    """The rows of each piece of the page, with the pieces parted as the tags say."""
+    for piece in pieces:
         rows = rows_of(piece)
         yield from map(rows_of, parts) if (parts := _side_by_side(rows)) else [rows]
-
-
-def _with_elements_whole(pieces: Sequence[list[Span]]) -> list[list[Span]]:
-    """A paragraph that was cut within its column is brought back to where it begins."""
-    if len(pieces) == 1:
-        return list(pieces)
-    begun: dict[Tag, tuple[list[Span], Span]] = {}
-    whole: list[list[Span]] = []
-    for piece in pieces:
-        own: list[Span] = []
-        whole.append(own)
-        for span in piece:
-            home = own
-            if (element := element_of(span)) and element.name in PARAGRAPHS:
-                other, first = begun.setdefault(element, (own, span))
-                if span.left < first.right and first.left < span.right:
-                    home = other
-            home.append(span)
-    return [piece for piece in whole if piece]
 
 
 def _side_by_side(rows: Sequence[Row]) -> list[list[Span]]:

@@ -1,0 +1,43 @@
+"""Paragraphs that wrap around a chart or a box, and so lie in several of the page's columns."""
+
+from collections.abc import Iterable
+
+from pdfmill.converter.layout.alignment import BLANK_LINE, FLUSH
+from pdfmill.converter.layout.prose.elements import PARAGRAPHS
+from pdfmill.converter.layout.prose.lines import SMALL_WORD, Line
+from pdfmill.converter.layout.prose.paragraphs import grouped
+
+_LOOK_BACK = 12
+"""Columns that may come between two parts of a paragraph."""
+
+Group = tuple[int, list[Line]]
+"""The lines of a block, after the depth to which they are quoted."""
+
+
+def around_insets(columns: Iterable[list[Group]], body: float) -> list[Group]:
+    """Join each column's first lines to the paragraph that ends an earlier one, just above them."""
+    groups: list[Group] = []
+    ends: list[list[Line]] = []
+    for column in filter(None, columns):
+        (_, first), *others = column
+        start = next((end for end in ends[-_LOOK_BACK:] if _goes_on(end, first, body)), None)
+        if start:
+            start += first
+        groups += others if start else column
+        if others or not start:
+            ends.append(column[-1][1])
+    return groups
+
+
+def _goes_on(start: list[Line], rest: list[Line], body: float) -> bool:
+    above, below = start[-1].span, rest[0].span
+    if not above.middle < below.top < above.bottom + BLANK_LINE * above.size:
+        return False
+    if abs(above.size - below.size) > FLUSH * above.size or above.block or below.block:
+        return False
+    if (element := start[-1].element) and element is rest[0].element and element.name in PARAGRAPHS:
+        return below.left < above.right and above.left < below.right
+    # The last line of a narrow column seems full, even if it is an address's.
+    is_prose = all(any(SMALL_WORD.search(line.text) for line in own) for own in (start, rest))
+    has_wrapped = any(line.opens_lower for line in start[1:] + rest)
+    return is_prose and has_wrapped and len(grouped(start + rest, body)) == 1
