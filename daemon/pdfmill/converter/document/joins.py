@@ -23,6 +23,7 @@ _MOST_ASIDES = 12
 """Blocks that may come between two parts of a sentence."""
 
 _ASIDES = ("image", "caption", "description", "figure", "table")
+_LINK = re.compile(r"www\.|https?:")
 _ITEM = re.compile(r"(?:[a-z]|[ivx]+)[.)] ")
 
 
@@ -159,7 +160,7 @@ def interrupted(blocks: Sequence[Block], rest: Block) -> int | None:
 
     Its place is counted from the end of the blocks, and so is negative.
     """
-    if rest.kind != "paragraph" or not rest.text[:1].islower():
+    if rest.kind != "paragraph" or not rest.text[:1].islower() or _LINK.match(rest.text):
         return None
     passed: set[str] = set()
     for at, block in enumerate(reversed(blocks[-_MOST_ASIDES:]), 1):

@@ -1,10 +1,11 @@
 """How phrases and rows stand to one another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import inf
 
 from pdfmill.converter.page.spans import TOP, Row, Span
 from pdfmill.converter.text.numerals import AMOUNT
+from pdfmill.model.places import Places
 
 MOST = 0.7
 """The share that counts as most."""
@@ -28,6 +29,8 @@ _PROSE_LINE = 9.0
 """Ems. A shorter line is not taken to run on."""
 _LOOK_AHEAD = 16
 """Phrases among which to seek the line below."""
+_RUNNING_LINES = 4
+"""Lines that run on, at least, in a stack that is prose and no long label."""
 _FEWEST_LABELS = 4
 _OFF_LINE = 0.3
 """Ems by which the baselines of a row's cells may differ."""
@@ -93,6 +96,31 @@ def flow_of(phrases: list[Span]) -> Flow:
                     flow[line] = below
                 break
     return flow
+
+
+def paragraph_lines(starts: list[Span], flow: Flow, places: Places[Span]) -> set[Span]:
+    """Return the stacks of like lines around the `starts` in which several sentences run on."""
+    found: set[Span] = set()
+    seen: set[Span] = set()
+    for start in starts:
+        if start not in seen:
+            stack = {start, *_stacked(start, -1, places), *_stacked(start, 1, places)}
+            seen |= stack
+            if sum(line in flow for line in stack) >= _RUNNING_LINES:
+                found |= stack
+    return found
+
+
+def _stacked(line: Span, step: int, places: Places[Span]) -> Iterator[Span]:
+    """Yield the lines of its size that begin flush with it, going up or down."""
+    while True:
+        top, bottom = sorted(line.middle + step * ems * line.size for ems in (0.5, 2 + BLANK_LINE))
+        for other in places.meeting((line.left, top, line.left + line.size, bottom))[::step]:
+            if other.size == line.size > 0 and abs(other.left - line.left) < line.size / 2:
+                yield (line := other)
+                break
+        else:
+            return
 
 
 def is_label_of(before: Row, after: Row) -> bool:

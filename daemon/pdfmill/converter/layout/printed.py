@@ -18,6 +18,8 @@ _LABEL_GAP = 0.45
 """Ems of white space between the lines of one label, at most."""
 _WIDEST = 160
 """Characters that the white space of a region may stretch its lines to."""
+_FEWEST_VALUES, _CHARTED = 3, 0.2
+"""The numbers in a chart, and their share of its labels, at least."""
 _LOOK_BACK = 40
 """Labels among which to seek the one that a line carries on."""
 
@@ -67,7 +69,12 @@ def _starts(spans: list[Span]) -> dict[Span, int]:
 
 
 def as_figure(spans: list[Span]) -> Block:
-    """Write a line for each label. Single lines in a row, such as an axis's, share one."""
+    """Write a line for each label. Single lines in a row, such as an axis's, share one.
+
+    A chart's words keep their places, which alone tell whose value each number is.
+    """
+    if sum(map(is_amount, spans)) >= max(_FEWEST_VALUES, _CHARTED * len(spans)):
+        return Block("figure", as_printed(spans).text, box=bounds(spans))
     labels: list[list[Span]] = []
     for row in rows_of(spans):
         recent = labels[-_LOOK_BACK:]

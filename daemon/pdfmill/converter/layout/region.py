@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
 
-from pdfmill.converter.layout.alignment import Flow, flow_of
+from pdfmill.converter.layout.alignment import Flow, flow_of, paragraph_lines
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.painting import painted_tables
 from pdfmill.converter.layout.tables.table import Table
@@ -82,6 +82,16 @@ class Evidence:
     def carried_on(self) -> set[Span]:
         """The lines that carry on the sentence of a line above."""
         return set(self.flow.values())
+
+    @cached_property
+    def body_text(self) -> set[Span]:
+        """The lines of the paragraphs in the page's usual type, however narrow they are."""
+        starts = [line for line in self.flow if line.size >= self.em]
+        return paragraph_lines(starts, self.flow, self.places)
+
+    def is_running(self, span: Span) -> bool:
+        """Tell whether it is a line of a sentence that runs over several."""
+        return span in self.flow or span in self.carried_on
 
     @cached_property
     def painted_tables(self) -> list[Box]:

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 
 from pdfmill.converter.layout.alignment import (
     FLUSH,
+    LARGER,
     ROW_GAP,
     WRAP_GAP,
     abreast,
@@ -27,8 +28,9 @@ from pdfmill.converter.layout.tables.cells import is_contents
 from pdfmill.converter.layout.tables.columns import MATHS
 from pdfmill.converter.page.spans import Row, Span, bounds, rows_of
 from pdfmill.converter.text.scripts import has_word
+from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Box
-from pdfmill.model.geometry import around, grown, meet
+from pdfmill.model.geometry import around, grown, meet, merged
 
 _WIDE_GAP = 1.5
 """Ems. No sentence has a wider space."""
@@ -36,6 +38,8 @@ _WIDEST_VALUE = 10
 """Ems. Two longer phrases are the lines of two columns."""
 _NEAR_ROWS = 2
 """Lines that may stand between two rows of one table."""
+_FEWEST_BREAKS = 2
+"""Lines of one paragraph that are parted from the next, at least."""
 
 
 def misread(area: Area, verdict: Verdict) -> list[Region]:
@@ -46,12 +50,13 @@ def misread(area: Area, verdict: Verdict) -> list[Region]:
     faults = [box for rows in columns for box in _unread_rows(rows)]
     faults += _torn_rows(area, verdict)
     faults += lost_heads(verdict.chosen, area.page)
+    faults += _broken_sentences(area, columns)
     loose = [row for rows in columns for row in rows if len(row) > 1 and _is_loose(row)]
     faults = tangles(area, verdict, faults, loose)
-    tables = [region for region in verdict.chosen if region.table]
+    solid = [region for region in verdict.chosen if not region.parts]
     return [
         Region("figure" if _label_a_drawing(spans, area) else "printed", "structure", 1.0, spans)
-        for box in _whole(faults, tables, area)
+        for box in _whole(faults, solid, area)
         if (spans := area.page.places.meeting(box))
     ]
 
@@ -142,6 +147,36 @@ def _are_mixed(rows: list[Row], at: int) -> bool:
     )
 
 
+def _broken_sentences(area: Area, columns: list[list[Row]]) -> Iterator[Box]:
+    """Find paragraphs whose lines would be read in turns with the text that stands beside them."""
+    lines = [row for rows in columns for row in rows]
+    places = {span: at for at, row in enumerate(lines) for span in row}
+    breaks = []
+    for line, rest in area.page.flow.items():
+        if line in places and rest in places and abs(line.size - rest.size) < FLUSH * line.size:
+            rows = lines[places[line] : places[rest] + 1]
+            if len(rows) > 1 and (strangers := _strangers(line, rest, rows)):
+                breaks.append((bounds([line, rest, *strangers]), 1.0))
+    return (box for box, count in merged(breaks, sum, area.page.em) if count >= _FEWEST_BREAKS)
+
+
+def _strangers(line: Span, rest: Span, rows: list[Row]) -> list[Span]:
+    """Return the phrases that are read between two lines of a sentence, but stand beside both."""
+    if len(rows) == 2 and len(rows[0]) == len(rows[1]) == 1:
+        return []
+    if ends_sentence(line.text.strip()):
+        return []  # The space before the next sentence may be as wide as a gutter.
+    read = [span for row in rows for span in row]
+    left, top, right, bottom = bounds([line, rest])
+    return [
+        span
+        for span in read[read.index(line) + 1 : read.index(rest)]
+        if (span.left > right + line.size / 2 or span.right < left - line.size / 2)
+        if top < span.middle < bottom and (has_word(span.text) or is_amount(span))
+        if not is_marker(span.text)
+    ]
+
+
 def _torn_rows(area: Area, verdict: Verdict) -> Iterator[Box]:
     """Find values that were parted from the labels at their left, and have no others."""
     homes: dict[Span, object] = {span: id(column) for column in verdict.columns for span in column}
@@ -164,13 +199,15 @@ def _is_torn(before: Row, after: Row, area: Area) -> bool:
         return False
     if label in area.page.flow or min(label.width, value.width) > _WIDEST_VALUE * value.size:
         return False
+    if label.size > LARGER * value.size and label in area.page.body_text:
+        return False  # A paragraph ends beside a chart's number.
     walls = [rule for rule in area.page.drawing.verticals if label.right < rule.at < value.left]
     is_walled = any(rule.start < value.middle < rule.end for rule in walls)
     return not is_walled and (len(after) == 1 or all(map(is_amount, after)))
 
 
-def _whole(faults: list[Box], tables: list[Region], area: Area) -> list[Box]:
-    """Grow the faults until no table, no phrase and no other fault lies half within one."""
+def _whole(faults: list[Box], solid: list[Region], area: Area) -> list[Box]:
+    """Grow the faults until no table, figure, phrase or other fault lies half within one."""
     whole: list[Box] = []
     em = area.page.em
     for box in faults:
@@ -179,7 +216,7 @@ def _whole(faults: list[Box], tables: list[Region], area: Area) -> list[Box]:
             last, near = box, grown(box, 0, em)
             met = [other for other in whole if meet(near, other)]
             whole = [other for other in whole if other not in met]
-            met += [table.box for table in tables if meet(grown(box, 0, -em / 2), table.box)]
+            met += [region.box for region in solid if meet(grown(box, 0, -em / 2), region.box)]
             box = around([box, *met, bounds(area.page.places.meeting(box))])
         whole.append(box)
     return whole

@@ -4,17 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
+from pdfmill.converter.layout.alignment import LARGER, in_line, mostly
 from pdfmill.converter.layout.drawing import NEAR
 from pdfmill.converter.layout.region import Evidence
-from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of
+from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of, usual_size
 from pdfmill.model import Box
 from pdfmill.model.facts import RECTANGLE
-from pdfmill.model.geometry import around
+from pdfmill.model.geometry import around, grown
 
 _LOWEST = 40
 """Points. The tallest bar of a chart is higher."""
 _FEWEST_TICKS = 4
+_FEWEST_BARS = 3
+_OUT_OF_SCALE = 0.1
+"""The share by which a bar's length may differ from what its rounded number asks for."""
+_NAME_REACH = 10
+"""Ems from a bar to the end of its name, at most."""
+_MOST_COMPARED = 40
 _TICK = re.compile(r"[$€£]? ?([-−–]?\d[\d,]*(?:\.\d+)?) ?[%kKMB]?-?")
 """OCR may read the mark beside a number as a dash."""
 
@@ -23,8 +31,7 @@ def axes(page: Evidence) -> Iterator[Box]:
     """Find numbers that fall by equal steps at equal distances, with no row beside most of them."""
     stacks: dict[int, list[tuple[Span, float]]] = defaultdict(list)
     for span in page.phrases:
-        if len(span.text) < 12 and (tick := _TICK.fullmatch(span.text.strip())):
-            value = float(re.sub("[−–]", "-", tick[1]).replace(",", ""))
+        if len(span.text) < 12 and (value := _number(span)) is not None:
             for edge in {round(span.right / 3), -round(span.left / 3)}:
                 stacks[edge].append((span, value))
     for stack in stacks.values():
@@ -100,10 +107,69 @@ def upright_bars(page: Evidence) -> Iterator[Box]:
 
 def level_bars(page: Evidence) -> Iterator[Box]:
     """Find bars that run right from one line. Highlighted lines look alike, but hold words."""
+    for bars in _level_groups(page):
+        if len({round(box[2]) for box in bars}) > 4 and not any(map(page.places.within, bars)):
+            yield around(bars)
+
+
+def measured_bars(page: Evidence) -> Iterator[Box]:
+    """Find level bars whose lengths are in proportion to the numbers in or after them."""
+    for bars in _level_groups(page):
+        values = {bar: value for bar in bars if (value := _value_of(bar, page))}
+        if len(set(values.values())) >= _FEWEST_BARS:
+            scales = [(bar[2] - bar[0]) / value for bar, value in values.items()]
+            usual = median(scales)
+            if mostly(abs(scale - usual) < _OUT_OF_SCALE * usual for scale in scales):
+                yield _with_names(around(bars), page)
+
+
+def _level_groups(page: Evidence) -> Iterator[set[Box]]:
+    """Group the low rectangles that begin at one line, and end at several."""
     groups: dict[tuple[int, int], set[Box]] = defaultdict(set)
     for shape in page.drawing.fills:
         if shape.segments <= RECTANGLE and NEAR < shape.height < 3 * page.em:
             groups[round(shape.box[0]), round(shape.height)].add(shape.box)
-    for boxes in groups.values():
-        if len({round(box[2]) for box in boxes}) > 4 and not any(map(page.places.within, boxes)):
-            yield around(boxes)
+    return (bars for bars in groups.values() if len({round(b[2]) for b in bars}) >= _FEWEST_BARS)
+
+
+def _value_of(bar: Box, page: Evidence) -> float | None:
+    left, top, right, bottom = bar
+    near = page.places.within(bar) or page.places.meeting((left, top, right + page.em, bottom))
+    return _number(near[0]) if len(near) == 1 else None
+
+
+def _number(span: Span) -> float | None:
+    tick = _TICK.fullmatch(span.text.strip())
+    return float(re.sub("[−–]", "-", tick[1]).replace(",", "")) if tick else None
+
+
+def series(page: Evidence) -> Iterator[Box]:
+    """Find the bars that office programs draw as one path, by the numbers that they carry.
+
+    The stripes of a table may be one path too, but they hold words, or numbers that are in line.
+    """
+    for shape in page.drawing.fills:
+        if shape.segments <= RECTANGLE or shape.segments % RECTANGLE:
+            continue
+        if min(shape.width, shape.height) > page.em and max(shape.width, shape.height) > _LOWEST:
+            values = page.places.within(shape.box)
+            if mostly(map(is_numeric, values)) and _are_scattered(values):
+                yield _with_names(shape.box, page)
+
+
+def _are_scattered(values: list[Span]) -> bool:
+    """Tell whether many are in line with none of the others, as no table's numbers are."""
+    some = values[:_MOST_COMPARED]
+    alone = sum(not any(in_line(a, b) for b in some if b is not a) for a in some)
+    return 3 * alone >= len(some) and len(rows_of(some)) > 1
+
+
+def _with_names(bars: Box, page: Evidence) -> Box:
+    """Add the names that stand to the left of level bars, if there is one beside most numbers."""
+    left, top, right, bottom = bars
+    rows = rows_of(page.places.meeting((left - _NAME_REACH * page.em, top, right, bottom)))
+    lefts = [[span for span in row if span.right < left + NEAR] for row in rows]
+    largest = LARGER * usual_size(page.places.meeting(grown(bars, page.em, 0)))
+    names = [own[-1] for own in lefts if own and own[-1].size < largest]
+    names = [name for name in names if name not in page.body_text]
+    return around([bars, bounds(names)]) if 2 * len(names) > len(rows) else bars

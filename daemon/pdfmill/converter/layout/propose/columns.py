@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
+from statistics import median_low
 
 from pdfmill.converter.layout.alignment import (
     BLANK_LINE,
@@ -183,12 +184,12 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
     if _is_sidebar(left, right, page.flow):
         if _is_menu(left, right, page):
             return Region.of_parts("sidebar", SURE, [left, right])
-        return Region.of_parts("sidebar", SURE, _interleaved(left, right, page.em))
+        return Region.of_parts("sidebar", SURE, _interleaved(left, right, page))
     is_numbers = any(mostly(map(is_numeric, side)) for side in (left, right))
     if is_numbers or mostly(map(ends_in_colon, left)) or not _are_columns(left, right, page):
         return None
     if _are_labels(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em):
-        return Region.of_parts("terms", SURE, _interleaved(left, right, page.em))
+        return Region.of_parts("terms", SURE, _interleaved(left, right, page))
     return Region("parts", "columns", SURE, left + right, [left, right], runs_on=True)
 
 
@@ -262,12 +263,12 @@ def _is_term(text: str) -> bool:
     return has_word(text) and len(text.split()) <= 3 and not text[0].islower()
 
 
-def _interleaved(margin: list[Span], main: list[Span], em: float) -> list[list[Span]]:
+def _interleaved(margin: list[Span], main: list[Span], page: Evidence) -> list[list[Span]]:
     """Each note in the margin comes before the paragraph that it stands beside."""
-    notes = slabs(margin, _PARAGRAPH_GAP * em)
-    paragraphs = [
-        part for slab in slabs(main, _PARAGRAPH_GAP * em) for part in _items_beside(slab, notes)
-    ]
+    leading = [page.flow[line].top - line.bottom for line in main if line in page.flow]
+    gap = max(_PARAGRAPH_GAP * page.em, median_low(leading or [0]) + _PARAGRAPH_GAP * page.em / 2)
+    notes = slabs(margin, gap)
+    paragraphs = [part for slab in slabs(main, gap) for part in _items_beside(slab, notes)]
     parts: list[list[Span]] = [[]]
     for note in notes:
         while paragraphs and bounds(paragraphs[0])[3] < note[0].middle:

@@ -1,21 +1,35 @@
 """Charts, diagrams and pictures, with the words that label them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import partial
 from math import inf
 
-from pdfmill.converter.layout.alignment import LARGER, MOST, abreast, ends_in_colon, is_label_of
+from pdfmill.converter.layout.alignment import (
+    mostly,
+)
 from pdfmill.converter.layout.drawing import FRAME_SEGMENTS, NEAR
-from pdfmill.converter.layout.markers import marker_of
-from pdfmill.converter.layout.propose.charts import axes, level_bars, upright_bars
+from pdfmill.converter.layout.propose.charts import (
+    axes,
+    level_bars,
+    measured_bars,
+    series,
+    upright_bars,
+)
+from pdfmill.converter.layout.propose.figure_labels import (
+    FEWEST_LABELS,
+    LONGEST_LABEL,
+    are_figure_labels,
+    has_only_labels,
+    is_label,
+    length_of,
+    with_labels_around,
+)
 from pdfmill.converter.layout.region import LIKELY, WEAK, Area, Evidence, Region
-from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, rows_of
-from pdfmill.converter.text.scripts import has_word
-from pdfmill.converter.text.sentences import CAPTION
+from pdfmill.converter.page.spans import Span, bounds, is_numeric
 from pdfmill.model import Box
-from pdfmill.model.facts import RECTANGLE, Shape
+from pdfmill.model.facts import RECTANGLE, WHITE, Shape
 from pdfmill.model.geometry import area as area_of
-from pdfmill.model.geometry import around, encloses, grown, holds, meet, merged
+from pdfmill.model.geometry import around, encloses, grown, holds, holds_centre, meet, merged
 
 _CHART, _DIAGRAM, _PICTURE = 0.96, LIKELY + 0.06, WEAK + 0.05
 """The scores for an axis or bars, for curves and arrows, and for a picture with words on it."""
@@ -25,35 +39,54 @@ _SMALLEST = 40
 """Points, each way. A smaller drawing is an icon."""
 _BACKGROUND = 0.55
 """The share of the page from which on a shape is its background."""
+_MOST_GROUNDS = 40
+"""White rectangles that are tried. More are the cells of a table."""
 _MANY_MARKS = 6
-_FEWEST_LABELS = 3
-_LONGEST_LABEL = 45
-"""Characters."""
-_LABEL_REACH = 1.6
-"""Ems from a drawing, or from another of its labels, to a label."""
 
 
 def propose(area: Area) -> Iterator[Region]:
     page = area.page
-    seeds = [(box, _CHART) for box in (*axes(page), *upright_bars(page))]
-    seeds += [*((box, _DIAGRAM) for box in level_bars(page)), *_drawings(page)]
-    seeds = [
-        (_with_axes_and_frame(box, page), score)
-        for box, score in merged(seeds, max)
-        if _may_have_labels(box, page)
-    ]
     taken: set[Span] = set()
-    for box, score in merged(seeds, max):
+    drawings = merged(_seeds(page), max)
+    for box, score in drawings:
         frame = _frame_around(box, page)
         inside = page.places.within(frame or box)
-        labels = [span for span in inside if _is_label(span, page)]
-        if score < _CHART and not _are_labels(labels, inside, page):
+        labels = [span for span in inside if is_label(span, page)]
+        if score < _CHART and not are_figure_labels(labels, inside, page):
             continue
         if score > _PICTURE and not frame:
-            labels = _with_labels_around(box, labels, page)
-        if len(labels := [span for span in labels if span not in taken]) >= _FEWEST_LABELS:
+            others = [other for other, own in drawings if other != box and own == _CHART]
+            labels = [
+                span
+                for span in with_labels_around(box, labels, page)
+                if not any(holds(other, span.centre, span.middle) for other in others)
+            ]
+        if len(labels := [span for span in labels if span not in taken]) >= FEWEST_LABELS:
             taken.update(labels)
             yield Region("figure", "figures", score, labels)
+
+
+def _seeds(page: Evidence) -> list[tuple[Box, float]]:
+    """Return the place of each drawing that may have labels, with its score."""
+    charts = [*axes(page), *upright_bars(page), *measured_bars(page), *series(page)]
+    canvases = list(_canvases(charts, page))
+    seeds = [(chart, _CHART) for chart in charts]
+    seeds += [*((box, _DIAGRAM) for box in level_bars(page)), *_drawings(page)]
+    is_own = partial(_is_no_backdrop, charts + canvases, page)
+    found = [(canvas, _CHART) for canvas in canvases]
+    for box, score in merged(filter(is_own, seeds), max):
+        if any(holds_centre(canvas, box) for canvas in canvases):
+            found.append((box, score))
+        elif _may_have_labels(box, page):
+            found.append((_with_axes_and_frame(box, page), score))
+    return list(filter(is_own, found))
+
+
+def _is_no_backdrop(charts: list[Box], page: Evidence, seed: tuple[Box, float]) -> bool:
+    """A drawing that lies behind both a chart and some prose must not make one chart of them."""
+    box, score = seed
+    is_apart = score == _CHART or not any(meet(box, chart) for chart in charts)
+    return is_apart or has_only_labels(box, page)
 
 
 def is_diagram(spans: list[Span], page: Evidence) -> bool:
@@ -62,30 +95,12 @@ def is_diagram(spans: list[Span], page: Evidence) -> bool:
     shapes = [s for s in page.drawing.shapes if not s.picture and encloses(box, s.box)]
     if sum(_is_mark(shape, page) for shape in shapes) < max(_MANY_MARKS, len(spans) / 5):
         return False
-    return _are_labels([span for span in spans if _is_label(span, page)], spans, page)
+    return are_figure_labels([span for span in spans if is_label(span, page)], spans, page)
 
 
 def _may_have_labels(box: Box, page: Evidence) -> bool:
     near = page.places.meeting(grown(box, 10 * page.em, 3 * page.em))
-    return sum(_is_label(span, page) for span in near) >= _FEWEST_LABELS
-
-
-def _are_labels(labels: list[Span], inside: list[Span], page: Evidence) -> bool:
-    """Tell the words of a drawing from prose or a table that is printed over one."""
-    if len(labels) < _FEWEST_LABELS or _length(labels) <= MOST * _length(inside):
-        return False
-    if any(span.look and not span.look.painted for span in labels):
-        return False  # The picture is a scan, and these are its words.
-    is_prose = sum(span in page.flow for span in labels) > len(labels) / 3
-    rows = rows_of(labels)
-    valued = [row for row in rows if len(row) > 1 and _has_value(row)]
-    is_form = sum(map(ends_in_colon, labels)) > 1
-    return not (is_prose or is_form) and len(valued) < max(2, len(rows) / 3)
-
-
-def _has_value(row: Row) -> bool:
-    pairs = pairwise(row)
-    return has_word(row[0].text) and any(abreast(a, b) and is_label_of([a], [b]) for a, b in pairs)
+    return sum(is_label(span, page) for span in near) >= FEWEST_LABELS
 
 
 def _frame_around(box: Box, page: Evidence) -> Box | None:
@@ -105,8 +120,35 @@ def _frame_around(box: Box, page: Evidence) -> Box | None:
     return None if any(is_numeric(span) and span.size < page.em for span in outside) else frame
 
 
-def _length(spans: list[Span]) -> int:
-    return sum(len(span.text) for span in spans)
+def _canvases(charts: list[Box], page: Evidence) -> Iterator[Box]:
+    """Find the white grounds on which office programs draw a chart with its legend."""
+    most = _BACKGROUND * page.drawing.width * page.drawing.height
+    large = [s for s in page.drawing.shapes if max(s.width, s.height) > _SMALLEST and not s.picture]
+    white = [s for s in large if s.fill == WHITE and s.segments <= RECTANGLE]
+    grounds = [s.box for s in white if min(s.width, s.height) > _SMALLEST][:_MOST_GROUNDS]
+    for ground in grounds:
+        inside = page.places.meeting(ground)
+        if area_of(ground) > most or sum(map(is_numeric, inside)) < 2:
+            continue
+        if all(is_label(span, page) for span in inside):
+            near, limit = grown(ground, _APART, _APART), grown(ground, _SMALLEST, _SMALLEST)
+            has_curves = any(encloses(near, s.box) and _is_curve(s, page) for s in large)
+            if any(holds_centre(ground, chart) for chart in charts) or (
+                has_curves and are_figure_labels(inside, inside, page)
+            ):
+                legends = [s.box for s in white if meet(s.box, near) and encloses(limit, s.box)]
+                legends = [b for b in legends if not any(holds_centre(g, b) for g in grounds)]
+                yield around([ground, *(box for box in legends if has_only_labels(box, page))])
+
+
+def _is_curve(shape: Shape, page: Evidence) -> bool:
+    """Tell a chart's line or slice from a rule, and from a frame around its text."""
+    if min(shape.width, shape.height) < page.em:
+        return False
+    is_line = shape.stroked and not shape.fill and shape.segments > RECTANGLE
+    return _is_mark(shape, page) or (
+        is_line and mostly(map(is_numeric, page.places.within(shape.box)))
+    )
 
 
 def _drawings(page: Evidence) -> Iterator[tuple[Box, float]]:
@@ -127,7 +169,14 @@ def _drawings(page: Evidence) -> Iterator[tuple[Box, float]]:
             shape.stroked and shape.segments > FRAME_SEGMENTS for shape in cluster
         )
         if min(right - left, bottom - top) > _SMALLEST:
-            yield box, _DIAGRAM if is_intricate else _PICTURE
+            yield box, _DIAGRAM if is_intricate or _is_pie(cluster, page) else _PICTURE
+
+
+def _is_pie(shapes: list[Shape], page: Evidence) -> bool:
+    """Tell whether they are slices of several colours, with percentages on or around them."""
+    near = page.places.meeting(grown(around([shape.box for shape in shapes]), page.em, page.em))
+    colours = {shape.fill for shape in shapes if shape.fill}
+    return len(colours) > 1 and sum(span.text.rstrip().endswith("%") for span in near) > 1
 
 
 def _is_mark(shape: Shape, page: Evidence) -> bool:
@@ -137,7 +186,7 @@ def _is_mark(shape: Shape, page: Evidence) -> bool:
     if max(shape.width, shape.height) < 2 * page.em or shape.segments < RECTANGLE - 1:
         return True
     inside = page.places.within(shape.box)
-    return _length(inside) < (_LONGEST_LABEL if shape.segments <= 2 * FRAME_SEGMENTS else 200)
+    return length_of(inside) < (LONGEST_LABEL if shape.segments <= 2 * FRAME_SEGMENTS else 200)
 
 
 def _clusters(shapes: Sequence[Shape]) -> list[list[Shape]]:
@@ -175,40 +224,4 @@ def _with_axes_and_frame(box: Box, page: Evidence) -> Box:
     found += [shape.box for shape in drawing.shapes if not shape.picture]
     outer = [b for b in found if b[0] < left or b[1] < top or b[2] > right or b[3] > bottom]
     touching = [b for b in outer if meet(b, near) and encloses(limit, b)]
-    return around([box, *(b for b in touching if _has_only_labels(b, page))])
-
-
-def _has_only_labels(box: Box, page: Evidence) -> bool:
-    return all(_is_label(span, page) for span in page.places.within(box))
-
-
-def _is_label(span: Span, page: Evidence) -> bool:
-    text = span.text.strip()
-    is_prose = span in page.flow or span in page.carried_on
-    if span.block or CAPTION.match(text) or span.size > 2 * LARGER * page.em:
-        return False
-    return len(text) <= (
-        _LONGEST_LABEL if is_prose and span.size >= page.em else 2 * _LONGEST_LABEL
-    )
-
-
-def _with_labels_around(box: Box, labels: list[Span], page: Evidence) -> list[Span]:
-    """Add the ticks, the legend and the titles of the axes, which stand just outside."""
-    largest = LARGER * max((span.size for span in labels), default=page.em)
-    taken = dict.fromkeys(labels)
-    for _ in range(3):
-        box = around([box, bounds(taken)]) if taken else box
-        reach = grown(box, _LABEL_REACH * largest, _LABEL_REACH * largest)
-        limit = grown(box, 10 * page.em, 3 * page.em)
-        taken |= dict.fromkeys(
-            span
-            for span in page.places.meeting(reach)
-            if limit[0] < span.left and span.right < limit[2] and span.size < largest
-            if len(span.text) < _LONGEST_LABEL and _stands_alone(span, page)
-        )
-    return list(taken)
-
-
-def _stands_alone(span: Span, page: Evidence) -> bool:
-    is_prose = span in page.flow or span in page.carried_on or span.text.rstrip().endswith(".")
-    return _is_label(span, page) and not (is_prose or marker_of(span.text))
+    return around([box, *(b for b in touching if has_only_labels(b, page))])

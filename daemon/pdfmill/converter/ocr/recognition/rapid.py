@@ -139,7 +139,7 @@ def _part_overlapping(lines: list[Picture], picture: Picture) -> None:
 def _cells(
     corners: Picture, picture: Picture, posts: list[Rule], margin: float, gutters: list[Gutter]
 ) -> list[Picture]:
-    """Cut a line at vertical rules, wide gaps and gutters, and before a note in the right margin."""
+    """Cut a line at vertical rules, wide gaps and gutters, and before a note in the margin."""
     left, top, right, bottom = _level_box(corners)
     height, (width, tall) = bottom - top, np.ptp(corners, axis=0)
     if width < tall or height < _LETTER:
