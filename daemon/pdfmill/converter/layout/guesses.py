@@ -8,19 +8,22 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from pdfmill.converter.layout.alignment import ROW_GAP, abreast, in_line, is_amount
+from pdfmill.converter.layout.alignment import ROW_GAP, Flow, abreast, in_line, is_amount
+from pdfmill.converter.layout.forms.dense import DenseForm, has_box
 from pdfmill.converter.layout.judge import Verdict
 from pdfmill.converter.layout.region import LIKELY, SURE, WEAK, Area, Region
 from pdfmill.converter.layout.tables.table import Table
 from pdfmill.converter.page.spans import Row, Span, bounds
 from pdfmill.model import Box
-from pdfmill.model.geometry import holds_centre, merged
+from pdfmill.model.geometry import around, holds_centre, merged
 
 TOO_MANY = 4.5
 """The weight from which a place is kept as printed. An unsure cut weighs 1."""
 _TOO_ODD = 2
 """The same for one table on a scan, which has no fonts or order of painting to bear it out."""
 _UNSURE = LIKELY + 0.06
+_ON_FORM = 2
+"""How many times as much a guess weighs on a dense form."""
 _LOOSE_ROW = 0.5
 _PROSE_LINES = 4
 """Lines that run on. A cut with more beside it parts columns of prose, which is no guess."""
@@ -42,7 +45,9 @@ class Guess(NamedTuple):
     weight: float
 
 
-def tangles(area: Area, verdict: Verdict, faults: list[Box], loose: list[Row]) -> list[Box]:
+def tangles(
+    area: Area, verdict: Verdict, faults: list[Box], loose: list[Row], form: DenseForm | None
+) -> list[Box]:
     """Return the faults and the tangles, each with all the guesses that it touches.
 
     `loose` are the rows that have cells, and are about to be read as sentences.
@@ -50,6 +55,9 @@ def tangles(area: Area, verdict: Verdict, faults: list[Box], loose: list[Row]) -
     guesses = [Guess(box, TOO_MANY) for box in faults]
     guesses += [Guess(bounds(row), _LOOSE_ROW) for row in loose]
     guesses += [Guess(r.box, weight) for r in verdict.chosen if (weight := _weight(r, area))]
+    if form:
+        guesses = [Guess(box, _ON_FORM * weight) for box, weight in guesses]
+        guesses += _on_form(form, verdict, area.page.flow)
     if sum(guess.weight for guess in guesses) < TOO_MANY:
         return []
     columns = [bounds(part) for r in verdict.chosen if r.runs_on for part in r.parts]
@@ -59,6 +67,40 @@ def tangles(area: Area, verdict: Verdict, faults: list[Box], loose: list[Row]) -
         for box, weight in merged(own, sum, ROW_GAP * area.page.em)
         if weight >= TOO_MANY
     ]
+
+
+def _on_form(form: DenseForm, verdict: Verdict, flow: Flow) -> Iterator[Guess]:
+    """A form's lines and choices weigh nothing while whole, but go with what is next to them."""
+    tables = [region for region in verdict.chosen if region.table]
+    homes: dict[Span, object] = {span: id(column) for column in verdict.columns for span in column}
+    homes |= {span: region for region in tables for span in region.spans}
+    boxes = [bounds(chain(*line.rows)) for line in form.lines]
+    if any(
+        own.opening not in homes or homes[own.opening] != homes.get(own.repeated)
+        for own in form.lines
+    ):
+        yield Guess(around(boxes), TOO_MANY)
+    yield from (Guess(box, 0) for box in boxes)
+    for row in form.choices:
+        if all(span in homes for span in row):  # Any other has been read with its own box.
+            yield Guess(bounds(line for span in row for line in _sentence(span, flow)), 0)
+    for region in tables:
+        if region.table and any(map(_stacks_choices, region.table.grid)):
+            yield Guess(region.box, TOO_MANY)
+        elif region.table and not region.table.is_declared:
+            yield Guess(region.box, _LOOSE_ROW)
+
+
+def _sentence(line: Span, flow: Flow) -> Iterator[Span]:
+    yield line
+    while line in flow:
+        yield (line := flow[line])
+
+
+def _stacks_choices(row: list[list[Span]]) -> bool:
+    """Tell whether the answers to two questions have been read as one row."""
+    answers = [[span.text.strip() for span in cell if has_box(span)] for cell in row]
+    return sum(len(own) > len(set(own)) for own in answers) > 1
 
 
 def _by_column(guesses: list[Guess], columns: list[Box]) -> Iterable[list[Guess]]:

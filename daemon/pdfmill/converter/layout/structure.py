@@ -18,6 +18,7 @@ from pdfmill.converter.layout.alignment import (
     is_amount,
     is_label_of,
 )
+from pdfmill.converter.layout.forms.dense import dense_form
 from pdfmill.converter.layout.guesses import tangles
 from pdfmill.converter.layout.judge import Verdict
 from pdfmill.converter.layout.lost_heads import lost_heads
@@ -52,12 +53,14 @@ def misread(area: Area, verdict: Verdict) -> list[Region]:
     faults += lost_heads(verdict.chosen, area.page)
     faults += _broken_sentences(area, columns)
     loose = [row for rows in columns for row in rows if len(row) > 1 and _is_loose(row)]
-    faults = tangles(area, verdict, faults, loose)
+    form = dense_form(area)
+    faults = tangles(area, verdict, faults, loose, form)
     solid = [region for region in verdict.chosen if not region.parts]
     return [
-        Region("figure" if _label_a_drawing(spans, area) else "printed", "structure", 1.0, spans)
+        Region("figure" if is_figure else "printed", "structure", 1.0, spans)
         for box in _whole(faults, solid, area)
         if (spans := area.page.places.meeting(box))
+        for is_figure in [not form and _label_a_drawing(spans, area)]
     ]
 
 

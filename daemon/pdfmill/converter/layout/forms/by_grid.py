@@ -14,6 +14,8 @@ _FRAME = 0.96
 _BARE_VALUES = 0.25
 """The share of a form's boxes that hold values and no label of their own, at most."""
 _FEWEST_LINES = 3
+_LONGEST_STACK = 8
+"""Amounts in one box of a form."""
 _NUMBERED = re.compile(r"(?:\d\d? ?[a-z]?|[a-z])(?:\(\d\))?\.?(?: |$)")
 
 
@@ -39,7 +41,7 @@ def boxes_of(grid: Lattice, spans: list[Span], *, is_frame: bool) -> Region | No
     merged = sum(extent[:2] != extent[2:] for extent in held)
     bare = sum(not _has_label(part) for part in parts)
     is_form = 2 * merged > len(parts) > 5 and bare < _BARE_VALUES * len(parts)
-    if is_form and not _has_row_of_heads(held):
+    if is_form and not _has_row_of_heads(held) and not any(map(_is_column_of_amounts, parts)):
         return Region.of_parts("form", SURE + 0.02, parts)
     return None
 
@@ -71,6 +73,11 @@ def _has_row_of_heads(held: Held) -> bool:
         and not any(c.isdigit() for s in spans for c in s.text)
     )
     return max(heads.values(), default=0) > 3
+
+
+def _is_column_of_amounts(box: list[Span]) -> bool:
+    """A table that is ruled only between its columns has each of them in one box."""
+    return len(box) > _LONGEST_STACK and mostly(map(is_amount, box))
 
 
 def _has_label(box: list[Span]) -> bool:
