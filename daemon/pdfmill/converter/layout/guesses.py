@@ -53,11 +53,13 @@ def tangles(
     `loose` are the rows that have cells, and are about to be read as sentences.
     """
     guesses = [Guess(box, TOO_MANY) for box in faults]
-    guesses += [Guess(bounds(row), _LOOSE_ROW) for row in loose]
+    boxed = {span for r in verdict.chosen if form and r.is_form for span in r.spans}
+    guesses += [Guess(bounds(row), _LOOSE_ROW) for row in loose if row[0] not in boxed]
     guesses += [Guess(r.box, weight) for r in verdict.chosen if (weight := _weight(r, area))]
     if form:
         guesses = [Guess(box, _ON_FORM * weight) for box, weight in guesses]
-        guesses += _on_form(form, verdict, area.page.flow)
+        choices = [row for row in form.choices if boxed.isdisjoint(row)]
+        guesses += _on_form(form._replace(choices=choices), verdict, area.page.flow)
     if sum(guess.weight for guess in guesses) < TOO_MANY:
         return []
     columns = [bounds(part) for r in verdict.chosen if r.runs_on for part in r.parts]
@@ -82,8 +84,7 @@ def _on_form(form: DenseForm, verdict: Verdict, flow: Flow) -> Iterator[Guess]:
         yield Guess(around(boxes), TOO_MANY)
     yield from (Guess(box, 0) for box in boxes)
     for row in form.choices:
-        if all(span in homes for span in row):  # Any other has been read with its own box.
-            yield Guess(bounds(line for span in row for line in _sentence(span, flow)), 0)
+        yield Guess(bounds(line for span in row for line in _sentence(span, flow)), 0)
     for region in tables:
         if region.table and any(map(_stacks_choices, region.table.grid)):
             yield Guess(region.box, TOO_MANY)

@@ -59,6 +59,11 @@ class Region:
         return frozenset(self.spans)
 
     @property
+    def is_form(self) -> bool:
+        """Tell whether it is a ruled form, which is read box by box."""
+        return self.proposer == "form" and bool(self.parts)
+
+    @property
     def box(self) -> Box:
         return self.table.box if self.table else bounds(self.spans)
 

@@ -55,7 +55,7 @@ def misread(area: Area, verdict: Verdict) -> list[Region]:
     loose = [row for rows in columns for row in rows if len(row) > 1 and _is_loose(row)]
     form = dense_form(area)
     faults = tangles(area, verdict, faults, loose, form)
-    solid = [region for region in verdict.chosen if not region.parts]
+    solid = [region for region in verdict.chosen if not region.parts or (form and region.is_form)]
     return [
         Region("figure" if is_figure else "printed", "structure", 1.0, spans)
         for box in _whole(faults, solid, area)

@@ -6,6 +6,7 @@ sheet         makes spans of the lines, for the same layout as a text layer's
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import compress, islice
@@ -30,6 +31,7 @@ from pdfmill.converter.ocr.picture import (
     patch,
     rules,
 )
+from pdfmill.converter.ocr.sheet.cells import is_shaded_cell, with_heads_parted, without_smears
 from pdfmill.converter.ocr.sheet.figures import is_drawing, without_notes, without_pictures
 from pdfmill.converter.ocr.sheet.marks import (
     frames_on,
@@ -140,8 +142,11 @@ def scan(
     drawings = {
         moved(box, to_points): is_drawing(patch(rest, box), patch(inked, box)) for box in pictures
     }
+    drawings = {box: own for box, own in drawings.items() if not is_shaded_cell(box, ruled)}
     sheet, blocks = without_pictures(sheet, drawings)
     sheet, notes = without_notes(sheet, found, scale)
+    parted = with_heads_parted(sheet.spans, inked, scale)
+    sheet = replace(sheet, spans=parted, rules=without_smears(sheet.rules, parted))
     sheet = with_level_rows(sheet, list(found), scale)
     notes += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]
     covered = [

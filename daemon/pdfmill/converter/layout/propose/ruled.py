@@ -21,6 +21,7 @@ from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.head_spans import head_grid
 from pdfmill.converter.layout.tables.header import DEEPEST, has_header, is_head
 from pdfmill.converter.layout.tables.lattice import Extent, Held, Lattice, Lines, lattices
+from pdfmill.converter.layout.tables.stacked import with_sections_joined
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.layout.tables.undrawn import with_undrawn_rules
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, phrases, rows_of
@@ -45,7 +46,7 @@ def propose(area: Area) -> Iterator[Region]:
     drawing = area.page.drawing
     if not drawing.verticals or len(drawing.rules) + len(drawing.verticals) > MOST_DRAWN:
         return
-    grids = list(lattices(drawing))
+    grids = with_sections_joined(list(lattices(drawing)), area.page)
     form = FilledForm.on(area.page, grids)
     found = [
         (grid, inside)
@@ -170,7 +171,15 @@ def _table(grid: Lattice, spans: list[Span], drawing: Drawing) -> Table | None:
             texts[r][c] = text
     box = grid.xs[0], grid.ys[rows[0]], grid.xs[-1], grid.ys[max(a[2] for a in held) + 1]
     edges = [grid.xs[c : c + 2] for c in columns]
-    return Table(texts, int(has_header(texts, drawing)), edges, box, is_declared=True)
+    is_headed = _spans_amounts(texts) or has_header(texts, drawing)
+    return Table(texts, int(is_headed), edges, box, is_declared=True)
+
+
+def _spans_amounts(texts: Grid) -> bool:
+    """Words over several columns of amounts are their head, however long they are."""
+    shared = [c for c, (a, b) in enumerate(pairwise(texts[0])) if c and a and a is b]
+    cells = (row[c][0] for c in shared for row in texts[2:] if row[c])
+    return all(has_word(texts[0][c][0].text) for c in shared) and mostly(map(is_amount, cells))
 
 
 def _squares(

@@ -30,6 +30,8 @@ _IN_STEP = 0.8
 """How well the letters of a fixed pitch keep to it, from 0 for not at all to 1."""
 _FEWEST_LETTERS = 12
 """Fewer may keep to a pitch by chance."""
+_LONG_LINE = 30
+"""Letters."""
 _NEXT_LINE = 3
 """Ems from one line of a listing to the next, with a blank one between, at most."""
 _BULLET = 0.15, 0.69
@@ -40,6 +42,8 @@ _BULLET_REACH = 2.5
 _TALL_LETTER = re.compile(r"[A-ZÀ-ÞЀ-ЯΆ-ίβδζθλξό-ώбйфёіїbdfhkl\dל\u0600-\u10ff]")
 _RINGS = frozenset("oO0。°·•●○")
 """What OCR may make of a bullet."""
+_LETTERED = re.compile(r"(?i)[a-np-z][.)]")
+"""An item's letter, which may be as small and round as a bullet."""
 _READ_BULLET = re.compile(r"(?:(?P<letter>[oO0])|[。°·]) ?(?=[^\W\d])")
 
 
@@ -66,13 +70,15 @@ def spans_of(phrases: list[Phrase], picture: Picture, scale: float) -> dict[Phra
     bold = {p for p, m in measures.items() if m.stroke > _BOLD * stroke and p not in typed}
     sizes = _sizes(measures, bold, body) | typed
     spans, bullets = {}, []
+    markers = [phrase for phrase in phrases if _LETTERED.fullmatch(phrase.text.strip())]
     for phrase, line in measures.items():
         size = sizes[phrase]
         text, left = _with_bullet_read(phrase.text.strip(), line, size), line.left
-        if bullet := _bullet_before(text, line, size, picture):
+        bullet = _bullet_before(text, line, size, picture)
+        if bullet and not any(_covers(marker, bullet, line) for marker in markers):
             size = body if typed.pop(phrase, None) else size  # An item that is mostly code.
             text, left = f"• {text}", bullet
-            bullets.append((bullet, line.baseline))
+            bullets.append((bullet, line))
         box = left, line.baseline - ASCENT * size, line.right, line.baseline + DESCENT * size
         left, top, right, bottom = (at / scale for at in box)
         runs = ((text, Style(code=True)),) if phrase in typed else ()
@@ -81,10 +87,15 @@ def spans_of(phrases: list[Phrase], picture: Picture, scale: float) -> dict[Phra
             text, left, top, right, bottom, round(size / scale, 1), is_bold, bool(runs), runs=runs
         )
     for phrase in [phrase for phrase, span in spans.items() if span.text in _RINGS]:
-        left, top, right, bottom = phrase.box
-        if any(left <= x + 1 <= right and top < y < bottom + body / 2 for x, y in bullets):
+        if any(_covers(phrase, *bullet) for bullet in bullets):
             del spans[phrase]  # The line beside it has it already.
     return spans
+
+
+def _covers(phrase: Phrase, x: float, line: _Measure) -> bool:
+    """Tell whether the phrase was read at this place on the line."""
+    left, top, right, bottom = phrase.box
+    return left <= x + 1 <= right and top < line.baseline < bottom + line.size / 2
 
 
 @cache
@@ -155,7 +166,7 @@ def _in_fixed_pitch(measures: dict[Phrase, _Measure]) -> dict[Phrase, float]:
             steps = _in_step(line, tried)
             if steps.max() > _IN_STEP:
                 pitches[phrase] = float(tried[steps.argmax()])
-    if not pitches:
+    if not any(_is_surely_typed(phrase, measures[phrase]) for phrase in pitches):
         return {}
     usual = median(pitches.values())
     sizes = {
@@ -171,6 +182,11 @@ def _in_fixed_pitch(measures: dict[Phrase, _Measure]) -> dict[Phrase, float]:
             if is_near and (not line.letters or _in_step(line, pitch)[0] > _IN_STEP):
                 sizes[phrase] = sizes[known]
     return sizes
+
+
+def _is_surely_typed(phrase: Phrase, line: _Measure) -> bool:
+    """Capitals and digits are of about one width in any font, so they keep to a pitch by chance."""
+    return sum(map(str.islower, phrase.text)) >= _FEWEST_LETTERS or len(line.letters) > _LONG_LINE
 
 
 def _in_step(line: _Measure, pitches: Picture) -> Picture:

@@ -5,13 +5,14 @@ An amount far from its label then stands level with the wrong one. The lines nea
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from msgspec import structs
 
 from pdfmill.converter.ocr.picture import Phrase, Picture
 from pdfmill.converter.page.sheet import Sheet
-from pdfmill.converter.page.spans import bounds, usual_size
+from pdfmill.converter.page.spans import Span, bounds, rows_of, usual_size
 from pdfmill.model.facts import Rules
 from pdfmill.model.geometry import centre, moved
 
@@ -21,6 +22,8 @@ _STEP = 3
 """Ems between the places at which the slope is worked out."""
 _REACH = 8, 5
 """Ems across and down, within which a line has a full say."""
+_LEVEL = 0.15
+"""Ems by which the baselines of two cells in a level row differ, at most."""
 _LEAST_DRIFT = 0.6
 """Ems. Rows that stray less from level read as well as they are."""
 
@@ -46,6 +49,8 @@ def with_level_rows(sheet: Sheet, phrases: Sequence[Phrase], scale: float) -> Sh
         for span in sheet.spans
         for by in [drift(span.centre, span.middle)]
     ]
+    if _level_neighbours(spans) < _level_neighbours(sheet.spans):
+        return sheet  # A table has few long lines, so a note in handwriting may have outvoted it.
     across = [
         rule._replace(at=rule.at - drift((rule.start + rule.end) / 2, rule.at))
         for rule in sheet.rules.horizontal
@@ -58,6 +63,11 @@ def with_level_rows(sheet: Sheet, phrases: Sequence[Phrase], scale: float) -> Sh
     ]
     shapes = [s.at(moved(s.box, (1, 0, 0, 1, 0, -drift(*centre(s.box))))) for s in sheet.shapes]
     return replace(sheet, spans=spans, rules=Rules(sorted(across), down), shapes=shapes)
+
+
+def _level_neighbours(spans: list[Span]) -> int:
+    pairs = (pair for row in rows_of(spans) for pair in pairwise(row))
+    return sum(abs(a.baseline - b.baseline) < _LEVEL * a.size for a, b in pairs)
 
 
 def _slopes_along(xs: Picture, y: float, lines: list[Phrase], em: float, scale: float) -> Picture:

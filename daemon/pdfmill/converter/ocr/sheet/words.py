@@ -29,7 +29,7 @@ def printed_lines(
     points = []
     for span, words in lines:
         points += [(span.left, span.baseline), (span.left, span.baseline - span.size)]
-        points += [(x, span.baseline) for x in _ends(span, words, inked, scale)]
+        points += [(x, span.baseline) for x in word_ends(span, words, inked, scale)]
     if not points:
         return ()
     placed = ((round(x, 1), round(y, 1)) for x, y in to_page(np.array(points)).tolist())
@@ -55,7 +55,7 @@ def spread_over(box: Box, text: str) -> PrintedLine:
     return PrintedLine(size, tuple(placed))
 
 
-def _ends(span: Span, words: list[str], inked: Picture, scale: float) -> Iterator[float]:
+def word_ends(span: Span, words: list[str], inked: Picture, scale: float) -> Iterator[float]:
     """Yield where each word starts and ends: at the widest gap near where its letters run out."""
     box = span.left, span.baseline - _BODY * span.size, span.right, span.baseline
     columns = np.flatnonzero(patch(inked, scaled(box, scale)).any(axis=0)) / scale
