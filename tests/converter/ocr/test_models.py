@@ -44,7 +44,7 @@ def test_no_space_is_guessed_beside_a_decimal_point():
     assert text(ONE, gap, POINT, gap, TWO) == "1.2"
 
 
-@pytest.mark.parametrize(("width", "given"), [(400, 800), (40, 320)])
+@pytest.mark.parametrize(("width", "given"), [(400, 800), (40, 128)])
 def test_a_line_goes_to_the_model_in_its_own_proportions_and_padded(monkeypatch, width, given):
     shapes = []
     monkeypatch.setattr(models, "_alphabet", lambda: ALPHABET)

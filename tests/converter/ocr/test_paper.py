@@ -12,7 +12,7 @@ from pdfmill.converter.ocr.paper.stamps import stuck_stamps, without_stamps
 from pdfmill.converter.ocr.paper.ticks import with_ticks, without_ticks
 from pdfmill.converter.ocr.picture import Phrase, blobs_in, ink, letters_in, pile
 from pdfmill.converter.ocr.sheet.figures import without_notes
-from pdfmill.converter.ocr.sheet.marks import frames_on, lone_marks
+from pdfmill.converter.ocr.sheet.marks import dark_grain, frames_on, lone_marks
 from pdfmill.converter.ocr.sheet.receipts import receipts_in
 from pdfmill.converter.ocr.sheet.slopes import with_level_rows
 from pdfmill.converter.page.sheet import Sheet
@@ -182,9 +182,26 @@ def test_bullets_and_letters_are_no_boxes(page):
 
 def test_a_digit_that_stands_alone_in_a_row_is_found():
     page = grey(sheet((600, 100, "7"), (600, 300, "7")))
-    [box] = lone_marks(page, ink(page), [(100, 98, 400, 134)])
+    [box] = lone_marks(page, ink(page), ink(page), [(100, 98, 400, 134)])
     assert box[0] < 605 < box[2]
     assert box[1] < 115 < box[3]
+
+
+@pytest.mark.parametrize(("length", "marks"), [(20, 1), (60, 0)], ids=["a 1", "a piece of a rule"])
+def test_a_narrow_stroke_between_close_rows_counts_if_it_stands_free(length, marks):
+    page = grey(sheet())
+    page[106 : 106 + length, 601:606] = page[108:111, 600] = 0
+    rest = ink(page)
+    rest[126:] = 0
+    lines = [(100, 98, 400, 134), (590, 72, 620, 108)]
+    assert len(list(lone_marks(page, ink(page), rest, lines))) == marks
+
+
+@pytest.mark.parametrize(("black", "found"), [(0.6, 1), (0.05, 0)], ids=["dark", "pale"])
+def test_only_a_dark_shade_of_dots_can_hide_words(black, found):
+    page = grey(sheet())
+    page[100:200, 100:400] = 255 * (np.random.default_rng(0).random((100, 300)) > black)
+    assert len(list(dark_grain(page, []))) == found
 
 
 def test_a_tall_picture_is_cut_between_its_lines():
@@ -247,6 +264,17 @@ def test_large_boxes_are_read_with_their_labels_close_by_and_when_scribbled_over
     pen.line((100, 595, 138, 648), "black", 12)
     pen.line((138, 595, 100, 648), "black", 12)
     assert ticks_on(page) == [False, True, False]
+
+
+def test_a_large_box_between_two_labels_is_read_and_leaves_them_their_letters():
+    page = written((143, 505, "Member"), (305, 505, "Honorary"))
+    pen = ImageDraw.Draw(page)
+    for left in (100, 260):
+        pen.rectangle((left, 500, left + 42, 542), outline="black", width=3)
+    pen.line((270, 522, 278, 532, 293, 509), "black", 4)
+    pen.line((140, 520, 148, 520), "black", 2)
+    assert sorted(ticks_on(page)) == [False, True]
+    assert without_ticks(as_it_lies(grey(page)))[0].picture[512:535, 160:170].min() == 0
 
 
 def test_a_cross_in_a_ruled_cell_is_a_tick():

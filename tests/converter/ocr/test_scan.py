@@ -46,7 +46,7 @@ def test_a_wild_guess_is_left_out_and_lowers_the_confidence(scanned, value, expe
     assert (bool(found.sheet.spans), found.confidence) == (expected, value)
 
 
-@limit(holds=[(WORDS, 150), ("-", 25)], fails=[(WORDS, 250), ("-", 40)])
+@limit(holds=[(WORDS, 150), ("1", 25)], fails=[(WORDS, 250), ("1", 40)])
 def test_text_that_cannot_fill_a_long_box_is_doubted(scanned, value, expected):
     text, width = value
     assert (scanned(text, width=width).confidence == 1) == expected

@@ -20,10 +20,10 @@ from pdfmill.converter.ocr.lines import read_crop
 from pdfmill.converter.ocr.paper.blank import is_blank, without_halftone, without_show_through
 from pdfmill.converter.ocr.paper.flatten import Flat, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.paper.outlines import inside
+from pdfmill.converter.ocr.paper.rules import without_rules
 from pdfmill.converter.ocr.paper.stamps import Stamp, stuck_stamps, without_stamps
 from pdfmill.converter.ocr.paper.ticks import with_ticks, without_ticks
 from pdfmill.converter.ocr.picture import (
-    ORNAMENT,
     Lettering,
     Phrase,
     Picture,
@@ -31,11 +31,16 @@ from pdfmill.converter.ocr.picture import (
     patch,
     rules,
 )
-from pdfmill.converter.ocr.sheet.cells import is_shaded_cell, with_heads_parted, without_smears
+from pdfmill.converter.ocr.sheet.cells import (
+    is_in_grid,
+    is_shaded_cell,
+    with_heads_parted,
+    without_smears,
+)
 from pdfmill.converter.ocr.sheet.figures import is_drawing, without_notes, without_pictures
 from pdfmill.converter.ocr.sheet.marks import (
+    dark_grain,
     frames_on,
-    is_on_paper,
     lone_marks,
     missed_lines,
     other_ink,
@@ -43,14 +48,15 @@ from pdfmill.converter.ocr.sheet.marks import (
 )
 from pdfmill.converter.ocr.sheet.measures import ems, spans_of
 from pdfmill.converter.ocr.sheet.receipts import receipts_in
+from pdfmill.converter.ocr.sheet.signatures import is_signature, with_handwriting_plain
 from pdfmill.converter.ocr.sheet.slopes import with_level_rows
+from pdfmill.converter.ocr.sheet.specks import SHORT, without_specks
 from pdfmill.converter.ocr.sheet.words import printed_lines, spread_over
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, level
 from pdfmill.converter.pdf.view import View
 from pdfmill.converter.text.garbled import UNREADABLE, is_garbled, is_misread
 from pdfmill.converter.text.languages import tesseract_languages
-from pdfmill.converter.text.scripts import UNSPACED
 from pdfmill.model import Block, Box, PrintedLine
 from pdfmill.model.geometry import frame, holds_centre, moved, then
 from pdfmill.model.places import Places
@@ -60,10 +66,8 @@ _SMALLEST_PAGE = 720
 """A page of fewer points is often a full sheet with the wrong size, so it gets as many pixels."""
 _SMALLEST_PART = 200
 """Points. A smaller picture has small print, and is drawn as large as this."""
-_NOISE = 0.5
-"""What is read with less confidence is left out."""
-_FILLED, _SHORT = 0.6, 3
-"""The share of its box that a line's text should fill, if it is more than so many heights long."""
+_FILLED = 0.6
+"""The share of its box that a line's text should fill, unless the box is short."""
 _SPARSE = 0.6
 """A line with less sureness has lost some of its words."""
 _FEW_MARKS = 40
@@ -124,10 +128,16 @@ def scan(
     pictures = [] if part else list(pictures_on(page, scale, boxes))
     rest = other_ink(inked, boxes, ruled, scale)
     read_again = partial(read_crop, engine=engine, languages=languages)
-    phrases += list(_overlooked(flat, rest, phrases, pictures, read_again))
-    phrases = _without_specks(phrases, page, pictures)
+    unruled = without_rules(page, inked, letters.height, boxes)
+    phrases += list(
+        _overlooked(flat._replace(picture=unruled), rest, phrases, pictures, read_again)
+    )
+    phrases = without_specks(phrases, page, pictures)
+    signatures = [phrase for phrase in phrases if is_signature(phrase, unruled, letters.height)]
+    phrases = [phrase for phrase in phrases if phrase not in signatures]
 
-    found = spans_of([phrase for phrase in phrases if _is_legible(phrase)], page, scale)
+    found = spans_of([phrase for phrase in phrases if phrase.is_legible], unruled, scale)
+    found = with_handwriting_plain(found, unruled, letters.height)
     spans = list(found.values())
     if not flat.steps and not _is_unsound(" ".join(s.text for s in known)):
         spans = _with_known(found, known)
@@ -153,7 +163,10 @@ def scan(
         *stuck_stamps(inked, letters.height, boxes),
         *(s.box for s in stamps if s.covers_text),
     ]
-    seals = [stamp.box for stamp in stamps if not (stamp.text or stamp.is_watermark)]
+    illegible = [stamp.box for stamp in stamps if not (stamp.text or stamp.is_watermark)]
+    illegible += [phrase.box for phrase in signatures]
+    grain = dark_grain(page, boxes) if ruled.vertical else ()
+    illegible += [box for box in grain if is_in_grid(moved(box, to_points), ruled)]
 
     def to_page(points: Picture) -> Picture:
         return np.asarray(flat.back(points * scale) / scale + (left, top))
@@ -163,10 +176,10 @@ def scan(
         turns,
         _confidence(phrases),
         blocks + notes,
-        unsure=[box for phrase, box in doubts.items() if _is_legible(phrase)]
+        unsure=[box for phrase, box in doubts.items() if phrase.is_legible]
         + [moved(box, to_points) for box in covered],
-        unread=[box for phrase, box in doubts.items() if not _is_legible(phrase)]
-        + [moved(box, to_points) for box in seals],
+        unread=[box for phrase, box in doubts.items() if not phrase.is_legible]
+        + [moved(box, to_points) for box in illegible],
         is_drawing=is_drawing(rest, inked),
         pieces=_pieces(sheet.spans, flat, scale),
         foreign=[(box, script) for box, script in foreign if not places.meeting(box)],
@@ -194,7 +207,7 @@ def _overlooked(
     for box in lines:
         text = read(patch(page.picture, box)) or ""
         yield Phrase(text, box, _AGREES * bool(text))
-    marks = lone_marks(page.picture, rest, lines + [phrase.box for phrase in found])
+    marks = lone_marks(page.picture, page.inked, rest, lines + [phrase.box for phrase in found])
     on_paper = (box for box in marks if not any(holds_centre(own, box) for own in pictures))
     for box in islice(on_paper, _MOST_MISSED):
         if (text := read(patch(page.picture, box)) or "").isdecimal():
@@ -222,36 +235,6 @@ def _recognise(
     return rapid.read(picture, letters, languages)
 
 
-def _is_legible(phrase: Phrase) -> bool:
-    return phrase.confidence >= _NOISE and bool(phrase.text.strip())
-
-
-def _without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) -> list[Phrase]:
-    """Leave out the icons, ornaments, dirt and the grain of photographs that were taken for text.
-
-    An icon looks much like a Chinese character, which never stands alone in another script.
-    """
-    words = [p.text for p in phrases if len(p.text) > 2 and _is_legible(p)]
-    is_other_script = bool(words) and not any(map(UNSPACED.search, words))
-
-    def is_speck(phrase: Phrase) -> bool:
-        text = phrase.text.strip()
-        if not _is_legible(phrase):
-            is_pictured = any(holds_centre(box, phrase.box) for box in pictures)
-            return is_pictured or _length(phrase) < _SHORT or not is_on_paper(phrase.box, page)
-        if len(text) > 2 or _length(phrase) > _SHORT or any(map(str.isdecimal, text)):
-            return False
-        return (
-            phrase.doubted
-            or phrase.confidence < _SPARSE
-            or (is_other_script and bool(UNSPACED.search(text)))
-        )
-
-    return [
-        phrase for phrase in phrases if not (is_speck(phrase) or ORNAMENT.fullmatch(phrase.text))
-    ]
-
-
 def _is_unsound(layer: str) -> bool:
     return is_garbled(layer) or is_misread(layer)
 
@@ -261,7 +244,7 @@ def _confidence(phrases: list[Phrase]) -> float | None:
     phrases = [phrase for phrase in phrases if phrase.unknown is None]
     if not any(phrase.text.strip() for phrase in phrases):
         return None
-    weights = list(map(_length, phrases))
+    weights = [phrase.length for phrase in phrases]
     return round(float(np.average(list(map(_sureness, phrases)), weights=weights)), 3)
 
 
@@ -270,15 +253,9 @@ def _sureness(phrase: Phrase) -> float:
 
     So a line counts less if its text cannot fill its box.
     """
-    if (length := _length(phrase)) <= _SHORT:
+    if (length := phrase.length) <= SHORT:
         return phrase.confidence
     return phrase.confidence * min(1, sum(map(ems, phrase.text)) / (_FILLED * length))
-
-
-def _length(phrase: Phrase) -> float:
-    """Return the length of its box, in the box's heights."""
-    left, top, right, bottom = phrase.box
-    return max(1, (right - left) / max(1, bottom - top))
 
 
 def _with_known(found: dict[Phrase, Span], known: list[Span]) -> list[Span]:

@@ -35,9 +35,11 @@ _LONG_LINE = 15
 """A line of prose is so many times as long as it is tall, at least."""
 _FEWEST_FLUSH, _MOST_BEYOND = 8, 3
 """So many lines end at a margin, and only so many notes stand beyond it."""
+_NOISE = 0.5
+"""What is read with less confidence is left out."""
 _TONE = 9
 """Grey levels that count as one tone."""
-_RULE_LENGTH, _RULE_WIDTH = 3, 0.35
+RULE_LENGTH, _RULE_WIDTH = 3, 0.35
 """In letters' heights: a rule's length at least, and its width at most."""
 
 
@@ -53,6 +55,16 @@ class Phrase(NamedTuple):
     """The script of its words that no installed model reads. It is empty if that cannot be told."""
     slope: float = 0
     """How far the line falls for each pixel to the right."""
+
+    @property
+    def is_legible(self) -> bool:
+        return self.confidence >= _NOISE and bool(self.text.strip())
+
+    @property
+    def length(self) -> float:
+        """The length of its box, in the box's heights."""
+        left, top, right, bottom = self.box
+        return max(1, (right - left) / max(1, bottom - top))
 
 
 class Lettering(NamedTuple):
@@ -81,7 +93,11 @@ def dark_part(picture: Picture) -> Picture:
 
 def dark_on_light(line: Picture) -> Picture:
     """Return the picture of a line, inverted if its letters are lighter than their ground."""
-    return 255 - line if np.median(line) < line.mean() else line
+    return 255 - line if is_light_on_dark(line) else line
+
+
+def is_light_on_dark(line: Picture) -> bool:
+    return bool(np.median(line) < line.mean())
 
 
 def blobs_in(inked: Picture) -> Picture:
@@ -221,7 +237,7 @@ def rules(inked: Picture, letter: float, scale: float) -> Rules:
 
 
 def level_rules(inked: Picture, letter: float, scale: float) -> list[Rule]:
-    length = int(_RULE_LENGTH * max(letter, _LETTER[0]))
+    length = int(RULE_LENGTH * max(letter, _LETTER[0]))
     thick = cv2.dilate(inked, np.ones((2, 1), np.uint8))
     lines = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
     if not lines.any():

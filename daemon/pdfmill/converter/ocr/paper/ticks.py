@@ -79,7 +79,7 @@ def _ticks_in(grey: Picture, inked: Picture, letter: float) -> tuple[list[Tick],
     """Return the boxes, and a mask of their ink with that of their ticks."""
     page = _Ink(grey, inked, letter)
     least, most = max(_SMALLEST, _SIDE[0] * letter), _SIDE[1] * letter
-    squares = list(_squares(page, least, most))
+    squares = _among_labels(dict(_squares(page, least, most)), letter)
     squares = [t for t in squares if not t.is_ticked or _is_surely_ticked(t, squares, inked)]
     # One square with writing close beside it is a Chinese character in a title.
     squares = [
@@ -93,7 +93,7 @@ def _ticks_in(grey: Picture, inked: Picture, letter: float) -> tuple[list[Tick],
     solids = [solid for solid in solids if not _is_within(solid, squares + rings)]
     rings = [ring for ring in rings if not _is_within(ring, squares)]
     # Small letters between two rules would pass for a small box that is scribbled over.
-    large = [tick for tick in squares if tick.box[2] - tick.box[0] > _LARGE * letter]
+    large = [tick for tick in squares if _is_large(tick, letter)]
     for empty in [tick for tick in rings + large if not tick.is_ticked][:_MOST_EMPTY]:
         for twin in _struck_twins(empty, page):
             if not _is_within(twin, squares + rings + solids):
@@ -104,10 +104,11 @@ def _ticks_in(grey: Picture, inked: Picture, letter: float) -> tuple[list[Tick],
     found = squares + [tick for tick in solids if _has_opposite(tick, squares + rings)]
     found += [ring for ring in rings if _has_opposite(ring, rings + solids)]
     mask = np.zeros_like(inked)
-    for box, *_ in found:
+    for box, is_ticked, _ in found:
         side = box[2] - box[0]
         near = grown(box, side, side)
-        patch(mask, near)[_own_ink(box, near, page)] = 1
+        if is_ticked:  # What touches an empty box is the first letter of its label.
+            patch(mask, near)[_own_ink(box, near, page)] = 1
         patch(mask, box)[:] = 1
     return found, spread(mask, 2) if found else mask
 
@@ -130,8 +131,11 @@ def with_ticks(spans: list[Span], ticks: list[Tick], to_sheet: Matrix) -> list[S
     return spans
 
 
-def _squares(page: _Ink, least: float, most: float) -> Iterator[Tick]:
-    """Find the squares that straight strokes close in. A tick's strokes slant, and drop out."""
+def _squares(page: _Ink, least: float, most: float) -> Iterator[tuple[Tick, bool]]:
+    """Find the squares that straight strokes close in, and tell whether each stands free.
+
+    A tick's strokes slant, and drop out.
+    """
     inked, length = page.pixels, 0.7 * least
     strokes = spread(opened(inked, length, 1), 3, 0) | spread(opened(inked, 1, length), 0, 3)
     outlines, links = cv2.findContours(strokes, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
@@ -147,11 +151,24 @@ def _squares(page: _Ink, least: float, most: float) -> Iterator[Tick]:
         if _is_no_cell(box, inked):
             inset = -max(3, short / 6)
             is_ticked = bool(np.mean(patch(inked, grown(hole, inset, inset)) > 0) > _MARKED)
-            if _stands_free(box, page, is_ticked=is_ticked):
-                yield Tick(box, is_ticked)
+            yield Tick(box, is_ticked), _stands_free(box, page, is_ticked=is_ticked)
         elif short > 1.5 * least and _has_large_cross(within := grown(hole, -3, -3), inked):
             # A form's rules make the box.
-            yield Tick(within, True)
+            yield Tick(within, True), True
+
+
+def _among_labels(squares: dict[Tick, bool], letter: float) -> list[Tick]:
+    """Keep those that stand free, and the twins of large ones, which labels may hem in."""
+    large = [
+        t for t, is_free in squares.items() if is_free and not t.is_ticked and _is_large(t, letter)
+    ]
+    return [
+        t for t, is_free in squares.items() if is_free or any(_is_as_large(t, o) for o in large)
+    ]
+
+
+def _is_large(tick: Tick, letter: float) -> bool:
+    return tick.box[2] - tick.box[0] > _LARGE * letter
 
 
 def _has_large_cross(box: Box, inked: Picture) -> bool:

@@ -44,6 +44,8 @@ class OcrWord(NamedTuple):
     confidence: float
     skipped: int = 0
     """How many of its letters have ink and no character."""
+    letters: int = 0
+    """How many its ink seems to have."""
 
 
 class Letters(NamedTuple):
@@ -109,5 +111,6 @@ def words_of(characters: Sequence[Character], letters: Letters, length: int) -> 
         if xs := [*(c.at for c in own), *lost]:
             text, least = "".join(c.text for c in own), min((c.confidence for c in own), default=0)
             extent = max(start, min(xs) - _WIDE / 2), min(end, max(xs) + _WIDE / 2)
-            words.append(OcrWord(text, *extent, least, len(lost)))
+            inked = np.count_nonzero((start <= letters.middles) & (letters.middles < end))
+            words.append(OcrWord(text, *extent, least, len(lost), int(inked)))
     return tuple(words)

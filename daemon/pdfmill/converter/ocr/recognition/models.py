@@ -27,12 +27,15 @@ from pdfmill.converter.ocr.recognition.letters import (
     with_lost_spaces,
     words_of,
 )
+from pdfmill.converter.ocr.recognition.numbers import with_commas
 from pdfmill.errors import ConfigError
 
 GRID = 32
 """The sides of a picture in which lines are found are multiples of so many pixels."""
 _SHORTEST_LINE = 320
-"""Pixels of the lines that the model was trained on."""
+"""Pixels of the lines that the model was trained on, to which shorter ones were padded."""
+_PADDING = 48
+"""Pixels. So much is enough for a first reading, and halves the time for a table's cell."""
 _STEP = 8
 """Pixels along a line from one of the model's answers to the next."""
 _MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
@@ -49,6 +52,8 @@ _NEEDS_NO_SPACE = re.compile(r" |[.,]\d|\d[.,]")
 """Two characters of which one is a space already, or which may be within one number."""
 _LIKE_DIGITS = {"O": "0", "o": "0", "l": "1", "I": "1"}
 _NUMBER = re.compile(r"(?<![\w/-])\d+(?:[OolI]{1,2}[-.,]?\d+|[-.,/][OolI]?\d+)+(?!\w)", re.ASCII)
+_CASELESS = frozenset("CcPpSsUuVvWwXxZz")
+"""By itself such a letter has one shape in both cases, between which its score is shared."""
 _FEWEST_DIGITS = 3
 _SECOND_CHOICE = 0.05
 """The score from which a digit takes the place of such a letter."""
@@ -61,6 +66,9 @@ class OcrLine(NamedTuple):
     words: tuple[OcrWord, ...] = ()
     letters: int = 0
     """How many its ink seems to have."""
+    characters: tuple[Character, ...] = ()
+    disputed: bool = False
+    """Whether two readings differ in a digit."""
 
     @property
     def skipped(self) -> int:
@@ -87,16 +95,30 @@ def find_lines(picture: Picture) -> list[Picture]:
 
 
 def read_line(crop: Picture) -> OcrLine:
+    line = at_line_height(crop)
+    return judged(characters_in(line, _PADDING), line)
+
+
+def at_line_height(crop: Picture) -> Picture:
     # Narrowing a line would save up to a fifth of the time, but loses double letters and digits.
-    width = math.ceil(LINE_HEIGHT * crop.shape[1] / crop.shape[0])
-    line = cv2.resize(crop, (width, LINE_HEIGHT))
-    [steps] = _run("rec", np.pad(_centred(line), ((0, 0), (0, max(0, _SHORTEST_LINE - width)))))
+    width = math.ceil(LINE_HEIGHT * crop.shape[1] / len(crop))
+    return np.asarray(cv2.resize(crop, (width, LINE_HEIGHT)))
+
+
+def characters_in(line: Picture, most_padding: int = _SHORTEST_LINE) -> list[Character]:
+    padding = np.clip(_SHORTEST_LINE - line.shape[1], 0, most_padding)
+    [steps] = _run("rec", np.pad(_centred(line), ((0, 0), (0, padding))))
+    return decoded(steps, _alphabet())
+
+
+def judged(characters: list[Character], line: Picture) -> OcrLine:
+    """Hold what was read against the line's ink."""
     letters = letters_of(line)
-    characters = list(with_lost_spaces(decoded(steps, _alphabet()), letters.gaps))
+    characters = list(with_lost_spaces(with_commas(characters, line), letters.gaps))
     text, confidence, doubted, *_ = line_of(characters)
-    words = words_of(characters, letters, width)
+    words = words_of(characters, letters, line.shape[1])
     doubted = doubted or has_unsure_handwriting(line, words)
-    return OcrLine(text, confidence, doubted, words, len(letters.middles))
+    return OcrLine(text, confidence, doubted, words, len(letters.middles), tuple(characters))
 
 
 def decoded(steps: Picture, alphabet: list[str]) -> list[Character]:
@@ -110,6 +132,8 @@ def decoded(steps: Picture, alphabet: list[str]) -> list[Character]:
     peaks = np.maximum.reduceat(steps[np.arange(len(best)), best] * (best != 0), starts)
     places = (starts + np.add.reduceat(best != 0, starts) / 2) * _STEP
     texts = [alphabet[at] for at in best[starts]]
+    if len(texts) == 1 and texts[0] in _CASELESS:
+        peaks[0] = min(1, peaks[0] + steps[starts[0], alphabet.index(texts[0].swapcase())])
     for at in _letters_amid_digits("".join(text[0] for text in texts)):
         # The model took the letter for a digit nearly as well, so its neighbours decide.
         digit = _LIKE_DIGITS[texts[at]]

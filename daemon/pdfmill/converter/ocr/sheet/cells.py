@@ -12,6 +12,7 @@ from pdfmill.converter.page.spans import Row, Span, is_numeric, rows_of
 from pdfmill.converter.text.scripts import is_rtl
 from pdfmill.model import Box
 from pdfmill.model.facts import Rule, Rules
+from pdfmill.model.geometry import centre
 from pdfmill.model.places import Places
 
 _REACH = 4
@@ -20,6 +21,7 @@ _OFF_LINE = 0.9
 """Ems by which a head may end before or after the numbers under it."""
 _GAP = 0.55
 """Ems between two heads, at least. A space is narrower."""
+_FEWEST_ROWS = 3
 _ON_EDGE = 2
 """Points from a shaded cell's edge to its rule, at most."""
 
@@ -82,6 +84,18 @@ def is_shaded_cell(box: Box, rules: Rules) -> bool:
     heights = sorted(rule.at for rule in floors)
     has_rows_below = len(heights) - bisect(heights, bottom + _ON_EDGE) > 1
     return has_rows_below and _is_among(left, walls) and _is_among(right, walls)
+
+
+def is_in_grid(box: Box, rules: Rules) -> bool:
+    """Tell whether a patch has a rule on each side, and rows between those rules under it."""
+    (x, y), bottom = centre(box), box[3]
+    floors = [r.at for r in rules.horizontal if r.at > bottom and r.start < x < r.end]
+    if len(floors) < _FEWEST_ROWS:
+        return False
+    walls = [
+        r.at for r in rules.vertical if r.start < y and r.end > sorted(floors)[_FEWEST_ROWS - 1]
+    ]
+    return bool(walls) and min(walls) < x < max(walls)
 
 
 def _is_among(x: float, walls: Iterable[float]) -> bool:

@@ -12,6 +12,7 @@ from pdfmill.converter.ocr.picture import (
     Picture,
     blobs_in,
     closed,
+    opened,
     patch,
     plain_share,
     shrunk,
@@ -45,6 +46,14 @@ _MOST_MARKS = 2000
 """So many are looked at, which bounds the time for a speckled page."""
 _FILLED = 0.8
 """The share of its box that a letter fills, at most. A dash or a bar of a barcode fills more."""
+_FILLED_BY_ONE = 0.9
+"""The same for a narrow 1."""
+_BLACK, _DARK = 128, 190
+"""Grey levels, at most: of a dot, and of a dark shade on average."""
+_TILE, _GRAINY = 12, 0.1
+"""In a shade of dots, such a share of each square of so many pixels lies on an edge, at least."""
+_SMALLEST_SHADE = 7, 3
+"""Such squares, across and down."""
 _PAPER, _GRAIN = 0.6, 12
 """The share of paper that varies by no more than so many grey levels, at least."""
 
@@ -104,6 +113,20 @@ def other_ink(inked: Picture, lines: Sequence[Box], rules: Rules, scale: float) 
     return rest
 
 
+def dark_grain(page: Picture, lines: Sequence[Box]) -> Iterator[Box]:
+    """Find where a scan in black and white has made coarse dots of a dark shade and its words."""
+    black = page < _BLACK
+    edges = (black[:, 1:] != black[:, :-1]).view(np.uint8) * np.uint8(255)
+    for box in lines:
+        patch(edges, box)[:] = 0
+    is_dark = shrunk(page[:, 1:], _TILE) < _DARK
+    is_grain = is_dark & (shrunk(edges, _TILE) > 255 * _GRAINY)
+    for x, y, width, height, _ in blobs_in(
+        opened(is_grain.view(np.uint8), *_SMALLEST_SHADE)
+    ).tolist():
+        yield scaled((x, y, x + width, y + height), _TILE)
+
+
 def missed_lines(page: Picture, rest: Picture, letter: float) -> Iterator[Box]:
     """Find rows of marks that are like letters in the `rest` of the ink, on plain paper."""
     if not _is_paper(page[::4, ::4]):
@@ -127,7 +150,7 @@ def missed_lines(page: Picture, rest: Picture, letter: float) -> Iterator[Box]:
             yield grown(box, height / 4, height / 4)
 
 
-def lone_marks(page: Picture, rest: Picture, lines: Sequence[Box]) -> Iterator[Box]:
+def lone_marks(page: Picture, inked: Picture, rest: Picture, lines: Sequence[Box]) -> Iterator[Box]:
     """Find the marks like one or two digits that stand by themselves, level with one of the lines.
 
     OCR often overlooks such a quantity in a table.
@@ -144,11 +167,21 @@ def lone_marks(page: Picture, rest: Picture, lines: Sequence[Box]) -> Iterator[B
         box = x + reach, y, x + wide - reach, y + tall
         is_level = np.abs((top + bottom) / 2 - y - tall / 2) < height / 4
         is_as_tall = (_DIGIT[0] * height < tall) & (tall < _DIGIT[1] * height)
-        is_touching = (left < x + wide) & (x < right) & (top < y + tall) & (y < bottom)
+        # The boxes of close rows reach a little into the rows above and below them.
+        is_over = (top + height / 8 < y + tall) & (y < bottom - height / 8)
+        is_touching = (left < x + wide) & (x < right) & is_over
         if (is_level & is_as_tall).any() and not is_touching.any():
-            is_shapely = np.mean(patch(rest, box) > 0) < _FILLED
-            if is_shapely and is_on_paper(box, page):
+            is_narrow = box[2] - box[0] < tall / 2
+            is_shapely = np.mean(patch(rest, box) > 0) < (_FILLED_BY_ONE if is_narrow else _FILLED)
+            if is_shapely and not _runs_on(box, inked) and is_on_paper(box, page):
                 yield grown(box, tall / 3, tall / 3)
+
+
+def _runs_on(box: Box, inked: Picture) -> bool:
+    """A piece of a rule or of a drawing goes on above or below, and would be read as a 1."""
+    left, top, right, bottom = box
+    ends = (left, top - 1, right, top), (left, bottom, right, bottom + 1)
+    return any(patch(inked, end).any() for end in ends)
 
 
 def is_on_paper(box: Box, page: Picture) -> bool:
