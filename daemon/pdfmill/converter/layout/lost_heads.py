@@ -15,7 +15,7 @@ from pdfmill.model.geometry import around
 def lost_heads(chosen: list[Region], page: Evidence) -> Iterator[Box]:
     """Yield each such table together with what is left of its head."""
     for table in (region.table for region in chosen if region.kind == "table" and region.table):
-        if len(table.columns) < 3 or not _opens_with_amounts(table):
+        if len(table.columns) < 3 or not opens_with_amounts(table):
             continue
         left, top, right, _ = table.box
         above = page.places.meeting((left, top - ROW_GAP * page.em, right, top))
@@ -28,8 +28,8 @@ def lost_heads(chosen: list[Region], page: Evidence) -> Iterator[Box]:
             yield around([table.box, bounds(head)])
 
 
-def _opens_with_amounts(table: Table) -> bool:
-    """Lone titles may come first."""
+def opens_with_amounts(table: Table) -> bool:
+    """Tell whether its first row, after any titles, has amounts like the rest, and is no head."""
     rows = ([cell[0] for cell in row if cell] for row in table.grid)
     first = next((row for row in rows if len(row) > 1), [])
     if is_head(first) or not mostly(is_amount(s) or is_nil(s) for s in first[1:]):

@@ -48,9 +48,9 @@ def test_both_lines_of_an_upper_heading_hold_for_its_columns():
 
 def test_the_first_line_of_a_lower_heading_keeps_to_its_column():
     page = head(statement(SALES), 177, ("Gross", 1, 1), ("Gross", 3, 3), ruled=False)
-    names = [(name, c, c) for c, name in enumerate(["Cost", "Gain", "Value", "Loss"])]
+    names = [(name, c, c) for c, name in enumerate(["Cost", "Gain", "Cost", "Gain"])]
     head(page, 186, *names, ruled=False).rule(188, left=296, right=570)
-    assert page.tables() == [["|Cost|Gross Gain|Value|Gross Loss", *SALES]]
+    assert page.tables() == [["|Cost|Gross Gain|Cost|Gross Gain", *SALES]]
 
 
 def test_two_years_head_their_amounts_past_the_title_of_a_section():
@@ -133,3 +133,12 @@ def test_amounts_that_are_cut_off_from_their_head_are_kept_as_printed():
 def test_a_list_of_numbers_in_a_sentence_is_one_phrase():
     page = Placed().put(60, 200, "9,").put(74, 200, "10,").put(93, 200, "11,")
     assert [span.text for span in phrases(page.spans())] == ["9, 10, 11,"]
+
+
+def test_a_sentence_that_introduces_the_next_table_ends_this_one():
+    rows = first_columns(SALES, 2)
+    lead = "The stock that the yard held at the end of each year was as follows:"
+    page = with_years(statement(rows), count=2).put(70, 254, lead)
+    page.table(rows, (60, *RIGHTS), y=290, right=(1, 2), gap=4)
+    head(page, 276, ("In May", 0, 0), ("In June", 1, 1))
+    assert page.read() == [["|2031|2030", *rows], lead, ["|In May|In June", *rows]]

@@ -74,11 +74,11 @@ def _stacked(boxes: list[Box]) -> list[Box]:
 
 
 def _is_in_band(box: Box, drawing: Drawing) -> bool:
-    """Tell whether a fill of its own height touches its right, as a row's next cell does."""
-    _, top, right, bottom = box
+    """Tell whether a fill of its own height touches its side, as a row's next cell does."""
+    left, top, right, bottom = box
     return any(
-        max(abs(y1 - top), abs(y2 - bottom), abs(x1 - right)) < 1
-        for x1, y1, _, y2 in (fill.box for fill in drawing.fills)
+        max(abs(y1 - top), abs(y2 - bottom), min(abs(x1 - right), abs(x2 - left))) < 1
+        for x1, y1, x2, y2 in (fill.box for fill in drawing.fills)
     )
 
 

@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import (
+    INDENT,
     NEW_GAP,
+    ends_in_colon,
     gap_between,
     in_line,
     is_amount,
@@ -22,7 +24,7 @@ from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.breaks import first_break
 from pdfmill.converter.layout.tables.cells import rejoined, table_of
 from pdfmill.converter.layout.tables.columns import Column, column_of, columns_of, under
-from pdfmill.converter.layout.tables.header import is_head, is_nil
+from pdfmill.converter.layout.tables.header import is_head, is_nil, is_period
 from pdfmill.converter.page.spans import Row, Span, joined
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION
@@ -74,11 +76,13 @@ def _with_heads(columns: list[Column], head: list[Row]) -> list[Column]:
     Else give a column to each head that stands over no entry, where its neighbours have heads.
     """
     spans, columns = [span for row in head for span in row], list(columns)
-    stacks = _stacks(spans)
-    if len(stacks) == len(columns):
-        wide = [[min(a[0], b[0]), max(a[1], b[1])] for a, b in zip(stacks, columns, strict=True)]
-        if all(a[1] < b[0] for a, b in pairwise(wide)):
-            return wide
+    # The rows' labels may have no head, and an upper level may join several stacks.
+    for stacks in (_stacks(spans), [columns[0], *_stacks(head[-1])]):
+        if len(stacks) == len(columns):
+            pairs = zip(stacks, columns, strict=True)
+            wide = [[min(a[0], b[0]), max(a[1], b[1])] for a, b in pairs]
+            if all(a[1] < b[0] for a, b in pairwise(wide)):
+                return wide
     for span in sorted(spans, key=lambda span: -span.width):
         headed = {c for other in spans for c in under(other, columns)}
         if not under(span, columns) and column_of(span, columns) in headed:
@@ -110,7 +114,7 @@ def _entries(rows: list[Row], first: int, drawing: Drawing) -> list[int]:
         row = rows[at]
         if _interrupts(rows[at - 1], row, fullest) or at - entries[-1] > _MOST_DETAILS:
             break
-        if len(row) > 2 and is_head(row) and row[-1].right > fullest[-1].left:
+        if _is_new_head(row, fullest):
             break
         if _is_entry(row) and _fits(row, fullest):
             entries.append(at)
@@ -119,13 +123,20 @@ def _entries(rows: list[Row], first: int, drawing: Drawing) -> list[int]:
     return [at for at in entries if at < first + cut] if cut else entries
 
 
+def _is_new_head(row: Row, entry: Row) -> bool:
+    has_headings = len(row) > 2 or (len(row) == 2 and all(map(is_period, row)))
+    return has_headings and is_head(row) and row[-1].right > entry[-1].left
+
+
 def _interrupts(above: Row, row: Row, entry: Row) -> bool:
     first = row[0]
     if any(span.block for span in row) or CAPTION.match(first.text):
         return True
-    is_prose = first.left < entry[0].right and first.right > entry[-2].right
+    gap = gap_between(above, row)
+    introduces = gap > NEW_GAP and ends_in_colon(first) and first.right > entry[1].left
+    is_prose = first.left < entry[0].right and (introduces or first.right > entry[-2].right)
     is_heading = first.size > _HEADING * max(span.size for span in entry)
-    return is_prose or is_heading or gap_between(above, row) > _REACH
+    return is_prose or is_heading or gap > _REACH
 
 
 def _fits(row: Row, entry: Row) -> bool:
@@ -144,12 +155,13 @@ def _fits(row: Row, entry: Row) -> bool:
 
 def _end(rows: list[Row], entries: list[int], columns: list[Column], drawing: Drawing) -> int:
     """Return where the last row's details end. They keep clear of the last column."""
-    inner = range(entries[0] + 1, entries[-1])
-    widest = max([gap_between(rows[n - 1], rows[n]) for n in inner if n not in entries] + [0.6])
+    inner = [n for n in range(entries[0] + 1, entries[-1]) if n not in entries]
     end, entry = entries[-1] + 1, rows[entries[-1]]
     while end < len(rows):
         above, row = rows[end - 1], rows[end]
         gap = gap_between(above, row)
+        alike = [n for n in inner if abs(rows[n][0].left - row[0].left) < INDENT * row[0].size]
+        widest = max([gap_between(rows[n - 1], rows[n]) for n in alike] + [0.6])
         is_taken = entry[-1].right > columns[-1][0] or gap > NEW_GAP / 3
         is_in_last = is_taken and row[-1].right > columns[-1][0]
         if _interrupts(above, row, entry) or gap > widest + 0.2 or is_in_last:

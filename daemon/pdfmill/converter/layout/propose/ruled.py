@@ -15,6 +15,7 @@ from pdfmill.converter.layout.alignment import (
 from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.forms.by_grid import boxes_of
 from pdfmill.converter.layout.forms.by_type import FilledForm
+from pdfmill.converter.layout.lost_heads import opens_with_amounts
 from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
 from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.cells import tabulate
@@ -70,7 +71,7 @@ def propose(area: Area) -> Iterator[Region]:
             own += _add_head(table, area)
             is_bare = len(table.grid) <= 2 and all(s.bold and not is_numeric(s) for s in own)
             region = Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
-            if _has_labels_outside(table, area.page):
+            if _has_labels_outside(table, area.page) or _begins_above(grid, table, area.page):
                 region.score = min(region.score, LIKELY)
             yield region
 
@@ -111,6 +112,17 @@ def _has_labels_outside(table: Table, page: Evidence) -> bool:
     left = table.box[0]
     beside = (page.places.meeting((left - 10 * s.size, s.top, left, s.bottom)) for s in firsts)
     return mostly(any(span not in page.flow for span in own) for own in beside)
+
+
+def _begins_above(grid: Lattice, table: Table, page: Evidence) -> bool:
+    """Tell whether an open grid begins with amounts, close under other cells in its columns."""
+    left, top, right, _ = table.box
+    if grid.is_framed or not opens_with_amounts(table):
+        return False
+    above = page.places.meeting(
+        (max(left, table.columns[1][0]), top - ROW_GAP * page.em, right, top)
+    )
+    return any(len(row) > 1 for row in rows_of(s for s in above if s.middle < top))
 
 
 def _add_head(table: Table, area: Area) -> list[Span]:

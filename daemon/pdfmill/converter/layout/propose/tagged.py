@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from pdfmill.converter.layout.alignment import FLUSH, ROW_GAP
+from pdfmill.converter.layout.alignment import FLUSH, ROW_GAP, is_amount
 from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.markers import with_items_joined
 from pdfmill.converter.layout.prose.elements import above, cell_of
@@ -59,7 +59,17 @@ def _table(cells: _Cells, others: set[Span], drawing: Drawing) -> Table | None:
     headed = all(cell.name == "TH" for cell in first) or has_header(grid, drawing)
     if is_list(grid, drawing) or (not headed and len(grid[0]) > 2):
         return None  # It may only place an address, or set clauses beside their numbers.
+    if _is_head_adrift(grid):
+        return None
     return Table(grid, int(headed), columns, box, is_declared=True)
+
+
+def _is_head_adrift(grid: Grid) -> bool:
+    """Tell whether amounts have no heading in the first row, as when the tags omit cells' spans."""
+    head, *body = grid
+    sums = [sum(bool(row[c]) and is_amount(row[c][0]) for row in body) for c in range(len(head))]
+    bare = [c for c in range(1, len(head)) if not head[c] and 2 * sums[c] > len(body)]
+    return len(bare) > 1 and any(head[1:])
 
 
 def _grid(rows: list[list[Tag]], cells: _Cells) -> tuple[Grid, list[Column]] | None:

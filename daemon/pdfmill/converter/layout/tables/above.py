@@ -98,7 +98,9 @@ def _is_centred_title(row: Row, below: Row, columns: list[Column]) -> bool:
 def _is_parted(row: Row, below: Row, columns: list[Column], drawing: Drawing) -> bool:
     left, right = sum(columns[0]) / 2, sum(columns[-1]) / 2
     rules = drawing.between(row, below)
-    if any(rule.start < left and rule.end > right for rule in rules):
+    # Headings that recur need those above them, whatever rule lies between.
+    is_needed = 1 < len(row) <= len(below) - len({span.text.strip() for span in below})
+    if not is_needed and any(rule.start < left and rule.end > right for rule in rules):
         return True
     if rules and row[0].left > columns[0][1]:
         return gap_between(row, below) > 2 * WRAP_GAP  # An upper level, with its short rules.

@@ -20,12 +20,16 @@ def reaches_of(line: Row, below: Row, columns: list[Column], drawing: Drawing) -
 
     `below` is the head's next line, which is empty under the last.
     """
-    rules = underlines(line, below, columns, drawing)
-    centred = _centred(line, below, rules, columns) if below else {}
+    rules = _rules_under(line, below, columns, drawing)
+    underlines = [rule for rule in rules if rule.start > columns[0][1] - 1]
+    # Over a rule of the table's whole width, one heading may be in the middle by chance.
+    centred = (
+        _centred(line, below, rules if len(line) > 1 else underlines, columns) if below else {}
+    )
     reaches = {
         span: _walled(span, line, columns, drawing)
         or centred.get(span)
-        or _underlined(span, line, rules, columns)
+        or _underlined(span, line, underlines, columns)
         or _covered(span, columns)
         for span in line
     }
@@ -38,11 +42,10 @@ def reaches_of(line: Row, below: Row, columns: list[Column], drawing: Drawing) -
     return reaches
 
 
-def underlines(line: Row, below: Row, columns: list[Column], drawing: Drawing) -> list[Rule]:
-    """Return the rules just under a line of headings that keep clear of the rows' labels."""
+def _rules_under(line: Row, below: Row, columns: list[Column], drawing: Drawing) -> list[Rule]:
     left, right, last = columns[0][1], columns[-1][1], line[-1]
     bottom = min(last.bottom + last.size, below[-1].middle if below else drawing.height)
-    return [r for r in drawing.across((left, last.middle, right, bottom)) if r.start > left - 1]
+    return drawing.across((left, last.middle, right, bottom))
 
 
 def _walled(span: Span, line: Row, columns: list[Column], drawing: Drawing) -> Sequence[int]:
@@ -63,7 +66,8 @@ def _centred(line: Row, below: Row, rules: list[Rule], columns: list[Column]) ->
     """Give each heading the widest run of columns that it is centred over, from the left.
 
     A rule may be drawn in a piece for each column, or in one for all the headings, so it only shows
-    which columns have an upper heading. With no rule, a heading must leave its own column to count.
+    which columns have an upper heading. With no rule, only a heading that is not over one column
+    counts, and it gets all the columns or else the narrowest run.
     """
     headings = [span for span in line if span.left > columns[0][1]]
     headed = {c for span in below for c in under(span, columns)}
@@ -82,7 +86,8 @@ def _centred(line: Row, below: Row, rules: list[Rule], columns: list[Column]) ->
         ]
         is_alone = any(_is_own_rule(rule, span, line, columns) for rule in rules)
         if runs and not is_alone and (_is_over(span, rules) or len(hit) != 1):
-            reaches[span] = hit = runs[0]
+            is_sure = rules or len(runs[0]) == len(columns) - 1
+            reaches[span] = hit = runs[0] if is_sure else min(runs, key=len)
         elif is_alone:
             hit = _underlined(span, line, rules, columns)
         if rules and hit and free and free[0] < hit[0]:
@@ -106,7 +111,7 @@ def _is_centred(span: Span, left: float, right: float) -> bool:
 def _is_own_rule(rule: Rule, span: Span, line: Row, columns: list[Column]) -> bool:
     """Tell whether one rule joins several columns under this heading, and under no other."""
     over = [other for other in line if rule.start < other.centre < rule.end]
-    is_centred = _is_centred(span, rule.start, rule.end)
+    is_centred = _is_centred(span, rule.start, rule.end) and rule.start > columns[0][1] - 1
     return over == [span] and is_centred and sum(_ruled([rule], own) for own in columns) > 1
 
 

@@ -30,13 +30,23 @@ def head_grid(head: list[Row], columns: list[Column], drawing: Drawing) -> Grid:
             for c in reach:
                 cells.setdefault(c, []).append(span)
         spans = any(len(reach) > 1 for reach in reaches.values())
-        is_note = spans and is_unit_note(line.spans)
-        if not rows or is_note or (spanned and (not spans or _is_new_level(line, cells, rows[-1]))):
+        is_note = (spans or line.rules) and is_unit_note(_headings_of(line))
+        is_apart = is_note or (line.rules and len(line.spans) == 1)
+        if (
+            not rows
+            or is_apart
+            or (spanned and (not spans or _is_new_level(line, cells, rows[-1])))
+        ):
             rows.append({})
         for c, own in cells.items():
             rows[-1].setdefault(c, []).extend(own)
         spanned = spans
     return [[row.get(c, []) for c in range(len(columns))] for row in rows]
+
+
+def _headings_of(line: TableLine) -> Row:
+    """Return its phrases, but for that over the rows' labels."""
+    return [span for c, own in line.cells.items() if c for span in own]
 
 
 def _is_new_level(line: TableLine, cells: Cells, above: Cells) -> bool:
@@ -72,8 +82,8 @@ def _reaches(lines: list[TableLine], columns: list[Column], drawing: Drawing) ->
                 if is_stacked and len(found[0][lower]) > 1:
                     reaches[span] = found[0][lower]
         reaches |= _groups(line, lines[at + 1 :])
-        if at and not below and _is_note_for_all(line.spans, columns):
-            reaches = {line.spans[0]: range(1, len(columns))}
+        if at and not below and _is_note_for_all(_headings_of(line), columns):
+            reaches[line.spans[-1]] = range(1, len(columns))
         else:
             below = line.spans
         found.insert(0, reaches)
@@ -119,7 +129,9 @@ def _groups(line: TableLine, below: list[TableLine]) -> Reaches:
     """Return the columns of each heading, if the same lower heads recur under every one."""
     lower = sorted({c for each in below for c in each.cells if c})
     texts = [[s.text.strip() for each in below for s in each.cells.get(c, [])] for c in lower]
-    upper = [span for c, own in line.cells.items() if c for span in own]
+    upper = _headings_of(line)
+    if len({span.text.strip() for span in upper}) == 1 and below and not below[0].rules:
+        return {}  # They are the first lines of lower heads that recur.
     for size in range(2, len(lower) // len(upper) + 1) if len(upper) > 1 else ():
         for start in range(len(lower) - size * len(upper) + 1):
             end = start + size * len(upper)

@@ -29,6 +29,11 @@ class Lattice:
     def box(self) -> Box:
         return self.xs[0], self.ys[0], self.xs[-1], self.ys[-1]
 
+    @property
+    def is_framed(self) -> bool:
+        """Tell whether a rule closes its left side."""
+        return any(rule.at == self.xs[0] for rule in self.vertical)
+
     def square(self, span: Span) -> tuple[int, int]:
         row = bisect(self.ys, span.middle, 1, len(self.ys) - 1)
         return row - 1, bisect(self.xs, span.centre, 1, len(self.xs) - 1) - 1
@@ -131,6 +136,5 @@ def _with_parts_joined(grids: list[Lattice]) -> list[Lattice]:
 
 
 def _goes_on_in(above: Lattice, below: Lattice) -> bool:
-    is_open = all(rule.at != above.xs[0] for rule in above.vertical)
     is_next_row = abs(below.ys[0] - above.ys[-1] - min(b - a for a, b in pairwise(below.ys))) < NEAR
-    return is_open and is_next_row and above.xs[1:-1] == below.xs[1:-1]
+    return not above.is_framed and is_next_row and above.xs[1:-1] == below.xs[1:-1]
