@@ -16,13 +16,13 @@ from pdfmill.converter.layout.drawing import MOST_DRAWN, NEAR, Drawing
 from pdfmill.converter.layout.forms.by_grid import boxes_of
 from pdfmill.converter.layout.forms.by_type import FilledForm
 from pdfmill.converter.layout.lost_heads import opens_with_amounts
+from pdfmill.converter.layout.propose.stacked import with_sections_joined
 from pdfmill.converter.layout.region import LIKELY, Area, Evidence, Region
 from pdfmill.converter.layout.tables.above import head_above
 from pdfmill.converter.layout.tables.cells import tabulate
 from pdfmill.converter.layout.tables.head_spans import head_grid
 from pdfmill.converter.layout.tables.header import DEEPEST, has_header, is_head
 from pdfmill.converter.layout.tables.lattice import Extent, Held, Lattice, Lines, lattices
-from pdfmill.converter.layout.tables.stacked import with_sections_joined
 from pdfmill.converter.layout.tables.table import Grid, Table
 from pdfmill.converter.layout.tables.undrawn import with_undrawn_rules
 from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, phrases, rows_of
