@@ -42,3 +42,9 @@ def test_the_answers_to_two_questions_are_not_read_as_one_row():
 
 def test_a_question_in_each_row_is_a_table():
     assert kinds(questions(Placed(), [190, 204, 218, 232, 246])) == ["table"]
+
+
+def test_the_words_in_a_ruled_corner_keep_out_of_the_title():
+    page = Placed().put(140, 68, "Harbour dues", 22).put(448, 44, "Office\nuse\nonly", 6)
+    page.put(60, 120, "Fill in every line.").grid([445, 575], [36, 62])
+    assert sorted(page.read()) == ["Fill in every line.", "Harbour dues", "Office use only"]

@@ -13,7 +13,7 @@ from pdfmill.converter.layout.forms.dense import DenseForm, has_box
 from pdfmill.converter.layout.judge import Verdict
 from pdfmill.converter.layout.region import LIKELY, SURE, WEAK, Area, Region
 from pdfmill.converter.layout.tables.table import Table
-from pdfmill.converter.page.spans import Row, Span, bounds
+from pdfmill.converter.page.spans import Row, Span, bounds, is_scanned
 from pdfmill.model import Box
 from pdfmill.model.geometry import around, holds_centre, merged
 
@@ -115,6 +115,8 @@ def _weight(region: Region, area: Area) -> float:
     if region.kind == "printed":
         return TOO_MANY
     if region.table and region.kind == "table":
+        if is_scanned(region.spans[0]) and _has_fused_heads(region.table):
+            return TOO_MANY
         if region.table.is_headed_list_of_amounts and region.table.untidiness < _UNTIDY / 2:
             return 0  # Line items have details of any shape, and are no worse for their neighbours.
         is_small = len(region.table.grid) <= _SMALL and not region.table.is_declared
@@ -128,6 +130,24 @@ def _weight(region: Region, area: Area) -> float:
     if sum(span in area.page.flow for span in region.spans) > _PROSE_LINES:
         return 0
     return 0.5 if region.score >= _UNSURE else 1 + (region.score <= WEAK) / 2
+
+
+def _has_fused_heads(table: Table) -> bool:
+    """Tell whether one line heads several columns, which have no heads of their own under it.
+
+    OCR reads close heads as one line. A count and its percentage do share a head.
+    """
+    if table.is_declared or not table.header_rows:
+        return False
+    heads = [
+        next((cell for cell in reversed(column) if cell), None)
+        for column in zip(*table.grid[: table.header_rows], strict=True)
+    ]
+    return any(
+        not any(row[c] and row[c][-1].text.rstrip().endswith("%") for row in table.body)
+        for c, (before, head) in enumerate(pairwise(heads), 1)
+        if head and head == before
+    )
 
 
 def _takes_a_sentence(table: Region, area: Area) -> bool:

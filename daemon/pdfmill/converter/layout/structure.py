@@ -27,7 +27,7 @@ from pdfmill.converter.layout.propose.figures import is_diagram
 from pdfmill.converter.layout.region import Area, Region
 from pdfmill.converter.layout.tables.cells import is_contents
 from pdfmill.converter.layout.tables.columns import MATHS
-from pdfmill.converter.page.spans import Row, Span, bounds, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, is_scanned, level, rows_of
 from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import ends_sentence
 from pdfmill.model import Box
@@ -198,7 +198,8 @@ def _torn_rows(area: Area, verdict: Verdict) -> Iterator[Box]:
 
 def _is_torn(before: Row, after: Row, area: Area) -> bool:
     label, value = before[-1], after[0]
-    if not (abreast(label, value) and is_label_of(before, after)):
+    is_level = abreast(label, value) or (is_scanned(label) and level(label, value))
+    if not (is_level and is_label_of(before, after)):
         return False
     if label in area.page.flow or min(label.width, value.width) > _WIDEST_VALUE * value.size:
         return False

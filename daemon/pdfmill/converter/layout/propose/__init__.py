@@ -14,6 +14,7 @@ from pdfmill.converter.layout.propose import (
     beside,
     cards,
     columns,
+    corner,
     figures,
     items,
     labelled,
@@ -25,7 +26,13 @@ from pdfmill.converter.layout.region import Area, Region
 
 Proposer = Callable[[Area], Iterable[Region]]
 
-FROM_DRAWING: tuple[Proposer, ...] = (tagged.propose, ruled.propose, figures.propose, cards.propose)
+FROM_DRAWING: tuple[Proposer, ...] = (
+    tagged.propose,
+    ruled.propose,
+    figures.propose,
+    cards.propose,
+    corner.propose,
+)
 """These go by what the file draws or declares, so they are asked once, of the whole page."""
 
 FROM_ALIGNMENT: tuple[Proposer, ...] = (

@@ -8,6 +8,7 @@ from pdfmill.converter.page.spans.span import (
     bounds,
     is_entered,
     is_numeric,
+    is_scanned,
     placed,
     usual_size,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "bounds",
     "is_entered",
     "is_numeric",
+    "is_scanned",
     "joined",
     "level",
     "phrases",

@@ -65,6 +65,11 @@ def is_entered(span: Span) -> bool:
     return bool(span.look and span.look.entered)
 
 
+def is_scanned(span: Span) -> bool:
+    """Tell whether OCR read it, now or earlier, so that its place is only roughly right."""
+    return not (span.block or (span.look and span.look.painted))
+
+
 def is_numeric(span: Span) -> bool:
     return bool(NUMERIC.fullmatch(span.text.strip()))
 
