@@ -4,9 +4,11 @@ from pdfmill.converter.layout.drawing import Drawing
 from pdfmill.converter.layout.judge import Verdict
 from pdfmill.converter.layout.region import Area
 from pdfmill.converter.layout.structure import misread
+from pdfmill.converter.ocr.sheet.figures import without_pictures
+from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import phrases, rows_of
 from pdfmill.model.facts import WHITE
-from tests.converter.layout.tables.placed import PROSE, Placed, lines
+from tests.converter.layout.tables.placed import PROSE, Placed, lines, width_of
 
 BLUE = (40, 90, 200, 255)
 NARROW = "the tide comes in twice"
@@ -98,3 +100,20 @@ def test_the_check_finds_labels_that_are_read_between_the_lines_of_a_sentence():
 def test_the_check_lets_wide_spaces_between_sentences_pass():
     page = Placed().put(60, 200, lines(4, f"{NARROW}."))
     assert not faults_if_read_across(page.put(172, 200, lines(4, "Boats wait for")))
+
+
+def test_wide_spaces_under_one_another_in_a_paragraph_are_no_table():
+    page = Placed().put(60, 200, lines(4))
+    for y in (248, 260):
+        page.put(60, y, "goes out again.").put(
+            60 + width_of(PROSE), y, "Boats wait for it", right=True
+        )
+    assert [block.kind for block in page.put(60, 272, lines(2)).blocks()] == ["paragraph"]
+
+
+def test_a_scans_unclear_rows_are_printed_with_the_words_of_the_picture_among_them():
+    page = Placed().table(["Landed|120.50|30.25|7.10"], (60, 200, 400, 480))
+    page.put(280, 215, "Ling")
+    rest, [block] = without_pictures(Sheet(600, 800, page.spans()), {(260, 195, 340, 230): True})
+    assert (block.kind, rest.spans) == ("printed", [])
+    assert "Ling" in block.text

@@ -68,12 +68,17 @@ def _starts(spans: list[Span]) -> dict[Span, int]:
     return starts
 
 
+def is_chart(labels: list[Span]) -> bool:
+    """Tell whether many of a figure's labels are numbers."""
+    return sum(map(is_amount, labels)) >= max(_FEWEST_VALUES, _CHARTED * len(labels))
+
+
 def as_figure(spans: list[Span]) -> Block:
     """Write a line for each label. Single lines in a row, such as an axis's, share one.
 
     A chart's words keep their places, which alone tell whose value each number is.
     """
-    if sum(map(is_amount, spans)) >= max(_FEWEST_VALUES, _CHARTED * len(spans)):
+    if is_chart(spans):
         return Block("figure", as_printed(spans).text, box=bounds(spans))
     labels: list[list[Span]] = []
     for row in rows_of(spans):

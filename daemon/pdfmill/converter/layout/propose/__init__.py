@@ -3,8 +3,8 @@
 To add one, write a function from an `Area` to `Region`s, and list it below. A region holds the
 area's own spans, at least two of them. Only a region of parts may hold a span that stands for a
 block, and no part may be the whole area, or the judge would never finish. `region.py` has the scale
-of scores. `charts.py` and `figure_labels.py` serve `figures`, `halves.py` serves `beside`, and
-`panels.py` serves `aligned`.
+of scores. `charts.py` and `figure_labels.py` serve `figures`, `margins.py` serves `columns`,
+`halves.py` serves `beside`, and `panels.py` serves `aligned`.
 """
 
 from collections.abc import Callable, Iterable

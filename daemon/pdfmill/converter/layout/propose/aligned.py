@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from pdfmill.converter.layout.alignment import (
     BLANK_LINE,
+    FLUSH,
     NEW_GAP,
     ROW_GAP,
     gap_between,
@@ -21,6 +22,9 @@ from pdfmill.converter.page.spans import (
     Span,
     bounds,
 )
+
+_LONGEST_RIVER = 3
+"""Lines of a paragraph whose wide spaces may stand under one another."""
 
 
 def propose(area: Area) -> Iterator[Region]:
@@ -39,6 +43,8 @@ def _regions(area: Area, among: range, reach: float) -> Iterator[Region]:
         start, at = first_row(rows, done, at, end, drawing), end
         if end - start < 2 or are_formulas(rows[start:end], drawing):
             continue
+        if _are_amid_paragraph(area, start, end):
+            continue
         own = parted_by_numbers(rows[start:end])
         columns = columns_of(own)
         if sides := panels(own, columns, drawing):
@@ -54,6 +60,23 @@ def _regions(area: Area, among: range, reach: float) -> Iterator[Region]:
         else:
             continue
         done = at
+
+
+def _are_amid_paragraph(area: Area, start: int, end: int) -> bool:
+    """Tell whether these are only lines of a paragraph, whose wide spaces happen to line up."""
+    if not start or end - start > _LONGEST_RIVER:
+        return False
+    above, *rows = area.rows[start - 1 : end]
+    return (
+        above[-1] in area.page.flow
+        and len(above) == 1
+        and all(
+            row[0].text[:1].islower()
+            and abs(row[-1].right - above[0].right) < FLUSH * row[-1].size
+            and row[0] in area.page.body_text
+            for row in rows
+        )
+    )
 
 
 def _spans(rows: list[Row]) -> list[Span]:

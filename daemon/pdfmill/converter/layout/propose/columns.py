@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
-from statistics import median_low
 
 from pdfmill.converter.layout.alignment import (
     BLANK_LINE,
@@ -21,21 +20,22 @@ from pdfmill.converter.layout.alignment import (
 )
 from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.painting import overfull, painted_apart
+from pdfmill.converter.layout.propose.margins import (
+    LIST_LINES,
+    PARAGRAPH_GAP,
+    are_terms,
+    interleaved,
+    is_menu,
+    is_sidebar,
+)
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
-from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of, slabs, usual_size
+from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of, slabs
 from pdfmill.converter.text.scripts import has_word
-from pdfmill.converter.text.sentences import ends_sentence
 
-_PARAGRAPH_GAP = 0.45
-"""Ems of white space at which a paragraph may have ended."""
 _STORY_GAP = 1.8
 """Ems of white space across all the columns, at which another article may begin."""
 _PROSE = 0.3
 """The share of a column's text that runs on from line to line, at least."""
-_UNLIKE = 0.07
-"""The share by which the size of a note in the margin differs from that of the prose, at least."""
-_LIST_LINES = 8
-"""In each of two columns of short entries, at least."""
 _NEARBY = 2.0
 """Ems within which a rule or a heading counts as being at a gutter, or above some text."""
 _FEWEST_PHRASES = 4
@@ -68,7 +68,7 @@ def _gutters(spans: list[Span], page: Evidence) -> list[float]:
     starts = Counter([span.left // 2 for span in wide if span.left > edge])
     gutters = [2 * at - em / 2 for at, count in starts.most_common(_GUTTERS) if count > 1]
     ends = [s.right for s in wide if s.right < last - em and s in page.flow]
-    if len(ends) >= _LIST_LINES and not any(0 < x - max(ends) < INDENT * em for x in gutters):
+    if len(ends) >= LIST_LINES and not any(0 < x - max(ends) < INDENT * em for x in gutters):
         gutters.append(max(ends) + em / 2)
     return sorted(gutters)
 
@@ -181,15 +181,15 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
         return Region.of_parts("titled cells", SURE, found)
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return None
-    if _is_sidebar(left, right, page.flow):
-        if _is_menu(left, right, page):
+    if is_sidebar(left, right, page.flow):
+        if is_menu(left, right, page):
             return Region.of_parts("sidebar", SURE, [left, right])
-        return Region.of_parts("sidebar", SURE, _interleaved(left, right, page))
+        return Region.of_parts("sidebar", SURE, interleaved(left, right, page))
     is_numbers = any(mostly(map(is_numeric, side)) for side in (left, right))
     if is_numbers or mostly(map(ends_in_colon, left)) or not _are_columns(left, right, page):
         return None
-    if _are_labels(slabs(left, _PARAGRAPH_GAP * page.em), right, page.em):
-        return Region.of_parts("terms", SURE, _interleaved(left, right, page))
+    if are_terms(slabs(left, PARAGRAPH_GAP * page.em), right, page.em):
+        return Region.of_parts("terms", SURE, interleaved(left, right, page))
     return Region("parts", "columns", SURE, left + right, [left, right], runs_on=True)
 
 
@@ -223,69 +223,9 @@ def _are_columns(left: list[Span], right: list[Span], page: Evidence) -> bool:
         running = [s for s in prose if s in flow]
         sentences_end = sum(flow[s] not in flow for s in running)
         if len(running) >= 2 * max(2, sentences_end) and _is_prose(prose, flow):
-            entries = [slab[0] for slab in slabs(other, _PARAGRAPH_GAP * other[0].size)]
+            entries = [slab[0] for slab in slabs(other, PARAGRAPH_GAP * other[0].size)]
             return not _start_level(entries, prose, page)
     return _is_half(left, right, page.em) and _is_half(right, left, page.em)
-
-
-def _is_sidebar(side: list[Span], main: list[Span], flow: Flow) -> bool:
-    """Whether a narrow margin holds headings or notes, set unlike the prose."""
-    (left, _, right, _), (main_left, _, main_right, _) = bounds(side), bounds(main)
-    running = [s for s in main if s in flow]
-    if not running or right - left > (main_right - main_left) / 2:
-        return False
-    if sum(s in flow for s in side) > max(len(running), _FEWEST_PHRASES):
-        return False  # The narrow side is the prose, and the other a chart with its notes.
-    size = usual_size(running)
-    return mostly(
-        (s.bold or abs(s.size - size) > _UNLIKE * size) and has_word(s.text) for s in side
-    ) and mostly(not is_numeric(s) for s in main)
-
-
-def _is_menu(side: list[Span], main: list[Span], page: Evidence) -> bool:
-    """Tell whether the margin is a list of its own, whose entries head no paragraph."""
-    gap = _PARAGRAPH_GAP * page.em
-    entries, starts = ([slab[0] for slab in slabs(own, gap)] for own in (side, main))
-    heads = sum(any(abs(entry.top - start.top) < page.em for start in starts) for entry in entries)
-    return len(entries) >= _LIST_LINES and 2 * heads < len(entries)
-
-
-def _are_labels(notes: list[list[Span]], main: list[Span], em: float) -> bool:
-    """Whether these are terms or headings, flush with each other, and one to a paragraph."""
-    if len(notes) < 3 or any(len(note) > 1 or not _is_term(note[0].text) for note in notes):
-        return False
-    lefts = {round(note[0].left / em) for note in notes}
-    tops = [paragraph[0].top for paragraph in slabs(main, _PARAGRAPH_GAP * em)]
-    return len(lefts) <= 2 and len({bisect(tops, note[0].middle) for note in notes}) == len(notes)
-
-
-def _is_term(text: str) -> bool:
-    return has_word(text) and len(text.split()) <= 3 and not text[0].islower()
-
-
-def _interleaved(margin: list[Span], main: list[Span], page: Evidence) -> list[list[Span]]:
-    """Each note in the margin comes before the paragraph that it stands beside."""
-    leading = [page.flow[line].top - line.bottom for line in main if line in page.flow]
-    gap = max(_PARAGRAPH_GAP * page.em, median_low(leading or [0]) + _PARAGRAPH_GAP * page.em / 2)
-    notes = slabs(margin, gap)
-    paragraphs = [part for slab in slabs(main, gap) for part in _items_beside(slab, notes)]
-    parts: list[list[Span]] = [[]]
-    for note in notes:
-        while paragraphs and bounds(paragraphs[0])[3] < note[0].middle:
-            parts[-1] += paragraphs.pop(0)
-        parts += [note, []]
-    parts[-1] += [span for paragraph in paragraphs for span in paragraph]
-    return parts
-
-
-def _items_beside(lines: list[Span], notes: list[list[Span]]) -> list[list[Span]]:
-    """Part the lines at each one that has a note beside it, and follows the end of a sentence."""
-    items = [lines[:1]]
-    for above, line in pairwise(lines):
-        if ends_sentence(above.text.strip()) and any(abreast(note[0], line) for note in notes):
-            items.append([])
-        items[-1].append(line)
-    return items
 
 
 def _is_prose(side: list[Span], flow: Flow) -> bool:
@@ -306,6 +246,6 @@ def _is_half(side: list[Span], other: list[Span], em: float) -> bool:
     if right - left < max(2 * WIDE * em, MOST * (other_right - other_left)):
         return False
     rows = rows_of(side)
-    return len(rows) >= _LIST_LINES and mostly(
+    return len(rows) >= LIST_LINES and mostly(
         len(row) == 1 and not is_numeric(row[0]) for row in rows
     )

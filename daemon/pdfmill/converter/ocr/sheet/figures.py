@@ -3,15 +3,19 @@
 A picture of a document gives text and tables, and any other gives one figure.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import cv2
 
 from pdfmill.converter.layout import lay_out
+from pdfmill.converter.layout.printed import as_figure, as_printed, is_chart
 from pdfmill.converter.ocr.picture import Phrase, Picture, right_margin
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, bounds, level
 from pdfmill.model import Block, Box
+from pdfmill.model.geometry import around, meet
 from pdfmill.model.places import Places
 
 _DRAWN = 0.15
@@ -29,11 +33,25 @@ _FULL = 0.7
 def without_pictures(sheet: Sheet, pictures: dict[Box, bool]) -> tuple[Sheet, list[Block]]:
     """Return the rest of the sheet, and the pictures' blocks. Each says if it is a drawing."""
     blocks = []
+    for box in _tangles(sheet, list(pictures)):
+        if within := Places(sheet.spans).within(box):
+            blocks.append(as_printed(within))
+            sheet = sheet.without(set(within))
     for box, is_drawn in pictures.items():
         within = Places(sheet.spans).within(box)
         blocks += picture_blocks(replace(sheet, spans=within), box, is_drawing=is_drawn)
         sheet = sheet.without(set(within))
     return sheet, blocks
+
+
+def _tangles(sheet: Sheet, pictures: list[Box]) -> Iterator[Box]:
+    """Find text of unclear order that runs among pictures, whose words must be printed with it."""
+    places = Places(sheet.spans)
+    worded = {box: spans for box in pictures if (spans := places.within(box))}
+    for block in lay_out(sheet.without(set(chain(*worded.values())))) if worded else ():
+        place = block.box if block.kind == "printed" else None
+        if place and (met := [box for box in worded if meet(box, place)]):
+            yield around([place, *met])
 
 
 def without_notes(
@@ -81,6 +99,8 @@ def picture_blocks(sheet: Sheet, box: Box, *, is_drawing: bool) -> list[Block]:
     blocks = lay_out(sheet)
     in_document = sum(len(block.all_text) for block in blocks if _is_of_document(block))
     if is_drawing and in_document < sum(len(block.all_text) for block in blocks) / 2:
+        if is_chart(sheet.spans):
+            return [replace(as_figure(sheet.spans), box=box)]
         return [Block("figure", "\n".join(map(_lines, blocks)), box=box)]
     # What stands out within a picture heads no part of the document.
     return [
