@@ -88,3 +88,10 @@ def test_a_short_line_is_code_next_to_a_long_one(value, expected):
         for at in range(len(text)):
             picture[top + 5 : bottom - 5, 300 + 24 * at : 304 + 24 * at] = 0
     assert spans_of(phrases, picture, 1)[phrases[1]].mono == expected
+
+
+def test_a_line_that_runs_up_the_page_has_the_size_of_its_width():
+    picture = np.full((400, 200), 255, np.uint8)
+    picture[60:340, 105:120] = 0
+    title = Phrase("Total energy", (100, 50, 125, 350), 1)
+    assert spans_of([title], picture, 1)[title].size == 20

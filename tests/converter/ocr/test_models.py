@@ -90,7 +90,15 @@ def test_every_cell_of_a_large_table_is_found(found):
 @pytest.mark.parametrize(("gaps", "spaced"), [([45], "12345 Phone"), ([], "12345Phone")])
 def test_a_label_is_parted_from_the_value_before_it_if_the_ink_has_a_gap(gaps, spaced):
     read = [Character(letter, 10 * at, 1) for at, letter in enumerate("12345Phone")]
-    assert "".join(c.text for c in with_lost_spaces(read, np.array(gaps))) == spaced
+    assert "".join(c.text for c in with_lost_spaces(read, np.array(gaps), np.array([]))) == spaced
+
+
+@pytest.mark.parametrize(("step", "spaced"), [(40, "2018 12"), (20, "201812")])
+def test_a_wide_gap_is_a_space_unless_narrow_digits_in_a_fixed_pitch_leave_it(step, spaced):
+    places = np.cumsum([10, 20, 20, 20, step, 20]).tolist()
+    read = [Character(digit, at, 1) for digit, at in zip("201812", places, strict=True)]
+    gaps = np.array([70 + step / 2])
+    assert "".join(c.text for c in with_lost_spaces(read, gaps, gaps)) == spaced
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,13 @@ def test_crosses_under_one_another_are_plus_signs_and_one_alone_is_a_speck(count
     assert [phrase.text for phrase in found[1:]] == texts
 
 
+@pytest.mark.parametrize(("top", "kept"), [(5, 0), (300, 1)])
+def test_what_cannot_be_read_at_the_very_edge_is_a_shadow(top, kept):
+    assert (
+        len(without_specks([Phrase("", (100, top, 300, top + 30), 0)], grey(sheet()), [])) == kept
+    )
+
+
 def scrawled():
     page = sheet()
     ImageDraw.Draw(page).line([(110 + 20 * n, 110 + 60 * (n % 2)) for n in range(14)], "black", 2)

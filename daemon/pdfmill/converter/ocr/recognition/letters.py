@@ -26,6 +26,10 @@ _REACH, _REACH_WIDE, _REACH_TOUCHING, _REACH_IDEOGRAPH = 14, 4, 25, 24
 """How far the model may place a character: from a letter's middle, from a wide letter's side, from
 the middle of one that touches others, and so much further for an ideograph of several parts."""
 _WORD_GAP = 10
+_WIDE_GAP, _WIDER, _WIDE_STEP = 18, 2.2, 1.7
+"""A gap that is surely a space: its width, that against the line's usual gap, and the distance
+between its two characters against the usual one."""
+_MAY_BE_SPACED = re.compile(r"[A-Za-zÀ-ɏ\d:)•][A-Za-zÀ-ɏ\d(#]")
 _NEW_WORD = re.compile(r"(?<=[A-Z\d:]{2})[A-Z][a-z]{2}")
 
 
@@ -56,6 +60,8 @@ class Letters(NamedTuple):
     """How far from each middle the letter's character may be placed."""
     gaps: Picture
     """Where there is room for a space."""
+    wide_gaps: Picture
+    """Those that are much wider than the gaps between its letters."""
 
 
 def ink_of(line: Picture) -> Picture:
@@ -75,18 +81,27 @@ def letters_of(line: Picture) -> Letters:
     widths = np.repeat(width / counts, counts)
     places = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
     [xs] = np.nonzero(inked[LINE_HEIGHT // 4 : -LINE_HEIGHT // 4].any(axis=0))
-    gaps = (xs[1:] + xs[:-1])[np.diff(xs) > _WORD_GAP] / 2
+    clear, middles = np.diff(xs), (xs[1:] + xs[:-1]) / 2
+    usual = np.median(clear[clear > 1]) if (clear > 1).any() else 0
+    gaps = middles[clear > _WORD_GAP], middles[clear > max(_WIDE_GAP, _WIDER * usual)]
     reaches = np.maximum(widths / 2 + _REACH_WIDE, _REACH)
     reaches[np.repeat(counts > 1, counts)] = _REACH_TOUCHING
-    return Letters(np.repeat(left, counts) + (places + 1 / 2) * widths, reaches, gaps)
+    return Letters(np.repeat(left, counts) + (places + 1 / 2) * widths, reaches, *gaps)
 
 
-def with_lost_spaces(characters: Sequence[Character], gaps: Picture) -> Iterator[Character]:
-    """Where the type changes, as from a value to the next label, the model may miss the space."""
+def with_lost_spaces(
+    characters: Sequence[Character], gaps: Picture, wide_gaps: Picture
+) -> Iterator[Character]:
+    """The model may miss a space where the type changes, and a wide one in a fixed pitch."""
     text = "".join(c.text[0] for c in characters)
-    for at, character in enumerate(characters):
-        if _NEW_WORD.match(text, at):
-            between = gaps[(characters[at - 1].at < gaps) & (gaps < character.at)]
+    steps = np.diff([c.at for c in characters])
+    far = _WIDE_STEP * np.median(steps) if len(steps) > 1 else np.inf
+    yield from characters[:1]
+    for at, (before, character) in enumerate(pairwise(characters), 1):
+        is_new = _NEW_WORD.match(text, at)
+        if is_new or (steps[at - 1] >= far and _MAY_BE_SPACED.match(text, at - 1)):
+            own = gaps if is_new else wide_gaps
+            between = own[(before.at < own) & (own < character.at)]
             yield from (Character(" ", gap, 1) for gap in between[:1].tolist())
         yield character
 

@@ -114,7 +114,9 @@ def characters_in(line: Picture, most_padding: int = _SHORTEST_LINE) -> list[Cha
 def judged(characters: list[Character], line: Picture) -> OcrLine:
     """Hold what was read against the line's ink."""
     letters = letters_of(line)
-    characters = list(with_lost_spaces(with_commas(characters, line), letters.gaps))
+    characters = list(
+        with_lost_spaces(with_commas(characters, line), letters.gaps, letters.wide_gaps)
+    )
     text, confidence, doubted, *_ = line_of(characters)
     words = words_of(characters, letters, line.shape[1])
     doubted = doubted or has_unsure_handwriting(line, words)

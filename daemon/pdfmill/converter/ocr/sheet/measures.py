@@ -109,9 +109,10 @@ def ems(character: str) -> float:
 def _measure(phrase: Phrase, picture: Picture) -> _Measure:
     left, top, right, bottom = (max(0, round(at)) for at in phrase.box)
     patch, height = picture[top:bottom, left:right], bottom - top
-    size = max(1, min(height, 2 * (right - left))) / _BOX
+    is_sideways = height > 2 * (right - left) and len(phrase.text) > 2
+    size = max(1, right - left if is_sideways else min(height, 2 * (right - left))) / _BOX
     by_box = _Measure(left, right, (top + bottom + size) / 2 - DESCENT * size, size)
-    if not patch.size or not any(map(str.isalnum, phrase.text)):
+    if is_sideways or not patch.size or not any(map(str.isalnum, phrase.text)):
         return by_box
     blobs = blobs_in(inked := dark_part(patch))
     # What does not cross the middle is a dot, a rule or a part of the next line.

@@ -1,5 +1,7 @@
 """What OCR takes for text though it is none: specks, icons and ornaments."""
 
+import numpy as np
+
 from pdfmill.converter.ocr.picture import ORNAMENT, Phrase, Picture
 from pdfmill.converter.ocr.sheet.marks import is_on_paper
 from pdfmill.converter.text.scripts import UNSPACED
@@ -11,6 +13,8 @@ SHORT = 3
 _UNSURE, _SURE = 0.6, 0.9
 _STRAYS = 0.02
 """The share of the lines on a page of another script that may be misread as Chinese."""
+_EDGE = 0.035
+"""The share of the page on each side where a scanner leaves shadows."""
 _CODE = 3
 """Characters in a quantity or a code, at most."""
 _FEWEST_CELLS = 2
@@ -34,6 +38,8 @@ def without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) ->
 
     def is_speck(phrase: Phrase) -> bool:
         text = phrase.text.strip()
+        if not text and phrase.unknown is None and _is_at_edge(phrase.box, page):
+            return True
         if not phrase.is_legible:
             is_pictured = any(holds_centre(box, phrase.box) for box in pictures)
             return is_pictured or phrase.length < SHORT or not is_on_paper(phrase.box, page)
@@ -56,6 +62,11 @@ def without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) ->
             # It is a table's cell, so it is either kept or reported as unread.
             kept.append(phrase if _is_code(phrase) else phrase._replace(confidence=0))
     return kept
+
+
+def _is_at_edge(box: Box, page: Picture) -> bool:
+    shares = np.divide(centre(box), page.shape[::-1])
+    return bool(min(*shares, *(1 - shares)) < _EDGE)
 
 
 def _is_alone(sign: Phrase, phrases: list[Phrase]) -> bool:
