@@ -4,7 +4,7 @@ import pytest
 from PIL import ImageDraw
 
 from pdfmill.converter.ocr.picture import Phrase
-from pdfmill.converter.ocr.sheet.signatures import is_signature, with_handwriting_plain
+from pdfmill.converter.ocr.sheet.signatures import signatures_among, with_handwriting_plain
 from pdfmill.converter.ocr.sheet.specks import without_specks
 from tests.support.paper import grey, sheet
 from tests.support.typeset import at
@@ -46,11 +46,20 @@ def scrawled():
     return grey(page)
 
 
+def is_signature(phrase, page, confidence=1):
+    text = Phrase("The ferry leaves at noon", (100, 300, 500, 330), confidence)
+    return signatures_among([phrase, text], page, 18) == [phrase]
+
+
+def test_a_page_in_handwriting_keeps_its_guesses():
+    assert not is_signature(Phrase("Mriubey", LARGE, 0.7, doubted=True), scrawled(), 0.8)
+
+
 def test_a_scrawl_is_a_signature_unless_it_has_a_number_or_is_in_heavy_type():
     guess = Phrase("Mriubey", LARGE, 0.7, doubted=True)
-    assert is_signature(guess, scrawled(), 18)
-    assert not is_signature(guess._replace(text="May 12"), scrawled(), 18)
-    assert not is_signature(guess, grey(sheet((100, 85, "MEMBE", "black", 90))), 18)
+    assert is_signature(guess, scrawled())
+    assert not is_signature(guess._replace(text="May 12"), scrawled())
+    assert not is_signature(guess, grey(sheet((100, 85, "MEMBE", "black", 90))))
 
 
 @pytest.mark.parametrize(("confidence", "size"), [(0.93, 10), (1, 24)])

@@ -20,7 +20,6 @@ from pdfmill.converter.ocr.lines import read_crop
 from pdfmill.converter.ocr.paper.blank import is_blank, without_halftone, without_show_through
 from pdfmill.converter.ocr.paper.flatten import Flat, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.paper.outlines import inside
-from pdfmill.converter.ocr.paper.rules import without_rules
 from pdfmill.converter.ocr.paper.stamps import Stamp, stuck_stamps, without_stamps
 from pdfmill.converter.ocr.paper.ticks import with_ticks, without_ticks
 from pdfmill.converter.ocr.picture import (
@@ -48,10 +47,11 @@ from pdfmill.converter.ocr.sheet.marks import (
 )
 from pdfmill.converter.ocr.sheet.measures import ems, spans_of
 from pdfmill.converter.ocr.sheet.receipts import receipts_in
-from pdfmill.converter.ocr.sheet.signatures import is_signature, with_handwriting_plain
+from pdfmill.converter.ocr.sheet.signatures import signatures_among, with_handwriting_plain
 from pdfmill.converter.ocr.sheet.slopes import with_level_rows
 from pdfmill.converter.ocr.sheet.specks import SHORT, without_specks
 from pdfmill.converter.ocr.sheet.words import printed_lines, spread_over
+from pdfmill.converter.ocr.wiping import without_rules
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, level
 from pdfmill.converter.pdf.view import View
@@ -133,7 +133,7 @@ def scan(
         _overlooked(flat._replace(picture=unruled), rest, phrases, pictures, read_again)
     )
     phrases = without_specks(phrases, page, pictures)
-    signatures = [phrase for phrase in phrases if is_signature(phrase, unruled, letters.height)]
+    signatures = signatures_among(phrases, unruled, letters.height)
     phrases = [phrase for phrase in phrases if phrase not in signatures]
 
     found = spans_of([phrase for phrase in phrases if phrase.is_legible], unruled, scale)

@@ -6,7 +6,6 @@ A box is its four corners, clockwise from its top left.
 import cv2
 import numpy as np
 
-from pdfmill.converter.ocr.paper.rules import without_rules
 from pdfmill.converter.ocr.picture import (
     Lettering,
     Picture,
@@ -20,6 +19,7 @@ from pdfmill.converter.ocr.picture import (
 from pdfmill.converter.ocr.recognition.gutters import Gutter, gutters_between
 from pdfmill.converter.ocr.recognition.letters import ink_of
 from pdfmill.converter.ocr.recognition.models import GRID, find_lines
+from pdfmill.converter.ocr.wiping import without_rules
 from pdfmill.model import Box
 from pdfmill.model.facts import Rule
 

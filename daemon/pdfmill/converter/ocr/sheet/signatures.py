@@ -15,7 +15,15 @@ _GIBBERISH, _PRINTED = 0.9, 0.98
 """OCR's confidence in a scrawl at most, and in a title in thin type at least."""
 
 
-def is_signature(phrase: Phrase, page: Picture, letter: float) -> bool:
+def signatures_among(phrases: list[Phrase], page: Picture, letter: float) -> list[Phrase]:
+    """Return none on a page that is mostly written by hand, where a guess is all there is."""
+    printed = sum(len(p.text) for p in phrases if p.confidence >= _PRINTED)
+    if 2 * printed < sum(len(p.text) for p in phrases):
+        return []
+    return [phrase for phrase in phrases if _is_signature(phrase, page, letter)]
+
+
+def _is_signature(phrase: Phrase, page: Picture, letter: float) -> bool:
     """Tell whether it is a large scrawl, of which OCR makes gibberish. A date or a sum is none."""
     is_guess = phrase.doubted and phrase.confidence < _GIBBERISH
     return (

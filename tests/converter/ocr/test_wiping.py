@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import ImageDraw
 
-from pdfmill.converter.ocr.paper.rules import without_rules
 from pdfmill.converter.ocr.picture import ink
+from pdfmill.converter.ocr.wiping import without_rules
 from tests.support.paper import grey, sheet
 
 
