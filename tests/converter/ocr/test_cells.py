@@ -51,3 +51,11 @@ def test_the_letter_of_an_item_is_no_bullet(read, texts):
         picture[24:39, x : x + 9] = 0
     phrases = [Phrase(read, (56, 22, 76, 42), 1), Phrase("Dues", (96, 18, 154, 44), 1)]
     assert [s.text for s in spans_of(phrases, picture, 1).values()] == texts
+
+
+def test_a_line_that_touches_the_next_is_measured_by_its_width():
+    picture = np.full((60, 200), 255, np.uint8)
+    for x in range(20, 80, 6):
+        picture[15:37, x : x + 4] = 0
+    [line] = spans_of([Phrase("Harbour dues", (20, 15, 80, 37), 1)], picture, 1).values()
+    assert 8 < line.size < 12

@@ -24,6 +24,8 @@ _TOO_ODD = 2
 _UNSURE = LIKELY + 0.06
 _ON_FORM = 2
 """How many times as much a guess weighs on a dense form."""
+_WIDEST_RECEIPT = 30
+"""Ems."""
 _LOOSE_ROW = 0.5
 _PROSE_LINES = 4
 """Lines that run on. A cut with more beside it parts columns of prose, which is no guess."""
@@ -63,12 +65,21 @@ def tangles(
     if sum(guess.weight for guess in guesses) < TOO_MANY:
         return []
     columns = [bounds(part) for r in verdict.chosen if r.runs_on for part in r.parts]
-    return [
+    boxes = [
         box
         for own in _by_column(guesses, columns)
         for box, weight in merged(own, sum, ROW_GAP * area.page.em)
         if weight >= TOO_MANY
     ]
+    if boxes and _is_receipt(area):  # Its items, totals and taxes read best in one piece.
+        return [around([*boxes, *(bounds(row) for row in area.rows if len(row) > 1)])]
+    return boxes
+
+
+def _is_receipt(area: Area) -> bool:
+    """Tell whether it is a scanned strip, too narrow to have columns of prose."""
+    left, _, right, _ = bounds(area.spans)
+    return right - left < _WIDEST_RECEIPT * area.page.em and all(map(is_scanned, area.spans))
 
 
 def _on_form(form: DenseForm, verdict: Verdict, flow: Flow) -> Iterator[Guess]:

@@ -22,6 +22,8 @@ _PITCH = 0.6
 """Ems: the width of a letter in a fixed pitch."""
 _SAME_SIZE = 0.1
 """The share by which the measures of letters or lines of one size may differ."""
+_FEWEST_WIDE, _NARROWEST = 6, 1.6
+"""A line of so many characters is at most so many times as large as its width suggests."""
 _CONTRAST = 64
 """Grey levels between ink and paper, at least."""
 _BOLD = 1.16
@@ -128,11 +130,19 @@ def _measure(phrase: Phrase, picture: Picture) -> _Measure:
         size = float((y + tall).max() - y.min()) / _IDEOGRAPH
     else:
         size /= _TALL if _TALL_LETTER.search(phrase.text) else _SHORT
+    is_cut = y.min() == 0 and right - left > height and len(phrase.text) >= _FEWEST_WIDE
+    if is_cut and size > _NARROWEST * (fitting := _size_by_width(phrase)):
+        # Its letters touch those of the line above, so only its box can be trusted.
+        size, baseline = fitting, (height + fitting) / 2 - DESCENT * fitting
     outline = (inked[1:] != inked[:-1]).sum() + (inked[:, 1:] != inked[:, :-1]).sum()
     stroke = float(2 * inked.sum() / max(outline, 1))
     first, last = left + int(blobs[:, 0].min()), left + int((blobs[:, 0] + blobs[:, 2]).max())
     letters = sorted(zip((left + x).tolist(), wide.tolist(), tall.tolist(), strict=True))
     return _Measure(first, last, top + baseline, max(size, 1), stroke, tuple(letters))
+
+
+def _size_by_width(phrase: Phrase) -> float:
+    return (phrase.box[2] - phrase.box[0]) / sum(map(ems, phrase.text))
 
 
 def _sizes(measures: dict[Phrase, _Measure], bold: set[Phrase], body: float) -> dict[Phrase, float]:
