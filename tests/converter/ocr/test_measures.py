@@ -73,15 +73,19 @@ def test_a_real_nought_stays():
 @limit(holds=[(14, [24])], fails=[(8, [24]), (14, [24, 24, 33, 15])])
 def test_enough_letters_in_step_are_code(value, expected):
     letters, steps = value
-    span = measured("H" * letters, steps=steps)
+    span = measured("h" * letters, steps=steps)
     assert (span.mono and span.size == pytest.approx(40, abs=1)) == expected
+
+
+def test_a_title_in_capitals_that_keeps_step_by_chance_is_no_code():
+    assert not measured("H" * 14, steps=[24]).mono
 
 
 @limit(holds=[100], fails=[160])
 def test_a_short_line_is_code_next_to_a_long_one(value, expected):
     picture = np.full((400, 900), 255, np.uint8)
     phrases = [
-        Phrase("H" * n, (295, y - 34, 300 + 24 * n, y + 5), 1)
+        Phrase("h" * n, (295, y - 34, 300 + 24 * n, y + 5), 1)
         for n, y in ((14, 100), (3, 100 + value))
     ]
     for text, (_, top, _, bottom), *_ in phrases:
