@@ -28,6 +28,8 @@ def head_above(rows: list[Row], first: Row, columns: list[Column], drawing: Draw
 
     The titles of sections may stand between the two.
     """
+    if len(columns) < 2:
+        return range(0)
     end, below = len(rows), first
     while end and len(rows) - end <= _MOST_TITLES and gap_between(rows[end - 1], below) < _FAR:
         start = _head_start(rows, end, columns, drawing)
