@@ -34,7 +34,9 @@ def settled(monkeypatch, shown, first, *others):
     monkeypatch.setattr(
         rereading, "characters_in", lambda line: characters(*answers.pop(0), line.shape[1])
     )
-    [line] = rereading.reread([judged(characters(*first, crop.shape[1]), crop)], [crop])
+    unsure = judged(characters(*first, crop.shape[1]), crop)
+    # The rest of a real line is read well, which makes it worth another reading.
+    [line] = rereading.reread([unsure._replace(confidence=1)], [crop])
     return line.text, line.doubted
 
 
@@ -47,8 +49,19 @@ def settled(monkeypatch, shown, first, *others):
         ("1988", [("1938", 0.7), ("1988", 0.8), ("1938", 0.6)], ("1938", True)),
         ("177", [("17", 0.98), ("177", 1), ("177", 1)], ("177", False)),
         ("also", [("also", 0.75), ("aiso", 0.8), ("aiso", 0.8)], ("also", False)),
+        ("1988", [("1938", 0.25), ("1988", 0.65), ("1988", 0.65)], ("1988", True)),
+        ("1988", [("1988", 0.25), ("1938", 0.3), ("1933", 0.3)], ("1988", True)),
     ],
-    ids=["sure", "confirmed", "corrected", "disputed", "a lost twin", "no better"],
+    ids=[
+        "sure",
+        "confirmed",
+        "corrected",
+        "disputed",
+        "a lost twin",
+        "no better",
+        "outvoted",
+        "split",
+    ],
 )
 def test_another_reading_stands_only_if_it_is_clearly_better(monkeypatch, shown, readings, result):
     assert settled(monkeypatch, shown, *readings) == result

@@ -28,6 +28,8 @@ _SURE = 0.85
 """A word with a letter that scores less is read again."""
 _BETTER, _LIKELY = 0.9, 0.7
 """The weight with which another reading replaces the first, and if that has only half as much."""
+_GUESS = 0.3
+"""A number with less weight gives way if the other readings agree on its digits."""
 _HOPELESS = 0.6
 """A line with less sureness is a scrawl or in another script, and will read no better."""
 _MOST_WORDS = 60
@@ -85,7 +87,7 @@ def _with_word_reread(line: OcrLine, word: OcrWord, crop: Picture) -> OcrLine:
     new = judged([*before, *best.characters, *(c for c in line.characters if c.at >= end)], picture)
     rivals = [each for each in readings if _digits(each.text) != _digits(best.text)]
     is_disputed = best.weight < _SURE and any(each.weight > best.weight for each in rivals)
-    is_disputed |= line.disputed
+    is_disputed |= line.disputed or (best is not readings[0] and best.weight <= _LIKELY)
     return new._replace(doubted=new.doubted or is_disputed, disputed=is_disputed)
 
 
@@ -94,7 +96,15 @@ def _best(readings: list[_Reading]) -> _Reading:
     votes = {a.text: sum(b.weight for b in readings if b.text == a.text) for a in readings}
     best = max(readings, key=lambda reading: (votes[reading.text], reading.weight))
     is_good = best.weight > min(_BETTER, max(_LIKELY, 2 * readings[0].weight))
-    return best if is_good else readings[0]
+    return best if is_good or _is_outvoted(*readings) else readings[0]
+
+
+def _is_outvoted(first: _Reading, *others: _Reading) -> bool:
+    """Tell whether it is a guess at a number, for which both the others have the same digits."""
+    if len(others) < 2 or others[0].text != others[1].text:
+        return False
+    is_as_long = 0 < len(_digits(first.text)) == len(_digits(others[0].text))
+    return is_as_long and first.weight < min(_GUESS, max(other.weight for other in others))
 
 
 def _other_readings(crop: Picture, start: float, end: float) -> Iterator[list[Character]]:
