@@ -5,7 +5,7 @@ from PIL import ImageDraw
 
 from pdfmill.converter.ocr.picture import Phrase
 from pdfmill.converter.ocr.sheet.signatures import signatures_among, with_handwriting_plain
-from pdfmill.converter.ocr.sheet.specks import without_specks
+from pdfmill.converter.ocr.sheet.specks import with_tiny_print_unread, without_specks
 from tests.support.paper import grey, sheet
 from tests.support.typeset import at
 
@@ -40,6 +40,26 @@ def test_what_cannot_be_read_at_the_very_edge_is_a_shadow(top, kept):
     )
 
 
+@pytest.mark.parametrize(
+    ("confidence", "beside", "kept"), [(0.65, [], 0), (0.95, [], 1), (0.65, ["Platform"], 2)]
+)
+def test_a_few_unsure_characters_are_no_text_if_they_are_all(confidence, beside, kept):
+    phrases = [Phrase("7", (500, 100, 560, 180), confidence, doubted=confidence < 0.9)]
+    phrases += [Phrase(text, LARGE, 1) for text in beside]
+    assert len(without_specks(phrases, grey(sheet()), [])) == kept
+
+
+@pytest.mark.parametrize(
+    ("height", "others", "is_kept"), [(18, 0.4, False), (18, 0.95, True), (40, 0.4, True)]
+)
+def test_a_guess_among_illegible_tiny_lines_is_unread(height, others, is_kept):
+    lines = [
+        Phrase("Harbonr fec", (100, 50 * n, 300, 50 * n + height), sure, doubted=sure < 0.9)
+        for n, sure in enumerate([0.7, others, others, others])
+    ]
+    assert with_tiny_print_unread(lines)[0].is_legible == is_kept
+
+
 def scrawled():
     page = sheet()
     ImageDraw.Draw(page).line([(110 + 20 * n, 110 + 60 * (n % 2)) for n in range(14)], "black", 2)
@@ -49,6 +69,12 @@ def scrawled():
 def is_signature(phrase, page, confidence=1):
     text = Phrase("The ferry leaves at noon", (100, 300, 500, 330), confidence)
     return signatures_among([phrase, text], page, 18) == [phrase]
+
+
+@pytest.mark.parametrize(("confidence", "is_scrawl"), [(0.55, True), (0.8, False)])
+def test_a_wild_guess_amid_clear_print_is_a_scrawl_though_it_is_small(confidence, is_scrawl):
+    guess = Phrase("Mriubey", (100, 100, 300, 130), confidence, doubted=True)
+    assert is_signature(guess, scrawled()) == is_scrawl
 
 
 def test_a_page_in_handwriting_keeps_its_guesses():

@@ -49,7 +49,7 @@ from pdfmill.converter.ocr.sheet.measures import ems, spans_of
 from pdfmill.converter.ocr.sheet.receipts import receipts_in
 from pdfmill.converter.ocr.sheet.signatures import signatures_among, with_handwriting_plain
 from pdfmill.converter.ocr.sheet.slopes import with_level_rows
-from pdfmill.converter.ocr.sheet.specks import SHORT, without_specks
+from pdfmill.converter.ocr.sheet.specks import SHORT, with_tiny_print_unread, without_specks
 from pdfmill.converter.ocr.sheet.words import printed_lines, spread_over
 from pdfmill.converter.ocr.wiping import without_rules
 from pdfmill.converter.page.sheet import Sheet
@@ -132,7 +132,7 @@ def scan(
     phrases += list(
         _overlooked(flat._replace(picture=unruled), rest, phrases, pictures, read_again)
     )
-    phrases = without_specks(phrases, page, pictures)
+    phrases = with_tiny_print_unread(without_specks(phrases, page, pictures))
     signatures = signatures_among(phrases, unruled, letters.height)
     phrases = [phrase for phrase in phrases if phrase not in signatures]
 

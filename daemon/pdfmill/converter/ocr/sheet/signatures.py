@@ -13,6 +13,8 @@ _PENNED = 0.17
 """The share of its box that a pen's strokes cover, at most. Type of that size covers more."""
 _GIBBERISH, _PRINTED = 0.9, 0.98
 """OCR's confidence in a scrawl at most, and in a title in thin type at least."""
+_WILD, _FEWEST_LETTERS = 0.6, 5
+"""So many letters that are read with less confidence amid clear print are a scrawl of any size."""
 
 
 def signatures_among(phrases: list[Phrase], page: Picture, letter: float) -> list[Phrase]:
@@ -24,11 +26,12 @@ def signatures_among(phrases: list[Phrase], page: Picture, letter: float) -> lis
 
 
 def _is_signature(phrase: Phrase, page: Picture, letter: float) -> bool:
-    """Tell whether it is a large scrawl, of which OCR makes gibberish. A date or a sum is none."""
+    """Tell whether it is a scrawl, of which OCR makes gibberish. A date or a sum is none."""
     is_guess = phrase.doubted and phrase.confidence < _GIBBERISH
-    return (
-        is_guess and sum(map(str.isdecimal, phrase.text)) < 2 and _is_penned(phrase, page, letter)
-    )
+    if not is_guess or sum(map(str.isdecimal, phrase.text)) >= 2:
+        return False
+    is_wordy = phrase.is_legible and sum(map(str.isalpha, phrase.text)) >= _FEWEST_LETTERS
+    return (is_wordy and phrase.confidence < _WILD) or _is_penned(phrase, page, letter)
 
 
 def with_handwriting_plain(

@@ -1,4 +1,4 @@
-"""What OCR takes for text though it is none: specks, icons and ornaments."""
+"""What OCR takes for text though it is none: specks, icons, ornaments and blurred tiny print."""
 
 import numpy as np
 
@@ -21,6 +21,12 @@ _FEWEST_CELLS = 2
 """So many quantities or codes that are read surely make a column."""
 _ALIKE = 1.6
 """The height of one cell's box against another's, at most."""
+_FEW, _FANCIED = 6, 0.7
+"""A photograph with no writing yields so many characters at most, each with less confidence."""
+_TINY = 22
+"""The height in pixels of the box of print that may be too small to read, at most."""
+_FEWEST_TINY = 3
+"""So many such lines under one another must be illegible, to tell against the rest."""
 
 
 def without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) -> list[Phrase]:
@@ -61,7 +67,29 @@ def without_specks(phrases: list[Phrase], page: Picture, pictures: list[Box]) ->
         elif phrase.text.isalnum() and _is_in_column(phrase.box, codes):
             # It is a table's cell, so it is either kept or reported as unread.
             kept.append(phrase if _is_code(phrase) else phrase._replace(confidence=0))
-    return kept
+    return [] if _is_fancied(kept) else kept
+
+
+def with_tiny_print_unread(phrases: list[Phrase]) -> list[Phrase]:
+    """Give up the guesses in a column of tiny print, most of whose lines are illegible."""
+    tiny = [p for p in phrases if p.box[3] - p.box[1] <= _TINY and p.unknown is None]
+
+    def is_guess(phrase: Phrase) -> bool:
+        x, _ = centre(phrase.box)
+        column = [other for other in tiny if other.box[0] < x < other.box[2]]
+        illegible = sum(not other.is_legible for other in column)
+        return illegible >= max(_FEWEST_TINY, len(column) / 2)
+
+    guesses = {p for p in tiny if p.doubted and p.is_legible and is_guess(p)}
+    return [p._replace(confidence=0) if p in guesses else p for p in phrases]
+
+
+def _is_fancied(phrases: list[Phrase]) -> bool:
+    """Tell whether a few unsure characters are all that there is, as in a photograph."""
+    return sum(len(p.text) for p in phrases) <= _FEW and all(
+        p.is_legible and p.unknown is None and p.confidence < _FANCIED and p.length <= SHORT
+        for p in phrases
+    )
 
 
 def _is_at_edge(box: Box, page: Picture) -> bool:
