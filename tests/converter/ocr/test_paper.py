@@ -9,12 +9,13 @@ from pdfmill.converter.ocr.bands import read_in_bands
 from pdfmill.converter.ocr.paper import blank
 from pdfmill.converter.ocr.paper.flatten import as_it_lies, flattened
 from pdfmill.converter.ocr.paper.stamps import stuck_stamps, without_stamps
-from pdfmill.converter.ocr.paper.ticks import with_ticks, without_ticks
+from pdfmill.converter.ocr.paper.ticks import without_ticks
 from pdfmill.converter.ocr.picture import Phrase, blobs_in, ink, letters_in, pile
 from pdfmill.converter.ocr.sheet.figures import without_notes
 from pdfmill.converter.ocr.sheet.marks import dark_grain, frames_on, lone_marks
 from pdfmill.converter.ocr.sheet.receipts import receipts_in
 from pdfmill.converter.ocr.sheet.slopes import with_level_rows
+from pdfmill.converter.ocr.sheet.ticks import with_ticks
 from pdfmill.converter.page.sheet import Sheet
 from pdfmill.converter.page.spans import Span, rows_of
 from tests.support.paper import (

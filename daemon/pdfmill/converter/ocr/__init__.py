@@ -21,7 +21,7 @@ from pdfmill.converter.ocr.paper.blank import is_blank, without_halftone, withou
 from pdfmill.converter.ocr.paper.flatten import Flat, as_it_lies, flattened, levelled
 from pdfmill.converter.ocr.paper.outlines import inside
 from pdfmill.converter.ocr.paper.stamps import Stamp, stuck_stamps, without_stamps
-from pdfmill.converter.ocr.paper.ticks import with_ticks, without_ticks
+from pdfmill.converter.ocr.paper.ticks import without_ticks
 from pdfmill.converter.ocr.picture import (
     Lettering,
     Phrase,
@@ -50,6 +50,7 @@ from pdfmill.converter.ocr.sheet.receipts import receipts_in
 from pdfmill.converter.ocr.sheet.signatures import signatures_among, with_handwriting_plain
 from pdfmill.converter.ocr.sheet.slopes import with_level_rows
 from pdfmill.converter.ocr.sheet.specks import SHORT, with_tiny_print_unread, without_specks
+from pdfmill.converter.ocr.sheet.ticks import with_ticks
 from pdfmill.converter.ocr.sheet.words import printed_lines, spread_over
 from pdfmill.converter.ocr.wiping import without_rules
 from pdfmill.converter.page.sheet import Sheet
