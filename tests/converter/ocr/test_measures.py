@@ -57,6 +57,10 @@ def test_a_dot_alone_before_a_line_is_its_bullet(value, expected):
     assert (measured(dot=value).text == "• Hill") == expected
 
 
+def test_a_piece_of_the_first_letter_is_no_bullet():
+    assert measured(dot=(7, 8, 150)).text == "Hill"
+
+
 def test_a_dot_before_a_figure_is_none():
     assert measured("1250", dot=(40, 12, 0)).text == "1250"
 

@@ -240,4 +240,6 @@ def _bullet_before(text: str, line: _Measure, em: float, picture: Picture) -> fl
     *others, (x, y, width, height, _) = sorted(blobs)
     is_level = _BULLET[0] < (line.baseline - top - y - height / 2) / em < _BULLET[1]
     is_alone = x > em and all(x - other[0] - other[2] > em for other in others)
+    # What touches the line is a piece of its first letter.
+    is_alone &= x + width < patch.shape[1]
     return left + x if _is_dot(width, height, em) and is_level and is_alone else None
