@@ -136,3 +136,12 @@ def test_a_bullet_that_hangs_into_the_column_before_breaks_neither():
     page.put(215, 148, "•").put(235, 148, lines(5, "the pear is what this long line is about"))
     words = [word for word in " ".join(page.read()).split() if word in ("ebb", "pear")]
     assert words == ["ebb"] * 9 + ["pear"] * 9
+
+
+def test_a_clause_number_stays_with_its_line_below_an_indented_table():
+    page = Placed().put(110, 170, lines(3, f"{PROSE} {PROSE}"))
+    page.table(["Berth|Pier 2", "Length|12 m", "Draught|2 m"], (160, 260), y=212)
+    page.put(110, 262, lines(3, f"{PROSE} {PROSE}"))
+    page.put(60, 304, "7.3").put(140, 304, f"Moorings {PROSE} {PROSE}")
+    page.put(60, 316, lines(3, f"{PROSE} {PROSE}"))
+    assert any("7.3 Moorings" in block for block in page.read())

@@ -222,6 +222,8 @@ def _may_be_marker(span: Span) -> bool:
 
 def _score(band: _Band, flow: Flow, *, is_a_row: bool) -> float:
     left, right = band.left, band.right
+    if len(band.neighbours) == len(left) and all(_may_be_marker(s) and not s.block for s in left):
+        return 0  # Each is the number of its own line, though a table may stand among the lines.
     if any(span.block for span in left + right):
         return LIKELY + 0.09 if len(band.neighbours) < 2 else WEAK
     if all((marker := marker_of(span.text)) and marker["tick"] for span in left):
