@@ -38,6 +38,7 @@ class Reason(Enum):
     DRAWN_SIGN = "A dash or a dot is drawn where a number has a gap for its minus or its point."
     UNDERSCORE = "A rule of a letter's width lies on the line, and touches a word."
     BLANK = "A rule fills the gap between two words of a sentence, and nothing stands on it."
+    DOUBLE_F = "An italic f is painted again one letter further on, and PDFium left that out."
     # What a reader sees
     CLIPPED = "It lies outside the page or its clip, or is smaller than a point."
     UNSEEN = "The page's picture shows nothing of it."

@@ -52,3 +52,12 @@ def test_the_letters_of_a_ligature_are_told_by_their_stems(letters):
         if letter == "t":
             draw.rectangle((left, 50, left + 16, 56), 0)
     assert ligature_in(picture, 56) == letters
+
+
+@pytest.mark.parametrize(("step", "word"), [(2.4, "Jeffries"), (0.2, "Jefries")])
+def test_an_italic_f_that_overhangs_another_is_kept_unless_it_is_a_copy(step, word):
+    def draw(paper):
+        for x, letters in (72, "Je"), (80.9, "f"), (80.9 + step, "f"), (83.7 + step, "ries"):
+            paper.write(x, 100, letters, font="Times-Italic")
+
+    assert texts(read_page(drawn(draw), ocr="off")) == [word]

@@ -71,21 +71,35 @@ def test_the_code_of_a_space_stays_one_if_the_file_lacks_the_font():
     assert texts(read_page(numbered("a=b"), ocr="off"))[-1] == "D E"
 
 
-@pytest.mark.parametrize(("after", "is_amount"), [("24,977", True), ("Oak planks", False)])
-def test_a_currency_under_a_bare_code_is_read_or_warned_of(after, is_amount, monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+def under_code(code, text, after=""):
+    """One sign, as often as the text has it, under a code that the font gives no name."""
+    glyph = ord(text[0]) - 29
     page = (document := pymupdf.open()).new_page()
     page.insert_textbox((72, 72, 400, 200), TIDES)
-    page.insert_text((72, 220), "$", fontname="vera", fontfile=str(VERA))
+    page.insert_text((72, 220), text, fontname="vera", fontfile=str(VERA))
     page.insert_text((100, 220), after)
     font = next(xref for xref, *_, name, _ in page.get_fonts() if name == "vera")
     glyphs = document.get_new_xref()
     document.update_object(glyphs, "<<>>")
-    document.update_stream(glyphs, bytes(2 * ord("!")) + b"\x00\x07")  # Its code draws the $.
+    document.update_stream(glyphs, bytes(2 * code) + glyph.to_bytes(2))
     cid_font = int(document.xref_get_key(font, "DescendantFonts")[1].strip("[]").split()[0])
     document.xref_set_key(cid_font, "CIDToGIDMap", f"{glyphs} 0 R")
+    document.xref_set_key(cid_font, "W", f"[{code} [636]]")
     document.xref_set_key(font, "ToUnicode", "null")
     for xref in page.get_contents():
-        document.update_stream(xref, document.xref_stream(xref).replace(b"<0007>", b"<0021>"))
-    assert warnings(document.tobytes()) == ["missing_text"] * is_amount
-    assert ("$" in read_page(document.tobytes()).blocks[-1].all_text) == is_amount
+        old, new = (b"<%s>" % (b"%04x" % number * len(text)) for number in (glyph, code))
+        document.update_stream(xref, document.xref_stream(xref).replace(old, new))
+    return document.tobytes()
+
+
+@pytest.mark.parametrize(("after", "is_amount"), [("24,977", True), ("Oak planks", False)])
+def test_a_currency_under_a_bare_code_is_read_or_warned_of(after, is_amount, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    pdf = under_code(ord("!"), "$", after)
+    assert warnings(pdf) == ["missing_text"] * is_amount
+    assert ("$" in read_page(pdf).blocks[-1].all_text) == is_amount
+
+
+def test_digits_under_the_numbers_that_calibri_gives_them_are_not_taken_for_greek(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    assert read_page(under_code(1009, "555")).blocks[-1].all_text == "555"

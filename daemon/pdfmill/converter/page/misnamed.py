@@ -38,7 +38,8 @@ _FIRST_CODES = "!", '"', "#"
 _AMOUNT = re.compile(r"[-−(—]?\d|[—–-] ?$")
 _DIGIT_WIDTH, _TO_AMOUNT = 0.35, 10
 """Ems: the width of a digit's ink at least, and the way from a currency to its amount at most."""
-_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\uac00-\ud7af\ufb1d-\ufefc]")
+_OTHER_SCRIPT = re.compile("[\u0370-\u03d9\u0400-\u1cff\uac00-\ud7af\ufb1d-\ufefc]")
+"""Less the archaic Greek letters, whose codes are the numbers of Calibri's digits."""
 _TOKEN = re.compile(r"[^\W_]+|[$€£¥]")
 
 

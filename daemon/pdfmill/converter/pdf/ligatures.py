@@ -41,6 +41,9 @@ _BESIDE = "(?:(?<=[a-z].)|(?=[a-z]))"
 _UNNAMED = re.compile(f"[{_NO_LETTER}]{_BESIDE}")
 _STRANGER = re.compile(r"[!-`{-~](?<=[a-z].)(?=[a-z])")
 _ANY = re.compile(f"[!-~]{_BESIDE}")
+_LAST_F = re.compile("f(?![a-z])")
+_F_STEP = 0.18, 0.35
+"""From one italic f to the next."""
 
 _Stem = tuple[float, float]
 """Its left and right edge."""
@@ -67,6 +70,29 @@ def spell_ligatures(glyphs: Glyphs, objects: Objects, view: View, foreign: str) 
             read[key] = ligature_in(picture, scale * (baseline - ink[1]))
         if read[key]:
             glyphs.respell(at, read[key], Reason.LIGATURE_STROKES)
+
+
+def restore_double_f(glyphs: Glyphs, objects: Objects) -> None:
+    """PDFium takes an italic f that is painted by itself for a copy of the f that it overhangs."""
+    if not any(look.italic for look in objects.looks):
+        return
+    for at in map(re.Match.start, _LAST_F.finditer(glyphs.text)):
+        if not ((look := glyphs.look(at)) and look.italic and not look.angle):
+            continue
+        kept = glyphs.runs(at, min(at + 3, len(glyphs.text)))
+        for run in glyphs.runs(at, at + 1):
+            if run + 1 not in kept and run + 1 in objects.runs:
+                shifts = [
+                    b - a for a, b in zip(glyphs.ink(at), objects.ink_of(run + 1), strict=True)
+                ]
+                if _is_next_f(*(shift / look.size for shift in shifts)):
+                    glyphs.respell(at, "ff", Reason.DOUBLE_F)
+
+
+def _is_next_f(left: float, top: float, right: float, bottom: float) -> bool:
+    """Tell whether ink whose edges are shifted by so much is the same letter, one step on."""
+    is_same_shape = max(abs(right - left), abs(top), abs(bottom)) < _ARM
+    return is_same_shape and _F_STEP[0] < left < _F_STEP[1]
 
 
 def _suspects(glyphs: Glyphs, objects: Objects, foreign: str) -> Iterator[int]:

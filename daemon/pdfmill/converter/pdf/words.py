@@ -16,7 +16,7 @@ from msgspec import structs
 from pdfmill.converter.pdf import native
 from pdfmill.converter.pdf.fonts import BAKOMA, LARGE
 from pdfmill.converter.pdf.glyphs import APART, LOOSE, RADICAL, UNMAPPED, Glyphs, Stretch
-from pdfmill.converter.pdf.ligatures import spell_ligatures
+from pdfmill.converter.pdf.ligatures import restore_double_f, spell_ligatures
 from pdfmill.converter.pdf.native import array, library, rows
 from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.view import View
@@ -142,6 +142,7 @@ class Words:
         self._glyphs.spell_tex_ligatures()
         self._glyphs.spell_unnamed()
         spell_ligatures(self._glyphs, self._objects, self._view, foreign)
+        restore_double_f(self._glyphs, self._objects)
         if RADICAL.search(foreign):
             self._glyphs.spell_radicals()
 
