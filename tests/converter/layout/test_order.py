@@ -145,3 +145,28 @@ def test_a_clause_number_stays_with_its_line_below_an_indented_table():
     page.put(60, 304, "7.3").put(140, 304, f"Moorings {PROSE} {PROSE}")
     page.put(60, 316, lines(3, f"{PROSE} {PROSE}"))
     assert any("7.3 Moorings" in block for block in page.read())
+
+
+def test_fields_side_by_side_are_read_before_the_next_heading():
+    left = ["Vessel:|Skerry", "Flag:|Faroe", "Master:|Ann Holm", "Cargo:|Salt"]
+    right = ["Berth:|North", "Pilot:|None", "Tug:|Puffin", "Agent:|Moss"]
+    page = Placed()
+    for at, (one, other) in enumerate(zip(left, right, strict=True)):
+        cells = f"{one}|{other}".split("|")
+        for x, cell in zip((50, 120, 330, 400), cells, strict=True):
+            page.put(x, 200 + 16 * at, cell, bold=cell.endswith(":"))
+    page.put(50, 278, "Remarks", size=13, bold=True).put(50, 300, f"The {PROSE} {PROSE} {PROSE}")
+    text = str(page.read())
+    assert text.index("Moss") < text.index("Remarks")
+
+
+def test_a_footer_under_a_row_of_empty_boxes_is_not_their_values():
+    page = Placed().table(["Town|County|Postcode"], (43, 303, 433), y=610, size=8)
+    page.grid((40, 300, 430, 560), (600, 624)).table(["HB204|03-05-2026"], (43, 95), y=634, size=8)
+    assert "HB204" not in str(page.tables())
+
+
+def test_a_row_under_boxed_heads_is_their_values():
+    rows = ["Town|County|Postcode", "Lerwick|Shetland|ZE1"]
+    page = Placed().table(rows, (43, 303, 433), y=610, gap=10, head=True)
+    assert page.grid((40, 300, 430, 560), (598, 616)).tables() == [rows]

@@ -132,6 +132,15 @@ def is_label_of(before: Row, after: Row) -> bool:
     return ends_in_colon(before[-1]) and not is_next_label
 
 
+def is_next_heading(lines: list[Span], above: list[Span]) -> bool:
+    """Tell whether the lines are one bold title, larger than the text that it stands below."""
+    title = lines[0]
+    if len(lines) > 1 or not title.bold or is_amount(title):
+        return False
+    is_larger = all(title.size > LARGER * span.size for span in above)
+    return is_larger and gap_between(above, lines) > WRAP_GAP
+
+
 def is_amount(span: Span) -> bool:
     """Tell whether it is a number, alone or with its currency or unit."""
     return bool(AMOUNT.fullmatch(span.text.strip()))

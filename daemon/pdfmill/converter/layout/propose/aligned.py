@@ -9,6 +9,7 @@ from pdfmill.converter.layout.alignment import (
     NEW_GAP,
     ROW_GAP,
     gap_between,
+    is_next_heading,
 )
 from pdfmill.converter.layout.propose.panels import panels
 from pdfmill.converter.layout.region import LIKELY, Area, Region
@@ -101,6 +102,10 @@ def _with_tails(
 
     while start > done and take(rows[start - 1], gap_between(rows[start - 1], rows[start])):
         start -= 1
-    while end < len(rows) and take(rows[end], gap_between(rows[end - 1], rows[end])):
+    while (
+        end < len(rows)
+        and not is_next_heading(rows[end], rows[end - 1])
+        and take(rows[end], gap_between(rows[end - 1], rows[end]))
+    ):
         end += 1
     return start, end

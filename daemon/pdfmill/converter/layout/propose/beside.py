@@ -14,6 +14,7 @@ from pdfmill.converter.layout.alignment import (
     abreast,
     are_labels,
     is_label_of,
+    is_next_heading,
     mostly,
 )
 from pdfmill.converter.layout.drawing import MOST_DRAWN
@@ -151,9 +152,13 @@ def _along(spans: list[Span], x: float, page: Evidence) -> Iterator[Region]:
         if not bands[at].has_both or _reads_across(bands[at]):
             at += 1
             continue
-        whole, first, end = bands[at], at, at + 1
+        shorter = whole = bands[at]
+        first, end = at, at + 1
         while end < len(bands) and (grown := _joined(whole, bands[end], x, page)):
-            whole, end = grown, end + 1
+            shorter, whole, end = whole, grown, end + 1
+        last = bands[end - 1]
+        if not last.right and is_next_heading(last.left, shorter.left):
+            whole, end = shorter, end - 1  # It heads what follows both sides.
         while first > done and not bands[first - 1].has_both:
             if not (grown := _joined(bands[first - 1], whole, x, page)):
                 break

@@ -20,6 +20,7 @@ from pdfmill.converter.layout.markers import marker_of
 from pdfmill.converter.layout.tables.cells import MARGIN
 from pdfmill.converter.layout.tables.header import is_head, is_rest_of_row, past_notes
 from pdfmill.converter.page.spans import Row, Span, is_numeric
+from pdfmill.converter.text.scripts import has_word
 from pdfmill.converter.text.sentences import CAPTION, ends_sentence
 from pdfmill.model.facts import PHRASE_GAP
 
@@ -95,6 +96,8 @@ def last_row(rows: list[Row], first: int, drawing: Drawing, reach: float) -> int
             break
         if at == first + 1 and _is_running_head(above, row, drawing):
             break
+        if at == first + 1 and _is_under_frame(row, above, drawing):
+            break
         if has_cells(rows, at) or staggered(above, row):
             is_apart = gap > max(NEW_GAP, table.widest_gap)
             is_second = at == first + 1 or (last == first and _is_under_head(row, table))
@@ -136,6 +139,17 @@ def _is_running_head(row: Row, below: Row, drawing: Drawing) -> bool:
     if gap_between(row, below) <= NEW_GAP and not is_ruled_off:
         return False
     return is_in_margin and not any(in_line(row[-1], span) for span in below[1:])
+
+
+def _is_under_frame(row: Row, labels: Row, drawing: Drawing) -> bool:
+    """Tell whether several phrases stand below a row of closed boxes, all under the first box."""
+    if len(row) < 2 or len(labels) < 2 or row[-1].right > labels[1].left:
+        return False
+    return bool(has_word(labels[0].text) and drawing.between(labels, row)) and any(
+        max(labels[0].right, row[-1].right) < x < labels[1].left
+        and top < labels[0].middle < bottom < row[0].middle
+        for x, top, bottom in drawing.verticals
+    )
 
 
 def _is_footer(row: Row, above: Row, table: _Table, drawing: Drawing) -> bool:
