@@ -121,6 +121,15 @@ def test_a_letter_o_in_typewriter_type_is_a_bullet_only_before_an_item():
     assert document_of(draw).markdown == "- Herring\n\nPress `o` to open"
 
 
+def test_a_small_letter_o_in_another_font_is_a_bullet_but_the_word_is_not():
+    def draw(paper):
+        paper.write(72, 100, "o", size=7, font="Times-Roman")
+        paper.write(84, 100, "Herring")
+        paper.write(72, 200, "o arenque")
+
+    assert document_of(draw).markdown == "- Herring\n\no arenque"
+
+
 @pytest.mark.parametrize(
     ("lines", "markdown"),
     [

@@ -209,7 +209,9 @@ def _repeated_numbers(words: list[Word]) -> list[Word]:
 
 def _may_be_bullet(word: Word, following: Word) -> bool:
     if word.text == "o":
-        return word.look.mono and not following.look.mono
+        own, text = word.look, following.look
+        is_small_sign = own.font != text.font and own.size < text.size
+        return is_small_sign or (own.mono and not text.mono)
     return following.look is not word.look and UNNAMED not in following.text
 
 
