@@ -117,3 +117,12 @@ def test_a_scans_unclear_rows_are_printed_with_the_words_of_the_picture_among_th
     rest, [block] = without_pictures(Sheet(600, 800, page.spans()), {(260, 195, 340, 230): True})
     assert (block.kind, rest.spans) == ("printed", [])
     assert "Ling" in block.text
+
+
+def test_two_upright_bars_are_a_chart_only_if_they_are_to_scale():
+    for height, is_chart in ((20, True), (45, False)):
+        page = Placed()
+        for x, name, value, own in ((100, "Cod", "60%", 60), (160, "Ling", "20%", height)):
+            page.shape(x, 300 - own, x + 30, 300, fill=BLUE, segments=5)
+            page.put(x + 5, 296 - own, value).put(x + 5, 312, name)
+        assert any(block.kind == "figure" for block in page.blocks()) == is_chart

@@ -93,16 +93,31 @@ def _level_axis(ticks: Box, em: float, page: Evidence) -> list[Box]:
 
 
 def upright_bars(page: Evidence) -> Iterator[Box]:
-    """Find bars of one width that rise from one line to different heights."""
+    """Find bars of one width that rise from one line to different heights.
+
+    Two are enough if they are to scale, since a very low third one is taken for a rule.
+    """
     groups: dict[tuple[int, int], set[Box]] = defaultdict(set)
     for shape in page.drawing.fills:
         if shape.segments <= RECTANGLE and NEAR < shape.width < 8 * page.em:
             groups[round(shape.box[3]), round(shape.width)].add(shape.box)
     for boxes in groups.values():
-        if len({round(box[1]) for box in boxes}) > 2 and len({box[0] for box in boxes}) > 2:
+        count = min(len({round(box[1]) for box in boxes}), len({box[0] for box in boxes}))
+        if count >= _FEWEST_BARS or (count == len(boxes) == 2 and _are_to_scale(boxes, page)):
             _, top, _, bottom = box = around(boxes)
             if bottom - top > _LOWEST:
                 yield box
+
+
+def _are_to_scale(bars: set[Box], page: Evidence) -> bool:
+    """Tell whether the heights of upright bars are in proportion to the numbers above them."""
+    scales = []
+    for left, top, right, bottom in bars:
+        above = page.places.meeting((left, top - 1.5 * page.em, right, top))
+        if len(above) != 1 or not (value := _number(above[0])):
+            return False
+        scales.append((bottom - top) / value)
+    return max(scales) - min(scales) < _OUT_OF_SCALE * max(scales)
 
 
 def level_bars(page: Evidence) -> Iterator[Box]:

@@ -23,6 +23,8 @@ LONGEST_LABEL = 45
 """Characters."""
 _LABEL_REACH = 1.6
 """Ems from a drawing, or from another of its labels, to a label."""
+_LABEL_LINES = 4
+"""Lines of labels on one side of a drawing, at most."""
 
 
 def is_label(span: Span, page: Evidence) -> bool:
@@ -69,7 +71,7 @@ def with_labels_around(box: Box, labels: list[Span], page: Evidence) -> list[Spa
     """Add the ticks, the legend and the titles of the axes, which stand just outside."""
     largest = LARGER * max((span.size for span in labels), default=page.em)
     taken = dict.fromkeys(labels)
-    for _ in range(3):
+    for _ in range(_LABEL_LINES):
         box = around([box, bounds(taken)]) if taken else box
         reach = grown(box, _LABEL_REACH * largest, _LABEL_REACH * largest)
         limit = grown(box, 10 * page.em, 3 * page.em)
