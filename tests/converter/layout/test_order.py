@@ -170,3 +170,15 @@ def test_a_row_under_boxed_heads_is_their_values():
     rows = ["Town|County|Postcode", "Lerwick|Shetland|ZE1"]
     page = Placed().table(rows, (43, 303, 433), y=610, gap=10, head=True)
     assert page.grid((40, 300, 430, 560), (598, 616)).tables() == [rows]
+
+
+def test_a_line_of_addresses_above_two_columns_comes_before_both():
+    page = Placed().put(120, 182, "ann@example.org").put(350, 182, "tom@example.org")
+    page.put(60, 200, lines(6)).put(320, 200, lines(6))
+    assert "tom@example.org" in page.read()[0]
+
+
+def test_a_centred_title_stays_with_the_column_that_it_was_painted_with():
+    page = Placed().put(120, 182, "Ebb", bold=True).put(60, 200, lines(6))
+    page.put(380, 182, "Flood", bold=True).put(320, 200, lines(6))
+    assert page.read()[::2] == ["Ebb", "Flood"]

@@ -29,7 +29,7 @@ from pdfmill.converter.layout.propose.margins import (
     is_sidebar,
 )
 from pdfmill.converter.layout.region import SURE, Area, Evidence, Region
-from pdfmill.converter.page.spans import Span, bounds, is_numeric, rows_of, slabs
+from pdfmill.converter.page.spans import LEFT, Span, bounds, is_numeric, rows_of, sides_of, slabs
 from pdfmill.converter.text.scripts import has_word
 
 _STORY_GAP = 1.8
@@ -168,7 +168,20 @@ def _trimmed(stretch: list[Span], x: float, page: Evidence) -> list[Span]:
     for end in (0, -1):
         while parts and is_stray(parts[end]):
             parts.pop(end)
-    return [span for part in parts for span in part]
+    return _without_byline([span for part in parts for span in part], x)
+
+
+def _without_byline(spans: list[Span], x: float) -> list[Span]:
+    """Leave out a first line that was painted right across, and is flush with neither column."""
+    if len(spans) < _FEWEST_PHRASES:
+        return spans
+    (one, other), rest = sorted(spans[:2], key=LEFT), spans[2:]
+    if not (one.right < x < other.left and abreast(one, other)) or one.block or other.block:
+        return spans
+    for own, side in zip((one, other), sides_of(rest, x), strict=True):
+        if not side or own.left < bounds(side)[0] + own.size:
+            return spans
+    return rest if all(one.order <= other.order < span.order for span in rest) else spans
 
 
 def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region | None:
