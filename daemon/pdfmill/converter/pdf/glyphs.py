@@ -53,6 +53,10 @@ _LIFTED = re.compile(b"[%c%c]" % (LIFTED, LIFTED | UNMAPPED))
 _DOTS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})")
 """A dot that stands apart from a solid leader, before a digit, is a decimal point."""
 _BLANK = re.compile("__{19,}")
+_REPEATED = re.compile(r"([^\s._])\1{12,}")
+"""What may be a leader in a font that has another name for its dot."""
+_WIDEST_DOT = 0.2
+"""Ems."""
 _THINNEST = 0.015
 """Ems. A minus is thicker."""
 _ROUNDING = 0.06
@@ -241,9 +245,15 @@ class Glyphs:
         for at in map(re.Match.start, _LIFTED.finditer(self.flags)):
             self.respell(at, text[at].translate(RAISE), Reason.RAISED_GLYPH)
 
+    def _is_dot(self, at: int) -> bool:
+        (left, top, right, bottom), look = self.ink(at), self.look(at)
+        short, long = sorted((right - left, bottom - top))
+        return look is not None and long < min(2 * short, _WIDEST_DOT * look.size)
+
     def _blank_gaps(self) -> None:
         """Make spaces of leaders and of inkless codes, before the glyphs are cut into words."""
-        gaps = dict.fromkeys(_leaders(self.text), Reason.LEADER)
+        dotted = [run.span() for run in _REPEATED.finditer(self.text) if self._is_dot(run.start())]
+        gaps = dict.fromkeys([*_leaders(self.text), *dotted], Reason.LEADER)
         gaps |= {(at, at + 1): Reason.NO_INK for at in self.controls if not self._has_ink(at)}
         pieces, done = [], 0
         for (start, end), reason in sorted(gaps.items()):

@@ -254,3 +254,25 @@ def test_one_path_is_a_ticked_box_only_if_it_has_a_frame(is_framed, markdown):
         paper.drawPath(path)
 
     assert document_of(draw).markdown == markdown
+
+
+def test_a_marker_on_the_line_of_a_chart_is_no_ticked_box():
+    def draw(paper):
+        points = [(200 + 30 * at, y) for at, y in enumerate((640, 660, 700, 745, 745, 745, 745))]
+        paper.addLiteral("200 640 m " + " ".join(f"{x} {y} l" for x, y in points[1:]) + " S")
+        for x, y in points:
+            paper.rect(x - 4, y - 4, 8, 8)
+            paper.circle(x, y, 1.5, stroke=0, fill=1)
+        paper.write(72, 100, "Berths let")
+
+    assert "[" not in document_of(draw).markdown
+
+
+def test_a_leader_is_known_by_its_dots_whatever_its_font_calls_them():
+    pdf = drawn(lambda paper: paper.write(72, 100, f"Tides{'.' * 60}12"))
+    assert texts(read_page(remapped(pdf, {".": "\u0358"}), ocr="off")) == ["Tides 12"]
+
+
+def test_a_long_row_of_other_signs_is_kept():
+    pdf = drawn(lambda paper: paper.write(72, 100, f"Card {'x' * 16} 12"))
+    assert texts(read_page(pdf, ocr="off")) == [f"Card {'x' * 16} 12"]

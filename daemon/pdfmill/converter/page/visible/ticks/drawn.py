@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from pdfmill.converter.page.visible.signs import (
@@ -55,7 +56,11 @@ def with_drawn_boxes(facts: Facts, greys_in: Greys) -> Facts:
     if not (squares := small_squares(facts)):
         return facts
     read = [(box, _state(box, facts.shapes, greys_in)) for box in _labelled(squares, facts)]
-    boxes = [(box, state) for box, state in read if _is_choice(box.square, state, read)]
+    boxes = [
+        (box, state)
+        for box, state in read
+        if _is_choice(box.square, state, read) and not _marks_a_curve(box.square, squares, facts)
+    ]
     if not boxes:
         return facts
     ticks = {tick for box, _ in boxes for tick in box.ticks}
@@ -78,6 +83,19 @@ def _is_choice(square: Shape, state: str, read: list[tuple[_Box, str]]) -> bool:
     in_line = [own for box, own in read if own and _is_in_line(square, box.square)]
     is_marker = square.segments >= 2 * RECTANGLE and (len(in_line) == 1 or UNTICKED not in in_line)
     return bool(state) and _KEY not in in_line and not is_marker
+
+
+def _marks_a_curve(square: Shape, squares: list[Shape], facts: Facts) -> bool:
+    """Tell whether it is one of a line chart's markers, which stand at even steps on its points."""
+    for curve in facts.shapes:
+        is_curve = curve.stroked and not curve.fill and curve.segments > RECTANGLE
+        if is_curve and meet(curve.box, square.box):
+            alike = (s for s in squares if abs(s.width - square.width) < _TOUCH / 10)
+            lefts = sorted({round(s.box[0]) for s in alike if meet(curve.box, s.box)})
+            steps = [b - a for a, b in pairwise(lefts)]
+            if len(lefts) == curve.segments and max(steps) - min(steps) <= 2 * _TOUCH:
+                return True
+    return False
 
 
 def _word(box: _Box, state: str) -> Word:
