@@ -180,3 +180,18 @@ def test_a_centred_title_is_one_though_each_line_is_tagged_as_a_paragraph():
         at(83, "Service Record", 230, 20, bold=True, tag=second),
     ]
     assert kinds(*title, *prose(130, tag=third)) == ["heading", "paragraph"]
+
+
+@pytest.mark.parametrize("size", [10, 30])
+def test_a_title_flush_with_the_bullet_above_is_no_part_of_its_item(size):
+    lines = ["North Quay", "• 45% let (55% in May)", "South Quay", "• 30% let (20% in May)"]
+    page = [at(100 + 1.3 * size * n, line, size=size) for n, line in enumerate(lines)]
+    assert len(read(*page)) == len(lines)
+
+
+@pytest.mark.parametrize(("colour", "first"), [(200, "edit"), (0, "Our boats")])
+def test_a_coloured_label_in_the_margin_stays_out_of_the_sentence(colour, first):
+    line, label = at(100, "Our boats lie in the mud at"), at(100, "edit", 400, colour=colour)
+    found = texts(line, label, at(112, "noon each day."))
+    assert found[0].startswith(first)
+    assert ("Our boats lie in the mud at noon each day." in found) == bool(colour)

@@ -18,7 +18,7 @@ from pdfmill.converter.layout.prose.headings import (
     level_by_look,
     without_false_headings,
 )
-from pdfmill.converter.layout.prose.insets import Group, around_insets
+from pdfmill.converter.layout.prose.insets import Group, around_insets, with_labels_apart
 from pdfmill.converter.layout.prose.lines import Line, lines_of
 from pdfmill.converter.layout.prose.notes import with_footnotes
 from pdfmill.converter.layout.prose.paragraphs import grouped
@@ -56,7 +56,7 @@ class Prose:
     def _groups(self, column: list[Row]) -> list[Group]:
         return [
             (quoted, group)
-            for quoted, rows in by_prefix(column)
+            for quoted, rows in by_prefix(list(with_labels_apart(column)))
             for group in grouped(lines_of(rows, max([row[-1].right for row in rows])), self._body)
         ]
 

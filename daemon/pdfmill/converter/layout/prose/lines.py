@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pdfmill.converter.layout.alignment import FLUSH
 from pdfmill.converter.layout.markers import is_marker, marker_of
 from pdfmill.converter.layout.prose.elements import element_of, lineage
 from pdfmill.converter.layout.prose.typeface import is_code
@@ -124,7 +125,10 @@ def _may_be_wrapped(line: Line, below: Line) -> bool:
     width = line.span.width / line.span.size
     if _CODED_ROW.match(line.text) and _CODED_ROW.match(below.text):
         return False
-    if width > _WIDE_COLUMN or below.opens_lower or line.dangles or line.marker or below.code:
+    if width > _WIDE_COLUMN or below.opens_lower or line.dangles or below.code:
+        return True
+    hangs = below.span.left - line.span.left > FLUSH * line.span.size
+    if line.marker and (hangs or below.marker or not line.marker["bullet"]):
         return True
     if (line.bold and below.bold) or is_caseless(line.text):
         return True

@@ -103,9 +103,15 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
     if line.code or last.code:
         return last.full and _is_code_in_sentence(group, line)
     # A title is broken into lines wherever its writer liked.
-    is_title = span.size > (1 + OTHER_SIZE) * body and gap < _PARAGRAPH_GAP / 2
+    is_large = span.size > (1 + OTHER_SIZE) * body
+    is_title = is_large and gap < _PARAGRAPH_GAP / 2 and not _is_under_bullet(group[0], line)
     is_number_over_label = above.size > 2 * span.size
     return (in_sentence and not is_number_over_label) or _reads_on(group, line, is_title)
+
+
+def _is_under_bullet(first: Line, line: Line) -> bool:
+    hangs = line.span.left - first.span.left > ALIGNED * line.span.size
+    return bool(first.marker and first.marker["bullet"]) and not hangs
 
 
 def _is_one_title(last: Line, line: Line, body: float) -> bool:
