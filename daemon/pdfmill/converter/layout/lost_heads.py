@@ -7,7 +7,7 @@ from pdfmill.converter.layout.region import Evidence, Region
 from pdfmill.converter.layout.tables.columns import under
 from pdfmill.converter.layout.tables.header import is_head, is_nil
 from pdfmill.converter.layout.tables.table import Table
-from pdfmill.converter.page.spans import bounds, rows_of
+from pdfmill.converter.page.spans import Row, bounds, rows_of
 from pdfmill.model import Box
 from pdfmill.model.geometry import around
 
@@ -17,15 +17,29 @@ def lost_heads(chosen: list[Region], page: Evidence) -> Iterator[Box]:
     for table in (region.table for region in chosen if region.kind == "table" and region.table):
         if len(table.columns) < 3 or not opens_with_amounts(table):
             continue
-        left, top, right, _ = table.box
-        above = page.places.meeting((left, top - ROW_GAP * page.em, right, top))
-        labels, *columns = table.columns
-        rows = rows_of(s for s in above if s.middle < top and s.left > labels[1])
+        _, *columns = table.columns
+        rows = _rows_above(table, page)
         head = max(rows, key=len, default=[])
         if len(head) < 2 or not all(map(is_head, rows)) or any(s in page.flow for s in head):
             continue
         if len({c for span in head for c in under(span, columns)}) > 1:
             yield around([table.box, bounds(head)])
+
+
+def _rows_above(table: Table, page: Evidence) -> list[Row]:
+    """Return the nearest rows over its amounts, with only labels that have no amounts between."""
+    (left, top, right, _), labels = table.box, table.columns[0]
+    while above := [
+        span
+        for span in page.places.meeting((left, top - ROW_GAP * page.em, right, top))
+        if span.middle < top
+    ]:
+        if rows := rows_of(span for span in above if span.left > labels[1]):
+            return rows
+        if any(span.right > table.columns[1][1] for span in above):
+            break
+        top = min(span.top for span in above)
+    return []
 
 
 def opens_with_amounts(table: Table) -> bool:

@@ -1,7 +1,9 @@
 """Every value of a table stands under its own head, and in its own row."""
 
+from itertools import zip_longest
+
 from pdfmill.model.facts import Rule
-from tests.converter.layout.tables.placed import STOCK, Placed, flat
+from tests.converter.layout.tables.placed import PROSE, STOCK, Placed, flat, lines
 
 
 def test_a_table_close_under_another_keeps_its_own_head():
@@ -162,3 +164,52 @@ def test_a_sparse_statement_is_a_table_however_its_heads_are_set():
     page = Placed().table(["Date|Details|Out|In|Balance"], (56, 120, 325, 405, 485), y=188)
     page.table(rows, (56, 120, 370, 450, 530), right=(2, 3, 4))
     assert page.tables() == [["Date|Details|Out|In|Balance", *rows]]
+
+
+def cases(count):
+    """Rows whose first and last cells are sentences of several lines."""
+    name = "The Board of the North Quay and\nthe owners of the boats that lie\nthere at noon"
+    outcome = f"The board found for them that\n{lines(4)}\nits wall"
+    return ["Case|Port|Year|Outcome", *(f"{name}|Wick|201{n}|{outcome}" for n in range(count))]
+
+
+def test_a_ruled_row_with_two_long_cells_is_not_two_columns_of_prose():
+    rows, page, y = cases(3), Placed(), 200
+    for row in rows:
+        cells = [cell.split("\n") for cell in row.split("|")]
+        page.rule(y - 12, left=35, right=560)
+        for line in zip_longest(*cells, fillvalue=""):
+            page.table(["|".join(line)], (40, 220, 290, 350), y=y, head=row is rows[0])
+            y += 12
+        y += 8
+    assert page.tables() == [flat(rows)]
+
+
+def test_one_row_that_is_painted_by_cells_does_not_cut_up_those_painted_by_lines():
+    name, outcome = "North Quay Board and\nOthers", f"It found that {PROSE}\n{PROSE}"
+    rows = ["Case|Year|Outcome", *(f"{name}|201{n}|{outcome}" for n in range(5))]
+    page, xs = Placed().table(rows[:1], (40, 200, 260), head=True), (40, 200, 260)
+    for n, row in enumerate(rows[1:]):
+        cells = [cell.split("\n") for cell in row.split("|")]
+        by_lines = ["|".join(line) for line in zip_longest(*cells, fillvalue="")]
+        page.table(by_lines if n else [row], xs, y=220 + 32 * n).rule(
+            208 + 32 * n, left=35, right=560
+        )
+    assert page.tables() == [flat(rows)]
+
+
+def test_the_last_row_of_one_grid_is_not_the_head_of_the_next():
+    first, second = ["|1|2", "In|aa|bb", "Out|cc|dd"], ["|3|4", "In|ee|ff", "Out|gg|hh"]
+    xs, page = (100, 160, 220), Placed()
+    for y, rows in ((200, first), (248, second)):
+        page.table(rows, xs, y=y, gap=4).grid((95, 155, 215, 275), range(y - 11, y + 32, 14))
+    assert page.tables() == [first, second]
+
+
+def test_amounts_far_below_their_head_are_kept_as_printed_with_it():
+    xs = 40, 200, 280, 360, 440
+    page = Placed().table(["|North Quay|South Quay|East Quay|West Quay"], xs, y=100)
+    page.put(40, 118, "Berths", 14, bold=True).put(40, 138, "Large\nSmall\nDry\nWinter\nSummer")
+    page.table(["Let|12|14|16|18", "Free|3|5|7|9", "Shut|1|0|2|4"], xs, y=210)
+    [block] = page.blocks()
+    assert block.kind == "printed"

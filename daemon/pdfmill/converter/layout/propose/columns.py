@@ -194,6 +194,9 @@ def _parts(spans: list[Span], x: float, page: Evidence, boxed: bool) -> Region |
         return Region.of_parts("titled cells", SURE, found)
     if boxed and _start_level([s for s in right if s not in page.carried_on], left, page):
         return None
+    begun = _row_above(right[0], page)
+    if (boxed or begun) and _is_row_of_table(begun + spans):
+        return None
     if is_sidebar(left, right, page.flow):
         if is_menu(left, right, page):
             return Region.of_parts("sidebar", SURE, [left, right])
@@ -251,6 +254,24 @@ def _start_level(entries: list[Span], other: list[Span], page: Evidence) -> bool
     starts = sorted(s.middle for s in other if s not in page.carried_on and not s.block)
     beside = [bisect(starts, entry.top) < bisect(starts, entry.bottom) for entry in entries]
     return sum(beside) > 1 and mostly(beside)
+
+
+def _row_above(first: Span, page: Evidence) -> list[Span]:
+    """Return the row in which the sentence of a column's first line has begun, if any."""
+    if first not in page.carried_on:
+        return []
+    line = next(line for line, rest in page.flow.items() if rest is first)
+    return page.places.meeting((-inf, line.middle, inf, line.middle))
+
+
+def _is_row_of_table(spans: list[Span]) -> bool:
+    """Tell whether a short cell stands between the first lines, with nothing under it."""
+    first, *rest = rows_of(spans)
+    below = [span for row in rest for span in row]
+    return any(
+        not (cell.block or any(s.left < cell.right and cell.left < s.right for s in below))
+        for cell in first[1:-1]
+    )
 
 
 def _is_half(side: list[Span], other: list[Span], em: float) -> bool:

@@ -68,7 +68,7 @@ def propose(area: Area) -> Iterator[Region]:
         elif len(grid.ys) > 2 and (table := _table(grid, inside, drawing)):
             _, top, _, bottom = table.box
             own = [span for span in inside if top <= span.middle <= bottom]
-            own += _add_head(table, area)
+            own += _add_head(table, area, (spans for _, spans in found if own[0] not in spans))
             is_bare = len(table.grid) <= 2 and all(s.bold and not is_numeric(s) for s in own)
             region = Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
             if _has_labels_outside(table, area.page) or _begins_above(grid, table, area.page):
@@ -125,8 +125,11 @@ def _begins_above(grid: Lattice, table: Table, page: Evidence) -> bool:
     return any(len(row) > 1 for row in rows_of(s for s in above if s.middle < top))
 
 
-def _add_head(table: Table, area: Area) -> list[Span]:
-    """Give the table the head that stands just above its frame, and return that head's spans."""
+def _add_head(table: Table, area: Area, grids: Iterable[list[Span]]) -> list[Span]:
+    """Give the table the head that stands just above its frame, and return that head's spans.
+
+    `grids` has the spans of each other grid, whose last rows are no head.
+    """
     left, top, right, bottom = table.box
     first = [cell[0] for cell in table.grid[0] if cell]
     if (table.header_rows and is_head(first)) or len(table.columns) < 3 or not first:
@@ -139,9 +142,11 @@ def _add_head(table: Table, area: Area) -> list[Span]:
     titles = rows[head.stop :]
     if not head or top - rows[-1][0].bottom > em or any(t.left > columns[0][1] for t, *_ in titles):
         return []
+    spans = [span for row in rows[head.start :] for span in row]
+    if any(0 < len(set(grid).intersection(spans)) < len(grid) for grid in grids):
+        return []
     heads = head_grid(rows[head.start : head.stop], columns, drawing)
     sections: Grid = [[title, *([] for _ in columns[1:])] for title in titles]
-    spans = [span for row in rows[head.start :] for span in row]
     table.grid[:0], table.header_rows = heads + sections, len(heads)
     table.box = left, bounds(spans)[1], right, bottom
     return spans

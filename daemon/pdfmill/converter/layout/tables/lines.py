@@ -84,11 +84,22 @@ def _note_painting(lines: list[TableLine]) -> None:
     if all(line.tied for line in lines[1:]) and len(lines) > 1:
         for line in lines:
             line.tied = False  # It was painted column by column.
-    if any(line.tied for line in lines):
+    if tied := sum(line.tied for line in lines):
         lasts = accumulate(map(max, turns), max)
         firsts = list(accumulate(map(min, reversed(turns)), min))[::-1]
-        for line, last, first in zip(lines[1:], lasts, firsts[1:], strict=False):
-            line.returns = last[0] < first[0] and first[1] < last[1]
+        returning = [
+            line
+            for line, last, first in zip(lines[1:], lasts, firsts[1:], strict=False)
+            if last[0] < first[0] and first[1] < last[1]
+        ]
+        # If sentences run on through such lines, all but a few cells were painted line by line.
+        for line in returning if sum(map(_goes_on, returning)) <= max(2, tied) else ():
+            line.returns = True
+
+
+def _goes_on(line: TableLine) -> bool:
+    is_close = not (line.rules or line.numbers) and line.gap < WRAP_GAP
+    return is_close and any(span.text[:1].islower() for span in line.spans)
 
 
 def _is_one_row(
@@ -115,7 +126,7 @@ def _note_bands(lines: list[TableLine], columns: list[Column]) -> None:
     if len(bands) < 3 or any(a.numbers & b.numbers for band in bands for a, b in pairwise(band)):
         return
     tall = [band for band in bands[1:] if len(band) > 1]
-    rows = [band for band in tall if _is_wrapped_row(band, columns)]
+    rows = [band for band in tall if _is_wrapped_row(band, columns) or _runs_on(band)]
     if len(bands[0]) == 2 and _is_wrapped_head(*bands[0]):
         bands[0][1].tied = True
     if mostly(band in rows for band in tall):
@@ -123,6 +134,12 @@ def _note_bands(lines: list[TableLine], columns: list[Column]) -> None:
             first.returns = not first.tied
             for line in rest:
                 line.tied = True
+
+
+def _runs_on(band: list[TableLine]) -> bool:
+    """Tell whether a sentence runs on below the band's numbers, which are on its first line."""
+    first, *rest = band
+    return bool(first.numbers) and any(map(_goes_on, rest)) and not any(r.returns for r in rest)
 
 
 def _is_wrapped_head(first: TableLine, second: TableLine) -> bool:
