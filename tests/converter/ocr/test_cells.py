@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 
 from pdfmill.converter.ocr.picture import Phrase
-from pdfmill.converter.ocr.sheet.cells import is_shaded_cell, with_heads_parted, without_smears
+from pdfmill.converter.ocr.sheet.cells import (
+    is_shaded_cell,
+    with_heads_parted,
+    with_sideways_heads_joined,
+    without_smears,
+)
 from pdfmill.converter.ocr.sheet.measures import spans_of
 from pdfmill.converter.ocr.sheet.slopes import with_level_rows
 from pdfmill.converter.page.sheet import Sheet
@@ -22,6 +27,16 @@ def test_heads_are_parted_at_a_wide_gap_where_a_column_ends(gap, heads):
     inked[22:28, 50:80] = inked[22:28, 80 + gap : 118] = 255
     spans = [span("North South", 50, 20, 118), span("12", 70, 35, 80), span("40", 108, 35, 118)]
     assert [s.text for s in with_heads_parted(spans, inked, 1)] == [*heads, "12", "40"]
+
+
+@pytest.mark.parametrize(("turns", "head"), [(3, "North Quay"), (1, "Quay North")])
+def test_the_lines_of_a_sideways_head_are_joined_in_the_order_that_it_is_read(turns, head):
+    found = {
+        Phrase(text, (x, 20, x + 12, 70), 1, turns=turns): span(text, x, 40, x + 12)
+        for text, x in (("North", 50), ("Quay", 60), ("Total", 90))
+    }
+    joined = with_sideways_heads_joined(list(found.values()), found)
+    assert [s.text for s in joined] == [head, "Total"]
 
 
 def test_a_stroke_within_a_word_is_no_rule():

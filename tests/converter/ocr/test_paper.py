@@ -198,6 +198,17 @@ def test_a_narrow_stroke_between_close_rows_counts_if_it_stands_free(length, mar
     assert len(list(lone_marks(page, ink(page), rest, lines))) == marks
 
 
+def test_a_digit_is_found_among_the_specks_of_a_pale_shade():
+    page = grey(sheet())
+    page[90:140:4, 500:700:8] = 140
+    page[92:140:4, 504:700:8] = 140
+    page[106:126, 600:610] = 0
+    page[109:123, 603:607] = 255
+    inked = (page < 150).astype(np.uint8) * 255
+    [box] = lone_marks(page, inked, inked, [(100, 98, 400, 134)])
+    assert 590 < box[0] < 605 < box[2] < 620
+
+
 @pytest.mark.parametrize(("black", "found"), [(0.6, 1), (0.05, 0)], ids=["dark", "pale"])
 def test_only_a_dark_shade_of_dots_can_hide_words(black, found):
     page = grey(sheet())

@@ -34,6 +34,7 @@ from pdfmill.converter.ocr.sheet.cells import (
     is_in_grid,
     is_shaded_cell,
     with_heads_parted,
+    with_sideways_heads_joined,
     without_smears,
 )
 from pdfmill.converter.ocr.sheet.figures import is_drawing, without_notes, without_pictures
@@ -156,7 +157,7 @@ def scan(
     drawings = {box: own for box, own in drawings.items() if not is_shaded_cell(box, ruled)}
     sheet, blocks = without_pictures(sheet, drawings)
     sheet, notes = without_notes(sheet, found, scale)
-    parted = with_heads_parted(sheet.spans, inked, scale)
+    parted = with_heads_parted(with_sideways_heads_joined(sheet.spans, found), inked, scale)
     sheet = replace(sheet, spans=parted, rules=without_smears(sheet.rules, parted))
     sheet = with_level_rows(sheet, list(found), scale)
     notes += [Block("header" if s.is_watermark else "figure", s.text) for s in stamps if s.text]

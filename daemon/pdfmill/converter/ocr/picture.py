@@ -55,6 +55,8 @@ class Phrase(NamedTuple):
     """The script of its words that no installed model reads. It is empty if that cannot be told."""
     slope: float = 0
     """How far the line falls for each pixel to the right."""
+    turns: int = 0
+    """The quarter turns anticlockwise that set it upright, if it runs down or up the page."""
 
     @property
     def is_legible(self) -> bool:

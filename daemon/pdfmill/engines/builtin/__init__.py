@@ -9,7 +9,7 @@ from pdfmill.engines.local import LocalEngine
 if TYPE_CHECKING:  # Children import this too, and have no use for pydantic.
     from pdfmill.settings import Settings
 
-REVISION = 17
+REVISION = 18
 """Raise this whenever the same page would be read differently, so that caches miss."""
 
 

@@ -48,6 +48,7 @@ class _Found(NamedTuple):
     crop: Picture
     """The line's picture, the way up that it was read."""
     line: OcrLine
+    turns: int
 
 
 def read(
@@ -87,7 +88,7 @@ def _longest(boxes: list[Picture], picture: Picture) -> Iterator[_Found]:
 
 def _read(box: Picture, picture: Picture, turns: int = 0) -> _Found:
     crop = turned(cut_out(picture, box), turns)
-    return _Found(box, crop, read_line(crop))
+    return _Found(box, crop, read_line(crop), turns)
 
 
 def _is_tall(box: Picture) -> bool:
@@ -110,7 +111,7 @@ def _read_upright(box: Picture, picture: Picture, letter: float) -> _Found:
 
 def _numbers_apart(found: _Found, picture: Picture) -> list[_Found]:
     """Read each by itself the numbers of neighbouring cells that were found as one line."""
-    box, crop, line = found
+    box, crop, line, _ = found
     if _is_tall(box) or not is_row_of_numbers(line.text):
         return [found]
     if not (cuts := gaps_between_numbers(line.characters, at_line_height(crop))):
@@ -124,7 +125,8 @@ def _numbers_apart(found: _Found, picture: Picture) -> list[_Found]:
 
 def _phrases(found: list[_Found], languages: Sequence[str]) -> list[Phrase]:
     crops = [each.crop for each in found]
-    lines = [OcrLine(line.text, 1) if ORNAMENT.fullmatch(line.text) else line for *_, line in found]
+    lines = [each.line for each in found]
+    lines = [OcrLine(line.text, 1) if ORNAMENT.fullmatch(line.text) else line for line in lines]
     # A line that is upside down would pass for another script.
     for at in [at for at, line in enumerate(lines) if is_foreign(line) and line.text][:_SAMPLES]:
         other = read_line(over := turned(crops[at], 2))
@@ -132,8 +134,8 @@ def _phrases(found: list[_Found], languages: Sequence[str]) -> list[Phrase]:
             lines[at], crops[at] = other, over
     settled = settle(reread(lines, crops), crops, languages)
     return [
-        Phrase(text, level_box(box), confidence, doubted, unknown, slope_of(box))
-        for (box, *_), (text, confidence, doubted, unknown) in zip(found, settled, strict=True)
+        Phrase(text, level_box(own.box), confidence, doubted, unknown, slope_of(own.box), own.turns)
+        for own, (text, confidence, doubted, unknown) in zip(found, settled, strict=True)
     ]
 
 

@@ -1,18 +1,18 @@
-"""Mending a scanned table's cells: heads that OCR read as one line, and rules that are none."""
+"""Mending a scanned table's cells: heads that OCR fused or split, and rules that are none."""
 
 from bisect import bisect
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from msgspec import structs
 
-from pdfmill.converter.ocr.picture import Picture
+from pdfmill.converter.ocr.picture import Phrase, Picture
 from pdfmill.converter.ocr.sheet.words import word_ends
-from pdfmill.converter.page.spans import Row, Span, is_numeric, rows_of
+from pdfmill.converter.page.spans import Row, Span, bounds, is_numeric, rows_of
 from pdfmill.converter.text.scripts import is_rtl
 from pdfmill.model import Box
 from pdfmill.model.facts import Rule, Rules
-from pdfmill.model.geometry import centre
+from pdfmill.model.geometry import centre, merged
 from pdfmill.model.places import Places
 
 _REACH = 4
@@ -21,6 +21,8 @@ _OFF_LINE = 0.9
 """Ems by which a head may end before or after the numbers under it."""
 _GAP = 0.55
 """Ems between two heads, at least. A space is narrower."""
+_MOST_SIDEWAYS = 3
+"""Lines of one sideways head. More that touch are the heads of narrow columns."""
 _FEWEST_ROWS = 3
 _ON_EDGE = 2
 """Points from a shaded cell's edge to its rule, at most."""
@@ -60,6 +62,24 @@ def _parted(line: Span, cells: Row, inked: Picture, scale: float) -> Row:
         )
         for a, b in pairwise(cuts)
     ]
+
+
+def with_sideways_heads_joined(spans: list[Span], found: dict[Phrase, Span]) -> list[Span]:
+    """Make one span of the touching lines of each head that is set sideways."""
+    present = set(spans)
+    sideways = [(p.box, [p]) for p, span in found.items() if p.turns % 2 and span in present]
+    whole: dict[Span, Row] = {}
+    for _, lines in merged(sideways, lambda parts: list(chain(*parts))):
+        if not 1 < len(lines) <= _MOST_SIDEWAYS:
+            continue
+        # A head that runs down the page has its first line on the right.
+        runs_down = max(lines, key=lambda line: len(line.text)).turns == 1
+        own = [found[line] for line in sorted(lines, key=lambda line: line.box, reverse=runs_down)]
+        left, _, right, _ = bounds(own)
+        text, longest = " ".join(s.text for s in own), max(own, key=lambda span: len(span.text))
+        whole |= {span: [] for span in own}
+        whole[longest] = [structs.replace(longest, text=text, left=left, right=right, runs=())]
+    return [part for span in spans for part in whole.get(span, [span])]
 
 
 def without_smears(rules: Rules, spans: list[Span]) -> Rules:

@@ -157,6 +157,18 @@ def lone_marks(page: Picture, inked: Picture, rest: Picture, lines: Sequence[Box
     """
     if not lines:
         return
+    yield from (found := list(_marks_apart(page, inked, rest, lines)))
+    # The specks of a grainy shade join a digit to one another, so it is looked for without them.
+    is_black = page < _BLACK
+    _, labels, blobs, _ = cv2.connectedComponentsWithStats(rest * is_black)
+    is_speck = blobs[:, 3] < _DIGIT[0] * np.median([box[3] - box[1] for box in lines])
+    solid = rest * (is_black & ~is_speck[labels])
+    yield from _marks_apart(page, inked * is_black, solid, [*lines, *found])
+
+
+def _marks_apart(
+    page: Picture, inked: Picture, rest: Picture, lines: Sequence[Box]
+) -> Iterator[Box]:
     left, top, right, bottom = np.array(lines).T
     height = bottom - top
     reach = max(1, round(float(np.median(height)) / 6))
