@@ -35,8 +35,10 @@ def test_the_lines_of_a_sideways_head_are_joined_in_the_order_that_it_is_read(tu
         Phrase(text, (x, 20, x + 12, 70), 1, turns=turns): span(text, x, 40, x + 12)
         for text, x in (("North", 50), ("Quay", 60), ("Total", 90))
     }
-    joined = with_sideways_heads_joined(list(found.values()), found)
-    assert [s.text for s in joined] == [head, "Total"]
+    lines, cells = list(found.values()), [span("12", 60, y, 70) for y in (80, 95)]
+    joined = with_sideways_heads_joined(lines + cells, found)
+    assert [s.text for s in joined] == [head, "Total", "12", "12"]
+    assert with_sideways_heads_joined(lines, found) == lines
 
 
 def test_a_stroke_within_a_word_is_no_rule():

@@ -29,17 +29,15 @@ def lost_heads(chosen: list[Region], page: Evidence) -> Iterator[Box]:
 def _rows_above(table: Table, page: Evidence) -> list[Row]:
     """Return the nearest rows over its amounts, with only labels that have no amounts between."""
     (left, top, right, _), labels = table.box, table.columns[0]
-    while above := [
-        span
-        for span in page.places.meeting((left, top - ROW_GAP * page.em, right, top))
-        if span.middle < top
-    ]:
-        if rows := rows_of(span for span in above if span.left > labels[1]):
+    while True:
+        near = page.places.meeting((left, top - ROW_GAP * page.em, right, top))
+        above = [span for span in near if span.middle < top]
+        if top < table.box[1] and not page.body_text.isdisjoint(above):
+            return []
+        rows = rows_of(span for span in above if span.left > labels[1])
+        if rows or not above or any(span.right > table.columns[1][1] for span in above):
             return rows
-        if any(span.right > table.columns[1][1] for span in above):
-            break
         top = min(span.top for span in above)
-    return []
 
 
 def opens_with_amounts(table: Table) -> bool:

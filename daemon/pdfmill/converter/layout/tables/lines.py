@@ -1,5 +1,6 @@
 """A table's printed lines, each with what the page says of how it stands to the one above."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
@@ -12,6 +13,7 @@ from pdfmill.model.facts import Colour, Rule
 
 _WIDER = 0.2
 """Ems by which the space between two rows passes that between the lines of a cell."""
+_MID_SENTENCE = re.compile(r"[a-zà-ÿ]+[,;]? \S")
 
 Cells = dict[int, list[Span]]
 """The lines of text in each column that has any."""
@@ -99,7 +101,7 @@ def _note_painting(lines: list[TableLine]) -> None:
 
 def _goes_on(line: TableLine) -> bool:
     is_close = not (line.rules or line.numbers) and line.gap < WRAP_GAP
-    return is_close and any(span.text[:1].islower() for span in line.spans)
+    return is_close and any(_MID_SENTENCE.match(span.text) for span in line.spans)
 
 
 def _is_one_row(
@@ -139,7 +141,8 @@ def _note_bands(lines: list[TableLine], columns: list[Column]) -> None:
 def _runs_on(band: list[TableLine]) -> bool:
     """Tell whether a sentence runs on below the band's numbers, which are on its first line."""
     first, *rest = band
-    return bool(first.numbers) and any(map(_goes_on, rest)) and not any(r.returns for r in rest)
+    goes_on = 2 * sum(map(_goes_on, rest)) >= len(rest)
+    return bool(first.numbers) and goes_on and not any(line.returns for line in rest)
 
 
 def _is_wrapped_head(first: TableLine, second: TableLine) -> bool:

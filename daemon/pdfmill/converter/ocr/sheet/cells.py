@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable
 from itertools import chain, pairwise
+from math import inf
 
 from msgspec import structs
 
@@ -65,8 +66,8 @@ def _parted(line: Span, cells: Row, inked: Picture, scale: float) -> Row:
 
 
 def with_sideways_heads_joined(spans: list[Span], found: dict[Phrase, Span]) -> list[Span]:
-    """Make one span of the touching lines of each head that is set sideways."""
-    present = set(spans)
+    """Make one span of the touching lines of each head that is set sideways over numbers."""
+    present, numbers = set(spans), Places([span for span in spans if is_numeric(span)])
     sideways = [(p.box, [p]) for p, span in found.items() if p.turns % 2 and span in present]
     whole: dict[Span, Row] = {}
     for _, lines in merged(sideways, lambda parts: list(chain(*parts))):
@@ -75,7 +76,10 @@ def with_sideways_heads_joined(spans: list[Span], found: dict[Phrase, Span]) -> 
         # A head that runs down the page has its first line on the right.
         runs_down = max(lines, key=lambda line: len(line.text)).turns == 1
         own = [found[line] for line in sorted(lines, key=lambda line: line.box, reverse=runs_down)]
-        left, _, right, _ = bounds(own)
+        left, _, right, bottom = bounds(own)
+        is_abreast = all(abs(a.centre - b.centre) > a.width / 2 for a, b in pairwise(own))
+        if not (is_abreast and len(numbers.meeting((left, bottom, right, inf))) > 1):
+            continue
         text, longest = " ".join(s.text for s in own), max(own, key=lambda span: len(span.text))
         whole |= {span: [] for span in own}
         whole[longest] = [structs.replace(longest, text=text, left=left, right=right, runs=())]
