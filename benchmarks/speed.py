@@ -72,13 +72,9 @@ def scans(bench: Bench) -> None:
     pdfs = bench.folder()
     pdf, truth = scan(20, "scan")
     (pdfs / "scan.pdf").write_bytes(pdf)
-    runs = bench.race(
-        {
-            "loop": partial(bench.peer, "rapidocr_loop.py", pdfs),
-            "pdfmill": partial(bench.once, pdfs),
-        }
-    )
-    row("time against a RapidOCR loop", runs["pdfmill"].secs / runs["loop"].secs, most=0.60)
+    runs = bench.race({"loop": partial(bench.peer, "rapidocr_loop.py", pdfs)} | bench.sides(pdfs))
+    row("time against a RapidOCR loop", runs[OURS].secs / runs["loop"].secs, most=0.40)
+    against_other("scans", runs)
 
     def accuracy(text: str) -> float:
         words = (re.findall(r"\w+", each) for each in (" ".join(truth), text))
@@ -86,7 +82,7 @@ def scans(bench: Bench) -> None:
 
     theirs = accuracy((runs["loop"].folder / "scan.md").read_text())
     row("words right, the loop", theirs)
-    row("words right, pdfmill", accuracy(results(runs["pdfmill"])[0]["markdown"]), least=theirs)
+    row("words right, pdfmill", accuracy(results(runs[OURS])[0]["markdown"]), least=theirs)
 
 
 def longest_pdf(bench: Bench) -> Path:
