@@ -20,6 +20,7 @@ from pdfmill.converter.pdf.fonts import (
     UNMAPPED_SPELLINGS,
     is_tex_text,
 )
+from pdfmill.converter.pdf.leaders import leaders
 from pdfmill.converter.pdf.native import array, library
 from pdfmill.converter.pdf.objects import Objects
 from pdfmill.converter.pdf.view import View
@@ -50,19 +51,12 @@ _ECHO = re.compile(r"(\ud835.)(\1)|[\u2600-\u27bf\udc00-\udfff]( (\S+))(?=\s*\4)
 _SOFT_HYPHEN = re.compile(f"{SOFT_HYPHEN}(?! *[\r\n])")
 _BARE = re.compile(b"[%s]+" % re.escape(bytes(f for f in range(32) if f & UNMAPPED)))
 _LIFTED = re.compile(b"[%c%c]" % (LIFTED, LIFTED | UNMAPPED))
-_DOTS = re.compile(r"\.(?:\.{4,}(?= \.\d)|(?: ?\.){4,})")
-"""A dot that stands apart from a solid leader, before a digit, is a decimal point."""
-_BLANK = re.compile("__{19,}")
-_REPEATED = re.compile(r"([^\s._])\1{12,}")
-"""What may be a leader in a font that has another name for its dot."""
 _WIDEST_DOT = 0.2
 """Ems."""
 _THINNEST = 0.015
 """Ems. A minus is thicker."""
 _ROUNDING = 0.06
 """Points by which a look's size may differ from the true one."""
-_LONGEST_MASK = 12
-"""Dots that may stand for the hidden digits of a card's number. More are always a leader."""
 _BROKEN_WORD = re.compile(rf"([A-Za-z]*+)([{_CONTROLS}])([a-z]{{2,}})")
 _TEX_LIGATURE = re.compile(f"[{''.join(TEX_LIGATURES)}]")
 _LIGATURES = "fi", "fl", "ff", "ffi", "ffl"
@@ -252,8 +246,7 @@ class Glyphs:
 
     def _blank_gaps(self) -> None:
         """Make spaces of leaders and of inkless codes, before the glyphs are cut into words."""
-        dotted = [run.span() for run in _REPEATED.finditer(self.text) if self._is_dot(run.start())]
-        gaps = dict.fromkeys([*_leaders(self.text), *dotted], Reason.LEADER)
+        gaps = dict.fromkeys(leaders(self.text, self._is_dot), Reason.LEADER)
         gaps |= {(at, at + 1): Reason.NO_INK for at in self.controls if not self._has_ink(at)}
         pieces, done = [], 0
         for (start, end), reason in sorted(gaps.items()):
@@ -279,15 +272,6 @@ def _sources(view: View, objects: Objects, stages: Sequence[Iterable[int]]) -> I
         for stage in stages:
             with objects.only(stage):
                 yield view.page.get_textpage()
-
-
-def _leaders(text: str) -> list[Stretch]:
-    """A few dots are a leader only among others. By themselves they are a pause or a mask."""
-    rows = list(_DOTS.finditer(text))
-    if not any(row[0].count(".") > _LONGEST_MASK for row in rows):
-        rows = [row for row in rows if not text[row.start() - 1].isdecimal()]
-        rows = rows if len(rows) > 1 else []
-    return [found.span() for found in (*rows, *_BLANK.finditer(text))]
 
 
 def _ligatures(text: str) -> dict[str, str]:

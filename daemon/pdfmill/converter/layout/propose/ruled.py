@@ -68,7 +68,7 @@ def propose(area: Area) -> Iterator[Region]:
         elif len(grid.ys) > 2 and (table := _table(grid, inside, drawing)):
             _, top, _, bottom = table.box
             own = [span for span in inside if top <= span.middle <= bottom]
-            own += _add_head(table, area, (spans for _, spans in found if own[0] not in spans))
+            own += _add_head(table, area, (spans for _, spans in found if inside[0] not in spans))
             is_bare = len(table.grid) <= 2 and all(s.bold and not is_numeric(s) for s in own)
             region = Region.of_table("ruled", LIKELY - 0.1 if is_bare else _SCORE, own, table)
             if _has_labels_outside(table, area.page) or _begins_above(grid, table, area.page):

@@ -109,6 +109,12 @@ def line_step(above: Span, below: Span) -> float:
     return (below.middle - above.middle) / (above.size if above.size > below.size else below.size)
 
 
+def is_under_bullet(item: Line, below: Line) -> bool:
+    """Tell whether a line begins under an item's bullet, and does not hang under its text."""
+    hangs = below.span.left - item.span.left > FLUSH * item.span.size
+    return bool(item.marker and item.marker["bullet"]) and not hangs
+
+
 def _typed_margin(rows: Sequence[Row]) -> float | None:
     """Return where typewritten lines end, if a few that were edited later run on far past it."""
     ends = sorted(row[-1].right for row in rows if row[-1].mono and not is_code(row[-1]))
@@ -127,8 +133,7 @@ def _may_be_wrapped(line: Line, below: Line) -> bool:
         return False
     if width > _WIDE_COLUMN or below.opens_lower or line.dangles or below.code:
         return True
-    hangs = below.span.left - line.span.left > FLUSH * line.span.size
-    if line.marker and (hangs or below.marker or not line.marker["bullet"]):
+    if line.marker and (below.marker or not is_under_bullet(line, below)):
         return True
     if (line.bold and below.bold) or is_caseless(line.text):
         return True

@@ -6,7 +6,15 @@ from itertools import pairwise
 
 from pdfmill.converter.layout.prose import listings
 from pdfmill.converter.layout.prose.elements import PARAGRAPHS, heading_level
-from pdfmill.converter.layout.prose.lines import DIGIT, LOOSE_STEP, RAG, SMALL_WORD, Line, line_step
+from pdfmill.converter.layout.prose.lines import (
+    DIGIT,
+    LOOSE_STEP,
+    RAG,
+    SMALL_WORD,
+    Line,
+    is_under_bullet,
+    line_step,
+)
 from pdfmill.converter.text.hyphens import HYPHENS
 from pdfmill.converter.text.scripts import is_caseless
 from pdfmill.converter.text.sentences import FIELD
@@ -104,14 +112,9 @@ def _carries_on(group: list[Line], line: Line, spacing: float, body: float) -> b
         return last.full and _is_code_in_sentence(group, line)
     # A title is broken into lines wherever its writer liked.
     is_large = span.size > (1 + OTHER_SIZE) * body
-    is_title = is_large and gap < _PARAGRAPH_GAP / 2 and not _is_under_bullet(group[0], line)
+    is_title = is_large and gap < _PARAGRAPH_GAP / 2 and not is_under_bullet(group[0], line)
     is_number_over_label = above.size > 2 * span.size
     return (in_sentence and not is_number_over_label) or _reads_on(group, line, is_title)
-
-
-def _is_under_bullet(first: Line, line: Line) -> bool:
-    hangs = line.span.left - first.span.left > ALIGNED * line.span.size
-    return bool(first.marker and first.marker["bullet"]) and not hangs
 
 
 def _is_one_title(last: Line, line: Line, body: float) -> bool:
